@@ -1,0 +1,130 @@
+#include "base/escape.h"
+
+#include "base/buffer.h"
+#include "base/utf8.h"
+
+/* Stands for a byte that is not UTF-8, added to that byte. */
+enum { STRAY_BYTE = 0x110000, SPELLING_SIZE = 16 };
+
+/* How a character is written, or NULL if as it is.  It may use `scratch`. */
+typedef const char *speller(uint32_t code, char scratch[SPELLING_SIZE]);
+
+static void escape(FILE *out, struct slice text, speller *spell)
+{
+	size_t plain = 0;
+
+	while (plain < text.len) {
+		char scratch[SPELLING_SIZE];
+		uint32_t code = 0;
+		size_t len = utf8_decode(slice_skip(text, plain), &code);
+
+		if (len == 0) {
+			code = STRAY_BYTE + (unsigned char)text.ptr[plain];
+			len = 1;
+		}
+		const char *spelling = spell(code, scratch);
+
+		if (!spelling) {
+			plain += len;
+			continue;
+		}
+		fwrite(text.ptr, 1, plain, out);
+		fputs(spelling, out);
+		text = slice_skip(text, plain + len);
+		plain = 0;
+	}
+	if (plain)
+		fwrite(text.ptr, 1, plain, out);
+}
+
+static const char *spell_for_terminal(uint32_t code, char scratch[SPELLING_SIZE])
+{
+	const bool is_control = code < 0x20 || (code >= 0x7f && code < 0xa0);
+
+	if (code == '\t' || code == '\n' || (!is_control && code < STRAY_BYTE))
+		return NULL;
+	snprintf(scratch, SPELLING_SIZE, "\\x%02x", code & 0xff);
+	return scratch;
+}
+
+static const char *spell_for_markup(uint32_t code, char scratch[SPELLING_SIZE])
+{
+	switch (code) {
+	case '&':
+		return "&amp;";
+	case '<':
+		return "&lt;";
+	case '>':
+		return "&gt;";
+	case '"':
+		return "&quot;";
+	case '\'':
+		return "&#39;";
+	case 0xfffe:
+		return "\\ufffe";
+	case 0xffff:
+		return "\\uffff";
+	default:
+		return spell_for_terminal(code, scratch);
+	}
+}
+
+static const char *spell_for_json(uint32_t code, char scratch[SPELLING_SIZE])
+{
+	if (code == '"')
+		return "\\\"";
+	if (code == '\\')
+		return "\\\\";
+	if (code == '\n')
+		return "\\n";
+	if (code >= STRAY_BYTE)
+		return "\\ufffd";
+	if (code >= 0x20 && code != '<' && code != 0x7f)
+		return NULL;
+	snprintf(scratch, SPELLING_SIZE, "\\u%04x", code);
+	return scratch;
+}
+
+void escape_terminal(FILE *out, struct slice text)
+{
+	escape(out, text, spell_for_terminal);
+}
+
+void escape_markup(FILE *out, struct slice text)
+{
+	escape(out, text, spell_for_markup);
+}
+
+void escape_json(FILE *out, struct slice text)
+{
+	fputc('"', out);
+	escape(out, text, spell_for_json);
+	fputc('"', out);
+}
+
+const char *shell_word(struct arena *arena, const char *word)
+{
+	static const char safe[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+				   "0123456789_-+=@%:,./";
+	struct buffer quoted = { 0 };
+
+	if (*word && word[strspn(word, safe)] == '\0')
+		return word;
+	buffer_add_char(&quoted, '\'');
+	for (; *word; word++) {
+		if (*word == '\'')
+			buffer_add_string(&quoted, "'\\'");
+		buffer_add_char(&quoted, *word);
+	}
+	buffer_add_char(&quoted, '\'');
+	return buffer_finish(&quoted, arena).ptr;
+}
+
+const char *shell_command(struct arena *arena, const struct strings *words)
+{
+	struct strings quoted = { 0 };
+
+	for (size_t i = 0; i < words->len; i++)
+		strings_add(arena, &quoted, shell_word(arena, words->items[i]));
+	return strings_join(arena, &quoted, " ");
+}

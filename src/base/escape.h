@@ -1,0 +1,22 @@
+/* escape.h: write a user's text so that it stays text where it lands.  Any bytes are allowed. */
+#ifndef BASE_ESCAPE_H
+#define BASE_ESCAPE_H
+
+#include <stdio.h>
+
+#include "base/string_list.h"
+
+/* Control characters, bar tab and LF, and bytes that are not UTF-8 become \xHH. */
+void escape_terminal(FILE *out, struct slice text);
+
+/* For the content or a quoted attribute of XML or HTML.  What XML forbids becomes \xHH. */
+void escape_markup(FILE *out, struct slice text);
+
+/* A JSON string with its quotes, also safe inside a <script>.  Stray bytes become U+FFFD. */
+void escape_json(FILE *out, struct slice text);
+
+/* One word, or a whole command, as a POSIX shell would need it typed. */
+const char *shell_word(struct arena *arena, const char *word);
+const char *shell_command(struct arena *arena, const struct strings *words);
+
+#endif

@@ -1,0 +1,227 @@
+#include "base/file.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/utf8.h"
+#include "base/write.h"
+
+/* Below this size, copying costs less than mapping. */
+enum { WORTH_MAPPING = 256 * 1024, READ_SIZE = 16 * 1024 };
+
+struct mapping {
+	void *start;
+	size_t len;
+};
+
+bool file_exists(const char *path)
+{
+	return access(path, F_OK) == 0;
+}
+
+bool is_regular_file(const char *path)
+{
+	struct stat about;
+
+	return stat(path, &about) == 0 && S_ISREG(about.st_mode);
+}
+
+bool is_folder(const char *path)
+{
+	struct stat about;
+
+	return stat(path, &about) == 0 && S_ISDIR(about.st_mode);
+}
+
+ssize_t read_some(int fd, void *into, size_t size)
+{
+	ssize_t got;
+
+	do
+		got = read(fd, into, size);
+	while (got < 0 && errno == EINTR);
+	return got;
+}
+
+/* Append until there are `enough` bytes.  Returns 1 then, 0 at the end of the file, or -1. */
+static int read_until(int fd, struct buffer *into, size_t enough)
+{
+	while (into->len < enough) {
+		char *room = buffer_reserve(into, READ_SIZE);
+		const ssize_t got = read_some(fd, room, into->capacity - into->len - 1);
+
+		if (got <= 0)
+			return (int)got;
+		into->len += (size_t)got;
+	}
+	return 1;
+}
+
+int read_all(int fd, struct buffer *into)
+{
+	return read_until(fd, into, SSIZE_MAX);
+}
+
+static int read_file(struct buffer *into, const char *path, struct error *err)
+{
+	const int fd = open(path, O_RDONLY | O_CLOEXEC);
+	int status = 0;
+
+	if (fd < 0 || read_all(fd, into) < 0) {
+		status = error_errno(err, IN_FILE(path), "cannot read");
+		buffer_release(into);
+	}
+	if (fd >= 0)
+		close(fd);
+	return status;
+}
+
+int file_read(struct slice *out, const char *path, struct arena *arena, struct error *err)
+{
+	struct buffer content = { 0 };
+
+	if (read_file(&content, path, err) < 0)
+		return -1;
+	*out = buffer_finish(&content, arena);
+	return 0;
+}
+
+static void normalize_line_ends(struct buffer *text)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < text->len; i++) {
+		const char byte = text->data[i];
+
+		if (byte != '\r')
+			text->data[kept++] = byte;
+		else if (i + 1 == text->len || text->data[i + 1] != '\n')
+			text->data[kept++] = '\n';
+	}
+	text->len = kept;
+}
+
+int file_read_typed(struct slice *out, const char *path, struct arena *arena, struct error *err)
+{
+	struct buffer content = { 0 };
+
+	if (read_file(&content, path, err) < 0)
+		return -1;
+	if (memchr(buffer_string(&content), '\r', content.len))
+		normalize_line_ends(&content);
+	*out = skip_bom(buffer_finish(&content, arena));
+	if (slice_starts_with(*out, "\xff\xfe") || slice_starts_with(*out, "\xfe\xff"))
+		return error_set(err, IN_FILE(path), "is in UTF-16; save it as UTF-8");
+	if (strlen(out->ptr) != out->len)
+		return error_set(err, IN_FILE(path), "holds a NUL byte; save it as UTF-8 text");
+	return 0;
+}
+
+int file_scratch(struct error *err)
+{
+	const char *folder = getenv("TMPDIR");
+	char path[PATH_MAX];
+
+	if (!folder || !*folder)
+		folder = "/tmp";
+	snprintf(path, sizeof(path), "%s/ttkit.XXXXXX", folder);
+	const int fd = mkostemp(path, O_CLOEXEC);
+
+	if (fd < 0)
+		return error_errno(err, IN_FILE(folder), "cannot create a temporary file");
+	unlink(path);
+	return fd;
+}
+
+static void on_bus_error(int number)
+{
+	static const char text[] = ": a file shrank or became unreadable while it was read\n";
+	const char *name = program_invocation_short_name;
+
+	(void)number;
+	if (write(STDERR_FILENO, name, strlen(name)) > 0)
+		(void)!write(STDERR_FILENO, text, sizeof(text) - 1);
+	_exit(STATUS_TROUBLE);
+}
+
+static void unmap(void *object)
+{
+	const struct mapping *mapping = object;
+
+	munmap(mapping->start, mapping->len);
+}
+
+static int map_file(struct slice *out, int fd, size_t len, struct arena *arena)
+{
+	struct mapping *mapping = ARENA_NEW(arena, struct mapping);
+
+	*mapping = (struct mapping){ mmap(NULL, len, PROT_READ, MAP_PRIVATE, fd, 0), len };
+	if (mapping->start == MAP_FAILED)
+		return -1;
+	sigaction(SIGBUS, &(struct sigaction){ .sa_handler = on_bus_error }, NULL);
+	arena_defer(arena, unmap, mapping);
+	*out = (struct slice){ mapping->start, len };
+	return 0;
+}
+
+/* View `block` and all that is left in `fd`, by way of a scratch file. */
+static int spool(struct slice *out, int fd, struct buffer *block, const char *name,
+		 struct arena *arena, struct error *err)
+{
+	const int scratch = file_scratch(err);
+	int status = scratch < 0 ? -1 : 0;
+	size_t total = 0;
+
+	for (int more = 1; status == 0 && block->len > 0;) {
+		if (write_all(scratch, buffer_slice(block)) < 0)
+			status = error_errno(err, IN_FILE(name), "cannot copy to a temporary file");
+		total += block->len;
+		block->len = 0;
+		if (status == 0 && more && (more = read_until(fd, block, WORTH_MAPPING / 4)) < 0)
+			status = error_errno(err, IN_FILE(name), "cannot read");
+	}
+	if (status == 0 && map_file(out, scratch, total, arena) < 0)
+		status = error_errno(err, IN_FILE(name), "cannot map into memory");
+	if (scratch >= 0)
+		close(scratch);
+	return status;
+}
+
+int file_view_fd(struct slice *out, int fd, const char *name, struct arena *arena,
+		 struct error *err)
+{
+	struct buffer start = { 0 };
+	struct stat about;
+
+	if (fstat(fd, &about) == 0 && S_ISREG(about.st_mode) && about.st_size >= WORTH_MAPPING &&
+	    lseek(fd, 0, SEEK_CUR) == 0 && map_file(out, fd, (size_t)about.st_size, arena) == 0)
+		return 0;
+	int status = read_until(fd, &start, WORTH_MAPPING);
+
+	if (status == 0)
+		*out = buffer_finish(&start, arena);
+	else if (status > 0)
+		status = spool(out, fd, &start, name, arena, err);
+	else
+		status = error_errno(err, IN_FILE(name), "cannot read");
+	buffer_release(&start);
+	return status;
+}
+
+int file_view(struct slice *out, const char *path, struct arena *arena, struct error *err)
+{
+	const int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0)
+		return error_errno(err, IN_FILE(path), "cannot read");
+	const int status = file_view_fd(out, fd, path, arena, err);
+
+	close(fd);
+	return status;
+}

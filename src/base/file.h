@@ -1,0 +1,41 @@
+/* file.h: reading whole files.  What is read lives as long as the arena. */
+#ifndef BASE_FILE_H
+#define BASE_FILE_H
+
+#include <sys/types.h>
+
+#include "base/arena.h"
+#include "base/buffer.h"
+#include "base/error.h"
+
+/* These follow links. */
+bool file_exists(const char *path);
+bool is_regular_file(const char *path);
+bool is_folder(const char *path);
+
+/* read(), tried again after a signal. */
+ssize_t read_some(int fd, void *into, size_t size);
+
+/* Append all that is left in `fd`.  Returns 0, or -1 with errno set. */
+int read_all(int fd, struct buffer *into);
+
+/* A private copy of a file, with a NUL after it: for settings and other small files. */
+int file_read(struct slice *out, const char *path, struct arena *arena, struct error *err);
+
+/* The same for a file that people type: with LF for CRLF and CR, and no byte-order mark.
+ * UTF-16 and NUL bytes are refused by name. */
+int file_read_typed(struct slice *out, const char *path, struct arena *arena, struct error *err);
+
+/* The content of a file of any size, with no NUL after it, in little private memory: a large file
+ * is mapped, and a large stream is first spooled to an unlinked file.  If a mapped file shrinks
+ * while it is read, the process says so and exits with status 2. */
+int file_view(struct slice *out, const char *path, struct arena *arena, struct error *err);
+
+/* The same for what is left in `fd`, which stays open.  `name` is for messages. */
+int file_view_fd(struct slice *out, int fd, const char *name, struct arena *arena,
+		 struct error *err);
+
+/* A new unlinked file in $TMPDIR.  Returns its descriptor, or -1. */
+int file_scratch(struct error *err);
+
+#endif

@@ -1,0 +1,35 @@
+/* write.h: writing files, with no failure going unnoticed. */
+#ifndef BASE_WRITE_H
+#define BASE_WRITE_H
+
+#include <stdio.h>
+
+#include "base/arena.h"
+#include "base/error.h"
+
+/* Returns 0, or -1 with errno set. */
+int write_all(int fd, struct slice text);
+
+/* Create or overwrite a file in place: for files that can be made again. */
+int file_write(const char *path, struct slice text, struct error *err);
+
+/* Give `path` this content by a rename, so that it is always either old or new, whole.  The mode is
+ * kept and a symbolic link is followed. */
+int file_replace(const char *path, struct slice text, struct error *err);
+
+/* Open a report for writing; "-" is standard output.  Returns NULL on failure. */
+FILE *stream_open(const char *path, struct error *err);
+
+/* Close it, or only flush standard output.  Fails if any write did. */
+int stream_close(FILE *stream, const char *path, struct error *err);
+
+/* A stream into memory.  memory_stream_finish() closes it and gives its text, with a NUL after. */
+struct memory_stream {
+	FILE *file;
+	char *data;
+	size_t len;
+};
+FILE *memory_stream_open(struct memory_stream *stream);
+struct slice memory_stream_finish(struct memory_stream *stream, struct arena *arena);
+
+#endif

@@ -1,0 +1,42 @@
+/* difference.h: what a comparison found, whatever was compared.  It all lives in one arena. */
+#ifndef COMPARE_DIFFERENCE_H
+#define COMPARE_DIFFERENCE_H
+
+#include "base/string_list.h"
+
+enum shape { SHAPE_TEXT, SHAPE_BYTES, SHAPE_TABLE, SHAPE_TREE, SHAPE_FOLDER };
+
+/* One value that differs: a number out of tolerance, a cell, or a path in a tree. */
+struct discrepancy {
+	const char *where; /* "line 12, word 3", "row 4, column energy", "solver.steps[2]" */
+	const char *standard, *actual; /* as written; NULL on the side that lacks it */
+	bool is_numeric;
+	double error, limit; /* |actual - standard|, and the most that would have passed */
+};
+
+/* The first few, and the count and worst of all. */
+struct discrepancies {
+	VEC_OF(struct discrepancy);
+	size_t total;
+	struct discrepancy worst; /* the number furthest past its limit; no `where` if none */
+};
+
+struct differences {
+	VEC_OF(struct difference *);
+};
+
+struct difference {
+	enum shape shape;
+	bool same;
+	struct strings notes; /* in words: "the actual text lacks the final newline" */
+	struct discrepancies values;
+	double tolerance_used; /* the largest error over its limit, if the request asked */
+	const struct text_difference *text; /* SHAPE_TEXT: the filtered lines and the hunks */
+
+	/* Of a folder, and of each file in it. */
+	struct differences files;
+	const char *name;
+	const char *trouble; /* why this file could not be compared, or NULL */
+};
+
+#endif

@@ -1,0 +1,30 @@
+/* spec.h: how two files are to be compared, as the user wrote it.
+ *
+ * This is plain data that borrows its text.  Run records store it, so that a failure can be shown
+ * and approved later.  A zeroed spec compares bytes. */
+#ifndef COMPARE_SPEC_H
+#define COMPARE_SPEC_H
+
+#include "base/string_list.h"
+#include "filter/spec.h"
+
+/* A value and where it was set.  `text` is NULL if it was not. */
+struct setting {
+	const char *text;
+	struct location at;
+};
+
+struct compare_spec {
+	struct filter_spec filter;
+	struct setting absolute, relative, digits;
+	struct rule_texts tolerance_rules;
+	const char *split; /* floating_point_split, or NULL */
+
+	/* Comparing by content. */
+	const char *format; /* "csv", "json" and so on; NULL for text */
+	struct strings keys; /* the columns that pair rows off */
+	const char *along; /* the column to interpolate along, or NULL */
+	const char *interpolation; /* "linear" if NULL */
+};
+
+#endif

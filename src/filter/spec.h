@@ -1,0 +1,24 @@
+/* spec.h: which rules apply to a file, as the user wrote them.  Plain data; it borrows its text. */
+#ifndef FILTER_SPEC_H
+#define FILTER_SPEC_H
+
+#include "base/error.h"
+#include "base/vec.h"
+
+struct rule_text {
+	const char *text; /* with the environment expanded */
+	struct location at;
+};
+
+struct rule_texts {
+	VEC_OF(struct rule_text);
+};
+
+struct filter_spec {
+	struct rule_texts run_dependent;
+	struct rule_texts unordered;
+	bool normalize_eol; /* even without rules */
+	const char *test_path; /* for {INTERNAL writedir}; may be NULL */
+};
+
+#endif

@@ -1,0 +1,76 @@
+/* plan.h: what running a case takes.
+ *
+ * The runner makes the sandbox and fills it with the placements, runs the setup steps, lets each
+ * check prepare, runs the other steps, and then runs every check in order.  The first bad step ends
+ * the steps, and leaves out the checks that do not ask to follow one. */
+#ifndef MODEL_PLAN_H
+#define MODEL_PLAN_H
+
+#include "process/process.h"
+
+struct trial;
+
+/* Something that the sandbox holds at the start.  Missing parent folders are made. */
+struct placement {
+	enum {
+		PLACE_FOLDER,
+		PLACE_TEXT,
+		PLACE_COPY, /* of a file; or of a folder, laid over what is there */
+		PLACE_APPEND, /* a file's content, after what is there */
+		PLACE_LINK,
+	} how;
+	const char *target; /* relative to the sandbox */
+	const char *source; /* absolute */
+	struct slice text;
+};
+
+/* Which endings of a step are good.  A timeout, a flood or an interrupt never is. */
+enum expectation {
+	EXPECT_STATUS, /* an exit with `status` */
+	EXPECT_START, /* any exit or signal */
+	EXPECT_NOTHING, /* even a failure to start: a check judges the outcome */
+};
+
+struct step {
+	const char *name;
+	struct location at;
+	struct command command; /* with absolute paths; the run's --timeout replaces its own */
+	enum expectation expect;
+	int status;
+	bool is_setup;
+};
+
+struct check;
+
+/* One kind of check, which is one file of validate/.  It adds findings to the trial, and may revise
+ * earlier ones.  Returning -1 adds a broken finding; the later checks still run. */
+struct check_type {
+	int (*run)(const struct check *check, struct trial *trial, struct error *err);
+	/* Optional: look at the sandbox before the program does. */
+	int (*prepare)(const struct check *check, struct trial *trial, struct error *err);
+	bool follows_bad_step;
+};
+
+struct check {
+	const struct check_type *type;
+	const char *name; /* given, like `at` and `reason`, to its findings */
+	struct location at;
+	const char *reason; /* why the user wants this to hold; may be NULL */
+	void *data; /* the type's own: what to check, and what it saw when preparing */
+};
+
+struct plan {
+	struct {
+		VEC_OF(struct placement);
+	} placements;
+	struct {
+		VEC_OF(struct step);
+	} steps;
+	struct {
+		VEC_OF(struct check);
+	} checks;
+	const char *expected_failure; /* the reason why a failure is only `known`; or NULL */
+	const char *reason; /* shown with any failure; may be NULL */
+};
+
+#endif

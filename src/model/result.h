@@ -1,0 +1,101 @@
+/* result.h: what became of a case.  Run records store all of this, unless it is marked as not. */
+#ifndef MODEL_RESULT_H
+#define MODEL_RESULT_H
+
+#include <stdint.h>
+
+#include "compare/difference.h"
+#include "compare/spec.h"
+
+/* From best to worst.  A case gets the worst of its findings. */
+enum verdict { VERDICT_PASS, VERDICT_SKIP, VERDICT_KNOWN, VERDICT_FAIL, VERDICT_BROKEN };
+enum { VERDICT_COUNT = VERDICT_BROKEN + 1 };
+
+const char *verdict_name(enum verdict verdict);
+enum status verdict_status(enum verdict verdict);
+
+/* A file that a case wrote or should have written, with all that showing and approving it takes.
+ *
+ * Paths are absolute here; the record stores them relative to the root or the run directory. */
+struct output {
+	const char *name; /* the stem, or the artifact's name */
+	enum { OUTPUT_SAME, OUTPUT_DIFFERS, OUTPUT_NEW, OUTPUT_MISSING } state;
+	const char *actual; /* in the sandbox; NULL if missing */
+	const char *standard; /* in the suite; NULL if new */
+	const char *standard_copy; /* in the run directory, as it was; NULL if same or new */
+	uint64_t standard_hash;
+	const char *destination; /* the file that approval writes or deletes; NULL if it cannot */
+	const char *absence_text; /* if missing: write this there, instead of deleting */
+	bool store_filtered; /* approval stores it filtered, but unsorted */
+	bool store_whole; /* `spec` does not say all about how it was compared, so no partial edit
+			   */
+	struct compare_spec spec;
+};
+
+/* Numbers that a report can tabulate or plot: errors against sizes, say. */
+struct series {
+	const char *x_name, *y_name;
+	const double *x, *y;
+	size_t len;
+	double order; /* the slope that was asked for on log axes, or 0 */
+};
+
+/* What one step or check found.  Only `verdict` and `message` are always there. */
+struct finding {
+	enum verdict verdict; /* VERDICT_PASS for a note, a warning, or a step that is listed */
+	const char *name; /* "stdout", "Compare-2", "reference" */
+	struct location at; /* where the test asks for it */
+	const char *message; /* one line */
+	const char *detail; /* more lines, plain text; the runner writes it from `difference` */
+	const char *reason;
+	const char *advice; /* more lines: the kind of difference, and what would pass */
+	double seconds;
+	const struct output *output;
+	const struct series *series;
+	const struct difference *difference; /* not stored */
+};
+
+/* A named number or text that a case measured. */
+struct value {
+	const char *name;
+	const char *text; /* NULL for a number */
+	double number;
+};
+
+struct findings {
+	VEC_OF(struct finding *);
+};
+
+struct outputs {
+	VEC_OF(const struct output *);
+};
+
+struct values {
+	VEC_OF(struct value);
+};
+
+struct result {
+	const char *id;
+	const char *format;
+	enum verdict verdict;
+	const char *summary; /* one line: why it is not a plain pass; or NULL */
+	bool is_flaky;
+	bool was_cut_short; /* by a timeout or Ctrl-C, so its output is never approved */
+	unsigned attempts;
+	double seconds;
+	const char *sandbox; /* absolute; NULL if it was removed */
+	struct findings findings;
+	struct outputs outputs; /* those that are not the same; all of them if the run keeps all */
+	struct values values;
+	size_t assertions_passed, assertions_failed;
+	double tolerance_used; /* if the run measures it */
+};
+
+struct results {
+	VEC_OF(struct result *);
+};
+
+/* The value of that name, or NULL. */
+const struct value *result_value(const struct result *result, const char *name);
+
+#endif

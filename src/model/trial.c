@@ -1,0 +1,40 @@
+#include "model/trial.h"
+
+struct finding *trial_find(struct trial *trial, enum verdict verdict, const char *format, ...)
+{
+	struct finding *finding = ARENA_NEW(trial->arena, struct finding);
+	va_list args;
+
+	va_start(args, format);
+	finding->message = arena_vprintf(trial->arena, format, args);
+	va_end(args);
+	finding->verdict = verdict;
+	if (trial->check) {
+		finding->name = trial->check->name;
+		finding->at = trial->check->at;
+		finding->reason = trial->check->reason;
+	}
+	VEC_PUSH(trial->arena, &trial->result.findings, finding);
+	return finding;
+}
+
+enum verdict trial_verdict(const struct trial *trial)
+{
+	const struct findings *findings = &trial->result.findings;
+	enum verdict worst = VERDICT_PASS;
+
+	for (size_t i = 0; i < findings->len; i++)
+		worst = MAX(worst, findings->items[i]->verdict);
+	return worst;
+}
+
+void trial_excuse(struct trial *trial, const char *reason)
+{
+	const struct findings *findings = &trial->result.findings;
+
+	for (size_t i = 0; i < findings->len; i++)
+		if (findings->items[i]->verdict == VERDICT_FAIL)
+			findings->items[i]->verdict = VERDICT_KNOWN;
+	if (trial_verdict(trial) == VERDICT_KNOWN)
+		trial->result.summary = reason;
+}

@@ -1,0 +1,51 @@
+/* trial.h: one attempt at a case, as its plan and its checks see it. */
+#ifndef MODEL_TRIAL_H
+#define MODEL_TRIAL_H
+
+#include "compare/compare.h"
+#include "model/case.h"
+#include "model/plan.h"
+#include "model/result.h"
+
+/* What all the cases of a run share.  Paths are absolute. */
+struct run_context {
+	const char *root;
+	const char *directory;
+	const char *program_root; /* what {root} means in commands: `root`, or another revision's */
+	double timeout; /* --timeout, or 0 */
+	bool keeps_all; /* keep every sandbox, and list every output in the results */
+	bool measures_tolerance;
+	bool has_no_standards; /* only list the outputs: they are compared with another run's */
+};
+
+struct trial {
+	struct arena *arena; /* lasts until the result has been handed on */
+	const struct run_context *run;
+	const struct test_case *test;
+	const char *sandbox; /* absolute */
+	unsigned attempt; /* from 1 */
+	struct results members; /* the results of the case's `needs->members`, in that order */
+	struct comparer *comparer;
+
+	struct plan plan;
+	struct outcome *outcomes; /* one for each step, of which the first `steps_run` ran */
+	size_t steps_run;
+	const struct check *check; /* the one that is running */
+
+	/* Checks add to this.  The verdict, and a summary if none is set, come from the findings.
+	 */
+	struct result result;
+	bool wants_rerun; /* a check sets this to have the case run afresh */
+};
+
+/* Add a finding of the running check.  The caller may fill in more of it. */
+struct finding *trial_find(struct trial *trial, enum verdict verdict, const char *format, ...)
+	PRINTF_LIKE(3, 4) NEVER_NULL;
+
+/* The worst verdict so far. */
+enum verdict trial_verdict(const struct trial *trial);
+
+/* Turn the failures so far into known ones, for this reason. */
+void trial_excuse(struct trial *trial, const char *reason);
+
+#endif

@@ -1,0 +1,76 @@
+/* process.h: start a program, never through a shell, and wait for it or end it. */
+#ifndef PROCESS_PROCESS_H
+#define PROCESS_PROCESS_H
+
+#include <sys/types.h>
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/string_list.h"
+
+/* Where a standard stream leads.  A zeroed one is /dev/null. */
+struct stream {
+	enum { STREAM_NULL, STREAM_INHERIT, STREAM_FILE, STREAM_FD, STREAM_STDOUT } kind;
+	const char *path; /* STREAM_FILE: an output file is created or emptied */
+	int fd; /* STREAM_FD: stays the caller's */
+};
+
+#define STREAM_PATH(file) ((struct stream){ .kind = STREAM_FILE, .path = (file) })
+#define STREAM_DESCRIPTOR(number) ((struct stream){ .kind = STREAM_FD, .fd = (number) })
+
+struct command {
+	struct strings argv; /* the first word is sought in the PATH of `env`, from `folder` */
+	const struct strings *env; /* "NAME=value" each; NULL for our own */
+	const char *folder; /* NULL for our own */
+	struct stream input, output, errors; /* `errors` may be STREAM_STDOUT */
+	double timeout; /* seconds; 0 for none */
+	bool sh_fallback; /* give a script without "#!" to sh, as execvp() does */
+	bool ignore_job_signals; /* start with SIGQUIT, SIGUSR1, SIGUSR2 and SIGXCPU ignored */
+};
+
+enum ending {
+	ENDED_UNSTARTED,
+	ENDED_BY_EXIT,
+	ENDED_BY_SIGNAL,
+	ENDED_BY_TIMEOUT,
+	ENDED_BY_FLOOD, /* its output passed the limit of process_supervise() */
+	ENDED_BY_INTERRUPT, /* we were told to stop */
+};
+
+struct outcome {
+	enum ending how;
+	int code; /* the exit status, the signal, or the errno that kept it from starting */
+	bool dumped_core;
+	double seconds;
+	long peak_kilobytes;
+};
+
+struct process {
+	pid_t pid;
+	double started;
+	const struct command *command; /* borrowed until process_wait() */
+};
+
+/* Fails if the program cannot start. */
+int process_start(struct process *out, const struct command *command, struct error *err);
+
+/* Wait for the end.  At the timeout it gets SIGTERM, and SIGKILL five seconds later. */
+struct outcome process_wait(const struct process *process);
+
+/* Both steps.  Fails only if the program cannot start; `out` says so too. */
+int process_run(struct outcome *out, const struct command *command, struct error *err);
+
+/* The same, with standard output appended to `output`, and standard error to `errors` unless that
+ * is NULL. */
+int process_capture(struct outcome *out, const struct command *command, struct buffer *output,
+		    struct buffer *errors, struct error *err);
+
+static inline bool outcome_is_success(const struct outcome *outcome)
+{
+	return outcome->how == ENDED_BY_EXIT && outcome->code == 0;
+}
+
+/* "exited with status 3", "died by SIGSEGV", "timed out after 2.0 s" and so on. */
+const char *outcome_text(struct arena *arena, const struct outcome *outcome);
+
+#endif

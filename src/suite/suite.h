@@ -1,0 +1,67 @@
+/* suite.h: find the tests under a root, in every format, and give them as cases. */
+#ifndef SUITE_SUITE_H
+#define SUITE_SUITE_H
+
+#include "base/map.h"
+#include "model/case.h"
+
+/* What the command line says about which tests there are, and how they are to be read. */
+struct suite_request {
+	const char *root; /* absolute and clean */
+	struct strings paths; /* likewise; only tests at or below one of them, if there are any */
+	const struct ini *settings; /* the root's ttkit.ini; empty if there is none */
+	bool has_engine; /* --engine was given */
+	const struct texttest_flags *texttest;
+
+	/* Workflows. */
+	struct strings variants;
+	struct strings assignments; /* KEY=VALUE */
+	const char *resources;
+
+	/* Case lists. */
+	struct strings targets;
+	const char *list_folder; /* --dir */
+	bool is_nonrecursive;
+	const char *solver_options;
+	double timeout;
+	unsigned threads;
+};
+
+/* What a format's own settings ask of the run. */
+struct run_wishes {
+	const char *label; /* starts the name of the run directory; "console" if NULL */
+	const char *history_folder; /* may be NULL */
+	bool keep_sandboxes;
+	bool one_at_a_time;
+	bool stop_at_failure;
+};
+
+struct suite {
+	struct arena *arena; /* owns everything here */
+	struct cases cases; /* in running order */
+	struct strings problems; /* what could not be loaded at all: the rest runs, then exit 2 */
+	struct map claimed; /* the set of absolute folders in which no other format is sought */
+	struct run_wishes wishes;
+};
+
+/* The reader of one format.  A file that is wrong becomes a broken case or a problem; -1 is for
+ * what makes the whole request wrong. */
+struct suite_format {
+	const char *name;
+	/* Whether a file, named relative to the root, is this format's.  NULL: it finds its own. */
+	bool (*owns)(const struct suite_request *request, const char *path);
+	/* `files` are those that it owns: a folder's before its subfolders', each in byte order. */
+	int (*load)(struct suite *suite, const struct suite_request *request,
+		    const struct strings *files, struct error *err);
+};
+
+extern const struct suite_format texttest_format, check_format, workflow_format, case_list_format;
+
+int suite_load(struct suite *out, const struct suite_request *request, struct arena *arena,
+	       struct error *err);
+
+/* The nearest folder at or above `path` with ttkit.ini or an application's main config file; else
+ * `path` itself, or the folder that holds it if it is a file. */
+const char *suite_find_root(struct arena *arena, const char *path);
+
+#endif
