@@ -1,0 +1,43 @@
+/* write.h: a difference, for a person or a program to read.  The caller checks the stream. */
+#ifndef REPORT_DIFFERENCE_WRITE_H
+#define REPORT_DIFFERENCE_WRITE_H
+
+#include <stdio.h>
+
+#include "base/color.h"
+#include "compare/difference.h"
+#include "diff/diff.h"
+
+enum { DEFAULT_CONTEXT = 3 };
+
+/* A zeroed style gives a unified diff with no header, context or colour, and bytes as they are. */
+struct difference_style {
+	const char *standard_label, *actual_label; /* both, or neither for no header */
+	unsigned context; /* unchanged lines around each hunk */
+	const struct palette *palette; /* NULL for no colour */
+	bool harmless; /* control characters and stray bytes are escaped, as a terminal needs */
+	size_t max_width; /* longer lines are cut to the part that differs; 0 for no limit */
+	size_t side_by_side; /* the width of two columns, or 0 for a unified diff */
+};
+
+/* What differs: the diff of two texts, or a line for each value or file. */
+void difference_write(FILE *out, const struct difference *difference,
+		      const struct difference_style *style);
+
+/* What that leaves unsaid: the notes, and a text's numbers that are out of tolerance.  Each line
+ * starts with `prefix`, and is harmless. */
+void difference_explain(FILE *out, const struct difference *difference, const char *prefix);
+
+/* The explanation and then the difference, as harmless plain text of at most `max_lines` lines of
+ * about `max_width` characters, and a line on what was left out.  0 is no limit. */
+void difference_write_brief(FILE *out, const struct difference *difference, size_t max_lines,
+			    size_t max_width);
+
+/* One of the hunks of a text, with its "@@" line and with context up to the hunks beside it. */
+void difference_write_hunk(FILE *out, const struct text_difference *text, size_t index,
+			   const struct difference_style *style);
+
+/* One JSON object, on one line. */
+void difference_write_json(FILE *out, const struct difference *difference);
+
+#endif
