@@ -1,0 +1,45 @@
+/* options.h: how tables and trees are compared.  Plain data that borrows what it points to.  Zeroed
+ * options compare all cells and paths exactly, but not a table's datatypes or metadata. */
+#ifndef COMPARE_CONTENT_OPTIONS_H
+#define COMPARE_CONTENT_OPTIONS_H
+
+#include "table/select.h"
+
+struct tolerance;
+struct string_filter;
+
+struct content_options {
+	/* Numbers */
+	const struct tolerance *tolerance; /* NULL for none */
+
+	/* Cap the tolerance's absolute part at its relative part times the largest magnitude in the
+	 * standard's column, list or lone value, unless that is 0. */
+	bool cap_absolute;
+	bool measure_tolerance; /* fill in `tolerance_used` */
+
+	/* Strings, in cells and in trees */
+	struct string_filter *filter; /* see strings.h; NULL for none */
+	bool json_in_strings; /* two strings that both hold a JSON list or map are compared as trees
+			       */
+
+	/* Trees, and the metadata of tables */
+	struct strings
+		ignored_paths; /* dotted globs from the root: "schema_version", "runs.*.id" */
+
+	/* Globs.  If there are any, the tolerance holds only at and below such keys, and there a
+	 * string of numbers counts as a list. */
+	struct strings tolerance_keys;
+	struct strings path_anchors; /* folders: paths are equal if they agree from one onward */
+
+	/* Tables.  Units are always compared, and never converted. */
+	struct strings columns; /* only these; if none, all, and their order too */
+	struct row_filters filters; /* for both sides; leaving no row on either is an error */
+	struct strings keys; /* the columns that pair rows off; they must be unique */
+	const char *along; /* the column to interpolate the standard along, or NULL */
+	const char *interpolation; /* "linear" if NULL */
+	bool datatypes;
+	bool metadata; /* the table's and its columns'; a CSV file's title is compared even without
+			*/
+};
+
+#endif
