@@ -1,0 +1,62 @@
+/* columns.h: read column text, the data files of .check tests, a row at a time.
+ *
+ * Comments and empty lines are passed over.  Punctuation marks are fields too, so in `1,2` the 2
+ * is the third.  A reader holds only one block of its file, and lives as long as its arena. */
+#ifndef TABLE_COLUMNS_H
+#define TABLE_COLUMNS_H
+
+#include "base/error.h"
+#include "base/string_list.h"
+
+enum field_kind {
+	FIELD_NUMBER,
+	FIELD_OVERFLOW, /* a number too large for a double */
+	FIELD_QUOTED,
+	FIELD_WORD,
+	FIELD_SEPARATOR, /* , ; or | */
+	FIELD_MARK,
+};
+
+struct field {
+	struct slice text; /* as written, with any quotes */
+	double number;
+	enum field_kind kind;
+};
+
+/* A line of nothing but blanks is a row with no fields. */
+struct field_row {
+	VEC_OF(struct field);
+	unsigned long line;
+
+	/* If the row seems to use decimal commas: the first number that has one, as written, and
+	 * the index of its first field.  Fields from there on are not what their writer meant. */
+	struct slice decimal_comma;
+	size_t decimal_comma_at;
+	bool is_ambiguous; /* all of it is like `1,5`, and no legend says which is meant */
+};
+
+/* The first line, if it holds more than numbers and separators. */
+struct legend {
+	struct strings names; /* one for each column, separators included, without quotes */
+	struct field_row row; /* the same line read as data, which it may be: `mass 1` */
+};
+
+struct columns_reader;
+
+/* Both read as far as the legend.  `text` is borrowed, and `name` is for messages. */
+int columns_open(struct columns_reader **out, const char *path, const char *name,
+		 struct arena *arena, struct error *err);
+int columns_open_text(struct columns_reader **out, struct slice text, const char *name,
+		      struct arena *arena, struct error *err);
+
+/* NULL if there is none. */
+const struct legend *columns_legend(const struct columns_reader *reader);
+
+/* The next row, valid until the next call; or NULL at the end. */
+int columns_next(const struct field_row **out, struct columns_reader *reader, struct error *err);
+
+/* The index of the first name equal to `name`; else of the only one that goes on from it with a
+ * mark, as `sig(MPa)` does from `sig`. */
+bool legend_find(const struct legend *legend, const char *name, size_t *index);
+
+#endif
