@@ -77,8 +77,8 @@ bool tree_int64(const struct tree *tree, int64_t *out);
 
 /* Building.  Text is copied.  A bool's or a number's is spelt as in JSON or YAML. */
 struct tree *tree_new(struct arena *arena, enum tree_kind list_or_map) NEVER_NULL;
-struct tree *tree_new_scalar(struct arena *arena, enum tree_kind kind,
-			     struct slice text) NEVER_NULL;
+struct tree *tree_new_scalar(struct arena *arena, enum tree_kind kind, struct slice text)
+	NEVER_NULL;
 struct tree *tree_new_string(struct arena *arena, const char *text) NEVER_NULL;
 
 /* The kind that YAML gives to `text` when it has no quotes. */

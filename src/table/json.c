@@ -1,0 +1,297 @@
+/* json-c's own parser keeps no lines, clamps large integers and lets `1.` through.  So the
+ * structure is walked here, and json-c decodes the strings that hold escapes. */
+#include "table/json.h"
+
+#include <ctype.h>
+#include <json-c/json.h>
+#include <limits.h>
+#include <math.h>
+
+#include "base/alloc.h"
+#include "base/escape.h"
+#include "base/utf8.h"
+#include "base/write.h"
+
+enum { END = -1 };
+
+struct reader {
+	const char *next, *end;
+	struct location at;
+	struct json_tokener *tokener; /* made when first needed */
+	struct arena *arena;
+	struct error *err;
+};
+
+static int peek(const struct reader *reader)
+{
+	return reader->next < reader->end ? (unsigned char)*reader->next : END;
+}
+
+static bool take(struct reader *reader, char byte)
+{
+	const bool is_there = peek(reader) == byte;
+
+	reader->next += is_there;
+	return is_there;
+}
+
+static void skip_space(struct reader *reader)
+{
+	for (int c; (c = peek(reader)) == ' ' || c == '\n' || c == '\t' || c == '\r';) {
+		reader->at.line += c == '\n';
+		reader->next++;
+	}
+}
+
+static int expected(const struct reader *reader, const char *what)
+{
+	struct slice rest = slice_between(reader->next, reader->end), line;
+
+	if (!slice_next_line(&rest, &line))
+		return error_set(reader->err, reader->at,
+				 "not JSON: expected %s, but the text ends", what);
+	line = slice_chomp(line);
+	return error_set(reader->err, reader->at, "not JSON: expected %s at '%.*s'", what,
+			 (int)MIN(line.len, 20), line.ptr);
+}
+
+static int decode_string(struct tree **out, struct reader *reader, struct slice quoted)
+{
+	if (!reader->tokener)
+		reader->tokener = must_have(json_tokener_new());
+	json_tokener_reset(reader->tokener);
+	json_tokener_set_flags(reader->tokener, JSON_TOKENER_STRICT);
+	struct json_object *string =
+		json_tokener_parse_ex(reader->tokener, quoted.ptr, (int)MIN(quoted.len, INT_MAX));
+
+	if (!string)
+		return error_set(reader->err, reader->at, "not JSON: a string has a bad escape");
+	*out = tree_new_scalar(reader->arena, TREE_STRING,
+			       (struct slice){ json_object_get_string(string),
+					       (size_t)json_object_get_string_len(string) });
+	json_object_put(string);
+	return 0;
+}
+
+static int read_string(struct tree **out, struct reader *reader)
+{
+	const char *start = reader->next++;
+	bool has_escape = false;
+
+	while (!take(reader, '"')) {
+		has_escape |= take(reader, '\\');
+		uint32_t code;
+		const int c = peek(reader);
+		const size_t len =
+			c < 0x80 ? 1 : utf8_decode(slice_between(reader->next, reader->end), &code);
+
+		if (c < ' ')
+			return error_set(
+				reader->err, reader->at,
+				"not JSON: a string is not closed, or holds a control character");
+		if (len == 0)
+			return error_set(reader->err, reader->at,
+					 "not JSON: a string is not UTF-8");
+		reader->next += len;
+	}
+	if (!has_escape)
+		*out = tree_new_scalar(reader->arena, TREE_STRING,
+				       slice_between(start + 1, reader->next - 1));
+	else if (decode_string(out, reader, slice_between(start, reader->next)) < 0)
+		return -1;
+	(*out)->quoting = TREE_DOUBLE_QUOTED;
+	(*out)->line = reader->at.line;
+	return 0;
+}
+
+static bool take_digits(struct reader *reader)
+{
+	const char *start = reader->next;
+
+	while (isdigit(peek(reader)))
+		reader->next++;
+	return reader->next > start;
+}
+
+static bool take_number(struct reader *reader, enum tree_kind *kind)
+{
+	take(reader, '-');
+	if (!take(reader, '0') && !take_digits(reader))
+		return false;
+	const char *integer_end = reader->next;
+
+	if (take(reader, '.') && !take_digits(reader))
+		return false;
+	if (take(reader, 'e') || take(reader, 'E')) {
+		if (!take(reader, '+'))
+			take(reader, '-');
+		if (!take_digits(reader))
+			return false;
+	}
+	*kind = reader->next == integer_end ? TREE_INTEGER : TREE_FLOAT;
+	return true;
+}
+
+static bool take_bare_value(struct reader *reader, enum tree_kind *kind)
+{
+	static const struct {
+		const char *text;
+		enum tree_kind kind;
+	} words[] = {
+		{ "null", TREE_NULL }, { "true", TREE_BOOL },	   { "false", TREE_BOOL },
+		{ "NaN", TREE_FLOAT }, { "Infinity", TREE_FLOAT }, { "-Infinity", TREE_FLOAT },
+	};
+	const char *start = reader->next;
+
+	if (take_number(reader, kind))
+		return true;
+	reader->next = start;
+	for (size_t i = 0; i < ARRAY_LEN(words); i++) {
+		if (slice_starts_with(slice_between(start, reader->end), words[i].text)) {
+			reader->next += strlen(words[i].text);
+			*kind = words[i].kind;
+			return true;
+		}
+	}
+	return false;
+}
+
+static int read_value(struct tree **out, struct reader *reader, unsigned depth);
+
+static int read_item(struct tree *parent, struct reader *reader, unsigned depth)
+{
+	struct tree *key = NULL, *value;
+
+	if (parent->kind == TREE_MAP) {
+		skip_space(reader);
+		if (peek(reader) != '"')
+			return expected(reader, "a key in double quotes");
+		if (read_string(&key, reader) < 0)
+			return -1;
+		skip_space(reader);
+		if (!take(reader, ':'))
+			return expected(reader, "':'");
+	}
+	if (read_value(&value, reader, depth) < 0)
+		return -1;
+	if (key)
+		tree_put(reader->arena, parent, key, value);
+	else
+		tree_append(reader->arena, parent, value);
+	skip_space(reader);
+	return 0;
+}
+
+static int read_container(struct tree **out, struct reader *reader, unsigned depth)
+{
+	const bool is_map = *reader->next++ == '{';
+	const char closer = is_map ? '}' : ']';
+
+	if (depth == TREE_MAX_DEPTH)
+		return error_set(reader->err, reader->at, "nested more than %d deep",
+				 TREE_MAX_DEPTH);
+	*out = tree_new(reader->arena, is_map ? TREE_MAP : TREE_LIST);
+	(*out)->line = reader->at.line;
+	skip_space(reader);
+	if (take(reader, closer))
+		return 0;
+	do {
+		if (read_item(*out, reader, depth + 1) < 0)
+			return -1;
+	} while (take(reader, ','));
+	return take(reader, closer) ? 0 : expected(reader, is_map ? "',' or '}'" : "',' or ']'");
+}
+
+static int read_value(struct tree **out, struct reader *reader, unsigned depth)
+{
+	skip_space(reader);
+	const char *start = reader->next;
+	enum tree_kind kind;
+
+	if (peek(reader) == '"')
+		return read_string(out, reader);
+	if (peek(reader) == '{' || peek(reader) == '[')
+		return read_container(out, reader, depth);
+	if (!take_bare_value(reader, &kind))
+		return expected(reader, "a value");
+	*out = tree_new_scalar(reader->arena, kind, slice_between(start, reader->next));
+	(*out)->line = reader->at.line;
+	return 0;
+}
+
+int json_read(const struct tree **out, struct slice text, struct location start,
+	      struct arena *arena, struct error *err)
+{
+	struct reader reader = {
+		.next = skip_bom(text).ptr,
+		.end = slice_end(text),
+		.at = AT_LINE(start.file, MAX(start.line, 1)),
+		.arena = arena,
+		.err = err,
+	};
+	struct tree *root;
+	const int status = read_value(&root, &reader, 0);
+
+	if (reader.tokener)
+		json_tokener_free(reader.tokener);
+	if (status < 0)
+		return -1;
+	skip_space(&reader);
+	if (peek(&reader) != END)
+		return expected(&reader, "the end");
+	*out = root;
+	return 0;
+}
+
+static void write_number(FILE *out, const struct tree *number)
+{
+	struct reader reader = { .next = number->text.ptr, .end = slice_end(number->text) };
+	enum tree_kind kind;
+
+	take(&reader, '+');
+	const char *text = reader.next;
+
+	if (take_bare_value(&reader, &kind) && peek(&reader) == END)
+		fputs(text, out);
+	else if (isfinite(number->number))
+		fprintf(out, "%.16e", number->number);
+	else
+		fputs(isnan(number->number) ? "NaN" :
+		      number->number < 0    ? "-Infinity" :
+					      "Infinity",
+		      out);
+}
+
+static void write_container(FILE *out, const struct tree *tree)
+{
+	fputc(tree->kind == TREE_MAP ? '{' : '[', out);
+	for (size_t i = 0; i < tree->len; i++) {
+		fputs(i > 0 ? ", " : "", out);
+		if (tree->items[i].key) {
+			escape_json(out, tree->items[i].key->text);
+			fputs(": ", out);
+		}
+		json_write(out, tree->items[i].value);
+	}
+	fputc(tree->kind == TREE_MAP ? '}' : ']', out);
+}
+
+void json_write(FILE *out, const struct tree *tree)
+{
+	if (!tree_is_scalar(tree))
+		write_container(out, tree);
+	else if (tree_is_number(tree))
+		write_number(out, tree);
+	else if (tree->kind == TREE_STRING)
+		escape_json(out, tree->text);
+	else
+		fputs(tree->kind == TREE_NULL ? "null" : tree->number != 0 ? "true" : "false", out);
+}
+
+const char *json_text(struct arena *arena, const struct tree *tree)
+{
+	struct memory_stream stream;
+
+	json_write(memory_stream_open(&stream), tree);
+	return memory_stream_finish(&stream, arena).ptr;
+}

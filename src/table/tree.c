@@ -1,0 +1,270 @@
+#include "table/tree.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/map.h"
+
+/* Smaller maps are searched item by item. */
+enum { INDEXED_FROM = 12 };
+
+struct tree_index {
+	struct map places; /* from a key to the size_t that is its place */
+	const struct tree *repeated;
+};
+
+const char *tree_kind_name(enum tree_kind kind)
+{
+	static const char *const names[] = {
+		[TREE_NULL] = "nothing",
+		[TREE_BOOL] = "true or false",
+		[TREE_INTEGER] = "a whole number",
+		[TREE_FLOAT] = "a number",
+		[TREE_STRING] = "text",
+		[TREE_LIST] = "a list",
+		[TREE_MAP] = "a mapping",
+	};
+
+	return names[kind];
+}
+
+static struct tree_item *find_item(const struct tree *map, struct slice key)
+{
+	if (map->len >= INDEXED_FROM) {
+		const size_t *place = map_get(&map->index->places, key);
+
+		return place ? &map->items[*place] : NULL;
+	}
+	for (size_t i = 0; i < map->len; i++)
+		if (slice_equal(map->items[i].key->text, key))
+			return &map->items[i];
+	return NULL;
+}
+
+const struct tree *tree_find(const struct tree *map, struct slice key)
+{
+	const struct tree_item *item = map && map->kind == TREE_MAP ? find_item(map, key) : NULL;
+
+	return item ? item->value : NULL;
+}
+
+const struct tree *tree_get(const struct tree *map, const char *key)
+{
+	return tree_find(map, slice_of(key));
+}
+
+/* The rest of a path after one of its steps. */
+static const struct tree *follow(const struct tree *node, const char *rest)
+{
+	if (!node || *rest == '\0')
+		return node;
+	return *rest == '.' || *rest == '[' ? tree_at(node, rest + (*rest == '.')) : NULL;
+}
+
+static const struct tree *list_at(const struct tree *list, const char *path)
+{
+	const bool in_brackets = *path == '[';
+	char *end;
+	long long place = strtoll(path + in_brackets, &end, 10);
+
+	if (end == path + in_brackets || (in_brackets && *end++ != ']'))
+		return NULL;
+	if (place < 0)
+		place += (long long)list->len;
+	return place >= 0 && (size_t)place < list->len ? follow(list->items[place].value, end) :
+							 NULL;
+}
+
+const struct tree *tree_at(const struct tree *root, const char *path)
+{
+	if (!root || tree_is_scalar(root))
+		return NULL;
+	if (root->kind == TREE_LIST)
+		return list_at(root, path);
+	for (const char *end = path;; end++) {
+		end += strcspn(end, ".[");
+		const struct tree *found = follow(tree_find(root, slice_between(path, end)), end);
+
+		if (found || *end == '\0')
+			return found;
+	}
+}
+
+const struct tree *tree_repeated_key(const struct tree *map)
+{
+	return map->index ? map->index->repeated : NULL;
+}
+
+static struct slice without_sign(struct slice text)
+{
+	return slice_skip(text, text.len > 0 && (text.ptr[0] == '-' || text.ptr[0] == '+'));
+}
+
+/* For numbers whose doubles are equal, and so have one sign. */
+static bool same_digits(const struct tree *integer, const struct tree *other)
+{
+	char digits[DBL_MAX_10_EXP + 2];
+
+	if (other->kind == TREE_INTEGER)
+		return slice_equal(without_sign(integer->text), without_sign(other->text));
+	snprintf(digits, sizeof(digits), "%.0f", fabs(other->number));
+	return slice_is(without_sign(integer->text), digits);
+}
+
+bool tree_scalars_equal(const struct tree *a, const struct tree *b)
+{
+	if (!tree_is_number(a) || !tree_is_number(b))
+		return a->kind == b->kind &&
+		       (a->kind == TREE_STRING ? slice_equal(a->text, b->text) :
+						 a->number == b->number);
+	if (a->number != b->number)
+		return isnan(a->number) && isnan(b->number);
+	if (a->kind == TREE_INTEGER)
+		return same_digits(a, b);
+	return b->kind == TREE_FLOAT || same_digits(b, a);
+}
+
+bool tree_int64(const struct tree *tree, int64_t *out)
+{
+	if (tree->kind != TREE_INTEGER)
+		return false;
+	errno = 0;
+	*out = strtoll(tree->text.ptr, NULL, 10);
+	return errno == 0;
+}
+
+static bool is_one_of(struct slice text, const char *const *words)
+{
+	for (; *words; words++)
+		if (text.ptr[0] == (*words)[0] && slice_is(text, *words))
+			return true;
+	return false;
+}
+
+static const char *const true_words[] = { "true", "True", "TRUE", "yes", "Yes",
+					  "YES",  "on",	  "On",	  "ON",	 NULL };
+
+static size_t skip_digits(struct slice *text)
+{
+	size_t count = 0;
+
+	while (count < text->len && isdigit((unsigned char)text->ptr[count]))
+		count++;
+	*text = slice_skip(*text, count);
+	return count;
+}
+
+static enum tree_kind number_kind(struct slice text)
+{
+	struct slice rest = without_sign(text);
+	const bool starts_with_zero = slice_starts_with(rest, "0");
+	size_t digits = skip_digits(&rest);
+
+	/* YAML's versions disagree on whether 010 is eight or ten. */
+	if (digits > 0 && rest.len == 0)
+		return starts_with_zero && digits > 1 ? TREE_STRING : TREE_INTEGER;
+	if (slice_starts_with(rest, ".")) {
+		rest = slice_skip(rest, 1);
+		digits += skip_digits(&rest);
+	}
+	if (slice_starts_with(rest, "e") || slice_starts_with(rest, "E")) {
+		rest = without_sign(slice_skip(rest, 1));
+		if (skip_digits(&rest) == 0)
+			return TREE_STRING;
+	}
+	return digits > 0 && rest.len == 0 ? TREE_FLOAT : TREE_STRING;
+}
+
+enum tree_kind tree_plain_kind(struct slice text)
+{
+	static const char *const nulls[] = { "~", "null", "Null", "NULL", NULL };
+	static const char *const false_words[] = { "false", "False", "FALSE", "no",  "No",
+						   "NO",    "off",   "Off",   "OFF", NULL };
+	static const char *const specials[] = { ".inf",	 ".Inf",  ".INF",  "+.inf", "+.Inf",
+						"+.INF", "-.inf", "-.Inf", "-.INF", ".nan",
+						".NaN",	 ".NAN",  NULL };
+
+	if (text.len == 0 || is_one_of(text, nulls))
+		return TREE_NULL;
+	if (is_one_of(text, true_words) || is_one_of(text, false_words))
+		return TREE_BOOL;
+	return is_one_of(text, specials) ? TREE_FLOAT : number_kind(text);
+}
+
+static double number_of(struct slice text)
+{
+	const struct slice body = without_sign(text);
+
+	if (body.ptr[0] != '.' || isdigit((unsigned char)body.ptr[1]))
+		return strtod(text.ptr, NULL);
+	return strtod(body.ptr + 1, NULL) * (text.ptr[0] == '-' ? -1 : 1); /* .inf or .nan */
+}
+
+struct tree *tree_new(struct arena *arena, enum tree_kind list_or_map)
+{
+	struct tree *tree = ARENA_NEW(arena, struct tree);
+
+	tree->kind = list_or_map;
+	return tree;
+}
+
+struct tree *tree_new_scalar(struct arena *arena, enum tree_kind kind, struct slice text)
+{
+	struct tree *tree = tree_new(arena, kind);
+
+	tree->text = arena_slice(arena, text);
+	if (tree_is_number(tree))
+		tree->number = number_of(tree->text);
+	else if (kind == TREE_BOOL)
+		tree->number = is_one_of(tree->text, true_words);
+	return tree;
+}
+
+struct tree *tree_new_string(struct arena *arena, const char *text)
+{
+	return tree_new_scalar(arena, TREE_STRING, slice_of(text));
+}
+
+void tree_append(struct arena *arena, struct tree *list, const struct tree *value)
+{
+	VEC_PUSH(arena, list, (struct tree_item){ .value = value });
+}
+
+static struct tree_index *index_of(struct arena *arena, struct tree *map)
+{
+	if (!map->index)
+		map->index = ARENA_NEW(arena, struct tree_index);
+	return map->index;
+}
+
+void tree_put(struct arena *arena, struct tree *map, const struct tree *key,
+	      const struct tree *value)
+{
+	struct tree_item *item = find_item(map, key->text);
+
+	if (item) {
+		item->value = value;
+		index_of(arena, map)->repeated = key;
+		return;
+	}
+	VEC_PUSH(arena, map, (struct tree_item){ key, value });
+	if (map->len < INDEXED_FROM)
+		return;
+	struct map *places = &index_of(arena, map)->places;
+
+	while (places->len < map->len) {
+		size_t *place = ARENA_NEW(arena, size_t);
+
+		*place = places->len;
+		map_put(arena, places, map->items[*place].key->text, place);
+	}
+}
+
+void tree_set(struct arena *arena, struct tree *map, const char *key, const struct tree *value)
+{
+	tree_put(arena, map, tree_new_string(arena, key), value);
+}

@@ -1,0 +1,17 @@
+# The tests, and the files that they read.
+
+unit_tests =
+
+program_tests =
+
+test_files = \
+	tests/slurm-local \
+	tests/bench/workloads \
+	tests/conformance/check.jsonl \
+	tests/conformance/filter.jsonl \
+	tests/conformance/reported.jsonl \
+	tests/conformance/run \
+	tests/conformance/suites.jsonl \
+	tests/conformance/verdict.jsonl \
+	tests/e2e/harness.py \
+	tests/unit/unit.h
