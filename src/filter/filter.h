@@ -1,0 +1,73 @@
+/* filter.h: take out of a text what varies from run to run.
+ *
+ * Stage 1 applies the run_dependent_text rules.  Stage 2 applies the unordered_text rules to what is
+ * left: the lines that stay in place are the body, and each rule that collects any has a sorted
+ * group after it.  Input is borrowed, and results may point into it. */
+#ifndef FILTER_FILTER_H
+#define FILTER_FILTER_H
+
+#include "base/buffer.h"
+#include "filter/spec.h"
+
+struct filter;
+
+/* The filter lives in `arena`, and copies all that it needs of `spec`.  Threads may use it at once. */
+int filter_compile(struct filter **out, const struct filter_spec *spec, struct arena *arena,
+		   struct error *err);
+
+/* Reuse it for another test, while nothing is being filtered.  Costs nothing unless a rule has
+ * {INTERNAL writedir}.  `test_path` may be NULL, and is not kept. */
+int filter_set_test_path(struct filter *filter, const char *test_path, struct error *err);
+
+/* Whether it leaves every text as it is; and whether it has unordered_text rules. */
+bool filter_is_empty(const struct filter *filter);
+bool filter_has_unordered(const struct filter *filter);
+
+struct filter_group {
+	size_t rule; /* its index among the unordered rules */
+	struct slice header; /* the whole line */
+	struct slice lines; /* each with its LF; the empty line that ends the group follows them */
+	size_t count;
+};
+
+struct filter_groups {
+	VEC_OF(struct filter_group);
+};
+
+struct filtered {
+	struct slice text; /* all of it; the other slices point into this */
+	struct slice body;
+	struct filter_groups groups; /* in rule order */
+};
+
+/* Filter a whole text.  If nothing changes, nothing is copied: `out->text` is `input`. */
+int filter_text(struct filtered *out, const struct filter *filter, struct slice input,
+		struct arena *arena, struct error *err);
+
+/* The same with stage 1 alone. */
+int filter_run_dependent(struct slice *out, const struct filter *filter, struct slice input,
+			 struct arena *arena, struct error *err);
+
+/* Split text that is already filtered, knowing the groups by their headers.  The lines of a group
+ * are as they stand, sorted or not.  With a NULL `filter`, a header of any rule counts, and `rule`
+ * is the group's own index. */
+struct filtered filter_recognize(const struct filter *filter, struct slice text,
+				 struct arena *arena);
+
+/* Filtering piece by piece, on the caller's thread.  Its memory is a few blocks and the longest
+ * line, and whatever unordered rules collect.  The reader lives in `arena`. */
+struct filter_reader;
+struct filter_reader *filter_open(const struct filter *filter, struct slice input,
+				  struct arena *arena);
+
+/* The next piece of the filtered text, groups included: one or more whole lines, valid until the
+ * next call.  Returns 1, 0 at the end, or -1. */
+int filter_read(struct filter_reader *reader, struct slice *piece, struct error *err);
+
+/* Append `text` with LF for each CRLF and lone CR. */
+void add_normalized(struct buffer *out, struct slice text);
+
+/* The same as a view: `text` itself if it has no CR. */
+struct slice normalized(struct slice text, struct arena *arena);
+
+#endif

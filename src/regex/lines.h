@@ -1,0 +1,24 @@
+/* lines.h: find the lines of a large text that a regex matches, without visiting the others. */
+#ifndef REGEX_LINES_H
+#define REGEX_LINES_H
+
+#include "regex/regex.h"
+
+/* Lines end at LF.  The regex sees each with that, or less its LF or CRLF. */
+enum line_view { LINE_WITH_END, LINE_CHOMPED };
+
+struct line_search;
+
+/* It lives in `arena`, and borrows `regex` and `text`. */
+struct line_search *line_search_new(const struct regex *regex, struct slice text,
+				    enum line_view view, struct arena *arena);
+
+/* The next line that matches, as the regex saw it, and its groups as regex_search() gives them.
+ * Returns 1, 0 at the end, or -1. */
+int line_search_next(struct line_search *search, struct slice *line, struct slice *groups,
+		     size_t count, struct error *err);
+
+/* How many LFs `text` holds: for the number of a line that was found. */
+size_t count_newlines(struct slice text);
+
+#endif
