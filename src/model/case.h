@@ -24,7 +24,7 @@ struct test_case {
 	const char *format; /* the name of its reader */
 	struct location at;
 	const char *description; /* may be NULL */
-	const char *sandbox; /* unique; relative to the run directory */
+	const char *sandbox; /* unique, and relative to the run directory; NULL for none */
 	const struct needs *needs; /* NULL for none */
 	const char *skip_reason; /* if not NULL, it is not run */
 	const char *broken_reason; /* likewise */

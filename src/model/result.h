@@ -32,11 +32,16 @@ struct output {
 	struct compare_spec spec;
 };
 
+struct point {
+	double x, y;
+};
+
 /* Numbers that a report can tabulate or plot: errors against sizes, say. */
 struct series {
 	const char *x_name, *y_name;
-	const double *x, *y;
-	size_t len;
+	struct {
+		VEC_OF(struct point);
+	} points;
 	double order; /* the slope that was asked for on log axes, or 0 */
 };
 
@@ -81,7 +86,7 @@ struct result {
 	const char *summary; /* one line: why it is not a plain pass; or NULL */
 	bool is_flaky;
 	bool was_cut_short; /* by a timeout or Ctrl-C, so its output is never approved */
-	unsigned attempts;
+	unsigned attempts; /* 0 if the run never got to it */
 	double seconds;
 	const char *sandbox; /* absolute; NULL if it was removed */
 	struct findings findings;

@@ -70,7 +70,7 @@ static inline bool outcome_is_success(const struct outcome *outcome)
 	return outcome->how == ENDED_BY_EXIT && outcome->code == 0;
 }
 
-/* "exited with status 3", "died by SIGSEGV", "timed out after 2.0 s" and so on. */
+/* "exited with status 3", "timed out after 2.0 s" and so on. */
 const char *outcome_text(struct arena *arena, const struct outcome *outcome);
 
 #endif

@@ -32,8 +32,9 @@ struct run_wishes {
 	const char *label; /* starts the name of the run directory; "console" if NULL */
 	const char *history_folder; /* may be NULL */
 	bool keep_sandboxes;
+	bool keep_outputs; /* list even the outputs that pass in the results */
 	bool one_at_a_time;
-	bool stop_at_failure;
+	bool stop_at_failure; /* and fail the rest */
 };
 
 struct suite {

@@ -1,0 +1,44 @@
+/* run.h: run cases, record their results and report them. */
+#ifndef RUN_RUN_H
+#define RUN_RUN_H
+
+#include "model/record.h"
+#include "model/trial.h"
+#include "report/reporter.h"
+
+enum { DEFAULT_OUTPUT_LIMIT_MB = 2048 };
+
+enum after_failure { CARRY_ON, SKIP_THE_REST, FAIL_THE_REST };
+
+struct run_options {
+	/* With a NULL `directory` there is no record, and no case may have a sandbox.  A NULL
+	 * `program_root` is the root. */
+	struct run_context context;
+	unsigned jobs; /* at least 1 */
+	unsigned retries;
+	unsigned output_limit_mb; /* 0 for none */
+	unsigned shard, shard_count; /* only noted in the record */
+	enum after_failure after_failure;
+	bool keep_sandboxes;
+	bool stream; /* copy the programs' output to ours as it comes */
+	struct reporters reporters;
+};
+
+struct run_totals {
+	size_t verdicts[VERDICT_COUNT];
+	size_t flaky;
+	size_t approvable; /* failures that have an output to approve */
+	size_t unfinished; /* cases left without a result by an interrupt */
+	size_t assertions_passed, assertions_failed;
+	bool was_interrupted;
+	double seconds;
+};
+
+/* Run `cases` on this machine.  Fails only if the run itself cannot go on or be recorded. */
+int run_cases(struct run_totals *out, const struct cases *cases, const struct run_options *options,
+	      struct error *err);
+
+/* The exit status that the worst result calls for; an interrupt is trouble. */
+enum status run_status(const struct run_totals *totals);
+
+#endif
