@@ -40,12 +40,41 @@ libttkit_a_SOURCES = \
 	src/base/write.h \
 	src/cmd/options.c \
 	src/cmd/options.h \
+	src/cmd/rule_options.h \
 	src/compare/compare.h \
 	src/compare/difference.h \
+	src/compare/from_config.c \
+	src/compare/from_config.h \
 	src/compare/spec.h \
+	src/compare/content/content.h \
+	src/compare/content/folders.h \
+	src/compare/content/options.h \
+	src/config/config.c \
+	src/config/config.h \
+	src/config/glob.c \
+	src/config/glob.h \
+	src/config/ini.c \
+	src/config/ini.h \
+	src/config/ini_lines.c \
+	src/config/ini_lines.h \
+	src/config/read.c \
+	src/config/read.h \
 	src/diff/diff.h \
 	src/diff/scan.h \
+	src/expr/expr.c \
+	src/expr/expr.h \
+	src/expr/functions.c \
+	src/expr/node.h \
+	src/expr/parser.c \
+	src/expr/parser.h \
+	src/expr/selection.c \
+	src/expr/selection.h \
+	src/filter/filter.h \
+	src/filter/from_config.c \
+	src/filter/from_config.h \
 	src/filter/spec.h \
+	src/filter/syntax.h \
+	src/filter/trace.h \
 	src/model/case.h \
 	src/model/history.h \
 	src/model/plan.h \
@@ -54,23 +83,60 @@ libttkit_a_SOURCES = \
 	src/model/result.h \
 	src/model/trial.c \
 	src/model/trial.h \
+	src/number/decimal.c \
+	src/number/decimal.h \
+	src/number/exact.c \
+	src/number/exact.h \
+	src/number/scan.c \
+	src/number/scan.h \
+	src/number/tolerance.c \
+	src/number/tolerance.h \
 	src/process/environment.c \
 	src/process/environment.h \
 	src/process/process.h \
+	src/process/start.c \
+	src/process/supervise.c \
+	src/process/supervise.h \
+	src/process/wait.c \
 	src/process/words.c \
 	src/process/words.h \
+	src/regex/lines.h \
+	src/regex/regex.h \
+	src/regex/template.h \
+	src/report/folder_report.h \
+	src/report/json_lines.c \
+	src/report/json_lines.h \
+	src/report/reporter.h \
 	src/report/difference/write.h \
+	src/run/run.h \
 	src/suite/suite.h \
+	src/suite/texttest/flags.c \
+	src/suite/texttest/flags.h \
+	src/table/columns.h \
+	src/table/datatype.h \
+	src/table/interpolate.c \
+	src/table/interpolate.h \
+	src/table/json.c \
 	src/table/json.h \
+	src/table/keys.h \
+	src/table/read.h \
+	src/table/select.h \
+	src/table/table.h \
+	src/table/tree.c \
 	src/table/tree.h \
+	src/table/units.h \
 	src/table/yaml.h \
+	src/table/yaml_read.c \
+	src/table/yaml_write.c \
 	src/validate/standard.h
 
 ttfilter_SOURCES =
 
 ttdiff_SOURCES =
 
-ttrun_SOURCES =
+ttrun_SOURCES = \
+	src/cmd/ttrun/start.h \
+	src/cmd/ttrun/texttest.h
 
 ttapprove_SOURCES =
 

@@ -1,12 +1,16 @@
 # The tests, and the files that they read.
 
-unit_tests =
+unit_tests = \
+	tests/unit/table/tree_test
 
 program_tests =
 
 test_files = \
 	tests/slurm-local \
+	tests/bench/measure.py \
+	tests/bench/run \
 	tests/bench/workloads \
+	tests/bench/cases/suite.py \
 	tests/conformance/check.jsonl \
 	tests/conformance/filter.jsonl \
 	tests/conformance/reported.jsonl \

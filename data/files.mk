@@ -1,0 +1,5 @@
+# The report's assets, and the examples.
+
+report_assets =
+
+example_files =

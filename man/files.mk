@@ -1,0 +1,3 @@
+# The manual.
+
+dist_man_MANS =

@@ -1,0 +1,245 @@
+#include "config/config.h"
+
+#include "base/map.h"
+#include "config/glob.h"
+#include "process/environment.h"
+
+#define DEFAULT_ENTRY "default"
+#define CLEAR_PREFIX "{CLEAR "
+
+struct stored_entry {
+	struct config_entry entry;
+	struct map ever_held; /* so that a value that is new to a list needs no search */
+};
+
+struct stored_setting {
+	const char *key;
+	const struct config *owner; /* any other config copies it before a change */
+	struct config_entries entries; /* the first is DEFAULT_ENTRY */
+	struct map by_name; /* of struct stored_entry */
+};
+
+struct config {
+	struct arena *arena;
+	VEC_OF(struct stored_setting *);
+};
+
+struct config *config_new(struct arena *arena)
+{
+	struct config *config = ARENA_NEW(arena, struct config);
+
+	config->arena = arena;
+	return config;
+}
+
+struct config *config_copy(const struct config *parent, struct arena *arena)
+{
+	struct config *config = config_new(arena);
+
+	VEC_RESERVE(arena, config, parent->len);
+	for (size_t i = 0; i < parent->len; i++)
+		VEC_PUSH(arena, config, parent->items[i]);
+	return config;
+}
+
+struct arena *config_arena(const struct config *config)
+{
+	return config->arena;
+}
+
+/* The index of a setting, or `config->len`. */
+static size_t find_setting(const struct config *config, const char *key)
+{
+	size_t i = 0;
+
+	while (i < config->len && strcmp(config->items[i]->key, key) != 0)
+		i++;
+	return i;
+}
+
+static struct stored_entry *entry_of(struct arena *arena, struct stored_setting *setting,
+				     const char *name)
+{
+	struct stored_entry *stored = map_get(&setting->by_name, slice_of(name));
+
+	if (stored)
+		return stored;
+	stored = ARENA_NEW(arena, struct stored_entry);
+	stored->entry.name = name;
+	map_put(arena, &setting->by_name, slice_of(name), stored);
+	VEC_PUSH(arena, &setting->entries, &stored->entry);
+	return stored;
+}
+
+/* The index of a value, or `values->len`. */
+static size_t find_value(const struct config_values *values, const char *text)
+{
+	size_t i = 0;
+
+	while (i < values->len && strcmp(values->items[i].text, text) != 0)
+		i++;
+	return i;
+}
+
+static void add_value(struct arena *arena, struct stored_entry *stored, struct config_value value)
+{
+	struct config_values *values = &stored->entry.values;
+
+	if (map_add(arena, &stored->ever_held, slice_of(value.text)) ||
+	    find_value(values, value.text) == values->len)
+		VEC_PUSH(arena, values, value);
+}
+
+static void remove_value(struct config_values *values, const char *text)
+{
+	const size_t at = find_value(values, text);
+
+	if (at < values->len)
+		memmove(&values->items[at], &values->items[at + 1],
+			(--values->len - at) * sizeof(*values->items));
+}
+
+/* A setting of `config`'s own, with what it had so far. */
+static struct stored_setting *own_setting(const struct config *config, const char *key)
+{
+	struct arena *arena = config->arena;
+	const struct config_entries *shared = config_entries(config, key);
+	struct stored_setting *setting = ARENA_NEW(arena, struct stored_setting);
+
+	*setting = (struct stored_setting){ .key = key, .owner = config };
+	entry_of(arena, setting, DEFAULT_ENTRY);
+	for (size_t i = 0; i < shared->len; i++) {
+		const struct config_entry *entry = shared->items[i];
+		struct stored_entry *copy = entry_of(arena, setting, entry->name);
+
+		for (size_t j = 0; j < entry->values.len; j++)
+			add_value(arena, copy, entry->values.items[j]);
+	}
+	return setting;
+}
+
+static struct stored_entry *entry_to_change(struct config *config, const char *key,
+					    const char *entry)
+{
+	const size_t at = find_setting(config, key);
+
+	if (at == config->len || config->items[at]->owner != config) {
+		struct stored_setting *setting = own_setting(config, key);
+
+		if (at == config->len)
+			VEC_PUSH(config->arena, config, setting);
+		config->items[at] = setting;
+	}
+	return entry_of(config->arena, config->items[at], entry ? entry : DEFAULT_ENTRY);
+}
+
+void config_set(struct config *config, const char *key, const char *entry,
+		struct config_value value)
+{
+	struct config_values *values = &entry_to_change(config, key, entry)->entry.values;
+
+	values->len = 0;
+	VEC_PUSH(config->arena, values, value);
+}
+
+void config_append(struct config *config, const char *key, const char *entry,
+		   struct config_value value)
+{
+	struct stored_entry *stored = entry_to_change(config, key, entry);
+	const struct slice text = slice_of(value.text);
+
+	if (slice_is(text, CLEAR_PREFIX "LIST}")) {
+		stored->entry.values.len = 0;
+	} else if (slice_starts_with(text, CLEAR_PREFIX) && slice_ends_with(text, "}")) {
+		const struct slice item =
+			slice_between(text.ptr + strlen(CLEAR_PREFIX), slice_end(text) - 1);
+
+		remove_value(&stored->entry.values, arena_string(config->arena, item));
+	} else {
+		add_value(config->arena, stored, value);
+	}
+}
+
+struct strings config_keys(const struct config *config, struct arena *arena)
+{
+	struct strings keys = { 0 };
+
+	for (size_t i = 0; i < config->len; i++)
+		strings_add(arena, &keys, config->items[i]->key);
+	return keys;
+}
+
+const struct config_entries *config_entries(const struct config *config, const char *key)
+{
+	static const struct config_entries none;
+	const size_t at = find_setting(config, key);
+
+	return at < config->len ? &config->items[at]->entries : &none;
+}
+
+const struct config_values *config_list(const struct config *config, const char *key)
+{
+	static const struct config_values none;
+	const struct config_entries *entries = config_entries(config, key);
+
+	return entries->len ? &entries->items[0]->values : &none;
+}
+
+static const struct config_value *only_value(const struct config_values *values)
+{
+	return values->len ? &values->items[0] : NULL;
+}
+
+const struct config_value *config_scalar(const struct config *config, const char *key)
+{
+	return only_value(config_list(config, key));
+}
+
+const struct config_value *config_scalar_for(const struct config *config, const char *key,
+					     const char *name)
+{
+	const struct config_entries *entries = config_entries(config, key);
+
+	for (size_t i = 0; i < entries->len; i++)
+		if (glob_matches(entries->items[i]->name, name))
+			return only_value(&entries->items[i]->values);
+	return entries->len ? only_value(&entries->items[0]->values) : NULL;
+}
+
+static void extend(struct arena *arena, struct config_values *list,
+		   const struct config_values *more)
+{
+	VEC_RESERVE(arena, list, more->len);
+	for (size_t i = 0; i < more->len; i++)
+		VEC_PUSH(arena, list, more->items[i]);
+}
+
+struct config_values config_list_for(const struct config *config, const char *key, const char *name,
+				     struct arena *arena)
+{
+	const struct config_entries *entries = config_entries(config, key);
+	struct config_values list = { 0 };
+
+	for (size_t i = 0; i < entries->len; i++)
+		if (glob_matches(entries->items[i]->name, name))
+			extend(arena, &list, &entries->items[i]->values);
+	if (entries->len && strcmp(name, DEFAULT_ENTRY) != 0)
+		extend(arena, &list, &entries->items[0]->values);
+	return list;
+}
+
+const char *config_expand(struct arena *arena, const struct strings *env,
+			  const struct config_value *value, const char *fallback)
+{
+	return value ? environment_expand(arena, env, value->text) : fallback;
+}
+
+struct strings config_expand_all(struct arena *arena, const struct strings *env,
+				 const struct config_values *values)
+{
+	struct strings texts = { 0 };
+
+	for (size_t i = 0; i < values->len; i++)
+		strings_add(arena, &texts, environment_expand(arena, env, values->items[i].text));
+	return texts;
+}

@@ -1,0 +1,13 @@
+/* glob.h: the globs of config files, which are those of Python's fnmatch.
+ *
+ * They have `*`, `?`, `[a-c]` and `[!a-c]`.  Unlike in fnmatch(3), `^`, `\` and `[:` are ordinary.
+ */
+#ifndef CONFIG_GLOB_H
+#define CONFIG_GLOB_H
+
+#include <stdbool.h>
+
+/* Whether `pattern` matches the whole of `text`.  Letter case counts. */
+bool glob_matches(const char *pattern, const char *text);
+
+#endif

@@ -1,0 +1,253 @@
+#include "config/read.h"
+
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "base/suggest.h"
+#include "base/utf8.h"
+#include "config/glob.h"
+#include "process/environment.h"
+
+#define IMPORT_KEY "import_config_file"
+
+enum { MOST_NESTED_IMPORTS = 100 };
+
+/* One file while it is read. */
+struct reading {
+	struct config *config;
+	struct arena *arena;
+	const struct config_reader *reader;
+	const struct reading *importer; /* or NULL */
+	unsigned depth;
+	struct stat identity;
+	struct location at;
+	const struct config_key *section; /* or NULL */
+	const char *section_name;
+	bool is_passing_over; /* in a section that is not known */
+};
+
+static void PRINTF_LIKE(2, 3) warn(const struct reading *reading, const char *format, ...)
+{
+	struct arena *arena = reading->arena;
+	va_list args;
+
+	if (reading->reader->unknown == CONFIG_UNKNOWN_QUIET)
+		return;
+	va_start(args, format);
+	const char *text = arena_vprintf(arena, format, args);
+	va_end(args);
+
+	if (reading->reader->warnings)
+		strings_add(arena, reading->reader->warnings,
+			    arena_printf(arena, "%s: %s", location_text(arena, reading->at), text));
+	else
+		warning(reading->at, "%s", text);
+}
+
+static bool is_glob(const struct config_key *key)
+{
+	return strpbrk(key->name, "*?[") != NULL;
+}
+
+static bool is_called(const struct config_key *key, const char *name)
+{
+	for (size_t i = 0; i < ARRAY_LEN(key->aliases) && key->aliases[i]; i++)
+		if (strcmp(key->aliases[i], name) == 0)
+			return true;
+	return glob_matches(key->name, name);
+}
+
+static const struct config_key *find_key(const struct config_reader *reader, const char *name)
+{
+	const unsigned required = reader->required_tags;
+
+	for (const struct config_key *const *table = reader->tables; *table; table++)
+		for (const struct config_key *key = *table; key->name; key++)
+			if (is_called(key, name))
+				return (key->tags & required) == required ? key : NULL;
+	return NULL;
+}
+
+static const char *stored_name(const struct config_key *key, const char *typed)
+{
+	return is_glob(key) ? typed : key->name;
+}
+
+static void warn_of_unknown(const struct reading *reading, const char *what, const char *name)
+{
+	const struct config_reader *reader = reading->reader;
+	struct suggestion suggestion = { .typed = name };
+
+	if (reader->unknown == CONFIG_UNKNOWN_QUIET)
+		return;
+	suggestion_offer(&suggestion, IMPORT_KEY);
+	for (const struct config_key *const *table = reader->tables; *table; table++) {
+		for (const struct config_key *key = *table; key->name; key++) {
+			if (!is_glob(key))
+				suggestion_offer(&suggestion, key->name);
+			for (size_t i = 0; i < ARRAY_LEN(key->aliases) && key->aliases[i]; i++)
+				suggestion_offer(&suggestion, key->aliases[i]);
+		}
+	}
+	if (suggestion.best || reader->unknown == CONFIG_UNKNOWN_WARN)
+		warn(reading, "unknown %s '%s'%s", what, name,
+		     suggestion_text(reading->arena, &suggestion));
+}
+
+static void open_section(struct reading *reading, const char *name)
+{
+	reading->section = NULL;
+	reading->is_passing_over = false;
+	if (strcmp(name, "end") == 0)
+		return;
+	const struct config_key *key = find_key(reading->reader, name);
+
+	if (key && key->kind != CONFIG_SCALAR && key->kind != CONFIG_LIST) {
+		reading->section = key;
+		reading->section_name = stored_name(key, name);
+		return;
+	}
+	if (key)
+		warn(reading, "'%s' is not a section; write '%s:VALUE'", name, name);
+	else
+		warn_of_unknown(reading, "section", name);
+	reading->is_passing_over = reading->reader->unknown == CONFIG_UNKNOWN_PASS_OVER;
+}
+
+static int store(const struct reading *reading, const struct config_line *line, struct error *err)
+{
+	const struct config_reader *reader = reading->reader;
+	const enum config_kind kind = line->key->kind;
+	const int wanted = reader->vet ? reader->vet(reader->context, line, err) : 1;
+
+	if (wanted <= 0 || kind == CONFIG_IGNORED)
+		return MIN(wanted, 0);
+	if (kind == CONFIG_LIST || kind == CONFIG_LIST_SECTION)
+		config_append(reading->config, line->name, line->entry, line->value);
+	else
+		config_set(reading->config, line->name, line->entry, line->value);
+	return 0;
+}
+
+static int read_file(struct reading *reading, const char *path, struct error *err);
+
+static int import(const struct reading *reading, const char *typed, struct error *err)
+{
+	const struct config_reader *reader = reading->reader;
+	const struct config_value name = { environment_expand(reading->arena, NULL, typed),
+					   reading->at };
+	const char *path = NULL;
+
+	if (reader->resolve(reader->context, reading->config, name, &path, err) < 0)
+		return -1;
+	if (!path)
+		return error_set(err, reading->at, "cannot find the file '%s' to import",
+				 name.text);
+	if (!*path)
+		return 0;
+	if (reading->depth == MOST_NESTED_IMPORTS)
+		return error_set(err, reading->at, "imports are nested more than %d deep",
+				 MOST_NESTED_IMPORTS);
+	struct reading imported = { .config = reading->config,
+				    .arena = reading->arena,
+				    .reader = reader,
+				    .importer = reading,
+				    .depth = reading->depth + 1 };
+
+	return read_file(&imported, path, err);
+}
+
+static int read_setting(const struct reading *reading, const char *name, const char *value,
+			struct error *err)
+{
+	struct config_line line = {
+		reading->section, reading->section_name, name, { value, reading->at }
+	};
+
+	if (strcmp(name, IMPORT_KEY) == 0)
+		return import(reading, value, err);
+	if (reading->is_passing_over)
+		return 0;
+	if (!reading->section) {
+		line.key = find_key(reading->reader, name);
+		if (!line.key) {
+			warn_of_unknown(reading, "key", name);
+			return 0;
+		}
+		line.name = stored_name(line.key, name);
+		line.entry = NULL;
+	}
+	return store(reading, &line, err);
+}
+
+static int read_line(struct reading *reading, struct slice line, struct error *err)
+{
+	struct arena *arena = reading->arena;
+	struct slice name, value;
+
+	if (line.len == 0 || line.ptr[0] == '#')
+		return 0;
+	if (line.ptr[0] == '[' && slice_ends_with(line, "]")) {
+		open_section(reading,
+			     arena_string(arena, slice_between(line.ptr + 1, slice_end(line) - 1)));
+		return 0;
+	}
+	if (slice_cut(line, ':', &name, &value))
+		return read_setting(reading,
+				    environment_expand(arena, NULL, arena_string(arena, name)),
+				    arena_string(arena, value), err);
+	if (reading->section && reading->reader->unknown == CONFIG_UNKNOWN_PASS_OVER)
+		return error_set(err, reading->at, "no ':' in '%.*s'; [%s] takes STEM:VALUE",
+				 SLICE_ARG(line), reading->section_name);
+	warn(reading, "no ':' in '%.*s'; the line is ignored", SLICE_ARG(line));
+	return 0;
+}
+
+static int read_lines(struct reading *reading, struct slice text, const char *name,
+		      struct error *err)
+{
+	reading->at = IN_FILE(arena_strdup(reading->arena, name));
+	for (struct slice line; slice_next_line(&text, &line);) {
+		reading->at.line++;
+		if (read_line(reading, trim(line), err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+static int read_file(struct reading *reading, const char *path, struct error *err)
+{
+	struct slice text;
+
+	if (stat(path, &reading->identity) < 0)
+		return error_errno(err, IN_FILE(path), "cannot read");
+	for (const struct reading *outer = reading->importer; outer; outer = outer->importer)
+		if (outer->identity.st_dev == reading->identity.st_dev &&
+		    outer->identity.st_ino == reading->identity.st_ino)
+			return error_set(err, reading->importer->at,
+					 "importing '%s' makes a cycle: it is already being read",
+					 path);
+	if (file_read_typed(&text, path, reading->arena, err) < 0)
+		return -1;
+	return read_lines(reading, text, path, err);
+}
+
+int config_read(struct config *config, const struct config_reader *reader, const char *path,
+		struct error *err)
+{
+	struct reading reading = { .config = config,
+				   .arena = config_arena(config),
+				   .reader = reader };
+
+	return read_file(&reading, path, err);
+}
+
+int config_read_text(struct config *config, const struct config_reader *reader, struct slice text,
+		     const char *name, struct error *err)
+{
+	struct reading reading = { .config = config,
+				   .arena = config_arena(config),
+				   .reader = reader };
+
+	return read_lines(&reading, text, name, err);
+}

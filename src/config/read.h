@@ -1,0 +1,65 @@
+/* read.h: read TextTest config files, knowing the keys that the caller lists. */
+#ifndef CONFIG_READ_H
+#define CONFIG_READ_H
+
+#include "config/config.h"
+
+enum config_kind {
+	CONFIG_SCALAR,
+	CONFIG_LIST,
+	CONFIG_SCALAR_SECTION,
+	CONFIG_LIST_SECTION,
+	CONFIG_IGNORED, /* accepted as a key or a section, shown to `vet`, and not stored */
+};
+
+/* A row of a table of keys, which an empty row ends.  The first row that matches decides.
+ * `import_config_file` is always known, and needs no row. */
+struct config_key {
+	const char *name; /* may be a glob; each key that it matches is stored under its own name */
+	enum config_kind kind;
+	unsigned tags; /* the caller's own bits */
+	const char *aliases[2];
+};
+
+/* A line that is about to be stored. */
+struct config_line {
+	const struct config_key *key;
+	const char *name; /* of the setting */
+	const char *entry; /* NULL outside a section */
+	struct config_value value;
+};
+
+/* What is done about keys and sections that are not known. */
+enum config_unknown {
+	CONFIG_UNKNOWN_WARN, /* warn, with a suggestion; the header acts as [end] */
+	CONFIG_UNKNOWN_QUIET, /* the same with no warning of any kind, for a first pass */
+	/* Pass over them and their lines, warning only of a near miss.  A line with no colon in a
+	 * known section is an error. */
+	CONFIG_UNKNOWN_PASS_OVER,
+};
+
+struct config_reader {
+	const struct config_key *const *tables; /* ends in NULL */
+	unsigned required_tags; /* a key that lacks one of these is not known */
+	enum config_unknown unknown;
+	struct strings *warnings; /* "FILE:LINE: text", in the config's arena; NULL prints them */
+
+	/* Set `*path` to the file that an import names (already expanded), given `config` as it is
+	 * so far.  Left NULL, the import is an error for not being found; "" skips it. */
+	int (*resolve)(void *context, const struct config *config, struct config_value name,
+		       const char **path, struct error *err);
+	/* Optional: return 1 to store the line, 0 to drop it, or -1 to end the reading. */
+	int (*vet)(void *context, const struct config_line *line, struct error *err);
+	void *context;
+};
+
+/* Add a file's settings to `config`.  Keys and imports are expanded in our own environment.  After
+ * a failure `config` holds what came before it. */
+int config_read(struct config *config, const struct config_reader *reader, const char *path,
+		struct error *err);
+
+/* The same for text with LF line ends, such as built-in defaults.  `name` is for messages. */
+int config_read_text(struct config *config, const struct config_reader *reader, struct slice text,
+		     const char *name, struct error *err);
+
+#endif
