@@ -27,6 +27,8 @@ struct sequences {
 	size_t standard_len, actual_len;
 	bool (*equal)(void *context, size_t standard_index, size_t actual_index);
 	void *context;
+	size_t more_items; /* if these are one piece of many, the items of the rest: they share a
+			      budget */
 };
 
 /* Append the edits to `out`, which grows in `arena` (NULL for the heap).  `equal` is called about
@@ -34,7 +36,8 @@ struct sequences {
  * each item. */
 void diff_sequences(struct edits *out, const struct sequences *sequences, struct arena *arena);
 
-/* Whole lines of a text, each with its LF: by number (from 0), and as bytes `start` to `end - 1`. */
+/* Whole lines of a text, each with its LF: by number (from 0), and as bytes `start` to `end - 1`.
+ */
 struct line_range {
 	size_t first, count;
 	size_t start, end;
@@ -55,7 +58,7 @@ static inline struct slice line_range_text(struct slice text, struct line_range 
 }
 
 /* The hunks between two texts whose lines are equal if their bytes are, the LF included.  They live
- * in `arena`. */
+ * as long as `arena`, and the list cannot grow. */
 struct hunks diff_texts(struct slice standard, struct slice actual, struct arena *arena);
 
 #endif

@@ -1,0 +1,121 @@
+/* Walk both texts in step.  Where they part, look for a few later lines of one in the other, and
+ * diff only what lies before the place where they meet again.
+ *
+ * That is greedy, and repeated text can lead it astray.  But a shorter diff can only come from
+ * pairing a line that this one removes with an equal line that it adds somewhere, so counting such
+ * pairs bounds the loss. */
+#include "diff/sparse.h"
+
+#include "base/map.h"
+#include "diff/scan.h"
+
+enum {
+	PROBE_BYTES = 128,
+	PROBE_LINES = 3,
+	NEAREST_PROBE = 256,
+	FURTHEST_PROBE = 1 << 20,
+	SPARE_PAIRS = 16, /* lines both removed and added that any diff may have */
+	LINES_PER_PAIR = 200, /* and one more for so many changed lines */
+	BYTES_PER_CHANGE = 128, /* with less text for each changed line, the ledger grows too big */
+	SPARE_CHANGES = 16384,
+	MANY_LINES = 1 << 20,
+};
+
+struct ledger {
+	struct arena *arena;
+	struct map surplus; /* for each changed line, a ptrdiff_t: times added less times removed */
+	size_t changed, pairs;
+};
+
+static void enter_lines(struct ledger *ledger, struct slice text, int sign)
+{
+	for (struct slice line; slice_next_line(&text, &line); ledger->changed++) {
+		ptrdiff_t *surplus = map_get(&ledger->surplus, line);
+
+		if (!surplus) {
+			surplus = ARENA_NEW(ledger->arena, ptrdiff_t);
+			map_put(ledger->arena, &ledger->surplus, line, surplus);
+		}
+		ledger->pairs += *surplus * sign < 0;
+		*surplus += sign;
+	}
+}
+
+/* Enter a hunk of the texts that start at `a` and `b`, and tell whether the walk may go on. */
+static bool enter_hunk(struct ledger *ledger, const struct hunk *hunk, struct slice a,
+		       struct slice b)
+{
+	if (ledger->changed + hunk->standard.count + hunk->actual.count >
+	    SPARE_CHANGES + (hunk->standard.end + hunk->actual.end) / BYTES_PER_CHANGE)
+		return false;
+	enter_lines(ledger, line_range_text(a, hunk->standard), -1);
+	enter_lines(ledger, line_range_text(b, hunk->actual), 1);
+	return ledger->pairs <= SPARE_PAIRS + ledger->changed / LINES_PER_PAIR;
+}
+
+/* The first LF from `distance` on, and a few whole lines after it.  Empty if the text ends first.
+ */
+static struct slice probe_at(struct slice text, size_t distance)
+{
+	const char *start = memchr(text.ptr + distance, '\n', text.len - distance);
+	const char *last = start;
+
+	for (size_t lines = 0; last && (lines < PROBE_LINES || last - start < PROBE_BYTES); lines++)
+		last = memchr(last + 1, '\n', (size_t)(slice_end(text) - last - 1));
+	return last ? slice_between(start, last + 1) : (struct slice){ text.ptr, 0 };
+}
+
+/* Cut two texts that start unlike to what comes before they meet again, or end. */
+static bool cut_at_meeting(struct slice *a, struct slice *b)
+{
+	for (size_t distance = NEAREST_PROBE; distance < a->len;) {
+		const struct slice probe = probe_at(*a, distance);
+
+		if (probe.len == 0)
+			break;
+		const size_t end = (size_t)(slice_end(probe) - a->ptr);
+		const char *found =
+			slice_find((struct slice){ b->ptr, MIN(b->len, 2 * end) }, probe);
+
+		if (found) {
+			*a = slice_between(a->ptr, probe.ptr + 1);
+			*b = slice_between(b->ptr, found + 1);
+			return true;
+		}
+		if (distance > FURTHEST_PROBE)
+			return false;
+		distance = end + end / 2;
+	}
+	return a->len + b->len <= 4 * FURTHEST_PROBE;
+}
+
+/* Diff up to the next meeting, and move past it and all that is equal after it. */
+static bool step(struct hunks *out, struct region *a, struct region *b)
+{
+	struct slice a_gap = a->text, b_gap = b->text;
+
+	if (!cut_at_meeting(&a_gap, &b_gap))
+		return false;
+	const size_t equal = common_last_lines(a_gap, b_gap);
+
+	regions_diff(out, a, a_gap.len - equal, b, b_gap.len - equal, MANY_LINES);
+	regions_skip_equal(a, b);
+	return true;
+}
+
+bool sparse_diff(struct hunks *out, struct region a, struct region b)
+{
+	const struct slice a_whole = slice_between(a.text.ptr - a.offset, slice_end(a.text));
+	const struct slice b_whole = slice_between(b.text.ptr - b.offset, slice_end(b.text));
+	struct ledger ledger = { .arena = arena_new() };
+	size_t entered = out->len;
+	bool is_sound = true;
+
+	while (is_sound && a.text.len + b.text.len > 0) {
+		is_sound = step(out, &a, &b);
+		for (; is_sound && entered < out->len; entered++)
+			is_sound = enter_hunk(&ledger, &out->items[entered], a_whole, b_whole);
+	}
+	arena_free(ledger.arena);
+	return is_sound;
+}
