@@ -59,8 +59,24 @@ libttkit_a_SOURCES = \
 	src/config/ini_lines.h \
 	src/config/read.c \
 	src/config/read.h \
+	src/diff/anchors.c \
+	src/diff/anchors.h \
+	src/diff/diff.c \
 	src/diff/diff.h \
+	src/diff/intern.c \
+	src/diff/intern.h \
+	src/diff/myers.c \
+	src/diff/myers.h \
+	src/diff/region.c \
+	src/diff/region.h \
+	src/diff/scan.c \
 	src/diff/scan.h \
+	src/diff/slide.c \
+	src/diff/slide.h \
+	src/diff/sparse.c \
+	src/diff/sparse.h \
+	src/diff/tokens.c \
+	src/diff/tokens.h \
 	src/expr/expr.c \
 	src/expr/expr.h \
 	src/expr/functions.c \

@@ -1,6 +1,7 @@
 # The tests, and the files that they read.
 
 unit_tests = \
+	tests/unit/diff/diff_test \
 	tests/unit/table/tree_test
 
 program_tests =

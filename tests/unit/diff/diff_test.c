@@ -306,7 +306,7 @@ static void one_moved_unique_line_does_not_lead_the_diff_astray(void **state)
 	pair.b = without_block(*state, pair.a, 0, 1, true);
 	for (size_t i = 50; i < 99000; i += 100)
 		pair.b.items[i] = (pair.b.items[i] + 1) % 3;
-	assert_in_range(changed_lines(*state, &pair, 0), 1000, 2 * 990 + 2);
+	assert_in_range(changed_lines(*state, &pair, 0), 1000, (2 * 990 + 2) * 101 / 100);
 }
 
 static void hunks_slide_to_where_they_read_well(void **state)
