@@ -1,6 +1,7 @@
 # The sources of the library and of each program.
 
 libttkit_a_SOURCES = \
+	src/approve/approve.h \
 	src/base/alloc.c \
 	src/base/alloc.h \
 	src/base/arena.c \
