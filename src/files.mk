@@ -43,13 +43,16 @@ libttkit_a_SOURCES = \
 	src/cmd/options.h \
 	src/cmd/rule_options.h \
 	src/compare/compare.h \
+	src/compare/comparer.h \
 	src/compare/difference.h \
 	src/compare/from_config.c \
 	src/compare/from_config.h \
+	src/compare/spec.c \
 	src/compare/spec.h \
 	src/compare/content/content.h \
 	src/compare/content/folders.h \
 	src/compare/content/options.h \
+	src/compare/text/difference.h \
 	src/config/config.c \
 	src/config/config.h \
 	src/config/glob.c \

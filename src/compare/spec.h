@@ -7,6 +7,7 @@
 
 #include "base/string_list.h"
 #include "filter/spec.h"
+#include "number/tolerance.h"
 
 /* A value and where it was set.  `text` is NULL if it was not. */
 struct setting {
@@ -26,5 +27,8 @@ struct compare_spec {
 	const char *along; /* the column to interpolate along, or NULL */
 	const char *interpolation; /* "linear" if NULL */
 };
+
+/* The file's tolerance, which borrows from `spec`.  What is not set is 0. */
+int spec_tolerance(struct tolerance *out, const struct compare_spec *spec, struct error *err);
 
 #endif

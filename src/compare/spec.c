@@ -1,0 +1,17 @@
+#include "compare/spec.h"
+
+static int read_bound(struct bound *out, const struct setting *setting, const char *name,
+		      struct error *err)
+{
+	return setting->text ? bound_parse(out, slice_of(setting->text), name, setting->at, err) :
+			       0;
+}
+
+int spec_tolerance(struct tolerance *out, const struct compare_spec *spec, struct error *err)
+{
+	*out = (struct tolerance){ .formula = TOLERANCE_EITHER };
+	if (read_bound(&out->absolute, &spec->absolute, "absolute tolerance", err) < 0 ||
+	    read_bound(&out->relative, &spec->relative, "relative tolerance", err) < 0)
+		return -1;
+	return read_bound(&out->digits, &spec->digits, "last-digit tolerance", err);
+}
