@@ -83,7 +83,11 @@ libttkit_a_SOURCES = \
 	src/diff/tokens.h \
 	src/expr/expr.c \
 	src/expr/expr.h \
+	src/expr/formula.c \
+	src/expr/formula.h \
 	src/expr/functions.c \
+	src/expr/invariant.c \
+	src/expr/invariant.h \
 	src/expr/node.h \
 	src/expr/parser.c \
 	src/expr/parser.h \
@@ -120,6 +124,8 @@ libttkit_a_SOURCES = \
 	src/process/wait.c \
 	src/process/words.c \
 	src/process/words.h \
+	src/regex/ecmascript.c \
+	src/regex/ecmascript.h \
 	src/regex/lines.h \
 	src/regex/regex.h \
 	src/regex/template.h \
@@ -128,11 +134,33 @@ libttkit_a_SOURCES = \
 	src/report/json_lines.h \
 	src/report/reporter.h \
 	src/report/difference/write.h \
+	src/report/tfel/steps.c \
+	src/report/tfel/steps.h \
+	src/report/tfel/tfel.c \
+	src/report/tfel/tfel.h \
 	src/run/run.h \
 	src/suite/suite.h \
+	src/suite/check/check.c \
+	src/suite/check/check.h \
+	src/suite/check/command_options.c \
+	src/suite/check/components.c \
+	src/suite/check/components.h \
+	src/suite/check/format.c \
+	src/suite/check/lexer.c \
+	src/suite/check/plan.c \
+	src/suite/check/plan.h \
+	src/suite/check/script.c \
+	src/suite/check/script.h \
+	src/suite/check/settings.c \
+	src/suite/check/settings.h \
+	src/suite/check/tokens.c \
+	src/suite/check/tokens.h \
 	src/suite/texttest/flags.c \
 	src/suite/texttest/flags.h \
+	src/table/columns.c \
 	src/table/columns.h \
+	src/table/columns_split.c \
+	src/table/columns_split.h \
 	src/table/datatype.h \
 	src/table/interpolate.c \
 	src/table/interpolate.h \
@@ -148,7 +176,27 @@ libttkit_a_SOURCES = \
 	src/table/yaml.h \
 	src/table/yaml_read.c \
 	src/table/yaml_write.c \
-	src/validate/standard.h
+	src/validate/standard.h \
+	src/validate/check/area.c \
+	src/validate/check/cleaning.c \
+	src/validate/check/cleaning.h \
+	src/validate/check/command.c \
+	src/validate/check/command.h \
+	src/validate/check/comparison.c \
+	src/validate/check/comparison.h \
+	src/validate/check/curves.c \
+	src/validate/check/findings.c \
+	src/validate/check/findings.h \
+	src/validate/check/forgiveness.c \
+	src/validate/check/forgiveness.h \
+	src/validate/check/match.h \
+	src/validate/check/output.c \
+	src/validate/check/output.h \
+	src/validate/check/rows.c \
+	src/validate/check/source.c \
+	src/validate/check/source.h \
+	src/validate/check/tally.c \
+	src/validate/check/tally.h
 
 ttfilter_SOURCES =
 
@@ -160,6 +208,9 @@ ttrun_SOURCES = \
 
 ttapprove_SOURCES =
 
-ttcheck_SOURCES =
+ttcheck_SOURCES = \
+	src/cmd/ttcheck/arguments.c \
+	src/cmd/ttcheck/arguments.h \
+	src/cmd/ttcheck/main.c
 
 ttkit_read_SOURCES =

@@ -1,6 +1,9 @@
 #include "expr/parser.h"
 
 #include <ctype.h>
+#include <math.h>
+
+#include "number/decimal.h"
 
 static const struct expr *read_above(struct parser *parser, int precedence);
 
@@ -15,7 +18,7 @@ const struct expr *parser_fail(struct parser *parser, const char *format, ...)
 	va_end(args);
 	error_format(parser->err, parser->at, 0, "%s at character %td of '%.*s%s'", cause,
 		     parser->next - parser->text + 1, SHOWN, parser->text,
-		     strlen(parser->text) > SHOWN ? "..." : "");
+		     parser->end - parser->text > SHOWN ? "..." : "");
 	return NULL;
 }
 
@@ -125,7 +128,7 @@ static const struct expr *read_infix(struct parser *parser, const struct expr *l
 	const struct operator_row *following = peek_operator(parser, false);
 
 	if (infix->form == UNCHAINED && following && following->form == UNCHAINED)
-		return parser_fail(parser, "comparisons do not chain, so join them with 'and'");
+		return parser_fail(parser, "comparisons cannot be chained");
 	return parser_make(parser, node);
 }
 
@@ -150,6 +153,7 @@ static const struct expr *read_above(struct parser *parser, int precedence)
 int parser_read_all(const struct expr **out, struct parser *parser)
 {
 	parser->next = parser->text;
+	parser->end = parser->text + strlen(parser->text);
 	const struct expr *whole = read_above(parser, 0);
 
 	if (whole && *parser->next)
@@ -160,6 +164,20 @@ int parser_read_all(const struct expr **out, struct parser *parser)
 		return -1;
 	*out = whole;
 	return 0;
+}
+
+const struct expr *parser_read_number(struct parser *parser)
+{
+	struct decimal number;
+
+	if (decimal_read(&number, slice_between(parser->next, parser->end)) == 0)
+		return parser_fail(parser, "expected an operand");
+	const double value = decimal_to_double(&number);
+
+	if (isinf(value))
+		return parser_fail(parser, "too large a number");
+	parser->next += number.text.len;
+	return parser_make(parser, (struct expr){ OP_CONSTANT, .constant.number = value });
 }
 
 bool parser_read_quoted(struct parser *parser, struct slice *content)
@@ -194,6 +212,14 @@ static const struct expr *read_arguments(struct parser *parser, const struct fun
 	return parser_make(parser, call);
 }
 
+bool parser_is_at_call(const struct parser *parser)
+{
+	struct parser ahead = *parser;
+
+	ahead.next += identifier_len(ahead.next);
+	return parser_accept(&ahead, '(');
+}
+
 const struct expr *parser_read_call(struct parser *parser, const char *const *known)
 {
 	const struct slice name = { parser->next, identifier_len(parser->next) };
@@ -204,7 +230,6 @@ const struct expr *parser_read_call(struct parser *parser, const char *const *kn
 	if (!*match)
 		return parser_fail(parser, "unknown function '%.*s'", SLICE_ARG(name));
 	parser->next += name.len;
-	if (!parser_accept(parser, '('))
-		return parser_fail(parser, "expected '('");
+	parser_accept(parser, '(');
 	return read_arguments(parser, function_named(name));
 }

@@ -34,7 +34,7 @@ struct parser {
 	struct arena *arena;
 	struct error *err;
 
-	const char *next;
+	const char *next, *end;
 	unsigned nesting;
 };
 
@@ -54,6 +54,7 @@ size_t identifier_len(const char *text);
 const struct expr *parser_read_parenthesised(struct parser *parser);
 const struct expr *parser_read_number(struct parser *parser);
 bool parser_read_quoted(struct parser *parser, struct slice *content);
+bool parser_is_at_call(const struct parser *parser);
 
 /* Read a call of the function whose name is next.  `known` ends in NULL. */
 const struct expr *parser_read_call(struct parser *parser, const char *const *known);

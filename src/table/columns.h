@@ -29,7 +29,8 @@ struct field_row {
 	unsigned long line;
 
 	/* If the row seems to use decimal commas: the first number that has one, as written, and
-	 * the index of its first field.  Fields from there on are not what their writer meant. */
+	 * the index of its first field (else SIZE_MAX).  Fields from there on are not what was
+	 * meant. */
 	struct slice decimal_comma;
 	size_t decimal_comma_at;
 	bool is_ambiguous; /* all of it is like `1,5`, and no legend says which is meant */
@@ -39,6 +40,8 @@ struct field_row {
 struct legend {
 	struct strings names; /* one for each column, separators included, without quotes */
 	struct field_row row; /* the same line read as data, which it may be: `mass 1` */
+	bool is_data; /* it has numbers, and just where the first row has them */
+	bool is_comma_separated;
 };
 
 struct columns_reader;
@@ -58,5 +61,9 @@ int columns_next(const struct field_row **out, struct columns_reader *reader, st
 /* The index of the first name equal to `name`; else of the only one that goes on from it with a
  * mark, as `sig(MPa)` does from `sig`. */
 bool legend_find(const struct legend *legend, const char *name, size_t *index);
+
+/* The length, with both quotes, of the string that starts `text`, which is not empty; or 0.  It
+ * closes on its line, at the first like quote after an even number of backslashes. */
+size_t quoted_len(struct slice text);
 
 #endif

@@ -1,0 +1,21 @@
+/* tfel.h: the reports that tfel-check writes: on the terminal, in tfel-check.log, and in a log and
+ * a JUnit file beside each .check file.  Ids are paths from the working directory. */
+#ifndef REPORT_TFEL_TFEL_H
+#define REPORT_TFEL_TFEL_H
+
+#include "base/color.h"
+#include "report/reporter.h"
+
+struct tfel_report {
+	struct reporter reporter;
+
+	const struct palette *palette;
+	FILE *log; /* stays the caller's, who checks it for errors */
+	bool announces; /* a file is named when it starts, so files must run one at a time */
+	const struct test_case *announced;
+	bool has_lost_output; /* a file could not be written, which a message has said */
+};
+
+struct tfel_report tfel_report_for(const struct palette *palette, FILE *log, bool announces);
+
+#endif

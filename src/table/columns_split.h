@@ -1,0 +1,17 @@
+/* columns_split.h: take one line of column text apart.  Only for columns.c. */
+#ifndef TABLE_COLUMNS_SPLIT_H
+#define TABLE_COLUMNS_SPLIT_H
+
+#include "table/columns.h"
+
+enum line_kind { LINE_IGNORED, LINE_ROW, LINE_UNCLOSED_COMMENT };
+
+/* Replace the fields of `row`, which are on the heap and point into `line`. */
+enum line_kind split_fields(struct field_row *row, struct slice line, const struct legend *legend);
+
+/* The names that a legend's fields make: those that touch are one name, but for separators. */
+struct strings join_names(const struct field_row *row, struct arena *arena);
+
+bool is_mark(char byte);
+
+#endif

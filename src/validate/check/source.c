@@ -1,0 +1,203 @@
+#include "validate/check/source.h"
+
+#include <stdlib.h>
+
+#include "base/suggest.h"
+#include "expr/formula.h"
+#include "number/decimal.h"
+
+static void read_row(struct source *source)
+{
+	struct error err;
+
+	if (columns_next(&source->row, source->reader, &err) < 0)
+		source->trouble = arena_strdup(source->arena, err.message);
+	if (!source->row)
+		return;
+	if (source->row_count++ == 0) {
+		source->first_line = source->row->line;
+		source->first_width = source->row->len;
+	}
+	if (source->row->len > source->first_width && source->first_wider_line == 0)
+		source->first_wider_line = source->row->line;
+	source->ambiguous_count += source->row->is_ambiguous;
+}
+
+static void release_kept(void *object)
+{
+	struct source *source = object;
+
+	for (size_t i = 0; i < source->kept.len; i++)
+		free(source->kept.items[i]->items);
+	free(source->lines.items);
+}
+
+void source_open(struct source *source, struct arena *arena)
+{
+	struct error err;
+
+	source->arena = arena;
+	arena_defer(arena, release_kept, source);
+	if (columns_open(&source->reader, source->path, source->name, arena, &err) < 0) {
+		source->trouble = arena_strdup(arena, err.message);
+		return;
+	}
+	source->legend = columns_legend(source->reader);
+	read_row(source);
+	if (source->row || source->trouble)
+		return;
+	if (source->legend)
+		source->trouble =
+			arena_printf(arena, "%s: no rows; line %lu holds text, so it is the legend",
+				     source->name, source->legend->row.line);
+	else
+		source->trouble = arena_printf(arena, "%s: no rows", source->name);
+}
+
+static void keep_row(struct source *source, const struct field_row *row)
+{
+	VEC_PUSH(NULL, &source->lines, row->line);
+	for (size_t i = 0; i < source->kept.len; i++) {
+		struct kept_column *column = source->kept.items[i];
+		struct error err;
+		double value;
+
+		if (column->trouble)
+			continue;
+		if (probe_read(&value, &column->probe, row, &err) < 0)
+			column->trouble = arena_strdup(source->arena, err.message);
+		else
+			VEC_PUSH(NULL, column, value);
+	}
+}
+
+void source_advance(struct source *source)
+{
+	if (source->kept.len > 0) {
+		if (source->row_count == 1 && source->legend && source->legend->is_data)
+			keep_row(source, &source->legend->row);
+		keep_row(source, source->row);
+	}
+	read_row(source);
+}
+
+const struct kept_column *source_keep(struct source *source, const struct probe *probe)
+{
+	const struct slice key =
+		slice_of(probe->formula ? probe->formula_text :
+					  arena_printf(source->arena, "$%zu", probe->index + 1));
+	struct kept_column *column = map_get(&source->kept_by_key, key);
+
+	if (!column) {
+		column = ARENA_NEW(source->arena, struct kept_column);
+		column->probe = *probe;
+		map_put(source->arena, &source->kept_by_key, key, column);
+		VEC_PUSH(source->arena, &source->kept, column);
+	}
+	return column;
+}
+
+static int refuse_name(const struct source *source, const char *name, struct error *err)
+{
+	struct suggestion suggestion = { .typed = name };
+
+	if (!source->legend)
+		return error_set(err, IN_FILE(source->name),
+				 "no column '%s', since there is no legend (a # line is not one)",
+				 name);
+	for (size_t i = 0; i < source->legend->names.len; i++)
+		suggestion_offer(&suggestion, source->legend->names.items[i]);
+	return error_set(err, AT_LINE(source->name, source->legend->row.line),
+			 "no column '%s' in the legend '%.200s'%s", name,
+			 strings_join(source->arena, &source->legend->names, " "),
+			 suggestion_text(source->arena, &suggestion));
+}
+
+static int bind_formula(struct probe *probe, const char *text, struct error *err)
+{
+	const struct source *source = probe->source;
+	size_t slot_count = 0;
+
+	if (formula_parse(&probe->formula, text, source->arena, err) < 0)
+		return error_set(err, IN_FILE(source->name), "bad formula: %s", err->message);
+	probe->formula_text = text;
+	probe->slots = expr_slots_used(probe->formula, source->arena);
+	for (size_t i = 0; i < probe->slots.len; i++)
+		slot_count = MAX(slot_count, probe->slots.items[i] + 1);
+	probe->values = ARENA_ARRAY(source->arena, struct expr_value, slot_count);
+	return 0;
+}
+
+int probe_bind(struct probe *out, const struct source *source, struct column_ref column,
+	       struct error *err)
+{
+	*out = (struct probe){ source, .index = column.number - 1 };
+	if (!column.text ||
+	    (source->legend && legend_find(source->legend, column.text, &out->index)))
+		return 0;
+	return strchr(column.text, '$') ? bind_formula(out, column.text, err) :
+					  refuse_name(source, column.text, err);
+}
+
+int probe_calculate(double *out, const struct probe *probe, const struct field_row *row,
+		    struct error *err)
+{
+	struct expr_value value;
+
+	for (size_t i = 0; i < probe->slots.len; i++) {
+		const size_t index = probe->slots.items[i];
+
+		if (!row_has_number(row, index)) {
+			source_explain_field(probe->source, row, index, err);
+			return -1;
+		}
+		probe->values[index].number = row->items[index].number;
+	}
+	if (expr_evaluate(&value, probe->formula, probe->values, err) < 0)
+		return error_set(err, AT_LINE(probe->source->name, row->line), "'%s': %s",
+				 probe->formula_text, err->message);
+	*out = value.number;
+	return 0;
+}
+
+static const char *hint_for(const struct source *source, const struct field_row *row,
+			    const struct field *field)
+{
+	if (field->kind == FIELD_OVERFLOW)
+		return " that a double can hold";
+	if (field->kind == FIELD_SEPARATOR || field->kind == FIELD_MARK)
+		return "; marks count as columns, so in 1,2 the 2 is column 3";
+	if (field->kind == FIELD_QUOTED &&
+	    (is_digit(field->text.ptr[1]) || strchr("+-.", field->text.ptr[1])))
+		return "; save numbers without quotes";
+	if (source->legend && !source->legend->is_data && row->line == source->first_line)
+		return "; if a title stands above the legend, put # before it";
+	return "";
+}
+
+void source_explain_field(const struct source *source, const struct field_row *row, size_t index,
+			  struct error *err)
+{
+	enum { SHOWN = 80 };
+	const struct location at = AT_LINE(source->name, row->line);
+
+	if (index >= row->decimal_comma_at) {
+		error_format(
+			err, at, 0,
+			"'%.*s' seems to be one number with a comma in it; write numbers with a decimal point only",
+			SLICE_ARG(row->decimal_comma));
+	} else if (row->len == 0) {
+		error_format(err, at, 0,
+			     "no column %zu: a line of only blanks is a row, so remove them",
+			     index + 1);
+	} else if (index >= row->len) {
+		error_format(err, at, 0, "no column %zu: the row has only %zu", index + 1,
+			     row->len);
+	} else {
+		const struct field *field = &row->items[index];
+
+		error_format(err, at, 0, "column %zu is '%.*s', not a number%s", index + 1,
+			     (int)MIN(field->text.len, (size_t)SHOWN), field->text.ptr,
+			     hint_for(source, row, field));
+	}
+}

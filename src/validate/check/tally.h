@@ -1,0 +1,32 @@
+/* tally.h: judge pairs of values by a criterion other than Area, and say what came of it. */
+#ifndef VALIDATE_CHECK_TALLY_H
+#define VALIDATE_CHECK_TALLY_H
+
+#include "base/buffer.h"
+#include "number/tolerance.h"
+#include "validate/check/comparison.h"
+
+struct value_pair {
+	double result, reference;
+	unsigned long line; /* in the results */
+	size_t column; /* from 1, if several are compared; else 0 */
+};
+
+struct tally {
+	struct criterion criterion;
+	struct tolerance tolerance;
+	size_t count, failed;
+	size_t failed_as_sum; /* of those that failed */
+	size_t nan_count;
+	struct value_pair first_failure;
+	struct value_pair worst; /* among those that failed, if any did */
+	double worst_error;
+};
+
+struct tally tally_for(struct criterion criterion);
+void tally_add(struct tally *tally, const struct value_pair *pair);
+
+/* Append a few lines, of which the first stands alone.  `file` names the results. */
+void tally_describe(struct buffer *out, const struct tally *tally, const char *file);
+
+#endif
