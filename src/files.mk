@@ -117,6 +117,8 @@ libttkit_a_SOURCES = \
 	src/number/tolerance.h \
 	src/process/environment.c \
 	src/process/environment.h \
+	src/process/placeholders.c \
+	src/process/placeholders.h \
 	src/process/process.h \
 	src/process/start.c \
 	src/process/supervise.c \
