@@ -1,3 +1,5 @@
 # The manual.
 
-dist_man_MANS =
+dist_man_MANS = \
+	man/ttcheck.1 \
+	man/ttkit-check.5

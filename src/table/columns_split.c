@@ -189,10 +189,12 @@ static void look_for_decimal_commas(struct field_row *row, const struct legend *
 		return;
 	const struct field *left = &row->items[first - 1], *right = &row->items[first + 1];
 
-	if (row->len == 3 && !legend &&
-	    !(right->text.ptr[0] == '0' && has_digit_at(right->text, 1))) {
-		row->is_ambiguous = !has_point(left) && !has_point(right);
-		return;
+	if (row->len == 3 && !legend) {
+		if (has_point(left) || has_point(right))
+			return;
+		row->is_ambiguous = right->text.ptr[0] != '0' || !has_digit_at(right->text, 1);
+		if (row->is_ambiguous)
+			return;
 	}
 	row->decimal_comma = slice_between(left->text.ptr, slice_end(right->text));
 	row->decimal_comma_at = first - 1;

@@ -1,0 +1,102 @@
+"""The comparisons of .check files, on data as it is really saved."""
+
+import random
+
+from harness import ProgramTest
+
+TABLE = "t y\n0 1.5\n1 2.5\n"
+LINEAR = "@Interpolation Linear using 1;"
+
+
+class DataTest(ProgramTest):
+    def compare(self, results, reference, columns, settings="", status=0):
+        self.write({"r": results, "s": reference,
+                    "a.check": f"{settings} @Test 'r' 's' {columns};"})
+        return self.call("ttcheck", status=status).stderr
+
+    def test_other_spellings_are_read_and_really_compared(self):
+        for text in ["\ufefft y\r\n0 1.5\r\n\r\n1 2.5", "t;y\n0;1.5\n1;2.5\n",
+                     '"t","y"\r\n0,1.5\r\n1,2.5\r\n', "t\ty (m)\n0\t1.5\n1\t2.5\n",
+                     "# title\n\n t | y[m] \n 0 | 15D-1 \n 1 | +2.5 # last\n"]:
+            with self.subTest(text):
+                self.assertEqual(self.compare(text, TABLE, "'y'"), "")
+                self.assertIn("1 of 2 values", self.compare(text.replace("2.5", "2.6"), TABLE,
+                                                            "'y'", status=1))
+
+    def test_what_cannot_be_read_is_refused_even_against_itself(self):
+        comma = "seems to be one number with a comma in it"
+        for text, columns, cause in [
+                ("t;y\n0;1,5\n", "'y'", f"r:2: '1,5' {comma}"),
+                ("0,5 1 2\n", "4", f"r:1: '0,5' {comma}"),
+                ("0,5\t1,5\n", "", comma), ("y\n1,5\n", "1", comma), ("0 1,5\n", "'$2'", comma),
+                ('t,y\n"0","1.5"\n', "'y'", "save numbers without quotes"),
+                ("Run four\nt y\n0 1\n", "2", "if a title stands above the legend"),
+                ("0,1.5\n", "2", "marks count as columns"),
+                ("t;y\n0;1.5\n;\n", "'y'", "r:3: no column 3: the row has only 1"),
+                ("0 1\n \n", "1", "r:2: no column 1: a line of only blanks is a row"),
+                (TABLE.encode("utf-16"), "1", "binary or UTF-16"),
+                ("0 1\r1 2\r", "1", "a CR inside a line"),
+                ("0 1\n1 1e999\n", "", "r:2: column 2 is '1e999', not a number that a double"),
+                ("0 1\n1 ****\n", "2", "r:2: column 2 is '*', not a number"),
+                ("# t y\n", "1", "r: no rows"), ("t y\n", "", "line 1 holds text"),
+                ("no\nresult\n", "", "r and s hold no numbers"),
+                (TABLE, "'Y'", "r:1: no column 'Y' in the legend 't y'; did you mean 'y'?"),
+                (TABLE, "'1/$1'", "r:2: '1/$1': division by zero")]:
+            with self.subTest(text):
+                self.assertIn(cause, self.compare(text, text, columns, status=1))
+
+    def test_a_first_row_with_text_is_compared(self):
+        for results, reference, columns, settings in [
+                ("a 1\nb 2\n", "a 9\nb 2\n", "'2*$2'", ""), ("a 1\nb 2\n", "a ?\nb 2\n", "2", ""),
+                ("a 1\nb 2\n", "c 1\nb 2\n", "", ""), ("0,1.5\n1,2\n", "0,9.5\n1,2\n", "'$3'", ""),
+                ("0 1 x\n1 2\n2 3\n", "0 9 x\n1 2\n2 3\n", "2", LINEAR),
+                ("0 1 x\n1 2 x\n2 3 x\n", "0 9 x\n1 2 x\n2 3 x\n", "2", LINEAR)]:
+            with self.subTest(reference):
+                self.compare(results, results, columns, settings)
+                self.compare(results, reference, columns, settings, status=1)
+
+    def test_doubtful_passes_warn(self):
+        for text, settings, warning in [
+                ("1,5\n", "", "rows such as 1,5 are read as two whole numbers"),
+                ("nan\n", "", "1 of the values are NaN in both files"),
+                ("1\n", "@Interpolation Linear;", "has no 'using'"),
+                ("0\n1\n1\n", LINEAR, "s:3: the abscissa repeats or turns back")]:
+            with self.subTest(text):
+                self.assertIn(warning, self.compare(text, text, "1", settings))
+
+    def test_mixed_names_the_sum_only_if_that_would_pass(self):
+        mixed = "@TestType Mixed; @Precision 0.1 2;"
+        self.assertIn("--mixed=sum", self.compare("105\n", "100\n", "1", mixed, status=1))
+        self.assertNotIn("--mixed=sum", self.compare("120\n", "100\n", "1", mixed, status=1))
+
+    def test_curves_cover_all_columns(self):
+        falling = "t,a,b\n2,4,6\n0,0,0\n"
+        for settings in (LINEAR, "@TestType Area interpolation Linear using 't';"):
+            with self.subTest(settings):
+                self.compare("t a b\n0 0 0\n1 2 3\n2 4 6\n", falling, "", settings)
+                for rows, cause in [("1 2 4", "column 3"), ("1 2 3 4", "r:3: more columns"),
+                                    ("1 2 nan", "r:3: a curve cannot go through nan")]:
+                    self.assertIn(cause, self.compare(f"t a b\n0 0 0\n{rows}\n2 4 6\n", falling,
+                                                      "", settings, status=1))
+
+    def test_an_area_without_width_proves_nothing(self):
+        self.assertIn("two different abscissae", self.compare(
+            "1 1\n1 2\n", "1 7\n1 8\n", "2", "@TestType Area interpolation None using 1;", 1))
+
+    def test_comparisons_that_share_files_keep_their_own_verdicts(self):
+        rng = random.Random(1)
+        tables = [[(rng.random() < 0.002, rng.random() < 0.002)
+                   for _ in range(rng.choice((99, 100, 100, 100)))] for _ in range(12)]
+        tests = [(rng.randrange(12), rng.randrange(12), rng.randrange(2)) for _ in range(150)]
+        self.write({f"f{index}": "".join(f"{a:d} {b:d}\n" for a, b in table)
+                    for index, table in enumerate(tables)})
+        self.write({"a.check": "".join(f"@Test 'f{a}' './f{b}' {c + 1};" for a, b, c in tests)})
+        lines = self.call("ttcheck", status=1).stdout.splitlines()
+        self.assertEqual(
+            ["SUCCESS" in line for line in lines if line.startswith("** Compare")],
+            [[row[c] for row in tables[a]] == [row[c] for row in tables[b]] for a, b, c in tests])
+
+    def test_a_file_is_read_once(self):
+        self.write({"s": TABLE, "a.check": f"""@Test '/dev/stdin' 's' 1 'y' '$1+$2'; {LINEAR}
+                                               @Test 's' '/dev/stdin' 2;"""})
+        self.call("ttcheck", stdin=TABLE)
