@@ -49,9 +49,23 @@ libttkit_a_SOURCES = \
 	src/compare/from_config.h \
 	src/compare/spec.c \
 	src/compare/spec.h \
+	src/compare/content/along.c \
+	src/compare/content/content.c \
 	src/compare/content/content.h \
+	src/compare/content/findings.c \
+	src/compare/content/findings.h \
+	src/compare/content/folders.c \
 	src/compare/content/folders.h \
 	src/compare/content/options.h \
+	src/compare/content/parts.c \
+	src/compare/content/parts.h \
+	src/compare/content/rows.c \
+	src/compare/content/scalars.c \
+	src/compare/content/scalars.h \
+	src/compare/content/tables.c \
+	src/compare/content/tables.h \
+	src/compare/content/trees.c \
+	src/compare/content/trees.h \
 	src/compare/text/difference.h \
 	src/config/config.c \
 	src/config/config.h \
@@ -131,6 +145,7 @@ libttkit_a_SOURCES = \
 	src/regex/lines.h \
 	src/regex/regex.h \
 	src/regex/template.h \
+	src/report/folder_report.c \
 	src/report/folder_report.h \
 	src/report/json_lines.c \
 	src/report/json_lines.h \
@@ -159,21 +174,47 @@ libttkit_a_SOURCES = \
 	src/suite/check/tokens.h \
 	src/suite/texttest/flags.c \
 	src/suite/texttest/flags.h \
+	src/table/cell.c \
+	src/table/cell.h \
+	src/table/column_table.c \
+	src/table/column_table.h \
 	src/table/columns.c \
 	src/table/columns.h \
 	src/table/columns_split.c \
 	src/table/columns_split.h \
+	src/table/csv.c \
+	src/table/csv.h \
+	src/table/datatype.c \
 	src/table/datatype.h \
+	src/table/ecsv.c \
+	src/table/ecsv.h \
+	src/table/ecsv_cells.c \
+	src/table/ecsv_cells.h \
+	src/table/helper.c \
+	src/table/helper.h \
 	src/table/interpolate.c \
 	src/table/interpolate.h \
 	src/table/json.c \
 	src/table/json.h \
+	src/table/keys.c \
 	src/table/keys.h \
+	src/table/read.c \
 	src/table/read.h \
+	src/table/select.c \
 	src/table/select.h \
+	src/table/split.c \
+	src/table/split.h \
+	src/table/stored.c \
+	src/table/stored.h \
+	src/table/table.c \
 	src/table/table.h \
+	src/table/text_rows.c \
+	src/table/text_rows.h \
 	src/table/tree.c \
 	src/table/tree.h \
+	src/table/unit_names.c \
+	src/table/unit_names.h \
+	src/table/units.c \
 	src/table/units.h \
 	src/table/yaml.h \
 	src/table/yaml_read.c \
@@ -215,4 +256,17 @@ ttcheck_SOURCES = \
 	src/cmd/ttcheck/arguments.h \
 	src/cmd/ttcheck/main.c
 
-ttkit_read_SOURCES =
+ttkit_read_SOURCES = \
+	src/cmd/ttkit-read/fits.c \
+	src/cmd/ttkit-read/fits.h \
+	src/cmd/ttkit-read/fits_data.c \
+	src/cmd/ttkit-read/fits_header.c \
+	src/cmd/ttkit-read/hdf5.c \
+	src/cmd/ttkit-read/hdf5_type.c \
+	src/cmd/ttkit-read/hdf5_type.h \
+	src/cmd/ttkit-read/hdf5_values.c \
+	src/cmd/ttkit-read/hdf5_values.h \
+	src/cmd/ttkit-read/main.c \
+	src/cmd/ttkit-read/readers.h \
+	src/cmd/ttkit-read/values.c \
+	src/cmd/ttkit-read/values.h

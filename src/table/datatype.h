@@ -29,7 +29,7 @@ const char *datatype_name(enum datatype type);
 /* False if `name` is none of ECSV's. */
 bool datatype_named(enum datatype *out, const char *name);
 
-/* The bytes of one value, or 0 for text. */
+/* The bytes of one value as it is stored (stored.h), or 0 if it is stored as text. */
 size_t datatype_size(enum datatype type);
 
 static inline bool datatype_is_integer(enum datatype type)
@@ -49,5 +49,10 @@ static inline bool datatype_is_float(enum datatype type)
 
 /* The nearest value that a float type holds.  Other types leave `value` as it is. */
 double datatype_round(enum datatype type, double value);
+
+enum { NUMBER_TEXT_SIZE = 32 };
+
+/* Write a short decimal that reads back as `value` in that type, and return `out`. */
+char *shortest_text(char out[NUMBER_TEXT_SIZE], enum datatype type, double value);
 
 #endif

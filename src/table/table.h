@@ -9,8 +9,9 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/map.h"
-#include "table/datatype.h"
-#include "table/tree.h"
+#include "table/cell.h"
+
+enum { TABLE_MAX_ROWS = 2000000000 };
 
 struct column {
 	const char *name;
@@ -33,7 +34,6 @@ struct table {
 	const struct tree *meta; /* a map, perhaps empty; a CSV file's title is its key "title" */
 	struct map by_name; /* private */
 	const struct text_rows *text; /* private; NULL unless the rows are text */
-	const unsigned long *lines; /* private; of rows that were text but are stored; or NULL */
 };
 
 /* The column of that name, or NULL. */
@@ -49,31 +49,6 @@ int table_index_names(struct table *table, struct location at, struct arena *are
 
 /* The file and, if it is text, the line on which a row starts.  Rows count from 0. */
 struct location table_row_location(const struct table *table, size_t row);
-
-enum cell_kind {
-	CELL_MASKED, /* empty or null */
-	CELL_BOOL,
-	CELL_NUMBER,
-	CELL_STRING,
-	CELL_JSON, /* of a column with a subtype; json_read() accepts its text */
-};
-
-/* In a DATATYPE_ANY column, each cell has the kind that its text looks like. */
-struct cell {
-	enum cell_kind kind;
-	bool is_exact; /* a number whose text says more than `number` may: an integer, a decimal */
-	double number; /* rounded to the column's precision; 0 or 1 for a bool */
-	struct slice text; /* as written, less quotes; NULL for a float stored in binary */
-};
-
-/* The text of any cell: a binary float gets the shortest that reads back the same. */
-const char *cell_text(struct arena *arena, struct cell cell);
-
-/* Whether two cells mean the same.  Integers of any size are compared exactly; NaN equals NaN. */
-bool cells_equal(struct cell a, struct cell b);
-
-/* A hash that is the same for equal cells. */
-uint64_t cell_hash(uint64_t earlier, struct cell cell);
 
 /* The cell that a scalar stands for beside the cells of `column`, to be compared with them: a
  * number is rounded as they are, and is text if they are.  It borrows the scalar's text. */
@@ -93,14 +68,25 @@ struct row {
 	const struct table *table;
 	size_t index;
 	struct slice *fields; /* private */
-	struct buffer scratch; /* private */
+	struct buffer unquoted, rewritten; /* private */
 };
 
 void row_init(struct row *row, const struct table *table);
 void row_release(struct row *row);
 void row_load(struct row *row, size_t index);
 
+/* How many threads a pass over that many rows is worth. */
+size_t workers_for_rows(size_t count);
+
 /* `column` is one of the table's own.  The text is valid until the next load. */
 struct cell row_cell(const struct row *row, const struct column *column);
+
+/* The cell's text, before any work is done on it; NULL if the column is stored in binary. */
+struct slice row_text(const struct row *row, const struct column *column);
+
+/* Whether two tables have columns of the same types, held in the same way; and then whether two of
+ * their rows are the same bytes.  That is the quick way to know that all their cells are equal. */
+bool tables_laid_out_alike(const struct table *a, const struct table *b);
+bool rows_identical(const struct table *a, size_t a_row, const struct table *b, size_t b_row);
 
 #endif

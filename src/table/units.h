@@ -9,7 +9,7 @@
 
 /* The power of ten is kept apart, so that 500 TeV comes out as exactly 500000 GeV. */
 struct conversion {
-	double factor;
+	double times, over;
 	int power_of_ten;
 };
 

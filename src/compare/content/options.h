@@ -6,7 +6,7 @@
 #include "table/select.h"
 
 struct tolerance;
-struct string_filter;
+struct filter;
 
 struct content_options {
 	/* Numbers */
@@ -18,13 +18,13 @@ struct content_options {
 	bool measure_tolerance; /* fill in `tolerance_used` */
 
 	/* Strings, in cells and in trees */
-	struct string_filter *filter; /* see strings.h; NULL for none */
+	const struct filter *standard_filter, *actual_filter; /* each string is a text; or NULL */
 	bool json_in_strings; /* two strings that both hold a JSON list or map are compared as trees
 			       */
 
 	/* Trees, and the metadata of tables */
-	struct strings
-		ignored_paths; /* dotted globs from the root: "schema_version", "runs.*.id" */
+	struct strings ignored_paths; /* from the root, a glob for each step: "schema_version",
+					 "runs.*.id" */
 
 	/* Globs.  If there are any, the tolerance holds only at and below such keys, and there a
 	 * string of numbers counts as a list. */
@@ -33,10 +33,11 @@ struct content_options {
 
 	/* Tables.  Units are always compared, and never converted. */
 	struct strings columns; /* only these; if none, all, and their order too */
-	struct row_filters filters; /* for both sides; leaving no row on either is an error */
+	struct row_filters filters; /* for both sides */
 	struct strings keys; /* the columns that pair rows off; they must be unique */
 	const char *along; /* the column to interpolate the standard along, or NULL */
 	const char *interpolation; /* "linear" if NULL */
+	bool allows_no_rows; /* else it is an error if neither side has a row left */
 	bool datatypes;
 	bool metadata; /* the table's and its columns'; a CSV file's title is compared even without
 			*/

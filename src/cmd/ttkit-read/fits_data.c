@@ -1,0 +1,312 @@
+#include "cmd/ttkit-read/readers.h"
+
+#ifdef HAVE_CFITSIO
+
+#include "cmd/ttkit-read/fits.h"
+
+enum { MAX_AXES = 99 };
+
+/* A type as cfitsio names it for a column or an image, and the code that reads it as ours. */
+static const struct fits_type {
+	int column_code, bitpix;
+	enum datatype datatype;
+	int read_code;
+} fits_types[] = {
+	{ TLOGICAL, 0, DATATYPE_BOOL, TLOGICAL },
+	{ TBIT, 0, DATATYPE_BOOL, TBIT },
+	{ TSBYTE, SBYTE_IMG, DATATYPE_INT8, TSBYTE },
+	{ TBYTE, BYTE_IMG, DATATYPE_UINT8, TBYTE },
+	{ TSHORT, SHORT_IMG, DATATYPE_INT16, TSHORT },
+	{ TUSHORT, USHORT_IMG, DATATYPE_UINT16, TUSHORT },
+	{ TLONG, LONG_IMG, DATATYPE_INT32, TINT },
+	{ TULONG, ULONG_IMG, DATATYPE_UINT32, TUINT },
+	{ TLONGLONG, LONGLONG_IMG, DATATYPE_INT64, TLONGLONG },
+	{ TULONGLONG, ULONGLONG_IMG, DATATYPE_UINT64, TULONGLONG },
+	{ TFLOAT, FLOAT_IMG, DATATYPE_FLOAT32, TFLOAT },
+	{ TDOUBLE, DOUBLE_IMG, DATATYPE_FLOAT64, TDOUBLE },
+	{ TCOMPLEX, 0, DATATYPE_FLOAT32, TCOMPLEX },
+	{ TDBLCOMPLEX, 0, DATATYPE_FLOAT64, TDBLCOMPLEX },
+};
+
+static const struct fits_type *find_type(int code, bool is_bitpix)
+{
+	for (size_t i = 0; i < ARRAY_LEN(fits_types); i++)
+		if ((is_bitpix ? fits_types[i].bitpix : fits_types[i].column_code) == code)
+			return &fits_types[i];
+	return NULL;
+}
+
+static double number_keyword(fitsfile *file, const char *keyword, double otherwise)
+{
+	double value;
+	int status = 0;
+
+	return fits_read_key(file, TDOUBLE, keyword, &value, NULL, &status) ? otherwise : value;
+}
+
+static const char *string_keyword(fitsfile *file, const char *stem, int number, struct arena *arena)
+{
+	char *value;
+	int status = 0;
+
+	if (fits_read_key_longstr(file, arena_printf(arena, "%s%d", stem, number), &value, NULL,
+				  &status) != 0)
+		return "";
+	const char *const copy = valid_text(arena, slice_of(value));
+
+	fits_free_memory(value, &status);
+	return copy;
+}
+
+static const uint8_t *mask_if_any(const char *nulls, int has_nulls)
+{
+	return has_nulls ? (const uint8_t *)nulls : NULL;
+}
+
+/* When cfitsio looks for nulls among floats, it takes infinities for nulls and makes subnormals 0.
+ * So it looks only where a null is not simply a NaN. */
+static int read_pixels(struct column *column, fitsfile *file, size_t count, struct arena *arena,
+		       struct error *err)
+{
+	int status = 0, stored, scaled, has_nulls = 0;
+
+	fits_get_img_type(file, &stored, &status);
+	fits_get_img_equivtype(file, &scaled, &status);
+	if (scaled == FLOAT_IMG && stored != FLOAT_IMG)
+		scaled = DOUBLE_IMG;
+	const struct fits_type *const type = find_type(scaled, true);
+
+	if (fits_check(type ? status : BAD_BITPIX, err) < 0 || !type)
+		return -1;
+	const bool is_quantized =
+		fits_is_compressed_image(file, &status) && file->Fptr->cn_zscale != 0;
+	void *const values = arena_alloc(arena, count, datatype_size(type->datatype));
+	char *const nulls = stored > 0 || is_quantized ? arena_alloc(arena, count, 1) : NULL;
+
+	if (count > 0 && nulls)
+		fits_read_imgnull(file, type->read_code, 1, (LONGLONG)count, values, nulls,
+				  &has_nulls, &status);
+	else if (count > 0)
+		fits_read_img(file, type->read_code, 1, (LONGLONG)count, NULL, values, NULL,
+			      &status);
+	*column = (struct column){ "value", type->datatype, .unit = "", .values = values,
+				   .masked = mask_if_any(nulls, nulls && has_nulls) };
+	return fits_check(status, err);
+}
+
+int fits_read_image_part(struct part *part, fitsfile *file, struct arena *arena, struct error *err)
+{
+	uint64_t *const shape = ARENA_ARRAY(arena, uint64_t, MAX_AXES);
+	LONGLONG axes[MAX_AXES];
+	int status = 0, bitpix, rank = 0;
+
+	fits_get_img_paramll(file, MAX_AXES, &bitpix, &rank, axes, &status);
+	if (fits_check(rank > MAX_AXES ? BAD_NAXIS : status, err) < 0)
+		return -1;
+	if (!fits_is_compressed_image(file, &status) &&
+	    (number_keyword(file, "PCOUNT", 0) != 0 || number_keyword(file, "GCOUNT", 1) != 1 ||
+	     (rank > 1 && axes[0] == 0 && file->Fptr->heapstart != 0)))
+		return error_set(err, NOWHERE,
+				 "random groups and foreign extensions are not supported");
+	for (int i = 0; i < rank; i++)
+		shape[i] = (uint64_t)axes[rank - 1 - i];
+	*part = (struct part){ .kind = rank ? PART_ARRAY : PART_GROUP, shape, (size_t)rank };
+	if (rank == 0)
+		return 0;
+	if (count_elements(&part->table.row_count, shape, part->rank, (size_t)abs(bitpix) / 8,
+			   err) < 0)
+		return -1;
+	part->table.columns = ARENA_NEW(arena, struct column);
+	part->table.column_count = 1;
+	return read_pixels(part->table.columns, file, part->table.row_count, arena, err);
+}
+
+struct field {
+	fitsfile *file;
+	int number;
+	const struct fits_type *type; /* NULL for strings */
+	bool has_varying_length, looks_for_nulls;
+	size_t repeat, width;
+};
+
+/* A complex number is read as two. */
+static size_t numbers_per_element(const struct field *field)
+{
+	return field->type->read_code == TCOMPLEX || field->type->read_code == TDBLCOMPLEX ? 2 : 1;
+}
+
+/* Read `count` elements from the start of `row` on. */
+static int read_elements(struct column *column, const struct field *field, size_t row, size_t count,
+			 struct arena *arena, struct error *err)
+{
+	const size_t size = numbers_per_element(field) * datatype_size(field->type->datatype);
+	void *const values = arena_alloc(arena, count, size);
+	char *const nulls = field->looks_for_nulls ? arena_alloc(arena, count, 1) : NULL;
+	int status = 0, has_nulls = 0;
+
+	if (count > 0 && nulls)
+		fits_read_colnull(field->file, field->type->read_code, field->number,
+				  (LONGLONG)row + 1, 1, (LONGLONG)count, values, nulls, &has_nulls,
+				  &status);
+	else if (count > 0)
+		fits_read_col(field->file, field->type->read_code, field->number, (LONGLONG)row + 1,
+			      1, (LONGLONG)count, NULL, values, NULL, &status);
+	column->datatype = field->type->datatype;
+	column->values = values;
+	column->masked = mask_if_any(nulls, has_nulls);
+	return fits_check(status, err);
+}
+
+static int add_strings(struct buffer *text, const struct field *field, size_t row, size_t len,
+		       struct arena *arena, struct error *err)
+{
+	const size_t width = field->has_varying_length ? len : field->width;
+	const size_t count = field->has_varying_length || width == 0 ? 1 : MAX(len / width, 1);
+	char **const strings = ARENA_ARRAY(arena, char *, count);
+	int status = 0;
+
+	for (size_t i = 0; i < count; i++)
+		strings[i] = arena_alloc(arena, MAX(len, width) + 1, 1);
+	if (len > 0)
+		fits_read_col(field->file, TSTRING, field->number, (LONGLONG)row + 1, 1,
+			      (LONGLONG)count, NULL, strings, NULL, &status);
+	for (size_t i = 0; i < count; i++) {
+		/* cfitsio leaves one blank of a string that is all blanks. */
+		const struct slice string =
+			slice_of(strcmp(strings[i], " ") == 0 ? "" : strings[i]);
+
+		if (count == 1) {
+			buffer_add(text, string);
+		} else {
+			buffer_add_char(text, i == 0 ? '[' : ',');
+			add_json_string(text, string);
+			buffer_add_string(text, i + 1 == count ? "]" : "");
+		}
+	}
+	return fits_check(status, err);
+}
+
+static int add_cell(struct buffer *text, const struct field *field, size_t row, struct arena *arena,
+		    struct error *err)
+{
+	LONGLONG len = (LONGLONG)field->repeat, offset;
+	struct column elements = { 0 };
+	int status = 0;
+
+	if (field->has_varying_length)
+		fits_read_descriptll(field->file, field->number, (LONGLONG)row + 1, &len, &offset,
+				     &status);
+	if (fits_check(len < 0 || len / 8 > field->file->Fptr->logfilesize ? BAD_HEAP_PTR : status,
+		       err) < 0)
+		return -1;
+	if (!field->type)
+		return add_strings(text, field, row, (size_t)len, arena, err);
+	if (read_elements(&elements, field, row, (size_t)len, arena, err) < 0)
+		return -1;
+	add_json_list(text, &elements, 0, (size_t)len * numbers_per_element(field));
+	return 0;
+}
+
+static const char *subtype_of(const struct field *field, struct arena *arena)
+{
+	if (!field->type)
+		return field->has_varying_length || field->width == 0 ||
+				       field->repeat / field->width < 2 ?
+			       NULL :
+			       arena_printf(arena, "string[%zu]", field->repeat / field->width);
+	const char *const name = numbers_per_element(field) == 1 ?
+					 datatype_name(field->type->datatype) :
+				 field->type->read_code == TCOMPLEX ? "complex64" :
+								      "complex128";
+
+	return field->has_varying_length ? arena_printf(arena, "%s[null]", name) :
+					   arena_printf(arena, "%s[%zu]", name, field->repeat);
+}
+
+static int read_as_text(struct column *column, const struct field *field, size_t rows,
+			struct arena *arena, struct error *err)
+{
+	struct arena *const scratch = arena_new();
+	struct string_cells cells = { 0 };
+	int result = 0;
+
+	for (size_t row = 0; row < rows && result == 0; row++) {
+		result = add_cell(&cells.strings, field, row, scratch, err);
+		string_cells_end_cell(&cells);
+		arena_reset(scratch);
+	}
+	arena_free(scratch);
+	column->datatype = DATATYPE_STRING;
+	column->subtype = subtype_of(field, arena);
+	string_cells_finish(&cells, column, arena);
+	return result;
+}
+
+static int describe_field(struct field *out, fitsfile *file, int number, struct error *err)
+{
+	LONGLONG repeat = 0, width = 0;
+	int status = 0, hdu_type = 0, stored = 0, scaled = 0;
+
+	fits_get_hdu_type(file, &hdu_type, &status);
+	fits_get_coltypell(file, number, &stored, &repeat, &width, &status);
+	fits_get_eqcoltypell(file, number, &scaled, NULL, NULL, &status);
+	*out = (struct field){ file, number, .has_varying_length = stored < 0,
+			       .repeat = (size_t)repeat, .width = (size_t)width };
+	stored = abs(stored);
+	scaled = abs(scaled);
+	const bool is_ascii = hdu_type == ASCII_TBL;
+
+	if (stored == TSTRING)
+		return fits_check(status, err);
+	if (scaled == TFLOAT && (is_ascii || stored != TFLOAT))
+		scaled = TDOUBLE;
+	else if (is_ascii && scaled != TDOUBLE)
+		scaled = TLONGLONG;
+	out->type = find_type(scaled, false);
+	if (!out->type)
+		return fits_check(BAD_TFORM_DTYPE, err);
+	out->looks_for_nulls = is_ascii || (stored != TBIT &&
+					    !datatype_is_float(find_type(stored, false)->datatype));
+	return fits_check(status, err);
+}
+
+static int read_column(struct column *column, fitsfile *file, int number, size_t rows,
+		       struct arena *arena, struct error *err)
+{
+	struct field field;
+
+	column->name = string_keyword(file, "TTYPE", number, arena);
+	column->unit = string_keyword(file, "TUNIT", number, arena);
+	if (!*column->name)
+		column->name = arena_printf(arena, "%d", number);
+	if (describe_field(&field, file, number, err) < 0)
+		return -1;
+	if (field.type && !field.has_varying_length && field.repeat == 1 &&
+	    numbers_per_element(&field) == 1 && field.type->read_code != TBIT)
+		return read_elements(column, &field, 0, rows, arena, err);
+	return read_as_text(column, &field, rows, arena, err);
+}
+
+int fits_read_table_part(struct part *part, fitsfile *file, struct arena *arena, struct error *err)
+{
+	uint64_t *const shape = ARENA_NEW(arena, uint64_t);
+	struct table *const table = &part->table;
+	LONGLONG rows = 0;
+	int status = 0, count = 0;
+
+	fits_get_num_rowsll(file, &rows, &status);
+	fits_get_num_cols(file, &count, &status);
+	*shape = (uint64_t)rows;
+	*part = (struct part){ .kind = PART_TABLE, shape, 1 };
+	if (fits_check(status, err) < 0 || count_elements(&table->row_count, shape, 1, 1, err) < 0)
+		return -1;
+	table->column_count = (size_t)count;
+	table->columns = ARENA_ARRAY(arena, struct column, table->column_count);
+	for (int i = 0; i < count; i++)
+		if (read_column(&table->columns[i], file, i + 1, table->row_count, arena, err) < 0)
+			return error_set(err, NOWHERE, "column %s: %s", table->columns[i].name,
+					 err->message);
+	return 0;
+}
+
+#endif

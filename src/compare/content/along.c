@@ -1,0 +1,228 @@
+#include <math.h>
+#include <strings.h>
+
+#include "compare/content/scalars.h"
+#include "compare/content/tables.h"
+#include "table/interpolate.h"
+
+/* How far the ends of the two abscissae may be apart, as a share of the standard's range. */
+static const double end_margin = 1e-3;
+
+static int find_method(enum interpolation *out, const struct findings *findings)
+{
+	static const char *const names[] = { [INTERPOLATE_LINEAR] = "linear",
+					     [INTERPOLATE_SPLINE] = "spline",
+					     [INTERPOLATE_LOCAL_SPLINE] = "local-spline" };
+	const char *const name = findings->options->interpolation;
+
+	for (size_t i = 0; i < ARRAY_LEN(names); i++) {
+		*out = (enum interpolation)i;
+		if (!name || strcasecmp(name, names[i]) == 0)
+			return 0;
+	}
+	return error_set(findings->err, NOWHERE,
+			 "the interpolation '%s' is not linear, spline or local-spline", name);
+}
+
+/* The standard as curves.  A column that is the same in every row may hold anything. */
+struct model {
+	const struct column_pair *abscissa;
+	struct curve *curves; /* for each pair of columns; with no nodes if it is constant */
+	double low, high;
+};
+
+static bool is_finite_number(struct cell cell)
+{
+	return cell.kind == CELL_NUMBER && isfinite(cell.number);
+}
+
+/* `values` gets an array for each column whose first cell is a finite number. */
+static int gather_nodes(double **values, struct row *first, struct row *row,
+			const struct table_pair *tables, const struct findings *findings)
+{
+	const struct selection *const rows = &tables->standard;
+
+	row_load(first, selected_row(rows, 0));
+	for (size_t i = 0; i < tables->columns.len; i++)
+		if (is_finite_number(row_cell(first, tables->columns.items[i].standard)))
+			values[i] = ARENA_ARRAY(findings->scratch, double, rows->count);
+	for (size_t position = 0; position < rows->count; position++) {
+		row_load(row, selected_row(rows, position));
+		for (size_t i = 0; i < tables->columns.len; i++) {
+			const struct column *const column = tables->columns.items[i].standard;
+			const struct cell cell = row_cell(row, column);
+
+			if (values[i] ? !is_finite_number(cell) :
+					!cells_equal(cell, row_cell(first, column)))
+				return error_set(
+					findings->err, table_row_location(rows->table, row->index),
+					"column '%s' cannot be interpolated: '%s' is no finite number",
+					column->name,
+					cell_shown(findings->scratch,
+						   values[i] ? cell : row_cell(first, column)));
+			if (values[i])
+				values[i][position] = cell.number;
+		}
+	}
+	return 0;
+}
+
+static int build_model(struct model *out, struct row *first, struct row *row,
+		       const struct table_pair *tables, const struct findings *findings)
+{
+	const struct selection *const rows = &tables->standard;
+	const char *const along = findings->options->along;
+	double **const values = ARENA_ARRAY(findings->scratch, double *, tables->columns.len);
+	const double *x = NULL;
+	enum interpolation method;
+
+	if (rows->count < 2)
+		return error_set(findings->err, IN_FILE(rows->table->path),
+				 "interpolation needs two rows or more");
+	if (find_method(&method, findings) < 0 ||
+	    gather_nodes(values, first, row, tables, findings) < 0)
+		return -1;
+	for (size_t i = 0; i < tables->columns.len; i++) {
+		if (strcmp(tables->columns.items[i].standard->name, along) == 0) {
+			out->abscissa = &tables->columns.items[i];
+			x = values[i];
+		}
+	}
+	const size_t ordered = x ? monotonic_len(x, rows->count) : 0;
+
+	if (!x || ordered < rows->count)
+		return error_set(
+			findings->err, table_row_location(rows->table, selected_row(rows, ordered)),
+			"cannot interpolate along '%s': its numbers must strictly rise or fall",
+			along);
+	out->low = MIN(x[0], x[rows->count - 1]);
+	out->high = MAX(x[0], x[rows->count - 1]);
+	out->curves = ARENA_ARRAY(findings->scratch, struct curve, tables->columns.len);
+	for (size_t i = 0; i < tables->columns.len; i++)
+		if (values[i] && values[i] != x)
+			out->curves[i] =
+				curve_through(x, values[i], rows->count, method, findings->scratch);
+	return 0;
+}
+
+/* A cell of the actual table, and what it should have been. */
+struct sample {
+	size_t row;
+	const struct column *column;
+	struct cell expected;
+	struct verdict verdict;
+};
+
+static void describe(struct findings *findings, unsigned keep, const struct sample *sample,
+		     const struct row *row, const struct model *model)
+{
+	struct arena *const scratch = findings->scratch;
+	const struct column *const abscissa = model->abscissa->actual;
+
+	findings_describe(findings, keep, &sample->verdict,
+			  arena_printf(scratch, "%s, %s=%s, column %s",
+				       row_name(scratch, row->table, row->index), abscissa->name,
+				       cell_shown(scratch, row_cell(row, abscissa)),
+				       sample->column->name),
+			  cell_shown(scratch, sample->expected),
+			  cell_shown(scratch, row_cell(row, sample->column)));
+}
+
+static int compare_row(struct findings *findings, const struct table_pair *tables,
+		       const struct model *model, const struct row *first, const struct row *row,
+		       double x, struct sample *worst)
+{
+	for (size_t i = 0; i < tables->columns.len; i++) {
+		const struct column_pair *const columns = &tables->columns.items[i];
+		struct sample sample = { row->index, columns->actual };
+
+		if (columns == model->abscissa)
+			continue;
+		sample.expected = model->curves[i].len == 0 ?
+					  row_cell(first, columns->standard) :
+					  (struct cell){ CELL_NUMBER, false, DATATYPE_FLOAT64,
+							 curve_at(&model->curves[i], x) };
+		if (judge_cells(&sample.verdict, sample.expected, row_cell(row, columns->actual),
+				columns->tolerance, findings) < 0)
+			return -1;
+		const unsigned keep =
+			sample.verdict.same ? 0 : findings_count(findings, &sample.verdict);
+
+		if (keep & KEEP_LISTED)
+			describe(findings, KEEP_LISTED, &sample, row, model);
+		if (keep & KEEP_WORST)
+			*worst = sample;
+	}
+	return 0;
+}
+
+static const char *range_shown(double low, double high, struct arena *arena)
+{
+	char low_text[NUMBER_TEXT_SIZE], high_text[NUMBER_TEXT_SIZE];
+
+	if (low > high)
+		return "no values";
+	return arena_printf(arena, "%s to %s", shortest_text(low_text, DATATYPE_FLOAT64, low),
+			    shortest_text(high_text, DATATYPE_FLOAT64, high));
+}
+
+static int compare_rows(struct findings *findings, const struct table_pair *tables,
+			const struct model *model, const struct row *first, struct row *row)
+{
+	const double margin = end_margin * (model->high - model->low);
+	const struct column *const abscissa = model->abscissa->actual;
+	struct arena *const scratch = findings->scratch;
+	double low = INFINITY, high = -INFINITY;
+	struct sample worst = { 0 };
+
+	for (size_t position = 0; position < tables->actual.count; position++) {
+		row_load(row, selected_row(&tables->actual, position));
+		const struct cell x = row_cell(row, abscissa);
+
+		if (!is_finite_number(x)) {
+			const struct sample sample = { row->index, abscissa,
+						       cell_of_text(slice_of("a number"),
+								    DATATYPE_STRING) };
+
+			if (findings_count(findings, &sample.verdict))
+				describe(findings, KEEP_LISTED, &sample, row, model);
+			continue;
+		}
+		low = MIN(low, x.number);
+		high = MAX(high, x.number);
+		if (x.number >= model->low - margin && x.number <= model->high + margin &&
+		    compare_row(findings, tables, model, first, row, x.number, &worst) < 0)
+			return -1;
+	}
+	if (worst.column) {
+		row_load(row, worst.row);
+		describe(findings, KEEP_WORST, &worst, row, model);
+	}
+	if (!(fabs(low - model->low) <= margin && fabs(high - model->high) <= margin))
+		findings_add(findings, arena_printf(scratch, "range of column %s", abscissa->name),
+			     range_shown(model->low, model->high, scratch),
+			     range_shown(low, high, scratch));
+	return 0;
+}
+
+int find_along_column(struct findings *findings, const struct table_pair *tables)
+{
+	struct row first, standard, actual;
+	struct model model = { 0 };
+
+	if (tables->columns.len < 2 && findings->out->values.total == 0)
+		return error_set(findings->err, IN_FILE(tables->standard.table->path),
+				 "nothing to compare: there is no column but '%s'",
+				 findings->options->along);
+	row_init(&first, tables->standard.table);
+	row_init(&standard, tables->standard.table);
+	row_init(&actual, tables->actual.table);
+	const int result = build_model(&model, &first, &standard, tables, findings) < 0 ?
+				   -1 :
+				   compare_rows(findings, tables, &model, &first, &actual);
+
+	row_release(&first);
+	row_release(&standard);
+	row_release(&actual);
+	return result;
+}

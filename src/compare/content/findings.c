@@ -1,0 +1,107 @@
+#include "compare/content/findings.h"
+
+struct findings findings_begin(struct difference *out, enum shape shape,
+			       const struct content_options *options, struct arena *arena,
+			       struct error *err)
+{
+	*out = (struct difference){ shape };
+	return (struct findings){ out, options, NULL, arena, arena_new(), err };
+}
+
+int findings_end(struct findings *findings, int result)
+{
+	findings->out->same = result == 0 && findings->out->values.total == 0;
+	arena_free(findings->scratch);
+	return result;
+}
+
+/* Without a tolerance every ratio is infinite, and the error decides. */
+static bool is_worst_yet(const struct discrepancies *values, struct deviation deviation)
+{
+	const struct deviation worst = { values->worst.error, values->worst.limit };
+	const double ratio = deviation_ratio(deviation), worst_ratio = deviation_ratio(worst);
+
+	return !values->worst.is_numeric || ratio > worst_ratio ||
+	       (ratio == worst_ratio && deviation.error > worst.error);
+}
+
+static struct discrepancy unworded(const struct verdict *verdict)
+{
+	return (struct discrepancy){ .is_numeric = verdict->is_numeric,
+				     .error = verdict->deviation.error,
+				     .limit = verdict->deviation.limit };
+}
+
+unsigned findings_count(struct findings *findings, const struct verdict *verdict)
+{
+	struct discrepancies *const values = &findings->out->values;
+	unsigned keep = findings_has_room(findings) ? KEEP_LISTED : 0;
+
+	values->total++;
+	if (verdict->is_numeric && is_worst_yet(values, verdict->deviation)) {
+		values->worst = unworded(verdict);
+		keep |= KEEP_WORST;
+	}
+	return keep;
+}
+
+static const char *copy_of(struct arena *arena, const char *text)
+{
+	return text ? arena_strdup(arena, text) : NULL;
+}
+
+void findings_describe(struct findings *findings, unsigned keep, const struct verdict *verdict,
+		       const char *where, const char *standard, const char *actual)
+{
+	struct arena *const arena = findings->arena;
+	struct discrepancy found = unworded(verdict);
+
+	if (!keep)
+		return;
+	found.where = arena_printf(arena, "%s%s%s", findings->part ? findings->part : "",
+				   findings->part && *where && *where != '[' ? ", " : "", where);
+	found.standard = copy_of(arena, standard);
+	found.actual = copy_of(arena, actual);
+	if (keep & KEEP_LISTED)
+		VEC_PUSH(arena, &findings->out->values, found);
+	if (keep & KEEP_WORST)
+		findings->out->values.worst = found;
+}
+
+void findings_add(struct findings *findings, const char *where, const char *standard,
+		  const char *actual)
+{
+	const struct verdict verdict = { 0 };
+
+	findings_describe(findings, findings_count(findings, &verdict), &verdict, where, standard,
+			  actual);
+}
+
+void findings_note(struct findings *findings, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	const char *note = arena_vprintf(findings->arena, format, args);
+
+	va_end(args);
+	if (findings->part)
+		note = arena_printf(findings->arena, "%s: %s", findings->part, note);
+	if (findings->out->notes.len < CONTENT_MAX_LISTED)
+		strings_add(findings->arena, &findings->out->notes, note);
+}
+
+void findings_merge(struct findings *findings, const struct difference *later)
+{
+	struct discrepancies *const values = &findings->out->values;
+	const struct discrepancy *const worst = &later->values.worst;
+
+	for (size_t i = 0; i < later->values.len && findings_has_room(findings); i++)
+		VEC_PUSH(findings->arena, values, later->values.items[i]);
+	values->total += later->values.total;
+	if (worst->is_numeric &&
+	    is_worst_yet(values, (struct deviation){ worst->error, worst->limit }))
+		values->worst = *worst;
+	findings->out->tolerance_used = MAX(findings->out->tolerance_used, later->tolerance_used);
+	strings_extend(findings->arena, &findings->out->notes, &later->notes);
+}

@@ -1,0 +1,285 @@
+#include "compare/content/folders.h"
+
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
+#include "compare/content/content.h"
+#include "table/read.h"
+
+enum { SNIFFED_BYTES = 8192 };
+
+/* A folder that is being listed, and those that it is in. */
+struct lineage {
+	const struct lineage *parent;
+	struct stat status;
+};
+
+/* Links are followed.  Whatever is no folder is a file, so that trouble with it is its own. */
+static int list_files(struct strings *out, const char *root, const char *below,
+		      const struct lineage *parent, struct arena *arena, struct error *err)
+{
+	const char *const path = *below ? path_join(arena, root, below) : root;
+	struct lineage lineage = { parent };
+	struct entries entries = { 0 };
+
+	if (stat(path, &lineage.status) < 0)
+		return error_errno(err, IN_FILE(path), "cannot list");
+	for (; parent; parent = parent->parent)
+		if (parent->status.st_dev == lineage.status.st_dev &&
+		    parent->status.st_ino == lineage.status.st_ino)
+			return error_set(err, IN_FILE(path),
+					 "the link leads back to a folder that it is in");
+	if (folder_list(&entries, path, arena, err) < 0)
+		return -1;
+	for (size_t i = 0; i < entries.len; i++) {
+		const struct entry entry = entries.items[i];
+		const char *const name = path_join(arena, below, entry.name);
+
+		if (entry.kind != ENTRY_FOLDER &&
+		    !(entry.kind == ENTRY_LINK && is_folder(path_join(arena, root, name))))
+			strings_add(arena, out, name);
+		else if (list_files(out, root, name, &lineage, arena, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+struct walk {
+	const struct folder_comparison *request;
+	struct comparer *comparer;
+	size_t compared, tables, troubles;
+};
+
+/* One name in the two folders. */
+struct file_pair {
+	const char *name;
+	struct comparison comparison; /* a side with no path is missing */
+	struct arena *arena;
+	struct error err;
+};
+
+static int view_side(struct side *side, struct file_pair *pair)
+{
+	if (!side->path)
+		return 0;
+	if (!is_regular_file(side->path))
+		return error_set(&pair->err, IN_FILE(side->path), "%s",
+				 file_exists(side->path) ? "not a regular file" :
+							   "the link leads nowhere");
+	return file_view(&side->text, side->path, pair->arena, &pair->err);
+}
+
+/* A PDF may go on for long without a NUL. */
+static bool is_binary(struct slice text)
+{
+	return slice_starts_with(text, "%PDF-") ||
+	       (text.len > 0 && memchr(text.ptr, '\0', MIN(text.len, (size_t)SNIFFED_BYTES)));
+}
+
+static void add_note(struct difference *out, const char *note, struct arena *arena)
+{
+	strings_add(arena, &out->notes, note);
+}
+
+static void compare_bytes(struct difference *out, const struct file_pair *pair, bool only_lists)
+{
+	const struct side *const standard = &pair->comparison.standard, *const actual =
+										&pair->comparison
+											 .actual;
+	const bool is_on_both = standard->path && actual->path;
+	size_t alike = 0;
+
+	*out = (struct difference){
+		SHAPE_BYTES, only_lists || (is_on_both && slice_equal(standard->text, actual->text))
+	};
+	if (!is_on_both) {
+		add_note(out,
+			 standard->path ? "only in the standard folder" :
+					  "only in the actual folder",
+			 pair->arena);
+	} else if (standard->text.len != actual->text.len) {
+		add_note(out,
+			 arena_printf(pair->arena,
+				      "the standard has %zu bytes, and the actual file %zu",
+				      standard->text.len, actual->text.len),
+			 pair->arena);
+	} else if (!out->same) {
+		while (standard->text.ptr[alike] == actual->text.ptr[alike])
+			alike++;
+		add_note(out,
+			 arena_printf(pair->arena, "the files first differ at byte %zu of %zu",
+				      alike + 1, standard->text.len),
+			 pair->arena);
+	}
+}
+
+static bool has_table_settings(const struct compare_spec *spec)
+{
+	return spec->keys.len > 0 || spec->along || spec->interpolation;
+}
+
+/* The spec for a file of that format, or for a text. */
+static const struct compare_spec *fit_spec(const struct compare_spec *given, enum format format,
+					   struct walk *walk, struct arena *arena)
+{
+	struct compare_spec *const spec = ARENA_NEW(arena, struct compare_spec);
+
+	*spec = *given;
+	spec->format = format_name(format);
+	if (format != FORMAT_NONE && format != FORMAT_JSON && format != FORMAT_YAML) {
+		walk->tables++;
+	} else {
+		spec->keys = (struct strings){ 0 };
+		spec->along = spec->interpolation = NULL;
+	}
+	return spec;
+}
+
+static int compare_by_content(struct difference *out, struct file_pair *pair,
+			      const struct walk *walk)
+{
+	const struct content_options extra = { .ignored_paths = walk->request->ignored_paths,
+					       .json_in_strings = walk->request->json_in_strings,
+					       .allows_no_rows = true };
+	struct comparison *const comparison = &pair->comparison;
+
+	/* Equal bytes need no reader, and so no library either. */
+	if (!has_table_settings(comparison->spec) &&
+	    slice_equal(comparison->standard.text, comparison->actual.text)) {
+		*out = (struct difference){ SHAPE_BYTES, .same = true };
+		return 0;
+	}
+	comparison->standard.text = comparison->actual.text = (struct slice){ 0 };
+	return compare_content_with(out, walk->comparer, comparison, &extra, pair->arena,
+				    &pair->err);
+}
+
+static int compare_pair(struct difference *out, struct file_pair *pair, struct walk *walk)
+{
+	struct comparison *const comparison = &pair->comparison;
+	const struct side *const standard = &comparison->standard, *const actual =
+									   &comparison->actual;
+	enum format format = FORMAT_NONE;
+
+	if (view_side(&comparison->standard, pair) < 0 || view_side(&comparison->actual, pair) < 0)
+		return -1;
+	if (comparison->spec->format) {
+		walk->tables++;
+	} else {
+		if (!walk->request->as_text)
+			format = format_of(pair->name,
+					   standard->path ? standard->text : actual->text);
+		comparison->spec = fit_spec(comparison->spec, format, walk, pair->arena);
+	}
+	const bool by_bytes =
+		!comparison->spec->format && (is_binary(standard->text) || is_binary(actual->text));
+
+	/* A text that has turned binary is a change. */
+	const bool only_lists = by_bytes && walk->request->only_list_binary &&
+				(!standard->path || !actual->path ||
+				 is_binary(standard->text) == is_binary(actual->text));
+
+	walk->compared += !only_lists;
+	if (by_bytes || !standard->path || !actual->path) {
+		compare_bytes(out, pair, only_lists);
+		return 0;
+	}
+	if (comparison->spec->format)
+		return compare_by_content(out, pair, walk);
+	return compare(out, walk->comparer, comparison, pair->arena, &pair->err);
+}
+
+static void free_arena(void *arena)
+{
+	arena_free(arena);
+}
+
+/* What a file that is the same used is given back at once.  NULL if the file is left out. */
+static struct difference *compare_file(const char *name, bool in_standard, bool in_actual,
+				       struct walk *walk, struct arena *arena)
+{
+	const struct folder_comparison *const request = walk->request;
+	const struct compare_spec *const spec =
+		request->choose ? request->choose(request->context, name, arena) : request->spec;
+
+	if (!spec)
+		return NULL;
+	struct difference *const kept = ARENA_NEW(arena, struct difference);
+	struct file_pair pair = { name,
+				  { spec,
+				    { in_standard ? path_join(arena, request->standard, name) :
+						    NULL },
+				    { in_actual ? path_join(arena, request->actual, name) : NULL },
+				    request->filtered,
+				    request->verdict_only },
+				  arena_new() };
+	struct difference found;
+
+	if (compare_pair(&found, &pair, walk) < 0) {
+		*kept = (struct difference){ SHAPE_BYTES,
+					     .trouble = arena_strdup(arena, pair.err.message) };
+		walk->troubles++;
+		arena_free(pair.arena);
+	} else if (found.same) {
+		*kept = (struct difference){ found.shape, .same = true };
+		for (size_t i = 0; i < found.notes.len; i++)
+			add_note(kept, arena_strdup(arena, found.notes.items[i]), arena);
+		arena_free(pair.arena);
+	} else {
+		*kept = found;
+		arena_defer(arena, free_arena, pair.arena);
+	}
+	kept->name = name;
+	return kept;
+}
+
+static int check_walk(const struct walk *walk, struct error *err)
+{
+	const struct folder_comparison *const request = walk->request;
+
+	if (walk->compared == 0 && walk->troubles == 0)
+		return error_set(err, NOWHERE, "there is no file to compare in %s or %s",
+				 request->standard, request->actual);
+	if (!request->choose && has_table_settings(request->spec) && walk->tables == 0)
+		return error_set(err, NOWHERE,
+				 "there is no table in %s or %s to pair by key or to interpolate",
+				 request->standard, request->actual);
+	return 0;
+}
+
+int compare_folders(struct difference *out, struct comparer *comparer,
+		    const struct folder_comparison *request, struct arena *arena, struct error *err)
+{
+	struct strings standard = { 0 }, actual = { 0 };
+	struct walk walk = { request, comparer };
+	struct tolerance tolerance;
+
+	*out = (struct difference){ SHAPE_FOLDER, .same = true };
+	if ((!request->choose && spec_tolerance(&tolerance, request->spec, err) < 0) ||
+	    list_files(&standard, request->standard, "", NULL, arena, err) < 0 ||
+	    list_files(&actual, request->actual, "", NULL, arena, err) < 0)
+		return -1;
+	strings_sort(&standard);
+	strings_sort(&actual);
+	for (size_t i = 0, j = 0; i < standard.len || j < actual.len;) {
+		const int order = i == standard.len ? 1 :
+				  j == actual.len   ? -1 :
+						      strcmp(standard.items[i], actual.items[j]);
+		struct difference *const file =
+			compare_file(order <= 0 ? standard.items[i] : actual.items[j], order <= 0,
+				     order >= 0, &walk, arena);
+
+		i += order <= 0;
+		j += order >= 0;
+		if (file) {
+			VEC_PUSH(arena, &out->files, file);
+			out->same &= file->same;
+		}
+	}
+	if (walk.troubles > 0)
+		out->trouble = arena_printf(arena, "%zu file%s could not be compared",
+					    walk.troubles, walk.troubles == 1 ? "" : "s");
+	return check_walk(&walk, err);
+}

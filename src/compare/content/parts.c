@@ -1,0 +1,155 @@
+#include "compare/content/parts.h"
+
+#include <inttypes.h>
+
+#include "compare/content/tables.h"
+#include "compare/content/trees.h"
+
+static const char *part_shown(const struct part *part, enum format format, struct arena *arena)
+{
+	static const char *const kinds[] = { [PART_GROUP] = "a group",
+					     [PART_TABLE] = "a table",
+					     [PART_ARRAY] = "an array",
+					     [PART_LINK] = "a link",
+					     [PART_DATATYPE] = "a datatype" };
+	struct strings sizes = { 0 };
+
+	if (!part)
+		return NULL;
+	if (part->kind == PART_GROUP && format == FORMAT_FITS)
+		return "a header with no data";
+	if (part->rank == 0)
+		return part->kind == PART_ARRAY ? "a single value" : kinds[part->kind];
+	for (size_t i = 0; i < part->rank; i++)
+		strings_add(arena, &sizes, arena_printf(arena, "%" PRIu64, part->shape[i]));
+	return arena_printf(arena, "%s of shape (%s)", kinds[part->kind],
+			    strings_join(arena, &sizes, ", "));
+}
+
+static bool is_plain_table(const struct part *part)
+{
+	return part->kind == PART_TABLE && part->rank == 1;
+}
+
+/* Tables may differ in length, and still have rows to compare. */
+static bool can_pair_values(const struct part *a, const struct part *b)
+{
+	if (is_plain_table(a) && is_plain_table(b))
+		return true;
+	return a->kind == b->kind && a->rank == b->rank &&
+	       (a->rank == 0 || memcmp(a->shape, b->shape, a->rank * sizeof(*a->shape)) == 0);
+}
+
+static bool has_guiding_columns(const struct part *part, const struct content_options *options)
+{
+	for (size_t i = 0; i < options->keys.len; i++)
+		if (!table_find(&part->table, options->keys.items[i]))
+			return false;
+	return is_plain_table(part) &&
+	       (!options->along || table_find(&part->table, options->along));
+}
+
+/* Either part may be missing. */
+static int find_in_part(struct findings *findings, const struct part *standard,
+			const struct part *actual, enum format format)
+{
+	const struct content_options *const given = findings->options;
+	struct content_options options = *given;
+	struct arena *const scratch = findings->scratch;
+
+	arena_reset(scratch);
+	findings->part = standard ? standard->name : actual->name;
+	if (!standard || !actual || !can_pair_values(standard, actual))
+		findings_add(findings, "", part_shown(standard, format, scratch),
+			     part_shown(actual, format, scratch));
+	if (!standard || !actual)
+		return 0;
+	const char *const holder = format == FORMAT_FITS       ? "header" :
+				   standard->kind == PART_LINK ? "link" :
+								 "attribute";
+
+	if (find_in_trees(findings, standard->table.meta, actual->table.meta,
+			  holder_named(holder)) < 0)
+		return -1;
+	if (!can_pair_values(standard, actual))
+		return 0;
+	options.allows_no_rows = true;
+	options.metadata = false;
+	if (!has_guiding_columns(standard, given)) {
+		options.keys.len = 0;
+		options.along = NULL;
+	}
+	findings->options = &options;
+	const int result = find_in_tables(findings, &standard->table, &actual->table,
+					  is_plain_table(standard) ? NULL : standard);
+
+	findings->options = given;
+	return result;
+}
+
+static struct map parts_by_name(const struct parts *parts, struct arena *arena)
+{
+	struct map by_name = { 0 };
+
+	for (size_t i = 0; i < parts->len; i++)
+		map_put(arena, &by_name, slice_of(parts->items[i].name), &parts->items[i]);
+	return by_name;
+}
+
+static const char *names_in_order(const struct parts *parts, struct arena *arena)
+{
+	struct strings names = { 0 };
+
+	for (size_t i = 0; i < parts->len; i++)
+		strings_add(arena, &names, parts->items[i].name);
+	return strings_join(arena, &names, ", ");
+}
+
+static int check_guides_apply(const struct parts *parts, const struct findings *findings)
+{
+	const struct content_options *const options = findings->options;
+
+	if (options->keys.len == 0 && !options->along)
+		return 0;
+	for (size_t i = 0; i < parts->len; i++)
+		if (has_guiding_columns(&parts->items[i], options))
+			return 0;
+	return error_set(findings->err, NOWHERE, "no table of the standard has the column '%s'",
+			 options->along ?
+				 options->along :
+				 strings_join(findings->scratch, &options->keys, "' and '"));
+}
+
+int find_in_parts(struct findings *findings, const struct content *standard,
+		  const struct content *actual)
+{
+	const struct map in_standard = parts_by_name(&standard->parts, findings->arena);
+	const struct map in_actual = parts_by_name(&actual->parts, findings->arena);
+	const struct part *latest = NULL;
+	bool is_in_order = true;
+
+	if (in_standard.len < standard->parts.len || in_actual.len < actual->parts.len)
+		return error_set(findings->err, NOWHERE,
+				 "two parts of one file cannot be told apart by name");
+	if (check_guides_apply(&standard->parts, findings) < 0)
+		return -1;
+	for (size_t i = 0; i < standard->parts.len; i++) {
+		const struct part *const part = &standard->parts.items[i];
+		const struct part *const partner = map_get(&in_actual, slice_of(part->name));
+
+		if (find_in_part(findings, part, partner, standard->format) < 0)
+			return -1;
+		is_in_order &= !partner || !latest || latest < partner;
+		latest = partner ? partner : latest;
+	}
+	for (size_t i = 0; i < actual->parts.len; i++)
+		if (!map_get(&in_standard, slice_of(actual->parts.items[i].name)) &&
+		    find_in_part(findings, NULL, &actual->parts.items[i], standard->format) < 0)
+			return -1;
+	findings->part = NULL;
+	if (!is_in_order && standard->format == FORMAT_FITS)
+		findings_add(findings, "order of the HDUs",
+			     names_in_order(&standard->parts, findings->scratch),
+			     names_in_order(&actual->parts, findings->scratch));
+	return 0;
+}

@@ -1,0 +1,335 @@
+#include <inttypes.h>
+
+#include "base/machine.h"
+#include "compare/content/scalars.h"
+#include "compare/content/tables.h"
+#include "compare/content/trees.h"
+#include "table/json.h"
+#include "table/keys.h"
+
+enum { MAX_CELLS_SHOWN = 8 };
+
+/* Which actual row goes with each standard row.  Both are known by their selected positions. */
+struct pairing {
+	const struct table_pair *tables;
+	uint32_t *partners; /* NO_ROW for none; NULL if they pair off in order */
+	size_t count; /* of standard positions to visit */
+	bool is_laid_out_alike;
+};
+
+/* One thread's share of the rows. */
+struct worker {
+	const struct pairing *pairing;
+	size_t start, end;
+	struct findings findings;
+	struct difference found;
+	struct error err;
+	int result;
+
+	struct row standard, actual;
+	const struct column_pair *columns; /* the cell being compared */
+
+	/* The worst number so far, which is worded only at the end. */
+	size_t worst_standard, worst_actual;
+	const struct column_pair *worst_columns;
+	struct verdict worst;
+};
+
+static const char *indices_of(const struct part *array, size_t element, struct arena *arena)
+{
+	const char *text = "";
+
+	for (size_t axis = array->rank; axis-- > 0;) {
+		text = arena_printf(arena, "%s%" PRIu64 "%s", axis ? "," : "[",
+				    element % array->shape[axis], *text ? text : "]");
+		element /= array->shape[axis];
+	}
+	return text;
+}
+
+static const char *name_of_row(const struct table_pair *tables, const struct row *row,
+			       struct arena *arena)
+{
+	const bool is_standard = row->table == tables->standard.table;
+
+	if (tables->standard_key.len > 0)
+		return arena_printf(
+			arena, "row %s",
+			key_text(arena, row,
+				 is_standard ? &tables->standard_key : &tables->actual_key));
+	return tables->array ? indices_of(tables->array, row->index, arena) :
+			       row_name(arena, row->table, row->index);
+}
+
+static const char *name_of_cell(const void *context, struct arena *arena)
+{
+	const struct worker *const worker = context;
+	const struct table_pair *const tables = worker->pairing->tables;
+	const char *const row = name_of_row(tables, &worker->actual, arena);
+
+	if (tables->array && tables->array->kind == PART_ARRAY)
+		return row;
+	return arena_printf(arena, "%s%scolumn %s", row, *row ? ", " : "",
+			    worker->columns->standard->name);
+}
+
+static void describe_cell(struct worker *worker, unsigned keep, const struct verdict *verdict)
+{
+	struct arena *const scratch = worker->findings.scratch;
+
+	findings_describe(
+		&worker->findings, keep, verdict, name_of_cell(worker, scratch),
+		cell_shown(scratch, row_cell(&worker->standard, worker->columns->standard)),
+		cell_shown(scratch, row_cell(&worker->actual, worker->columns->actual)));
+}
+
+static void report_cell(struct worker *worker, const struct verdict *verdict)
+{
+	const unsigned keep = findings_count(&worker->findings, verdict);
+
+	if (keep & KEEP_LISTED)
+		describe_cell(worker, KEEP_LISTED, verdict);
+	if (keep & KEEP_WORST) {
+		worker->worst_standard = worker->standard.index;
+		worker->worst_actual = worker->actual.index;
+		worker->worst_columns = worker->columns;
+		worker->worst = *verdict;
+	}
+}
+
+static const struct tree *tree_in_cell(struct cell cell, const struct findings *findings)
+{
+	const struct tree *tree = NULL;
+	struct error ignored;
+
+	if (cell.kind == CELL_JSON &&
+	    json_read(&tree, cell.text, NOWHERE, findings->scratch, &ignored) == 0)
+		return tree;
+	if (cell.kind == CELL_STRING && findings->options->json_in_strings)
+		return json_in_string(cell.text, findings->scratch);
+	return NULL;
+}
+
+static int compare_values(struct worker *worker)
+{
+	const struct cell standard = row_cell(&worker->standard, worker->columns->standard);
+	const struct cell actual = row_cell(&worker->actual, worker->columns->actual);
+	struct findings *const findings = &worker->findings;
+	struct verdict verdict;
+
+	if (standard.kind >= CELL_STRING && !cells_equal(standard, actual)) {
+		arena_reset(findings->scratch);
+		const struct tree *const in_standard = tree_in_cell(standard, findings);
+		const struct tree *const in_actual =
+			in_standard ? tree_in_cell(actual, findings) : NULL;
+
+		if (in_actual)
+			return find_in_trees(
+				findings, in_standard, in_actual,
+				(struct tree_holder){ name_of_cell, worker, .is_cell = true });
+	}
+	if (judge_cells(&verdict, standard, actual, worker->columns->tolerance, findings) < 0)
+		return -1;
+	if (!verdict.same)
+		report_cell(worker, &verdict);
+	return 0;
+}
+
+static int compare_cell(struct worker *worker)
+{
+	const struct column_pair *const columns = worker->columns;
+	const struct slice standard = row_text(&worker->standard, columns->standard);
+	const struct slice actual = row_text(&worker->actual, columns->actual);
+	struct verdict verdict;
+
+	if (!standard.ptr || !actual.ptr ||
+	    columns->standard->datatype != columns->actual->datatype)
+		return compare_values(worker);
+	if (slice_equal(standard, actual))
+		return 0;
+	if (columns->standard->datatype != DATATYPE_ANY || !columns->tolerance ||
+	    !judge_untyped_numbers(&verdict, standard, actual, columns->tolerance,
+				   &worker->findings))
+		return compare_values(worker);
+	if (!verdict.same)
+		report_cell(worker, &verdict);
+	return 0;
+}
+
+static int compare_share(struct worker *worker)
+{
+	const struct pairing *const pairing = worker->pairing;
+	const struct table_pair *const tables = pairing->tables;
+
+	for (size_t position = worker->start; position < worker->end; position++) {
+		const size_t partner = pairing->partners ? pairing->partners[position] : position;
+
+		if (partner == NO_ROW)
+			continue;
+		const size_t standard = selected_row(&tables->standard, position);
+		const size_t actual = selected_row(&tables->actual, partner);
+
+		if (pairing->is_laid_out_alike &&
+		    rows_identical(tables->standard.table, standard, tables->actual.table, actual))
+			continue;
+		row_load(&worker->standard, standard);
+		row_load(&worker->actual, actual);
+		for (size_t i = 0; i < tables->columns.len; i++) {
+			worker->columns = &tables->columns.items[i];
+			if (compare_cell(worker) < 0)
+				return -1;
+		}
+	}
+	return 0;
+}
+
+static void work(void *context, size_t index)
+{
+	struct worker *const worker = (struct worker *)context + index;
+	const struct discrepancy *const worst = &worker->found.values.worst;
+
+	row_init(&worker->standard, worker->pairing->tables->standard.table);
+	row_init(&worker->actual, worker->pairing->tables->actual.table);
+	worker->result = compare_share(worker);
+	if (worst->is_numeric && !worst->where) {
+		row_load(&worker->standard, worker->worst_standard);
+		row_load(&worker->actual, worker->worst_actual);
+		worker->columns = worker->worst_columns;
+		describe_cell(worker, KEEP_WORST, &worker->worst);
+	}
+	row_release(&worker->standard);
+	row_release(&worker->actual);
+}
+
+static void free_arena(void *arena)
+{
+	arena_free(arena);
+}
+
+static int compare_pairs(struct findings *findings, const struct pairing *pairing)
+{
+	const size_t count = workers_for_rows(pairing->count);
+	struct worker *const workers = ARENA_ARRAY(findings->scratch, struct worker, count);
+	int result = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		struct worker *const worker = &workers[i];
+		struct arena *const arena = count > 1 ? arena_new() : findings->arena;
+
+		if (count > 1)
+			arena_defer(findings->arena, free_arena, arena);
+		worker->pairing = pairing;
+		worker->start = pairing->count * i / count;
+		worker->end = pairing->count * (i + 1) / count;
+		worker->findings = findings_begin(&worker->found, SHAPE_TABLE, findings->options,
+						  arena, &worker->err);
+		worker->findings.part = findings->part;
+	}
+	run_in_parallel(work, workers, count);
+	for (struct worker *worker = workers; worker < workers + count; worker++) {
+		if (findings_end(&worker->findings, worker->result) < 0 && result == 0)
+			result = error_set(findings->err, NOWHERE, "%s", worker->err.message);
+		findings_merge(findings, &worker->found);
+	}
+	return result;
+}
+
+static const char *row_shown(const struct row *row, struct arena *arena)
+{
+	struct strings cells = { 0 };
+
+	for (size_t i = 0; i < MIN(row->table->column_count, (size_t)MAX_CELLS_SHOWN); i++)
+		strings_add(arena, &cells,
+			    cell_shown(arena, row_cell(row, &row->table->columns[i])));
+	if (row->table->column_count > MAX_CELLS_SHOWN)
+		strings_add(arena, &cells, "...");
+	return strings_join(arena, &cells, ", ");
+}
+
+/* `side` is one of the two in `tables`. */
+static void report_lone_row(struct findings *findings, const struct table_pair *tables,
+			    const struct selection *side, size_t position, const char *remark)
+{
+	struct arena *const scratch = findings->scratch;
+	const bool is_standard = side == &tables->standard;
+	struct row row;
+
+	if (!findings_has_room(findings)) {
+		findings_count(findings, &(struct verdict){ 0 });
+		return;
+	}
+	row_init(&row, side->table);
+	row_load(&row, selected_row(side, position));
+	const char *const cells = row_shown(&row, scratch);
+
+	findings_add(findings,
+		     arena_printf(scratch, "%s%s", name_of_row(tables, &row, scratch), remark),
+		     is_standard ? cells : NULL, is_standard ? NULL : cells);
+	row_release(&row);
+}
+
+static int refuse_repeated_key(const struct findings *findings, const struct table_pair *tables,
+			       size_t first, size_t second)
+{
+	const struct selection *const rows = &tables->standard;
+	struct arena *const scratch = findings->scratch;
+	struct row row;
+
+	row_init(&row, rows->table);
+	row_load(&row, selected_row(rows, second));
+	(void)error_set(findings->err, table_row_location(rows->table, row.index),
+			"the key %s is not unique: %s has it too",
+			key_text(scratch, &row, &tables->standard_key),
+			row_name(scratch, rows->table, selected_row(rows, first)));
+	row_release(&row);
+	return -1;
+}
+
+static int pair_by_key(struct pairing *pairing, struct findings *findings)
+{
+	const struct table_pair *const tables = pairing->tables;
+	const size_t count = pairing->count = tables->standard.count;
+	const uint32_t *const first_alike =
+		keys_first_alike_in_both(&tables->standard, &tables->standard_key, &tables->actual,
+					 &tables->actual_key, findings->scratch);
+
+	pairing->partners = ARENA_ARRAY(findings->scratch, uint32_t, count);
+	for (size_t position = 0; position < count; position++) {
+		if (first_alike[position] != position)
+			return refuse_repeated_key(findings, tables, first_alike[position],
+						   position);
+		pairing->partners[position] = NO_ROW;
+	}
+	for (uint32_t position = 0; position < tables->actual.count; position++) {
+		const uint32_t first = first_alike[count + position];
+
+		if (first < count && pairing->partners[first] == NO_ROW)
+			pairing->partners[first] = position;
+		else
+			report_lone_row(findings, tables, &tables->actual, position,
+					first == count + position ? "" : " (a repeated key)");
+	}
+	for (size_t position = 0; position < count; position++)
+		if (pairing->partners[position] == NO_ROW)
+			report_lone_row(findings, tables, &tables->standard, position, "");
+	return 0;
+}
+
+int find_in_rows(struct findings *findings, const struct table_pair *tables)
+{
+	const struct selection *const standard = &tables->standard, *const actual = &tables->actual;
+	const struct selection *const longer = standard->count > actual->count ? standard : actual;
+	struct pairing pairing = { tables, NULL, MIN(standard->count, actual->count),
+				   tables_laid_out_alike(standard->table, actual->table) };
+
+	if (standard->count != actual->count)
+		findings_note(findings, "the standard has %zu row%s, and the actual table %zu",
+			      standard->count, standard->count == 1 ? "" : "s", actual->count);
+	if (tables->standard_key.len > 0)
+		return pair_by_key(&pairing, findings) < 0 ? -1 : compare_pairs(findings, &pairing);
+	if (standard->table != actual->table && compare_pairs(findings, &pairing) < 0)
+		return -1;
+	for (size_t position = pairing.count; position < longer->count; position++)
+		report_lone_row(findings, tables, longer, position, "");
+	return 0;
+}

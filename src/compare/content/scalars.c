@@ -1,0 +1,194 @@
+#include "compare/content/scalars.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "filter/filter.h"
+
+const struct tolerance *tolerance_in_force(const struct content_options *options)
+{
+	return options->tolerance && tolerance_is_on(options->tolerance) ? options->tolerance :
+									   NULL;
+}
+
+double uncapped_magnitude(const struct content_options *options)
+{
+	const struct tolerance *const tolerance = tolerance_in_force(options);
+
+	if (!tolerance || !options->cap_absolute || tolerance->absolute.value == 0)
+		return 0;
+	return tolerance->relative.value > 0 ?
+		       tolerance->absolute.value / tolerance->relative.value :
+		       DBL_MIN;
+}
+
+struct tolerance capped_tolerance(const struct content_options *options, double largest)
+{
+	struct tolerance tolerance = *options->tolerance;
+
+	if (largest > 0)
+		tolerance.absolute.value =
+			MIN(tolerance.absolute.value, tolerance.relative.value * largest);
+	return tolerance;
+}
+
+/* Only a tolerance that bound_parse() read can be applied to the digits as they are written. */
+static bool works_on_decimals(const struct tolerance *tolerance, const struct findings *findings)
+{
+	return tolerance->formula == TOLERANCE_EITHER && !findings->options->cap_absolute &&
+	       (tolerance->absolute.value == 0 || tolerance->absolute.written.text.ptr) &&
+	       (tolerance->relative.value == 0 || tolerance->relative.written.text.ptr);
+}
+
+static void measure(struct findings *findings, struct deviation deviation)
+{
+	if (findings->options->measure_tolerance)
+		findings->out->tolerance_used =
+			MAX(findings->out->tolerance_used, deviation_ratio(deviation));
+}
+
+static struct verdict judge_decimals(const struct decimal *standard, const struct decimal *actual,
+				     const struct tolerance *tolerance, struct findings *findings)
+{
+	struct verdict verdict = { .is_numeric = true };
+
+	verdict.same = !findings->options->measure_tolerance &&
+		       tolerance_admits_decimals(tolerance, standard, actual, NULL);
+	if (!verdict.same) {
+		verdict.same =
+			tolerance_admits_decimals(tolerance, standard, actual, &verdict.deviation);
+		measure(findings, verdict.deviation);
+	}
+	return verdict;
+}
+
+bool judge_untyped_numbers(struct verdict *out, struct slice standard, struct slice actual,
+			   const struct tolerance *tolerance, struct findings *findings)
+{
+	struct decimal a, b;
+
+	if (!works_on_decimals(tolerance, findings) || !is_untyped_number(&a, standard) ||
+	    !is_untyped_number(&b, actual))
+		return false;
+	*out = judge_decimals(&a, &b, tolerance, findings);
+	return true;
+}
+
+static bool read_decimal(struct decimal *out, struct cell cell)
+{
+	return cell.text.ptr && decimal_parse(out, cell.text);
+}
+
+/* For numbers that are not equal. */
+static struct verdict judge_numbers(struct cell standard, struct cell actual,
+				    const struct tolerance *tolerance, struct findings *findings)
+{
+	static const struct tolerance exact;
+	struct verdict verdict = { .is_numeric = true };
+	struct decimal a, b;
+
+	if (!tolerance)
+		tolerance = &exact;
+	if (works_on_decimals(tolerance, findings) && read_decimal(&a, standard) &&
+	    read_decimal(&b, actual)) {
+		verdict = judge_decimals(&a, &b, tolerance, findings);
+		verdict.same &= tolerance != &exact;
+		return verdict;
+	}
+	verdict.same =
+		tolerance_admits(tolerance, standard.number, actual.number, &verdict.deviation) &&
+		tolerance != &exact;
+
+	/* What rounding to doubles may have hidden counts as error. */
+	if ((standard.is_exact || actual.is_exact) && is_beyond_doubles(standard.number))
+		verdict.same &= verdict.deviation.error + fabs(standard.number) * DBL_EPSILON <=
+				verdict.deviation.limit;
+	measure(findings, verdict.deviation);
+	return verdict;
+}
+
+static int apply_filter(struct slice *text, const struct filter *filter, struct findings *findings)
+{
+	char *const line = arena_text(findings->scratch, text->len + 1);
+
+	if (!filter)
+		return 0;
+	memcpy(line, text->ptr, text->len);
+	line[text->len] = '\n';
+	if (filter_run_dependent(text, filter, (struct slice){ line, text->len + 1 },
+				 findings->scratch, findings->err) < 0)
+		return -1;
+	text->len -= slice_ends_with(*text, "\n");
+	return 0;
+}
+
+/* A path from its last folder named `anchor` on; nothing if it has none, or is a sentence. */
+static struct slice from_anchor(struct slice path, const char *anchor)
+{
+	struct slice found = { 0 }, rest = path, folder, after;
+
+	while (slice_cut(rest, '/', &folder, &after) && !memchr(folder.ptr, ' ', folder.len) &&
+	       !memchr(folder.ptr, '\n', folder.len)) {
+		if (slice_is(folder, anchor))
+			found = rest;
+		rest = after;
+	}
+	return found;
+}
+
+static bool are_one_path(struct slice standard, struct slice actual, const struct strings *anchors)
+{
+	for (size_t i = 0; i < anchors->len; i++) {
+		const struct slice tail = from_anchor(standard, anchors->items[i]);
+
+		if (tail.ptr && slice_equal(tail, from_anchor(actual, anchors->items[i])))
+			return true;
+	}
+	return false;
+}
+
+static int judge_strings(bool *same, struct slice standard, struct slice actual,
+			 struct findings *findings)
+{
+	const struct content_options *const options = findings->options;
+
+	if ((options->standard_filter || options->actual_filter) &&
+	    (apply_filter(&standard, options->standard_filter, findings) < 0 ||
+	     apply_filter(&actual, options->actual_filter, findings) < 0))
+		return -1;
+	*same = slice_equal(standard, actual) ||
+		are_one_path(standard, actual, &options->path_anchors);
+	return 0;
+}
+
+static void explain_comma(struct cell cell, struct findings *findings)
+{
+	if (findings->has_explained_comma || cell.kind != CELL_STRING ||
+	    !has_decimal_comma(cell.text))
+		return;
+	findings->has_explained_comma = true;
+	findings_note(
+		findings,
+		"'%.*s' is compared as text: a decimal comma is read only in CSV with semicolons",
+		SLICE_ARG(cell.text));
+}
+
+int judge_cells(struct verdict *out, struct cell standard, struct cell actual,
+		const struct tolerance *tolerance, struct findings *findings)
+{
+	*out = (struct verdict){ cells_equal(standard, actual) };
+	if (out->same)
+		return 0;
+	if (standard.kind == CELL_NUMBER && actual.kind == CELL_NUMBER) {
+		*out = judge_numbers(standard, actual, tolerance, findings);
+		return 0;
+	}
+	if (standard.kind == CELL_STRING && actual.kind == CELL_STRING &&
+	    judge_strings(&out->same, standard.text, actual.text, findings) < 0)
+		return -1;
+	if (!out->same) {
+		explain_comma(standard, findings);
+		explain_comma(actual, findings);
+	}
+	return 0;
+}

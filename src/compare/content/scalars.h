@@ -1,0 +1,24 @@
+/* scalars.h: whether two cells, or two scalars of trees, agree. */
+#ifndef COMPARE_CONTENT_SCALARS_H
+#define COMPARE_CONTENT_SCALARS_H
+
+#include "compare/content/findings.h"
+
+/* `tolerance` is NULL for none.  Fails only if a filter rule does. */
+int judge_cells(struct verdict *out, struct cell standard, struct cell actual,
+		const struct tolerance *tolerance, struct findings *findings);
+
+/* The quick way for two untyped cells under a tolerance.  False if it cannot tell. */
+bool judge_untyped_numbers(struct verdict *out, struct slice standard, struct slice actual,
+			   const struct tolerance *tolerance, struct findings *findings);
+
+/* The options' tolerance, or NULL if it admits nothing. */
+const struct tolerance *tolerance_in_force(const struct content_options *options);
+
+/* The magnitude from which on `cap_absolute` changes nothing: 0 if it never does. */
+double uncapped_magnitude(const struct content_options *options);
+
+/* The options' tolerance for values whose largest magnitude in the standard is `largest`. */
+struct tolerance capped_tolerance(const struct content_options *options, double largest);
+
+#endif

@@ -1,0 +1,268 @@
+#include "compare/content/tables.h"
+
+#include <math.h>
+
+#include "compare/content/scalars.h"
+#include "compare/content/trees.h"
+#include "table/text_rows.h"
+#include "table/units.h"
+
+const char *row_name(struct arena *arena, const struct table *table, size_t row)
+{
+	const unsigned long line = table_row_location(table, row).line;
+
+	return line ? arena_printf(arena, "row %zu (line %lu)", row + 1, line) :
+		      arena_printf(arena, "row %zu", row + 1);
+}
+
+const char *cell_shown(struct arena *arena, struct cell cell)
+{
+	if (cell.kind == CELL_STRING &&
+	    (cell.text.len == 0 || trim_blanks(cell.text).len < cell.text.len))
+		return arena_printf(arena, "\"%.*s\"", SLICE_ARG(cell.text));
+	return cell.kind == CELL_MASKED ? "(empty)" : cell_text(arena, cell);
+}
+
+static const char *about_column(const struct findings *findings, const struct table_pair *tables,
+				const char *aspect, const struct column *column)
+{
+	if (tables->array && tables->array->kind == PART_ARRAY)
+		return aspect;
+	return arena_printf(findings->scratch, "%s of column %s", aspect, column->name);
+}
+
+static const char *type_name(const struct column *column)
+{
+	return column->subtype ? column->subtype : datatype_name(column->datatype);
+}
+
+static const char *unit_shown(const struct column *column)
+{
+	return *column->unit ? column->unit : "(none)";
+}
+
+static void report_lone_column(struct findings *findings, const struct column *standard,
+			       const struct column *actual)
+{
+	findings_add(
+		findings,
+		arena_printf(findings->scratch, "column %s", (standard ? standard : actual)->name),
+		standard ? "a column" : NULL, actual ? "a column" : NULL);
+}
+
+static int pair_column(struct findings *findings, struct table_pair *tables,
+		       const struct column *standard)
+{
+	const struct content_options *const options = findings->options;
+	const struct column *const actual = table_find(tables->actual.table, standard->name);
+
+	if (!actual) {
+		report_lone_column(findings, standard, NULL);
+		return 0;
+	}
+	VEC_PUSH(findings->arena, &tables->columns,
+		 (struct column_pair){ standard, actual, tolerance_in_force(options) });
+	if (options->datatypes && strcmp(type_name(standard), type_name(actual)) != 0)
+		findings_add(findings, about_column(findings, tables, "datatype", standard),
+			     type_name(standard), type_name(actual));
+	if (!units_equal(standard->unit, actual->unit))
+		findings_add(findings, about_column(findings, tables, "unit", standard),
+			     unit_shown(standard), unit_shown(actual));
+	if (!options->metadata || (!standard->details && !actual->details))
+		return 0;
+	const struct tree *const none = tree_new(findings->scratch, TREE_MAP);
+
+	return find_in_trees(
+		findings, standard->details ? standard->details : none,
+		actual->details ? actual->details : none,
+		holder_named(arena_printf(findings->scratch, "column %s,", standard->name)));
+}
+
+static const char *column_names(const struct table *table, struct arena *arena)
+{
+	struct strings names = { 0 };
+
+	for (size_t i = 0; i < table->column_count; i++)
+		strings_add(arena, &names, table->columns[i].name);
+	return strings_join(arena, &names, ", ");
+}
+
+static int pair_all_columns(struct findings *findings, struct table_pair *tables)
+{
+	const struct table *const standard = tables->standard.table, *const actual =
+									     tables->actual.table;
+	bool is_in_order = true;
+
+	for (size_t i = 0; i < standard->column_count; i++)
+		if (pair_column(findings, tables, &standard->columns[i]) < 0)
+			return -1;
+	for (size_t i = 0; i < actual->column_count; i++)
+		if (!table_find(standard, actual->columns[i].name))
+			report_lone_column(findings, NULL, &actual->columns[i]);
+	for (size_t i = 1; i < tables->columns.len; i++)
+		is_in_order &=
+			tables->columns.items[i - 1].actual < tables->columns.items[i].actual;
+	if (!is_in_order)
+		findings_add(findings, "order of the columns",
+			     column_names(standard, findings->scratch),
+			     column_names(actual, findings->scratch));
+	return 0;
+}
+
+static int pair_columns(struct findings *findings, struct table_pair *tables)
+{
+	const struct strings *const names = &findings->options->columns;
+	struct column_list chosen;
+
+	if (names->len == 0)
+		return pair_all_columns(findings, tables);
+	if (select_columns(&chosen, tables->standard.table, names, findings->arena, findings->err) <
+	    0)
+		return -1;
+	for (size_t i = 0; i < chosen.len; i++)
+		if (pair_column(findings, tables, chosen.items[i]) < 0)
+			return -1;
+	return 0;
+}
+
+/* The columns that choose and pair the rows: the standard must have them, and if the actual table
+ * does not, that is the difference. */
+static int find_guiding_columns(bool *are_there, struct findings *findings,
+				const struct table_pair *tables)
+{
+	const struct content_options *const options = findings->options;
+	struct strings names = { 0 };
+	struct column_list guides;
+
+	strings_extend(findings->scratch, &names, &options->keys);
+	for (size_t i = 0; i < options->filters.len; i++)
+		strings_add(findings->scratch, &names, options->filters.items[i].column);
+	if (options->along)
+		strings_add(findings->scratch, &names, options->along);
+	if (select_columns(&guides, tables->standard.table, &names, findings->scratch,
+			   findings->err) < 0)
+		return -1;
+	*are_there = true;
+	for (size_t i = 0; i < guides.len && *are_there; i++) {
+		*are_there = table_find(tables->actual.table, names.items[i]) != NULL;
+		if (!*are_there && options->columns.len > 0 &&
+		    !strings_contain(&options->columns, names.items[i]))
+			report_lone_column(findings, guides.items[i], NULL);
+	}
+	if (!*are_there)
+		findings_note(findings, "the rows cannot be paired off without that column");
+	return 0;
+}
+
+static int choose_rows(struct table_pair *tables, const struct findings *findings)
+{
+	const struct content_options *const options = findings->options;
+	const struct table *const standard = tables->standard.table, *const actual =
+									     tables->actual.table;
+	struct arena *const arena = findings->arena;
+	struct error *const err = findings->err;
+
+	if (select_rows(&tables->standard, standard, &options->filters, arena, err) < 0 ||
+	    select_rows(&tables->actual, actual, &options->filters, arena, err) < 0 ||
+	    select_columns(&tables->standard_key, standard, &options->keys, arena, err) < 0 ||
+	    select_columns(&tables->actual_key, actual, &options->keys, arena, err) < 0)
+		return -1;
+	if (tables->standard.count == 0 && tables->actual.count == 0 && !options->allows_no_rows &&
+	    findings->out->values.total == 0)
+		return error_set(err, IN_FILE(standard->path),
+				 "nothing to compare: neither table has a row%s",
+				 options->filters.len > 0 ? " that passes the filters" : "");
+	return 0;
+}
+
+static bool may_hold_numbers(const struct column *column)
+{
+	return column->datatype != DATATYPE_STRING && column->datatype != DATATYPE_BOOL;
+}
+
+/* A column drops out of the search once it has a value too large for the cap to matter, which is
+ * mostly its first. */
+static void cap_tolerances(struct table_pair *tables, const struct findings *findings)
+{
+	const double enough = uncapped_magnitude(findings->options);
+	const size_t count = tables->columns.len;
+	double *const largest = ARENA_ARRAY(findings->scratch, double, count);
+	bool is_searching = true;
+	struct row row;
+
+	if (enough == 0)
+		return;
+	row_init(&row, tables->standard.table);
+	for (size_t position = 0; position < tables->standard.count && is_searching; position++) {
+		row_load(&row, selected_row(&tables->standard, position));
+		is_searching = false;
+		for (size_t i = 0; i < count; i++) {
+			const struct column *const column = tables->columns.items[i].standard;
+
+			if (largest[i] >= enough || !may_hold_numbers(column))
+				continue;
+			const struct cell cell = row_cell(&row, column);
+
+			if (cell.kind == CELL_NUMBER && isfinite(cell.number))
+				largest[i] = MAX(largest[i], fabs(cell.number));
+			is_searching = true;
+		}
+	}
+	row_release(&row);
+	for (size_t i = 0; i < count; i++) {
+		struct tolerance *const capped = ARENA_NEW(findings->arena, struct tolerance);
+
+		*capped = capped_tolerance(findings->options, largest[i]);
+		tables->columns.items[i].tolerance = capped;
+	}
+}
+
+static bool is_untyped(const struct table *table)
+{
+	return table->column_count > 0 && table->columns[0].datatype == DATATYPE_ANY;
+}
+
+static int find_in_metadata(struct findings *findings, const struct table *standard,
+			    const struct table *actual)
+{
+	const size_t standard_empty = standard->text ? standard->text->empty_rows : 0;
+	const size_t actual_empty = actual->text ? actual->text->empty_rows : 0;
+
+	if (standard_empty != actual_empty)
+		findings_note(
+			findings,
+			"rows of empty cells are left out: %zu of the standard, %zu of the actual table",
+			standard_empty, actual_empty);
+	if (is_untyped(standard) && is_untyped(actual))
+		return find_in_trees(findings, standard->meta, actual->meta, holder_named(""));
+	if (!findings->options->metadata)
+		return 0;
+	return find_in_trees(findings, standard->meta, actual->meta, holder_named("metadata"));
+}
+
+int find_in_tables(struct findings *findings, const struct table *standard,
+		   const struct table *actual, const struct part *array)
+{
+	struct table_pair tables = { select_all(standard), select_all(actual), .array = array };
+	bool can_pair_rows;
+
+	if (pair_columns(findings, &tables) < 0 ||
+	    find_in_metadata(findings, standard, actual) < 0 ||
+	    find_guiding_columns(&can_pair_rows, findings, &tables) < 0)
+		return -1;
+	if (!can_pair_rows)
+		return 0;
+	if (choose_rows(&tables, findings) < 0)
+		return -1;
+	cap_tolerances(&tables, findings);
+	return findings->options->along ? find_along_column(findings, &tables) :
+					  find_in_rows(findings, &tables);
+}
+
+int compare_tables(struct difference *out, const struct table *standard, const struct table *actual,
+		   const struct content_options *options, struct arena *arena, struct error *err)
+{
+	struct findings findings = findings_begin(out, SHAPE_TABLE, options, arena, err);
+
+	return findings_end(&findings, find_in_tables(&findings, standard, actual, NULL));
+}

@@ -1,0 +1,41 @@
+/* tables.h: comparing two tables, as a step of a larger comparison. */
+#ifndef COMPARE_CONTENT_TABLES_H
+#define COMPARE_CONTENT_TABLES_H
+
+#include "compare/content/findings.h"
+#include "table/read.h"
+
+/* `array` is NULL, or the part whose elements the standard's rows are: they are then named by their
+ * indices. */
+int find_in_tables(struct findings *findings, const struct table *standard,
+		   const struct table *actual, const struct part *array);
+
+/* The steps of that. */
+
+struct column_pair {
+	const struct column *standard, *actual;
+	const struct tolerance *tolerance; /* NULL for none */
+};
+
+struct table_pair {
+	struct selection standard, actual;
+	struct {
+		VEC_OF(struct column_pair);
+	} columns;
+	struct column_list standard_key, actual_key; /* empty if rows pair off in order */
+	const struct part *array;
+};
+
+/* Pair the rows off, by key or in order, and compare their cells. */
+int find_in_rows(struct findings *findings, const struct table_pair *tables);
+
+/* Compare each actual row with the standard, interpolated along the options' column. */
+int find_along_column(struct findings *findings, const struct table_pair *tables);
+
+/* "row 4 (line 5)", or "row 4" if the table has no lines. */
+const char *row_name(struct arena *arena, const struct table *table, size_t row);
+
+/* A cell as a discrepancy shows it. */
+const char *cell_shown(struct arena *arena, struct cell cell);
+
+#endif

@@ -1,0 +1,358 @@
+#include "compare/content/trees.h"
+
+#include <fnmatch.h>
+#include <math.h>
+
+#include "base/utf8.h"
+#include "compare/content/scalars.h"
+#include "table/json.h"
+
+enum { MAX_SHOWN = 120, MAX_STRINGS_DEEP = 4 };
+
+/* A step from the root to the node that is being compared. */
+struct step {
+	const struct step *before; /* NULL for the first */
+	const struct tree *key; /* NULL in a list */
+	size_t index;
+};
+
+struct place {
+	const struct step *step; /* NULL at the root */
+	const struct tolerance *tolerance;
+	bool is_capped; /* by the list that this is in */
+	unsigned strings_deep; /* how many strings holding JSON this is in */
+};
+
+struct walk {
+	struct findings *findings;
+	const struct content_options *options;
+	struct tree_holder holder;
+	struct buffer path;
+	struct strings ignored; /* as add_steps() writes a path */
+
+	/* The worst number so far, whose values are worded only at the end. */
+	struct buffer worst_path;
+	const struct tree *worst_standard, *worst_actual;
+	struct verdict worst;
+};
+
+static const char *given_name(const void *name, struct arena *arena)
+{
+	(void)arena;
+	return name;
+}
+
+struct tree_holder holder_named(const char *name)
+{
+	return (struct tree_holder){ given_name, name };
+}
+
+const struct tree *json_in_string(struct slice text, struct arena *arena)
+{
+	const struct slice start = trim_left(text);
+	const struct tree *tree;
+	struct error ignored;
+
+	if (!slice_starts_with(start, "{") && !slice_starts_with(start, "["))
+		return NULL;
+	return json_read(&tree, text, NOWHERE, arena, &ignored) == 0 ? tree : NULL;
+}
+
+/* As "solver.steps[2]". */
+static void add_path(struct buffer *path, const struct step *step)
+{
+	if (!step)
+		return;
+	add_path(path, step->before);
+	if (!step->key) {
+		buffer_printf(path, "[%zu]", step->index);
+		return;
+	}
+	if (step->before)
+		buffer_add_char(path, '.');
+	buffer_add(path, step->key->text);
+}
+
+/* As "solver/steps/2", so that a glob stays within one step. */
+static void add_steps(struct buffer *steps, struct slice path)
+{
+	for (size_t i = 0; i < path.len; i++) {
+		const char byte = path.ptr[i];
+
+		if (byte == '.' || (byte == '[' && i > 0))
+			buffer_add_char(steps, '/');
+		else if (byte == '/')
+			buffer_add_char(steps, '\1');
+		else if (byte != '[' && byte != ']')
+			buffer_add_char(steps, byte);
+	}
+}
+
+static bool matches_any(const struct strings *globs, const char *text, int flags)
+{
+	for (size_t i = 0; i < globs->len; i++)
+		if (fnmatch(globs->items[i], text, flags) == 0)
+			return true;
+	return false;
+}
+
+static bool is_ignored(struct walk *walk, const struct step *step)
+{
+	struct buffer steps = { 0 };
+
+	if (walk->ignored.len == 0)
+		return false;
+	walk->path.len = 0;
+	add_path(&walk->path, step);
+	add_steps(&steps, buffer_slice(&walk->path));
+	const bool matches = matches_any(&walk->ignored, buffer_string(&steps), FNM_PATHNAME);
+
+	buffer_release(&steps);
+	return matches;
+}
+
+static const char *shown(const struct tree *tree, struct arena *arena)
+{
+	if (!tree)
+		return NULL;
+	if (tree_is_number(tree))
+		return tree->text.ptr;
+	const char *const text = json_text(arena, tree);
+
+	if (tree_is_scalar(tree) || strlen(text) <= MAX_SHOWN)
+		return text;
+	return arena_printf(arena, "%s of %zu item%s", tree_kind_name(tree->kind), tree->len,
+			    tree->len == 1 ? "" : "s");
+}
+
+static const char *where_is(const struct walk *walk, const char *path)
+{
+	struct arena *const scratch = walk->findings->scratch;
+	const char *const holder = walk->holder.name(walk->holder.context, scratch);
+
+	if (!*holder && !*path)
+		return "the whole document";
+	return arena_printf(scratch, "%s%s%s", holder, *holder && *path && *path != '[' ? " " : "",
+			    path);
+}
+
+static void describe(const struct walk *walk, unsigned keep, const struct verdict *verdict,
+		     const char *path, const struct tree *standard, const struct tree *actual)
+{
+	struct arena *const scratch = walk->findings->scratch;
+
+	findings_describe(walk->findings, keep, verdict, where_is(walk, path),
+			  shown(standard, scratch), shown(actual, scratch));
+}
+
+static void report(struct walk *walk, const struct verdict *verdict, const struct step *step,
+		   const struct tree *standard, const struct tree *actual)
+{
+	const unsigned keep = findings_count(walk->findings, verdict);
+
+	if (keep & KEEP_LISTED) {
+		walk->path.len = 0;
+		add_path(&walk->path, step);
+		describe(walk, KEEP_LISTED, verdict, buffer_string(&walk->path), standard, actual);
+	}
+	if (keep & KEEP_WORST) {
+		walk->worst_path.len = 0;
+		add_path(&walk->worst_path, step);
+		walk->worst_standard = standard;
+		walk->worst_actual = actual;
+		walk->worst = *verdict;
+	}
+}
+
+/* "1 2.5" or "1, 2.5" as a list, and "1" as a number; else `tree` itself. */
+static const struct tree *numbers_in_string(const struct tree *tree, struct arena *arena)
+{
+	if (tree->kind != TREE_STRING || strlen(tree->text.ptr) != tree->text.len)
+		return tree;
+	const struct strings words = strings_split(arena, tree->text.ptr, " \t\r\n,");
+	struct tree *const list = tree_new(arena, TREE_LIST);
+	struct decimal decimal;
+
+	for (size_t i = 0; i < words.len; i++) {
+		const struct slice word = slice_of(words.items[i]);
+
+		if (!decimal_parse(&decimal, word))
+			return tree;
+		struct tree *const number = tree_new_string(arena, word.ptr);
+
+		number->kind = decimal_is_integer(&decimal) ? TREE_INTEGER : TREE_FLOAT;
+		number->number = decimal_to_double(&decimal);
+		tree_append(arena, list, number);
+	}
+	return list->len == 0 ? tree : list->len == 1 ? list->items[0].value : list;
+}
+
+/* Of a number, or of the numbers in a list and in the lists that it holds. */
+static double largest_magnitude(const struct tree *tree)
+{
+	double largest = tree_is_number(tree) && isfinite(tree->number) ? fabs(tree->number) : 0;
+
+	for (size_t i = 0; tree->kind == TREE_LIST && i < tree->len; i++) {
+		const double magnitude = largest_magnitude(tree->items[i].value);
+
+		largest = MAX(largest, magnitude);
+	}
+	return largest;
+}
+
+static int walk_nodes(struct walk *walk, struct place place, const struct tree *standard,
+		      const struct tree *actual);
+
+/* Either node may be missing. */
+static int walk_step(struct walk *walk, struct place place, struct step step,
+		     const struct tree *standard, const struct tree *actual)
+{
+	step.before = place.step;
+	place.step = &step;
+	if (standard && actual && tree_is_scalar(standard) && standard->kind == actual->kind &&
+	    slice_equal(standard->text, actual->text))
+		return 0;
+	if (is_ignored(walk, &step))
+		return 0;
+	if (!standard || !actual) {
+		report(walk, &(struct verdict){ 0 }, &step, standard, actual);
+		return 0;
+	}
+	if (step.key && place.is_capped) {
+		place.tolerance = tolerance_in_force(walk->options);
+		place.is_capped = false;
+	}
+	if (step.key && matches_any(&walk->options->tolerance_keys, step.key->text.ptr, 0))
+		place.tolerance = tolerance_in_force(walk->options);
+	return walk_nodes(walk, place, standard, actual);
+}
+
+static int walk_lists(struct walk *walk, struct place place, const struct tree *standard,
+		      const struct tree *actual)
+{
+	for (size_t i = 0; i < MAX(standard->len, actual->len); i++)
+		if (walk_step(walk, place, (struct step){ .index = i },
+			      i < standard->len ? standard->items[i].value : NULL,
+			      i < actual->len ? actual->items[i].value : NULL) < 0)
+			return -1;
+	return 0;
+}
+
+/* The earlier value of such a key is gone, and would escape the comparison. */
+static int refuse_repeated_key(const struct walk *walk, const struct tree *map, const char *side)
+{
+	const struct tree *const key = tree_repeated_key(map);
+
+	if (!key)
+		return 0;
+	return error_set(walk->findings->err, NOWHERE,
+			 "the %s has the key '%s' twice in one map, on line %lu", side,
+			 key->text.ptr, key->line);
+}
+
+static int walk_maps(struct walk *walk, struct place place, const struct tree *standard,
+		     const struct tree *actual)
+{
+	if (refuse_repeated_key(walk, standard, "standard") < 0 ||
+	    refuse_repeated_key(walk, actual, "actual file") < 0)
+		return -1;
+	for (size_t i = 0; i < standard->len; i++) {
+		const struct tree_item item = standard->items[i];
+
+		if (walk_step(walk, place, (struct step){ .key = item.key }, item.value,
+			      tree_find(actual, item.key->text)) < 0)
+			return -1;
+	}
+	for (size_t i = 0; i < actual->len; i++)
+		if (!tree_find(standard, actual->items[i].key->text) &&
+		    walk_step(walk, place, (struct step){ .key = actual->items[i].key }, NULL,
+			      actual->items[i].value) < 0)
+			return -1;
+	return 0;
+}
+
+/* Put what two strings hold in their place, if the options say that it counts. */
+static void open_strings(const struct walk *walk, struct place *place, const struct tree **standard,
+			 const struct tree **actual)
+{
+	struct arena *const scratch = walk->findings->scratch;
+
+	if (walk->options->json_in_strings && place->strings_deep < MAX_STRINGS_DEEP &&
+	    (*standard)->kind == TREE_STRING && (*actual)->kind == TREE_STRING) {
+		const struct tree *const in_standard = json_in_string((*standard)->text, scratch);
+		const struct tree *const in_actual = json_in_string((*actual)->text, scratch);
+
+		if (in_standard && in_actual) {
+			*standard = in_standard;
+			*actual = in_actual;
+			place->strings_deep++;
+		}
+	}
+	if (place->tolerance && walk->options->tolerance_keys.len > 0 && !walk->holder.is_cell) {
+		*standard = numbers_in_string(*standard, scratch);
+		*actual = numbers_in_string(*actual, scratch);
+	}
+}
+
+static int walk_nodes(struct walk *walk, struct place place, const struct tree *standard,
+		      const struct tree *actual)
+{
+	struct verdict verdict = { 0 };
+	struct tolerance capped;
+
+	open_strings(walk, &place, &standard, &actual);
+	if (place.tolerance && walk->options->cap_absolute && !place.is_capped &&
+	    standard->kind != TREE_MAP) {
+		const double largest = largest_magnitude(standard);
+
+		/* Strings of numbers in a list are lists of their own. */
+		capped = capped_tolerance(walk->options, largest);
+		place.tolerance = &capped;
+		place.is_capped = largest > 0;
+	}
+	if (standard->kind == TREE_MAP && actual->kind == TREE_MAP)
+		return walk_maps(walk, place, standard, actual);
+	if (standard->kind == TREE_LIST && actual->kind == TREE_LIST)
+		return walk_lists(walk, place, standard, actual);
+	if (tree_is_scalar(standard) && tree_is_scalar(actual) &&
+	    judge_cells(&verdict, cell_of_tree(standard), cell_of_tree(actual), place.tolerance,
+			walk->findings) < 0)
+		return -1;
+	if (!verdict.same)
+		report(walk, &verdict, place.step, standard, actual);
+	return 0;
+}
+
+int find_in_trees(struct findings *findings, const struct tree *standard, const struct tree *actual,
+		  struct tree_holder holder)
+{
+	const struct content_options *const options = findings->options;
+	struct walk walk = { findings, options, holder };
+	struct place root = { 0 };
+
+	for (size_t i = 0; i < options->ignored_paths.len; i++) {
+		walk.path.len = 0;
+		add_steps(&walk.path, slice_of(options->ignored_paths.items[i]));
+		strings_add(findings->scratch, &walk.ignored,
+			    arena_string(findings->scratch, buffer_slice(&walk.path)));
+	}
+	if (holder.is_cell || options->tolerance_keys.len == 0)
+		root.tolerance = tolerance_in_force(options);
+	const int result = walk_nodes(&walk, root, standard, actual);
+
+	if (walk.worst.is_numeric)
+		describe(&walk, KEEP_WORST, &walk.worst, buffer_string(&walk.worst_path),
+			 walk.worst_standard, walk.worst_actual);
+	buffer_release(&walk.path);
+	buffer_release(&walk.worst_path);
+	return result;
+}
+
+int compare_trees(struct difference *out, const struct tree *standard, const struct tree *actual,
+		  const struct content_options *options, struct arena *arena, struct error *err)
+{
+	struct findings findings = findings_begin(out, SHAPE_TREE, options, arena, err);
+
+	return findings_end(&findings,
+			    find_in_trees(&findings, standard, actual, holder_named("")));
+}

@@ -1,0 +1,24 @@
+/* trees.h: comparing two trees, as a step of a larger comparison. */
+#ifndef COMPARE_CONTENT_TREES_H
+#define COMPARE_CONTENT_TREES_H
+
+#include "compare/content/findings.h"
+
+/* What the trees are in, such as "metadata" or a cell.  It is worded only if need be. */
+struct tree_holder {
+	const char *(*name)(const void *context, struct arena *arena);
+	const void *context;
+	bool is_cell; /* then the tolerance holds whatever the `tolerance_keys` */
+};
+
+/* A holder whose name is known; "" for a whole file. */
+struct tree_holder holder_named(const char *name);
+
+/* This does not reset the findings' scratch arena, so the trees may be there. */
+int find_in_trees(struct findings *findings, const struct tree *standard, const struct tree *actual,
+		  struct tree_holder holder);
+
+/* The list or map that `text` holds as JSON, or NULL. */
+const struct tree *json_in_string(struct slice text, struct arena *arena);
+
+#endif

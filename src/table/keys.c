@@ -1,0 +1,157 @@
+#include "table/keys.h"
+
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "base/machine.h"
+
+enum { SIDES = 2, LOOKAHEAD = 16 };
+
+struct keyed_rows {
+	const struct selection *rows;
+	const struct column_list *key;
+};
+
+/* Positions run through the first side's rows and on through the second's. */
+struct search {
+	struct keyed_rows sides[SIDES];
+	size_t count;
+	uint32_t *hashes, *first_alike;
+	size_t workers;
+};
+
+/* A window on the key at any position. */
+struct key_view {
+	struct row rows[SIDES];
+	const struct row *row;
+	const struct column_list *key;
+};
+
+static void view_init(struct key_view *view, const struct search *search)
+{
+	for (size_t side = 0; side < SIDES; side++)
+		row_init(&view->rows[side], search->sides[side].rows->table);
+}
+
+static void view_release(struct key_view *view)
+{
+	for (size_t side = 0; side < SIDES; side++)
+		row_release(&view->rows[side]);
+}
+
+static void view_load(struct key_view *view, const struct search *search, size_t position)
+{
+	const size_t first_count = search->sides[0].rows->count, side = position >= first_count;
+
+	row_load(&view->rows[side],
+		 selected_row(search->sides[side].rows, position - side * first_count));
+	view->row = &view->rows[side];
+	view->key = search->sides[side].key;
+}
+
+static void hash_share(void *context, size_t worker)
+{
+	const struct search *const search = context;
+	struct key_view view;
+
+	view_init(&view, search);
+	for (size_t position = search->count * worker / search->workers;
+	     position < search->count * (worker + 1) / search->workers; position++) {
+		uint64_t hash = 0;
+
+		view_load(&view, search, position);
+		for (size_t i = 0; i < view.key->len; i++)
+			hash = cell_hash(hash, row_cell(view.row, view.key->items[i]));
+		search->hashes[position] = (uint32_t)hash;
+	}
+	view_release(&view);
+}
+
+static bool keys_equal(struct key_view views[2], const struct search *search, size_t a, size_t b)
+{
+	view_load(&views[0], search, a);
+	view_load(&views[1], search, b);
+	for (size_t i = 0; i < views[0].key->len; i++)
+		if (!cells_equal(row_cell(views[0].row, views[0].key->items[i]),
+				 row_cell(views[1].row, views[1].key->items[i])))
+			return false;
+	return true;
+}
+
+/* Equal keys have equal hashes, so each worker takes a range of hashes and a table of its own. */
+static size_t worker_for(const struct search *search, uint32_t hash)
+{
+	return (size_t)((uint64_t)hash * search->workers >> 32);
+}
+
+static void match_share(void *context, size_t worker)
+{
+	const struct search *const search = context;
+	const uint32_t *const hashes = search->hashes;
+	size_t share = 0, capacity = 1;
+	struct key_view views[2];
+
+	for (size_t position = 0; position < search->count; position++)
+		share += worker_for(search, hashes[position]) == worker;
+	while (capacity <= share + share / 2)
+		capacity *= 2;
+	uint32_t *const slots = xcalloc(capacity, sizeof(*slots)); /* a position plus 1 */
+
+	view_init(&views[0], search);
+	view_init(&views[1], search);
+	for (uint32_t position = 0; position < search->count; position++) {
+		const uint32_t hash = hashes[position];
+		size_t at = hash & (capacity - 1);
+
+		if (worker_for(search, hash) != worker)
+			continue;
+		if (position + LOOKAHEAD < search->count)
+			__builtin_prefetch(&slots[hashes[position + LOOKAHEAD] & (capacity - 1)]);
+		while (slots[at] && !(hashes[slots[at] - 1] == hash &&
+				      keys_equal(views, search, slots[at] - 1, position)))
+			at = (at + 1) & (capacity - 1);
+		if (!slots[at])
+			slots[at] = position + 1;
+		search->first_alike[position] = slots[at] - 1;
+	}
+	view_release(&views[0]);
+	view_release(&views[1]);
+	free(slots);
+}
+
+const uint32_t *keys_first_alike_in_both(const struct selection *rows,
+					 const struct column_list *key,
+					 const struct selection *more,
+					 const struct column_list *more_key, struct arena *arena)
+{
+	const size_t count = rows->count + more->count;
+	struct search search = {
+		{ { rows, key }, { more, more_key } },
+		count,
+		xcalloc(count, sizeof(uint32_t)),
+		ARENA_ARRAY(arena, uint32_t, count),
+		workers_for_rows(count),
+	};
+
+	run_in_parallel(hash_share, &search, search.workers);
+	run_in_parallel(match_share, &search, search.workers);
+	free(search.hashes);
+	return search.first_alike;
+}
+
+const uint32_t *keys_first_alike(const struct selection *rows, const struct column_list *key,
+				 struct arena *arena)
+{
+	return keys_first_alike_in_both(rows, key, &(struct selection){ rows->table }, key, arena);
+}
+
+const char *key_text(struct arena *arena, const struct row *row, const struct column_list *key)
+{
+	struct strings pairs = { 0 };
+
+	for (size_t i = 0; i < key->len; i++)
+		strings_add(arena, &pairs,
+			    arena_printf(arena, "%s=%s", key->items[i]->name,
+					 cell_text(arena, row_cell(row, key->items[i]))));
+	return strings_join(arena, &pairs, ", ");
+}

@@ -1,0 +1,189 @@
+#include "table/read.h"
+
+#include <strings.h>
+
+#include "base/file.h"
+#include "base/string_list.h"
+#include "table/column_table.h"
+#include "table/csv.h"
+#include "table/ecsv.h"
+#include "table/helper.h"
+#include "table/json.h"
+#include "table/stored.h"
+#include "table/yaml.h"
+
+/* A format's first entry gives its name. */
+static const struct {
+	const char *name;
+	enum format format;
+} names[] = {
+	{ "csv", FORMAT_CSV },	       { "tsv", FORMAT_TSV },	   { "ecsv", FORMAT_ECSV },
+	{ "columns", FORMAT_COLUMNS }, { "json", FORMAT_JSON },	   { "yaml", FORMAT_YAML },
+	{ "yml", FORMAT_YAML },	       { "fits", FORMAT_FITS },	   { "fit", FORMAT_FITS },
+	{ "fts", FORMAT_FITS },	       { "fits.gz", FORMAT_FITS }, { "hdf5", FORMAT_HDF5 },
+	{ "h5", FORMAT_HDF5 },
+};
+
+const char *format_name(enum format format)
+{
+	for (size_t i = 0; i < ARRAY_LEN(names); i++)
+		if (names[i].format == format)
+			return names[i].name;
+	return NULL;
+}
+
+enum format format_named(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_LEN(names); i++)
+		if (strcasecmp(names[i].name, name) == 0)
+			return names[i].format;
+	return FORMAT_NONE;
+}
+
+enum format format_of_suffix(const char *path)
+{
+	enum format format = FORMAT_NONE;
+
+	for (const char *dot = strchr(path, '.'); dot && !format; dot = strchr(dot + 1, '.'))
+		format = format_named(dot + 1);
+	return format;
+}
+
+enum format format_of(const char *path, struct slice content)
+{
+	if (is_ecsv(content))
+		return FORMAT_ECSV;
+	if (slice_starts_with(content, "SIMPLE  =                    T") &&
+	    !memchr(content.ptr, '\n', MIN(content.len, (size_t)81)))
+		return FORMAT_FITS;
+	if (slice_starts_with(content, "\x89HDF\r\n\x1a\n"))
+		return FORMAT_HDF5;
+	return format_of_suffix(path);
+}
+
+static int read_text(struct content *out, const char *path, struct slice text, struct arena *arena,
+		     struct error *err)
+{
+	const struct tree *document;
+
+	if (out->format == FORMAT_YAML)
+		return yaml_read_all(&out->documents, text, IN_FILE(path), arena, err);
+	if (out->format == FORMAT_JSON) {
+		if (json_read(&document, text, IN_FILE(path), arena, err) < 0)
+			return -1;
+		VEC_PUSH(arena, &out->documents, document);
+		return 0;
+	}
+	struct table *const table = ARENA_NEW(arena, struct table);
+
+	out->table = table;
+	if (out->format == FORMAT_ECSV)
+		return ecsv_read(table, text, path, arena, err);
+	if (out->format == FORMAT_COLUMNS)
+		return column_table_read(table, text, path, arena, err);
+	return csv_read(table, text, out->format == FORMAT_TSV ? '\t' : '\0', path, arena, err);
+}
+
+int content_read(struct content *out, enum format format, const char *path, struct slice text,
+		 struct arena *arena, struct error *err)
+{
+	const bool can_open_again = !text.ptr && is_regular_file(path);
+
+	if (!text.ptr && file_view(&text, path, arena, err) < 0)
+		return -1;
+	*out = (struct content){ format ? format : format_of(path, text) };
+	if (!out->format)
+		return error_set(
+			err, IN_FILE(path),
+			"neither the first bytes nor the suffix is that of a known format");
+	if (out->format == FORMAT_FITS || out->format == FORMAT_HDF5)
+		return helper_read(&out->parts, format_name(out->format), path,
+				   can_open_again ? (struct slice){ 0 } : text, arena, err);
+	return read_text(out, path, text, arena, err);
+}
+
+/* astropy keeps the units and metadata of an HDF5 table beside it, as the lines of an ECSV header.
+ */
+static int add_astropy_header(struct table *table, const struct part *lines, struct arena *arena,
+			      struct error *err)
+{
+	struct buffer yaml = { 0 };
+	const struct tree *header;
+
+	for (size_t i = 0; i < lines->table.row_count; i++) {
+		buffer_add(&yaml, stored_bytes(lines->table.columns, i));
+		buffer_add_char(&yaml, '\n');
+	}
+	if (yaml_read(&header, buffer_finish(&yaml, arena), IN_FILE(lines->table.path), arena,
+		      err) < 0)
+		return -1;
+	const struct tree *const entries = tree_get(header, "datatype");
+	const struct tree *const meta = tree_get(header, "meta");
+	const size_t count = table->column_count;
+
+	table->columns = memcpy(ARENA_ARRAY(arena, struct column, count), table->columns,
+				count * sizeof(struct column));
+	for (size_t i = 0; entries && entries->kind == TREE_LIST && i < MIN(entries->len, count);
+	     i++) {
+		const struct tree *const unit = tree_get(entries->items[i].value, "unit");
+
+		if (unit && unit->kind == TREE_STRING)
+			table->columns[i].unit = unit->text.ptr;
+	}
+	if (meta && meta->kind == TREE_MAP)
+		table->meta = meta;
+	return table_index_names(table, IN_FILE(table->path), arena, err);
+}
+
+static int table_of_part(const struct table **out, const struct part *part,
+			 const struct parts *parts, struct arena *arena, struct error *err)
+{
+	const char *const header_name = arena_printf(arena, "%s.__table_column_meta__", part->name);
+	struct table *const table = ARENA_NEW(arena, struct table);
+
+	*table = part->table;
+	*out = table;
+	for (const struct part *other = parts->items; other < parts->items + parts->len; other++)
+		if (other->kind == PART_ARRAY && strcmp(other->name, header_name) == 0)
+			return add_astropy_header(table, other, arena, err);
+	return 0;
+}
+
+int content_table(const struct table **out, const struct content *content, const char *path,
+		  struct arena *arena, struct error *err)
+{
+	const struct part *found = NULL;
+	struct strings tables = { 0 };
+
+	*out = content->table;
+	if (*out)
+		return 0;
+	for (size_t i = 0; i < content->parts.len; i++) {
+		if (content->parts.items[i].kind == PART_TABLE) {
+			found = &content->parts.items[i];
+			strings_add(arena, &tables, found->name);
+		}
+	}
+	if (!found)
+		return error_set(err, IN_FILE(path), "this %s file holds no table",
+				 format_name(content->format));
+	if (tables.len > 1)
+		return error_set(err, IN_FILE(path), "one table is wanted, but there are %zu: %s",
+				 tables.len, strings_join(arena, &tables, ", "));
+	return table_of_part(out, found, &content->parts, arena, err);
+}
+
+int table_read(const struct table **out, const char *path, struct arena *arena, struct error *err)
+{
+	struct content content;
+
+	if (content_read(&content, FORMAT_NONE, path, (struct slice){ 0 }, arena, err) < 0)
+		return -1;
+	return content_table(out, &content, path, arena, err);
+}
+
+int hdf5_list(struct parts *out, const char *path, struct arena *arena, struct error *err)
+{
+	*out = (struct parts){ 0 };
+	return helper_read(out, "hdf5-list", path, (struct slice){ 0 }, arena, err);
+}

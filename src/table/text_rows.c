@@ -1,0 +1,246 @@
+#include "table/text_rows.h"
+
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "base/machine.h"
+#include "base/utf8.h"
+
+enum { SNIFFED_BYTES = 4096, MIN_PIECE_BYTES = 1 << 20, MAX_PIECES = 8 };
+
+int text_cursor_init(struct text_cursor *out, struct slice text, const char *path,
+		     struct arena *arena, struct error *err)
+{
+	if (slice_starts_with(text, "\xff\xfe") || slice_starts_with(text, "\xfe\xff"))
+		return error_set(err, IN_FILE(path), "the file is UTF-16; save it as UTF-8");
+	if (text.len > 0 && memchr(text.ptr, '\0', MIN(text.len, (size_t)SNIFFED_BYTES)))
+		return error_set(
+			err, IN_FILE(path),
+			"the file holds NUL bytes: it is binary or UTF-16, not UTF-8 text");
+	text = skip_bom(text);
+	if (text.len > 0 && !memchr(text.ptr, '\n', text.len) && memchr(text.ptr, '\r', text.len)) {
+		char *const copy = arena_string(arena, text);
+
+		for (size_t i = 0; i < text.len; i++)
+			if (copy[i] == '\r')
+				copy[i] = '\n';
+		text.ptr = copy;
+	}
+	*out = (struct text_cursor){ text, 1 };
+	return 0;
+}
+
+static struct slice skip_line(struct text_cursor *cursor)
+{
+	struct slice line = { "", 0 };
+
+	slice_next_line(&cursor->rest, &line);
+	cursor->line++;
+	return line;
+}
+
+static void skip_row(struct text_cursor *cursor, const struct split *split)
+{
+	cursor->rest = slice_between(split->next, slice_end(cursor->rest));
+	cursor->line += 1 + split->inner_lines;
+}
+
+bool text_cursor_find_row(struct text_cursor *cursor, const struct dialect *dialect)
+{
+	while (cursor->rest.len > 0 && is_skipped_line(cursor->rest, dialect))
+		skip_line(cursor);
+	return cursor->rest.len > 0;
+}
+
+enum split_fault text_cursor_take_row(struct fields *out, struct text_cursor *cursor,
+				      char delimiter, struct arena *arena)
+{
+	struct buffer scratch = { 0 };
+
+	out->len = split_count(cursor->rest, delimiter).count;
+	out->items = ARENA_ARRAY(arena, struct slice, out->len);
+	const struct split split =
+		split_row(cursor->rest, delimiter, out->items, out->len, &scratch);
+
+	for (size_t i = 0; i < out->len; i++)
+		out->items[i] = arena_slice(arena, out->items[i]);
+	buffer_release(&scratch);
+	skip_row(cursor, &split);
+	return split.fault;
+}
+
+/* A stretch of the text, searched on a thread of its own.  It is a guess that it starts with a row
+ * and not inside quotes, which the piece before it confirms by ending there. */
+struct piece {
+	const struct table *table;
+	row_check *check;
+	const char *start, *limit; /* its rows start between these */
+	struct text_cursor cursor; /* lines count from 0 */
+	struct text_rows rows;
+	int result;
+	struct error err;
+};
+
+static int check_split(const struct piece *piece, const struct split *split,
+		       const struct slice *fields, struct error *err)
+{
+	const size_t expected = piece->rows.field_count;
+
+	if (split->fault)
+		return error_set(err, NOWHERE, "%s", split_fault_text(split->fault));
+	if (split->count != expected)
+		return error_set(
+			err, NOWHERE, "the row has %zu cell%s, but the table has %zu column%s%s",
+			split->count, split->count == 1 ? "" : "s", expected,
+			expected == 1 ? "" : "s",
+			split->count > expected && piece->rows.dialect.delimiter == ',' ?
+				"; a comma in a cell, such as a decimal comma, needs quotes" :
+				"");
+	return piece->check ? piece->check(piece->table, fields, err) : 0;
+}
+
+static void search_piece(void *context, size_t index)
+{
+	struct piece *const shared = (struct piece *)context + index;
+	struct text_rows rows = shared->rows;
+	struct text_cursor cursor = shared->cursor;
+	struct slice *const fields = xcalloc(rows.field_count, sizeof(*fields));
+	const char delimiter = rows.dialect.delimiter;
+	struct buffer scratch = { 0 };
+	bool has_jumped = true;
+
+	while (cursor.rest.ptr < shared->limit) {
+		if (is_skipped_line(cursor.rest, &rows.dialect)) {
+			const struct slice line = skip_line(&cursor);
+
+			if (rows.dialect.skips_empty_rows && memchr(line.ptr, delimiter, line.len))
+				rows.empty_rows++;
+			has_jumped = true;
+			continue;
+		}
+		const struct split split = shared->check ? split_row(cursor.rest, delimiter, fields,
+								     rows.field_count, &scratch) :
+							   split_count(cursor.rest, delimiter);
+
+		if (check_split(shared, &split, fields, &shared->err) < 0) {
+			shared->result = -1;
+			break;
+		}
+		if (has_jumped)
+			VEC_PUSH(NULL, &rows.jumps,
+				 (struct line_jump){ rows.starts.len, cursor.line });
+		VEC_PUSH(NULL, &rows.starts, cursor.rest.ptr);
+		has_jumped = split.inner_lines > 0;
+		skip_row(&cursor, &split);
+	}
+	shared->rows = rows;
+	shared->cursor = cursor;
+	buffer_release(&scratch);
+	free(fields);
+}
+
+static void release_rows(void *object)
+{
+	struct text_rows *const rows = object;
+
+	free(rows->starts.items);
+	free(rows->jumps.items);
+}
+
+static void append_rows(struct text_rows *rows, struct text_rows *more, unsigned long first_line)
+{
+	for (size_t i = 0; i < more->jumps.len; i++) {
+		const struct line_jump jump = { rows->starts.len + more->jumps.items[i].row,
+						first_line + more->jumps.items[i].line };
+
+		VEC_PUSH(NULL, &rows->jumps, jump);
+	}
+	if (!rows->starts.items) {
+		rows->starts = more->starts;
+		more->starts.items = NULL;
+	} else if (more->starts.len > 0) {
+		VEC_RESERVE(NULL, &rows->starts, more->starts.len);
+		memcpy(rows->starts.items + rows->starts.len, more->starts.items,
+		       more->starts.len * sizeof(*more->starts.items));
+		rows->starts.len += more->starts.len;
+	}
+	rows->empty_rows += more->empty_rows;
+}
+
+static struct piece piece_between(const struct piece *model, const char *start, const char *limit)
+{
+	struct piece piece = *model;
+
+	piece.start = start;
+	piece.limit = limit;
+	piece.cursor.rest = slice_between(start, model->rows.end);
+	return piece;
+}
+
+static size_t cut_pieces(struct piece *pieces, const struct piece *model, struct slice text)
+{
+	const size_t most = MIN(text.len / MIN_PIECE_BYTES, (size_t)MAX_PIECES);
+	const size_t count = most > 1 ? MIN(most, usable_cores()) : 1;
+
+	for (size_t i = 0; i < count; i++) {
+		struct slice after = slice_skip(text, text.len / (count - i)), line;
+
+		slice_next_line(&after, &line);
+		pieces[i] = piece_between(model, text.ptr, after.ptr);
+		text = after;
+	}
+	return count;
+}
+
+struct text_rows *text_rows_find(struct table *table, struct text_cursor body,
+				 struct dialect dialect, row_check *check, struct arena *arena,
+				 struct error *err)
+{
+	const struct piece model = {
+		table, check, .rows = { dialect, table->column_count, slice_end(body.rest) }
+	};
+	struct text_rows *const rows = ARENA_NEW(arena, struct text_rows);
+	struct piece pieces[MAX_PIECES];
+	const size_t count = cut_pieces(pieces, &model, body.rest);
+	int result = 0;
+
+	*rows = model.rows;
+	arena_defer(arena, release_rows, rows);
+	run_in_parallel(search_piece, pieces, count);
+	for (struct piece *piece = pieces; piece < pieces + count; piece++) {
+		if (result == 0 && piece->start != body.rest.ptr) {
+			release_rows(&piece->rows);
+			*piece = piece_between(&model, body.rest.ptr, piece->limit);
+			search_piece(piece, 0);
+		}
+		if (result == 0) {
+			append_rows(rows, &piece->rows, body.line);
+			body = (struct text_cursor){ piece->cursor.rest,
+						     body.line + piece->cursor.line };
+			if (piece->result < 0)
+				result = error_set(err, AT_LINE(table->path, body.line), "%s",
+						   piece->err.message);
+		}
+		release_rows(&piece->rows);
+	}
+	if (result == 0 && rows->starts.len > TABLE_MAX_ROWS)
+		result = error_set(err, IN_FILE(table->path), "more than %d rows", TABLE_MAX_ROWS);
+	table->text = rows;
+	table->row_count = rows->starts.len;
+	return result == 0 ? rows : NULL;
+}
+
+unsigned long text_rows_line(const struct text_rows *rows, size_t row)
+{
+	size_t low = 0, high = rows->jumps.len;
+
+	while (high - low > 1) {
+		const size_t middle = low + (high - low) / 2;
+
+		if (rows->jumps.items[middle].row <= row)
+			low = middle;
+		else
+			high = middle;
+	}
+	return rows->jumps.items[low].line + (row - rows->jumps.items[low].row);
+}
