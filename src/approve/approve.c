@@ -1,0 +1,82 @@
+#include "approve/approve.h"
+
+#include "approve/batch.h"
+#include "approve/edit.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/write.h"
+
+const char *approval_effect_text(enum approval_effect effect)
+{
+	static const char *const texts[] = {
+		[APPROVAL_UNCHANGED] = "unchanged",
+		[APPROVAL_EDITED] = "edited",
+		[APPROVAL_CREATED] = "created",
+		[APPROVAL_STORED_WHOLE] = "stored the whole output in",
+		[APPROVAL_FELL_BACK] = "found no smaller edit, so stored the whole output in",
+		[APPROVAL_DELETED] = "deleted",
+		[APPROVAL_HIDDEN] = "marked as absent",
+	};
+
+	return texts[effect];
+}
+
+static int read_if_unread(struct side *side, struct arena *arena, struct error *err)
+{
+	return side->text.ptr ? 0 : file_view(&side->text, side->path, arena, err);
+}
+
+int approve_file(struct comparer *comparer, const struct comparison *request, bool whole,
+		 struct arena *arena, struct error *err)
+{
+	const char *path = request->standard.path;
+	struct review review = { .request = *request, .name = path_base(path) };
+	struct side *standard = &review.request.standard;
+	struct slice content;
+
+	review.request.verdict_only = false;
+	if (!file_exists(path))
+		standard->text = (struct slice){ 0 };
+	else if (!is_regular_file(path))
+		return error_set(err, IN_FILE(path), "not approved: it is not a regular file");
+	else if (read_if_unread(standard, arena, err) < 0)
+		return -1;
+	/* With `whole` the old standard is not compared, so it may be past reading. */
+	if (read_if_unread(&review.request.actual, arena, err) < 0 ||
+	    (!whole && review_compare(&review, comparer, arena, err) < 0))
+		return -1;
+	const int effect = edit_standard(&content, &review, NULL, whole, comparer, arena, err);
+
+	if (effect < 0 || effect == APPROVAL_UNCHANGED)
+		return effect;
+	if (standard->text.ptr && slice_equal(content, standard->text))
+		return APPROVAL_UNCHANGED;
+	return file_replace(path, content, err) < 0 ? -1 : effect;
+}
+
+struct approval_outcome approve_results(const struct results *results, bool whole,
+					struct arena *arena)
+{
+	struct batch batch = { .arena = arena, .basis = BASIS_SUITE_OVERWRITING, .whole = whole };
+	struct strings passed_over = { 0 };
+
+	for (size_t i = 0; i < results->len; i++) {
+		const struct result *result = results->items[i];
+		const char *obstacle = why_not_approvable(result);
+
+		if (obstacle && result->outputs.len)
+			strings_add(
+				arena, &passed_over,
+				arena_printf(arena, "%s: not approved: %s", result->id, obstacle));
+		for (size_t j = 0; !obstacle && j < result->outputs.len; j++)
+			if (whole || result->outputs.items[j]->state != OUTPUT_SAME)
+				batch_add(&batch,
+					  (struct test_output){ result, result->outputs.items[j] },
+					  NULL);
+	}
+	batch_write(&batch);
+	struct approval_outcome outcome = batch_outcome(&batch);
+
+	outcome.passed_over = passed_over;
+	return outcome;
+}

@@ -1,0 +1,64 @@
+/* batch.h: the approvals of many outputs, all worked out before any file is written. */
+#ifndef APPROVE_BATCH_H
+#define APPROVE_BATCH_H
+
+#include "approve/approve.h"
+#include "approve/pending.h"
+#include "base/map.h"
+
+/* What is to become of one file. */
+struct planned_file {
+	const char *path; /* as the test names it */
+	const char *real_path; /* the file that changes, once links are followed */
+	struct slice content; /* NULL if it is deleted */
+	enum approval_effect effect;
+	const char *test_id; /* the first test that asked */
+	uint64_t changes_hash; /* of the approved changes */
+	const char *refusal; /* why it is left as it is, or NULL */
+};
+
+/* An output that keeps some of its changes. */
+struct partial_approval {
+	struct test_output subject;
+	const struct planned_file *file;
+};
+
+/* Start with the first three members set and the others zeroed. */
+struct batch {
+	struct arena *arena;
+	enum review_basis basis;
+	bool whole;
+
+	struct {
+		VEC_OF(struct planned_file *);
+	} files;
+	struct {
+		VEC_OF(struct partial_approval);
+	} partials;
+	struct strings refusals; /* of outputs for which no file could be planned */
+	struct map by_real_path;
+	struct comparer *comparer;
+	struct arena *scratch;
+};
+
+/* A set of changes. */
+struct change_ids {
+	struct map map;
+};
+
+void change_ids_add(struct change_ids *ids, uint64_t id, struct arena *arena);
+bool change_ids_contain(const struct change_ids *ids, uint64_t id);
+
+/* Plan to approve an output's changes: those in `chosen`, or all if it is NULL. */
+void batch_add(struct batch *batch, struct test_output subject, const struct change_ids *chosen);
+
+/* Let later approvals know the standards that keep some changes.  Do this before they change. */
+void batch_note_partials(struct batch *batch);
+
+/* Write and delete the files.  Each is at all times either old or new, and one that cannot be
+ * changed gets a refusal. */
+void batch_write(struct batch *batch);
+
+struct approval_outcome batch_outcome(const struct batch *batch);
+
+#endif

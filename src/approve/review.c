@@ -1,0 +1,166 @@
+#include "approve/review.h"
+
+#include "base/buffer.h"
+#include "base/hash.h"
+#include "compare/comparer.h"
+#include "compare/text/difference.h"
+#include "number/scan.h"
+
+bool is_worse_number(const struct worst_number *a, const struct worst_number *b)
+{
+	if (!a->standard || !b->standard)
+		return a->standard != NULL;
+	const double a_ratio = deviation_ratio((struct deviation){ a->error, a->limit });
+	const double b_ratio = deviation_ratio((struct deviation){ b->error, b->limit });
+
+	return a_ratio != b_ratio ? a_ratio > b_ratio : a->error > b->error;
+}
+
+static uint64_t hash_pair(const char *kind, struct slice standard, struct slice actual)
+{
+	return hash_more(hash_more(hash_bytes(slice_of(kind)), standard), actual);
+}
+
+/* Append what stands between numbers, less the padding that touches them. */
+static void add_unpadded(struct buffer *out, struct slice text)
+{
+	while (slice_starts_with(text, " "))
+		text = slice_skip(text, 1);
+	while (slice_ends_with(text, " "))
+		text.len--;
+	buffer_add(out, text);
+}
+
+static struct slice without_numbers(struct buffer *scratch, struct slice text)
+{
+	struct number_scanner scanner = number_scanner_for(text);
+	const char *done = text.ptr;
+
+	scratch->len = 0;
+	for (struct decimal number; scan_number(&scanner, &number); done = slice_end(number.text)) {
+		add_unpadded(scratch, slice_between(done, number.text.ptr));
+		buffer_add_char(scratch, '0');
+	}
+	add_unpadded(scratch, slice_between(done, slice_end(text)));
+	return buffer_slice(scratch);
+}
+
+/* The search of one hunk for its worst number. */
+struct search {
+	const struct text_difference *text;
+	struct worst_number worst; /* whose texts do not end where `standard` and `actual` do */
+	struct slice standard, actual;
+};
+
+static void weigh_numbers(void *context, const struct number_pair *pair)
+{
+	struct search *search = context;
+	const struct worst_number number = { pair->standard.text.ptr, pair->actual.text.ptr,
+					     pair->deviation.error, pair->deviation.limit };
+
+	if (!pair->is_close && is_worse_number(&number, &search->worst)) {
+		search->worst = number;
+		search->standard = pair->standard.text;
+		search->actual = pair->actual.text;
+	}
+}
+
+static void weigh_lines(void *context, const struct line_pair *lines)
+{
+	const struct search *search = context;
+
+	text_compare_lines(search->text, lines, weigh_numbers, context);
+}
+
+static struct worst_number worst_of(const struct text_difference *text, const struct hunk *hunk,
+				    struct arena *arena)
+{
+	struct search search = { .text = text };
+
+	text_each_changed_pair(text, hunk, weigh_lines, &search);
+	if (search.worst.standard) {
+		search.worst.standard = arena_string(arena, search.standard);
+		search.worst.actual = arena_string(arena, search.actual);
+	}
+	return search.worst;
+}
+
+static void add_hunks(struct review *review, struct arena *arena)
+{
+	const struct text_difference *text = review->difference.text;
+	struct buffer old_words = { 0 }, new_words = { 0 };
+
+	VEC_RESERVE(arena, &review->changes, text->hunks.len);
+	for (size_t i = 0; i < text->hunks.len; i++) {
+		const struct hunk *hunk = &text->hunks.items[i];
+		const struct slice standard = line_range_text(text->standard, hunk->standard);
+		const struct slice actual = line_range_text(text->actual, hunk->actual);
+		const struct change change = {
+			.kind = CHANGE_HUNK,
+			.id = hash_pair("hunk", standard, actual),
+			.family = hash_pair("family", without_numbers(&old_words, standard),
+					    without_numbers(&new_words, actual)),
+			.worst = worst_of(text, hunk, arena),
+		};
+
+		VEC_PUSH(arena, &review->changes, change);
+	}
+	buffer_release(&old_words);
+	buffer_release(&new_words);
+}
+
+static void add_only_change(struct review *review, enum change_kind kind, uint64_t id,
+			    struct arena *arena)
+{
+	const struct discrepancy *worst = &review->difference.values.worst;
+	struct change change = { .kind = kind, .id = id, .family = id };
+
+	if (worst->where && worst->is_numeric)
+		change.worst = (struct worst_number){ worst->standard, worst->actual, worst->error,
+						      worst->limit };
+	VEC_PUSH(arena, &review->changes, change);
+}
+
+/* New files are one change if only what is filtered away tells them apart. */
+static int add_new_file(struct review *review, struct comparer *comparer, struct arena *arena,
+			struct error *err)
+{
+	const struct comparison *request = &review->request;
+	struct filtered filtered = { .text = request->actual.text };
+	const struct filter *filter;
+
+	if (request->filtered == FILTER_BOTH && !request->spec->format &&
+	    (comparer_filter(&filter, comparer, &request->spec->filter, err) < 0 ||
+	     filter_text(&filtered, filter, request->actual.text, arena, err) < 0))
+		return -1;
+	add_only_change(review, CHANGE_NEW, hash_pair("new", slice_of(review->name), filtered.text),
+			arena);
+	return 0;
+}
+
+int review_compare(struct review *review, struct comparer *comparer, struct arena *arena,
+		   struct error *err)
+{
+	const struct slice standard = review->request.standard.text;
+	const struct slice actual = review->request.actual.text;
+	struct difference *difference = &review->difference;
+
+	*difference = (struct difference){ 0 };
+	review->changes.len = 0;
+	if (!actual.ptr) {
+		add_only_change(review, CHANGE_MISSING,
+				hash_pair("missing", slice_of(review->name), slice_of("")), arena);
+		return 0;
+	}
+	if (!standard.ptr)
+		return add_new_file(review, comparer, arena, err);
+	if (compare(difference, comparer, &review->request, arena, err) < 0)
+		return -1;
+	if (review->store_whole ? slice_equal(standard, actual) : difference->same)
+		return 0;
+	if (difference->text && difference->text->hunks.len && !review->store_whole)
+		add_hunks(review, arena);
+	else
+		add_only_change(review, CHANGE_WHOLE, hash_pair("whole", standard, actual), arena);
+	return 0;
+}

@@ -1,0 +1,54 @@
+/* review.h: the changes between one standard and one output, each named by its content. */
+#ifndef APPROVE_REVIEW_H
+#define APPROVE_REVIEW_H
+
+#include <stdint.h>
+
+#include "compare/compare.h"
+
+enum change_kind {
+	CHANGE_HUNK,
+	CHANGE_WHOLE, /* of a file that cannot be edited in part */
+	CHANGE_NEW,
+	CHANGE_MISSING,
+};
+
+/* A number out of tolerance.  Its texts are NULL if there is none. */
+struct worst_number {
+	const char *standard, *actual;
+	double error, limit;
+};
+
+struct change {
+	enum change_kind kind;
+	uint64_t id;
+	uint64_t family; /* shared by the hunks that differ only in their numbers */
+	struct worst_number worst;
+};
+
+/* An id as the key of a map. */
+static inline struct slice change_id_bytes(const uint64_t *id)
+{
+	return (struct slice){ (const char *)id, sizeof(*id) };
+}
+
+struct review {
+	/* The caller's part.  The texts are borrowed, and a side that is absent has a NULL one. */
+	struct comparison request;
+	const char *name; /* of the output */
+	bool store_filtered, store_whole; /* as in struct output */
+
+	/* What review_compare() finds.  Change `i` of a text is its hunk `i`. */
+	struct difference difference; /* zeroed unless both sides are there */
+	struct {
+		VEC_OF(struct change);
+	} changes;
+};
+
+int review_compare(struct review *review, struct comparer *comparer, struct arena *arena,
+		   struct error *err);
+
+/* Whether `a` is further out than `b`: by its multiple of the limit, then by its error. */
+bool is_worse_number(const struct worst_number *a, const struct worst_number *b);
+
+#endif

@@ -1,0 +1,74 @@
+#include "approve/source.h"
+
+size_t count_lines(struct slice text)
+{
+	size_t count = 0;
+
+	for (struct slice line; slice_next_line(&text, &line);)
+		count++;
+	return count;
+}
+
+/* Tell each line that shows in `filtered` where it does.  A group's frame comes from no line. */
+static void assign_roles(struct source *source, const struct filtered *filtered)
+{
+	size_t shown = 0;
+
+	for (const size_t body = count_lines(filtered->body); shown < body; shown++)
+		source->lines[source->origins[shown]].role = ROLE_BODY;
+	for (size_t i = 0; i < filtered->groups.len; i++) {
+		const struct filter_group *group = &filtered->groups.items[i];
+
+		source->origins[shown++] = NO_ORIGIN;
+		for (const size_t end = shown + group->count; shown < end; shown++) {
+			struct source_line *line = &source->lines[source->origins[shown]];
+
+			line->role = ROLE_GROUPED;
+			line->rule = (unsigned)group->rule;
+		}
+		if (shown < source->origin_count)
+			source->origins[shown++] = NO_ORIGIN;
+	}
+}
+
+int source_trace(struct source *out, const struct filter *filter, struct slice stored,
+		 const struct text_difference *reordered, struct arena *arena, struct error *err)
+{
+	struct filter_trace trace;
+
+	if (filter_trace(&trace, filter, stored, arena, err) < 0)
+		return -1;
+	*out = (struct source){ ARENA_ARRAY(arena, struct source_line, trace.line_count),
+				trace.line_count, trace.origins, trace.origin_count };
+	for (size_t i = 0; i < trace.line_count; i++) {
+		const struct traced_line *line = &trace.lines[i];
+
+		out->lines[i].text = line->text;
+		if (line->act_count)
+			out->lines[i].rule = (unsigned)line->acts[line->act_count - 1].rule_index;
+	}
+	assign_roles(out, &trace.filtered);
+	if (reordered && reordered->actual_places &&
+	    count_lines(reordered->actual) == trace.origin_count) {
+		out->origins = ARENA_ARRAY(arena, size_t, trace.origin_count);
+		for (size_t i = 0; i < trace.origin_count; i++)
+			out->origins[i] = trace.origins[text_actual_place(reordered, i)];
+	}
+	return 0;
+}
+
+struct source source_of_filtered(const struct filter *filter, struct slice text,
+				 struct arena *arena)
+{
+	const struct filtered filtered = filter_recognize(filter, text, arena);
+	const size_t len = count_lines(text);
+	struct source source = { ARENA_ARRAY(arena, struct source_line, len), len,
+				 ARENA_ARRAY(arena, size_t, len), len };
+
+	for (size_t i = 0; i < len; i++) {
+		slice_next_line(&text, &source.lines[i].text);
+		source.origins[i] = i;
+	}
+	assign_roles(&source, &filtered);
+	return source;
+}
