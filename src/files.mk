@@ -1,7 +1,22 @@
 # The sources of the library and of each program.
 
 libttkit_a_SOURCES = \
+	src/approve/approve.c \
 	src/approve/approve.h \
+	src/approve/batch.c \
+	src/approve/batch.h \
+	src/approve/catalog.c \
+	src/approve/catalog.h \
+	src/approve/edit.c \
+	src/approve/edit.h \
+	src/approve/pending.c \
+	src/approve/pending.h \
+	src/approve/review.c \
+	src/approve/review.h \
+	src/approve/source.c \
+	src/approve/source.h \
+	src/approve/splice.c \
+	src/approve/splice.h \
 	src/base/alloc.c \
 	src/base/alloc.h \
 	src/base/arena.c \

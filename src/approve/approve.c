@@ -68,11 +68,8 @@ struct approval_outcome approve_results(const struct results *results, bool whol
 			strings_add(
 				arena, &passed_over,
 				arena_printf(arena, "%s: not approved: %s", result->id, obstacle));
-		for (size_t j = 0; !obstacle && j < result->outputs.len; j++)
-			if (whole || result->outputs.items[j]->state != OUTPUT_SAME)
-				batch_add(&batch,
-					  (struct test_output){ result, result->outputs.items[j] },
-					  NULL);
+		if (!obstacle)
+			batch_add_result(&batch, result);
 	}
 	batch_write(&batch);
 	struct approval_outcome outcome = batch_outcome(&batch);

@@ -147,6 +147,16 @@ void batch_add(struct batch *batch, struct test_output subject, const struct cha
 	arena_reset(batch->scratch);
 }
 
+void batch_add_result(struct batch *batch, const struct result *result)
+{
+	for (size_t i = 0; i < result->outputs.len; i++) {
+		const struct output *output = result->outputs.items[i];
+
+		if (batch->whole || output->state != OUTPUT_SAME)
+			batch_add(batch, (struct test_output){ result, output }, NULL);
+	}
+}
+
 /* Threads each take every `step`th item of a batch. */
 struct shares {
 	struct batch *batch;

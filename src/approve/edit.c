@@ -2,6 +2,7 @@
 
 #include "approve/splice.h"
 #include "compare/comparer.h"
+#include "diff/scan.h"
 
 struct editing {
 	const struct review *review;

@@ -1,13 +1,6 @@
 #include "approve/source.h"
 
-size_t count_lines(struct slice text)
-{
-	size_t count = 0;
-
-	for (struct slice line; slice_next_line(&text, &line);)
-		count++;
-	return count;
-}
+#include "diff/scan.h"
 
 /* Tell each line that shows in `filtered` where it does.  A group's frame comes from no line. */
 static void assign_roles(struct source *source, const struct filtered *filtered)

@@ -34,6 +34,4 @@ int source_trace(struct source *out, const struct filter *filter, struct slice s
 struct source source_of_filtered(const struct filter *filter, struct slice text,
 				 struct arena *arena);
 
-size_t count_lines(struct slice text);
-
 #endif
