@@ -11,4 +11,16 @@ const char *history_folder(struct arena *arena, const char *configured);
  * started do not hide an earlier result. */
 int history_latest(struct results *out, const char *root, struct arena *arena, struct error *err);
 
+/* The run in `folder`: the folder itself if it holds a record, else the latest directly below. */
+int history_find_run(const char **out, const char *folder, struct arena *arena, struct error *err);
+
+/* Make a run directory in `folder`, named so that {INTERNAL writedir} matches paths in it.  If that
+ * is not the usual history folder, a link there leads to it. */
+int history_new_run(const char **out, const char *folder, const char *label, struct arena *arena,
+		    struct error *err);
+
+/* Remove the runs of `root` from `folder` and the usual history folder, except for the last ten,
+ * live ones, and those that hold a test's latest failure.  What cannot be removed stays. */
+void history_prune(const char *folder, const char *root);
+
 #endif

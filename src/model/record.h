@@ -5,15 +5,20 @@
 #ifndef MODEL_RECORD_H
 #define MODEL_RECORD_H
 
+#include "base/buffer.h"
 #include "model/result.h"
 
 #define RECORD_NAME "ttkit-record.jsonl"
 
+enum { RECORD_VERSION = 1 };
+
 struct record {
+	unsigned version;
 	const char *directory; /* absolute; not stored */
 	const char *root; /* absolute */
 	double started; /* seconds since 1970 */
 	unsigned shard, shard_count; /* from 1; 0 if it is no shard */
+	uint64_t selection; /* a hash of the ids that the shards share out */
 	size_t planned; /* how many cases were chosen */
 	struct results results; /* in the order in which they ended */
 };
@@ -22,5 +27,29 @@ struct record {
  * under the root that it stores if that is NULL. */
 int record_read(struct record *out, const char *directory, const char *root, struct arena *arena,
 		struct error *err);
+
+/* The same, but with the results left in `lines`, unread.  A last line that a crash cut off is not
+ * among them. */
+int record_open(struct record *out, struct slice *lines, const char *directory, const char *root,
+		struct arena *arena, struct error *err);
+
+/* Start the file, locked as live for as long as the descriptor that is returned stays open. */
+int record_create(const struct record *record, struct error *err);
+
+bool record_is_live(const char *directory);
+
+/* A result as a line of `record`, and back. */
+void record_encode(struct buffer *line, const struct record *record, const struct result *result);
+int record_decode(struct result **out, const struct record *record, struct slice line,
+		  struct arena *arena, struct error *err);
+
+/* What can be told of a line at a small part of the cost of decoding it. */
+struct glance {
+	struct slice key; /* the id, as it is stored */
+	enum verdict verdict;
+	bool was_attempted;
+};
+
+bool record_glance(struct glance *out, struct slice line);
 
 #endif

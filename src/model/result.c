@@ -1,13 +1,10 @@
 #include "model/result.h"
 
+const char *const verdict_names[VERDICT_COUNT + 1] = { "pass", "skip", "known", "fail", "broken" };
+
 const char *verdict_name(enum verdict verdict)
 {
-	static const char *const names[] = {
-		[VERDICT_PASS] = "pass", [VERDICT_SKIP] = "skip",     [VERDICT_KNOWN] = "known",
-		[VERDICT_FAIL] = "fail", [VERDICT_BROKEN] = "broken",
-	};
-
-	return names[verdict];
+	return verdict_names[verdict];
 }
 
 enum status verdict_status(enum verdict verdict)

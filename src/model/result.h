@@ -11,6 +11,7 @@
 enum verdict { VERDICT_PASS, VERDICT_SKIP, VERDICT_KNOWN, VERDICT_FAIL, VERDICT_BROKEN };
 enum { VERDICT_COUNT = VERDICT_BROKEN + 1 };
 
+extern const char *const verdict_names[VERDICT_COUNT + 1]; /* ends in NULL */
 const char *verdict_name(enum verdict verdict);
 enum status verdict_status(enum verdict verdict);
 
@@ -55,7 +56,8 @@ struct finding {
 	const char *reason;
 	const char *advice; /* more lines: the kind of difference, and what would pass */
 	double seconds;
-	const struct output *output;
+	bool is_inconclusive; /* a failure that shows no wrong answer: a value was not found, say */
+	const struct output *output; /* one of the result's, or NULL */
 	const struct series *series;
 	const struct difference *difference; /* not stored */
 };

@@ -63,12 +63,6 @@ void catch_stop_signals(void)
 	}
 }
 
-void add_stop_signals(sigset_t *set)
-{
-	for (size_t i = 0; i < ARRAY_LEN(stop_signals); i++)
-		sigaddset(set, stop_signals[i]);
-}
-
 int stop_requests(void)
 {
 	return requests;

@@ -23,7 +23,6 @@ const struct supervision *supervision(void);
 
 /* Take SIGINT, SIGTERM and SIGHUP as requests to stop.  They interrupt a system call. */
 void catch_stop_signals(void);
-void add_stop_signals(sigset_t *set);
 
 /* How many such requests have come. */
 int stop_requests(void);

@@ -43,6 +43,7 @@ struct suite {
 	struct strings problems; /* what could not be loaded at all: the rest runs, then exit 2 */
 	struct map claimed; /* the set of absolute folders in which no other format is sought */
 	struct run_wishes wishes;
+	void *texttest; /* that reader's own, for what it does after a run */
 };
 
 /* The reader of one format.  A file that is wrong becomes a broken case or a problem; -1 is for

@@ -1,0 +1,145 @@
+#include "model/record.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/write.h"
+#include "model/history.h"
+#include "model/record_fields.h"
+
+static struct anchors anchors_of(const struct record *record)
+{
+	return (struct anchors){ record->directory, record->root };
+}
+
+void record_encode(struct buffer *line, const struct record *record, const struct result *result)
+{
+	codec_write(line, result_fields, result, anchors_of(record));
+}
+
+static bool is_whole(const struct result *result)
+{
+	for (size_t i = 0; i < result->findings.len; i++)
+		if (!result->findings.items[i]->message)
+			return false;
+	for (size_t i = 0; i < result->outputs.len; i++)
+		if (!result->outputs.items[i]->name)
+			return false;
+	for (size_t i = 0; i < result->values.len; i++)
+		if (!result->values.items[i].name)
+			return false;
+	return result->id && result->format;
+}
+
+int record_decode(struct result **out, const struct record *record, struct slice line,
+		  struct arena *arena, struct error *err)
+{
+	*out = ARENA_NEW(arena, struct result);
+	if (codec_read(*out, result_fields, line, anchors_of(record), arena) && is_whole(*out))
+		return 0;
+	return error_set(err, IN_FILE(path_join(arena, record->directory, RECORD_NAME)),
+			 "damaged result: %.*s", (int)MIN(slice_chomp(line).len, 60), line.ptr);
+}
+
+bool record_glance(struct glance *out, struct slice line)
+{
+	static const char before[] = "{\"id\":\"", between[] = "\",\"verdict\":\"";
+	const char *id_end = slice_find(line, slice_of(between));
+	struct slice name;
+	struct slice rest;
+
+	if (!slice_starts_with(line, before) || !id_end || id_end < line.ptr + strlen(before))
+		return false;
+	out->key = slice_between(line.ptr + strlen(before), id_end);
+	slice_cut(slice_between(id_end + strlen(between), slice_end(line)), '"', &name, &rest);
+	out->was_attempted = slice_starts_with(rest, ",\"attempts\":");
+	for (out->verdict = 0; verdict_names[out->verdict]; out->verdict++)
+		if (slice_is(name, verdict_names[out->verdict]))
+			return true;
+	return false;
+}
+
+int record_open(struct record *out, struct slice *lines, const char *directory, const char *root,
+		struct arena *arena, struct error *err)
+{
+	const char *path = path_join(arena, directory, RECORD_NAME);
+	struct slice header;
+
+	*out = (struct record){ .directory = path_absolute(arena, directory) };
+	if (file_view(lines, path, arena, err) < 0)
+		return -1;
+	while (lines->len > 0 && !slice_ends_with(*lines, "\n"))
+		lines->len--;
+	if (!slice_next_line(lines, &header) ||
+	    !codec_read(out, record_fields, header, (struct anchors){ "", "" }, arena) ||
+	    !out->root || out->version == 0)
+		return error_set(err, AT_LINE(path, 1), "not a run record");
+	if (out->version > RECORD_VERSION)
+		return error_set(err, AT_LINE(path, 1),
+				 "the record has format %u, which needs a later ttkit",
+				 out->version);
+	if (root)
+		out->root = root;
+	return 0;
+}
+
+int record_read(struct record *out, const char *directory, const char *root, struct arena *arena,
+		struct error *err)
+{
+	struct slice lines;
+
+	if (history_find_run(&directory, directory, arena, err) < 0 ||
+	    record_open(out, &lines, directory, root, arena, err) < 0)
+		return -1;
+	for (struct slice line; slice_next_line(&lines, &line);) {
+		struct result *result;
+
+		if (record_decode(&result, out, line, arena, err) < 0)
+			return -1;
+		VEC_PUSH(arena, &out->results, result);
+	}
+	return 0;
+}
+
+static int open_in(const char *directory, int flags)
+{
+	struct arena *arena = arena_new();
+	const int fd = open(path_join(arena, directory, RECORD_NAME), flags | O_CLOEXEC, 0666);
+
+	arena_free(arena);
+	return fd;
+}
+
+int record_create(const struct record *record, struct error *err)
+{
+	int fd = open_in(record->directory, O_WRONLY | O_CREAT | O_EXCL | O_APPEND);
+	struct buffer header = { 0 };
+
+	if (fd < 0)
+		return error_errno(err, IN_FILE(record->directory), "cannot start the run record");
+	/* A file system without locks can still hold a run. */
+	flock(fd, LOCK_EX);
+	codec_write(&header, record_fields, record, anchors_of(record));
+	if (write_all(fd, buffer_slice(&header)) < 0) {
+		error_errno(err, IN_FILE(record->directory), "cannot write the run record");
+		close(fd);
+		fd = -1;
+	}
+	buffer_release(&header);
+	return fd;
+}
+
+bool record_is_live(const char *directory)
+{
+	const int fd = open_in(directory, O_RDONLY);
+
+	if (fd < 0)
+		return false;
+	const bool is_live = flock(fd, LOCK_SH | LOCK_NB) < 0 && errno == EWOULDBLOCK;
+
+	close(fd);
+	return is_live;
+}

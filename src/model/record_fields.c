@@ -1,0 +1,134 @@
+#include "model/record_fields.h"
+
+#include "model/record.h"
+
+/* A field that is stored under its member's name. */
+#define FIELD(type, member, kind) #member, FIELD_##kind, offsetof(struct type, member)
+
+/* What a pointer or a list holds. */
+#define OF_STRUCT(type, fields) \
+	&(const struct field){ .kind = FIELD_STRUCT, .inner = (fields) }, sizeof(struct type)
+#define OF_POINTER(type, fields) \
+	&(const struct field){ NULL, FIELD_POINTER, 0, OF_STRUCT(type, fields) }, sizeof(void *)
+#define OF_TEXT &(const struct field){ .kind = FIELD_TEXT }, sizeof(char *)
+
+static const char *const states[] = { "same", "differs", "new", "missing", NULL };
+
+static const struct field location_fields[] = {
+	{ FIELD(location, file, PATH) },
+	{ FIELD(location, line, SIZE) },
+	{ FIELD(location, column, SIZE) },
+	{ 0 },
+};
+
+static const struct field rule_fields[] = {
+	{ FIELD(rule_text, text, TEXT) },
+	{ FIELD(rule_text, at, STRUCT), location_fields },
+	{ 0 },
+};
+
+static const struct field setting_fields[] = {
+	{ FIELD(setting, text, TEXT) },
+	{ FIELD(setting, at, STRUCT), location_fields },
+	{ 0 },
+};
+
+static const struct field filter_fields[] = {
+	{ FIELD(filter_spec, run_dependent, LIST), OF_STRUCT(rule_text, rule_fields) },
+	{ FIELD(filter_spec, unordered, LIST), OF_STRUCT(rule_text, rule_fields) },
+	{ FIELD(filter_spec, normalize_eol, BOOL) },
+	{ FIELD(filter_spec, test_path, TEXT) },
+	{ 0 },
+};
+
+static const struct field spec_fields[] = {
+	{ FIELD(compare_spec, filter, STRUCT), filter_fields },
+	{ FIELD(compare_spec, absolute, STRUCT), setting_fields },
+	{ FIELD(compare_spec, relative, STRUCT), setting_fields },
+	{ FIELD(compare_spec, digits, STRUCT), setting_fields },
+	{ FIELD(compare_spec, tolerance_rules, LIST), OF_STRUCT(rule_text, rule_fields) },
+	{ FIELD(compare_spec, split, TEXT) },
+	{ FIELD(compare_spec, format, TEXT) },
+	{ FIELD(compare_spec, keys, LIST), OF_TEXT },
+	{ FIELD(compare_spec, along, TEXT) },
+	{ FIELD(compare_spec, interpolation, TEXT) },
+	{ 0 },
+};
+
+static const struct field output_fields[] = {
+	{ FIELD(output, name, TEXT) },
+	{ FIELD(output, state, ENUM), .names = states },
+	{ FIELD(output, actual, PATH) },
+	{ FIELD(output, standard, PATH) },
+	{ FIELD(output, standard_copy, PATH) },
+	{ FIELD(output, standard_hash, HASH) },
+	{ FIELD(output, destination, PATH) },
+	{ FIELD(output, absence_text, TEXT) },
+	{ FIELD(output, store_filtered, BOOL) },
+	{ FIELD(output, store_whole, BOOL) },
+	{ FIELD(output, spec, STRUCT), spec_fields },
+	{ 0 },
+};
+
+static const struct field point_fields[] = {
+	{ FIELD(point, x, DOUBLE) },
+	{ FIELD(point, y, DOUBLE) },
+	{ 0 },
+};
+
+static const struct field series_fields[] = {
+	{ FIELD(series, x_name, TEXT) },
+	{ FIELD(series, y_name, TEXT) },
+	{ FIELD(series, points, LIST), OF_STRUCT(point, point_fields) },
+	{ FIELD(series, order, DOUBLE) },
+	{ 0 },
+};
+
+static const struct field finding_fields[] = {
+	{ FIELD(finding, verdict, ENUM), .names = verdict_names },
+	{ FIELD(finding, name, TEXT) },
+	{ FIELD(finding, at, STRUCT), location_fields },
+	{ FIELD(finding, message, TEXT) },
+	{ FIELD(finding, detail, TEXT) },
+	{ FIELD(finding, reason, TEXT) },
+	{ FIELD(finding, advice, TEXT) },
+	{ FIELD(finding, seconds, DOUBLE) },
+	{ FIELD(finding, is_inconclusive, BOOL) },
+	{ FIELD(finding, output, SHARED), .size = offsetof(struct result, outputs) },
+	{ FIELD(finding, series, POINTER), OF_STRUCT(series, series_fields) },
+	{ 0 },
+};
+
+static const struct field value_fields[] = {
+	{ FIELD(value, name, TEXT) },
+	{ FIELD(value, text, TEXT) },
+	{ FIELD(value, number, DOUBLE) },
+	{ 0 },
+};
+
+/* record_glance() relies on the first three, and the findings on the outputs coming before them. */
+const struct field result_fields[] = {
+	{ FIELD(result, id, TEXT) },
+	{ FIELD(result, verdict, ENUM), .names = verdict_names },
+	{ FIELD(result, attempts, UNSIGNED) },
+	{ FIELD(result, format, TEXT) },
+	{ FIELD(result, summary, TEXT) },
+	{ FIELD(result, is_flaky, BOOL) },
+	{ FIELD(result, was_cut_short, BOOL) },
+	{ FIELD(result, seconds, DOUBLE) },
+	{ FIELD(result, sandbox, PATH) },
+	{ FIELD(result, outputs, LIST), OF_POINTER(output, output_fields) },
+	{ FIELD(result, findings, LIST), OF_POINTER(finding, finding_fields) },
+	{ FIELD(result, values, LIST), OF_STRUCT(value, value_fields) },
+	{ FIELD(result, assertions_passed, SIZE) },
+	{ FIELD(result, assertions_failed, SIZE) },
+	{ FIELD(result, tolerance_used, DOUBLE) },
+	{ 0 },
+};
+
+const struct field record_fields[] = {
+	{ FIELD(record, version, UNSIGNED) },	  { FIELD(record, root, TEXT) },
+	{ FIELD(record, started, DOUBLE) },	  { FIELD(record, shard, UNSIGNED) },
+	{ FIELD(record, shard_count, UNSIGNED) }, { FIELD(record, selection, HASH) },
+	{ FIELD(record, planned, SIZE) },	  { 0 },
+};

@@ -1,0 +1,148 @@
+#include "run/attempt.h"
+
+#include "base/folder.h"
+#include "base/machine.h"
+#include "base/path.h"
+#include "process/supervise.h"
+#include "run/explain.h"
+#include "run/sandbox.h"
+#include "run/steps.h"
+
+/* Seconds for a program's children to finish writing, once it has ended. */
+static const double patience = 0.2;
+
+static bool prepare_checks(struct trial *trial)
+{
+	bool is_ready = true;
+
+	for (size_t i = 0; is_ready && i < trial->plan.checks.len; i++) {
+		const struct check *check = trial->check = &trial->plan.checks.items[i];
+		struct error err;
+
+		is_ready = !check->type->prepare || check->type->prepare(check, trial, &err) == 0;
+		if (!is_ready)
+			trial_find(trial, VERDICT_BROKEN, "%s", err.message);
+	}
+	trial->check = NULL;
+	return is_ready;
+}
+
+static void run_checks(struct trial *trial, bool after_bad_step)
+{
+	for (size_t i = 0; i < trial->plan.checks.len; i++) {
+		const struct check *check = trial->check = &trial->plan.checks.items[i];
+		struct error err;
+
+		if ((!after_bad_step || check->type->follows_bad_step) &&
+		    check->type->run(check, trial, &err) < 0)
+			trial_find(trial, VERDICT_BROKEN, "%s", err.message);
+	}
+	trial->check = NULL;
+}
+
+static bool run_steps(struct trial *trial, struct echo *echo, bool only_setup)
+{
+	const struct plan *plan = &trial->plan;
+
+	while (trial->steps_run < plan->steps.len &&
+	       (!only_setup || plan->steps.items[trial->steps_run].is_setup))
+		if (!step_run(trial, echo))
+			return false;
+	return true;
+}
+
+static void carry_out(struct trial *trial, struct echo *echo)
+{
+	trial->outcomes = ARENA_ARRAY(trial->arena, struct outcome, trial->plan.steps.len);
+	const bool is_set_up = run_steps(trial, echo, true);
+	const bool is_prepared = prepare_checks(trial);
+	const bool went_well = is_set_up && is_prepared && run_steps(trial, echo, false);
+
+	end_descendants(patience);
+	if (is_prepared && stop_requests() == 0)
+		run_checks(trial, !went_well);
+	end_descendants(0);
+}
+
+static void judge(struct trial *trial)
+{
+	const char *expected = trial->plan.expected_failure;
+
+	/* Checks were left out, or their own programs were ended. */
+	if (stop_requests() > 0) {
+		if (!trial->result.was_cut_short || trial_verdict(trial) != VERDICT_BROKEN)
+			trial_find(trial, VERDICT_BROKEN, "interrupted");
+		trial->result.was_cut_short = true;
+	}
+	if (expected && trial_verdict(trial) == VERDICT_PASS)
+		trial->result.summary =
+			arena_printf(trial->arena, "passed, though expected to fail: %s", expected);
+	else if (expected)
+		trial_excuse(trial, expected);
+	trial->result.verdict = trial_verdict(trial);
+}
+
+static void attempt(struct trial *trial, struct echo *echo)
+{
+	const struct test_case *test = trial->test;
+	struct error err;
+
+	if (test->broken_reason) {
+		trial_find(trial, VERDICT_BROKEN, "%s", test->broken_reason);
+	} else if (test->skip_reason) {
+		trial_find(trial, VERDICT_SKIP, "%s", test->skip_reason);
+	} else if (test->make_plan(trial, &err) < 0 ||
+		   (trial->sandbox && sandbox_make(trial, &err) < 0)) {
+		trial_find(trial, VERDICT_BROKEN, "%s", err.message);
+	} else {
+		trial->result.sandbox = trial->sandbox;
+		carry_out(trial, echo);
+	}
+	judge(trial);
+}
+
+static void finish(struct trial *trial, const struct run_options *options)
+{
+	struct result *result = &trial->result;
+	struct error ignored;
+
+	result->id = trial->test->id;
+	result->format = trial->test->format;
+	result->attempts = trial->attempt;
+	trial_explain(trial);
+	if (result->sandbox && result->verdict <= VERDICT_SKIP && !options->keep_sandboxes &&
+	    !options->context.keeps_all && tree_remove(result->sandbox, &ignored) == 0)
+		result->sandbox = NULL;
+}
+
+const struct result *case_run(const struct workshop *shop, const struct test_case *test,
+			      struct results members, struct arena *arena)
+{
+	const struct run_context *context = &shop->options->context;
+	const double started = clock_seconds();
+	struct trial *trial = ARENA_NEW(arena, struct trial);
+	unsigned retries = shop->options->retries;
+
+	for (unsigned count = 1;; count++) {
+		*trial = (struct trial){
+			.arena = arena,
+			.run = context,
+			.test = test,
+			.sandbox = test->sandbox ?
+					   path_join(arena, context->directory, test->sandbox) :
+					   NULL,
+			.attempt = count,
+			.members = members,
+			.comparer = shop->comparer,
+		};
+		attempt(trial, shop->echo);
+		if (stop_requests() > 0 ||
+		    (!trial->wants_rerun &&
+		     (trial->result.verdict != VERDICT_FAIL || retries-- == 0)))
+			break;
+	}
+	trial->result.is_flaky = trial->attempt > 1 && trial->result.verdict == VERDICT_PASS;
+	trial->result.seconds = clock_seconds() - started;
+	finish(trial, shop->options);
+	return &trial->result;
+}

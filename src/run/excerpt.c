@@ -1,0 +1,57 @@
+#include "run/excerpt.h"
+
+#include "base/escape.h"
+#include "base/file.h"
+
+enum { MOST_LINES = 10, MOST_BYTES_A_LINE = 200 };
+
+static struct slice view(struct arena *arena, const char *path)
+{
+	struct slice text;
+	struct error ignored;
+
+	if (!is_regular_file(path) || file_view(&text, path, arena, &ignored) < 0)
+		return (struct slice){ "", 0 };
+	return text;
+}
+
+/* Returns what is left. */
+static struct slice write_lines(FILE *out, char sign, struct slice text)
+{
+	struct slice line;
+
+	for (int count = 0; count < MOST_LINES && slice_next_line(&text, &line); count++) {
+		line = slice_chomp(line);
+		fputc(sign, out);
+		escape_terminal(out, (struct slice){ line.ptr, MIN(line.len, MOST_BYTES_A_LINE) });
+		fputs(line.len > MOST_BYTES_A_LINE ? "...\n" : "\n", out);
+	}
+	return text;
+}
+
+void excerpt_start(FILE *out, char sign, const char *path)
+{
+	struct arena *arena = arena_new();
+	const size_t left = write_lines(out, sign, view(arena, path)).len;
+
+	if (left > 0)
+		fprintf(out, "... and %zu more bytes\n", left);
+	arena_free(arena);
+}
+
+void excerpt_end(FILE *out, const char *heading, const char *path)
+{
+	struct arena *arena = arena_new();
+	const struct slice text = view(arena, path);
+	const char *start = slice_end(text);
+
+	for (int count = 0; count < MOST_LINES && start > text.ptr; count++) {
+		const char *newline = memrchr(text.ptr, '\n', (size_t)(start - 1 - text.ptr));
+
+		start = newline ? newline + 1 : text.ptr;
+	}
+	if (text.len > 0)
+		fprintf(out, "%s\n", heading);
+	write_lines(out, ' ', slice_between(start, slice_end(text)));
+	arena_free(arena);
+}

@@ -1,0 +1,53 @@
+#include "run/explain.h"
+
+#include "base/write.h"
+#include "report/difference/write.h"
+#include "run/excerpt.h"
+
+enum { MOST_LINES = 40, MOST_WIDTH = 200 };
+
+static void write_detail(FILE *out, const struct finding *finding)
+{
+	if (finding->difference)
+		difference_write_brief(out, finding->difference, MOST_LINES, MOST_WIDTH);
+	else if (finding->output->state == OUTPUT_NEW)
+		excerpt_start(out, '+', finding->output->actual);
+	else if (finding->output->state == OUTPUT_MISSING)
+		excerpt_start(out, '-', finding->output->standard);
+}
+
+static const char *summary_of(const struct trial *trial)
+{
+	const struct findings *findings = &trial->result.findings;
+	const char *first = NULL;
+	size_t more = 0;
+
+	for (size_t i = 0; i < findings->len; i++) {
+		if (findings->items[i]->verdict != trial->result.verdict)
+			continue;
+		if (first)
+			more++;
+		else
+			first = findings->items[i]->message;
+	}
+	return more ? arena_printf(trial->arena, "%s, and %zu more", first, more) : first;
+}
+
+void trial_explain(struct trial *trial)
+{
+	struct result *result = &trial->result;
+
+	for (size_t i = 0; i < result->findings.len; i++) {
+		struct finding *finding = result->findings.items[i];
+		struct memory_stream text;
+
+		if (finding->verdict >= VERDICT_KNOWN && !finding->reason)
+			finding->reason = trial->plan.reason;
+		if (finding->detail || (!finding->difference && !finding->output))
+			continue;
+		write_detail(memory_stream_open(&text), finding);
+		finding->detail = memory_stream_finish(&text, trial->arena).ptr;
+	}
+	if (!result->summary && result->verdict != VERDICT_PASS)
+		result->summary = summary_of(trial);
+}

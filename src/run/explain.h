@@ -1,0 +1,10 @@
+/* explain.h: put a trial's findings into the words that reports show. */
+#ifndef RUN_EXPLAIN_H
+#define RUN_EXPLAIN_H
+
+#include "model/trial.h"
+
+/* Give each finding its detail, and the result its summary. */
+void trial_explain(struct trial *trial);
+
+#endif

@@ -1,0 +1,49 @@
+/* ledger.h: where the results of a run arrive, whichever engine ran them.
+ *
+ * It appends each to the run record, counts it, and hands it to the reporters. */
+#ifndef RUN_LEDGER_H
+#define RUN_LEDGER_H
+
+#include "base/map.h"
+#include "run/run.h"
+
+struct ledger {
+	const struct cases *cases;
+	const struct run_options *options;
+	struct record record; /* without its results */
+	struct run_totals totals;
+
+	struct arena *arena;
+	struct map by_id;
+	struct ledger_entry *entries; /* one for each case */
+	size_t reported_in_order;
+	struct arena *scratch;
+	int fd;
+	double started;
+};
+
+int ledger_open(struct ledger *out, const struct cases *cases, const struct run_options *options,
+		struct error *err);
+
+/* The place among the cases of the one with this id, if it is there. */
+bool ledger_find(const struct ledger *ledger, const char *id, size_t *index);
+
+bool ledger_has_result(const struct ledger *ledger, size_t index);
+
+/* The stored line of a case that has ended and is another's member. */
+struct slice ledger_line(const struct ledger *ledger, size_t index);
+
+void ledger_note_start(const struct ledger *ledger, size_t index);
+void ledger_tick(const struct ledger *ledger);
+
+/* Take a case's result, as record_encode() wrote it.  A second one for a case is dropped. */
+int ledger_add(struct ledger *ledger, size_t index, struct slice line, struct error *err);
+
+/* Take a result that no worker gave.  Only a broken one counts as attempted. */
+int ledger_add_verdict(struct ledger *ledger, size_t index, enum verdict verdict,
+		       const char *reason, struct error *err);
+
+/* Report what waited for its turn, tidy the run directory, and give the totals. */
+struct run_totals ledger_close(struct ledger *ledger);
+
+#endif

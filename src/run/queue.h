@@ -1,0 +1,25 @@
+/* queue.h: which case may start next.  It is the earliest whose predecessors have all ended. */
+#ifndef RUN_QUEUE_H
+#define RUN_QUEUE_H
+
+#include "run/ledger.h"
+
+struct indexes {
+	VEC_OF(size_t);
+};
+
+struct queue {
+	struct queue_entry *entries; /* one for each case */
+	struct indexes ready; /* a heap */
+};
+
+void queue_init(struct queue *out, const struct ledger *ledger, struct arena *arena);
+
+/* False if no case is ready.  If none is running either, the rest wait for each other. */
+bool queue_peek(const struct queue *queue, size_t *index);
+void queue_pop(struct queue *queue);
+
+/* A case has ended: those that waited only for it become ready. */
+void queue_release(struct queue *queue, size_t index);
+
+#endif
