@@ -12,7 +12,8 @@ struct run_context {
 	const char *root;
 	const char *directory;
 	const char *program_root; /* what {root} means in commands: `root`, or another revision's */
-	double timeout; /* --timeout, or 0 */
+	double timeout; /* --timeout, which replaces any that a test sets; or 0 */
+	double default_timeout; /* for steps that set none; or 0 */
 	bool keeps_all; /* keep every sandbox, and list every output in the results */
 	bool measures_tolerance;
 	bool has_no_standards; /* only list the outputs: they are compared with another run's */

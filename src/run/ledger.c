@@ -124,21 +124,6 @@ static void report_kept(struct ledger *ledger, size_t index)
 		buffer_release(&entry->line);
 }
 
-static void count(struct run_totals *totals, const struct result *result)
-{
-	bool is_approvable = false;
-
-	for (size_t i = 0; i < result->outputs.len; i++)
-		is_approvable |= result->outputs.items[i]->state != OUTPUT_SAME &&
-				 result->outputs.items[i]->destination;
-	totals->verdicts[result->verdict]++;
-	totals->flaky += result->is_flaky;
-	totals->approvable +=
-		is_approvable && result->verdict == VERDICT_FAIL && !result->was_cut_short;
-	totals->assertions_passed += result->assertions_passed;
-	totals->assertions_failed += result->assertions_failed;
-}
-
 int ledger_add(struct ledger *ledger, size_t index, struct slice line, struct error *err)
 {
 	struct ledger_entry *entry = &ledger->entries[index];
@@ -154,7 +139,7 @@ int ledger_add(struct ledger *ledger, size_t index, struct slice line, struct er
 		return error_errno(err, IN_FILE(ledger->record.directory),
 				   "cannot write the run record");
 	entry->has_result = true;
-	count(&ledger->totals, result);
+	totals_add(&ledger->totals, result);
 	report(ledger, index, result, false);
 	if (!is_next || entry->is_member)
 		buffer_add(&entry->line, line);
@@ -206,11 +191,4 @@ struct run_totals ledger_close(struct ledger *ledger)
 	arena_free(ledger->arena);
 	ledger->totals.seconds = clock_seconds() - ledger->started;
 	return ledger->totals;
-}
-
-enum status run_status(const struct run_totals *totals)
-{
-	if (totals->verdicts[VERDICT_BROKEN] || totals->was_interrupted || totals->unfinished)
-		return STATUS_TROUBLE;
-	return totals->verdicts[VERDICT_FAIL] ? STATUS_DIFFERENT : STATUS_SAME;
 }

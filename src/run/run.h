@@ -3,6 +3,7 @@
 #define RUN_RUN_H
 
 #include "model/record.h"
+#include "model/totals.h"
 #include "model/trial.h"
 #include "report/reporter.h"
 
@@ -25,21 +26,8 @@ struct run_options {
 	struct reporters reporters;
 };
 
-struct run_totals {
-	size_t verdicts[VERDICT_COUNT];
-	size_t flaky;
-	size_t approvable; /* failures that have an output to approve */
-	size_t unfinished; /* cases left without a result by an interrupt */
-	size_t assertions_passed, assertions_failed;
-	bool was_interrupted;
-	double seconds;
-};
-
 /* Run `cases` on this machine.  Fails only if the run itself cannot go on or be recorded. */
 int run_cases(struct run_totals *out, const struct cases *cases, const struct run_options *options,
 	      struct error *err);
-
-/* The exit status that the worst result calls for; an interrupt is trouble. */
-enum status run_status(const struct run_totals *totals);
 
 #endif

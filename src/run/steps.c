@@ -91,6 +91,8 @@ bool step_run(struct trial *trial, struct echo *echo)
 	strcpy(err.message, "lost track of the program");
 	if (trial->run->timeout > 0)
 		step->command.timeout = trial->run->timeout;
+	else if (step->command.timeout <= 0)
+		step->command.timeout = trial->run->default_timeout;
 	if (echo)
 		*echo = (struct echo){ trial->test->id, &step->command };
 	process_run(outcome, &step->command, &err);

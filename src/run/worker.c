@@ -1,6 +1,7 @@
 #include "run/worker.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
@@ -164,7 +165,8 @@ int worker_receive(struct worker *worker)
 
 struct outcome worker_stop(struct worker *worker)
 {
-	const struct process process = { .pid = worker->pid, .command = &(struct command){ 0 } };
+	const struct process process = { .pid = worker->pid,
+					 .command = &(struct command){ .timeout = 0 } };
 
 	/* Later workers hold copies of this end, so closing it would not be enough. */
 	shutdown(worker->socket, SHUT_RDWR);

@@ -58,6 +58,7 @@ struct suite_format {
 };
 
 extern const struct suite_format texttest_format, check_format, workflow_format, case_list_format;
+extern const struct suite_format *const suite_formats[]; /* all of those, and NULL */
 
 int suite_load(struct suite *out, const struct suite_request *request, struct arena *arena,
 	       struct error *err);

@@ -1,0 +1,116 @@
+#include "cmd/ttrun/reports.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/escape.h"
+#include "base/write.h"
+#include "report/console.h"
+#include "report/json_lines.h"
+#include "report/junit.h"
+
+/* Options that a rerun of one test must not have, and how many words each takes. */
+static const struct {
+	const char *name;
+	size_t words;
+} not_for_rerun[] = {
+	{ "--id", 2 },	   { "--shard", 2 }, { "--failed", 1 }, { "--json", 2 },
+	{ "--junit", 2 },  { "--csv", 2 },   { "--html", 2 },	{ "--reportstub", 2 },
+	{ "--engine", 2 }, { "--jobs", 2 },  { "-j", 2 },	{ "-k", 2 },
+};
+
+static size_t words_to_drop(const char *word)
+{
+	for (size_t i = 0; i < ARRAY_LEN(not_for_rerun); i++) {
+		const size_t len = strlen(not_for_rerun[i].name);
+
+		if (strncmp(word, not_for_rerun[i].name, len) == 0 &&
+		    (!word[len] || word[len] == '='))
+			return word[len] ? 1 : not_for_rerun[i].words;
+	}
+	return 0;
+}
+
+static const char *rerun_command(const struct settings *settings)
+{
+	const struct strings *arguments = &settings->arguments;
+	struct strings words = { 0 };
+
+	/* Typed again, these would approve whatever the test then prints. */
+	if (settings->texttest.approve_failed || settings->texttest.rewrite_passed)
+		return NULL;
+	strings_add(settings->arena, &words, "ttrun");
+	for (size_t i = 0; i < arguments->len;) {
+		const size_t dropped = words_to_drop(arguments->items[i]);
+
+		if (!dropped)
+			strings_add(settings->arena, &words, arguments->items[i]);
+		i += dropped ? dropped : 1;
+	}
+	return shell_command(settings->arena, &words);
+}
+
+static bool is_live_terminal(void)
+{
+	const char *terminal = getenv("TERM");
+
+	return isatty(STDOUT_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+int reports_open(struct reports *out, struct session *session, struct error *err)
+{
+	struct settings *settings = &session->settings;
+	const struct console_settings console = {
+		.palette = settings->palette,
+		.root = settings->request.root,
+		.rerun = rerun_command(settings),
+		.case_count = session->suite.cases.len,
+		.is_live = is_live_terminal() && !settings->run.stream,
+		.is_verbose = settings->is_verbose,
+		.shows_tolerance = settings->run.context.measures_tolerance,
+	};
+
+	*out = (struct reports){ console_reporter(&console, settings->arena) };
+	VEC_PUSH(settings->arena, &settings->run.reporters, out->console);
+	if ((settings->json && !(out->json = stream_open(settings->json, err))) ||
+	    (settings->junit && !(out->junit = stream_open(settings->junit, err))))
+		return -1;
+	if (out->json)
+		VEC_PUSH(settings->arena, &settings->run.reporters,
+			 json_lines_reporter(out->json, settings->arena));
+	return 0;
+}
+
+static void say_what_next(const struct session *session)
+{
+	const struct settings *settings = &session->settings;
+	const char *root = settings->request.root;
+	const char *home = getenv("TEXTTEST_HOME");
+	const char *usual = home && *home ? home : suite_find_root(settings->arena, ".");
+
+	if (!session->totals.approvable || settings->texttest.approve_failed)
+		return;
+	fputs("To review and approve the changes: ttapprove", stdout);
+	if (strcmp(usual, root) != 0) {
+		fputs(" -d ", stdout);
+		escape_terminal(stdout, slice_of(shell_word(settings->arena, root)));
+	}
+	putchar('\n');
+}
+
+int reports_close(const struct reports *reports, const struct session *session, struct error *err)
+{
+	const struct settings *settings = &session->settings;
+	struct record record;
+
+	console_finish(reports->console, &session->totals);
+	say_what_next(session);
+	if (reports->json && stream_close(reports->json, settings->json, err) < 0)
+		return -1;
+	if (!reports->junit)
+		return 0;
+	if (session_record(&record, session, err) < 0)
+		return -1;
+	junit_write(reports->junit, &record);
+	return stream_close(reports->junit, settings->junit, err);
+}

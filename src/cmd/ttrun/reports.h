@@ -1,0 +1,18 @@
+/* reports.h: the reports that the settings ask for. */
+#ifndef CMD_TTRUN_REPORTS_H
+#define CMD_TTRUN_REPORTS_H
+
+#include "cmd/ttrun/session.h"
+
+struct reports {
+	struct reporter *console;
+	FILE *json, *junit;
+};
+
+/* Open the files, so that a bad name shows before the run, and add the reporters to its options. */
+int reports_open(struct reports *out, struct session *session, struct error *err);
+
+/* Print the totals, write what is made from the record, and close the files. */
+int reports_close(const struct reports *reports, const struct session *session, struct error *err);
+
+#endif

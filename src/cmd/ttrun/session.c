@@ -1,0 +1,91 @@
+#include "cmd/ttrun/session.h"
+
+#include "base/escape.h"
+#include "base/path.h"
+#include "model/history.h"
+
+int session_load(struct session *session, struct error *err)
+{
+	struct settings *settings = &session->settings;
+	struct suite *suite = &session->suite;
+	struct run_options *run = &settings->run;
+
+	if (suite_load(suite, &settings->request, settings->arena, err) < 0)
+		return -1;
+	for (size_t i = 0; i < suite->problems.len; i++)
+		message(NOWHERE, "%s", suite->problems.items[i]);
+	const size_t found = suite->cases.len;
+
+	if (cases_choose(&suite->cases, &settings->choice, settings->arena, err) < 0)
+		return -1;
+	if (suite->cases.len == 0 && found > 0)
+		return error_set(err, IN_FILE(settings->request.root),
+				 "none of its %zu tests is chosen", found);
+	if (suite->cases.len == 0)
+		return error_set(err, IN_FILE(settings->request.root), "found no test%s",
+				 settings->arguments.len || suite->problems.len ?
+					 "" :
+					 "; 'ttrun --init APP --run COMMAND...' starts a suite");
+	if (settings->only_failed &&
+	    cases_keep_failed(&suite->cases, settings->request.root, settings->arena, err) < 0)
+		return -1;
+	if (run->shard_count) {
+		run->selection = cases_hash(&suite->cases);
+		cases_keep_shard(&suite->cases, run->shard, run->shard_count, settings->arena);
+	}
+	return 0;
+}
+
+void session_announce(const struct session *session)
+{
+	const struct cases *cases = &session->suite.cases;
+	const char *separator = ": ";
+
+	escape_terminal(stdout, slice_of(session->settings.request.root));
+	for (const struct suite_format *const *format = suite_formats; *format; format++) {
+		size_t count = 0;
+
+		for (size_t i = 0; i < cases->len; i++)
+			count += strcmp(cases->items[i]->format, (*format)->name) == 0;
+		if (count) {
+			printf("%s%zu %s", separator, count, (*format)->name);
+			separator = ", ";
+		}
+	}
+	puts(cases->len ? "" : ": no test to run");
+}
+
+int session_prepare(struct session *session, struct error *err)
+{
+	struct settings *settings = &session->settings;
+	const struct run_wishes *wishes = &session->suite.wishes;
+	struct run_options *run = &settings->run;
+
+	run->keep_sandboxes |= wishes->keep_sandboxes;
+	run->context.keeps_all |= wishes->keep_outputs;
+	if (wishes->one_at_a_time)
+		run->jobs = 1;
+	if (wishes->stop_at_failure)
+		run->after_failure = FAIL_THE_REST;
+	session->history_folder = settings->run_folder ?
+					  path_absolute(settings->arena, settings->run_folder) :
+					  history_folder(settings->arena, wishes->history_folder);
+	return history_new_run(&run->context.directory, session->history_folder,
+			       wishes->label ? wishes->label : "console", settings->arena, err);
+}
+
+int session_run(struct session *session, struct error *err)
+{
+	const int status =
+		run_cases(&session->totals, &session->suite.cases, &session->settings.run, err);
+
+	if (!session->totals.was_interrupted)
+		history_prune(session->history_folder, session->settings.request.root);
+	return status;
+}
+
+int session_record(struct record *out, const struct session *session, struct error *err)
+{
+	return record_read(out, session->settings.run.context.directory, NULL,
+			   session->settings.arena, err);
+}

@@ -1,0 +1,29 @@
+/* session.h: the steps that ttrun's modes share: load the chosen tests, and run them. */
+#ifndef CMD_TTRUN_SESSION_H
+#define CMD_TTRUN_SESSION_H
+
+#include "cmd/ttrun/settings.h"
+
+struct session {
+	struct settings settings;
+	struct suite suite; /* its cases are the chosen ones */
+	const char *history_folder;
+	struct run_totals totals;
+};
+
+/* Load and choose.  Finding no test is an error, unless --failed or a shard leaves none. */
+int session_load(struct session *session, struct error *err);
+
+/* The root and the count of each format, on one line. */
+void session_announce(const struct session *session);
+
+/* Make the run directory, and take up the suite's wishes. */
+int session_prepare(struct session *session, struct error *err);
+
+/* Run the cases, into `totals`, with whatever reporters the settings have by now. */
+int session_run(struct session *session, struct error *err);
+
+/* The record of that run. */
+int session_record(struct record *out, const struct session *session, struct error *err);
+
+#endif

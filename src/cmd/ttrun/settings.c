@@ -1,0 +1,245 @@
+#include "cmd/ttrun/settings.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/machine.h"
+#include "base/path.h"
+#include "cmd/options.h"
+#include "config/ini.h"
+
+static const char *const ini_sections_known[] = { "run",	 "workflow", "marker.*",
+						  "validator.*", "target.*", "differential",
+						  "revision",	 "slurm",    NULL };
+
+static const char *const run_keys[] = { "jobs",	   "timeout", "retries",      "fail_fast",
+					"stream",  "run_dir", "output_limit", "formats",
+					"exclude", "json",    "junit",	      NULL };
+
+/* What the command line leaves unset, where 0 is a value. */
+static const unsigned unset_count = UINT_MAX;
+static const double unset_seconds = -1;
+
+/* Options that do not go into the settings as they are typed. */
+struct typed {
+	struct strings paths;
+	const char *shard;
+	bool fail_fast;
+};
+
+static void parse_options(struct settings *out, struct typed *typed, int argc, char **argv)
+{
+	const struct option_row rows[] = {
+		{ .help = "Starting" },
+		{ "init", 0, "APP", "make a suite here, with a first test",
+		  .text = &out->new_application },
+		{ "add", 0, "NAME", "add a test to it", .text = &out->new_test },
+		{ "run", 0, "COMMAND...", "that test's command; it comes last",
+		  .rest = &out->command },
+		{ .help = "Choosing" },
+		{ NULL, 'k', "EXPR", "ids that hold these words, with and, or, not",
+		  .text = &out->choice.expression },
+		{ "id", 0, "ID", "the test with this very id; repeats", .list = &out->choice.ids },
+		{ "failed", 0, NULL, "tests whose latest result is a failure",
+		  .flag = &out->only_failed },
+		{ "shard", 0, "I/N", "part I of N, the same on every machine",
+		  .text = &typed->shard },
+		{ "list", 0, NULL, "only list the chosen tests", .flag = &out->only_list },
+		{ "variant", 0, "V[,V]", "workflows: replace the variant key",
+		  .list = &out->request.variants },
+		{ "model_version", 0, "V", NULL, .list = &out->request.variants },
+		{ "set", 0, "KEY=VALUE", "workflows: add to every configuration",
+		  .list = &out->request.assignments },
+		{ "resources", 0, "DIR", "workflows: where references lead",
+		  .text = &out->request.resources },
+		{ .help = "Running" },
+		{ "jobs", 'j', "N", "cores to fill (all that may be used)",
+		  .count = &out->run.jobs },
+		{ "timeout", 0, "SECONDS", "end a program that takes longer",
+		  .seconds = &out->run.context.timeout },
+		{ "retries", 0, "N", "try a failing test up to N more times",
+		  .count = &out->run.retries },
+		{ "fail-fast", 0, NULL, "start no test after a failure",
+		  .flag = &typed->fail_fast },
+		{ "stream", 0, NULL, "show the programs' output as it comes",
+		  .flag = &out->run.stream },
+		{ "run-dir", 0, "DIR", "keep the run there, not in $TEXTTEST_TMP",
+		  .text = &out->run_folder },
+		{ .help = "Reporting" },
+		{ "verbose", 0, NULL, "show passes and their notes too", .flag = &out->is_verbose },
+		{ "tolerance-used", 0, NULL, "show how much of its tolerance each test uses",
+		  .flag = &out->run.context.measures_tolerance },
+		{ "json", 0, "FILE", "write an object a line, as each test ends",
+		  .text = &out->json },
+		{ "junit", 0, "FILE", "write JUnit XML", .text = &out->junit },
+		{ 0 },
+	};
+	const struct program program = {
+		"ttrun",
+		"[OPTIONS] [PATH...]",
+		"Run the TextTest suites, .check files, workflows and case lists at or below each PATH.",
+		(const struct option_row *const[]){ rows, NULL },
+		texttest_flags_help,
+	};
+	const struct command_line line = options_parse(&program, argc, argv, out->arena);
+
+	typed->paths = line.operands;
+	out->palette = palette_for(stdout, line.color);
+}
+
+static void read_shard(struct run_options *run, const char *text)
+{
+	char *slash;
+	char *end = NULL;
+	const long shard = strtol(text, &slash, 10);
+	const long count = *slash == '/' ? strtol(slash + 1, &end, 10) : 0;
+
+	if (!end || *end || shard < 1 || shard > count || count > INT_MAX)
+		usage_error("--shard needs I/N, with I from 1 to N, not '%s'", text);
+	run->shard = (unsigned)shard;
+	run->shard_count = (unsigned)count;
+}
+
+static void check_usage(const struct settings *settings)
+{
+	const bool is_starting = settings->new_application || settings->new_test;
+
+	if (settings->new_application && settings->new_test)
+		usage_error("give --init or --add, not both");
+	if (is_starting && settings->command.len == 0)
+		usage_error("--init and --add end with --run COMMAND...");
+	if (!is_starting && settings->command.len > 0)
+		usage_error("--run goes with --init or --add");
+}
+
+int request_set_root(struct suite_request *request, const char *root, struct arena *arena,
+		     struct error *err)
+{
+	request->root = path_absolute(arena, root);
+	if (ini_load(&request->settings, path_join(arena, request->root, INI_NAME), arena, err) <
+		    0 ||
+	    ini_check_sections(request->settings, ini_sections_known, err) < 0)
+		return -1;
+	return ini_check_keys(request->settings, "run", run_keys, err);
+}
+
+/* The root of the first path, or what holds them all if they have no root in common. */
+static const char *shared_root(struct arena *arena, const struct strings *paths)
+{
+	const char *root = suite_find_root(arena, paths->len ? paths->items[0] : ".");
+
+	for (size_t i = 1; i < paths->len; i++)
+		while (!path_below(root, paths->items[i]))
+			root = suite_find_root(arena, path_folder(arena, root));
+	return root;
+}
+
+/* A path is sought from the working directory, and then from a root that was given. */
+static int read_paths(struct settings *out, const struct strings *typed, const char *given_root,
+		      struct error *err)
+{
+	for (size_t i = 0; i < typed->len; i++) {
+		const char *path = path_absolute(out->arena, typed->items[i]);
+
+		if (given_root && (!file_exists(path) || !path_below(given_root, path)))
+			path = path_clean(out->arena,
+					  path_join(out->arena, given_root, typed->items[i]));
+		if (!file_exists(path))
+			return error_set(err, IN_FILE(typed->items[i]), "no such file or folder");
+		if (given_root && !path_below(given_root, path))
+			return error_set(err, IN_FILE(typed->items[i]), "is not under the root, %s",
+					 given_root);
+		strings_add(out->arena, &out->request.paths, path);
+	}
+	return 0;
+}
+
+static int find_root(struct settings *out, const struct strings *paths, struct error *err)
+{
+	const char *root = out->texttest.home;
+
+	if (!root && paths->len == 0)
+		root = out->new_application ? "." : getenv("TEXTTEST_HOME");
+	root = root && *root ? path_absolute(out->arena, root) : NULL;
+	if (root && !is_folder(root) && !out->new_application)
+		return error_set(err, IN_FILE(root), "the root is no folder");
+	if (read_paths(out, paths, root, err) < 0)
+		return -1;
+	if (!root) {
+		if (paths->len == 0)
+			strings_add(out->arena, &out->request.paths,
+				    path_absolute(out->arena, "."));
+		root = shared_root(out->arena, &out->request.paths);
+	}
+	if (strings_contain(&out->request.paths, root))
+		out->request.paths.len = 0;
+	return request_set_root(&out->request, root, out->arena, err);
+}
+
+static void default_path(const struct settings *settings, const char **path, const char *key)
+{
+	const char *text = ini_text(settings->request.settings, "run", key);
+
+	if (!*path && text && *text)
+		*path = path_join(settings->arena, settings->request.root, text);
+}
+
+static int apply_defaults(struct settings *out, bool fail_fast, struct error *err)
+{
+	const struct ini *ini = out->request.settings;
+	struct run_options *run = &out->run;
+	struct run_options usual = { .output_limit_mb = DEFAULT_OUTPUT_LIMIT_MB };
+	bool usually_fails_fast = false;
+
+	if (ini_count(&usual.jobs, ini, "run", "jobs", err) < 0 ||
+	    ini_count(&usual.retries, ini, "run", "retries", err) < 0 ||
+	    ini_count(&usual.output_limit_mb, ini, "run", "output_limit", err) < 0 ||
+	    ini_number(&usual.context.default_timeout, ini, "run", "timeout", err) < 0 ||
+	    ini_flag(&usual.stream, ini, "run", "stream", err) < 0 ||
+	    ini_flag(&usually_fails_fast, ini, "run", "fail_fast", err) < 0)
+		return -1;
+	if (run->jobs == unset_count)
+		run->jobs = usual.jobs;
+	if (run->jobs == 0)
+		run->jobs = usable_cores();
+	if (run->retries == unset_count)
+		run->retries = usual.retries;
+	if (run->context.timeout < 0)
+		run->context.default_timeout = usual.context.default_timeout;
+	run->context.timeout = MAX(run->context.timeout, 0);
+	run->output_limit_mb = usual.output_limit_mb;
+	run->stream |= usual.stream;
+	run->after_failure = fail_fast || usually_fails_fast ? SKIP_THE_REST : CARRY_ON;
+	default_path(out, &out->run_folder, "run_dir");
+	default_path(out, &out->json, "json");
+	default_path(out, &out->junit, "junit");
+	return 0;
+}
+
+int settings_read(struct settings *out, int argc, char **argv, struct arena *arena,
+		  struct error *err)
+{
+	struct typed typed = { 0 };
+
+	*out = (struct settings){
+		.arena = arena,
+		.run = { .jobs = unset_count,
+			 .retries = unset_count,
+			 .context.timeout = unset_seconds },
+	};
+	for (int i = 1; i < argc; i++)
+		strings_add(arena, &out->arguments, argv[i]);
+	if (texttest_flags_take(&out->texttest, &argc, argv, arena, err) < 0)
+		return -1;
+	parse_options(out, &typed, argc, argv);
+	check_usage(out);
+	if (typed.shard)
+		read_shard(&out->run, typed.shard);
+	if (find_root(out, &typed.paths, err) < 0 || apply_defaults(out, typed.fail_fast, err) < 0)
+		return -1;
+	out->request.texttest = &out->texttest;
+	out->request.timeout = out->run.context.timeout;
+	out->run.context.root = out->request.root;
+	return 0;
+}

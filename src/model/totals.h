@@ -1,0 +1,22 @@
+/* totals.h: a run's results, counted. */
+#ifndef MODEL_TOTALS_H
+#define MODEL_TOTALS_H
+
+#include "model/result.h"
+
+struct run_totals {
+	size_t verdicts[VERDICT_COUNT];
+	size_t flaky;
+	size_t approvable; /* failures that have an output to approve */
+	size_t unfinished; /* cases left without a result by an interrupt */
+	size_t assertions_passed, assertions_failed;
+	bool was_interrupted;
+	double seconds;
+};
+
+void totals_add(struct run_totals *totals, const struct result *result);
+
+/* The exit status that the worst result calls for; an interrupt is trouble. */
+enum status run_status(const struct run_totals *totals);
+
+#endif

@@ -1,0 +1,190 @@
+#include "report/console.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "base/escape.h"
+#include "base/machine.h"
+#include "report/findings.h"
+
+enum { USUAL_COLUMNS = 80 };
+
+static const char indent[] = "    ";
+
+struct console {
+	struct reporter reporter;
+	struct console_settings settings;
+	struct arena *arena;
+	struct cases running;
+	size_t ended, failed;
+	double started;
+	bool shows_progress;
+};
+
+static void erase_progress(struct console *console)
+{
+	if (console->shows_progress)
+		fputs("\r\033[K", stdout);
+	console->shows_progress = false;
+}
+
+/* It must fit on one line, so an id is cut short and shown in ASCII. */
+static void draw_progress(struct console *console)
+{
+	struct winsize size = { 0 };
+
+	ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+	erase_progress(console);
+	int room = (size.ws_col ? size.ws_col : USUAL_COLUMNS) - 1;
+
+	room -= printf("[%zu/%zu, %zu failed, %.0f s]", console->ended,
+		       console->settings.case_count, console->failed,
+		       clock_seconds() - console->started);
+	for (size_t i = 0; i < console->running.len && room-- > 0; i++) {
+		putchar(' ');
+		for (const char *id = console->running.items[i]->id; *id && room-- > 0; id++)
+			putchar(*id >= ' ' && *id <= '~' ? *id : '?');
+	}
+	console->shows_progress = true;
+}
+
+static void on_tick(struct reporter *self)
+{
+	struct console *console = (struct console *)self;
+
+	if (console->settings.is_live)
+		draw_progress(console);
+	fflush(stdout);
+}
+
+static void on_start(struct reporter *self, const struct test_case *test)
+{
+	struct console *console = (struct console *)self;
+
+	if (console->settings.is_live)
+		VEC_PUSH(console->arena, &console->running, (struct test_case *)test);
+}
+
+static void forget(struct cases *running, const struct test_case *test)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < running->len; i++)
+		if (running->items[i] != test)
+			running->items[kept++] = running->items[i];
+	running->len = kept;
+}
+
+static const char *color_of(const struct palette *palette, enum verdict verdict)
+{
+	if (verdict == VERDICT_PASS)
+		return palette->good;
+	return verdict >= VERDICT_FAIL ? palette->bad : palette->notice;
+}
+
+static void write_line(const struct console_settings *settings, const struct result *result)
+{
+	const size_t assertions = result->assertions_passed + result->assertions_failed;
+
+	printf("%s%-6s%s ", color_of(settings->palette, result->verdict),
+	       verdict_name(result->verdict), settings->palette->reset);
+	escape_terminal(stdout, slice_of(result->id));
+	if (result->is_flaky)
+		printf(" (flaky: passed at attempt %u)", result->attempts);
+	if (assertions)
+		printf(" (%zu of %zu assertions hold)", result->assertions_passed, assertions);
+	if (settings->shows_tolerance && result->verdict == VERDICT_PASS)
+		printf(" (uses %.2g%% of its tolerance)", result->tolerance_used * 100);
+	if (result->summary) {
+		fputs(": ", stdout);
+		escape_terminal(stdout, slice_of(result->summary));
+	}
+	putchar('\n');
+}
+
+static void write_hint(const struct palette *palette, const char *label, const char *text)
+{
+	printf("%s%s%s: ", indent, palette->faint, label);
+	escape_terminal(stdout, slice_of(text));
+	printf("%s\n", palette->reset);
+}
+
+static void write_hints(const struct console_settings *settings, const struct result *result)
+{
+	struct arena *arena = arena_new();
+
+	if (result->sandbox)
+		write_hint(settings->palette, "sandbox", result->sandbox);
+	if (settings->rerun)
+		write_hint(settings->palette, "rerun",
+			   arena_printf(arena, "%s --id %s", settings->rerun,
+					shell_word(arena, result->id)));
+	arena_free(arena);
+}
+
+static bool is_worth_a_line(const struct console_settings *settings, const struct result *result)
+{
+	if (!settings->is_live || settings->is_verbose || settings->shows_tolerance)
+		return true;
+	return result->attempts > 0 &&
+	       (result->summary || result->is_flaky || result->assertions_passed);
+}
+
+static void on_result(struct reporter *self, const struct test_case *test,
+		      const struct result *result)
+{
+	struct console *console = (struct console *)self;
+	const struct console_settings *settings = &console->settings;
+	const struct findings_style style = { indent, settings->palette, settings->root,
+					      settings->is_verbose ? VERDICT_PASS : VERDICT_FAIL };
+
+	forget(&console->running, test);
+	console->ended++;
+	console->failed += result->verdict >= VERDICT_FAIL;
+	if (!is_worth_a_line(settings, result))
+		return;
+	erase_progress(console);
+	write_line(settings, result);
+	if (result->findings.len > 0)
+		findings_write(stdout, result, &style);
+	if (result->verdict >= VERDICT_FAIL && result->attempts > 0)
+		write_hints(settings, result);
+}
+
+struct reporter *console_reporter(const struct console_settings *settings, struct arena *arena)
+{
+	struct console *console = ARENA_NEW(arena, struct console);
+
+	console->reporter = (struct reporter){ on_start, on_result, on_tick, !settings->is_live };
+	console->settings = *settings;
+	console->arena = arena;
+	console->started = clock_seconds();
+	return &console->reporter;
+}
+
+static void write_count(size_t count, const char *what)
+{
+	if (count)
+		printf(", %zu %s", count, what);
+}
+
+void console_finish(struct reporter *console, const struct run_totals *totals)
+{
+	const struct palette *palette = ((struct console *)console)->settings.palette;
+	const size_t assertions = totals->assertions_passed + totals->assertions_failed;
+
+	erase_progress((struct console *)console);
+	printf("%s%zu passed", run_status(totals) == STATUS_SAME ? palette->good : palette->bad,
+	       totals->verdicts[VERDICT_PASS]);
+	if (totals->flaky)
+		printf(" (%zu flaky)", totals->flaky);
+	printf(", %zu failed", totals->verdicts[VERDICT_FAIL]);
+	write_count(totals->verdicts[VERDICT_BROKEN], "broken");
+	write_count(totals->verdicts[VERDICT_KNOWN], "known");
+	write_count(totals->verdicts[VERDICT_SKIP], "skipped");
+	write_count(totals->unfinished, "not run");
+	printf("%s in %.2f s", palette->reset, totals->seconds);
+	if (assertions)
+		printf("; %zu of %zu assertions hold", totals->assertions_passed, assertions);
+	puts(totals->was_interrupted ? "; interrupted" : "");
+}

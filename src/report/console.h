@@ -1,0 +1,27 @@
+/* console.h: a run on standard output.
+ *
+ * A terminal gets a progress line, and each test that does not simply pass as it ends.  Anything
+ * else gets a plain line for each test, in the order of the cases. */
+#ifndef REPORT_CONSOLE_H
+#define REPORT_CONSOLE_H
+
+#include "base/color.h"
+#include "model/totals.h"
+#include "report/reporter.h"
+
+struct console_settings {
+	const struct palette *palette;
+	const char *root;
+	const char *rerun; /* the command that, with "--id ID" after it, runs one test; or NULL */
+	size_t case_count;
+	bool is_live; /* show the progress line */
+	bool is_verbose; /* show passes and their notes too */
+	bool shows_tolerance;
+};
+
+struct reporter *console_reporter(const struct console_settings *settings, struct arena *arena);
+
+/* Take the progress line away, and print the totals. */
+void console_finish(struct reporter *console, const struct run_totals *totals);
+
+#endif
