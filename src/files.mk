@@ -129,11 +129,19 @@ libttkit_a_SOURCES = \
 	src/filter/syntax.h \
 	src/filter/trace.h \
 	src/model/case.h \
+	src/model/codec.c \
+	src/model/codec.h \
+	src/model/history.c \
 	src/model/history.h \
 	src/model/plan.h \
+	src/model/record.c \
 	src/model/record.h \
+	src/model/record_fields.c \
+	src/model/record_fields.h \
 	src/model/result.c \
 	src/model/result.h \
+	src/model/totals.c \
+	src/model/totals.h \
 	src/model/trial.c \
 	src/model/trial.h \
 	src/number/decimal.c \
@@ -160,17 +168,49 @@ libttkit_a_SOURCES = \
 	src/regex/lines.h \
 	src/regex/regex.h \
 	src/regex/template.h \
+	src/report/console.c \
+	src/report/console.h \
+	src/report/findings.c \
+	src/report/findings.h \
 	src/report/folder_report.c \
 	src/report/folder_report.h \
 	src/report/json_lines.c \
 	src/report/json_lines.h \
+	src/report/junit.c \
+	src/report/junit.h \
 	src/report/reporter.h \
 	src/report/difference/write.h \
 	src/report/tfel/steps.c \
 	src/report/tfel/steps.h \
 	src/report/tfel/tfel.c \
 	src/report/tfel/tfel.h \
+	src/run/attempt.c \
+	src/run/attempt.h \
+	src/run/echo.c \
+	src/run/echo.h \
+	src/run/excerpt.c \
+	src/run/excerpt.h \
+	src/run/explain.c \
+	src/run/explain.h \
+	src/run/ledger.c \
+	src/run/ledger.h \
+	src/run/queue.c \
+	src/run/queue.h \
 	src/run/run.h \
+	src/run/sandbox.c \
+	src/run/sandbox.h \
+	src/run/scheduler.c \
+	src/run/steps.c \
+	src/run/steps.h \
+	src/run/worker.c \
+	src/run/worker.h \
+	src/suite/choose.c \
+	src/suite/choose.h \
+	src/suite/groups.c \
+	src/suite/groups.h \
+	src/suite/search.c \
+	src/suite/search.h \
+	src/suite/suite.c \
 	src/suite/suite.h \
 	src/suite/check/check.c \
 	src/suite/check/check.h \
@@ -234,6 +274,7 @@ libttkit_a_SOURCES = \
 	src/table/yaml.h \
 	src/table/yaml_read.c \
 	src/table/yaml_write.c \
+	src/validate/standard.c \
 	src/validate/standard.h \
 	src/validate/check/area.c \
 	src/validate/check/cleaning.c \
@@ -261,6 +302,13 @@ ttfilter_SOURCES =
 ttdiff_SOURCES =
 
 ttrun_SOURCES = \
+	src/cmd/ttrun/main.c \
+	src/cmd/ttrun/reports.c \
+	src/cmd/ttrun/reports.h \
+	src/cmd/ttrun/session.c \
+	src/cmd/ttrun/session.h \
+	src/cmd/ttrun/settings.c \
+	src/cmd/ttrun/settings.h \
 	src/cmd/ttrun/start.h \
 	src/cmd/ttrun/texttest.h
 

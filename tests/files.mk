@@ -1,8 +1,12 @@
 # The tests, and the files that they read.
 
 unit_tests = \
+	tests/unit/base/file_test \
+	tests/unit/base/text_test \
 	tests/unit/diff/diff_test \
 	tests/unit/expr/expr_test \
+	tests/unit/model/record_test \
+	tests/unit/process/process_test \
 	tests/unit/regex/ecmascript_test \
 	tests/unit/suite/check_script_test \
 	tests/unit/table/columns_test \
@@ -11,7 +15,8 @@ unit_tests = \
 
 program_tests = \
 	tests/e2e/check_data_test.py \
-	tests/e2e/check_test.py
+	tests/e2e/check_test.py \
+	tests/e2e/manual_test.py
 
 test_files = \
 	tests/slurm-local \
@@ -27,4 +32,7 @@ test_files = \
 	tests/conformance/suites.jsonl \
 	tests/conformance/verdict.jsonl \
 	tests/e2e/harness.py \
+	tests/e2e/run \
+	tests/lint/layers \
+	tests/lint/run \
 	tests/unit/unit.h

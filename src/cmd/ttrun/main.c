@@ -92,7 +92,7 @@ int main(int argc, char **argv)
 	struct arena *arena = arena_new();
 	struct session session = { 0 };
 	struct error err;
-	int status = settings_read(&session.settings, argc, argv, arena, &err);
+	int status = settings_gather(&session.settings, argc, argv, arena, &err);
 
 	if (status == 0)
 		status = run_mode(&session, &err);

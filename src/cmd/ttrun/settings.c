@@ -217,7 +217,7 @@ static int apply_defaults(struct settings *out, bool fail_fast, struct error *er
 	return 0;
 }
 
-int settings_read(struct settings *out, int argc, char **argv, struct arena *arena,
+int settings_gather(struct settings *out, int argc, char **argv, struct arena *arena,
 		  struct error *err)
 {
 	struct typed typed = { 0 };

@@ -29,7 +29,7 @@ struct settings {
 };
 
 /* Bad usage exits. */
-int settings_read(struct settings *out, int argc, char **argv, struct arena *arena,
+int settings_gather(struct settings *out, int argc, char **argv, struct arena *arena,
 		  struct error *err);
 
 /* Take `root` as the root, with its ttkit.ini. */

@@ -1,0 +1,60 @@
+include src/files.mk
+include man/files.mk
+include data/files.mk
+include tests/files.mk
+
+AM_CPPFLAGS = -include build-config.h -I$(srcdir)/src -I$(srcdir)/tests/unit \
+	-DPKGLIBEXECDIR='"$(pkglibexecdir)"' \
+	$(PCRE2_CFLAGS) $(YAML_CFLAGS) $(JSON_CFLAGS) $(ZLIB_CFLAGS) $(XXHASH_CFLAGS) \
+	$(CFITSIO_CFLAGS) $(HDF5_CFLAGS) $(CMOCKA_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef \
+	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wvla \
+	-Wno-missing-field-initializers $(EXTRA_CFLAGS)
+AM_LDFLAGS = -Wl,--as-needed
+ARFLAGS = cr
+
+noinst_LIBRARIES = libttkit.a
+bin_PROGRAMS = ttfilter ttdiff ttrun ttapprove ttcheck
+pkglibexec_PROGRAMS = ttkit-read
+program_libs = libttkit.a $(CORE_LIBS) -lm
+LDADD = $(program_libs) $(CMOCKA_LIBS)
+ttfilter_LDADD = $(program_libs)
+ttdiff_LDADD = $(program_libs)
+ttrun_LDADD = $(program_libs)
+ttapprove_LDADD = $(program_libs)
+ttcheck_LDADD = $(program_libs)
+ttkit_read_LDADD = $(program_libs) $(CFITSIO_LIBS) $(HDF5_LIBS)
+
+EXTRA_DIST = README.md bootstrap src/README $(example_files) $(program_tests) $(test_files)
+
+# The examples keep their folders, and their scripts stay executable.
+install-data-local:
+	for file in $(example_files); do \
+		target="$(DESTDIR)$(pkgdatadir)/$${file#data/}"; \
+		$(MKDIR_P) "$${target%/*}" || exit 1; \
+		if test -x "$(srcdir)/$$file"; then $(INSTALL_SCRIPT) "$(srcdir)/$$file" "$$target"; \
+		else $(INSTALL_DATA) "$(srcdir)/$$file" "$$target"; fi || exit 1; \
+	done
+
+uninstall-local:
+	for file in $(example_files); do rm -f "$(DESTDIR)$(pkgdatadir)/$${file#data/}"; done
+
+check_PROGRAMS = $(unit_tests)
+TESTS = $(unit_tests) $(program_tests) \
+	tests/conformance/filter.jsonl \
+	tests/conformance/verdict.jsonl \
+	tests/conformance/reported.jsonl \
+	tests/conformance/suites.jsonl \
+	tests/conformance/check.jsonl
+TEST_EXTENSIONS = .py .jsonl
+AM_TESTS_ENVIRONMENT = export TTKIT_BIN="$(abs_builddir)" PYTHONDONTWRITEBYTECODE=1;
+PY_LOG_COMPILER = python3 $(srcdir)/tests/e2e/run
+JSONL_LOG_COMPILER = python3 $(srcdir)/tests/conformance/run --bin .
+
+bench: all
+	python3 $(srcdir)/tests/bench/run --bin . $(BENCH_FLAGS)
+
+lint: all
+	$(srcdir)/tests/lint/run $(DEFS) -I. $(AM_CPPFLAGS) $(AM_CFLAGS)
+
+.PHONY: bench lint
