@@ -2,17 +2,19 @@
 #ifndef REPORT_DIFFERENCE_WRITE_H
 #define REPORT_DIFFERENCE_WRITE_H
 
+#include <limits.h>
 #include <stdio.h>
 
 #include "base/color.h"
 #include "compare/difference.h"
 #include "diff/diff.h"
 
-enum { DEFAULT_CONTEXT = 3 };
+enum { DEFAULT_CONTEXT = 3, WHOLE_CONTEXT = INT_MAX, NARROWEST_PAGE = 40 };
 
 /* A zeroed style gives a unified diff with no header, context or colour, and bytes as they are. */
 struct difference_style {
 	const char *standard_label, *actual_label; /* both, or neither for no header */
+	bool labels_are_paths; /* and are written so that patch(1) reads them whole */
 	unsigned context; /* unchanged lines around each hunk */
 	const struct palette *palette; /* NULL for no colour */
 	bool harmless; /* control characters and stray bytes are escaped, as a terminal needs */

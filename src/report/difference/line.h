@@ -1,0 +1,35 @@
+/* line.h: one line of a text as it is shown: marked, and cut to a width.  Private to this folder. */
+#ifndef REPORT_DIFFERENCE_LINE_H
+#define REPORT_DIFFERENCE_LINE_H
+
+#include "report/difference/marks.h"
+#include "report/difference/printer.h"
+
+struct shown_line {
+	struct slice text; /* without its LF */
+	size_t focus; /* the first byte of the change, which a cut must keep in sight */
+	struct marks marks;
+};
+
+/* Make ready two lines of `text`, with their LFs, that stand against each other.  One that is not
+ * there has no bytes at all. */
+void lines_prepare(struct shown_line *standard, struct shown_line *actual,
+		   struct slice standard_line, struct slice actual_line,
+		   const struct text_difference *text, const struct printer *printer);
+
+/* The same for a line that stands alone. */
+void line_prepare(struct shown_line *shown, struct slice line, const struct printer *printer);
+
+/* The first byte to show so that the focus is in sight, if there is room for `width`. */
+size_t line_first_shown(const struct shown_line *line, size_t width);
+
+/* Print `part` of the line's text, with its marks.  `print` is given each piece. */
+void line_print_part(const struct printer *printer, const struct shown_line *line,
+		     struct slice part, void (*print)(void *context, struct slice piece),
+		     void *context);
+
+/* Bytes `start` to `end` of `text`, as far as it goes, with each end moved back to the start of its
+ * character. */
+struct slice characters_between(struct slice text, size_t start, size_t end);
+
+#endif

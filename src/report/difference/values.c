@@ -1,0 +1,73 @@
+#include "report/difference/values.h"
+
+#include <float.h>
+#include <math.h>
+
+enum { USUAL_DIGITS = 3 };
+
+bool start_line(struct printer *printer, struct lead_in lead_in)
+{
+	if (!printer_takes_line(printer))
+		return false;
+	print_string(printer, lead_in.prefix);
+	if (lead_in.name) {
+		print_inline(printer, lead_in.name);
+		print_string(printer, ": ");
+	}
+	return true;
+}
+
+/* With as many digits as it takes to see that the error is the larger. */
+static void print_margin(const struct printer *printer, const struct discrepancy *value)
+{
+	char error[32], limit[32];
+
+	for (int digits = USUAL_DIGITS; digits <= DBL_DIG; digits++) {
+		snprintf(error, sizeof(error), "%.*g", digits, value->error);
+		snprintf(limit, sizeof(limit), "%.*g", digits, value->limit);
+		if (strcmp(error, limit) != 0)
+			break;
+	}
+	fprintf(printer->out, " (error %s, limit %s)", error, limit);
+}
+
+static void print_side(const struct printer *printer, const char *words, const char *color,
+		       const char *value)
+{
+	print_string(printer, words);
+	print_string(printer, color);
+	print_inline(printer, *value ? value : "\"\"");
+	print_string(printer, printer->style.palette->reset);
+}
+
+static void print_value(const struct printer *printer, const struct discrepancy *value)
+{
+	const struct palette *palette = printer->style.palette;
+
+	print_inline(printer, value->where);
+	if (value->standard)
+		print_side(printer, value->actual ? ": standard " : ": only in the standard: ",
+			   palette->bad, value->standard);
+	if (value->actual)
+		print_side(printer, value->standard ? ", actual " : ": only in the actual: ",
+			   palette->good, value->actual);
+	if (value->is_numeric && !isnan(value->error))
+		print_margin(printer, value);
+	print_string(printer, "\n");
+}
+
+void print_values(struct printer *printer, const struct discrepancies *values, size_t most,
+		  struct lead_in lead_in)
+{
+	const size_t shown = MIN(values->len, most);
+
+	for (size_t i = 0; i < shown; i++)
+		if (start_line(printer, lead_in))
+			print_value(printer, &values->items[i]);
+	if (values->total <= shown || !start_line(printer, lead_in))
+		return;
+	fprintf(printer->out, "and %zu more, %zu in all%s", values->total - shown, values->total,
+		values->worst.where ? "; the worst is at " : "\n");
+	if (values->worst.where)
+		print_value(printer, &values->worst);
+}

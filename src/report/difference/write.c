@@ -1,0 +1,199 @@
+#include "report/difference/write.h"
+
+#include <stdint.h>
+
+#include "base/path.h"
+#include "report/difference/layouts.h"
+#include "report/difference/values.h"
+
+/* A text's numbers are in its diff too, so a few are enough. */
+enum { NUMBERS_EXPLAINED = 5 };
+
+static void print_label(struct printer *printer, const char *sign, const char *label, bool is_path)
+{
+	if (!printer_takes_line(printer))
+		return;
+	print_string(printer, printer->style.palette->strong);
+	print_string(printer, sign);
+	if (strchr(label, '\n'))
+		print_inline(printer, label);
+	else
+		print_text(printer, slice_of(label));
+	print_string(printer, printer->style.palette->reset);
+	/* Without a tab, patch(1) takes a name to end at its first space. */
+	print_string(printer, is_path && strchr(label, ' ') ? "\t\n" : "\n");
+}
+
+static void print_header(struct printer *printer)
+{
+	const struct difference_style *style = &printer->style;
+
+	if (!style->standard_label)
+		return;
+	print_label(printer, "--- ", style->standard_label, style->labels_are_paths);
+	print_label(printer, "+++ ", style->actual_label, style->labels_are_paths);
+}
+
+static void print_passage(struct printer *printer, const struct text_difference *text, size_t first,
+			  size_t count)
+{
+	const struct passage passage = passage_of(text, first, count, printer->style.context);
+
+	if (!printer->style.side_by_side || printer->style.context != WHOLE_CONTEXT)
+		passage_print_heading(printer, &passage);
+	if (printer->style.side_by_side)
+		print_side_by_side(printer, text, &passage);
+	else
+		print_unified(printer, text, &passage);
+}
+
+static void print_diff(struct printer *printer, const struct text_difference *text)
+{
+	if (text->hunks.len > 0)
+		print_header(printer);
+	for (size_t first = 0, count; first < text->hunks.len && !ferror(printer->out);
+	     first += count) {
+		count = passage_length(text, first, printer->style.context);
+		print_passage(printer, text, first, count);
+	}
+}
+
+static void print_bytes(struct printer *printer)
+{
+	if (!printer_takes_line(printer))
+		return;
+	print_string(printer, "Binary files ");
+	if (printer->style.standard_label) {
+		print_inline(printer, printer->style.standard_label);
+		print_string(printer, " and ");
+		print_inline(printer, printer->style.actual_label);
+		print_string(printer, " ");
+	}
+	print_string(printer, "differ\n");
+}
+
+static void print_note(struct printer *printer, const char *note, struct lead_in lead_in)
+{
+	if (!start_line(printer, lead_in))
+		return;
+	print_inline(printer, note);
+	print_string(printer, "\n");
+}
+
+static void print_notes(struct printer *printer, const struct difference *difference,
+			struct lead_in lead_in)
+{
+	for (size_t i = 0; i < difference->notes.len; i++)
+		print_note(printer, difference->notes.items[i], lead_in);
+}
+
+static bool has_diff(const struct difference *difference)
+{
+	return difference->shape == SHAPE_TEXT && difference->text;
+}
+
+static void print_diff_of_file(struct printer *printer, const struct difference *file)
+{
+	const struct difference_style folders = printer->style;
+	struct arena *arena = arena_new();
+
+	printer->style.standard_label =
+		path_join(arena, folders.standard_label ? folders.standard_label : "", file->name);
+	printer->style.actual_label =
+		path_join(arena, folders.actual_label ? folders.actual_label : "", file->name);
+	print_diff(printer, file->text);
+	printer->style = folders;
+	arena_free(arena);
+}
+
+/* In a folder, all but the diffs of texts is said in lines that start with the file's name. */
+static void print_file(struct printer *printer, const struct difference *file)
+{
+	const struct lead_in lead_in = { "", file->name };
+
+	if (has_diff(file)) {
+		print_diff_of_file(printer, file);
+		return;
+	}
+	print_notes(printer, file, lead_in);
+	print_values(printer, &file->values, SIZE_MAX, lead_in);
+	if (file->notes.len + file->values.total == 0)
+		print_note(printer, "differs", lead_in);
+}
+
+static void print_difference(struct printer *printer, const struct difference *difference)
+{
+	if (difference->same)
+		return;
+	if (has_diff(difference)) {
+		print_diff(printer, difference->text);
+	} else if (difference->shape == SHAPE_BYTES) {
+		print_bytes(printer);
+	} else if (difference->shape == SHAPE_FOLDER) {
+		for (size_t i = 0; i < difference->files.len; i++)
+			if (!difference->files.items[i]->same && !difference->files.items[i]->trouble)
+				print_file(printer, difference->files.items[i]);
+	} else if (difference->values.total > 0) {
+		print_header(printer);
+		print_values(printer, &difference->values, SIZE_MAX, (struct lead_in){ "", NULL });
+	}
+}
+
+static void print_explanation(struct printer *printer, const struct difference *difference,
+			      struct lead_in lead_in)
+{
+	print_notes(printer, difference, lead_in);
+	if (has_diff(difference))
+		print_values(printer, &difference->values, NUMBERS_EXPLAINED, lead_in);
+	for (size_t i = 0; i < difference->files.len; i++) {
+		const struct difference *file = difference->files.items[i];
+
+		if (file->trouble)
+			print_note(printer, file->trouble, lead_in);
+		else if (file->same || has_diff(file))
+			print_explanation(printer, file, (struct lead_in){ lead_in.prefix, file->name });
+	}
+}
+
+void difference_write(FILE *out, const struct difference *difference,
+		      const struct difference_style *style)
+{
+	struct printer printer = printer_for(out, style);
+
+	print_difference(&printer, difference);
+}
+
+void difference_explain(FILE *out, const struct difference *difference, const char *prefix)
+{
+	struct printer printer = printer_for(out, &(struct difference_style){ .harmless = true });
+
+	print_explanation(&printer, difference, (struct lead_in){ prefix, NULL });
+}
+
+void difference_write_brief(FILE *out, const struct difference *difference, size_t max_lines,
+			    size_t max_width)
+{
+	struct printer printer = printer_for(out, &(struct difference_style){
+							  .context = DEFAULT_CONTEXT,
+							  .harmless = true,
+							  .max_width = max_width,
+						  });
+	const size_t budget = max_lines ? max_lines : SIZE_MAX;
+
+	/* However much there is to explain, half of the lines are kept for the diff. */
+	printer.lines_left = budget - budget / 2;
+	print_explanation(&printer, difference, (struct lead_in){ "", NULL });
+	printer.lines_left += budget / 2;
+	print_difference(&printer, difference);
+	if (printer.lines_dropped > 0)
+		fprintf(out, "[%zu more line%s not shown]\n", printer.lines_dropped,
+			printer.lines_dropped == 1 ? "" : "s");
+}
+
+void difference_write_hunk(FILE *out, const struct text_difference *text, size_t index,
+			   const struct difference_style *style)
+{
+	struct printer printer = printer_for(out, style);
+
+	print_passage(&printer, text, index, 1);
+}
