@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "base/escape.h"
-#include "compare/text/text_difference.h"
+#include "compare/text/difference.h"
 #include "report/difference/write.h"
 
 static const char *const shape_names[] = {

@@ -18,29 +18,30 @@ void line_prepare(struct shown_line *shown, struct slice line, const struct prin
 }
 
 void lines_prepare(struct shown_line *standard, struct shown_line *actual,
-		   struct slice standard_line, struct slice actual_line,
-		   const struct text_difference *text, const struct printer *printer)
+		   const struct line_pair *row, const struct text_difference *text,
+		   const struct printer *printer)
 {
 	const struct difference_style *style = &printer->style;
-	const bool is_pair = standard_line.len > 0 && actual_line.len > 0;
-	const bool ends_differ = is_pair && slice_ends_with(standard_line, "\r\n") !=
-						    slice_ends_with(actual_line, "\r\n");
+	const bool is_pair = row->standard.len > 0 && row->actual.len > 0;
+	const bool ends_differ = is_pair && slice_ends_with(row->standard, "\r\n") !=
+						    slice_ends_with(row->actual, "\r\n");
 
-	show(standard, standard_line, style->harmless && !ends_differ);
-	show(actual, actual_line, style->harmless && !ends_differ);
-	if (!is_pair)
+	show(standard, row->standard, style->harmless && !ends_differ);
+	show(actual, row->actual, style->harmless && !ends_differ);
+	const bool may_be_cut = style->max_width > 0 &&
+				MAX(standard->text.len, actual->text.len) > style->max_width;
+
+	if (!is_pair || !(may_be_cut || style->palette->is_colored))
 		return;
-	const size_t longest = MAX(standard->text.len, actual->text.len);
-
-	if (style->palette->is_colored ||
-	    (style->max_width > 0 && longest > style->max_width && text_has_tolerated(text)))
-		marks_find(&standard->marks, &actual->marks, standard->text, actual->text, text);
-	if (standard->marks.len > 0 && actual->marks.len > 0 && text_has_tolerated(text)) {
+	if (text->matcher && mark_offending_numbers(&standard->marks, &actual->marks, row, text)) {
 		standard->focus = (size_t)(standard->marks.items[0].ptr - standard->text.ptr);
 		actual->focus = (size_t)(actual->marks.items[0].ptr - actual->text.ptr);
-	} else if (style->max_width > 0) {
-		standard->focus = actual->focus = common_prefix(standard->text, actual->text);
+		return;
 	}
+	if (style->palette->is_colored)
+		mark_changed_words(&standard->marks, &actual->marks, standard->text, actual->text);
+	if (may_be_cut)
+		standard->focus = actual->focus = common_prefix(standard->text, actual->text);
 }
 
 size_t line_first_shown(const struct shown_line *line, size_t width)

@@ -1,4 +1,5 @@
-/* line.h: one line of a text as it is shown: marked, and cut to a width.  Private to this folder. */
+/* line.h: one line of a text as it is shown: marked, and cut to a width.  Private to this folder.
+ */
 #ifndef REPORT_DIFFERENCE_LINE_H
 #define REPORT_DIFFERENCE_LINE_H
 
@@ -11,11 +12,10 @@ struct shown_line {
 	struct marks marks;
 };
 
-/* Make ready two lines of `text`, with their LFs, that stand against each other.  One that is not
- * there has no bytes at all. */
+/* Make ready the two lines of a changed row of `text`. */
 void lines_prepare(struct shown_line *standard, struct shown_line *actual,
-		   struct slice standard_line, struct slice actual_line,
-		   const struct text_difference *text, const struct printer *printer);
+		   const struct line_pair *row, const struct text_difference *text,
+		   const struct printer *printer);
 
 /* The same for a line that stands alone. */
 void line_prepare(struct shown_line *shown, struct slice line, const struct printer *printer);

@@ -4,8 +4,8 @@
 
 #include "diff/scan.h"
 
-/* A word is a name or a number with its sign and exponent, or any other single character.  The blanks
- * between words count only if nothing else differs. */
+/* A word is a name or a number with its sign and exponent, or any other single character.  The
+ * blanks between words count only if nothing else differs. */
 struct words {
 	struct slice items[MAX_WORDS];
 	size_t len;
@@ -97,13 +97,12 @@ static void mark_words(struct marks *marks, const struct words *words, struct it
 }
 
 /* As many words on each side, as in the rows of a table: each stands against its like. */
-static void mark_in_step(struct marks *standard, struct marks *actual, const struct word_pair *pair,
-			 const struct text_difference *text)
+static void mark_in_step(struct marks *standard, struct marks *actual, const struct word_pair *pair)
 {
 	for (size_t i = 0; i < pair->standard.len; i++) {
 		const struct slice before = pair->standard.items[i], after = pair->actual.items[i];
 
-		if (slice_equal(before, after) || text_tolerates(text, before))
+		if (slice_equal(before, after))
 			continue;
 		standard->items[standard->len++] = before;
 		actual->items[actual->len++] = after;
@@ -133,8 +132,8 @@ static bool covers(const struct marks *marks, struct slice line)
 	return marks->len == 1 && marks->items[0].len == line.len;
 }
 
-void marks_find(struct marks *standard_marks, struct marks *actual_marks, struct slice standard,
-		struct slice actual, const struct text_difference *text)
+void mark_changed_words(struct marks *standard_marks, struct marks *actual_marks,
+			struct slice standard, struct slice actual)
 {
 	struct slice before = standard, after = actual;
 	struct word_pair pair;
@@ -144,7 +143,7 @@ void marks_find(struct marks *standard_marks, struct marks *actual_marks, struct
 	split_words(&pair.standard, before);
 	split_words(&pair.actual, after);
 	if (pair.standard.len == pair.actual.len)
-		mark_in_step(standard_marks, actual_marks, &pair, text);
+		mark_in_step(standard_marks, actual_marks, &pair);
 	else
 		mark_by_diff(standard_marks, actual_marks, &pair);
 	if (standard_marks->len + actual_marks->len == 0) {
@@ -153,4 +152,29 @@ void marks_find(struct marks *standard_marks, struct marks *actual_marks, struct
 	} else if (covers(standard_marks, standard) && covers(actual_marks, actual)) {
 		standard_marks->len = actual_marks->len = 0;
 	}
+}
+
+struct number_marks {
+	struct marks *standard, *actual;
+};
+
+static void mark_if_offending(void *context, const struct number_pair *numbers)
+{
+	const struct number_marks *marks = context;
+
+	if (numbers->is_close || marks->standard->len == MAX_WORDS)
+		return;
+	marks->standard->items[marks->standard->len++] = numbers->standard.text;
+	marks->actual->items[marks->actual->len++] = numbers->actual.text;
+}
+
+bool mark_offending_numbers(struct marks *standard_marks, struct marks *actual_marks,
+			    const struct line_pair *lines, const struct text_difference *text)
+{
+	struct number_marks marks = { standard_marks, actual_marks };
+
+	standard_marks->len = actual_marks->len = 0;
+	return text_compare_lines(text, lines, mark_if_offending, &marks) ==
+		       LINES_DIFFER_IN_NUMBERS &&
+	       standard_marks->len > 0;
 }

@@ -2,7 +2,7 @@
 #ifndef REPORT_DIFFERENCE_MARKS_H
 #define REPORT_DIFFERENCE_MARKS_H
 
-#include "compare/text/text_difference.h"
+#include "compare/text/difference.h"
 
 enum { MAX_WORDS = 128 };
 
@@ -12,9 +12,12 @@ struct marks {
 	size_t len;
 };
 
-/* Mark the words in which two lines of `text` differ, bar numbers that agree within tolerance.
- * Lines with next to nothing in common get no marks. */
-void marks_find(struct marks *standard_marks, struct marks *actual_marks, struct slice standard,
-		struct slice actual, const struct text_difference *text);
+/* Mark the words in which two lines differ.  Lines with nothing in common get no marks. */
+void mark_changed_words(struct marks *standard_marks, struct marks *actual_marks,
+			struct slice standard, struct slice actual);
+
+/* If two lines of `text` differ in numbers alone, mark those that are out of tolerance. */
+bool mark_offending_numbers(struct marks *standard_marks, struct marks *actual_marks,
+			    const struct line_pair *lines, const struct text_difference *text);
 
 #endif

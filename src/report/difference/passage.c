@@ -18,7 +18,8 @@ size_t passage_length(const struct text_difference *text, size_t first, size_t c
 	return end - first;
 }
 
-/* The lines from `first` to `last`, with context from `room`, the part of `text` that may give it. */
+/* The lines from `first` to `last`, with context from `room`, the part of `text` that may give it.
+ */
 static struct line_range with_context(struct slice text, struct line_range first,
 				      struct line_range last, struct line_range room,
 				      size_t context)
@@ -78,13 +79,50 @@ struct hunk passage_context(const struct passage *passage, size_t index)
 	const struct hunk before =
 		index > 0 ? passage->hunks[index - 1] :
 			    (struct hunk){ start_of(whole->standard), start_of(whole->actual) };
-	const struct hunk after =
-		index < passage->count ?
-			passage->hunks[index] :
-			(struct hunk){ end_of(whole->standard), end_of(whole->actual) };
+	const struct hunk after = index < passage->count ? passage->hunks[index] :
+							   (struct hunk){ end_of(whole->standard),
+									  end_of(whole->actual) };
 
 	return (struct hunk){ between(before.standard, after.standard),
 			      between(before.actual, after.actual) };
+}
+
+struct row_walk {
+	struct slice standard, actual; /* what is left of the hunk */
+	line_visitor *visit;
+	void *context;
+};
+
+static void visit_lone_lines(struct row_walk *walk, const char *standard_end,
+			     const char *actual_end)
+{
+	const struct slice none = slice_of("");
+	struct slice line;
+
+	while (walk->standard.ptr < standard_end && slice_next_line(&walk->standard, &line))
+		walk->visit(walk->context, &(struct line_pair){ .standard = line, .actual = none });
+	while (walk->actual.ptr < actual_end && slice_next_line(&walk->actual, &line))
+		walk->visit(walk->context, &(struct line_pair){ .standard = none, .actual = line });
+}
+
+static void visit_up_to_pair(void *context, const struct line_pair *pair)
+{
+	struct row_walk *walk = context;
+
+	visit_lone_lines(walk, pair->standard.ptr, pair->actual.ptr);
+	walk->visit(walk->context, pair);
+	walk->standard = slice_skip(walk->standard, pair->standard.len);
+	walk->actual = slice_skip(walk->actual, pair->actual.len);
+}
+
+void hunk_each_row(const struct text_difference *text, const struct hunk *hunk, line_visitor *visit,
+		   void *context)
+{
+	struct row_walk walk = { line_range_text(text->standard, hunk->standard),
+				 line_range_text(text->actual, hunk->actual), visit, context };
+
+	text_each_changed_pair(text, hunk, visit_up_to_pair, &walk);
+	visit_lone_lines(&walk, slice_end(walk.standard), slice_end(walk.actual));
 }
 
 /* An empty range is named by the line before it, and a count of one is left out. */

@@ -1,8 +1,9 @@
-/* passage.h: hunks that are shown together, and the context around them.  Private to this folder. */
+/* passage.h: hunks that are shown together, and the context around them.  Private to this folder.
+ */
 #ifndef REPORT_DIFFERENCE_PASSAGE_H
 #define REPORT_DIFFERENCE_PASSAGE_H
 
-#include "compare/text/text_difference.h"
+#include "compare/text/difference.h"
 #include "report/difference/printer.h"
 
 struct passage {
@@ -20,6 +21,11 @@ struct passage passage_of(const struct text_difference *text, size_t first, size
 
 /* The unchanged lines before hunk `index` of the passage, or after the last if that is `count`. */
 struct hunk passage_context(const struct passage *passage, size_t index);
+
+/* Visit every line of a hunk in order, beside the one that it became or came from.  A side that has
+ * none has no bytes. */
+void hunk_each_row(const struct text_difference *text, const struct hunk *hunk, line_visitor *visit,
+		   void *context);
 
 /* The "@@" line. */
 void passage_print_heading(struct printer *printer, const struct passage *passage);

@@ -12,6 +12,7 @@ static const char ellipsis[] = "...";
 /* One side of one row. */
 struct cell {
 	struct printer *printer;
+	const struct text_difference *text;
 	locale_t unicode; /* for the widths of characters; made when the first is needed */
 	size_t column;
 };
@@ -34,16 +35,17 @@ static size_t fit(struct cell *cell, struct slice text, size_t *column, size_t l
 
 	while (done < text.len) {
 		const struct slice rest = slice_skip(text, done);
-		size_t len = printable_len((struct slice){ rest.ptr, MIN(rest.len, limit - *column) });
+		size_t len =
+			printable_len((struct slice){ rest.ptr, MIN(rest.len, limit - *column) });
 		size_t width = len;
 		uint32_t code = 0;
 
 		if (len == 0) {
 			len = utf8_decode(rest, &code);
-			width = len == 0			    ? ESCAPE_WIDTH :
-				code == '\t'			    ? TAB_STOP - *column % TAB_STOP :
+			width = len == 0			   ? ESCAPE_WIDTH :
+				code == '\t'			   ? TAB_STOP - *column % TAB_STOP :
 				code < FIRST_PRINTABLE_ABOVE_ASCII ? ESCAPE_WIDTH :
-								      character_width(cell, code);
+								     character_width(cell, code);
 		}
 		if (width > limit - *column)
 			break;
@@ -105,43 +107,48 @@ static void print_cell(struct cell *cell, const struct shown_line *line, const c
 	print_string(printer, *color ? printer->style.palette->reset : "");
 }
 
-static void print_row(struct cell *cell, const struct text_difference *text, struct slice standard,
-		      struct slice actual, bool is_changed)
+static void print_row(struct cell *cell, const struct shown_line *left, char sign,
+		      const struct shown_line *right)
 {
 	const struct printer *printer = cell->printer;
-	const struct palette *palette = printer->style.palette;
-	const char *gutter = !is_changed ? "  " : !standard.len ? " >" : !actual.len ? " <" : " |";
-	struct shown_line left, right;
+	const bool is_changed = sign != ' ';
 
-	if (is_changed) {
-		lines_prepare(&left, &right, standard, actual, text, printer);
-	} else {
-		line_prepare(&left, standard, printer);
-		line_prepare(&right, actual, printer);
+	print_cell(cell, left, is_changed ? printer->style.palette->bad : "");
+	if (is_changed || right->text.len > 0) {
+		pad(cell, printer->style.max_width + 1);
+		putc_unlocked(sign, printer->out);
+		print_string(printer, right->text.len > 0 ? " " : "");
+		print_cell(cell, right, is_changed ? printer->style.palette->good : "");
 	}
-	print_cell(cell, &left, is_changed ? palette->bad : "");
-	if (is_changed || right.text.len > 0) {
-		pad(cell, printer->style.max_width);
-		print_string(printer, gutter);
-		print_string(printer, right.text.len > 0 ? " " : "");
-		print_cell(cell, &right, is_changed ? palette->good : "");
-	}
-	print_string(printer, "\n");
+	putc_unlocked('\n', printer->out);
 }
 
-static void print_rows(struct cell *cell, const struct text_difference *text, struct hunk lines,
-		       bool is_changed)
+static void print_changed_row(void *context, const struct line_pair *row)
 {
-	struct slice standard = line_range_text(text->standard, lines.standard);
-	struct slice actual = line_range_text(text->actual, lines.actual);
+	struct cell *cell = context;
+	const char *sign = row->standard.len == 0 ? ">" : row->actual.len == 0 ? "<" : "|";
+	struct shown_line left, right;
 
-	while (standard.len + actual.len > 0) {
-		struct slice left = standard, right = actual;
+	if (!printer_takes_line(cell->printer))
+		return;
+	lines_prepare(&left, &right, row, cell->text, cell->printer);
+	print_row(cell, &left, *sign, &right);
+}
 
-		slice_next_line(&standard, &left);
-		slice_next_line(&actual, &right);
+static void print_context(struct cell *cell, struct hunk lines)
+{
+	struct slice standard = line_range_text(cell->text->standard, lines.standard);
+	struct slice actual = line_range_text(cell->text->actual, lines.actual);
+	struct slice standard_line, actual_line;
+
+	while (slice_next_line(&standard, &standard_line) &&
+	       slice_next_line(&actual, &actual_line)) {
+		struct shown_line left, right;
+
+		line_prepare(&left, standard_line, cell->printer);
+		line_prepare(&right, actual_line, cell->printer);
 		if (printer_takes_line(cell->printer))
-			print_row(cell, text, left, right, is_changed);
+			print_row(cell, &left, ' ', &right);
 	}
 }
 
@@ -149,15 +156,15 @@ void print_side_by_side(struct printer *printer, const struct text_difference *t
 			const struct passage *passage)
 {
 	const struct difference_style style = printer->style;
-	struct cell cell = { .printer = printer };
+	struct cell cell = { .printer = printer, .text = text };
 
 	/* Columns only line up if every byte has a known width. */
 	printer->style.harmless = true;
 	printer->style.max_width = (MAX(style.side_by_side, NARROWEST_PAGE) - strlen(" | ")) / 2;
 	for (size_t i = 0; i <= passage->count; i++) {
-		print_rows(&cell, text, passage_context(passage, i), false);
+		print_context(&cell, passage_context(passage, i));
 		if (i < passage->count)
-			print_rows(&cell, text, passage->hunks[i], true);
+			hunk_each_row(text, &passage->hunks[i], print_changed_row, &cell);
 	}
 	printer->style = style;
 	if (cell.unicode)

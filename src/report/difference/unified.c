@@ -1,9 +1,11 @@
 #include "report/difference/layouts.h"
 #include "report/difference/line.h"
 
-struct line_kind {
+/* The removed or the added lines of a hunk. */
+struct side_printer {
+	struct printer *printer;
+	const struct text_difference *text;
 	char sign;
-	const char *color;
 };
 
 static void print_piece(void *printer, struct slice piece)
@@ -11,16 +13,21 @@ static void print_piece(void *printer, struct slice piece)
 	print_text(printer, piece);
 }
 
-static void print_shown(struct printer *printer, const struct shown_line *line)
+static void print_shown(struct printer *printer, char sign, const char *color,
+			const struct shown_line *line)
 {
 	const size_t width = printer->style.max_width;
 	const size_t first = width ? line_first_shown(line, width) : 0;
 	const struct slice part =
 		width ? characters_between(line->text, first, first + width) : line->text;
 
+	print_string(printer, color);
+	putc_unlocked(sign, printer->out);
 	print_string(printer, part.ptr > line->text.ptr ? "..." : "");
 	line_print_part(printer, line, part, print_piece, printer);
 	print_string(printer, slice_end(part) < slice_end(line->text) ? "..." : "");
+	print_string(printer, *color ? printer->style.palette->reset : "");
+	putc_unlocked('\n', printer->out);
 }
 
 static void print_ending(struct printer *printer, struct slice lines)
@@ -31,7 +38,9 @@ static void print_ending(struct printer *printer, struct slice lines)
 
 static void print_verbatim(struct printer *printer, char sign, struct slice lines)
 {
-	for (struct slice line; slice_next_line(&lines, &line) && printer_takes_line(printer);) {
+	for (struct slice line; slice_next_line(&lines, &line);) {
+		if (!printer_takes_line(printer))
+			continue;
 		putc_unlocked(sign, printer->out);
 		fwrite_unlocked(line.ptr, 1, line.len, printer->out);
 		if (!slice_ends_with(line, "\n"))
@@ -39,57 +48,65 @@ static void print_verbatim(struct printer *printer, char sign, struct slice line
 	}
 }
 
-/* Each of `lines` stands against the one of `others` in its place, if there is one. */
-static void print_dressed(struct printer *printer, const struct text_difference *text,
-			  struct line_kind kind, struct slice lines, struct slice others)
+static void print_side_of_row(void *context, const struct line_pair *row)
 {
-	for (struct slice line; slice_next_line(&lines, &line);) {
-		struct slice other = { others.ptr, 0 };
-		struct shown_line shown, partner;
+	const struct side_printer *side = context;
+	const struct palette *palette = side->printer->style.palette;
+	const bool is_removed = side->sign == '-';
+	struct shown_line standard, actual;
 
-		slice_next_line(&others, &other);
-		if (!printer_takes_line(printer))
-			continue;
-		if (other.len == 0)
-			line_prepare(&shown, line, printer);
-		else if (kind.sign == '-')
-			lines_prepare(&shown, &partner, line, other, text, printer);
-		else
-			lines_prepare(&partner, &shown, other, line, text, printer);
-		print_string(printer, kind.color);
-		putc_unlocked(kind.sign, printer->out);
-		print_shown(printer, &shown);
-		print_string(printer, *kind.color ? printer->style.palette->reset : "");
-		putc_unlocked('\n', printer->out);
-	}
+	if ((is_removed ? row->standard : row->actual).len == 0 ||
+	    !printer_takes_line(side->printer))
+		return;
+	lines_prepare(&standard, &actual, row, side->text, side->printer);
+	print_shown(side->printer, side->sign, is_removed ? palette->bad : palette->good,
+		    is_removed ? &standard : &actual);
 }
 
-static void print_lines(struct printer *printer, const struct text_difference *text,
-			struct line_kind kind, struct slice lines, struct slice others)
+static bool is_verbatim(const struct difference_style *style)
 {
-	if (*kind.color || printer->style.harmless || printer->style.max_width)
-		print_dressed(printer, text, kind, lines, others);
-	else
-		print_verbatim(printer, kind.sign, lines);
+	return !style->harmless && !style->max_width;
+}
+
+static void print_changed(struct printer *printer, const struct text_difference *text,
+			  const struct hunk *hunk, char sign)
+{
+	const struct slice lines = sign == '-' ? line_range_text(text->standard, hunk->standard) :
+						 line_range_text(text->actual, hunk->actual);
+
+	if (is_verbatim(&printer->style) && !printer->style.palette->is_colored)
+		print_verbatim(printer, sign, lines);
+	else if (lines.len > 0)
+		hunk_each_row(text, hunk, print_side_of_row,
+			      &(struct side_printer){ printer, text, sign });
+	print_ending(printer, lines);
+}
+
+static void print_context(struct printer *printer, struct slice lines)
+{
+	if (is_verbatim(&printer->style)) {
+		print_verbatim(printer, ' ', lines);
+	} else {
+		for (struct slice rest = lines, line; slice_next_line(&rest, &line);) {
+			struct shown_line shown;
+
+			line_prepare(&shown, line, printer);
+			if (printer_takes_line(printer))
+				print_shown(printer, ' ', "", &shown);
+		}
+	}
 	print_ending(printer, lines);
 }
 
 void print_unified(struct printer *printer, const struct text_difference *text,
 		   const struct passage *passage)
 {
-	const struct palette *palette = printer->style.palette;
-
-	for (size_t i = 0;; i++) {
-		print_lines(printer, text, (struct line_kind){ ' ', "" },
-			    line_range_text(text->standard, passage_context(passage, i).standard),
-			    slice_of(""));
-		if (i == passage->count)
-			return;
-		const struct hunk *hunk = &passage->hunks[i];
-		const struct slice removed = line_range_text(text->standard, hunk->standard);
-		const struct slice added = line_range_text(text->actual, hunk->actual);
-
-		print_lines(printer, text, (struct line_kind){ '-', palette->bad }, removed, added);
-		print_lines(printer, text, (struct line_kind){ '+', palette->good }, added, removed);
+	for (size_t i = 0; i <= passage->count; i++) {
+		print_context(printer, line_range_text(text->standard,
+						       passage_context(passage, i).standard));
+		if (i < passage->count) {
+			print_changed(printer, text, &passage->hunks[i], '-');
+			print_changed(printer, text, &passage->hunks[i], '+');
+		}
 	}
 }

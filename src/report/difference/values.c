@@ -46,11 +46,13 @@ static void print_value(const struct printer *printer, const struct discrepancy 
 
 	print_inline(printer, value->where);
 	if (value->standard)
-		print_side(printer, value->actual ? ": standard " : ": only in the standard: ",
-			   palette->bad, value->standard);
+		print_side(printer,
+			   value->actual ? ": standard " : ": only in the standard: ", palette->bad,
+			   value->standard);
 	if (value->actual)
-		print_side(printer, value->standard ? ", actual " : ": only in the actual: ",
-			   palette->good, value->actual);
+		print_side(printer,
+			   value->standard ? ", actual " : ": only in the actual: ", palette->good,
+			   value->actual);
 	if (value->is_numeric && !isnan(value->error))
 		print_margin(printer, value);
 	print_string(printer, "\n");

@@ -131,7 +131,8 @@ static void print_difference(struct printer *printer, const struct difference *d
 		print_bytes(printer);
 	} else if (difference->shape == SHAPE_FOLDER) {
 		for (size_t i = 0; i < difference->files.len; i++)
-			if (!difference->files.items[i]->same && !difference->files.items[i]->trouble)
+			if (!difference->files.items[i]->same &&
+			    !difference->files.items[i]->trouble)
 				print_file(printer, difference->files.items[i]);
 	} else if (difference->values.total > 0) {
 		print_header(printer);
@@ -151,7 +152,8 @@ static void print_explanation(struct printer *printer, const struct difference *
 		if (file->trouble)
 			print_note(printer, file->trouble, lead_in);
 		else if (file->same || has_diff(file))
-			print_explanation(printer, file, (struct lead_in){ lead_in.prefix, file->name });
+			print_explanation(printer, file,
+					  (struct lead_in){ lead_in.prefix, file->name });
 	}
 }
 

@@ -1,0 +1,97 @@
+#include "base/escape.h"
+#include "cmd/ttdiff/job.h"
+
+static const char *const filtered_in_words[] = {
+	[FILTER_BOTH] = "both sides were filtered",
+	[FILTER_STANDARD] = "only the standard was filtered",
+	[FILTER_NONE] = "neither side was filtered",
+};
+
+/* How many of the words from `index` on are a --filter option, which may be abbreviated. */
+static size_t filter_option_len(const struct strings *words, size_t index)
+{
+	const char *word = words->items[index];
+	const size_t name_len = strcspn(word, "=");
+
+	if (name_len < strlen("--fi") || strncmp(word, "--filter", name_len) != 0)
+		return 0;
+	return word[name_len] ? 1 : 2;
+}
+
+/* Append the options and operands as typed, but for --filter and `left_out`. */
+static void add_typed_words(struct strings *out, const struct job *job, const char *left_out)
+{
+	const struct strings *words = &job->request.words;
+
+	for (size_t i = 1; i < words->len - job->request.command.len;) {
+		const size_t skipped = filter_option_len(words, i);
+
+		if (!skipped && words->items[i] != left_out)
+			strings_add(job->arena, out, words->items[i]);
+		i += MAX(skipped, 1);
+	}
+	strings_extend(job->arena, out, &job->request.command);
+}
+
+const char *command_with_filter(const struct job *job, enum filtered_sides sides)
+{
+	struct strings words = { 0 };
+
+	strings_add(job->arena, &words, job->request.words.items[0]);
+	strings_add(job->arena, &words,
+		    arena_printf(job->arena, "--filter=%s", filtered_sides_name(sides)));
+	add_typed_words(&words, job, NULL);
+	return shell_command(job->arena, &words);
+}
+
+const char *command_with_run(const struct job *job)
+{
+	struct strings words = { 0 };
+
+	strings_add(job->arena, &words, job->request.words.items[0]);
+	add_typed_words(&words, job, job->request.actual);
+	return arena_printf(job->arena, "%s%s", shell_command(job->arena, &words),
+			    job->request.actual ? " --run PROGRAM..." : "");
+}
+
+static bool would_pass(const struct job *job, enum filtered_sides sides)
+{
+	struct comparison comparison = job->comparison;
+	struct arena *arena = arena_new();
+	struct difference difference;
+	struct error no_verdict;
+
+	comparison.filtered = sides;
+	comparison.verdict_only = true;
+	const bool passes =
+		compare(&difference, job->comparer, &comparison, arena, &no_verdict) == 0 &&
+		difference.same;
+
+	arena_free(arena);
+	return passes;
+}
+
+static void suggest_other_sides(const struct job *job)
+{
+	for (enum filtered_sides sides = FILTER_BOTH; sides <= FILTER_NONE; sides++) {
+		if (sides == job->request.filtered || !would_pass(job, sides))
+			continue;
+		message(NOWHERE, "hint: they agree if %s:\n  %s", filtered_in_words[sides],
+			command_with_filter(job, sides));
+		return;
+	}
+}
+
+void print_hints(const struct job *job)
+{
+	const struct filter_spec *filter = &job->spec.filter;
+	const bool has_rules =
+		filter->run_dependent.len || filter->unordered.len || filter->normalize_eol;
+
+	if (has_rules || job->request.rules.configs.len)
+		message(NOWHERE, "stem '%s': %s", job->rules.stem,
+			has_rules ? filtered_in_words[job->request.filtered] :
+				    "no filter rule applies");
+	if (has_rules)
+		suggest_other_sides(job);
+}

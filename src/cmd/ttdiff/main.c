@@ -1,0 +1,120 @@
+/* ttdiff: compare an output with its standard. */
+#include "base/file.h"
+#include "base/path.h"
+#include "cmd/ttdiff/job.h"
+#include "compare/content/folders.h"
+
+enum { OUTPUT_BUFFER_SIZE = 128 * 1024 };
+
+/* Chooses each file's spec by its stem, and keeps the first error. */
+struct spec_chooser {
+	const struct job *job;
+	struct error *err;
+	bool has_failed;
+};
+
+static const struct compare_spec *choose_spec(void *context, const char *name, struct arena *arena)
+{
+	struct spec_chooser *chooser = context;
+	struct compare_spec *spec = ARENA_NEW(arena, struct compare_spec);
+	const char *base = path_base(name);
+	const char *stem = arena_string(arena, (struct slice){ base, strcspn(base, ".") });
+
+	if (!chooser->has_failed)
+		chooser->has_failed =
+			spec_for_stem(spec, chooser->job, stem, arena, chooser->err) < 0;
+	return chooser->has_failed ? NULL : spec;
+}
+
+/* These give an exit status, or -1. */
+static int diff_folders(struct job *job, struct error *err)
+{
+	const struct request *request = &job->request;
+	struct error spec_error;
+	struct spec_chooser chooser = { .job = job, .err = &spec_error };
+	const struct folder_comparison comparison = {
+		.standard = request->standard,
+		.actual = request->actual,
+		.spec = &job->spec,
+		.choose = request->rules.configs.len && !request->rules.stem ? choose_spec : NULL,
+		.context = &chooser,
+		.as_text = request->format && !job->spec.format,
+		.filtered = request->filtered,
+		.verdict_only = request->quiet && !request->json && !request->report,
+	};
+	struct difference difference;
+	const int status =
+		compare_folders(&difference, job->comparer, &comparison, job->arena, err);
+
+	if (chooser.has_failed)
+		return error_set(err, NOWHERE, "%s", spec_error.message);
+	if (status < 0 || write_outputs(job, &difference, err) < 0)
+		return -1;
+	if (difference.trouble)
+		return STATUS_TROUBLE;
+	return difference.same ? STATUS_SAME : STATUS_DIFFERENT;
+}
+
+static int diff_files(struct job *job, struct error *err)
+{
+	struct difference difference;
+
+	if (compare(&difference, job->comparer, &job->comparison, job->arena, err) < 0 ||
+	    write_outputs(job, &difference, err) < 0)
+		return -1;
+	return difference.same ? STATUS_SAME : STATUS_DIFFERENT;
+}
+
+/* The diff of what was approved is printed last, so that a closed pipe cannot stop the approval.  A
+ * standard that is missing or beyond reading has no diff, and is for the approval to judge. */
+static int diff_and_approve(struct job *job, struct error *err)
+{
+	struct difference difference;
+	const bool is_compared =
+		compare(&difference, job->comparer, &job->comparison, job->arena, err) == 0;
+
+	if ((!is_compared || !difference.same || job->request.whole) &&
+	    approve_actual(job, err) < 0)
+		return -1;
+	if (!is_compared)
+		difference = (struct difference){ .shape = SHAPE_TEXT };
+	return write_outputs(job, &difference, err) < 0 ? -1 : STATUS_SAME;
+}
+
+/* The output is still shown, since it often tells why. */
+static int report_failed_command(struct job *job, struct error *err)
+{
+	const int status = file_exists(job->request.standard) ? diff_files(job, err) : 0;
+
+	message(NOWHERE, "%s%s", job->command_failure,
+		job->request.approve ? "; nothing was approved" : "");
+	return status < 0 ? -1 : STATUS_DIFFERENT;
+}
+
+static int run_job(struct job *job, struct error *err)
+{
+	if (load_settings(job, err) < 0)
+		return -1;
+	if (job->request.are_folders)
+		return diff_folders(job, err);
+	if (read_sides(job, err) < 0)
+		return -1;
+	if (job->command_failure)
+		return report_failed_command(job, err);
+	return job->request.approve ? diff_and_approve(job, err) : diff_files(job, err);
+}
+
+int main(int argc, char **argv)
+{
+	static char output_buffer[OUTPUT_BUFFER_SIZE];
+	struct job job = { .arena = arena_new(), .comparer = comparer_new() };
+	struct error err;
+
+	setvbuf(stdout, output_buffer, _IOFBF, sizeof(output_buffer));
+	request_parse(&job.request, argc, argv, job.arena);
+	const int status = run_job(&job, &err);
+
+	arena_free(job.arena);
+	comparer_free(job.comparer);
+	return program_finish(status < 0 ? error_report(&err) : status);
+}

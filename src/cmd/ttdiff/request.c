@@ -1,0 +1,177 @@
+#include "cmd/ttdiff/request.h"
+
+#include <unistd.h>
+
+#include "base/file.h"
+
+enum { NOT_GIVEN = -1, DEFAULT_WIDTH = 130, WIDEST_PAGE = 10000, HIGHEST_STATUS = 255 };
+
+/* The options that are not stored in the request as they are typed. */
+struct typed {
+	const char *filter;
+	struct strings labels;
+	unsigned context, width, status;
+	bool side_by_side;
+};
+
+static const char *const sides_names[] = {
+	[FILTER_BOTH] = "both",
+	[FILTER_STANDARD] = "standard",
+	[FILTER_NONE] = "none",
+};
+
+const char *filtered_sides_name(enum filtered_sides sides)
+{
+	return sides_names[sides];
+}
+
+static bool is_given(unsigned count)
+{
+	return count != (unsigned)NOT_GIVEN;
+}
+
+static struct command_line read_options(struct request *request, struct typed *typed, int argc,
+					char **argv, struct arena *arena)
+{
+	const struct option_row own[] = {
+		{ "filter", 0, "SIDES", "apply the rules to both, standard or none",
+		  .text = &typed->filter },
+		{ .help = "Tolerance" },
+		{ "abs", 'a', "X", "numbers may differ by X", .text = &request->absolute },
+		{ "rel", 'r', "X", "or by X times the standard", .text = &request->relative },
+		{ "digits", 0, "N", "or by N units of the last place", .text = &request->digits },
+		{ "tolerance", 't', "RULE", "a tolerance for some lines or columns; repeats",
+		  .list = &request->tolerance_rules },
+		{ .help = "Comparing by content" },
+		{ "format", 0, "FORMAT", "csv, tsv, ecsv, columns, json, yaml, fits, hdf5 or text",
+		  .text = &request->format },
+		{ "key", 0, "COLUMN", "pair rows off by this column; repeats",
+		  .list = &request->keys },
+		{ "along", 0, "COLUMN", "interpolate along this column", .text = &request->along },
+		{ "interpolation", 0, "METHOD", "linear, spline or local-spline",
+		  .text = &request->interpolation },
+		{ .help = "Running and approving" },
+		{ "run", 0, "COMMAND...", "take the actual text from the rest of the line",
+		  .rest = &request->command },
+		{ "status", 0, "N", "the command must exit with N, not 0",
+		  .count = &typed->status },
+		{ "approve", 0, NULL, "make STANDARD match, editing as little as can be",
+		  .flag = &request->approve },
+		{ "whole", 0, NULL, "approve by storing the output as it is",
+		  .flag = &request->whole },
+		{ "force", 0, NULL, "approve standard input even if it looks cut short",
+		  .flag = &request->force },
+		{ .help = "Output" },
+		{ "unified", 'U', "N", "show N lines of context, not 3", .count = &typed->context },
+		{ "brief", 'q', NULL, "say only whether the sides differ",
+		  .flag = &request->quiet },
+		{ "side-by-side", 'y', NULL, "show two columns", .flag = &typed->side_by_side },
+		{ "width", 'W', "N", "with -y, fill N columns, not 130", .count = &typed->width },
+		{ "label", 0, "NAME", "the name of STANDARD and, given again, of ACTUAL",
+		  .list = &typed->labels },
+		{ "json", 0, "FILE", "write the differences as JSON", .text = &request->json },
+		{ "report", 0, "FILE", "write a Markdown report on two directories",
+		  .text = &request->report },
+		{ 0 },
+	};
+	const struct program program = {
+		.name = "ttdiff",
+		.usage = "[OPTIONS] STANDARD [ACTUAL | --run COMMAND...]",
+		.purpose =
+			"Compare an output with its standard, under filter rules and tolerances.",
+		.tables = (const struct option_row *[]){ rule_options_table(&request->rules, arena),
+							 own, NULL },
+		.epilogue =
+			"With no ACTUAL, or '-', the actual text is standard input, and is taken "
+			"to be\nfiltered already.  The exit status is 0 if the sides agree, 1 if "
+			"they differ,\nand 2 for trouble.",
+	};
+
+	return options_parse(&program, argc, argv, arena);
+}
+
+static void take_operands(struct request *request, const struct strings *operands)
+{
+	const size_t most = request->command.len ? 1 : 2;
+
+	if (operands->len == 0)
+		usage_error("STANDARD is missing%s", most == 1 ? "; it comes before --run" : "");
+	if (operands->len > most)
+		usage_error("'%s' is one file too many%s", operands->items[most],
+			    most == 1 ? ": --run gives the actual text" : "");
+	if (operands->len < most && isatty(STDIN_FILENO))
+		usage_error("nothing to compare '%s' with: give ACTUAL, --run or a pipe",
+			    operands->items[0]);
+	request->standard = operands->items[0];
+	if (most == 2)
+		request->actual = operands->len == 2 ? operands->items[1] : "-";
+	if (is_standard_input(request->standard) &&
+	    (!request->actual || is_standard_input(request->actual) || request->approve))
+		usage_error("STANDARD can be standard input only if ACTUAL is a file, and "
+			    "without --approve");
+	request->are_folders =
+		request->actual && is_folder(request->standard) && is_folder(request->actual);
+}
+
+static enum filtered_sides sides_for(const struct request *request, const char *name)
+{
+	if (!name)
+		return is_standard_input(request->actual) ? FILTER_STANDARD : FILTER_BOTH;
+	for (size_t i = 0; i < ARRAY_LEN(sides_names); i++)
+		if (strcmp(name, sides_names[i]) == 0)
+			return (enum filtered_sides)i;
+	usage_error("--filter takes both, standard or none, not '%s'", name);
+}
+
+static void check_combinations(const struct request *request, const struct typed *typed)
+{
+	if ((request->whole || request->force) && !request->approve)
+		usage_error("%s needs --approve", request->whole ? "--whole" : "--force");
+	if (is_given(typed->status) && request->command.len == 0)
+		usage_error("--status needs --run");
+	if (is_given(typed->status) && typed->status > HIGHEST_STATUS)
+		usage_error("--status needs a number from 0 to %d", HIGHEST_STATUS);
+	if (typed->width < NARROWEST_PAGE || typed->width > WIDEST_PAGE)
+		usage_error("--width needs a number from %d to %d", NARROWEST_PAGE, WIDEST_PAGE);
+	if (typed->labels.len > 2)
+		usage_error("--label can be given only twice");
+	if (request->report && !request->are_folders)
+		usage_error("--report needs two directories");
+	if (request->approve && request->are_folders)
+		usage_error("--approve takes one file at a time, not a directory");
+}
+
+static struct difference_style style_for(const struct request *request, const struct typed *typed,
+					 enum color_mode color)
+{
+	const struct palette *palette = palette_for(stdout, color);
+	const char *actual = request->actual ? request->actual : "-";
+	const unsigned usual_context = typed->side_by_side ? WHOLE_CONTEXT : DEFAULT_CONTEXT;
+
+	return (struct difference_style){
+		.standard_label =
+			typed->labels.len > 0 ? typed->labels.items[0] : request->standard,
+		.actual_label = typed->labels.len > 1 ? typed->labels.items[1] : actual,
+		.labels_are_paths = typed->labels.len == 0,
+		.context = is_given(typed->context) ? typed->context : usual_context,
+		.palette = palette,
+		.harmless = palette->is_colored || isatty(STDOUT_FILENO),
+		.side_by_side = typed->side_by_side ? typed->width : 0,
+	};
+}
+
+void request_parse(struct request *request, int argc, char **argv, struct arena *arena)
+{
+	struct typed typed = { .context = NOT_GIVEN, .width = DEFAULT_WIDTH, .status = NOT_GIVEN };
+
+	*request = (struct request){ 0 };
+	for (int i = 0; i < argc; i++)
+		strings_add(arena, &request->words, argv[i]);
+	const struct command_line line = read_options(request, &typed, argc, argv, arena);
+
+	take_operands(request, &line.operands);
+	check_combinations(request, &typed);
+	request->filtered = sides_for(request, typed.filter);
+	request->command_status = is_given(typed.status) ? typed.status : 0;
+	request->style = style_for(request, &typed, line.color);
+}
