@@ -2,4 +2,5 @@
 
 dist_man_MANS = \
 	man/ttcheck.1 \
+	man/ttdiff.1 \
 	man/ttkit-check.5

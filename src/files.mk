@@ -179,6 +179,21 @@ libttkit_a_SOURCES = \
 	src/report/junit.c \
 	src/report/junit.h \
 	src/report/reporter.h \
+	src/report/difference/json.c \
+	src/report/difference/layouts.h \
+	src/report/difference/line.c \
+	src/report/difference/line.h \
+	src/report/difference/marks.c \
+	src/report/difference/marks.h \
+	src/report/difference/passage.c \
+	src/report/difference/passage.h \
+	src/report/difference/printer.c \
+	src/report/difference/printer.h \
+	src/report/difference/side_by_side.c \
+	src/report/difference/unified.c \
+	src/report/difference/values.c \
+	src/report/difference/values.h \
+	src/report/difference/write.c \
 	src/report/difference/write.h \
 	src/report/tfel/steps.c \
 	src/report/tfel/steps.h \
@@ -299,7 +314,16 @@ libttkit_a_SOURCES = \
 
 ttfilter_SOURCES =
 
-ttdiff_SOURCES =
+ttdiff_SOURCES = \
+	src/cmd/ttdiff/approval.c \
+	src/cmd/ttdiff/hints.c \
+	src/cmd/ttdiff/job.h \
+	src/cmd/ttdiff/main.c \
+	src/cmd/ttdiff/output.c \
+	src/cmd/ttdiff/request.c \
+	src/cmd/ttdiff/request.h \
+	src/cmd/ttdiff/settings.c \
+	src/cmd/ttdiff/sides.c
 
 ttrun_SOURCES = \
 	src/cmd/ttrun/main.c \

@@ -24,6 +24,7 @@ test_files = \
 	tests/bench/run \
 	tests/bench/workloads \
 	tests/bench/cases/check.py \
+	tests/bench/cases/diff.py \
 	tests/bench/cases/suite.py \
 	tests/conformance/check.jsonl \
 	tests/conformance/filter.jsonl \

@@ -4,9 +4,10 @@
 
 #include "base/file.h"
 
-enum { NOT_GIVEN = -1, DEFAULT_WIDTH = 130, WIDEST_PAGE = 10000, HIGHEST_STATUS = 255 };
+enum { DEFAULT_WIDTH = 130, WIDEST_PAGE = 10000, HIGHEST_STATUS = 255 };
 
-/* The options that are not stored in the request as they are typed. */
+/* The options that are not stored in the request as they are typed.  A count is UINT_MAX if it
+ * has no default and was not given. */
 struct typed {
 	const char *filter;
 	struct strings labels;
@@ -27,7 +28,7 @@ const char *filtered_sides_name(enum filtered_sides sides)
 
 static bool is_given(unsigned count)
 {
-	return count != (unsigned)NOT_GIVEN;
+	return count != UINT_MAX;
 }
 
 static struct command_line read_options(struct request *request, struct typed *typed, int argc,
@@ -162,7 +163,7 @@ static struct difference_style style_for(const struct request *request, const st
 
 void request_parse(struct request *request, int argc, char **argv, struct arena *arena)
 {
-	struct typed typed = { .context = NOT_GIVEN, .width = DEFAULT_WIDTH, .status = NOT_GIVEN };
+	struct typed typed = { .context = UINT_MAX, .width = DEFAULT_WIDTH, .status = UINT_MAX };
 
 	*request = (struct request){ 0 };
 	for (int i = 0; i < argc; i++)

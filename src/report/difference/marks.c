@@ -15,11 +15,6 @@ struct word_pair {
 	struct words standard, actual;
 };
 
-static bool is_digit(char byte)
-{
-	return byte >= '0' && byte <= '9';
-}
-
 static bool is_blank(char byte)
 {
 	return byte == ' ' || byte == '\t';
