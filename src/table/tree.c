@@ -268,3 +268,22 @@ void tree_set(struct arena *arena, struct tree *map, const char *key, const stru
 {
 	tree_put(arena, map, tree_new_string(arena, key), value);
 }
+
+void tree_put_all(struct arena *arena, struct tree *map, const struct tree *from)
+{
+	VEC_RESERVE(arena, map, from->len);
+	for (size_t i = 0; i < from->len; i++)
+		tree_put(arena, map, from->items[i].key, from->items[i].value);
+}
+
+struct tree *tree_shallow_copy(struct arena *arena, const struct tree *tree)
+{
+	struct tree *copy = tree_new(arena, tree->kind);
+
+	*copy = *tree;
+	copy->items = ARENA_ARRAY(arena, struct tree_item, tree->len);
+	copy->capacity = tree->len;
+	for (size_t i = 0; i < tree->len; i++)
+		copy->items[i] = tree->items[i];
+	return copy;
+}

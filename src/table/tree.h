@@ -90,5 +90,9 @@ void tree_append(struct arena *arena, struct tree *list, const struct tree *valu
 void tree_put(struct arena *arena, struct tree *map, const struct tree *key,
 	      const struct tree *value);
 void tree_set(struct arena *arena, struct tree *map, const char *key, const struct tree *value);
+void tree_put_all(struct arena *arena, struct tree *map, const struct tree *from);
+
+/* A list or map whose items' values may be replaced.  It takes no further items. */
+struct tree *tree_shallow_copy(struct arena *arena, const struct tree *tree) NEVER_NULL;
 
 #endif

@@ -1,0 +1,16 @@
+/* sweeps.h: which cases of a matrix an item of `across` compares. */
+#ifndef SUITE_WORKFLOW_SWEEPS_H
+#define SUITE_WORKFLOW_SWEEPS_H
+
+#include "suite/workflow/entry.h"
+#include "validate/workflow/across.h"
+
+struct combinations {
+	VEC_OF(size_t);
+};
+
+/* Read the item `node`, and list its members in the order in which its check wants them. */
+int sweeps_read(struct across *out, struct combinations *members, const struct reading *reading,
+		const struct workflow_entry *entry, const struct tree *node);
+
+#endif

@@ -1,0 +1,214 @@
+#include "validate/workflow/survey.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/machine.h"
+#include "table/json.h"
+
+enum { ROWS_PER_THREAD = 50000, LONGEST_INTEGER = 21 };
+
+#define EXACT_IN_A_DOUBLE 0x1p53
+
+static const struct extent no_numbers = { .least = INFINITY, .most = -INFINITY };
+
+static long double exact_value(double rounded, struct slice text)
+{
+	char digits[LONGEST_INTEGER + 1] = "";
+
+	if (fabs(rounded) < EXACT_IN_A_DOUBLE || !text.ptr || text.len > LONGEST_INTEGER)
+		return rounded;
+	memcpy(digits, text.ptr, text.len);
+	return strspn(digits, "+-0123456789") == text.len ? strtold(digits, NULL) : rounded;
+}
+
+long double exact_number(const struct tree *number)
+{
+	return exact_value(number->number, number->text);
+}
+
+static void add_number(struct extent *extent, double rounded, struct slice text)
+{
+	const long double value = exact_value(rounded, text);
+
+	extent->least = MIN(value, extent->least);
+	extent->most = MAX(value, extent->most);
+	extent->sum += value;
+	extent->has_nan |= isnan(rounded) != 0;
+	extent->has_fraction = extent->has_fraction || rounded != floor(rounded);
+}
+
+static void add_tree(struct extent *extent, const struct tree *tree)
+{
+	if (tree->kind == TREE_LIST)
+		for (size_t i = 0; i < tree->len; i++)
+			add_tree(extent, tree->items[i].value);
+	else if (tree_is_number(tree))
+		add_number(extent, tree->number, tree->text);
+	else if (tree->kind == TREE_NULL)
+		extent->has_masked = true;
+	else
+		extent->has_text = true;
+}
+
+static void add_json(struct extent *extent, struct slice text)
+{
+	struct arena *arena = arena_new();
+	const struct tree *tree;
+	struct error ignored;
+
+	if (json_read(&tree, text, NOWHERE, arena, &ignored) == 0)
+		add_tree(extent, tree);
+	else
+		extent->has_text = true;
+	arena_free(arena);
+}
+
+static void add_cell(struct extent *extent, const struct cell *cell)
+{
+	if (cell->kind == CELL_NUMBER || cell->kind == CELL_BOOL)
+		add_number(extent, cell->number, cell->is_exact ? cell->text : (struct slice){ 0 });
+	else if (cell->kind == CELL_JSON)
+		add_json(extent, cell->text);
+	else if (cell->kind == CELL_MASKED)
+		extent->has_masked = true;
+	else
+		extent->has_text = true;
+}
+
+struct extent extent_of_cell(struct cell cell)
+{
+	struct extent extent = no_numbers;
+
+	add_cell(&extent, &cell);
+	return extent;
+}
+
+/* One column, as one thread sees its share of the rows. */
+struct tracker {
+	struct column_summary summary;
+	struct cell examples[SURVEY_FEW];
+};
+
+struct share {
+	const struct table *table;
+	const struct column_list *columns;
+	size_t first, end;
+	struct arena *arena;
+	struct tracker *trackers;
+};
+
+static bool is_spelt_alike(const struct cell *a, const struct cell *b)
+{
+	if (a->kind != b->kind)
+		return false;
+	return a->text.ptr && b->text.ptr ? slice_equal(a->text, b->text) : cells_equal(*a, *b);
+}
+
+static void note_distinct(struct tracker *tracker, const struct cell *cell, size_t row,
+			  struct arena *arena)
+{
+	struct column_summary *summary = &tracker->summary;
+
+	if (summary->distinct > SURVEY_FEW)
+		return;
+	for (size_t i = 0; i < summary->distinct; i++)
+		if (is_spelt_alike(&tracker->examples[i], cell))
+			return;
+	const size_t place = summary->distinct++;
+
+	if (place == SURVEY_FEW)
+		return;
+	summary->examples[place] = row;
+	tracker->examples[place] = *cell;
+	if (cell->text.ptr)
+		tracker->examples[place].text = arena_slice(arena, cell->text);
+}
+
+static void survey_share(void *context, size_t index)
+{
+	struct share *share = (struct share *)context + index;
+	struct row row;
+
+	share->arena = arena_new();
+	share->trackers = ARENA_ARRAY(share->arena, struct tracker, share->columns->len);
+	for (size_t i = 0; i < share->columns->len; i++)
+		share->trackers[i].summary.extent = no_numbers;
+	row_init(&row, share->table);
+	for (size_t at = share->first; at < share->end; at++) {
+		row_load(&row, at);
+		for (size_t i = 0; i < share->columns->len; i++) {
+			const struct cell cell = row_cell(&row, share->columns->items[i]);
+
+			add_cell(&share->trackers[i].summary.extent, &cell);
+			note_distinct(&share->trackers[i], &cell, at, share->arena);
+		}
+	}
+	row_release(&row);
+}
+
+static void join_trackers(struct tracker *into, const struct tracker *later, struct arena *arena)
+{
+	struct extent *extent = &into->summary.extent;
+	const struct extent *more = &later->summary.extent;
+
+	extent->least = MIN(extent->least, more->least);
+	extent->most = MAX(extent->most, more->most);
+	extent->sum += more->sum;
+	extent->has_nan |= more->has_nan;
+	extent->has_masked |= more->has_masked;
+	extent->has_text |= more->has_text;
+	extent->has_fraction |= more->has_fraction;
+	if (later->summary.distinct > SURVEY_FEW)
+		into->summary.distinct = SURVEY_FEW + 1;
+	for (size_t i = 0; i < MIN(later->summary.distinct, SURVEY_FEW); i++)
+		note_distinct(into, &later->examples[i], later->summary.examples[i], arena);
+}
+
+static void survey(struct column_summary *summaries, const struct table *table,
+		   const struct column_list *columns, struct arena *arena)
+{
+	const size_t count = table->row_count < 2 * ROWS_PER_THREAD ?
+				     1 :
+				     MIN(usable_cores(), table->row_count / ROWS_PER_THREAD);
+	struct share *shares = ARENA_ARRAY(arena, struct share, count);
+
+	for (size_t i = 0; i < count; i++)
+		shares[i] = (struct share){ .table = table,
+					    .columns = columns,
+					    .first = table->row_count * i / count,
+					    .end = table->row_count * (i + 1) / count };
+	run_in_parallel(survey_share, shares, count);
+	for (size_t i = 0; i < columns->len; i++) {
+		struct tracker *whole = &shares[0].trackers[i];
+
+		for (size_t later = 1; later < count; later++)
+			join_trackers(whole, &shares[later].trackers[i], arena);
+		whole->summary.is_surveyed = true;
+		summaries[columns->items[i] - table->columns] = whole->summary;
+	}
+	for (size_t i = 0; i < count; i++)
+		arena_free(shares[i].arena);
+}
+
+void survey_columns(struct artifact *artifact, const struct table *table,
+		    const struct column_list *columns, struct arena *arena)
+{
+	struct column_list wanted = { 0 };
+
+	if (!artifact->summaries)
+		artifact->summaries =
+			ARENA_ARRAY(arena, struct column_summary, table->column_count);
+	for (size_t i = 0; i < columns->len; i++)
+		if (!artifact->summaries[columns->items[i] - table->columns].is_surveyed)
+			VEC_PUSH(arena, &wanted, columns->items[i]);
+	if (wanted.len > 0)
+		survey(artifact->summaries, table, &wanted, arena);
+}
+
+const struct column_summary *survey_of(struct artifact *artifact, const struct table *table,
+				       const struct column *column, struct arena *arena)
+{
+	survey_columns(artifact, table, &(struct column_list){ &column, 1, 1 }, arena);
+	return &artifact->summaries[column - table->columns];
+}

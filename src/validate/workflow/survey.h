@@ -1,0 +1,38 @@
+/* survey.h: what a table's columns hold, found in one pass that all validators share.
+ *
+ * A rule is first held against the summary.  Rows are visited again only to say which break it. */
+#ifndef VALIDATE_WORKFLOW_SURVEY_H
+#define VALIDATE_WORKFLOW_SURVEY_H
+
+#include "table/select.h"
+#include "validate/workflow/artifact.h"
+
+/* The numbers in a cell or a column, those inside JSON cells included.  Long doubles hold every
+ * 64-bit integer. */
+struct extent {
+	long double least, most, sum; /* `least` exceeds `most` if there is no number */
+	bool has_nan, has_masked, has_text, has_fraction;
+};
+
+struct extent extent_of_cell(struct cell cell);
+
+/* A number node's value, which is exact for an integer that fits 64 bits. */
+long double exact_number(const struct tree *number);
+
+enum { SURVEY_FEW = 16 };
+
+struct column_summary {
+	bool is_surveyed;
+	struct extent extent;
+	size_t distinct; /* how many different cells there are, or SURVEY_FEW + 1 */
+	size_t examples[SURVEY_FEW]; /* a row that has each */
+};
+
+/* Survey those of `columns` that have not been, all in one pass. */
+void survey_columns(struct artifact *artifact, const struct table *table,
+		    const struct column_list *columns, struct arena *arena);
+
+const struct column_summary *survey_of(struct artifact *artifact, const struct table *table,
+				       const struct column *column, struct arena *arena);
+
+#endif
