@@ -244,6 +244,27 @@ libttkit_a_SOURCES = \
 	src/suite/check/tokens.h \
 	src/suite/texttest/flags.c \
 	src/suite/texttest/flags.h \
+	src/suite/workflow/builder.h \
+	src/suite/workflow/configuration.c \
+	src/suite/workflow/entry.c \
+	src/suite/workflow/entry.h \
+	src/suite/workflow/expand.c \
+	src/suite/workflow/expand.h \
+	src/suite/workflow/load.c \
+	src/suite/workflow/matrix.c \
+	src/suite/workflow/matrix.h \
+	src/suite/workflow/outputs.c \
+	src/suite/workflow/plan.c \
+	src/suite/workflow/plan.h \
+	src/suite/workflow/settings.c \
+	src/suite/workflow/settings.h \
+	src/suite/workflow/steps.c \
+	src/suite/workflow/sweeps.c \
+	src/suite/workflow/sweeps.h \
+	src/suite/workflow/unlisted.c \
+	src/suite/workflow/variants.c \
+	src/suite/workflow/variants.h \
+	src/suite/workflow/workflow.h \
 	src/table/cell.c \
 	src/table/cell.h \
 	src/table/column_table.c \
@@ -310,7 +331,39 @@ libttkit_a_SOURCES = \
 	src/validate/check/source.c \
 	src/validate/check/source.h \
 	src/validate/check/tally.c \
-	src/validate/check/tally.h
+	src/validate/check/tally.h \
+	src/validate/workflow/across.c \
+	src/validate/workflow/across.h \
+	src/validate/workflow/artifact.c \
+	src/validate/workflow/artifact.h \
+	src/validate/workflow/assertion.c \
+	src/validate/workflow/assertion.h \
+	src/validate/workflow/column_rule.c \
+	src/validate/workflow/column_rule.h \
+	src/validate/workflow/data_schema.c \
+	src/validate/workflow/draft.c \
+	src/validate/workflow/draft.h \
+	src/validate/workflow/external.c \
+	src/validate/workflow/fields.c \
+	src/validate/workflow/fields.h \
+	src/validate/workflow/format.c \
+	src/validate/workflow/hdf5_datasets.c \
+	src/validate/workflow/log.c \
+	src/validate/workflow/log_stream.c \
+	src/validate/workflow/log_stream.h \
+	src/validate/workflow/metadata.c \
+	src/validate/workflow/reference.c \
+	src/validate/workflow/scan.c \
+	src/validate/workflow/scan.h \
+	src/validate/workflow/survey.c \
+	src/validate/workflow/survey.h \
+	src/validate/workflow/table.c \
+	src/validate/workflow/take.c \
+	src/validate/workflow/take.h \
+	src/validate/workflow/validator.c \
+	src/validate/workflow/validator.h \
+	src/validate/workflow/values.c \
+	src/validate/workflow/values.h
 
 ttfilter_SOURCES =
 

@@ -103,7 +103,8 @@ static int rebase(struct tree_item *item, const struct draft *draft)
 	if (!tree_is_scalar(item->value))
 		return node_error(&draft->reading, item->value, "'%s' must be a path, not %s",
 				  item->key->text.ptr, tree_kind_name(item->value->kind));
-	if (draft_scratch_path(&path, draft, item->value, draft->sandbox, item->value->text.ptr) < 0)
+	if (draft_scratch_path(&path, draft, item->value, draft->sandbox, item->value->text.ptr) <
+	    0)
 		return -1;
 	item->value = tree_new_string(draft->reading.arena, path);
 	return 0;
@@ -122,7 +123,8 @@ int builder_configure(const struct tree **out, struct builder *builder,
 	tree_put_all(arena, map, configuration);
 	tree_put_all(arena, map, settings->assignments);
 	if (settings->variants.len > 0 && tree_get(map, settings->variant_key))
-		tree_set(arena, map, settings->variant_key, variants_node(&settings->variants, arena));
+		tree_set(arena, map, settings->variant_key,
+			 variants_node(&settings->variants, arena));
 	for (size_t i = 0; i < map->len; i++)
 		if (strings_contain(path_keys, map->items[i].key->text.ptr) &&
 		    rebase(&map->items[i], &builder->draft) < 0)
@@ -145,8 +147,9 @@ static int add_option(struct strings *argv, const struct reading *reading, const
 		const struct tree *item = list->items[i].value;
 
 		if (!tree_is_scalar(item))
-			return node_error(reading, item, "'%s' holds %s, which cannot be an argument",
-					  key, tree_kind_name(item->kind));
+			return node_error(reading, item,
+					  "'%s' holds %s, which cannot be an argument", key,
+					  tree_kind_name(item->kind));
 		strings_add(reading->arena, argv, item->text.ptr);
 	}
 	return 0;
@@ -162,7 +165,8 @@ static int add_options(struct strings *argv, const struct builder *builder,
 	for (size_t i = 0; i < configuration->len; i++) {
 		const struct tree *value;
 
-		if (variants_resolve(&value, reading, configuration->items[i].value, &versions) < 0 ||
+		if (variants_resolve(&value, reading, configuration->items[i].value, &versions) <
+			    0 ||
 		    add_option(argv, reading, configuration->items[i].key->text.ptr, value) < 0)
 			return -1;
 	}
@@ -189,7 +193,8 @@ int builder_pass_configuration(struct strings *argv, struct builder *builder,
 	if (!builder->is_rehearsal && compose_yaml(&text, configuration, reading) < 0)
 		return -1;
 	strings_add(reading->arena, argv, "--config");
-	strings_add(reading->arena, argv,
-		    builder_place_text(builder, arena_printf(reading->arena, "%s.yml", step), text));
+	strings_add(
+		reading->arena, argv,
+		builder_place_text(builder, arena_printf(reading->arena, "%s.yml", step), text));
 	return 0;
 }

@@ -38,7 +38,9 @@ static bool is_workflow(const struct suite_request *request, const char *path, s
 	return has_files_setting(request) || strstr(path_base(path), ".workflow.") ||
 	       strings_contain(&request->paths, path) ||
 	       slice_starts_with(skip_bom(text), "applications:") ||
-	       slice_find(text, slice_of("\napplications:"));
+	       slice_find(text, slice_of("\napplications:")) ||
+	       slice_find(text, slice_of("- application:")) ||
+	       slice_find(text, slice_of("- test_name:"));
 }
 
 /* YAML takes the "{root}" that starts a command for a mapping. */
@@ -73,7 +75,8 @@ static int read_top(struct workflow_file *out, const struct reading *reading, st
 		const struct tree_item excuse = out->not_run->items[i];
 
 		if (excuse.value->kind != TREE_STRING || excuse.value->text.len == 0)
-			return node_error(reading, excuse.key, "'%s' needs a reason for not being run",
+			return node_error(reading, excuse.key,
+					  "'%s' needs a reason for not being run",
 					  excuse.key->text.ptr);
 	}
 	return 0;

@@ -53,8 +53,9 @@ static int axis_text(const char **out, struct expansion *expansion, const char *
 	for (size_t i = 0; i < axes->len; i++)
 		suggestion_offer(&suggestion, axes->items[i].key->text.ptr);
 	return node_error(expansion->reading, node, "'${%s}' is no axis of the matrix%s", name,
-			  suggestion.best ? suggestion_text(expansion->reading->arena, &suggestion) :
-					    "; write '$${' for a literal '${'");
+			  suggestion.best ?
+				  suggestion_text(expansion->reading->arena, &suggestion) :
+				  "; write '$${' for a literal '${'");
 }
 
 /* Append what stands for the start of `*text`, which is "${", and pass it. */
@@ -120,7 +121,8 @@ static int expand_string(const struct tree **out, struct expansion *expansion,
 		return 0;
 	const struct tree *axis =
 		slice_starts_with(whole, "${") && slice_ends_with(whole, "}") ?
-			tree_find(expansion->axes, slice_between(whole.ptr + 2, slice_end(whole) - 1)) :
+			tree_find(expansion->axes,
+				  slice_between(whole.ptr + 2, slice_end(whole) - 1)) :
 			NULL;
 	struct tree *copy = ARENA_NEW(expansion->reading->arena, struct tree);
 

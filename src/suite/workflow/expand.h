@@ -9,7 +9,8 @@
 struct expansion {
 	const struct reading *reading;
 	const struct tree *axes; /* a map, or NULL */
-	const char *resources, *prepared; /* absolute folders; `prepared` is NULL if there is none */
+	const char *resources,
+		*prepared; /* absolute folders; `prepared` is NULL if there is none */
 	bool joins_lines; /* delete newlines, so that a long name can be folded */
 	bool used_resources; /* set when a reference points there */
 };

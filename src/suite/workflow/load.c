@@ -135,7 +135,8 @@ static const char *numbered_name(struct loader *loader, const char *name)
 
 	if (use->count > 1)
 		do
-			numbered = arena_printf(loader->suite->arena, "%s%zu", name, use->next_number++);
+			numbered = arena_printf(loader->suite->arena, "%s%zu", name,
+						use->next_number++);
 		while (map_get(&loader->names, slice_of(numbered)));
 	return numbered;
 }
@@ -188,9 +189,9 @@ static void add_member(struct loader *loader, struct member *member, const struc
 		.source = member,
 	};
 	if (entry->matrix.len > 0 && !loaded->fault) {
-		name = arena_printf(arena, "%s[%s]", name,
-				    matrix_label(&entry->matrix, member->combination, NULL,
-						 loader->scratch));
+		name = arena_printf(
+			arena, "%s[%s]", name,
+			matrix_label(&entry->matrix, member->combination, NULL, loader->scratch));
 		arena_reset(loader->scratch);
 	}
 	add_case(loader, &member->test, entry, name, entry->node);
@@ -214,14 +215,15 @@ static void add_comparison(struct loader *loader, const struct member *members, 
 	if (sweeps_read(&source->across, &chosen, &(struct reading){ entry->file, arena, &err },
 			entry, node) < 0) {
 		source->test.broken_reason = arena_strdup(arena, err.message);
-		add_case(loader, &source->test, entry, arena_printf(arena, "%s:across", name), node);
+		add_case(loader, &source->test, entry, arena_printf(arena, "%s:across", name),
+			 node);
 		return;
 	}
 	for (size_t i = 0; i < chosen.len; i++)
 		strings_add(arena, &source->needs.members, members[chosen.items[i]].test.id);
 	add_case(loader, &source->test, entry,
-		 arena_printf(arena, "%s:%s_%s_over_%s", name, across->value, across->behaviour_name,
-			      across->over),
+		 arena_printf(arena, "%s:%s_%s_over_%s", name, across->value,
+			      across->behaviour_name, across->over),
 		 node);
 }
 

@@ -52,7 +52,8 @@ const struct tree *matrix_axes(const struct matrix *matrix, size_t combination, 
 	struct tree *axes = tree_new(arena, TREE_MAP);
 
 	for (size_t i = 0; i < matrix->len; i++)
-		tree_put(arena, axes, matrix->items[i].name, value_of(&matrix->items[i], combination));
+		tree_put(arena, axes, matrix->items[i].name,
+			 value_of(&matrix->items[i], combination));
 	return axes;
 }
 

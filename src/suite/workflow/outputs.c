@@ -11,8 +11,9 @@ int builder_list_outputs(struct trees *out, const struct builder *builder, const
 		const struct field fields[] = { { "test_outputs", true, .list = &outputs }, { 0 } };
 
 		if (tree_get(test, "output_file"))
-			return node_error(reading, test,
-					  "'output_file' is an older key that checks nothing; list the file under 'test_outputs'");
+			return node_error(
+				reading, test,
+				"'output_file' is an older key that checks nothing; list the file under 'test_outputs'");
 		if (fields_read(reading, test, "an integration test", fields) < 0)
 			return -1;
 		for (size_t j = 0; j < outputs->len; j++)

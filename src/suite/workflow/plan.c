@@ -86,8 +86,9 @@ static int make_environment(const struct strings **out, const struct builder *bu
 		struct slice name, value;
 
 		slice_cut(slice_of(settings->items[i]), '=', &name, &value);
-		environment_set(arena, env, arena_string(arena, name),
-				builder_fill_folders(builder, environment_expand(arena, env, value.ptr)));
+		environment_set(
+			arena, env, arena_string(arena, name),
+			builder_fill_folders(builder, environment_expand(arena, env, value.ptr)));
 	}
 	for (size_t i = 0; i < item_count(changes); i++) {
 		const struct tree *name = changes->items[i].key, *value = changes->items[i].value;
@@ -116,7 +117,8 @@ static int make_base_step(struct step *out, struct builder *builder, const struc
 	if (input) {
 		const char *line = arena_printf(builder->draft.reading.arena, "%s\n", input);
 
-		out->command.input = STREAM_PATH(builder_place_text(builder, "stdin", slice_of(line)));
+		out->command.input =
+			STREAM_PATH(builder_place_text(builder, "stdin", slice_of(line)));
 	}
 	return make_environment(&out->command.env, builder, script->env);
 }
@@ -166,7 +168,8 @@ static int add_preparation(struct builder *builder, struct step step, const stru
 	if ((configuration || !tree_get(node, "command")) &&
 	    configure_preparation(&configuration, builder, configuration) < 0)
 		return -1;
-	step.name = arena_printf(reading->arena, "preparation-%zu", builder->draft.plan->steps.len + 1);
+	step.name =
+		arena_printf(reading->arena, "preparation-%zu", builder->draft.plan->steps.len + 1);
 	step.command.output = STREAM_PATH(private_path(builder, step.name, ".stdout"));
 	step.command.errors = STREAM_PATH(private_path(builder, step.name, ".stderr"));
 	return builder_add_step(builder, step, node, configuration);
@@ -210,7 +213,8 @@ static int add_steps(struct builder *builder, const struct script *script,
 	step.status = (int)script->exit_status;
 	step.command.output = STREAM_PATH(draft->stdout_path);
 	step.command.errors = STREAM_PATH(draft->stderr_path);
-	if (builder_configure(&draft->configuration, builder, script->configuration, &path_keys) < 0)
+	if (builder_configure(&draft->configuration, builder, script->configuration, &path_keys) <
+	    0)
 		return -1;
 	return builder_add_step(builder, step, builder->entry->node, draft->configuration);
 }
@@ -237,8 +241,9 @@ static int add_outputs(struct builder *builder, const struct trees *outputs,
 	struct arena *arena = builder->draft.reading.arena;
 
 	if (!variants_overlap(asked, own) && !builder->is_rehearsal) {
-		add_skip(builder, arena_printf(arena, "it ran, but its outputs are for %s %s",
-					       settings->variant_key, strings_join(arena, own, ",")));
+		add_skip(builder,
+			 arena_printf(arena, "it ran, but its outputs are for %s %s",
+				      settings->variant_key, strings_join(arena, own, ",")));
 		return 0;
 	}
 	for (size_t i = 0; i < outputs->len; i++)
@@ -252,7 +257,8 @@ static int add_invariants(struct builder *builder, const struct script *script)
 	struct draft *draft = &builder->draft;
 	struct arena *arena = draft->reading.arena;
 	struct scope *scope = scope_new(arena, builder->expansion.axes, item_count(script->values));
-	const struct tree *assertions = script->assertions ? as_list(arena, script->assertions) : NULL;
+	const struct tree *assertions =
+		script->assertions ? as_list(arena, script->assertions) : NULL;
 
 	if (values_add(draft, scope, script->values) < 0)
 		return -1;
@@ -308,7 +314,8 @@ static int find_skip_reason(const char **out, const struct builder *builder,
 	for (size_t i = 0; !*out && i < entry->markers.len; i++) {
 		struct marker *marker = entry->markers.items[i];
 
-		if (marker->skip_if.len > 0 && !marker->was_asked && ask_marker(marker, builder) < 0)
+		if (marker->skip_if.len > 0 && !marker->was_asked &&
+		    ask_marker(marker, builder) < 0)
 			return -1;
 		if (marker->skips)
 			*out = marker->key;
@@ -339,9 +346,10 @@ static int build(struct builder *builder, bool has_checks)
 		return -1;
 	if (!builder->is_rehearsal && builder->expansion.used_resources &&
 	    !is_folder(builder->expansion.resources))
-		return node_error(reading, builder->entry->node,
-				  "there is no folder of resources at %s; set 'resources' or --resources",
-				  builder->expansion.resources);
+		return node_error(
+			reading, builder->entry->node,
+			"there is no folder of resources at %s; set 'resources' or --resources",
+			builder->expansion.resources);
 	if (!has_checks)
 		return 0;
 	if (add_scans(builder, &script) < 0 || add_outputs(builder, &outputs, &own) < 0)

@@ -131,7 +131,8 @@ static int read_checks(struct check_settings *out, const struct reader *reader)
 	if (out->tolerance_keys.len == 0)
 		strings_add(arena, &out->tolerance_keys, "value");
 	for (size_t i = 0; i < out->schema_dirs.len; i++)
-		out->schema_dirs.items[i] = path_join(arena, reader->root, out->schema_dirs.items[i]);
+		out->schema_dirs.items[i] =
+			path_join(arena, reader->root, out->schema_dirs.items[i]);
 	for (size_t i = 0; i < validators.len; i++)
 		if (read_validator(out, reader, validators.items[i]) < 0)
 			return -1;
@@ -200,9 +201,9 @@ int workflow_settings_read(struct workflow_settings *out, const struct suite_req
 			   struct arena *arena, struct error *err)
 {
 	static const char *const keys[] = {
-		"files",       "test_files",   "run_in",      "stdin",		"env",
-		"pass_config", "path_keys",    "auto_cases",  "scan_errors",	"scan_exempt",
-		"resources",   "variant_key",  "ignore_keys", "tolerance_keys", "path_anchors",
+		"files",       "test_files",	 "run_in",	"stdin",	  "env",
+		"pass_config", "path_keys",	 "auto_cases",	"scan_errors",	  "scan_exempt",
+		"resources",   "variant_key",	 "ignore_keys", "tolerance_keys", "path_anchors",
 		"schema_dirs", "require_reason", NULL,
 	};
 	const struct ini *ini = request->settings;

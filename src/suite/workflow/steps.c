@@ -37,7 +37,8 @@ static int read_words(struct strings *out, const struct reading *reading, const 
 	if (fields_pick(reading, node, "a step", fields) < 0)
 		return -1;
 	if (application && command)
-		return node_error(reading, command, "'command' does not apply beside 'application'");
+		return node_error(reading, command,
+				  "'command' does not apply beside 'application'");
 	if (application)
 		strings_add(reading->arena, out, application);
 	if (out->len == 1 && command && tree_is_scalar(command)) {

@@ -34,11 +34,12 @@ static int is_chosen(bool *out, const struct sweeper *sweeper, size_t combinatio
 	*out = true;
 	if (!sweeper->when)
 		return 0;
-	const struct scope *scope =
-		scope_new(reading->arena, matrix_axes(sweeper->matrix, combination, reading->arena), 0);
+	const struct scope *scope = scope_new(
+		reading->arena, matrix_axes(sweeper->matrix, combination, reading->arena), 0);
 
 	if (expr_test(out, sweeper->when, scope->slots, reading->err) < 0)
-		return node_error(reading, sweeper->across->when, "%s, with %s", reading->err->message,
+		return node_error(reading, sweeper->across->when, "%s, with %s",
+				  reading->err->message,
 				  scope_text(scope, sweeper->when, reading->arena));
 	return 0;
 }
@@ -76,7 +77,8 @@ int sweeps_read(struct across *out, struct combinations *members, const struct r
 	struct sweeper sweeper = { out, members, reading, matrix, NULL, NULL };
 
 	if (across_read(out, reading, node) < 0 ||
-	    find_key(reading, tree_get(entry->node, "values"), tree_get(node, "value"), "values") < 0)
+	    find_key(reading, tree_get(entry->node, "values"), tree_get(node, "value"), "values") <
+		    0)
 		return -1;
 	const long place = find_key(reading, axes, tree_get(node, "over"), "matrix");
 

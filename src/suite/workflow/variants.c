@@ -47,7 +47,8 @@ const char *variants_skip_reason(const struct workflow_entry *entry, const struc
 	const char *key = entry->settings->variant_key;
 
 	if (asked->len > 1 && asked->len != own->len)
-		return arena_printf(arena, "it is not written for %zu values of %s", asked->len, key);
+		return arena_printf(arena, "it is not written for %zu values of %s", asked->len,
+				    key);
 	for (size_t i = 0; entry->only_own_variant && own->len > 0 && i < asked->len; i++)
 		if (!has_version(own, asked->items[i]))
 			return arena_printf(arena, "it runs only with %s %s", key,
@@ -132,7 +133,8 @@ int variants_resolve(const struct tree **out, const struct reading *reading,
 	if (fields_need_map(reading, choices, "'by_version'") < 0)
 		return -1;
 	if (versions->len == 0)
-		return node_error(reading, node, "'by_version' needs a version in the configuration");
+		return node_error(reading, node,
+				  "'by_version' needs a version in the configuration");
 	for (size_t i = 0; i < versions->len; i++) {
 		const struct tree *before = chosen;
 

@@ -51,7 +51,8 @@ int across_check_sweep(const struct across *across, const struct sweep *sweep,
 	const size_t least = across->behaviour == ACROSS_SETTLES ? 3 : 2;
 
 	if (sweep->points.len < least)
-		return node_error(reading, node, "'%s' needs at least %zu values of %s, but has %zu",
+		return node_error(reading, node,
+				  "'%s' needs at least %zu values of %s, but has %zu",
 				  across->behaviour_name, least, across->over, sweep->points.len);
 	for (size_t i = 0; across->order > 0 && i < sweep->points.len; i++) {
 		const struct tree *point = sweep->points.items[i];
@@ -102,8 +103,9 @@ static bool take_sample(struct sample *sample, const struct across *across,
 /* What must shrink: a value's magnitude, or that of its change since the sample before. */
 static double size_at(const struct course *course, size_t i)
 {
-	const double before =
-		course->across->behaviour == ACROSS_SETTLES ? course->samples[i - 1].value.number : 0;
+	const double before = course->across->behaviour == ACROSS_SETTLES ?
+				      course->samples[i - 1].value.number :
+				      0;
 
 	return fabs(course->samples[i].value.number - before);
 }
@@ -115,7 +117,8 @@ static double order_at(const struct course *course, size_t i)
 
 	if (!tree_is_number(from) || !tree_is_number(to) || !(from->number > 0 && to->number > 0))
 		return NAN;
-	return log(size_at(course, i - 1) / size_at(course, i)) / fabs(log(to->number / from->number));
+	return log(size_at(course, i - 1) / size_at(course, i)) /
+	       fabs(log(to->number / from->number));
 }
 
 /* What is wrong with the step to sample `i`, or NULL. */
@@ -147,8 +150,8 @@ static void add_row(struct buffer *table, const struct course *course, size_t i,
 	const struct sample *sample = &course->samples[i];
 	const bool settles = first_size(course) > 0;
 
-	buffer_printf(table, settles ? "%*s  %17.10e" : "%*s  %17.4e", width, sample->point->text.ptr,
-		      sample->value.number);
+	buffer_printf(table, settles ? "%*s  %17.10e" : "%*s  %17.4e", width,
+		      sample->point->text.ptr, sample->value.number);
 	if (settles && i > 0)
 		buffer_printf(table, "  %10.4e", size_at(course, i));
 	if (i > first_size(course)) {
@@ -212,12 +215,11 @@ static void check_convergence(const struct course *course)
 		finding = trial_find(course->trial, VERDICT_PASS, "%s %s over %s%s", across->value,
 				     across->behaviour_name, across->over, course->where);
 	} else {
-		finding = trial_find(course->trial, VERDICT_FAIL,
-				     "%s does not %s over %s%s: from %s to %s, %s", across->value,
-				     first_size(course) ? "settle" : "shrink as it should",
-				     across->over, course->where,
-				     course->samples[i - 1].point->text.ptr,
-				     course->samples[i].point->text.ptr, fault);
+		finding = trial_find(
+			course->trial, VERDICT_FAIL, "%s does not %s over %s%s: from %s to %s, %s",
+			across->value, first_size(course) ? "settle" : "shrink as it should",
+			across->over, course->where, course->samples[i - 1].point->text.ptr,
+			course->samples[i].point->text.ptr, fault);
 		finding->detail = convergence_table(course);
 	}
 	finding->series = series_of(course);
@@ -278,7 +280,8 @@ static void check_sweep(const struct across *across, const struct sweep *sweep, 
 {
 	const struct course course = {
 		.across = across,
-		.where = *sweep->setting ? arena_printf(trial->arena, " at %s", sweep->setting) : "",
+		.where =
+			*sweep->setting ? arena_printf(trial->arena, " at %s", sweep->setting) : "",
 		.samples = ARENA_ARRAY(trial->arena, struct sample, sweep->points.len),
 		.len = sweep->points.len,
 		.trial = trial,

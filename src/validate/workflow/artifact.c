@@ -69,7 +69,8 @@ void artifact_require(struct draft *draft, struct artifact *artifact, const stru
 int artifact_text(struct slice *out, struct artifact *artifact, struct trial *trial,
 		  struct error *err)
 {
-	if (!artifact->text.ptr && file_view(&artifact->text, artifact->path, trial->arena, err) < 0)
+	if (!artifact->text.ptr &&
+	    file_view(&artifact->text, artifact->path, trial->arena, err) < 0)
 		return -1;
 	*out = artifact->text;
 	return 0;
@@ -86,9 +87,10 @@ int artifact_format(enum format *out, struct artifact *artifact, struct trial *t
 	if (*out == FORMAT_NONE)
 		*out = artifact->format;
 	if (*out == FORMAT_NONE)
-		return error_set(err, NOWHERE,
-				 "the format of %s is not known; name it with a 'format' validation",
-				 artifact->name);
+		return error_set(
+			err, NOWHERE,
+			"the format of %s is not known; name it with a 'format' validation",
+			artifact->name);
 	return 0;
 }
 

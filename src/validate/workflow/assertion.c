@@ -31,11 +31,12 @@ static void check_equal(const struct assertion *assertion, struct expr_value act
 	const struct expr_value wanted = assertion->equals;
 	struct arena *arena = trial->arena;
 	struct deviation deviation = { 0 };
-	const bool holds = actual.text || wanted.text ?
-				   actual.text && wanted.text && strcmp(actual.text, wanted.text) == 0 :
-				   tolerance_admits(&assertion->tolerance, wanted.number,
-						    actual.number, &deviation) &&
-					   !isnan(actual.number);
+	const bool holds =
+		actual.text || wanted.text ?
+			actual.text && wanted.text && strcmp(actual.text, wanted.text) == 0 :
+			tolerance_admits(&assertion->tolerance, wanted.number, actual.number,
+					 &deviation) &&
+				!isnan(actual.number);
 
 	if (count_assertion(trial, holds))
 		return;
@@ -58,8 +59,9 @@ static bool evaluate(struct expr_value *out, const struct assertion *assertion,
 		return count_assertion(trial, false);
 	if (expr_evaluate(out, expr, assertion->scope->slots, &cause) == 0)
 		return true;
-	trial_find(trial, VERDICT_FAIL, "%s: %s%s", expr == assertion->when ? "when" : assertion->text,
-		   cause.message, operands_of(assertion, expr, trial->arena));
+	trial_find(trial, VERDICT_FAIL, "%s: %s%s",
+		   expr == assertion->when ? "when" : assertion->text, cause.message,
+		   operands_of(assertion, expr, trial->arena));
 	return count_assertion(trial, false);
 }
 
@@ -119,7 +121,8 @@ static int read_mapping(struct assertion *assertion, const char **reason, struct
 		return read_condition(assertion, reading, that);
 	}
 	if (!assertion->text || !equals)
-		return node_error(reading, node, "an assertion needs 'that', or 'value' and 'equals'");
+		return node_error(reading, node,
+				  "an assertion needs 'that', or 'value' and 'equals'");
 	assertion->has_equals = true;
 	assertion->equals = value_of_scalar(reading->arena, tree_get(node, "equals"));
 	if (draft_need_reason(draft, node, *reason, "equals") < 0)

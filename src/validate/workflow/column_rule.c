@@ -29,7 +29,8 @@ void offenders_describe(struct offenders *offenders, const struct subject *subje
 	va_end(args);
 	strings_add(arena, &offenders->first,
 		    arena_printf(arena, "%s: %s",
-				 artifact_row(arena, subject->artifact, subject->table, row), what));
+				 artifact_row(arena, subject->artifact, subject->table, row),
+				 what));
 }
 
 void offenders_report(const struct offenders *offenders, const struct subject *subject)
@@ -177,7 +178,8 @@ static const char *range_text(struct arena *arena, const struct range *range)
 {
 	const char *low = range->minimum ? range->minimum->text.ptr : NULL;
 	const char *high = range->maximum ? range->maximum->text.ptr : NULL;
-	const char *unit = range->unit && *range->unit ? arena_printf(arena, " %s", range->unit) : "";
+	const char *unit =
+		range->unit && *range->unit ? arena_printf(arena, " %s", range->unit) : "";
 
 	if (low && high)
 		return arena_printf(arena,
@@ -187,7 +189,8 @@ static const char *range_text(struct arena *arena, const struct range *range)
 	if (low)
 		return arena_printf(arena, "%s %s%s", range->is_exclusive ? "above" : "at least",
 				    low, unit);
-	return arena_printf(arena, "%s %s%s", range->is_exclusive ? "below" : "at most", high, unit);
+	return arena_printf(arena, "%s %s%s", range->is_exclusive ? "below" : "at most", high,
+			    unit);
 }
 
 static bool extent_is_inside(const struct extent *extent, const struct bounds *bounds)

@@ -23,7 +23,9 @@ struct schema {
 static int read_data_schema(struct validation *validation, const struct reading *reading)
 {
 	const char *name;
-	const struct field fields[] = { VALIDATION_FIELDS, { "schema", true, .text = &name }, { 0 } };
+	const struct field fields[] = { VALIDATION_FIELDS,
+					{ "schema", true, .text = &name },
+					{ 0 } };
 
 	if (fields_read(reading, validation->rule, "a data_schema validation", fields) < 0)
 		return -1;
@@ -59,7 +61,7 @@ static int read_range(struct range *range, const struct reading *reading, const 
 static const char *plain_type(const char *type)
 {
 	static const char *const aliases[][2] = {
-		{ "str", "string" }, { "boolean", "bool" },   { "double", "float64" },
+		{ "str", "string" }, { "boolean", "bool" },  { "double", "float64" },
 		{ "int", "int64" },  { "float", "float64" }, { "uint", "uint64" },
 	};
 
@@ -112,7 +114,8 @@ static int read_schema(struct schema *out, const struct reading *reading)
 	struct slice text;
 
 	if (file_read_typed(&text, reading->file, reading->arena, reading->err) < 0 ||
-	    yaml_read_all(&documents, text, IN_FILE(reading->file), reading->arena, reading->err) < 0)
+	    yaml_read_all(&documents, text, IN_FILE(reading->file), reading->arena, reading->err) <
+		    0)
 		return -1;
 	const struct tree *columns =
 		documents.len ? tree_at(documents.items[0], "data[0].table_columns") : NULL;
@@ -138,7 +141,8 @@ static bool cell_has_type(struct cell cell, const void *wanted)
 	if (cell.kind == CELL_MASKED || type == DATATYPE_STRING)
 		return true;
 	if (type == DATATYPE_BOOL)
-		return cell.kind == CELL_BOOL || slice_is(cell.text, "0") || slice_is(cell.text, "1");
+		return cell.kind == CELL_BOOL || slice_is(cell.text, "0") ||
+		       slice_is(cell.text, "1");
 	if (cell.kind != CELL_NUMBER || (datatype_is_unsigned(type) && cell.number < 0))
 		return false;
 	return datatype_is_float(type) || cell.number == floor(cell.number);
@@ -282,7 +286,8 @@ static int run_data_schema(const struct validation *validation, struct trial *tr
 
 	if (!path)
 		return error_set(err, NOWHERE,
-				 "the schema '%s' is neither under the root nor in schema_dirs", name);
+				 "the schema '%s' is neither under the root nor in schema_dirs",
+				 name);
 	if (read_schema(&schema, &(struct reading){ path, trial->arena, err }) < 0)
 		return -1;
 	const int status = artifact_table(&subject.table, subject.artifact, trial, err);

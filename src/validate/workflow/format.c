@@ -7,7 +7,9 @@
 static int read_format(struct validation *validation, const struct reading *reading)
 {
 	const char *name;
-	const struct field fields[] = { VALIDATION_FIELDS, { "format", true, .text = &name }, { 0 } };
+	const struct field fields[] = { VALIDATION_FIELDS,
+					{ "format", true, .text = &name },
+					{ 0 } };
 
 	if (fields_read(reading, validation->rule, "a format validation", fields) < 0)
 		return -1;

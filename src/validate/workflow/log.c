@@ -88,7 +88,8 @@ static void fold(struct buffer *out, struct slice text, locale_t unicode)
 		char *next = buffer_reserve(out, text.len);
 		size_t i = 0;
 
-		for (unsigned char c; i < text.len && (c = (unsigned char)text.ptr[i]) < 0x80; i++) {
+		for (unsigned char c; i < text.len && (c = (unsigned char)text.ptr[i]) < 0x80;
+		     i++) {
 			*next = (char)(c >= 'A' && c <= 'Z' ? c | 0x20 : c);
 			next += c > ' ' || !is_white_space(c);
 		}
@@ -164,8 +165,8 @@ static void start_log(void *context, const char *member)
 {
 	struct search *search = context;
 
-	search->log = member ? arena_printf(search->arena, "%s/%s", search->file, member) :
-			       search->file;
+	search->log =
+		member ? arena_printf(search->arena, "%s/%s", search->file, member) : search->file;
 	search->line = 1;
 	search->raw.len = search->folded.len = 0;
 }
@@ -185,8 +186,9 @@ static int find_phrases(struct phrases *phrases, const struct artifact *artifact
 		search.longest = MAX(search.longest, search.folded.len);
 		phrases->items[i].folded = buffer_finish(&search.folded, arena);
 	}
-	const int status = log_stream(artifact->path, artifact->name,
-				      &(struct log_sink){ start_log, take_piece, &search }, arena, err);
+	const int status =
+		log_stream(artifact->path, artifact->name,
+			   &(struct log_sink){ start_log, take_piece, &search }, arena, err);
 
 	buffer_release(&search.raw);
 	buffer_release(&search.folded);

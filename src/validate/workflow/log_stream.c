@@ -110,14 +110,14 @@ static int read_archive(struct stream *stream)
 
 	while (header[0] != '\0') {
 		const char type = header[TYPE_AT];
-		const char *digits = arena_string(stream->arena,
-						  (struct slice){ header + SIZE_AT, SIZE_LEN });
+		const char *digits =
+			arena_string(stream->arena, (struct slice){ header + SIZE_AT, SIZE_LEN });
 		const size_t size = strtoull(digits, NULL, 8);
 		const char *name =
 			long_name ? long_name :
 				    arena_string(stream->arena, (struct slice){ header, NAME_LEN });
-		const bool is_log = (type == '0' || type == '\0') &&
-				    slice_ends_with(slice_of(name), ".log.gz");
+		const bool is_log =
+			(type == '0' || type == '\0') && slice_ends_with(slice_of(name), ".log.gz");
 
 		long_name = NULL;
 		logs += is_log;

@@ -108,6 +108,7 @@ static int read_reference(struct validation *validation, const struct reading *r
 					     NODE_AT(reading, rules->items[i].value) });
 	reference->spec.relative = setting_of(reading, rule, "tolerance");
 	reference->spec.absolute = setting_of(reading, rule, "absolute_tolerance");
+	options->allows_no_rows = options->filters.len == 0;
 	options->cap_absolute = !reference->spec.absolute.text;
 	reference->path = path_clean(reading->arena,
 				     path_join(reading->arena, settings->root, reference->path));
@@ -122,7 +123,8 @@ static int check_keys_apply(const struct validation *validation, enum format for
 	const bool is_tree = format == FORMAT_JSON || format == FORMAT_YAML;
 	const char *where = is_text ? "to text" : is_tree ? "to JSON or YAML" : "to a table";
 
-	if ((is_text || is_tree) && fields_forbid(&reading, validation->rule, table_keys, where) < 0)
+	if ((is_text || is_tree) &&
+	    fields_forbid(&reading, validation->rule, table_keys, where) < 0)
 		return -1;
 	return fields_forbid(&reading, validation->rule, is_text ? tree_keys : text_keys, where);
 }
@@ -182,10 +184,15 @@ static int check_content(const struct validation *validation, struct output *out
 		return -1;
 	if (difference->shape == SHAPE_TREE && difference->values.worst.where &&
 	    tolerance_keys->len > 0 && !strings_contain(tolerance_keys, "*"))
-		strings_add(trial->arena, &difference->notes,
-			    arena_printf(trial->arena,
-					 "the tolerance holds only for keys that match tolerance_keys (%s)",
-					 strings_join(trial->arena, tolerance_keys, ", ")));
+		strings_add(
+			trial->arena, &difference->notes,
+			arena_printf(
+				trial->arena,
+				"the tolerance holds only for keys that match tolerance_keys (%s)",
+				strings_join(trial->arena, tolerance_keys, ", ")));
+	if (difference->same)
+		trial->result.tolerance_used =
+			MAX(trial->result.tolerance_used, difference->tolerance_used);
 	output->state = difference->same ? OUTPUT_SAME : OUTPUT_DIFFERS;
 	return standard_note(trial, output, difference, err);
 }

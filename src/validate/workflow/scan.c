@@ -34,7 +34,8 @@ typedef int match_visitor(void *context, const struct match *match, struct trial
 			  struct error *err);
 
 static int visit_matches(const struct sources *sources, const struct regex *regex,
-			 match_visitor *visit, void *context, struct trial *trial, struct error *err)
+			 match_visitor *visit, void *context, struct trial *trial,
+			 struct error *err)
 {
 	const size_t count = regex_group_count(regex) + 1;
 	struct slice *groups = ARENA_ARRAY(trial->arena, struct slice, count), text;
@@ -45,7 +46,8 @@ static int visit_matches(const struct sources *sources, const struct regex *rege
 
 		if (artifact_text(&text, sources->items[i], trial, err) < 0)
 			return -1;
-		struct line_search *search = line_search_new(regex, text, LINE_CHOMPED, trial->arena);
+		struct line_search *search =
+			line_search_new(regex, text, LINE_CHOMPED, trial->arena);
 
 		while ((status = line_search_next(search, &match.line, groups, count, err)) > 0) {
 			match.group = (struct slice){ 0 };
@@ -119,8 +121,8 @@ static int run_scan(const struct check *check, struct trial *trial, struct error
 	const struct regexes *errors = &scan->settings->scan_errors;
 
 	for (; scan->regexes_done < errors->len; scan->regexes_done++)
-		if (visit_matches(&scan->sources, errors->items[scan->regexes_done], note_error, scan,
-				  trial, err) < 0)
+		if (visit_matches(&scan->sources, errors->items[scan->regexes_done], note_error,
+				  scan, trial, err) < 0)
 			return -1;
 	if (scan->count > 0)
 		trial_find(trial, VERDICT_FAIL, "%zu %s scan_errors", scan->count,
@@ -204,9 +206,9 @@ int tally_add(struct draft *draft, const struct tree *node)
 	const struct tree *pass, *fail = NULL;
 	const char *file = NULL, *reason = NULL;
 	const struct field fields[] = {
-		{ "pass", true, .any = &pass }, { "fail", .any = &fail },
+		{ "pass", true, .any = &pass },		 { "fail", .any = &fail },
 		{ "minimum", .count = &tally->minimum }, { "file", .text = &file },
-		{ "reason", .text = &reason }, { 0 },
+		{ "reason", .text = &reason },		 { 0 },
 	};
 
 	tally->minimum = 1;

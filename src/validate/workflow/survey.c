@@ -6,9 +6,7 @@
 #include "base/machine.h"
 #include "table/json.h"
 
-enum { ROWS_PER_THREAD = 50000, LONGEST_INTEGER = 21 };
-
-#define EXACT_IN_A_DOUBLE 0x1p53
+enum { LONGEST_INTEGER = 21 };
 
 static const struct extent no_numbers = { .least = INFINITY, .most = -INFINITY };
 
@@ -16,7 +14,7 @@ static long double exact_value(double rounded, struct slice text)
 {
 	char digits[LONGEST_INTEGER + 1] = "";
 
-	if (fabs(rounded) < EXACT_IN_A_DOUBLE || !text.ptr || text.len > LONGEST_INTEGER)
+	if (!is_beyond_doubles(rounded) || !text.ptr || text.len > LONGEST_INTEGER)
 		return rounded;
 	memcpy(digits, text.ptr, text.len);
 	return strspn(digits, "+-0123456789") == text.len ? strtold(digits, NULL) : rounded;
@@ -168,9 +166,7 @@ static void join_trackers(struct tracker *into, const struct tracker *later, str
 static void survey(struct column_summary *summaries, const struct table *table,
 		   const struct column_list *columns, struct arena *arena)
 {
-	const size_t count = table->row_count < 2 * ROWS_PER_THREAD ?
-				     1 :
-				     MIN(usable_cores(), table->row_count / ROWS_PER_THREAD);
+	const size_t count = workers_for_rows(table->row_count);
 	struct share *shares = ARENA_ARRAY(arena, struct share, count);
 
 	for (size_t i = 0; i < count; i++)

@@ -34,7 +34,7 @@ static bool is_rounded_integer(const struct decimal *decimal, double number, str
 {
 	struct slice digits = decimal->body;
 
-	if (!decimal_is_integer(decimal) || fabs(number) < 0x1p53)
+	if (!decimal_is_integer(decimal) || !is_beyond_doubles(number))
 		return false;
 	while (digits.ptr[0] == '0')
 		digits = slice_skip(digits, 1);
@@ -137,8 +137,9 @@ static int search_text(struct haul *haul, const struct regex *regex, struct slic
 		if (haul->way == TAKE_COUNT)
 			haul->count++;
 		else
-			haul_add(haul, value_of_text(haul->arena,
-						     groups[group].ptr ? groups[group] : slice_of("")));
+			haul_add(haul,
+				 value_of_text(haul->arena,
+					       groups[group].ptr ? groups[group] : slice_of("")));
 	}
 	return status;
 }
@@ -197,7 +198,7 @@ static int take_cells(struct haul *haul, const struct take *take, struct trial *
 
 		if (cell.kind == CELL_MASKED && haul->way != TAKE_COUNT)
 			break;
-		if (cell.kind == CELL_NUMBER && !(cell.is_exact && fabs(cell.number) >= 0x1p53))
+		if (cell.kind == CELL_NUMBER && !(cell.is_exact && is_beyond_doubles(cell.number)))
 			haul_add(haul, (struct expr_value){ .number = cell.number });
 		else if (cell.kind != CELL_MASKED)
 			haul_add(haul, value_of_text(haul->arena,
@@ -221,7 +222,8 @@ static int take_nodes(struct haul *haul, const struct take *take, struct trial *
 	if (artifact_text(&text, artifact, trial, err) < 0)
 		return -1;
 	if (artifact->format == FORMAT_NONE)
-		artifact->format = slice_starts_with(trim_left(text), "{") ? FORMAT_JSON : FORMAT_YAML;
+		artifact->format =
+			slice_starts_with(trim_left(text), "{") ? FORMAT_JSON : FORMAT_YAML;
 	const int status = artifact_tree(&root, artifact, trial, err);
 
 	if (status <= 0)
@@ -239,7 +241,8 @@ static int take_nodes(struct haul *haul, const struct take *take, struct trial *
 
 		if (haul->way == TAKE_COUNT) {
 			haul->count += item->kind != TREE_NULL;
-		} else if (list->kind == TREE_LIST && tree_is_scalar(item) && item->kind != TREE_NULL) {
+		} else if (list->kind == TREE_LIST && tree_is_scalar(item) &&
+			   item->kind != TREE_NULL) {
 			haul_add(haul, value_of_scalar(haul->arena, item));
 		} else {
 			trial_find(trial, VERDICT_FAIL, "%s: '%s' holds %s, not a number or text",
@@ -285,7 +288,8 @@ int take_value(struct expr_value *out, const struct take *take, const char *name
 		const struct findings *findings = &trial->result.findings;
 		struct finding *why = findings->items[findings->len - 1];
 
-		why->message = arena_printf(trial->arena, "%s was not found: %s", name, why->message);
+		why->message =
+			arena_printf(trial->arena, "%s was not found: %s", name, why->message);
 		why->is_inconclusive = true;
 	}
 	if (status <= 0)

@@ -18,10 +18,10 @@ static int report_unavailable(const struct validation *validation, struct trial 
 		suggestion_offer(&suggestion, built_in[i]->type);
 	for (size_t i = 0; i < external->len; i++)
 		suggestion_offer(&suggestion, external->items[i]);
-	return error_set(err, NOWHERE,
-			 "the validator '%s' is not built in, and ttkit.ini has no [validator.%s]%s",
-			 validation->type, validation->type,
-			 suggestion_text(trial->arena, &suggestion));
+	return error_set(
+		err, NOWHERE,
+		"the validator '%s' is not built in, and ttkit.ini has no [validator.%s]%s",
+		validation->type, validation->type, suggestion_text(trial->arena, &suggestion));
 }
 
 static int run_validation(const struct check *check, struct trial *trial, struct error *err)

@@ -47,7 +47,8 @@ int scope_parse_condition(const struct expr **out, const struct scope *scope,
 	if (scope_parse(out, scope, reading, node) < 0)
 		return -1;
 	if (!expr_is_condition(*out))
-		return node_error(reading, node, "'%s' is not true or false; compare it with something",
+		return node_error(reading, node,
+				  "'%s' is not true or false; compare it with something",
 				  node->text.ptr);
 	return 0;
 }
@@ -81,9 +82,10 @@ int check_name(const struct reading *reading, const struct tree *key)
 	while (is_name_character(key->text.ptr[len]))
 		len++;
 	if (len == 0 || len < key->text.len || is_digit(key->text.ptr[0]))
-		return node_error(reading, key,
-				  "'%s' is not a name: use letters, digits and '_', and no digit first",
-				  key->text.ptr);
+		return node_error(
+			reading, key,
+			"'%s' is not a name: use letters, digits and '_', and no digit first",
+			key->text.ptr);
 	return 0;
 }
 
@@ -95,7 +97,8 @@ static int work_out(const struct definition *definition, const char *name, struc
 
 	if (!scope_knows(scope, definition->expr, trial->arena))
 		return 0;
-	if (expr_evaluate(&scope->slots[definition->slot], definition->expr, scope->slots, &cause) == 0)
+	if (expr_evaluate(&scope->slots[definition->slot], definition->expr, scope->slots,
+			  &cause) == 0)
 		return 1;
 	trial_find(trial, VERDICT_FAIL, "%s has no value: %s, with %s", name, cause.message,
 		   scope_text(scope, definition->expr, trial->arena));
@@ -108,8 +111,9 @@ static int define_value(const struct check *check, struct trial *trial, struct e
 	struct scope *scope = definition->scope;
 	const char *name = scope->names.items[definition->slot];
 	struct expr_value *value = &scope->slots[definition->slot];
-	const int status = definition->take ? take_value(value, definition->take, name, trial, err) :
-					      work_out(definition, name, trial);
+	const int status = definition->take ?
+				   take_value(value, definition->take, name, trial, err) :
+				   work_out(definition, name, trial);
 
 	if (status <= 0)
 		return status;
@@ -119,7 +123,8 @@ static int define_value(const struct check *check, struct trial *trial, struct e
 	if (!value->text && isnan(value->number))
 		trial_find(trial, VERDICT_FAIL, "%s is NaN%s%s", name,
 			   definition->expr ? ", with " : "",
-			   definition->expr ? scope_text(scope, definition->expr, trial->arena) : "");
+			   definition->expr ? scope_text(scope, definition->expr, trial->arena) :
+					      "");
 	return 0;
 }
 
@@ -152,7 +157,8 @@ int values_add(struct draft *draft, struct scope *scope, const struct tree *valu
 		const struct tree *clash = tree_get(values, scope->names.items[i]);
 
 		if (clash)
-			return node_error(&draft->reading, clash, "'%s' is an axis of the matrix too",
+			return node_error(&draft->reading, clash,
+					  "'%s' is an axis of the matrix too",
 					  scope->names.items[i]);
 	}
 	for (size_t i = 0; i < item_count(values); i++)
