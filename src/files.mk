@@ -165,9 +165,28 @@ libttkit_a_SOURCES = \
 	src/process/words.h \
 	src/regex/ecmascript.c \
 	src/regex/ecmascript.h \
+	src/regex/emit.c \
+	src/regex/lines.c \
 	src/regex/lines.h \
+	src/regex/needle.c \
+	src/regex/needle.h \
+	src/regex/nibble_sieve.c \
+	src/regex/pair_sieve.c \
+	src/regex/parse.c \
+	src/regex/prefilter.c \
+	src/regex/prefilter.h \
+	src/regex/program.c \
+	src/regex/program.h \
+	src/regex/regex.c \
 	src/regex/regex.h \
+	src/regex/scanner.c \
+	src/regex/scanner.h \
+	src/regex/sieve.h \
+	src/regex/subject.c \
+	src/regex/subject.h \
+	src/regex/template.c \
 	src/regex/template.h \
+	src/regex/tree.h \
 	src/report/console.c \
 	src/report/console.h \
 	src/report/findings.c \

@@ -1,8 +1,8 @@
 /* regex.h: the one way to PCRE2.
  *
- * A regex lives in the arena that it was compiled in, and threads may share it.  It reads UTF-8, and
- * sees a byte that is not valid there as the Latin-1 character of that value.  A search that reaches
- * a limit is an error, never "no match". */
+ * A regex lives in the arena that it was compiled in, and threads may share it.  It reads UTF-8,
+ * and sees a byte that is not valid there as the Latin-1 character of that value.  A search that
+ * reaches a limit is an error, never "no match". */
 #ifndef REGEX_REGEX_H
 #define REGEX_REGEX_H
 
@@ -12,7 +12,8 @@
 struct regex;
 
 /* A pattern of Python's `re`; a bad one is an error that gives the cause.  `at` is kept for the
- * errors of later searches, so its file name must last as long as the regex.  `pattern` need not. */
+ * errors of later searches, so its file name must last as long as the regex.  `pattern` need not.
+ */
 int regex_compile(const struct regex **out, const char *pattern, struct location at,
 		  struct arena *arena, struct error *err);
 

@@ -1,0 +1,67 @@
+#include "regex/lines.h"
+
+#include "regex/prefilter.h"
+
+/* On less text than this, building a prefilter takes longer than trying each line. */
+enum { WORTH_PREFILTER = 16 * 1024 };
+
+struct line_search {
+	const struct regex *regex;
+	enum line_view view;
+	struct prefilter_scan *scan; /* NULL to try each line of `rest` */
+	struct slice rest;
+};
+
+struct line_search *line_search_new(const struct regex *regex, struct slice text,
+				    enum line_view view, struct arena *arena)
+{
+	struct line_search *search = ARENA_NEW(arena, struct line_search);
+	uint64_t unsought = 0;
+
+	*search = (struct line_search){ regex, view, .rest = text };
+	if (text.len < WORTH_PREFILTER)
+		return search;
+	const struct prefilter *prefilter =
+		prefilter_new(&(struct sought){ regex }, 1, &unsought, arena);
+
+	if (!unsought) {
+		search->scan = prefilter_scan_new(prefilter, arena);
+		prefilter_start(search->scan, text);
+	}
+	return search;
+}
+
+int line_search_next(struct line_search *search, struct slice *line, struct slice *groups,
+		     size_t count, struct error *err)
+{
+	uint64_t bits = 0;
+
+	while (search->scan ? prefilter_next(search->scan, line, &bits) :
+			      slice_next_line(&search->rest, line)) {
+		if (search->view == LINE_CHOMPED)
+			*line = slice_chomp(*line);
+		const int status = regex_search(search->regex, *line, groups, count, err);
+
+		if (status != 0)
+			return status;
+	}
+	return 0;
+}
+
+size_t count_newlines(struct slice text)
+{
+	/* A loop of fixed length with a byte for its sum is one that compilers vectorise. */
+	enum { STRIDE = 128 };
+	size_t count = 0;
+
+	for (; text.len >= STRIDE; text = slice_skip(text, STRIDE)) {
+		unsigned char some = 0;
+
+		for (size_t i = 0; i < STRIDE; i++)
+			some = (unsigned char)(some + (text.ptr[i] == '\n'));
+		count += some;
+	}
+	for (size_t i = 0; i < text.len; i++)
+		count += text.ptr[i] == '\n';
+	return count;
+}

@@ -1,0 +1,41 @@
+/* sieve.h: find the places in a text where one of many needles may be.
+ *
+ * A sieve looks at a few bytes of each needle, its window, and sorts the needles into eight
+ * buckets. It reports every place where a window starts, and some where none does. */
+#ifndef REGEX_SIEVE_H
+#define REGEX_SIEVE_H
+
+#include "regex/needle.h"
+
+/* A sieve takes text in multiples of SIEVE_STEP, and reads up to SIEVE_REACH bytes further. */
+enum { BUCKET_COUNT = 8, SIEVE_STEP = 32, SIEVE_REACH = 16, MAX_WINDOW = 8 };
+
+struct window {
+	const struct byte_set *sets; /* from its start to the end of the needle */
+	size_t len;
+	unsigned bucket;
+};
+
+struct suspect {
+	uint16_t offset;
+	uint8_t buckets; /* a bit for each */
+};
+
+struct sieve_kind {
+	size_t width; /* of a window */
+
+	/* Choose each window's bucket, and make the tables. */
+	const void *(*build)(struct window *windows, size_t count, struct arena *arena);
+
+	/* Write the suspects in order, and return their number, which is at most `len`. */
+	size_t (*sift)(const void *tables, const unsigned char *text, size_t len,
+		       struct suspect *out);
+};
+
+/* The faster one while needles are few or rare.  It needs AVX2, and is NULL without. */
+const struct sieve_kind *nibble_sieve(void);
+
+/* The portable one, which copes with thousands of needles. */
+const struct sieve_kind *pair_sieve(void);
+
+#endif

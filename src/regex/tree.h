@@ -1,0 +1,71 @@
+/* tree.h: a pattern of Python's `re` as a tree, and the same in PCRE2's syntax.  All in one arena.
+ */
+#ifndef REGEX_TREE_H
+#define REGEX_TREE_H
+
+#include <stdint.h>
+
+#include "base/string_list.h"
+
+#define UNBOUNDED SIZE_MAX
+
+enum node_kind {
+	NODE_CHARACTER,
+	NODE_CLASS,
+	NODE_DOT,
+	NODE_ANCHOR,
+	NODE_SEQUENCE,
+	NODE_CHOICE,
+	NODE_GROUP, /* capturing, atomic, or one that sets flags */
+	NODE_LOOK, /* ahead or behind */
+	NODE_REPEAT,
+	NODE_REFERENCE,
+	NODE_CONDITION,
+};
+
+/* A range of code points, or one of \d \D \s \S \w \W. */
+struct class_item {
+	uint32_t first, last;
+	char category; /* that letter, or 0 */
+};
+
+/* How many characters a node can match. */
+struct width {
+	size_t min, max;
+};
+
+struct node {
+	enum node_kind kind;
+	struct node *child, *next; /* its first part, and the next part of its parent */
+	struct width width;
+	bool ignores_case;
+	bool is_negated; /* a class or a look */
+	uint32_t code; /* a character */
+	struct {
+		VEC_OF(struct class_item);
+	} class;
+	const char *
+		syntax; /* for PCRE2: an anchor, how a group opens, what follows a repeat's count */
+	struct width count; /* of a repeat */
+	size_t group; /* of a reference or a condition */
+};
+
+struct tree {
+	const struct node *root;
+	struct strings names; /* for each group from 0, NULL if it has none */
+	bool has_ascii_flag; /* (?a) */
+	bool names_only_ascii; /* no character above U+007F is written in it */
+};
+
+/* Python refuses some patterns, and accepts a few that are not supported here. */
+enum tree_outcome { TREE_PARSED, TREE_REFUSED, TREE_UNSUPPORTED };
+
+/* `cause` is set unless the pattern was parsed. */
+enum tree_outcome tree_parse(struct tree *out, const char *pattern, const char **cause,
+			     struct arena *arena);
+
+/* With `for_ascii`, which needs `names_only_ascii`, the result is good only for ASCII text, and
+ * compiles without PCRE2_UTF. */
+const char *tree_to_pcre2(const struct tree *tree, bool for_ascii, struct arena *arena);
+
+#endif
