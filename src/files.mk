@@ -56,6 +56,7 @@ libttkit_a_SOURCES = \
 	src/base/write.h \
 	src/cmd/options.c \
 	src/cmd/options.h \
+	src/cmd/rule_options.c \
 	src/cmd/rule_options.h \
 	src/compare/compare.h \
 	src/compare/comparer.h \
@@ -122,11 +123,32 @@ libttkit_a_SOURCES = \
 	src/expr/parser.h \
 	src/expr/selection.c \
 	src/expr/selection.h \
+	src/filter/blocks.c \
+	src/filter/blocks.h \
+	src/filter/filter.c \
 	src/filter/filter.h \
 	src/filter/from_config.c \
 	src/filter/from_config.h \
+	src/filter/groups.c \
+	src/filter/groups.h \
+	src/filter/look_ahead.c \
+	src/filter/output.c \
+	src/filter/output.h \
+	src/filter/pipeline.c \
+	src/filter/pipeline.h \
+	src/filter/relay.c \
+	src/filter/relay.h \
+	src/filter/rule.c \
+	src/filter/rule.h \
+	src/filter/sort.c \
+	src/filter/sort.h \
 	src/filter/spec.h \
+	src/filter/stage.c \
+	src/filter/stage.h \
+	src/filter/stage_run.c \
+	src/filter/syntax.c \
 	src/filter/syntax.h \
+	src/filter/trace.c \
 	src/filter/trace.h \
 	src/model/case.h \
 	src/model/codec.c \
@@ -384,7 +406,10 @@ libttkit_a_SOURCES = \
 	src/validate/workflow/values.c \
 	src/validate/workflow/values.h
 
-ttfilter_SOURCES =
+ttfilter_SOURCES = \
+	src/cmd/ttfilter/explain.c \
+	src/cmd/ttfilter/explain.h \
+	src/cmd/ttfilter/main.c
 
 ttdiff_SOURCES = \
 	src/cmd/ttdiff/approval.c \

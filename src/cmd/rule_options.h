@@ -21,8 +21,8 @@ struct chosen_rules {
 	struct filter_spec spec; /* the config's rules for the stem, then -e and -u */
 };
 
-/* Read the config files and print their warnings.  `path` gives the default stem, and is NULL or "-"
- * for standard input; if that stem matches no key of the config, that is a warning too. */
+/* Read the config files and print their warnings.  `path` gives the default stem, and is NULL or
+ * "-" for standard input; if that stem matches no key of the config, that is a warning too. */
 int rule_options_load(struct chosen_rules *out, const struct rule_options *options,
 		      const char *path, struct arena *arena, struct error *err);
 

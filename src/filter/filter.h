@@ -1,7 +1,7 @@
 /* filter.h: take out of a text what varies from run to run.
  *
- * Stage 1 applies the run_dependent_text rules.  Stage 2 applies the unordered_text rules to what is
- * left: the lines that stay in place are the body, and each rule that collects any has a sorted
+ * Stage 1 applies the run_dependent_text rules.  Stage 2 applies the unordered_text rules to what
+ * is left: the lines that stay in place are the body, and each rule that collects any has a sorted
  * group after it.  Input is borrowed, and results may point into it. */
 #ifndef FILTER_FILTER_H
 #define FILTER_FILTER_H
@@ -11,9 +11,13 @@
 
 struct filter;
 
-/* The filter lives in `arena`, and copies all that it needs of `spec`.  Threads may use it at once. */
+/* The filter lives in `arena`, and copies all that it needs of `spec`.  Threads may use it at once.
+ */
 int filter_compile(struct filter **out, const struct filter_spec *spec, struct arena *arena,
 		   struct error *err);
+
+/* An empty rule, as an empty variable leaves, is skipped.  This prints a warning for each. */
+void filter_warn_of_empty_rules(const struct filter_spec *spec);
 
 /* Reuse it for another test, while nothing is being filtered.  Costs nothing unless a rule has
  * {INTERNAL writedir}.  `test_path` may be NULL, and is not kept. */
@@ -63,6 +67,11 @@ struct filter_reader *filter_open(const struct filter *filter, struct slice inpu
 /* The next piece of the filtered text, groups included: one or more whole lines, valid until the
  * next call.  Returns 1, 0 at the end, or -1. */
 int filter_read(struct filter_reader *reader, struct slice *piece, struct error *err);
+
+/* Filter the file open as `in` to `out`; the names are for messages.  What comes from a pipe is
+ * passed on as it arrives, unless a range has to see all of it first. */
+int filter_file(const struct filter *filter, int in, const char *in_name, int out,
+		const char *out_name, struct error *err);
 
 /* Append `text` with LF for each CRLF and lone CR. */
 void add_normalized(struct buffer *out, struct slice text);

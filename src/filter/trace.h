@@ -1,6 +1,7 @@
 /* trace.h: filter a text, and tell what became of each line and why.
  *
- * Lines are indexed from 0.  A trace lives in the arena, and points into the input and the filter. */
+ * Lines are indexed from 0.  A trace lives in the arena, and points into the input and the filter.
+ */
 #ifndef FILTER_TRACE_H
 #define FILTER_TRACE_H
 
@@ -17,6 +18,7 @@ struct filter_act {
 	bool is_unordered; /* which list the rule is in */
 	size_t rule_index; /* in that list */
 	const struct rule_text *rule;
+	struct slice text; /* what the line was rewritten to, or collected as */
 };
 
 struct traced_line {

@@ -1,0 +1,106 @@
+#include "filter/blocks.h"
+
+#include "base/file.h"
+#include "filter/filter.h"
+
+/* Just after the last line end in `text`, or NULL.  A final CR may be half of a CRLF. */
+static const char *after_last_line(struct slice text)
+{
+	const char *end = memrchr(text.ptr, '\n', text.len);
+
+	if (!end && text.len > 0)
+		end = memrchr(text.ptr, '\r', text.len - 1);
+	return end ? end + 1 : NULL;
+}
+
+const char *after_first_line(struct slice text)
+{
+	/* In steps, or each line of a text with no LF would be searched to the end of it. */
+	enum { STEP = 1024 };
+
+	for (; text.len > 0; text = slice_skip(text, MIN(STEP, text.len))) {
+		const size_t len = MIN(STEP, text.len);
+		const char *lf = memchr(text.ptr, '\n', len);
+		const char *cr = memchr(text.ptr, '\r', lf ? (size_t)(lf - text.ptr) : len);
+
+		if (cr)
+			return cr + 1 + (cr + 1 < slice_end(text) && cr[1] == '\n');
+		if (lf)
+			return lf + 1;
+	}
+	return text.ptr;
+}
+
+struct block block_take(struct slice *rest, size_t block_size)
+{
+	struct slice text = *rest;
+
+	if (text.len > block_size) {
+		const char *end = after_last_line((struct slice){ text.ptr, block_size });
+
+		if (!end)
+			end = after_first_line(slice_skip(text, block_size - 1));
+		text = slice_between(text.ptr, end);
+	}
+	*rest = slice_skip(*rest, text.len);
+	return (struct block){ text, rest->len == 0 };
+}
+
+int block_read(struct block *out, struct block_stream *stream, size_t block_size, struct error *err)
+{
+	struct buffer *buffer = &stream->buffer;
+
+	if (stream->taken > 0) {
+		buffer->len -= stream->taken;
+		memmove(buffer->data, buffer->data + stream->taken, buffer->len);
+	}
+	for (;;) {
+		const size_t searched = buffer->len > 0 ? buffer->len - 1 : 0;
+		const ssize_t got =
+			read_some(stream->fd, buffer_reserve(buffer, block_size), block_size);
+
+		if (got < 0)
+			return error_errno(err, IN_FILE(stream->name), "cannot read");
+		buffer->len += (size_t)got;
+		const struct slice all = buffer_slice(buffer);
+		const char *end = got ? after_last_line(slice_skip(all, searched)) : slice_end(all);
+
+		if (end) {
+			*out = (struct block){ slice_between(all.ptr, end), got == 0 };
+			stream->taken = out->text.len;
+			return 0;
+		}
+	}
+}
+
+void add_normalized(struct buffer *out, struct slice text)
+{
+	char *to = buffer_reserve(out, text.len);
+
+	for (const char *cr; text.len > 0 && (cr = memchr(text.ptr, '\r', text.len));) {
+		const size_t len = (size_t)(cr - text.ptr);
+
+		to = mempcpy(to, text.ptr, len);
+		*to++ = '\n';
+		text = slice_skip(text, len + 1 + (len + 1 < text.len && cr[1] == '\n'));
+	}
+	out->len = (size_t)(to - out->data);
+	buffer_add(out, text);
+}
+
+struct slice with_plain_line_ends(struct slice text, struct buffer *scratch)
+{
+	if (text.len == 0 || !memchr(text.ptr, '\r', text.len))
+		return text;
+	scratch->len = 0;
+	add_normalized(scratch, text);
+	return buffer_slice(scratch);
+}
+
+struct slice normalized(struct slice text, struct arena *arena)
+{
+	struct buffer copy = { 0 };
+
+	text = with_plain_line_ends(text, &copy);
+	return copy.data ? buffer_finish(&copy, arena) : text;
+}

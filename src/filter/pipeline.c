@@ -1,0 +1,307 @@
+#include "filter/pipeline.h"
+
+#include "base/machine.h"
+
+/* More threads would only wait for their turn to write. */
+enum { MOST_THREADS = 4, BLOCKS_WORTH_THREADS = 8 };
+
+/* The stages as one thread runs them. */
+struct lane {
+	struct stage_run *runs[STAGE_COUNT]; /* NULL for one that has nothing to do */
+	struct collection *collection;
+	bool normalizes;
+	struct buffer scratch;
+	struct block block; /* in hand */
+};
+
+struct filter_reader {
+	struct filter_job job;
+	struct arena *arena;
+	struct slice rest;
+	size_t *last_lines[STAGE_COUNT];
+	struct lane *lanes[MOST_THREADS];
+	unsigned threads;
+	enum { NOT_STARTED, IN_BODY, AFTER_BODY, IN_GROUPS } phase;
+};
+
+static const struct stage *active_stage(const struct filter_job *job, size_t which)
+{
+	const struct stage *stage = &job->filter->stages[which];
+
+	return stage->len > 0 && !job->skips[which] ? stage : NULL;
+}
+
+static void lane_release(void *object)
+{
+	struct lane *lane = object;
+
+	buffer_release(&lane->scratch);
+}
+
+static struct lane *lane_new(const struct filter_reader *reader, struct arena *arena)
+{
+	const struct filter_job *job = &reader->job;
+	struct lane *lane = ARENA_NEW(arena, struct lane);
+
+	lane->collection = collection_new(&job->filter->stages[UNORDERED], job->input, arena);
+	for (size_t i = 0; i < STAGE_COUNT; i++) {
+		const struct stage_setup setup = { active_stage(job, i), reader->last_lines[i],
+						   lane->collection,
+						   job->logs ? &job->logs[i] : NULL };
+
+		if (setup.stage)
+			lane->runs[i] = stage_start(setup, arena);
+	}
+	lane->normalizes =
+		job->filter->normalize_eol && !lane->runs[RUN_DEPENDENT] && !lane->runs[UNORDERED];
+	arena_defer(arena, lane_release, lane);
+	return lane;
+}
+
+static int lane_filter(struct lane *lane, struct slice *piece, struct error *err)
+{
+	*piece = lane->block.text;
+	if (lane->normalizes)
+		*piece = with_plain_line_ends(*piece, &lane->scratch);
+	for (size_t i = 0; i < STAGE_COUNT; i++) {
+		const struct block block = { *piece, lane->block.is_last };
+
+		if (lane->runs[i] && stage_feed(lane->runs[i], block, piece, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+/* Ranges look ahead through the whole of their stage's input, so stage 1 may have to run first. */
+static int look_ahead(struct filter_reader *reader, struct error *err)
+{
+	struct filter_job *job = &reader->job;
+	const struct stage *second = active_stage(job, UNORDERED);
+
+	if (second && second->has_ranges && active_stage(job, RUN_DEPENDENT)) {
+		struct filter_job first = *job;
+		struct filtered between;
+
+		first.skips[UNORDERED] = job->skips[RUN_DEPENDENT] = true;
+		if (pipeline_gather(&between, first, reader->arena, err) < 0)
+			return -1;
+		job->input = between.text;
+	}
+	for (size_t i = 0; i < STAGE_COUNT; i++) {
+		const struct stage *stage = active_stage(job, i);
+
+		if (!stage || !stage->has_ranges)
+			continue;
+		reader->last_lines[i] = ARENA_ARRAY(reader->arena, size_t, stage->len);
+		if (stage_look_ahead(reader->last_lines[i], stage, job->input,
+				     job->filter->tuning.block_size, reader->arena, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+static int start(struct filter_reader *reader, struct error *err)
+{
+	if (!reader->job.input.ptr)
+		reader->job.input = slice_of("");
+	if (look_ahead(reader, err) < 0)
+		return -1;
+	reader->rest = reader->job.input;
+	reader->lanes[0] = lane_new(reader, reader->arena);
+	reader->phase = IN_BODY;
+	return 0;
+}
+
+/* With no rule to say otherwise, a CR is an ordinary byte and must not end a piece. */
+static struct block take_block(struct filter_reader *reader)
+{
+	const struct filter *filter = reader->job.filter;
+
+	return block_take(&reader->rest,
+			  filter_is_empty(filter) ? SIZE_MAX : filter->tuning.block_size);
+}
+
+static int read_body(struct filter_reader *reader, struct slice *piece, struct error *err)
+{
+	struct lane *lane = reader->lanes[0];
+
+	if (!reader->job.stream)
+		lane->block = take_block(reader);
+	else if (block_read(&lane->block, reader->job.stream, reader->job.filter->tuning.block_size,
+			    err) < 0)
+		return -1;
+	if (lane_filter(lane, piece, err) < 0)
+		return -1;
+	if (!lane->block.is_last)
+		return 0;
+	reader->phase = AFTER_BODY;
+	if (piece->len > 0 && !slice_ends_with(*piece, "\n") &&
+	    !collection_is_empty(lane->collection)) {
+		buffer_add(&lane->scratch, *piece);
+		buffer_add_char(&lane->scratch, '\n');
+		*piece = buffer_slice(&lane->scratch);
+	}
+	return 0;
+}
+
+struct filter_reader *filter_open(const struct filter *filter, struct slice input,
+				  struct arena *arena)
+{
+	struct filter_reader *reader = ARENA_NEW(arena, struct filter_reader);
+
+	*reader = (struct filter_reader){ { filter, input }, arena, .threads = 1 };
+	return reader;
+}
+
+int filter_read(struct filter_reader *reader, struct slice *piece, struct error *err)
+{
+	if (reader->phase == NOT_STARTED && start(reader, err) < 0)
+		return -1;
+	while (reader->phase == IN_BODY) {
+		if (read_body(reader, piece, err) < 0)
+			return -1;
+		if (piece->len > 0)
+			return 1;
+	}
+	struct collection *collection = reader->lanes[0]->collection;
+
+	if (reader->phase == AFTER_BODY)
+		collection_sort(collection, reader->threads);
+	reader->phase = IN_GROUPS;
+	return collection_read(collection, reader->job.filter->tuning.block_size, piece);
+}
+
+static bool lane_take(void *context, size_t index)
+{
+	struct filter_reader *reader = context;
+
+	if (reader->rest.len == 0)
+		return false;
+	reader->lanes[index]->block = take_block(reader);
+	return true;
+}
+
+static int lane_work(void *context, size_t index, struct slice *piece, struct error *err)
+{
+	const struct filter_reader *reader = context;
+
+	return lane_filter(reader->lanes[index], piece, err);
+}
+
+static void free_arena(void *arena)
+{
+	arena_free(arena);
+}
+
+/* Filter all the blocks but the last, which must see all that has been collected. */
+static int share_body(struct filter_reader *reader, struct sink sink, struct error *err)
+{
+	const struct slice all = reader->rest;
+	const char *last_end = memrchr(all.ptr, '\n', all.len);
+
+	if (!last_end)
+		return 0;
+	reader->rest = slice_between(all.ptr, last_end + 1);
+	for (size_t i = 1; i < reader->threads; i++) {
+		struct arena *own = arena_new();
+
+		arena_defer(reader->arena, free_arena, own);
+		reader->lanes[i] = lane_new(reader, own);
+	}
+	if (relay_run((struct relay_work){ lane_take, lane_work, reader }, reader->threads, sink,
+		      err) < 0)
+		return -1;
+	for (size_t i = 1; i < reader->threads; i++)
+		collection_merge(reader->lanes[0]->collection, reader->lanes[i]->collection);
+	reader->rest = slice_between(last_end + 1, slice_end(all));
+	return 0;
+}
+
+static unsigned useful_threads(const struct filter_job *job)
+{
+	const struct filter_tuning *tuning = &job->filter->tuning;
+
+	if (tuning->threads > 0)
+		return MIN(tuning->threads, MOST_THREADS);
+	if (job->input.len / BLOCKS_WORTH_THREADS < tuning->block_size)
+		return 1;
+	const unsigned cores = usable_cores();
+
+	return MIN(cores, MOST_THREADS);
+}
+
+static bool has_independent_blocks(const struct filter_job *job)
+{
+	for (size_t i = 0; i < STAGE_COUNT; i++)
+		if (active_stage(job, i) && active_stage(job, i)->has_memory)
+			return false;
+	return !job->logs && !job->stream && !filter_is_empty(job->filter);
+}
+
+static int drain(struct filter_reader *reader, struct sink sink, struct error *err)
+{
+	struct slice piece;
+	int status;
+
+	if (start(reader, err) < 0)
+		return -1;
+	reader->threads = useful_threads(&reader->job);
+	if (reader->threads > 1 && has_independent_blocks(&reader->job) &&
+	    share_body(reader, sink, err) < 0)
+		return -1;
+	while ((status = filter_read(reader, &piece, err)) > 0)
+		if (sink.put(sink.context, piece, err) < 0)
+			return -1;
+	return status;
+}
+
+int pipeline_run(struct filter_job job, struct sink sink, struct arena *arena, struct error *err)
+{
+	return drain(&(struct filter_reader){ job, arena }, sink, err);
+}
+
+/* Text that is so far the same as the start of the input, or else a copy. */
+struct gathered {
+	struct slice input;
+	size_t same_len;
+	struct buffer copy;
+};
+
+static int gather(void *context, struct slice piece, struct error *err)
+{
+	struct gathered *gathered = context;
+
+	(void)err;
+	if (!gathered->copy.data && piece.ptr == gathered->input.ptr + gathered->same_len) {
+		gathered->same_len += piece.len;
+		return 0;
+	}
+	if (!gathered->copy.data) {
+		buffer_reserve(&gathered->copy, gathered->input.len);
+		buffer_add(&gathered->copy,
+			   (struct slice){ gathered->input.ptr, gathered->same_len });
+	}
+	buffer_add(&gathered->copy, piece);
+	return 0;
+}
+
+int pipeline_gather(struct filtered *out, struct filter_job job, struct arena *arena,
+		    struct error *err)
+{
+	/* What the stages need dies here, unless their logs point into it. */
+	struct filter_reader reader = { job, job.logs ? arena : arena_new() };
+	struct gathered gathered = { job.input.ptr ? job.input : slice_of("") };
+	const int status = drain(&reader, (struct sink){ gather, &gathered }, err);
+
+	if (status == 0) {
+		const struct slice same = { gathered.input.ptr, gathered.same_len };
+
+		*out = collection_layout(
+			reader.lanes[0]->collection,
+			gathered.copy.data ? buffer_finish(&gathered.copy, arena) : same, arena);
+	}
+	buffer_release(&gathered.copy);
+	if (reader.arena != arena)
+		arena_free(reader.arena);
+	return status;
+}

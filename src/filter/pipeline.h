@@ -1,0 +1,44 @@
+/* pipeline.h: a compiled filter, and both of its stages run over one text. */
+#ifndef FILTER_PIPELINE_H
+#define FILTER_PIPELINE_H
+
+#include "filter/relay.h"
+#include "filter/stage.h"
+
+enum { RUN_DEPENDENT, UNORDERED, STAGE_COUNT };
+
+/* How the work is done, which never changes the result.  Tests vary it. */
+struct filter_tuning {
+	size_t block_size;
+	unsigned threads; /* 0 for as many as are of use */
+	bool uses_prefilter;
+};
+
+struct filter {
+	struct stage stages[STAGE_COUNT];
+	bool normalize_eol;
+	struct filter_tuning tuning;
+	struct arena *path_arena; /* for what depends on the test path; NULL if nothing does */
+	const char *test_path;
+};
+
+int filter_compile_tuned(struct filter **out, const struct filter_spec *spec,
+			 struct filter_tuning tuning, struct arena *arena, struct error *err);
+
+struct filter_job {
+	const struct filter *filter;
+	struct slice input;
+	struct block_stream
+		*stream; /* read instead of `input` if it is set; there are no ranges then */
+	bool skips[STAGE_COUNT];
+	struct filter_acts *logs; /* one for each stage, or NULL */
+};
+
+/* Give all the filtered text to `sink`, with threads where they help. */
+int pipeline_run(struct filter_job job, struct sink sink, struct arena *arena, struct error *err);
+
+/* The same into memory. */
+int pipeline_gather(struct filtered *out, struct filter_job job, struct arena *arena,
+		    struct error *err);
+
+#endif

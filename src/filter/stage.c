@@ -1,0 +1,111 @@
+#include "filter/stage.h"
+
+#include "regex/lines.h"
+
+static void seek_selector(struct sought *sought, size_t *count, const struct selector *selector,
+			  size_t rule, uint64_t *unsought)
+{
+	if (selector->pattern)
+		sought[(*count)++] = (struct sought){ selector->pattern, rule };
+	else
+		bit_set(unsought, rule);
+}
+
+/* A sandbox path is sought without its test path, so the prefilter serves every test. */
+static void build_prefilter(struct stage *stage, bool uses_prefilter, struct arena *arena)
+{
+	struct sought *sought = ARENA_ARRAY(arena, struct sought, 2 * stage->len);
+	size_t count = 0;
+
+	stage->set_words = stage->len / 64 + 1;
+	stage->unsought = ARENA_ARRAY(arena, uint64_t, stage->set_words);
+	for (size_t i = 0; i < stage->len; i++) {
+		const struct rule *rule = &stage->items[i];
+
+		if (!uses_prefilter) {
+			bit_set(stage->unsought, i);
+			continue;
+		}
+		seek_selector(sought, &count, &rule->start, i, stage->unsought);
+		if (rule->is_range)
+			seek_selector(sought, &count, &rule->end, i, stage->unsought);
+	}
+	stage->prefilter = prefilter_new(sought, count, stage->unsought, arena);
+}
+
+int stage_compile(struct stage *out, const struct rule_texts *texts, bool collects,
+		  bool uses_prefilter, struct arena *arena, struct error *err)
+{
+	*out = (struct stage){ .collects = collects };
+	VEC_RESERVE(arena, out, texts->len);
+	for (size_t i = 0; i < texts->len; i++) {
+		if (!*texts->items[i].text)
+			continue;
+		struct rule *rule = &out->items[out->len++];
+
+		if (rule_parse(rule, &texts->items[i], arena, err) < 0)
+			return -1;
+		rule->index = i;
+		out->has_ranges |= rule->is_range;
+		out->has_memory |= rule_spans_lines(rule) || rule->start.kind == SELECT_LINE ||
+				   rule->start.kind == SELECT_MATCH;
+		out->reach_back = MAX(out->reach_back, rule->previous_lines);
+	}
+	build_prefilter(out, uses_prefilter, arena);
+	return 0;
+}
+
+struct line_finder line_finder_new(const struct stage *stage, bool counts_lines,
+				   struct arena *arena)
+{
+	return (struct line_finder){
+		.stage = stage,
+		.scan = prefilter_scan_new(stage->prefilter, arena),
+		.found_rules = ARENA_ARRAY(arena, uint64_t, stage->set_words),
+		.suspects = ARENA_ARRAY(arena, uint64_t, stage->set_words),
+		.counts_lines = counts_lines,
+	};
+}
+
+static void find_next(struct line_finder *finder)
+{
+	if (!prefilter_next(finder->scan, &finder->found, finder->found_rules))
+		finder->found = slice_skip(finder->rest, finder->rest.len);
+}
+
+void line_finder_start(struct line_finder *finder, struct slice block)
+{
+	finder->rest = block;
+	prefilter_start(finder->scan, block);
+	find_next(finder);
+}
+
+struct slice line_finder_skip(struct line_finder *finder)
+{
+	const struct slice skipped = slice_between(finder->rest.ptr, finder->found.ptr);
+
+	finder->rest = slice_skip(finder->rest, skipped.len);
+	if (finder->counts_lines && skipped.len > 0)
+		finder->number +=
+			count_newlines((struct slice){ skipped.ptr, skipped.len - 1 }) + 1;
+	return skipped;
+}
+
+bool line_finder_next(struct line_finder *finder, struct slice *line)
+{
+	if (finder->rest.len == 0)
+		return false;
+	const bool is_found = finder->rest.ptr == finder->found.ptr;
+
+	finder->number++;
+	for (size_t i = 0; i < finder->stage->set_words; i++) {
+		finder->suspects[i] = is_found ? finder->found_rules[i] : 0;
+		finder->found_rules[i] ^= finder->suspects[i];
+	}
+	if (!is_found)
+		return slice_next_line(&finder->rest, line);
+	*line = finder->found;
+	finder->rest = slice_skip(finder->rest, line->len);
+	find_next(finder);
+	return true;
+}

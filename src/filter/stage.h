@@ -1,0 +1,74 @@
+/* stage.h: one list of rules, compiled; and one run of it over a text, block by block. */
+#ifndef FILTER_STAGE_H
+#define FILTER_STAGE_H
+
+#include "filter/blocks.h"
+#include "filter/groups.h"
+#include "filter/rule.h"
+#include "filter/trace.h"
+#include "regex/prefilter.h"
+
+struct stage {
+	VEC_OF(struct rule);
+	bool collects; /* it is the unordered stage */
+	const struct prefilter *prefilter;
+
+	/* A set of rules is so many words, with a bit for each rule. */
+	size_t set_words;
+	uint64_t *unsought; /* those that the prefilter knows nothing about */
+
+	bool has_ranges;
+	bool has_memory; /* what it does to a line depends on where the line is */
+	size_t reach_back; /* the greatest PREVLINES */
+};
+
+/* Empty rules are left out.  Without `uses_prefilter`, every rule is tried on every line. */
+int stage_compile(struct stage *out, const struct rule_texts *texts, bool collects,
+		  bool uses_prefilter, struct arena *arena, struct error *err);
+
+/* For each range, the number of the last line that it applies to, or 0 if there is none. */
+int stage_look_ahead(size_t *last_lines, const struct stage *stage, struct slice text,
+		     size_t block_size, struct arena *arena, struct error *err);
+
+struct filter_acts {
+	VEC_OF(struct filter_act);
+};
+
+struct stage_setup {
+	const struct stage *stage;
+	const size_t *last_lines; /* if it has ranges */
+	struct collection *collection; /* if it collects */
+	struct filter_acts *log; /* or NULL; its lines are counted in this stage's input */
+};
+
+/* It lives in `arena`, which no other thread may use while it runs. */
+struct stage_run;
+struct stage_run *stage_start(struct stage_setup setup, struct arena *arena);
+
+/* Gives whole lines, valid until the next call and while `block` is.  Lines that a PREVLINES could
+ * yet remove come with a later block. */
+int stage_feed(struct stage_run *run, struct block block, struct slice *out, struct error *err);
+
+/* The lines of a block that rules could hit, found by the prefilter. */
+struct line_finder {
+	const struct stage *stage;
+	struct prefilter_scan *scan;
+	struct slice rest; /* of the block */
+	struct slice found; /* the prefilter's next line; empty at the end of the block if none */
+	uint64_t *found_rules;
+	uint64_t *suspects; /* the rules that the prefilter found in the line last given */
+	bool counts_lines;
+	size_t number; /* of that line */
+};
+
+struct line_finder line_finder_new(const struct stage *stage, bool counts_lines,
+				   struct arena *arena);
+void line_finder_start(struct line_finder *finder, struct slice block);
+
+/* Pass, and give, all the lines before the next that the prefilter found. */
+struct slice line_finder_skip(struct line_finder *finder);
+
+/* The very next line.  False at the end of the block. */
+bool line_finder_next(struct line_finder *finder, struct slice *line);
+
+#endif

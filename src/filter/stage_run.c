@@ -1,0 +1,305 @@
+/* Offering lines to rules.  A line is looked at only if the prefilter found a rule's needle in it,
+ * or some rule is busy or has no needle; and then only those rules see it. */
+#include "filter/output.h"
+#include "filter/stage.h"
+
+#include "base/utf8.h"
+
+/* After a rewrite, it is quicker to try this many rules than to ask the prefilter again. */
+enum { FEW_RULES = 3 };
+
+struct rule_state {
+	size_t owed; /* lines still to cut; for a range, 1 while it is open */
+	size_t start_matches, end_matches;
+};
+
+struct stage_run {
+	struct stage_setup setup;
+	struct arena *arena;
+	struct line_finder finder;
+	struct prefilter_scan *rescan; /* for rewritten lines; made when first needed */
+	struct rule_state *states;
+	uint64_t *unsought, *busy; /* sets of rules */
+	struct buffer normal;
+	struct buffer edits[2]; /* each rewrite reads one and writes the other */
+	struct output output;
+};
+
+struct line {
+	struct slice entered, text;
+	size_t number;
+	size_t rewrites;
+	bool is_dropped;
+	const struct rule *last_rule; /* that acted on it */
+};
+
+static void stage_release(void *object)
+{
+	struct stage_run *run = object;
+
+	buffer_release(&run->normal);
+	buffer_release(&run->edits[0]);
+	buffer_release(&run->edits[1]);
+	output_release(&run->output);
+}
+
+struct stage_run *stage_start(struct stage_setup setup, struct arena *arena)
+{
+	const struct stage *stage = setup.stage;
+	struct stage_run *run = ARENA_NEW(arena, struct stage_run);
+
+	*run = (struct stage_run){
+		.setup = setup,
+		.arena = arena,
+		.finder = line_finder_new(stage, stage->has_memory || setup.log, arena),
+		.states = ARENA_ARRAY(arena, struct rule_state, stage->len),
+		.unsought = ARENA_ARRAY(arena, uint64_t, stage->set_words),
+		.busy = ARENA_ARRAY(arena, uint64_t, stage->set_words),
+		.output.reach_back = stage->reach_back,
+	};
+	memcpy(run->unsought, stage->unsought, stage->set_words * sizeof(uint64_t));
+	arena_defer(arena, stage_release, run);
+	return run;
+}
+
+static void bit_clear(uint64_t *bits, size_t index)
+{
+	bits[index / 64] &= ~((uint64_t)1 << index % 64);
+}
+
+static void set_owed(struct stage_run *run, size_t index, size_t owed)
+{
+	run->states[index].owed = owed;
+	if (owed > 0)
+		bit_set(run->busy, index);
+	else
+		bit_clear(run->busy, index);
+}
+
+static void log_act(struct stage_run *run, const struct rule *rule, size_t number,
+		    enum line_fate fate, struct slice text)
+{
+	if (run->setup.log)
+		VEC_PUSH(run->arena, run->setup.log,
+			 (struct filter_act){ number - 1, fate, run->setup.stage->collects,
+					      rule->index, &rule->source,
+					      arena_slice(run->arena, text) });
+}
+
+static void collect(struct stage_run *run, const struct rule *rule, size_t number,
+		    struct slice text)
+{
+	const size_t index = (size_t)(rule - run->setup.stage->items);
+
+	log_act(run, rule, number, LINE_COLLECTED,
+		collection_add(run->setup.collection, index, text));
+}
+
+static int drop(struct stage_run *run, const struct rule *rule, struct line *line)
+{
+	if (!line->is_dropped && !run->setup.stage->collects)
+		log_act(run, rule, line->number, LINE_DROPPED, slice_of(""));
+	line->is_dropped = true;
+	line->last_rule = rule;
+	return 0;
+}
+
+static struct buffer *fresh_edit(struct stage_run *run, const struct line *line)
+{
+	struct buffer *edit = &run->edits[line->rewrites % 2];
+
+	edit->len = 0;
+	return edit;
+}
+
+static int accept_edit(struct stage_run *run, const struct rule *rule, struct line *line,
+		       const struct buffer *edit)
+{
+	if (edit->len == 0)
+		return drop(run, rule, line);
+	line->text = buffer_slice(edit);
+	line->rewrites++;
+	line->last_rule = rule;
+	log_act(run, rule, line->number, LINE_REWRITTEN, line->text);
+	return 0;
+}
+
+static int cut(struct stage_run *run, const struct rule *rule, struct line *line)
+{
+	if (line->is_dropped || !rule->word.number)
+		return drop(run, rule, line);
+	struct buffer *edit = fresh_edit(run, line);
+
+	rule_edit_word(rule, line->text, edit);
+	return accept_edit(run, rule, line, edit);
+}
+
+static void remove_previous(struct stage_run *run, const struct rule *rule, size_t number)
+{
+	const size_t least = number - MIN(number, rule->previous_lines);
+	struct held_line held;
+
+	while (output_retract(&run->output, least, &held)) {
+		if (run->setup.stage->collects)
+			collect(run, rule, held.number, held.entered);
+		else
+			log_act(run, rule, held.number, LINE_DROPPED, slice_of(""));
+	}
+}
+
+static int offer_to_plain(struct stage_run *run, size_t index, struct line *line, struct error *err)
+{
+	const struct rule *rule = &run->setup.stage->items[index];
+	struct rule_state *state = &run->states[index];
+
+	if (state->owed > 0) {
+		set_owed(run, index, state->owed - 1);
+		return cut(run, rule, line);
+	}
+	if (rule->start.kind == SELECT_LINE && line->number >= rule->start.number)
+		bit_clear(run->unsought, index);
+	if (line->is_dropped && !rule_spans_lines(rule))
+		return 0;
+	const int hit =
+		selector_hits(&rule->start, line->text, line->number, &state->start_matches, err);
+
+	if (hit <= 0)
+		return hit;
+	if (rule->later_lines > 0)
+		set_owed(run, index, rule->later_lines);
+	if (rule->previous_lines > 0)
+		remove_previous(run, rule, line->number);
+	if (line->is_dropped || rule->word.number || !rule->replacement.ptr)
+		return cut(run, rule, line);
+	struct buffer *edit = fresh_edit(run, line);
+
+	return rule_replace(rule, line->text, edit, err) < 0 ? -1 :
+							       accept_edit(run, rule, line, edit);
+}
+
+/* Without `may_hit`, the range is open and the line is known not to end it. */
+static int offer_to_range(struct stage_run *run, size_t index, struct line *line, bool may_hit,
+			  struct error *err)
+{
+	const struct rule *rule = &run->setup.stage->items[index];
+	struct rule_state *state = &run->states[index];
+	int hit = 0;
+
+	if (line->number > run->setup.last_lines[index]) {
+		set_owed(run, index, 0);
+		bit_clear(run->unsought, index);
+		return 0;
+	}
+	if (state->owed == 0) {
+		hit = selector_hits(&rule->start, line->text, line->number, &state->start_matches,
+				    err);
+		if (hit <= 0)
+			return hit;
+		set_owed(run, index, 1);
+		return rule->cuts_first ? cut(run, rule, line) : 0;
+	}
+	if (may_hit)
+		hit = selector_hits(&rule->end, trim_right(line->text), line->number,
+				    &state->end_matches, err);
+	if (hit <= 0)
+		return hit < 0 ? -1 : cut(run, rule, line);
+	set_owed(run, index, 0);
+	return rule->cuts_last ? drop(run, rule, line) : 0;
+}
+
+/* A rewrite may have brought in what the rules from `next` on are looking for. */
+static void suspect_anew(struct stage_run *run, struct slice text, size_t next)
+{
+	const struct stage *stage = run->setup.stage;
+	struct slice ignored;
+
+	if (stage->len - next <= FEW_RULES) {
+		while (next < stage->len)
+			bit_set(run->finder.suspects, next++);
+		return;
+	}
+	if (!run->rescan)
+		run->rescan = prefilter_scan_new(stage->prefilter, run->arena);
+	prefilter_start(run->rescan, text);
+	while (prefilter_next(run->rescan, &ignored, run->finder.suspects))
+		continue;
+}
+
+static int offer_to_rules(struct stage_run *run, struct line *line, struct error *err)
+{
+	const struct stage *stage = run->setup.stage;
+
+	for (size_t i = 0; i < stage->set_words; i++) {
+		for (uint64_t later = UINT64_MAX;;) {
+			const uint64_t may_hit = run->finder.suspects[i] | run->unsought[i];
+			const uint64_t rules = (may_hit | run->busy[i]) & later;
+
+			if (!rules)
+				break;
+			const unsigned bit = (unsigned)__builtin_ctzll(rules);
+			const size_t index = i * 64 + bit;
+			const size_t rewrites = line->rewrites;
+
+			if ((stage->items[index].is_range ?
+				     offer_to_range(run, index, line, may_hit >> bit & 1, err) :
+				     offer_to_plain(run, index, line, err)) < 0)
+				return -1;
+			if (line->rewrites != rewrites)
+				suspect_anew(run, line->text, index + 1);
+			later = UINT64_MAX << 1 << bit;
+		}
+	}
+	return 0;
+}
+
+static void dispose(struct stage_run *run, const struct line *line, bool is_whole_block)
+{
+	const struct stage *stage = run->setup.stage;
+	struct slice entered = { 0 };
+
+	if (line->is_dropped) {
+		if (stage->collects)
+			collect(run, line->last_rule, line->number, line->entered);
+	} else if (line->rewrites == 0 || (is_whole_block && stage->reach_back == 0)) {
+		/* A line that fills a block may be huge, and no later edit overwrites it. */
+		output_keep(&run->output, line->text, line->number);
+	} else {
+		if (stage->collects && stage->reach_back > 0)
+			entered = arena_slice(run->arena, line->entered);
+		output_add(&run->output, line->text, line->number, entered);
+	}
+}
+
+static bool needs_every_line(const struct stage_run *run)
+{
+	uint64_t rules = 0;
+
+	for (size_t i = 0; i < run->setup.stage->set_words; i++)
+		rules |= run->unsought[i] | run->busy[i];
+	return rules;
+}
+
+int stage_feed(struct stage_run *run, struct block block, struct slice *out, struct error *err)
+{
+	const struct slice text = with_plain_line_ends(block.text, &run->normal);
+	struct line_finder *finder = &run->finder;
+
+	output_begin(&run->output);
+	for (line_finder_start(finder, text);;) {
+		struct slice next;
+
+		if (!needs_every_line(run)) {
+			next = line_finder_skip(finder);
+			output_keep(&run->output, next, finder->number);
+		}
+		if (!line_finder_next(finder, &next))
+			break;
+		struct line line = { next, next, finder->number };
+
+		if (offer_to_rules(run, &line, err) < 0)
+			return -1;
+		dispose(run, &line, next.len == text.len);
+	}
+	*out = output_take(&run->output, finder->number, block.is_last);
+	return 0;
+}
