@@ -201,7 +201,7 @@ static struct node *parse_condition(struct parser *parser)
 
 	if (is_identifier(name.at))
 		number = group_named(parser, name.at);
-	else if (!scan_number(&name, &number) || *name.at)
+	else if (!scan_decimal(&name, &number) || *name.at)
 		number = 0;
 	if (number == 0 || parser->groups_before_look_behind)
 		referred_group(parser, number);
@@ -348,9 +348,9 @@ static bool scan_count(struct scanner *scan, struct width *count)
 	if (start[0] != '{' || start[1] == '}')
 		return false;
 	scan->at++;
-	scan_number(scan, &count->min);
+	scan_decimal(scan, &count->min);
 	if (scan_accept(scan, ','))
-		scan_number(scan, &count->max);
+		scan_decimal(scan, &count->max);
 	else
 		count->max = count->min;
 	if (scan_accept(scan, '}'))

@@ -41,7 +41,7 @@ static bool is_digit_below(char byte, int base)
 	return byte >= '0' && byte < '0' + base;
 }
 
-bool scan_number(struct scanner *scanner, size_t *out)
+bool scan_decimal(struct scanner *scanner, size_t *out)
 {
 	uint64_t number = 0;
 

@@ -22,7 +22,7 @@ bool scan_accept(struct scanner *scanner, char byte);
 uint32_t scan_character(struct scanner *scanner);
 
 /* Decimal digits, if there are any.  A huge number is cut down to one that is still too large. */
-bool scan_number(struct scanner *scanner, size_t *out);
+bool scan_decimal(struct scanner *scanner, size_t *out);
 
 /* A name, and the `end` that closes it. */
 const char *scan_name(struct scanner *scanner, char end);

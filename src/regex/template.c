@@ -26,7 +26,7 @@ static size_t scan_bracketed_group(struct scanner *scan, const struct regex *reg
 	struct scanner digits = { name };
 	size_t number;
 
-	if (scan_number(&digits, &number) && !*digits.at)
+	if (scan_decimal(&digits, &number) && !*digits.at)
 		return number;
 	number = regex_group_number(regex, slice_of(name));
 	if (number == 0)
