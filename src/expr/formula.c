@@ -49,7 +49,7 @@ static const struct expr *read_power(struct parser *parser)
 {
 	char *end;
 
-	parser->next += identifier_len(parser->next);
+	parser->next += parser_identifier_len(parser->next);
 	if (!parser_accept(parser, '<'))
 		return parser_fail(parser, "expected '<'");
 	const struct expr exponent = { OP_CONSTANT,
@@ -70,7 +70,7 @@ static const struct expr *read_power(struct parser *parser)
 
 static const struct expr *read_operand(struct parser *parser)
 {
-	const struct slice name = { parser->next, identifier_len(parser->next) };
+	const struct slice name = { parser->next, parser_identifier_len(parser->next) };
 
 	if (*parser->next == '$')
 		return read_column(parser);
@@ -88,7 +88,8 @@ static const struct expr *read_operand(struct parser *parser)
 
 int formula_parse(const struct expr **out, const char *text, struct arena *arena, struct error *err)
 {
-	static const struct grammar grammar = { operators, identifier_len, read_operand, true };
+	static const struct grammar grammar = { operators, parser_identifier_len, read_operand,
+						true };
 
 	return parser_read_all(out, &(struct parser){ &grammar, text, .arena = arena, .err = err });
 }

@@ -59,7 +59,7 @@ static const struct function functions[] = {
 	{ "atan2", .of_two = atan2 },
 };
 
-const struct function *function_named(struct slice name)
+const struct function *expr_function_named(struct slice name)
 {
 	for (size_t i = 0; i < ARRAY_LEN(functions); i++)
 		if (slice_is(name, functions[i].name))

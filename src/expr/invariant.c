@@ -40,7 +40,7 @@ static const struct expr *read_text(struct parser *parser)
 static const struct expr *read_name(struct parser *parser)
 {
 	const struct strings *names = parser->context;
-	const struct slice name = { parser->next, identifier_len(parser->next) };
+	const struct slice name = { parser->next, parser_identifier_len(parser->next) };
 	struct suggestion suggestion = { 0 };
 
 	for (size_t i = 0; i < names->len; i++) {
@@ -62,7 +62,7 @@ static const struct expr *read_operand(struct parser *parser)
 {
 	if (*parser->next == '"' || *parser->next == '\'')
 		return read_text(parser);
-	if (identifier_len(parser->next) == 0)
+	if (parser_identifier_len(parser->next) == 0)
 		return parser_read_number(parser);
 	return parser_is_at_call(parser) ? parser_read_call(parser, functions) : read_name(parser);
 }
@@ -70,7 +70,8 @@ static const struct expr *read_operand(struct parser *parser)
 int invariant_parse(const struct expr **out, const char *text, const struct strings *names,
 		    struct location at, struct arena *arena, struct error *err)
 {
-	static const struct grammar grammar = { operators, identifier_len, read_operand, false };
+	static const struct grammar grammar = { operators, parser_identifier_len, read_operand,
+						false };
 
 	return parser_read_all(
 		out, &(struct parser){ &grammar, text, at, names, .arena = arena, .err = err });

@@ -49,6 +49,6 @@ struct expr {
 };
 
 /* The function of that name, or NULL. */
-const struct function *function_named(struct slice name);
+const struct function *expr_function_named(struct slice name);
 
 #endif

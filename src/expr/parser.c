@@ -37,7 +37,7 @@ bool parser_accept(struct parser *parser, char mark)
 	return true;
 }
 
-size_t identifier_len(const char *text)
+size_t parser_identifier_len(const char *text)
 {
 	size_t len = 0;
 
@@ -216,13 +216,13 @@ bool parser_is_at_call(const struct parser *parser)
 {
 	struct parser ahead = *parser;
 
-	ahead.next += identifier_len(ahead.next);
+	ahead.next += parser_identifier_len(ahead.next);
 	return parser_accept(&ahead, '(');
 }
 
 const struct expr *parser_read_call(struct parser *parser, const char *const *known)
 {
-	const struct slice name = { parser->next, identifier_len(parser->next) };
+	const struct slice name = { parser->next, parser_identifier_len(parser->next) };
 	const char *const *match = known;
 
 	while (*match && !slice_is(name, *match))
@@ -231,5 +231,5 @@ const struct expr *parser_read_call(struct parser *parser, const char *const *kn
 		return parser_fail(parser, "unknown function '%.*s'", SLICE_ARG(name));
 	parser->next += name.len;
 	parser_accept(parser, '(');
-	return read_arguments(parser, function_named(name));
+	return read_arguments(parser, expr_function_named(name));
 }

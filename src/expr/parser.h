@@ -50,7 +50,7 @@ bool parser_accept(struct parser *parser, char mark);
 const struct expr *parser_make(struct parser *parser, struct expr node);
 
 /* For read_operand(). */
-size_t identifier_len(const char *text);
+size_t parser_identifier_len(const char *text);
 const struct expr *parser_read_parenthesised(struct parser *parser);
 const struct expr *parser_read_number(struct parser *parser);
 bool parser_read_quoted(struct parser *parser, struct slice *content);

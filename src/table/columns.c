@@ -113,7 +113,7 @@ int columns_next(const struct field_row **out, struct columns_reader *reader, st
 			return status;
 		if (refuse_foreign_text(line, at, err) < 0)
 			return -1;
-		kind = split_fields(&reader->row, line, reader->legend);
+		kind = columns_split(&reader->row, line, reader->legend);
 		if (kind == LINE_UNCLOSED_COMMENT)
 			return error_set(err, at, "a /* comment is not closed on its line");
 	}
@@ -134,7 +134,7 @@ static struct legend *make_legend(const struct field_row *row, struct arena *are
 {
 	struct legend *legend = ARENA_NEW(arena, struct legend);
 
-	legend->names = join_names(row, arena);
+	legend->names = columns_join_names(row, arena);
 	legend->is_comma_separated =
 		!row->decimal_comma.ptr && strings_contain(&legend->names, ",");
 	legend->row = *row;
@@ -213,7 +213,7 @@ bool legend_find(const struct legend *legend, const char *name, size_t *index)
 	for (size_t i = 0; i < legend->names.len; i++) {
 		const char *known = legend->names.items[i];
 
-		if (strncmp(known, name, len) != 0 || (known[len] && !is_mark(known[len])))
+		if (strncmp(known, name, len) != 0 || (known[len] && !columns_is_mark(known[len])))
 			continue;
 		*index = i;
 		if (!known[len])

@@ -64,6 +64,6 @@ bool legend_find(const struct legend *legend, const char *name, size_t *index);
 
 /* The length, with both quotes, of the string that starts `text`, which is not empty; or 0.  It
  * closes on its line, at the first like quote after an even number of backslashes. */
-size_t quoted_len(struct slice text);
+size_t columns_quoted_len(struct slice text);
 
 #endif

@@ -24,7 +24,7 @@ static enum byte_class class_of(char byte)
 	return classes[(unsigned char)byte];
 }
 
-bool is_mark(char byte)
+bool columns_is_mark(char byte)
 {
 	return class_of(byte) >= BYTE_SEPARATOR;
 }
@@ -107,13 +107,14 @@ static size_t mark_len(struct slice text)
 		"&&", "||", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="
 	};
 
-	for (size_t i = 0; i < ARRAY_LEN(pairs) && text.len > 1 && is_mark(text.ptr[1]); i++)
+	for (size_t i = 0; i < ARRAY_LEN(pairs) && text.len > 1 && columns_is_mark(text.ptr[1]);
+	     i++)
 		if (memcmp(text.ptr, pairs[i], 2) == 0)
 			return 2;
 	return 1;
 }
 
-size_t quoted_len(struct slice text)
+size_t columns_quoted_len(struct slice text)
 {
 	if (text.ptr[0] != '"' && text.ptr[0] != '\'')
 		return 0;
@@ -132,7 +133,7 @@ static struct field read_text(struct slice text)
 	struct field field = { text, 0, FIELD_QUOTED };
 
 	if (class == BYTE_OTHER) {
-		field.text.len = quoted_len(text);
+		field.text.len = columns_quoted_len(text);
 		if (field.text.len == 0)
 			field = (struct field){ { text.ptr, word_len(text) }, 0, FIELD_WORD };
 	} else {
@@ -200,7 +201,7 @@ static void look_for_decimal_commas(struct field_row *row, const struct legend *
 	row->decimal_comma_at = first - 1;
 }
 
-enum line_kind split_fields(struct field_row *row, struct slice line, const struct legend *legend)
+enum line_kind columns_split(struct field_row *row, struct slice line, const struct legend *legend)
 {
 	const char *const end = slice_end(line);
 	bool has_comment = false;
@@ -244,7 +245,7 @@ enum line_kind split_fields(struct field_row *row, struct slice line, const stru
 	return row->len == 0 && (has_comment || line.len == 0) ? LINE_IGNORED : LINE_ROW;
 }
 
-struct strings join_names(const struct field_row *row, struct arena *arena)
+struct strings columns_join_names(const struct field_row *row, struct arena *arena)
 {
 	struct strings names = { 0 };
 

@@ -7,11 +7,11 @@
 enum line_kind { LINE_IGNORED, LINE_ROW, LINE_UNCLOSED_COMMENT };
 
 /* Replace the fields of `row`, which are on the heap and point into `line`. */
-enum line_kind split_fields(struct field_row *row, struct slice line, const struct legend *legend);
+enum line_kind columns_split(struct field_row *row, struct slice line, const struct legend *legend);
 
 /* The names that a legend's fields make: those that touch are one name, but for separators. */
-struct strings join_names(const struct field_row *row, struct arena *arena);
+struct strings columns_join_names(const struct field_row *row, struct arena *arena);
 
-bool is_mark(char byte);
+bool columns_is_mark(char byte);
 
 #endif

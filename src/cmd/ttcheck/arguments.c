@@ -35,7 +35,7 @@ static struct strings respell(int argc, char **argv, struct check_settings *sett
 		const char *word = argv[i];
 
 		if (has_options && slice_starts_with(slice_of(word), "--@")) {
-			if (settings_define(settings, word + 2, arena, &err) < 0)
+			if (check_settings_define(settings, word + 2, arena, &err) < 0)
 				usage_error("%s", err.message);
 			continue;
 		}
@@ -100,8 +100,8 @@ static void interpret(struct arguments *arguments, const struct typed *typed, st
 		boolean("synchronize-terminal-output", typed->synchronizes, false);
 	arguments->jobs = job_count(typed);
 	for (size_t i = 0; i < typed->configs.len; i++)
-		if (settings_read(&options->settings, typed->configs.items[i],
-				  typed->configs.items[i], arena, &err) < 0)
+		if (check_settings_read(&options->settings, typed->configs.items[i],
+					typed->configs.items[i], arena, &err) < 0)
 			exit(error_report(&err));
 }
 

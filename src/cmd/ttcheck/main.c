@@ -21,7 +21,7 @@ static void list_defaults(const struct arguments *arguments, struct arena *arena
 	}
 	if (arguments->lists_substitutions) {
 		const struct definitions defaults =
-			settings_substitutions(&(struct check_settings){ 0 }, arena);
+			check_settings_substitutions(&(struct check_settings){ 0 }, arena);
 
 		for (size_t i = 0; i < defaults.len; i++)
 			printf("- '%s': '%s'\n", defaults.items[i].name, defaults.items[i].text);

@@ -6,21 +6,21 @@
 
 enum { TEXT_COLUMNS = 70, ELLIPSIS_COLUMNS = 3 };
 
-bool is_step(const struct finding *finding)
+bool tfel_is_step(const struct finding *finding)
 {
 	return finding->name && (slice_starts_with(slice_of(finding->name), "Exec-") ||
 				 slice_starts_with(slice_of(finding->name), "Compare-"));
 }
 
-enum verdict step_verdict(const struct finding *step)
+enum verdict tfel_step_verdict(const struct finding *step)
 {
 	return finding_is_forgiven(step) ? VERDICT_FAIL : step->verdict;
 }
 
-const char *cause_outside_steps(const struct result *result)
+const char *tfel_cause_outside_steps(const struct result *result)
 {
 	for (size_t i = 0; i < result->findings.len; i++)
-		if (is_step(result->findings.items[i]) &&
+		if (tfel_is_step(result->findings.items[i]) &&
 		    result->findings.items[i]->verdict == result->verdict)
 			return NULL;
 	return result->verdict == VERDICT_PASS ? NULL : result->summary;
@@ -40,8 +40,8 @@ static size_t characters_len(struct slice text, size_t *count)
 	return len;
 }
 
-void write_verdict_line(FILE *out, const char *text, enum verdict verdict,
-			const struct palette *palette)
+void tfel_write_verdict_line(FILE *out, const char *text, enum verdict verdict,
+			     const struct palette *palette)
 {
 	struct slice shown = slice_of(text);
 	size_t columns = TEXT_COLUMNS;
@@ -67,9 +67,10 @@ static const char *step_text(const struct finding *step, struct arena *arena)
 			    step->detail ? "\n" : "");
 }
 
-void write_checklog(FILE *out, const char *stem, const struct result *result, struct arena *arena)
+void tfel_write_checklog(FILE *out, const char *stem, const struct result *result,
+			 struct arena *arena)
 {
-	const char *cause = cause_outside_steps(result);
+	const char *cause = tfel_cause_outside_steps(result);
 
 	for (size_t i = 0; i < result->findings.len; i++) {
 		const struct finding *finding = result->findings.items[i];
@@ -77,9 +78,10 @@ void write_checklog(FILE *out, const char *stem, const struct result *result, st
 		if (finding_is_warning(finding)) {
 			escape_terminal(out, slice_of(arena_printf(arena, " Warning : %s\n",
 								   finding->message)));
-		} else if (is_step(finding)) {
-			write_verdict_line(out, arena_printf(arena, "%s:%s", stem, finding->name),
-					   step_verdict(finding), palette_for(out, COLOR_NEVER));
+		} else if (tfel_is_step(finding)) {
+			tfel_write_verdict_line(
+				out, arena_printf(arena, "%s:%s", stem, finding->name),
+				tfel_step_verdict(finding), palette_for(out, COLOR_NEVER));
 			escape_terminal(out, slice_of(step_text(finding, arena)));
 		}
 	}
@@ -101,17 +103,17 @@ static void write_testcase(FILE *out, const char *stem, const char *name, double
 	fprintf(out, "</%s>\n</testcase>\n", element);
 }
 
-void write_junit(FILE *out, const char *stem, const struct result *result, struct arena *arena)
+void tfel_write_junit(FILE *out, const char *stem, const struct result *result, struct arena *arena)
 {
-	const char *cause = cause_outside_steps(result);
+	const char *cause = tfel_cause_outside_steps(result);
 
 	fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"tfel-check\">\n", out);
 	for (size_t i = 0; i < result->findings.len; i++) {
 		const struct finding *step = result->findings.items[i];
 
-		if (is_step(step))
-			write_testcase(out, stem, step->name, step->seconds, step_verdict(step),
-				       step_text(step, arena));
+		if (tfel_is_step(step))
+			write_testcase(out, stem, step->name, step->seconds,
+				       tfel_step_verdict(step), step_text(step, arena));
 	}
 	if (cause)
 		write_testcase(out, stem, "File", 0, result->verdict, cause);

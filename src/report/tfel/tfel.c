@@ -40,18 +40,19 @@ static void explain(const struct finding *finding)
 static void write_steps(FILE *out, const struct test_case *test, const struct result *result,
 			const struct palette *palette, struct arena *arena)
 {
-	const char *cause = cause_outside_steps(result);
+	const char *cause = tfel_cause_outside_steps(result);
 
 	for (size_t i = 0; i < result->findings.len; i++) {
 		const struct finding *finding = result->findings.items[i];
 
-		if (is_step(finding))
-			write_verdict_line(
+		if (tfel_is_step(finding))
+			tfel_write_verdict_line(
 				out,
 				arena_printf(arena, "** %s %s", finding->name, finding->message),
-				step_verdict(finding), palette);
-		if (out == stdout && (is_step(finding) ? step_verdict(finding) != VERDICT_PASS :
-							 finding_is_warning(finding)))
+				tfel_step_verdict(finding), palette);
+		if (out == stdout &&
+		    (tfel_is_step(finding) ? tfel_step_verdict(finding) != VERDICT_PASS :
+					     finding_is_warning(finding)))
 			explain(finding);
 	}
 	if (cause)
@@ -59,8 +60,9 @@ static void write_steps(FILE *out, const struct test_case *test, const struct re
 					     arena, "test %s : '%s', reason:\n%s\n",
 					     result->verdict == VERDICT_SKIP ? "skipped" : "failed",
 					     path_base(test->id), cause)));
-	write_verdict_line(out, arena_printf(arena, "* end of test '%s'", shown_path(test, arena)),
-			   result->verdict, palette);
+	tfel_write_verdict_line(out,
+				arena_printf(arena, "* end of test '%s'", shown_path(test, arena)),
+				result->verdict, palette);
 	fputs("======\n", out);
 	fflush(out);
 }
@@ -84,11 +86,11 @@ static int write_files(const struct result *result, struct arena *arena, struct 
 	const char *stem = arena_string(
 		arena, (struct slice){ name, strlen(name) - strlen(path_suffix(name)) });
 
-	if (write_file(arena_printf(arena, "%s/%s.checklog", folder, stem), write_checklog, stem,
-		       result, arena, err) < 0)
+	if (write_file(arena_printf(arena, "%s/%s.checklog", folder, stem), tfel_write_checklog,
+		       stem, result, arena, err) < 0)
 		return -1;
-	return write_file(arena_printf(arena, "%s/TEST-%s.xml", folder, stem), write_junit, stem,
-			  result, arena, err);
+	return write_file(arena_printf(arena, "%s/TEST-%s.xml", folder, stem), tfel_write_junit,
+			  stem, result, arena, err);
 }
 
 static void on_start(struct reporter *self, const struct test_case *test)

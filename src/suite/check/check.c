@@ -40,12 +40,12 @@ static struct folder_settings *with_config(struct loader *loader, struct folder_
 		return parent;
 	struct folder_settings *own = ARENA_NEW(loader->arena, struct folder_settings);
 
-	own->settings = settings_inherit(&parent->settings, loader->arena);
-	if (settings_read(&own->settings, path, name, loader->arena, &err) < 0) {
+	own->settings = check_settings_inherit(&parent->settings, loader->arena);
+	if (check_settings_read(&own->settings, path, name, loader->arena, &err) < 0) {
 		own->problem = arena_strdup(loader->arena, err.message);
 		strings_add(loader->arena, &loader->suite->problems, own->problem);
 	}
-	own->substitutions = settings_substitutions(&own->settings, loader->arena);
+	own->substitutions = check_settings_substitutions(&own->settings, loader->arena);
 	return own;
 }
 
@@ -138,7 +138,7 @@ void check_load(struct suite *suite, const char *root, const struct strings *fil
 
 	*loader = (struct loader){ suite, suite->arena, root, options,
 				   .everywhere = { .settings = options->settings,
-						   .substitutions = settings_substitutions(
+						   .substitutions = check_settings_substitutions(
 							   &options->settings, suite->arena) } };
 	for (size_t i = 0; i < files->len; i++)
 		add_case(loader, files->items[i]);

@@ -35,9 +35,9 @@ static int read_configs(struct check_options *options, const struct suite_reques
 	const struct strings names = strings_split(arena, listed ? listed : "", " \t\n");
 
 	for (size_t i = 0; i < names.len; i++)
-		if (settings_read(&options->settings,
-				  path_join(arena, request->root, names.items[i]), names.items[i],
-				  arena, err) < 0)
+		if (check_settings_read(&options->settings,
+					path_join(arena, request->root, names.items[i]),
+					names.items[i], arena, err) < 0)
 			return -1;
 	return 0;
 }

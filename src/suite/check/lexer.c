@@ -139,7 +139,7 @@ static int read_token(struct token *out, struct lexer *lexer)
 		out->text = arena_string(lexer->arena, text);
 	} else if (first == '"' || first == '\'') {
 		out->kind = TOKEN_STRING;
-		text.len = quoted_len(slice_between(text.ptr, lexer->end));
+		text.len = columns_quoted_len(slice_between(text.ptr, lexer->end));
 		if (text.len == 0)
 			return error_set(lexer->err, lexer->at,
 					 "this string is not closed on its line");

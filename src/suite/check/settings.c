@@ -22,7 +22,8 @@ static struct definitions copy_of(const struct definitions *definitions, struct 
 	return copy;
 }
 
-struct check_settings settings_inherit(const struct check_settings *parent, struct arena *arena)
+struct check_settings check_settings_inherit(const struct check_settings *parent,
+					     struct arena *arena)
 {
 	struct check_settings copy = { .substitutions = copy_of(&parent->substitutions, arena),
 				       .variables = copy_of(&parent->variables, arena) };
@@ -80,8 +81,8 @@ static int read_statement(struct check_settings *settings, struct tokens *tokens
 	return 0;
 }
 
-int settings_read(struct check_settings *settings, const char *path, const char *name,
-		  struct arena *arena, struct error *err)
+int check_settings_read(struct check_settings *settings, const char *path, const char *name,
+			struct arena *arena, struct error *err)
 {
 	char *real_path = realpath(path, NULL);
 	struct slice text;
@@ -102,8 +103,8 @@ int settings_read(struct check_settings *settings, const char *path, const char 
 	return 0;
 }
 
-int settings_define(struct check_settings *settings, const char *assignment, struct arena *arena,
-		    struct error *err)
+int check_settings_define(struct check_settings *settings, const char *assignment,
+			  struct arena *arena, struct error *err)
 {
 	struct slice name;
 	struct slice text;
@@ -122,8 +123,8 @@ static int by_name(const void *a, const void *b)
 	return strcmp(((const struct definition *)a)->name, ((const struct definition *)b)->name);
 }
 
-struct definitions settings_substitutions(const struct check_settings *settings,
-					  struct arena *arena)
+struct definitions check_settings_substitutions(const struct check_settings *settings,
+						struct arena *arena)
 {
 	struct definitions all = copy_of(&settings->substitutions, arena);
 

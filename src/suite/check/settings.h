@@ -4,7 +4,7 @@
 
 #include "suite/check/tokens.h"
 
-/* A zeroed one is empty.  A copy made by settings_inherit() can be added to. */
+/* A zeroed one is empty.  A copy made by check_settings_inherit() can be added to. */
 struct check_settings {
 	struct strings components;
 	struct definitions substitutions;
@@ -12,18 +12,19 @@ struct check_settings {
 	struct strings files; /* the real paths of those that were read */
 };
 
-struct check_settings settings_inherit(const struct check_settings *parent, struct arena *arena);
+struct check_settings check_settings_inherit(const struct check_settings *parent,
+					     struct arena *arena);
 
 /* Add a configuration file, unless it was read before.  `name` is for messages. */
-int settings_read(struct check_settings *settings, const char *path, const char *name,
-		  struct arena *arena, struct error *err);
+int check_settings_read(struct check_settings *settings, const char *path, const char *name,
+			struct arena *arena, struct error *err);
 
 /* Add a substitution, given as "@name@=text". */
-int settings_define(struct check_settings *settings, const char *assignment, struct arena *arena,
-		    struct error *err);
+int check_settings_define(struct check_settings *settings, const char *assignment,
+			  struct arena *arena, struct error *err);
 
 /* The substitutions with the defaults that they leave, in the order in which they are made. */
-struct definitions settings_substitutions(const struct check_settings *settings,
-					  struct arena *arena);
+struct definitions check_settings_substitutions(const struct check_settings *settings,
+						struct arena *arena);
 
 #endif

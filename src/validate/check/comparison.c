@@ -58,7 +58,7 @@ static int match_start(struct match *match, struct error *err)
 		return -1;
 	if (comparison->criterion.type == TEST_AREA)
 		return 0;
-	match->tally = tally_for(comparison->criterion);
+	match->tally = pair_tally_for(comparison->criterion);
 	return rows_compare_legends(match, err);
 }
 
@@ -137,7 +137,7 @@ static int match_finish(bool *passes, struct buffer *detail, struct match *match
 							  sources[REFERENCE]->row_count, err) < 0)
 		return -1;
 	*passes = match->tally.failed == 0;
-	tally_describe(detail, &match->tally, sources[RESULTS]->name);
+	pair_tally_describe(detail, &match->tally, sources[RESULTS]->name);
 	return 0;
 }
 

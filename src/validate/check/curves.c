@@ -103,10 +103,10 @@ static int compare_in_order(struct match *match, struct error *err)
 		for (size_t i = 0; i < match->curves.len; i++) {
 			const struct curve_pair *pair = &match->curves.items[i];
 
-			tally_add(&match->tally,
-				  &(struct value_pair){ pair->values[RESULTS]->items[row],
-							pair->values[REFERENCE]->items[row],
-							lines[row], pair->column });
+			pair_tally_add(&match->tally,
+				       &(struct value_pair){ pair->values[RESULTS]->items[row],
+							     pair->values[REFERENCE]->items[row],
+							     lines[row], pair->column });
 		}
 	}
 	return rows_finish(match, x->len, nodes->len, err);
@@ -147,9 +147,10 @@ static void interpolate_pair(struct match *match, const struct curve_pair *pair)
 					   match->comparison->sampling.method, scratch);
 
 	for (size_t row = 0; row < x->len; row++)
-		tally_add(&match->tally, &(struct value_pair){ pair->values[RESULTS]->items[row],
-							       curve_at(&curve, x->items[row]),
-							       lines[row], pair->column });
+		pair_tally_add(&match->tally,
+			       &(struct value_pair){ pair->values[RESULTS]->items[row],
+						     curve_at(&curve, x->items[row]), lines[row],
+						     pair->column });
 	arena_free(scratch);
 }
 

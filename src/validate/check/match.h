@@ -26,7 +26,7 @@ struct match {
 	struct probe values[SIDE_COUNT]; /* unless all columns are compared */
 	struct probe abscissae[SIDE_COUNT]; /* if the comparison names them */
 
-	struct tally tally;
+	struct pair_tally tally;
 	struct abscissa_gap gap;
 	struct strings warnings;
 	const char *trouble; /* why it fails without a full tally, or NULL */

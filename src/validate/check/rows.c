@@ -12,8 +12,9 @@ static int compare_field(struct match *match, const struct field_row *const rows
 	const struct field *reference = &rows[REFERENCE]->items[index];
 
 	if (result->kind == FIELD_NUMBER && reference->kind == FIELD_NUMBER) {
-		tally_add(&match->tally, &(struct value_pair){ result->number, reference->number,
-							       rows[RESULTS]->line, index + 1 });
+		pair_tally_add(&match->tally,
+			       &(struct value_pair){ result->number, reference->number,
+						     rows[RESULTS]->line, index + 1 });
 		return 0;
 	}
 	for (int side = 0; side < SIDE_COUNT; side++) {
@@ -91,7 +92,7 @@ static int compare_rows(struct match *match, const struct field_row *const rows[
 		return compare_all_fields(match, rows, err);
 	if (read_pair(&pair, match->values, rows, err) < 0)
 		return -1;
-	tally_add(&match->tally, &pair);
+	pair_tally_add(&match->tally, &pair);
 	return 0;
 }
 
@@ -124,7 +125,7 @@ int rows_compare_legends(struct match *match, struct error *err)
 	if (match_is_of_all_columns(match))
 		return match->curves.len > 0 ? 0 : compare_all_fields(match, rows, err);
 	if (read_pair(&pair, match->values, rows, &no_number) == 0)
-		tally_add(&match->tally, &pair);
+		pair_tally_add(&match->tally, &pair);
 	return 0;
 }
 

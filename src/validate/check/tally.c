@@ -20,9 +20,9 @@ static struct tolerance tolerance_for(struct criterion criterion)
 	};
 }
 
-struct tally tally_for(struct criterion criterion)
+struct pair_tally pair_tally_for(struct criterion criterion)
 {
-	return (struct tally){ criterion, tolerance_for(criterion), .worst_error = -1 };
+	return (struct pair_tally){ criterion, tolerance_for(criterion), .worst_error = -1 };
 }
 
 /* The sum is scaled by the second file, which the tolerance calls the actual value. */
@@ -32,7 +32,7 @@ static bool admits(const struct tolerance *tolerance, const struct value_pair *p
 	return tolerance_admits(tolerance, pair->result, pair->reference, deviation);
 }
 
-static void count_failure(struct tally *tally, const struct value_pair *pair)
+static void count_failure(struct pair_tally *tally, const struct value_pair *pair)
 {
 	struct tolerance sum = tally->tolerance;
 
@@ -44,7 +44,7 @@ static void count_failure(struct tally *tally, const struct value_pair *pair)
 	tally->failed_as_sum += !admits(&sum, pair, NULL);
 }
 
-void tally_add(struct tally *tally, const struct value_pair *pair)
+void pair_tally_add(struct pair_tally *tally, const struct value_pair *pair)
 {
 	struct deviation deviation;
 
@@ -96,7 +96,7 @@ static void describe_criterion(struct buffer *out, struct criterion criterion)
 			      second);
 }
 
-void tally_describe(struct buffer *out, const struct tally *tally, const char *file)
+void pair_tally_describe(struct buffer *out, const struct pair_tally *tally, const char *file)
 {
 	buffer_printf(out, "%zu of %zu values are beyond the precision (", tally->failed,
 		      tally->count);

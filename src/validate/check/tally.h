@@ -12,7 +12,7 @@ struct value_pair {
 	size_t column; /* from 1, if several are compared; else 0 */
 };
 
-struct tally {
+struct pair_tally {
 	struct criterion criterion;
 	struct tolerance tolerance;
 	size_t count, failed;
@@ -23,10 +23,10 @@ struct tally {
 	double worst_error;
 };
 
-struct tally tally_for(struct criterion criterion);
-void tally_add(struct tally *tally, const struct value_pair *pair);
+struct pair_tally pair_tally_for(struct criterion criterion);
+void pair_tally_add(struct pair_tally *tally, const struct value_pair *pair);
 
 /* Append a few lines, of which the first stands alone.  `file` names the results. */
-void tally_describe(struct buffer *out, const struct tally *tally, const char *file);
+void pair_tally_describe(struct buffer *out, const struct pair_tally *tally, const char *file);
 
 #endif

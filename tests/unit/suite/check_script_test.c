@@ -8,8 +8,8 @@ static int parse(struct script *out, const char *text, struct arena *arena, stru
 	struct check_settings settings = { 0 };
 	struct tokens tokens;
 
-	assert_succeeds(settings_define(&settings, "@tol@=1e-3", arena, err), err);
-	const struct definitions substitutions = settings_substitutions(&settings, arena);
+	assert_succeeds(check_settings_define(&settings, "@tol@=1e-3", arena, err), err);
+	const struct definitions substitutions = check_settings_substitutions(&settings, arena);
 
 	if (tokens_split(&tokens, text, "a.check", &substitutions, arena, err) < 0)
 		return -1;
