@@ -283,8 +283,43 @@ libttkit_a_SOURCES = \
 	src/suite/check/settings.h \
 	src/suite/check/tokens.c \
 	src/suite/check/tokens.h \
+	src/suite/texttest/application.c \
+	src/suite/texttest/application.h \
+	src/suite/texttest/arguments.c \
+	src/suite/texttest/arguments.h \
+	src/suite/texttest/bug_file.c \
+	src/suite/texttest/bug_file.h \
+	src/suite/texttest/command.c \
+	src/suite/texttest/command.h \
+	src/suite/texttest/data.c \
+	src/suite/texttest/data.h \
+	src/suite/texttest/discover.c \
+	src/suite/texttest/discover.h \
+	src/suite/texttest/files.c \
+	src/suite/texttest/files.h \
 	src/suite/texttest/flags.c \
 	src/suite/texttest/flags.h \
+	src/suite/texttest/format.c \
+	src/suite/texttest/keys.c \
+	src/suite/texttest/keys.h \
+	src/suite/texttest/needs.c \
+	src/suite/texttest/needs.h \
+	src/suite/texttest/plan.c \
+	src/suite/texttest/plan.h \
+	src/suite/texttest/scope.c \
+	src/suite/texttest/scope.h \
+	src/suite/texttest/selection.c \
+	src/suite/texttest/selection.h \
+	src/suite/texttest/settings.c \
+	src/suite/texttest/settings.h \
+	src/suite/texttest/standards.c \
+	src/suite/texttest/standards.h \
+	src/suite/texttest/tree.c \
+	src/suite/texttest/tree.h \
+	src/suite/texttest/variables.c \
+	src/suite/texttest/variables.h \
+	src/suite/texttest/versions.c \
+	src/suite/texttest/versions.h \
 	src/suite/workflow/builder.h \
 	src/suite/workflow/configuration.c \
 	src/suite/workflow/entry.c \
@@ -373,6 +408,28 @@ libttkit_a_SOURCES = \
 	src/validate/check/source.h \
 	src/validate/check/tally.c \
 	src/validate/check/tally.h \
+	src/validate/texttest/catalogue.c \
+	src/validate/texttest/catalogue.h \
+	src/validate/texttest/collation.c \
+	src/validate/texttest/collation.h \
+	src/validate/texttest/collation_name.c \
+	src/validate/texttest/collation_name.h \
+	src/validate/texttest/collation_script.c \
+	src/validate/texttest/collation_script.h \
+	src/validate/texttest/core_dump.c \
+	src/validate/texttest/core_dump.h \
+	src/validate/texttest/discard.c \
+	src/validate/texttest/discard.h \
+	src/validate/texttest/exit_code.c \
+	src/validate/texttest/exit_code.h \
+	src/validate/texttest/failure_text.c \
+	src/validate/texttest/failure_text.h \
+	src/validate/texttest/known_bugs.c \
+	src/validate/texttest/known_bugs.h \
+	src/validate/texttest/results.c \
+	src/validate/texttest/results.h \
+	src/validate/texttest/sandbox.c \
+	src/validate/texttest/sandbox.h \
 	src/validate/workflow/across.c \
 	src/validate/workflow/across.h \
 	src/validate/workflow/artifact.c \

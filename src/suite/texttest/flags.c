@@ -78,7 +78,7 @@ const char texttest_flags_help[] =
 	"  -c CHECKOUT, -cp N   the checkout to test; run N copies of each test\n"
 	"  -l, -stop            one test at a time; start no test after a failure\n"
 	"  -keeptmp [0]         keep every sandbox\n"
-	"  -ignorefilters       compare without run_dependent_text and unordered_text\n"
+	"  -ignorefilters       compare without filter rules and tolerances\n"
 	"  -vanilla             read no personal config file\n";
 
 static const struct flag *find_flag(const char *name)

@@ -1,0 +1,322 @@
+#include "suite/texttest/discover.h"
+
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/suggest.h"
+#include "base/utf8.h"
+#include "suite/texttest/command.h"
+
+/* In a root with more subfolders, those that are its tests are not searched for applications. */
+enum { MOST_SEARCHED_TESTS = 500 };
+
+static bool reads_like_config(const char *path, struct arena *arena)
+{
+	static const char *const keys[] = { "executable:", "binary:", "import_config_file:",
+					    "config_module:" };
+	struct definition_lines lines;
+	struct error ignored;
+
+	if (definition_read(&lines, path, arena, &ignored) < 0)
+		return false;
+	for (size_t i = 0; i < lines.len; i++)
+		for (size_t j = 0; j < ARRAY_LEN(keys); j++)
+			if (slice_starts_with(slice_of(lines.items[i].text), keys[j]) &&
+			    lines.items[i].text[strlen(keys[j])] > ' ')
+				return true;
+	return false;
+}
+
+/* The applications that have a config file here.  Other tools' config.h and config.yml do not
+ * count. */
+static struct strings names_in(const struct listing *listing, struct arena *arena)
+{
+	const struct entries files = listing_starting_with(listing, "config");
+	struct strings names = { 0 };
+
+	for (size_t i = 0; i < files.len; i++) {
+		const char *file = files.items[i].name,
+			   *extension = extensions_after(file, "config");
+
+		if (!extension || strlen(extension) < 2 || strchr(extension + 1, '.') ||
+		    slice_ends_with(slice_of(file), "~") || files.items[i].kind == ENTRY_FOLDER)
+			continue;
+		if (listing_has(listing, "testsuite", extension + 1) ||
+		    reads_like_config(path_join(arena, listing->folder, file), arena))
+			strings_add(arena, &names, extension + 1);
+	}
+	return names;
+}
+
+bool texttest_is_home(struct arena *arena, const char *folder)
+{
+	struct file_cache files = { .arena = arena };
+	const struct listing *own, *above;
+	struct error ignored;
+
+	if (cache_listing(&own, &files, folder, &ignored) < 0)
+		return false;
+	const struct strings names = names_in(own, arena);
+
+	for (size_t i = 0; i < names.len; i++) {
+		const char *parent = path_folder(arena, folder);
+
+		if (strcmp(parent, folder) == 0 ||
+		    cache_listing(&above, &files, parent, &ignored) < 0 ||
+		    !listing_has(above, "testsuite", names.items[i]))
+			return true;
+	}
+	return false;
+}
+
+static const struct application_home *find_home(const struct application_homes *homes,
+						const char *name)
+{
+	for (size_t i = 0; i < homes->len; i++)
+		if (strcmp(homes->items[i].name, name) == 0)
+			return &homes->items[i];
+	return NULL;
+}
+
+static void add_homes(struct application_homes *homes, const struct listing *listing,
+		      struct arena *arena)
+{
+	const struct strings names = names_in(listing, arena);
+
+	for (size_t i = 0; i < names.len; i++)
+		if (!find_home(homes, names.items[i]))
+			VEC_PUSH(arena, homes,
+				 (struct application_home){ names.items[i], listing->folder });
+}
+
+static struct map listed_tests(struct site *site, const struct listing *root)
+{
+	const struct entries files = listing_starting_with(root, "testsuite");
+	struct map names = { 0 };
+
+	for (size_t i = 0; i < files.len; i++) {
+		const char *path = path_join(site->arena, root->folder, files.items[i].name);
+		const struct definition_lines *lines;
+		struct error reported_later;
+
+		if (cache_definition(&lines, &site->files, path, &reported_later) < 0)
+			continue;
+		for (size_t j = 0; j < lines->len; j++)
+			map_add(site->arena, &names, slice_of(lines->items[j].text));
+	}
+	return names;
+}
+
+static void add_homes_below(struct application_homes *homes, struct site *site,
+			    const struct listing *root)
+{
+	const struct map tests = root->entries.len > MOST_SEARCHED_TESTS ?
+					 listed_tests(site, root) :
+					 (struct map){ 0 };
+
+	for (size_t i = 0; i < root->entries.len; i++) {
+		const struct entry *entry = &root->entries.items[i];
+		const struct listing *listing;
+		struct error err;
+
+		if (entry->kind == ENTRY_FILE || map_get(&tests, slice_of(entry->name)))
+			continue;
+		if (cache_listing(&listing, &site->files,
+				  path_join(site->arena, root->folder, entry->name), &err) < 0)
+			site_warn(site, NOWHERE, "%s", err.message);
+		else
+			add_homes(homes, listing, site->arena);
+	}
+}
+
+static int by_name(const void *a, const void *b)
+{
+	return strcmp(((const struct application_home *)a)->name,
+		      ((const struct application_home *)b)->name);
+}
+
+int discover_homes(struct application_homes *out, struct site *site, struct error *err)
+{
+	struct listings roots = { 0 };
+
+	*out = (struct application_homes){ 0 };
+	for (size_t i = 0; i < site->roots.len; i++) {
+		const struct listing *root;
+
+		if (cache_listing(&root, &site->files, site->roots.items[i], err) < 0)
+			return -1;
+		VEC_PUSH(site->arena, &roots, root);
+		add_homes(out, root, site->arena);
+	}
+	for (size_t i = 0; i < roots.len; i++)
+		add_homes_below(out, site, roots.items[i]);
+	if (out->len > 1)
+		qsort(out->items, out->len, sizeof(*out->items), by_name);
+	return 0;
+}
+
+struct discovery {
+	struct site *site;
+	struct applications *applications;
+	struct strings *problems;
+	struct map labels; /* of those that were tried */
+};
+
+/* A version that the batch session does not run, or NULL. */
+static const char *unregistered_version(const struct application *application)
+{
+	const struct strings allowed = application_batch_list(application, "batch_version");
+
+	if (strcmp(application_batch_setting(application, "batch_use_version_filtering", ""),
+		   "true") != 0)
+		return NULL;
+	for (size_t i = 0; i < application->requested.len; i++) {
+		const char *version = application->requested.items[i];
+
+		if (!strings_contain(&allowed, version) &&
+		    !slice_starts_with(slice_of(version), "copy_"))
+			return version;
+	}
+	return NULL;
+}
+
+/* Returns NULL if it is rejected, left out, or there already. */
+static const struct application *add_application(struct discovery *discovery,
+						 const struct application_home *home,
+						 const char *versions)
+{
+	struct site *site = discovery->site;
+	struct arena *arena = site->arena;
+	const struct strings requested = strings_split(arena, versions, ".");
+	const char *label =
+		arena_printf(arena, "%s.%s", home->name, strings_join(arena, &requested, "."));
+	struct application *application;
+	struct error err;
+
+	if (!map_add(arena, &discovery->labels, slice_of(label)))
+		return NULL;
+	if (application_load(&application, site, home->folder, home->name, requested, &err) < 0 ||
+	    command_verify(application, &err) < 0) {
+		strings_add(arena, discovery->problems,
+			    arena_printf(arena, "%s; so the application '%s' cannot run",
+					 err.message, application->label));
+		return NULL;
+	}
+	const char *unregistered = unregistered_version(application);
+
+	if (unregistered) {
+		site_warn(site, NOWHERE,
+			  "%s is left out: the version '%s' is not in the batch_version of '%s'",
+			  application->label, unregistered, site->session);
+		return NULL;
+	}
+	VEC_PUSH(arena, discovery->applications, application);
+	return application;
+}
+
+static struct strings extra_versions(const struct application *application)
+{
+	struct arena *arena = application->site->arena;
+	const struct strings of_session =
+		application_batch_list(application, "batch_extra_version");
+	struct strings extras =
+		config_expand_all(arena, &application->environment,
+				  config_list(application->top.config, "extra_version"));
+
+	strings_extend(arena, &extras, &of_session);
+	for (size_t i = 0; i < extras.len; i++)
+		if (strings_contain(&application->requested, extras.items[i]))
+			return (struct strings){ 0 };
+	return extras;
+}
+
+static void add_with_extras(struct discovery *discovery, const struct application_home *home,
+			    const char *versions)
+{
+	struct arena *arena = discovery->site->arena;
+	const char *copies_given = discovery->site->flags.copies;
+	const long copies = copies_given ? strtol(copies_given, NULL, 10) : 1;
+	const struct application *plain = add_application(discovery, home, versions);
+
+	if (!plain)
+		return;
+	const struct strings extras = extra_versions(plain);
+
+	for (size_t i = 0; i <= extras.len; i++) {
+		const char *all =
+			arena_printf(arena, "%s.%s", versions, i ? extras.items[i - 1] : "");
+
+		if (i > 0 && !add_application(discovery, home, all))
+			continue;
+		for (long copy = 1; copy < copies; copy++)
+			add_application(discovery, home,
+					arena_printf(arena, "%s.copy_%ld", all, copy));
+	}
+}
+
+/* Add `home` under each version of -v, with `own_versions` after it. */
+static void add_requested(struct discovery *discovery, const struct application_home *home,
+			  struct slice own_versions)
+{
+	const char *given = discovery->site->flags.versions;
+	struct slice rest = slice_of(given ? given : ""), version;
+
+	for (bool has_more = true; has_more;) {
+		has_more = slice_cut(rest, ',', &version, &rest);
+		version = trim(version);
+		add_with_extras(discovery, home,
+				arena_printf(discovery->site->arena, "%.*s.%.*s",
+					     SLICE_ARG(version), SLICE_ARG(own_versions)));
+	}
+}
+
+static bool touches(const struct strings *paths, const char *folder)
+{
+	for (size_t i = 0; i < paths->len; i++)
+		if (path_below(folder, paths->items[i]) || path_below(paths->items[i], folder))
+			return true;
+	return paths->len == 0;
+}
+
+static void add_named(struct discovery *discovery, const struct application_homes *homes,
+		      const struct strings *paths, const char *given)
+{
+	struct arena *arena = discovery->site->arena;
+	struct slice name, versions;
+
+	slice_cut(trim(slice_of(given)), '.', &name, &versions);
+	struct suggestion suggestion = { .typed = arena_string(arena, name) };
+	const struct application_home *home = find_home(homes, suggestion.typed);
+
+	if (home) {
+		if (touches(paths, home->folder))
+			add_requested(discovery, home, versions);
+		return;
+	}
+	for (size_t i = 0; i < homes->len; i++)
+		suggestion_offer(&suggestion, homes->items[i].name);
+	strings_add(
+		arena, discovery->problems,
+		arena_printf(arena, "no application has a config.%s in %s or directly below it%s",
+			     suggestion.typed, strings_join(arena, &discovery->site->roots, " or "),
+			     suggestion_text(arena, &suggestion)));
+}
+
+int discover_applications(struct applications *out, struct strings *problems, struct site *site,
+			  const struct strings *paths, struct error *err)
+{
+	struct discovery discovery = { .site = site, .applications = out, .problems = problems };
+	const char *given = site->flags.applications;
+	const struct strings named = strings_split(site->arena, given ? given : "", ",");
+	struct application_homes homes;
+
+	if (discover_homes(&homes, site, err) < 0)
+		return -1;
+	for (size_t i = 0; i < named.len; i++)
+		add_named(&discovery, &homes, paths, named.items[i]);
+	for (size_t i = 0; !given && i < homes.len; i++)
+		if (touches(paths, homes.items[i].folder))
+			add_requested(&discovery, &homes.items[i], slice_of(""));
+	return 0;
+}
