@@ -4,6 +4,7 @@ unit_tests = \
 	tests/unit/base/file_test \
 	tests/unit/base/text_test \
 	tests/unit/diff/diff_test \
+	tests/unit/diff/scan_test \
 	tests/unit/expr/expr_test \
 	tests/unit/model/record_test \
 	tests/unit/process/process_test \
@@ -16,7 +17,9 @@ unit_tests = \
 program_tests = \
 	tests/e2e/check_data_test.py \
 	tests/e2e/check_test.py \
-	tests/e2e/manual_test.py
+	tests/e2e/manual_test.py \
+	tests/e2e/ttdiff_pipeline_test.py \
+	tests/e2e/ttdiff_test.py
 
 test_files = \
 	tests/slurm-local \

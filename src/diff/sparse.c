@@ -3,7 +3,8 @@
  *
  * That is greedy, and repeated text can lead it astray.  But a shorter diff can only come from
  * pairing a line that this one removes with an equal line that it adds somewhere, so counting such
- * pairs bounds the loss. */
+ * pairs bounds the loss.  In a text of few distinct lines there are many by chance; then only those
+ * count that also have equal lines around them, as they do when the walk is out of step. */
 #include "diff/sparse.h"
 
 #include "base/map.h"
@@ -18,39 +19,58 @@ enum {
 	LINES_PER_PAIR = 200, /* and one more for so many changed lines */
 	BYTES_PER_CHANGE = 128, /* with less text for each changed line, the ledger grows too big */
 	SPARE_CHANGES = 16384,
+	SURROUNDINGS = 2, /* lines on each side */
 	MANY_LINES = 1 << 20,
 };
 
 struct ledger {
+	struct slice standard, actual;
 	struct arena *arena;
-	struct map surplus; /* for each changed line, a ptrdiff_t: times added less times removed */
-	size_t changed, pairs;
+	size_t surroundings; /* how many lines on each side are entered with a line */
+	struct map surplus; /* for each entry, a ptrdiff_t: times added less times removed */
+	size_t hunks, changed, pairs;
 };
 
-static void enter_lines(struct ledger *ledger, struct slice text, int sign)
+static void enter_lines(struct ledger *ledger, struct slice text, struct line_range range, int sign)
 {
-	for (struct slice line; slice_next_line(&text, &line); ledger->changed++) {
-		ptrdiff_t *surplus = map_get(&ledger->surplus, line);
+	struct slice rest = line_range_text(text, range), line;
+
+	while (slice_next_line(&rest, &line)) {
+		const struct slice entry = slice_between(
+			last_lines(slice_between(text.ptr, line.ptr), ledger->surroundings).ptr,
+			slice_end(first_lines(slice_between(rest.ptr, slice_end(text)),
+					      ledger->surroundings)));
+		ptrdiff_t *surplus = map_get(&ledger->surplus, entry);
 
 		if (!surplus) {
 			surplus = ARENA_NEW(ledger->arena, ptrdiff_t);
-			map_put(ledger->arena, &ledger->surplus, line, surplus);
+			map_put(ledger->arena, &ledger->surplus, entry, surplus);
 		}
 		ledger->pairs += *surplus * sign < 0;
 		*surplus += sign;
 	}
 }
 
-/* Enter a hunk of the texts that start at `a` and `b`, and tell whether the walk may go on. */
-static bool enter_hunk(struct ledger *ledger, const struct hunk *hunk, struct slice a,
-		       struct slice b)
+/* Enter the hunks that are new, and tell whether the walk may go on. */
+static bool enter_hunks(struct ledger *ledger, const struct hunks *hunks)
 {
-	if (ledger->changed + hunk->standard.count + hunk->actual.count >
-	    SPARE_CHANGES + (hunk->standard.end + hunk->actual.end) / BYTES_PER_CHANGE)
-		return false;
-	enter_lines(ledger, line_range_text(a, hunk->standard), -1);
-	enter_lines(ledger, line_range_text(b, hunk->actual), 1);
-	return ledger->pairs <= SPARE_PAIRS + ledger->changed / LINES_PER_PAIR;
+	while (ledger->hunks < hunks->len) {
+		const struct hunk *hunk = &hunks->items[ledger->hunks++];
+
+		ledger->changed += hunk->standard.count + hunk->actual.count;
+		if (ledger->changed >
+		    SPARE_CHANGES + (hunk->standard.end + hunk->actual.end) / BYTES_PER_CHANGE)
+			return false;
+		enter_lines(ledger, ledger->standard, hunk->standard, -1);
+		enter_lines(ledger, ledger->actual, hunk->actual, 1);
+		if (ledger->pairs <= SPARE_PAIRS + ledger->changed / LINES_PER_PAIR)
+			continue;
+		if (ledger->surroundings > 0)
+			return false;
+		*ledger = (struct ledger){ ledger->standard, ledger->actual, ledger->arena,
+					   SURROUNDINGS };
+	}
+	return true;
 }
 
 /* The first LF from `distance` on, and a few whole lines after it.  Empty if the text ends first.
@@ -105,17 +125,15 @@ static bool step(struct hunks *out, struct region *a, struct region *b)
 
 bool sparse_diff(struct hunks *out, struct region a, struct region b)
 {
-	const struct slice a_whole = slice_between(a.text.ptr - a.offset, slice_end(a.text));
-	const struct slice b_whole = slice_between(b.text.ptr - b.offset, slice_end(b.text));
-	struct ledger ledger = { .arena = arena_new() };
-	size_t entered = out->len;
+	struct ledger ledger = {
+		.standard = slice_between(a.text.ptr - a.offset, slice_end(a.text)),
+		.actual = slice_between(b.text.ptr - b.offset, slice_end(b.text)),
+		.arena = arena_new(),
+	};
 	bool is_sound = true;
 
-	while (is_sound && a.text.len + b.text.len > 0) {
-		is_sound = step(out, &a, &b);
-		for (; is_sound && entered < out->len; entered++)
-			is_sound = enter_hunk(&ledger, &out->items[entered], a_whole, b_whole);
-	}
+	while (is_sound && a.text.len + b.text.len > 0)
+		is_sound = step(out, &a, &b) && enter_hunks(&ledger, out);
 	arena_free(ledger.arena);
 	return is_sound;
 }

@@ -44,7 +44,7 @@ static struct line_range between(struct line_range before, struct line_range aft
 }
 
 struct passage passage_of(const struct text_difference *text, size_t first, size_t count,
-			  size_t context)
+			  const struct difference_style *style)
 {
 	const struct hunk *hunks = text->hunks.items + first, *last = hunks + count - 1;
 	const struct hunk previous = first > 0 ? hunks[-1] : (struct hunk){ 0 };
@@ -52,15 +52,20 @@ struct passage passage_of(const struct text_difference *text, size_t first, size
 					 last[1] :
 					 (struct hunk){ .standard.start = text->standard.len,
 							.actual.start = text->actual.len };
+	struct hunk whole = { with_context(text->standard, hunks->standard, last->standard,
+					   between(previous.standard, next.standard),
+					   style->context) };
 
-	return (struct passage){
-		hunks,
-		count,
-		{ with_context(text->standard, hunks->standard, last->standard,
-			       between(previous.standard, next.standard), context),
-		  with_context(text->actual, hunks->actual, last->actual,
-			       between(previous.actual, next.actual), context) },
-	};
+	if (style->side_by_side) {
+		whole.actual = with_context(text->actual, hunks->actual, last->actual,
+					    between(previous.actual, next.actual), style->context);
+	} else {
+		whole.actual.first =
+			hunks->actual.first - (hunks->standard.first - whole.standard.first);
+		whole.actual.count = line_after(last->actual) - whole.actual.first +
+				     (line_after(whole.standard) - line_after(last->standard));
+	}
+	return (struct passage){ hunks, count, whole };
 }
 
 static struct line_range start_of(struct line_range range)
@@ -125,14 +130,23 @@ void hunk_each_row(const struct text_difference *text, const struct hunk *hunk, 
 	visit_lone_lines(&walk, slice_end(walk.standard), slice_end(walk.actual));
 }
 
+/* With many small hunks, fprintf() would take a tenth of the whole time. */
+static void print_number(const struct printer *printer, size_t number)
+{
+	if (number >= 10)
+		print_number(printer, number / 10);
+	putc_unlocked('0' + (int)(number % 10), printer->out);
+}
+
 /* An empty range is named by the line before it, and a count of one is left out. */
 static void print_range(const struct printer *printer, const char *sign, struct line_range range)
 {
 	print_string(printer, sign);
+	print_number(printer, range.first + (range.count > 0));
 	if (range.count == 1)
-		fprintf(printer->out, "%zu", range.first + 1);
-	else
-		fprintf(printer->out, "%zu,%zu", range.first + (range.count > 0), range.count);
+		return;
+	print_string(printer, ",");
+	print_number(printer, range.count);
 }
 
 void passage_print_heading(struct printer *printer, const struct passage *passage)

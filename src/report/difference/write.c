@@ -37,7 +37,7 @@ static void print_header(struct printer *printer)
 static void print_passage(struct printer *printer, const struct text_difference *text, size_t first,
 			  size_t count)
 {
-	const struct passage passage = passage_of(text, first, count, printer->style.context);
+	const struct passage passage = passage_of(text, first, count, &printer->style);
 
 	if (!printer->style.side_by_side || printer->style.context != WHOLE_CONTEXT)
 		passage_print_heading(printer, &passage);
@@ -51,7 +51,7 @@ static void print_diff(struct printer *printer, const struct text_difference *te
 {
 	if (text->hunks.len > 0)
 		print_header(printer);
-	for (size_t first = 0, count; first < text->hunks.len && !ferror(printer->out);
+	for (size_t first = 0, count; first < text->hunks.len && !ferror_unlocked(printer->out);
 	     first += count) {
 		count = passage_length(text, first, printer->style.context);
 		print_passage(printer, text, first, count);
