@@ -3,6 +3,7 @@
 unit_tests = \
 	tests/unit/base/file_test \
 	tests/unit/base/text_test \
+	tests/unit/compare/content_test \
 	tests/unit/diff/diff_test \
 	tests/unit/diff/scan_test \
 	tests/unit/expr/expr_test \
@@ -12,7 +13,11 @@ unit_tests = \
 	tests/unit/suite/check_script_test \
 	tests/unit/table/columns_test \
 	tests/unit/table/interpolate_test \
-	tests/unit/table/tree_test
+	tests/unit/table/read_test \
+	tests/unit/table/select_test \
+	tests/unit/table/split_test \
+	tests/unit/table/tree_test \
+	tests/unit/table/units_test
 
 program_tests = \
 	tests/e2e/check_data_test.py \

@@ -58,6 +58,9 @@ static int move_to_next_hdu(bool *is_there, fitsfile *file, struct error *err)
 	int status = 0;
 
 	fits_get_hduaddrll(file, &header_start, &data_start, &end, &status);
+
+	/* cfitsio 4.2 remembers that a compressed image was lossless, and misreads the next one. */
+	file->Fptr->quantize_level = 0;
 	*is_there = end < file->Fptr->logfilesize;
 	if (*is_there && fits_movrel_hdu(file, 1, NULL, &status) != 0)
 		return error_set(err, NOWHERE, "the %lld bytes after it are not a whole HDU",
