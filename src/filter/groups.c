@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "diff/scan.h"
 #include "filter/stage.h"
-#include "regex/lines.h"
 
 enum { PREFETCH_LINES = 16 };
 

@@ -9,13 +9,14 @@
 #include "base/machine.h"
 #include "base/vec.h"
 
-enum { KEY_BYTES = 8, FEW_LINES = 24, PREFETCH_LINES = 16 };
+enum { KEY_BYTES = 8, FEW_LINES = 24, PREFETCH_LINES = 16, CACHED_LINES = 2048 };
 enum { WORTH_THREADS = 32 * 1024, PARTS_PER_THREAD = 4 };
 
 struct part {
 	struct sorted_line *lines;
 	size_t count;
 	size_t depth; /* where the keys were taken; the lines agree before it */
+	bool is_cached;
 };
 
 struct parts {
@@ -128,11 +129,20 @@ static void split(struct part part, struct parts *todo)
 			piles[pile_count++] = (unsigned char)pile;
 		if (count > 1)
 			VEC_PUSH(NULL, todo,
-				 (struct part){ part.lines + start, count, part.depth });
+				 (struct part){ part.lines + start, count, part.depth,
+						part.is_cached });
 		next[pile] = start;
 		ends[pile] = start += count;
 	}
 	deal(part.lines, shift, next, ends, piles, pile_count);
+}
+
+/* Fetching all of a small part's text at once is quicker than waiting for each line in turn. */
+static void bring_into_cache(struct part *part)
+{
+	for (size_t i = 0; i < part->count; i++)
+		__builtin_prefetch(part->lines[i].text.ptr + part->depth + KEY_BYTES);
+	part->is_cached = true;
 }
 
 struct shared_parts {
@@ -149,8 +159,10 @@ static void sort_shared_parts(void *context, size_t thread)
 	for (size_t i; (i = atomic_fetch_add(&shared->next, 1)) < shared->parts.len;) {
 		VEC_PUSH(NULL, &todo, shared->parts.items[i]);
 		while (todo.len > 0) {
-			const struct part part = todo.items[--todo.len];
+			struct part part = todo.items[--todo.len];
 
+			if (!part.is_cached && part.count <= CACHED_LINES)
+				bring_into_cache(&part);
 			if (part.count <= FEW_LINES)
 				insertion_sort(part);
 			else

@@ -1,6 +1,6 @@
 #include "filter/stage.h"
 
-#include "regex/lines.h"
+#include "diff/scan.h"
 
 static void seek_selector(struct sought *sought, size_t *count, const struct selector *selector,
 			  size_t rule, uint64_t *unsought)
@@ -85,9 +85,8 @@ struct slice line_finder_skip(struct line_finder *finder)
 	const struct slice skipped = slice_between(finder->rest.ptr, finder->found.ptr);
 
 	finder->rest = slice_skip(finder->rest, skipped.len);
-	if (finder->counts_lines && skipped.len > 0)
-		finder->number +=
-			count_newlines((struct slice){ skipped.ptr, skipped.len - 1 }) + 1;
+	if (finder->counts_lines)
+		finder->number += count_lines(skipped);
 	return skipped;
 }
 

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "diff/scan.h"
 #include "filter/pipeline.h"
-#include "regex/lines.h"
 
 struct origins {
 	VEC_OF(size_t);
@@ -21,12 +21,12 @@ static bool next_line(struct slice *rest, bool ends_at_cr, struct slice *line)
 	return true;
 }
 
-static size_t count_lines(struct slice text, bool ends_at_cr)
+static size_t count_ended_lines(struct slice text, bool ends_at_cr)
 {
 	size_t count = 0;
 
-	if (text.len > 0 && (!ends_at_cr || !memchr(text.ptr, '\r', text.len)))
-		return count_newlines(text) + !slice_ends_with(text, "\n");
+	if (!ends_at_cr)
+		return count_lines(text);
 	for (struct slice line; next_line(&text, ends_at_cr, &line);)
 		count++;
 	return count;
@@ -46,7 +46,7 @@ static struct origins follow_stage(const struct origins *before, struct filter_a
 		struct filter_act *act = &log->items[i];
 
 		yields[act->line] =
-			act->fate == LINE_REWRITTEN ? count_lines(act->text, ends_at_cr) : 0;
+			act->fate == LINE_REWRITTEN ? count_ended_lines(act->text, ends_at_cr) : 0;
 		act->line = before->items[act->line];
 	}
 	for (size_t i = 0; i < before->len; i++)
@@ -146,7 +146,7 @@ int filter_trace(struct filter_trace *out, const struct filter *filter, struct s
 	if (pipeline_gather(&out->filtered, (struct filter_job){ filter, input, .logs = logs },
 			    arena, err) < 0)
 		return -1;
-	out->line_count = count_lines(input, ends_at_cr);
+	out->line_count = count_ended_lines(input, ends_at_cr);
 	out->lines = ARENA_ARRAY(arena, struct traced_line, out->line_count);
 	for (size_t i = 0; i < out->line_count; i++)
 		next_line(&input, ends_at_cr, &out->lines[i].text);

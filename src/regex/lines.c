@@ -47,21 +47,3 @@ int line_search_next(struct line_search *search, struct slice *line, struct slic
 	}
 	return 0;
 }
-
-size_t count_newlines(struct slice text)
-{
-	/* A loop of fixed length with a byte for its sum is one that compilers vectorise. */
-	enum { STRIDE = 128 };
-	size_t count = 0;
-
-	for (; text.len >= STRIDE; text = slice_skip(text, STRIDE)) {
-		unsigned char some = 0;
-
-		for (size_t i = 0; i < STRIDE; i++)
-			some = (unsigned char)(some + (text.ptr[i] == '\n'));
-		count += some;
-	}
-	for (size_t i = 0; i < text.len; i++)
-		count += text.ptr[i] == '\n';
-	return count;
-}

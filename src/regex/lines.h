@@ -18,7 +18,4 @@ struct line_search *line_search_new(const struct regex *regex, struct slice text
 int line_search_next(struct line_search *search, struct slice *line, struct slice *groups,
 		     size_t count, struct error *err);
 
-/* How many LFs `text` holds: for the number of a line that was found. */
-size_t count_newlines(struct slice text);
-
 #endif
