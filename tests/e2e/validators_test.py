@@ -1,0 +1,338 @@
+"""The validators of workflow files: for each rule, data that passes and data that fails."""
+
+import gzip
+import io
+import subprocess
+import tarfile
+
+from workflows import WorkflowTest, problems
+
+COLUMNS = ["name: id, datatype: int64", "name: e, datatype: float64, unit: TeV",
+           "name: kind, datatype: string"]
+ROWS = ["1 0.5 gamma", "2 500 gamma", "3 2 proton"]
+META = "{run: {rows: 3, ids: 6, energy: 502.5001, big: 9007199254740993}}"
+
+
+def ecsv(rows=ROWS, columns=COLUMNS, meta=META):
+    names = " ".join(column.split(",")[0].split()[1] for column in columns)
+    return ("# %ECSV 1.0\n# ---\n# datatype:\n" + "".join(f"# - {{{each}}}\n" for each in columns)
+            + f"# meta: {meta}\n{names}\n" + "".join(f"{row}\n" for row in rows))
+
+
+def retyped(old, new):
+    return ecsv(columns=[column.replace(old, new) for column in COLUMNS])
+
+
+def copying(name, *rules):
+    """An entry whose program copies a file of the root, which the RULES then validate."""
+    return {"command": f"cp {{root}}/{name} .", "integration_tests": [
+        {"test_outputs": [{"file": name, "validations": list(rules)}]}]}
+
+
+class ValidatorTest(WorkflowTest):
+    def setUp(self):
+        super().setUp()
+        self.write({"t.ecsv": ecsv()})
+
+    def check(self, kind, cases):
+        """Each case is a file, a rule and the messages of its failures."""
+        return self.expect([(copying(name, {"type": kind, **rule}), "fail" if messages else "pass",
+                             *messages) for name, rule, *messages in cases])
+
+    def test_format(self):
+        self.write({"a.json": '{"x": NaN}', "b.json": '{\n"x": 1,}', "j.txt": "[]", "a.yml": "a: 1",
+                    "b.yml": "a: *b", "a.png": "", "b.ecsv": ecsv(["x 1 a"]), "a.h5": "text"})
+        done = self.run_entries([{"test_name": f"{name} {kind}",
+                                  **copying(name, {"type": "format", "format": kind})}
+                                 for name, kind in map(str.split, [
+                                     "a.json json", "j.txt json", "a.yml yaml", "a.png png",
+                                     "t.ecsv ecsv", "b.json json", "b.yml yml", "j.txt yaml",
+                                     "a.png pdf", "b.ecsv ecsv", "a.yml json", "a.h5 hdf5"])])
+        self.assertEqual({name for name, result in done.results.items() if result != "fail"},
+                         {"a.json json", "j.txt json", "a.yml yaml", "a.png png", "t.ecsv ecsv"})
+        self.assertEqual(problems(done.rows["b.json json"]),
+                         ["b.json:2: not JSON: expected a key in double quotes at '}'"])
+
+    def test_table(self):
+        def within(column="e", **limits):
+            return {"columns": {column: {"range": limits}}}
+        self.write({"nan.ecsv": ecsv(["1 nan a", '2 "" a']),
+                    "f.ecsv": ecsv(["0.1"], ["name: e, datatype: float32"]),
+                    "big.ecsv": ecsv(["9007199254740993 1 a"]),
+                    "array.ecsv": ecsv(["[1,2]", "[1,7]"],
+                                       ["name: e, datatype: string, subtype: 'int8[2]'"])})
+        self.check("table", [
+            ("t.ecsv", {"minimum_rows": 3}),
+            ("t.ecsv", {"minimum_rows": 4}, "t.ecsv has 3 rows, fewer than 4"),
+            ("t.ecsv", {"unique_columns": ["id", "e"]}),
+            ("t.ecsv", {"unique_columns": ["id", "kind"]},
+             "t.ecsv:10: row 2: kind = gamma repeats row 1"),
+            ("t.ecsv", {"columns": {"kind": {"allowed_values": ["gamma", "proton"]},
+                                    "e": {"allowed_values": [2.0, 0.5, 500]}}}),
+            ("t.ecsv", {"columns": {"kind": {"allowed_values": ["gamma"]}}},
+             't.ecsv:11: row 3: kind = proton is not in ["gamma"]'),
+            ("t.ecsv", {"columns": {"knid": {}}}, "t.ecsv has no column 'knid'; did you mean 'kind'?"),
+            ("t.ecsv", within(minimum=500, maximum=500000, unit="GeV")),
+            ("t.ecsv", within(minimum=501, unit="GeV"),
+             "t.ecsv:9: row 1: e = 0.5 TeV is not at least 501 GeV"),
+            ("t.ecsv", within(maximum=1), "t.ecsv:10: row 2: e = 500 TeV is not at most 1 (2 of 3 rows)"),
+            ("t.ecsv", within(minimum=0.4, maximum=501, inclusive=False)),
+            ("t.ecsv", within(maximum=500, inclusive=False),
+             "t.ecsv:10: row 2: e = 500 TeV is not below 500"),
+            ("t.ecsv", within(minimum=0, unit="m"),
+             "t.ecsv: the unit of e is 'TeV', which does not convert to 'm'"),
+            ("t.ecsv", within("kind", minimum=0),
+             "t.ecsv:9: row 1: kind = gamma is not at least 0 (3 of 3 rows)"),
+            ("nan.ecsv", within(minimum=0),
+             "nan.ecsv:9: row 1: e = nan TeV is not at least 0 (2 of 2 rows)"),
+            ("f.ecsv", within(maximum=0.1)),
+            ("big.ecsv", within("id", maximum=9007199254740992),
+             "big.ecsv:9: row 1: id = 9007199254740993 is not at most 9007199254740992"),
+            ("array.ecsv", within(maximum=7)),
+            ("array.ecsv", within(maximum=6), "array.ecsv:8: row 2: e = [1,7] is not at most 6"),
+        ])
+
+    def test_a_large_table_is_judged_to_its_last_row(self):
+        rows = [f"{number} 1 k{number % 3}" for number in range(150000)]
+        self.write({"l.ecsv": ecsv([*rows, "0 9 other"], meta="{e: 150009}")})
+        self.expect([(copying("l.ecsv", {
+            "type": "table", "unique_columns": ["id"],
+            "columns": {"e": {"range": {"maximum": 8}}, "kind": {"allowed_values": ["k0", "k1", "k2"]}}
+        }, {"type": "metadata", "relations": [
+            {"left": "e", "equals": "table.column_sum", "column": "e"}]}), "fail",
+            "l.ecsv:150009: row 150001: id = 0 repeats row 1",
+            "l.ecsv:150009: row 150001: e = 9 TeV is not at most 8",
+            'l.ecsv:150009: row 150001: kind = other is not in ["k0", "k1", "k2"]')])
+
+    def test_data_schema(self):
+        cases = [
+            ("t.ecsv", "name: id, required: true, type: int64"),
+            ("t.ecsv", "name: more, type: int64"),
+            ("t.ecsv", "name: more, required: true", "t.ecsv has no column 'more'"),
+            ("t.ecsv", "name: id, type: int32", "t.ecsv: the type of id is int64, not int32"),
+            ("t.ecsv", "name: kind, type: string, allowed_values: [gamma, proton]"),
+            ("t.ecsv", "name: kind, type: double", "t.ecsv: the type of kind is string, not float64"),
+            ("t.ecsv", "name: kind, allowed_values: [gamma]",
+             't.ecsv:11: row 3: kind = proton is not in ["gamma"]'),
+            ("t.ecsv", "name: e, unit: GeV, allowed_range: {min: 500, max: 500000}"),
+            ("t.ecsv", "name: e, unit: s", "t.ecsv: the unit of e is 'TeV', which does not convert to 's'"),
+            ("t.ecsv", "name: e, allowed_range: {min: 1}", "t.ecsv:9: row 1: e = 0.5 TeV is not at least 1"),
+            ("t.ecsv", "name: e, required_range: {min: 0.5, max: 100}"),
+            ("t.ecsv", "name: e, required_range: {min: 0, max: 100}",
+             "t.ecsv: e spans 0.5 to 500 TeV, which does not cover the range from 0 to 100"),
+            ("nan.ecsv", "name: e, input_processing: [allow_nan], allowed_range: {min: 0}"),
+            ("nan.ecsv", "name: e", "nan.ecsv:9: row 1: e = nan TeV is not finite (2 of 2 rows)"),
+            ("twice.ecsv", "name: id, input_processing: [remove_duplicates]"),
+            ("twice.ecsv", "name: kind, input_processing: [remove_duplicates]",
+             "twice.ecsv:11: row 3: kind=a repeats row 1, but with another id"),
+            ("t.csv", "name: a, type: int64, unit: m"),
+            ("t.csv", "name: b, type: int64", "t.csv:2: row 1: b = 1.5 is not of type int64"),
+        ]
+        self.write({"ttkit.ini": "[workflow]\nschema_dirs = schemas\n", "t.csv": "a,b\n1,1.5\n",
+                    "nan.ecsv": ecsv(["1 nan a", "2 inf a"]),
+                    "twice.ecsv": ecsv(["1 1 a", "1 1.0 a", "2 1 a"])})
+        self.write({f"schemas/{number}.yml": f"data: [{{table_columns: [{{{case[1]}}}]}}]\n---\nold: 1"
+                    for number, case in enumerate(cases)})
+        self.check("data_schema", [(name, {"schema": f"https://example.org/{number}.yml"}, *messages)
+                                   for number, (name, _, *messages) in enumerate(cases)])
+        self.write({"empty.yml": "data: []"})
+        self.expect([(copying("t.ecsv", {"type": "data_schema", "schema": name}), "broken", message)
+                     for name, message in [
+            ("none.yml", "the schema 'none.yml' is neither under the root nor in schema_dirs"),
+            ("empty.yml", "empty.yml: the first document lists no data[0].table_columns")]])
+
+    def test_metadata(self):
+        def relation(left, column=None):
+            right = {"equals": "table.column_sum", "column": column}
+            return {"relations": [{"left": left, **(right if column else {"equals": "table.row_count"})}]}
+        self.write({"a.json": '{"a": {"b": 0}}', "big.ecsv": ecsv(["9007199254740992 1 a"])})
+        self.check("metadata", [
+            ("t.ecsv", {"required_keys": ["run", "run.rows"]}),
+            ("t.ecsv", {"required_keys": ["run.cols"]}, "t.ecsv has no key 'run.cols'"),
+            ("a.json", {"required_keys": ["a.b", "b"]}, "a.json has no key 'b'"),
+            ("t.ecsv", relation("run.rows")),
+            ("t.ecsv", relation("run.ids"), "t.ecsv:7: run.ids is 6, but the row count is 3"),
+            ("t.ecsv", relation("absent"), "t.ecsv has no key 'absent'"),
+            ("t.ecsv", relation("run.ids", "id")),
+            ("t.ecsv", relation("run.energy", "e")),
+            ("t.ecsv", relation("run.ids", "e"), "t.ecsv:7: run.ids is 6, but the sum of e is 502.5"),
+            ("t.ecsv", relation("run.ids", "kind"),
+             "t.ecsv: the sum of kind takes in text or an empty cell"),
+            ("big.ecsv", relation("run.big", "id"),
+             "big.ecsv:7: run.big is 9007199254740993, but the sum of id is 9007199254740992"),
+        ])
+
+    def test_log(self):
+        def archive(members, layout):
+            data = io.BytesIO()
+            with tarfile.open(fileobj=data, mode="w:gz", format=layout) as tar:
+                for name, content in members.items():
+                    info = tarfile.TarInfo(name)
+                    info.size = len(content)
+                    tar.addfile(info, io.BytesIO(content))
+            return data.getvalue()
+
+        def expected(*wanted, forbidden=()):
+            return {"expected": {"pattern": wanted, "forbidden_pattern": forbidden}}
+        # The last phrase lies across two of the pieces in which a log is read.
+        text = "Run  STARTED\n" + "x\n" * 33016 + "ÉTÉ is\nover\n"
+        long = "n" * 120 + ".log.gz"
+        members = {"a.log.gz": gzip.compress(b"alpha") + gzip.compress(b"\nmore"),
+                   "c.txt": b"gamma", long: gzip.compress(text.encode())}
+        self.write({"a.log": text, "a.log.gz": gzip.compress(text.encode()),
+                    "cut.log.gz": gzip.compress(text.encode())[:-9],
+                    "pax.tar.gz": archive(members, tarfile.PAX_FORMAT),
+                    "gnu.tar.gz": archive(members, tarfile.GNU_FORMAT),
+                    "none.tar.gz": archive({"c.txt": b""}, tarfile.PAX_FORMAT)})
+        self.check("log", [
+            ("a.log", expected("runstarted", "été IS over", forbidden=["error"])),
+            ("a.log", expected("run.*ted"), "a.log does not hold 'run.*ted'"),
+            ("a.log.gz", expected("run started", forbidden=["été"]),
+             "a.log.gz:33018: 'été' is forbidden"),
+            ("cut.log.gz", expected("run started"), "cut.log.gz: is cut short or damaged"),
+            ("pax.tar.gz", expected("alpha more", "is over", forbidden=["gamma", "more run"])),
+            ("gnu.tar.gz", expected(forbidden=["over"]),
+             f"gnu.tar.gz/{long}:33019: 'over' is forbidden"),
+            ("none.tar.gz", expected(forbidden=["error"]), "none.tar.gz: holds no *.log.gz"),
+        ])
+
+    def test_hdf5_datasets(self):
+        script = ("import h5py\nwith h5py.File('a.h5', 'w') as f:\n"
+                  "    f['A'] = [1, 2]; f['g/B'] = [[1, 2, 3]]")
+        if subprocess.run(["/usr/bin/python3", "-c", script], cwd=self.folder,
+                          capture_output=True, check=False).returncode:
+            self.skipTest("h5py is not installed")
+        if self.call("ttdiff", "--format", "hdf5", "a.h5", "a.h5", status=None).returncode:
+            self.skipTest("built without HDF5")
+        self.write({"a.dat": (self.folder / "a.h5").read_bytes(), "text.h5": "text"})
+        self.check("hdf5_datasets", [
+            ("a.h5", {"required": ["A", "/g/B"], "minimum_rows": {"A": 2, "g/B": 1}}),
+            ("a.h5", {"required": ["C", "g"]},
+             "a.h5 has no dataset 'C'", "a.h5: 'g' is a group, not a dataset"),
+            ("a.h5", {"minimum_rows": {"g/B": 2}}, "a.h5: 'g/B' has 1 rows, fewer than 2"),
+            ("a.dat", {"required": ["A"]}, "a.dat is not an HDF5 file that ends in .h5 or .hdf5"),
+            ("text.h5", {"required": ["A"]}, "text.h5 is not an HDF5 file that ends in .h5 or .hdf5"),
+        ])
+
+    def references(self, suffix, cases):
+        """Each case is the reference's text, the output's, more of the rule, and the result."""
+        for number, (stored, actual, _, _) in enumerate(cases):
+            self.write({f"ref{number}{suffix}": stored, f"out{number}{suffix}": actual})
+        done = self.run_entries([
+            {"test_name": f"t{number}", **copying(
+                f"out{number}{suffix}", {"type": "reference", "file": f"ref{number}{suffix}", **case[2]})}
+            for number, case in enumerate(cases)])
+        for number, case in enumerate(cases):
+            with self.subTest(case=case):
+                row = done.rows[f"t{number}"]
+                self.assertEqual(row["result"], case[3], row)
+
+    def test_reference_tables(self):
+        def only(operator, value, column="id"):
+            return {"filters": [{"column": column, "operator": operator, "value": value}]}
+        near, far = (ecsv([*ROWS[:2], f"3 {energy} proton"]) for energy in (2.00001, 2.001))
+        tiny, other_tiny = ecsv(["1 1e-12 a"]), ecsv(["1 2e-12 a"])
+        self.references(".ecsv", [(ecsv(), *case) for case in [
+            (near, {}, "pass"), (far, {}, "fail"), (far, {"tolerance": 1e-3}, "pass"),
+            (far, {"absolute_tolerance": 0.01}, "pass"),
+            (far, {"columns": ["id", "kind"]}, "pass"), (far, {"columns": ["e"]}, "fail"),
+            (ecsv(ROWS[:2]), {}, "fail"), (ecsv(ROWS[::-1]), {}, "fail"),
+            (ecsv(ROWS[::-1]), {"key_columns": ["id"]}, "pass"),
+            (ecsv([*ROWS, ROWS[0]]), {"key_columns": ["id"]}, "fail"),
+            (retyped("int64", "int32"), {}, "fail"), (retyped("TeV", "GeV"), {}, "fail"),
+            (ecsv(meta="{}"), {}, "pass"), (ecsv(meta="{}"), {"metadata": True}, "fail"),
+            (ecsv(), {"metadata": True}, "pass"),
+            (far, only("equal", "gamma", "kind"), "pass"), (far, only("equal", 3), "fail"),
+            (far, only("not_equal", 3), "pass"), (far, only("not_equal", 2), "fail"),
+            (far, only("less", 3), "pass"), (far, only("less", 4), "fail"),
+            (far, only("less_equal", 2), "pass"), (far, only("less_equal", 3), "fail"),
+            (far, only("greater", 3, "e"), "pass"), (far, only("greater", 2), "fail"),
+            (far, only("greater_equal", 500, "e"), "pass"), (far, only("greater_equal", 3), "fail"),
+            (far, only("in", [1, 2]), "pass"), (far, only("in", [1, 3]), "fail"),
+            (far, only("not_in", [3]), "pass"), (far, only("not_in", [1]), "fail"),
+            (far, only("equal", 9), "broken"), (far, {"rules": ["x"]}, "broken"),
+            ("no table", {}, "fail"),
+        ]] + [(tiny, other_tiny, {}, "fail"), (ecsv(["1 nan a"]), ecsv(["1 nan a"]), {}, "pass"),
+              ("no table", ecsv(), {}, "broken")])
+
+    def test_reference_trees(self):
+        self.write({"ttkit.ini": "[workflow]\nignore_keys = schema_version\npath_anchors = static\n"})
+        self.references(".yml", [
+            ("{a: 1, b: [1, 2]}", "{b: [1, 2], a: 1}", {}, "pass"),
+            ("[1, 2]", "[2, 1]", {}, "fail"),
+            ("value: 1.0", "value: 1.000001", {}, "pass"), ("value: 1.0", "value: 1.001", {}, "fail"),
+            ("value: 1 2", "value: 1 2.000001", {}, "pass"),
+            ("x: 1.0", "x: 1.000001", {}, "fail"),
+            ("x: 1.0", "x: 1.000001", {"tolerance_keys": "*"}, "pass"),
+            ("schema_version: 1", "schema_version: 2", {}, "pass"),
+            ("a: {schema_version: 1}", "a: {schema_version: 2}", {}, "fail"),
+            ("p: /a/static/f", "p: /b/static/f", {}, "pass"),
+            ("p: /a/static/f", "p: /a/static/g", {}, "fail"),
+            ("a\n---\nb", "a\n---\nb", {}, "pass"), ("a\n---\nb", "a\n---\nc", {}, "fail"),
+            ("a: 1", "a: 1", {"columns": ["a"]}, "broken"),
+        ])
+        self.write({"a.json": "{}", "a.yml": "{}"})
+        self.check("reference", [("a.json", {"file": "a.yml"}, "a.json is json, but its reference is yaml")])
+
+    def test_reference_text(self):
+        self.references(".txt", [
+            ("x 1.0\n", "x 1.0\n", {}, "pass"), ("x 1.0\n", "x 1.0000001\n", {}, "fail"),
+            ("x 1.0\n", "x 1.0000001\n", {"tolerance": 1e-6}, "pass"),
+            ("x 1.0\n", "x 1.1\n", {"tolerance": 1e-6}, "fail"),
+            ("pid 1\nx\n", "pid 2\nx\n", {"rules": ["^pid"]}, "pass"),
+            ("pid 1\nx\n", "pid 2\ny\n", {"rules": ["^pid"]}, "fail"),
+        ])
+
+    def test_approval_creates_and_updates_references(self):
+        entries = [{"test_name": name, **copying(name, {"type": "reference", "file": f"refs/{name}"})}
+                   for name in ("t.ecsv", "a.txt")]
+        for rows in (ROWS, ROWS[:2]):
+            self.write({"t.ecsv": ecsv(rows), "a.txt": "\n".join(rows)})
+            self.assertEqual(set(self.run_entries(entries).results.values()), {"fail"})
+            self.call("ttapprove", "--all")
+            self.assertEqual(self.read("refs/t.ecsv"), ecsv(rows))
+            self.run_entries(entries, status=0)
+
+    def test_external_validators(self):
+        self.write({"ttkit.ini": "[validator.own]\ncommand = {root}/own {file} {rule} {config}\n"
+                                 "[validator.lost]\ncommand = no-such-validator\n",
+                    "own": "#!/usr/bin/env python3\nimport json, os, sys\n"
+                           "rule, config = (json.load(open(name)) for name in sys.argv[2:])\n"
+                           "print(os.path.basename(sys.argv[1]), rule['with'], config)\n"
+                           "sys.exit(rule['status'])\n"})
+
+        def own(status):
+            rule = {"type": "own", "status": status, "with": "${static:x}"}
+            return {**copying("t.ecsv", rule), "configuration": {"a": 1},
+                    "command": ["sh", "-c", "cp {root}/t.ecsv ."]}
+        said = "t.ecsv: t.ecsv static/x {'a': 1}"
+        self.expect([
+            (own(0), "pass"), (own(1), "fail", said), (own(77), "skip", said),
+            (own(3), "broken", "t.ecsv: the validator exited with status 3"),
+            ({**copying("t.ecsv", {"type": "tabel"}), "xfail": "no excuse"}, "broken",
+             "the validator 'tabel' is not built in, and ttkit.ini has no [validator.tabel]; "
+             "did you mean 'table'?")])
+        done = self.run_entries([{"test_name": "a", **copying("t.ecsv", {"type": "lost"})}])
+        self.assertEqual(done.results, {"a": "broken"})
+
+    def test_all_failures_are_reported_each_with_its_line(self):
+        done = self.run_text("""\
+- test_name: a
+  command: cp {root}/t.ecsv .
+  integration_tests:
+  - test_outputs:
+    - file: absent.csv
+      validations: [{type: table}]
+    - file: t.ecsv
+      validations:
+      - type: table
+        reason: one of each
+        minimum_rows: 9
+        columns:
+          id: {range: {maximum: 2}}
+      - {type: format, format: ecsv}
+      - {type: metadata, required_keys: [x]}
+""", status=1)
+        self.assertEqual([(each["line"], each.get("reason")) for each in done.rows["a"]["findings"]],
+                         [(6, None), (12, "one of each"), (14, "one of each"), (16, None)])
+        self.assertEqual(done.rows["a"]["assertions"], {"passed": 2, "failed": 3})
