@@ -21,4 +21,17 @@ example_files = \
 	data/demo/suite/uniform/options.rod \
 	data/demo/suite/uniform/stderr.rod \
 	data/demo/suite/uniform/stdin.rod \
-	data/demo/suite/uniform/stdout.rod
+	data/demo/suite/uniform/stdout.rod \
+	data/examples/convergence/heat.c \
+	data/examples/convergence/heat.workflow.yml \
+	data/examples/simtools/ttkit.ini \
+	data/examples/simtools/ttkit/errors.txt \
+	data/examples/simtools/ttkit/exempt.txt \
+	data/examples/simtools/ttkit/is_production_db.sh \
+	data/examples/simtools/ttkit/validate.py \
+	data/examples/workflow/flight.schema.yml \
+	data/examples/workflow/increasing.py \
+	data/examples/workflow/throw.py \
+	data/examples/workflow/throw.workflow.yml \
+	data/examples/workflow/ttkit.ini \
+	data/examples/workflow/static/lob.ecsv

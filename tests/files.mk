@@ -22,9 +22,12 @@ unit_tests = \
 program_tests = \
 	tests/e2e/check_data_test.py \
 	tests/e2e/check_test.py \
+	tests/e2e/invariants_test.py \
 	tests/e2e/manual_test.py \
 	tests/e2e/ttdiff_pipeline_test.py \
-	tests/e2e/ttdiff_test.py
+	tests/e2e/ttdiff_test.py \
+	tests/e2e/validators_test.py \
+	tests/e2e/workflow_test.py
 
 test_files = \
 	tests/slurm-local \
@@ -34,6 +37,7 @@ test_files = \
 	tests/bench/cases/check.py \
 	tests/bench/cases/diff.py \
 	tests/bench/cases/suite.py \
+	tests/bench/cases/workflow.py \
 	tests/conformance/check.jsonl \
 	tests/conformance/filter.jsonl \
 	tests/conformance/reported.jsonl \
@@ -42,6 +46,7 @@ test_files = \
 	tests/conformance/verdict.jsonl \
 	tests/e2e/harness.py \
 	tests/e2e/run \
+	tests/e2e/workflows.py \
 	tests/lint/layers \
 	tests/lint/run \
 	tests/unit/unit.h

@@ -4,7 +4,7 @@
 #include <wctype.h>
 
 #include "base/utf8.h"
-#include "regex/lines.h"
+#include "diff/scan.h"
 #include "validate/workflow/log_stream.h"
 #include "validate/workflow/validator.h"
 

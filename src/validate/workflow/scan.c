@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/file.h"
+#include "diff/scan.h"
 #include "number/decimal.h"
 #include "regex/lines.h"
 #include "validate/workflow/artifact.h"
