@@ -20,10 +20,4 @@ static inline struct number_scanner number_scanner_for(struct slice text)
 /* The next number, which points into the text.  False at the end. */
 bool scan_number(struct number_scanner *scanner, struct decimal *out);
 
-/* Whether no token holds or looks past `byte`, so that what follows it scans as a new line does. */
-static inline bool is_scan_boundary(char byte)
-{
-	return byte == ' ' || byte == '\n' || byte == '\t';
-}
-
 #endif

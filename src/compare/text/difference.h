@@ -42,7 +42,8 @@ typedef void number_visitor(void *context, const struct number_pair *numbers);
 typedef void line_visitor(void *context, const struct line_pair *lines);
 
 /* Compare any two lines as the verdict does.  `visit`, unless NULL, gets each pair of numbers that
- * are written differently, close or not, as far as the text between them agrees. */
+ * are written differently, close or not, as far as the text between them agrees.  Without it
+ * the first difference settles the answer. */
 enum likeness text_compare_lines(const struct text_difference *text, const struct line_pair *lines,
 				 number_visitor *visit, void *context);
 

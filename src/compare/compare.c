@@ -1,0 +1,12 @@
+#include "compare/compare.h"
+
+#include "compare/content/content.h"
+#include "compare/text/text.h"
+
+int compare(struct difference *out, struct comparer *comparer, const struct comparison *request,
+	    struct arena *arena, struct error *err)
+{
+	if (request->spec->format)
+		return compare_content(out, comparer, request, arena, err);
+	return compare_text(out, comparer, request, arena, err);
+}

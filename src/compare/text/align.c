@@ -1,0 +1,230 @@
+/* Three ways, each tried if the one before is too costly: Myers on the lines as they are; Myers
+ * without the lines that match nothing; and Myers between anchors, the lines with one partner. */
+#include "compare/text/align.h"
+
+#include "compare/text/row_index.h"
+
+enum {
+	/* A test that fails has parsed numbers, and one that passes seldom has. */
+	COST_OF_MISMATCH = 8,
+	FIRST_BUDGET = 1 << 17,
+	SECOND_BUDGET = 1 << 23,
+	COST_PER_LINE = 2,
+	SEARCH_PATIENCE = 16,
+	SEARCH_BATCH = 256,
+};
+
+#define SEVERAL_LINES (NO_LINE - 1)
+
+/* Lines in rising order. */
+struct line_list {
+	line_index *lines;
+	size_t count;
+};
+
+struct alignment {
+	const struct texts *texts;
+	line_index *partners;
+	struct edit part;
+	struct arena *scratch;
+	line_index *candidates; /* of each standard line in the part, once they are known */
+};
+
+struct attempt {
+	const struct alignment *alignment;
+	struct line_list standard, actual;
+	size_t cost, budget;
+};
+
+static line_index *candidate_of(const struct alignment *alignment, line_index standard)
+{
+	return &alignment->candidates[standard - alignment->part.standard.first];
+}
+
+static bool are_equal(void *context, size_t standard_index, size_t actual_index)
+{
+	struct attempt *attempt = context;
+	const struct alignment *alignment = attempt->alignment;
+	const line_index standard = attempt->standard.lines[standard_index];
+	const line_index actual = attempt->actual.lines[actual_index];
+
+	/* The result is going to be dropped, and this is the quickest way to it. */
+	if (attempt->cost > attempt->budget)
+		return true;
+	attempt->cost++;
+	if (alignment->candidates && *candidate_of(alignment, standard) != SEVERAL_LINES)
+		return *candidate_of(alignment, standard) == actual;
+	if (texts_match_at(alignment->texts, standard, actual))
+		return true;
+	attempt->cost += COST_OF_MISMATCH;
+	return false;
+}
+
+/* False, with nothing paired, if it costs more than `budget` beyond a walk through the lines. */
+static bool pair_by_myers(const struct alignment *alignment, struct line_list standard,
+			  struct line_list actual, size_t budget)
+{
+	const size_t all = alignment->part.standard.count + alignment->part.actual.count;
+	struct attempt attempt = { alignment, standard, actual, 0, budget + COST_PER_LINE * all };
+	const struct sequences sequences = { .standard_len = standard.count,
+					     .actual_len = actual.count,
+					     .equal = are_equal,
+					     .context = &attempt,
+					     .more_items = all - standard.count - actual.count };
+	struct edits edits = { 0 };
+	size_t s = 0, a = 0;
+
+	diff_sequences(&edits, &sequences, alignment->scratch);
+	if (attempt.cost > attempt.budget)
+		return false;
+	for (size_t i = 0; i <= edits.len; i++) {
+		while (s < (i < edits.len ? edits.items[i].standard.first : standard.count))
+			alignment->partners[standard.lines[s++]] = actual.lines[a++];
+		if (i < edits.len) {
+			s += edits.items[i].standard.count;
+			a += edits.items[i].actual.count;
+		}
+	}
+	return true;
+}
+
+static struct line_list list_lines(struct item_range range, struct arena *arena)
+{
+	const struct line_list list = { ARENA_ARRAY(arena, line_index, range.count), range.count };
+
+	for (size_t i = 0; i < range.count; i++)
+		list.lines[i] = (line_index)(range.first + i);
+	return list;
+}
+
+/* Find each standard line's candidate, and which actual lines of the part have any partner. */
+static const bool *find_candidates(struct alignment *alignment)
+{
+	const struct edit part = alignment->part;
+	bool *is_wanted = ARENA_ARRAY(alignment->scratch, bool, part.actual.count);
+	struct arena *arena = arena_new();
+	struct row_index *index = row_index_new(alignment->texts, part.actual, arena);
+	line_index found[SEARCH_BATCH];
+	const struct row_search for_two = { NULL, found, 2, SEARCH_PATIENCE };
+	const struct row_search for_unseen = { row_set_new(index, arena), found, SEARCH_BATCH,
+					       SEARCH_PATIENCE };
+
+	alignment->candidates = no_lines(part.standard.count, alignment->scratch);
+	for (size_t i = 0; i < part.standard.count; i++) {
+		row_index_aim(index, part.standard.first + i);
+		size_t count = row_index_search(index, for_two);
+
+		if (count == 1) {
+			alignment->candidates[i] = found[0];
+			is_wanted[found[0] - part.actual.first] = true;
+		} else if (count > 1) {
+			alignment->candidates[i] = SEVERAL_LINES;
+			do {
+				count = row_index_search(index, for_unseen);
+				for (size_t j = 0; j < count; j++)
+					is_wanted[found[j] - part.actual.first] = true;
+			} while (count == SEARCH_BATCH);
+		}
+	}
+	arena_free(arena);
+	return is_wanted;
+}
+
+static void set_aside_strays(struct alignment *alignment, struct line_list *standard,
+			     struct line_list *actual)
+{
+	const bool *is_wanted = find_candidates(alignment);
+
+	standard->count = actual->count = 0;
+	for (size_t i = 0; i < alignment->part.standard.count; i++)
+		if (alignment->candidates[i] != NO_LINE)
+			standard->lines[standard->count++] = standard->lines[i];
+	for (size_t i = 0; i < alignment->part.actual.count; i++)
+		if (is_wanted[i])
+			actual->lines[actual->count++] = actual->lines[i];
+}
+
+/* Of the lines with one candidate, pair the most whose candidates rise as they do. */
+static void pair_anchors(const struct alignment *alignment, struct line_list standard)
+{
+	line_index *ends = no_lines(standard.count, alignment->scratch); /* of chains, by length */
+	line_index *before = no_lines(standard.count, alignment->scratch);
+	size_t longest = 0;
+
+	for (size_t i = 0; i < standard.count; i++) {
+		const line_index candidate = *candidate_of(alignment, standard.lines[i]);
+		size_t low = 0, high = longest;
+
+		if (candidate == SEVERAL_LINES)
+			continue;
+		while (low < high) {
+			const size_t middle = low + (high - low) / 2;
+
+			if (*candidate_of(alignment, standard.lines[ends[middle]]) < candidate)
+				low = middle + 1;
+			else
+				high = middle;
+		}
+		before[i] = low > 0 ? ends[low - 1] : NO_LINE;
+		ends[low] = (line_index)i;
+		longest = MAX(longest, low + 1);
+	}
+	for (line_index i = longest > 0 ? ends[longest - 1] : NO_LINE; i != NO_LINE; i = before[i])
+		alignment->partners[standard.lines[i]] =
+			*candidate_of(alignment, standard.lines[i]);
+}
+
+/* Only lines with several candidates can still be paired.  This uses the lists up. */
+static void pair_between_anchors(const struct alignment *alignment, struct line_list standard,
+				 struct line_list actual)
+{
+	for (size_t s = 0, a = 0; s < standard.count && a < actual.count; s++, a++) {
+		struct line_list standard_gap = { &standard.lines[s], 0 };
+		struct line_list actual_gap = { &actual.lines[a], 0 };
+
+		for (; s < standard.count && alignment->partners[standard.lines[s]] == NO_LINE; s++)
+			if (*candidate_of(alignment, standard.lines[s]) == SEVERAL_LINES)
+				standard_gap.lines[standard_gap.count++] = standard.lines[s];
+		const line_index anchor =
+			s < standard.count ? alignment->partners[standard.lines[s]] : NO_LINE;
+
+		for (; a < actual.count && actual.lines[a] < anchor; a++)
+			actual_gap.count++;
+		if (standard_gap.count > 0 && actual_gap.count > 0)
+			pair_by_myers(alignment, standard_gap, actual_gap, SIZE_MAX / 2);
+	}
+}
+
+/* Pair the lines that match at both ends, and return what lies between. */
+static struct edit pair_ends(line_index *partners, const struct texts *texts, struct edit part)
+{
+	struct item_range *s = &part.standard, *a = &part.actual;
+
+	for (; s->count > 0 && a->count > 0 && texts_match_at(texts, s->first, a->first);
+	     s->count--, a->count--)
+		partners[s->first++] = (line_index)a->first++;
+	for (; s->count > 0 && a->count > 0 &&
+	       texts_match_at(texts, range_end(*s) - 1, range_end(*a) - 1);
+	     s->count--, a->count--)
+		partners[range_end(*s) - 1] = (line_index)(range_end(*a) - 1);
+	return part;
+}
+
+void align_lines(line_index *partners, const struct texts *texts, struct edit part)
+{
+	part = pair_ends(partners, texts, part);
+	if (part.standard.count == 0 || part.actual.count == 0)
+		return;
+	struct alignment alignment = { texts, partners, part, arena_new(), NULL };
+	struct line_list standard = list_lines(part.standard, alignment.scratch);
+	struct line_list actual = list_lines(part.actual, alignment.scratch);
+
+	if (!pair_by_myers(&alignment, standard, actual, FIRST_BUDGET)) {
+		set_aside_strays(&alignment, &standard, &actual);
+		if (!pair_by_myers(&alignment, standard, actual, SECOND_BUDGET)) {
+			pair_anchors(&alignment, standard);
+			pair_between_anchors(&alignment, standard, actual);
+		}
+	}
+	arena_free(alignment.scratch);
+}

@@ -1,0 +1,159 @@
+#include "compare/text/leading_digits.h"
+
+#include <endian.h>
+#include <limits.h>
+
+#include "diff/scan.h"
+
+enum { WORD = sizeof(uint64_t), TWO_WORDS = 2 * WORD, NEARBY = 4 * WORD };
+
+/* Bytes that no token of the scanner shares with a decimal next to them. */
+static const bool sets_off_number[256] = {
+	[' '] = true, ['\t'] = true, ['\n'] = true, ['\r'] = true, [','] = true, [';'] = true,
+	[':'] = true, ['='] = true,  ['|'] = true,  ['"'] = true,  ['('] = true, [')'] = true,
+	['['] = true, [']'] = true,  ['{'] = true,  ['}'] = true,  ['<'] = true, ['>'] = true,
+};
+
+/* The largest power of ten that is not above a bound. */
+static long leading_place(const struct bound *bound)
+{
+	long place = bound->written.scale;
+
+	for (uint64_t rest = bound->written.significand; rest >= 10; rest /= 10)
+		place++;
+	return place;
+}
+
+struct enough_digits enough_digits_for(const struct tolerance *tolerance)
+{
+	const struct bound *absolute = &tolerance->absolute, *relative = &tolerance->relative;
+
+	return (struct enough_digits){
+		.significant = relative->value > 0 ? MAX(1, 1 - leading_place(relative)) : LONG_MAX,
+		.place = absolute->value > 0 ? leading_place(absolute) : LONG_MIN,
+	};
+}
+
+static uint64_t load(const char *at)
+{
+	uint64_t bytes;
+
+	memcpy(&bytes, at, sizeof(bytes));
+	return le64toh(bytes);
+}
+
+/* The top bit of each byte that is no digit. */
+static uint64_t non_digits(const char *at)
+{
+	const uint64_t bytes = load(at) ^ 0x3030303030303030;
+
+	return (((bytes & 0x7f7f7f7f7f7f7f7f) + 0x7676767676767676) | bytes) & 0x8080808080808080;
+}
+
+static size_t next_mismatch(const char *standard, const char *actual, size_t at, size_t len)
+{
+	if (len - at >= NEARBY)
+		for (const size_t far = at + NEARBY; at < far; at += WORD) {
+			const uint64_t differing = load(standard + at) ^ load(actual + at);
+
+			if (differing)
+				return at + (size_t)__builtin_ctzll(differing) / CHAR_BIT;
+		}
+	return at + common_prefix((struct slice){ standard + at, len - at },
+				  (struct slice){ actual + at, len - at });
+}
+
+/* The end of the digits that both texts have from `at` on. */
+static size_t end_of_digits(const char *standard, const char *actual, size_t at, size_t len)
+{
+	for (; len - at >= WORD; at += WORD) {
+		const uint64_t others = non_digits(standard + at) | non_digits(actual + at);
+
+		if (others)
+			return at + (size_t)__builtin_ctzll(others) / CHAR_BIT;
+	}
+	while (at < len && is_digit(standard[at]) && is_digit(actual[at]))
+		at++;
+	return at;
+}
+
+static size_t start_of_digits(const char *text, size_t at)
+{
+	if (at >= TWO_WORDS) {
+		const uint64_t near = non_digits(text + at - WORD);
+		const uint64_t others = near ? near : non_digits(text + at - TWO_WORDS);
+
+		if (others)
+			return at - (near ? 0 : WORD) - (size_t)__builtin_clzll(others) / CHAR_BIT;
+	}
+	while (at > 0 && is_digit(text[at - 1]))
+		at--;
+	return at;
+}
+
+/* A number such as -12.345e-06, as offsets into the standard. */
+struct plain_number {
+	size_t first_digit, point, end;
+	long exponent;
+};
+
+/* Read back from a digit after the point. */
+static bool find_head(struct plain_number *number, const char *text, size_t at)
+{
+	at = start_of_digits(text, at);
+	if (at < 2 || text[at - 1] != '.' || !is_digit(text[at - 2]))
+		return false;
+	number->point = at - 1;
+	for (at -= 2; at > 0 && is_digit(text[at - 1]);)
+		at--;
+	number->first_digit = at;
+	at -= at > 0 && ((text[at - 1] == '-') | (text[at - 1] == '+'));
+	return at == 0 || sets_off_number[(unsigned char)text[at - 1]];
+}
+
+/* Read on from the end of the digits, where the texts must be the same. */
+static bool find_tail(struct plain_number *number, const char *standard, const char *actual,
+		      size_t at, size_t len)
+{
+	number->exponent = 0;
+	if (len - at > strlen("e+00") && (standard[at] | 0x20) == 'e') {
+		const char sign = standard[at + 1], tens = standard[at + 2],
+			   ones = standard[at + 3];
+
+		if (memcmp(standard + at, actual + at, strlen("e+00")) != 0 ||
+		    !((sign == '+') | (sign == '-')) || !is_digit(tens) || !is_digit(ones))
+			return false;
+		number->exponent = ((tens - '0') * 10 + (ones - '0')) * (sign == '-' ? -1 : 1);
+		at += strlen("e+00");
+	}
+	number->end = at;
+	return at < len && standard[at] == actual[at] && sets_off_number[(unsigned char)actual[at]];
+}
+
+static bool are_enough(struct enough_digits enough, const struct plain_number *number,
+		       const char *text, size_t mismatch)
+{
+	size_t first = number->first_digit;
+
+	if (number->exponent - (long)(mismatch - number->point - 1) <= enough.place)
+		return true;
+	while (first < mismatch && (text[first] == '0' || text[first] == '.'))
+		first++;
+	return (long)(mismatch - first) - (first < number->point) >= enough.significant;
+}
+
+size_t agreeing_prefix(struct enough_digits enough, struct slice standard, struct slice actual)
+{
+	const size_t len = MIN(standard.len, actual.len);
+	struct plain_number number = { 0 };
+
+	for (;;) {
+		const size_t at = next_mismatch(standard.ptr, actual.ptr, number.end, len);
+		const size_t end = end_of_digits(standard.ptr, actual.ptr, at, len);
+
+		if (end == at || !find_head(&number, standard.ptr, at) ||
+		    !find_tail(&number, standard.ptr, actual.ptr, end, len) ||
+		    !are_enough(enough, &number, standard.ptr, at))
+			return at;
+	}
+}

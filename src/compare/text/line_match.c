@@ -1,0 +1,177 @@
+#include "compare/text/line_match.h"
+
+struct line_matcher line_matcher_for(const struct tolerance *tolerance,
+				     const struct tolerance_rules *rules, const char *split)
+{
+	static const struct tolerance none = { 0 };
+	const bool is_on = tolerance_is_on(tolerance), is_tolerant = is_on || rules;
+	const bool is_split = is_tolerant && split && *split;
+
+	return (struct line_matcher){
+		.is_tolerant = is_tolerant,
+		.tolerance = is_on ? tolerance : NULL,
+		.rules = rules,
+		.split = is_split ? split : NULL,
+		/* A separator may stand inside what looks like one number. */
+		.enough = enough_digits_for(is_split && strpbrk(split, "0123456789.eE+-") &&
+							    strcmp(split, BY_WHITE_SPACE) != 0 ?
+						    &none :
+						    tolerance),
+	};
+}
+
+struct line_reader line_reader_for(const struct line_matcher *matcher, struct slice line)
+{
+	if (matcher->split)
+		return (struct line_reader){ .fields = fields_of(line, matcher->split),
+					     .is_split = true };
+	return (struct line_reader){ .scanner = number_scanner_for(slice_chomp(line)),
+				     .is_in_field = true };
+}
+
+enum line_step line_reader_next(struct line_reader *reader, struct slice *text,
+				struct decimal *number)
+{
+	if (!reader->is_in_field) {
+		if (!fields_next(&reader->fields, text)) {
+			*text = slice_of("");
+			return STEP_LINE_END;
+		}
+		reader->scanner = number_scanner_for(*text);
+		reader->is_in_field = true;
+	}
+	const char *const start = reader->scanner.at;
+
+	if (scan_number(&reader->scanner, number)) {
+		*text = slice_between(start, number->text.ptr);
+		return STEP_NUMBER;
+	}
+	*text = slice_between(start, reader->scanner.end);
+	reader->is_in_field = false;
+	return reader->is_split ? STEP_FIELD_END : STEP_LINE_END;
+}
+
+void line_tolerances_init(struct line_tolerances *tolerances, const struct line_matcher *matcher,
+			  const struct coverage *coverage, struct slice line)
+{
+	tolerances->otherwise = matcher->tolerance;
+	tolerances->coverage = coverage ? *coverage : (struct coverage){ 0 };
+	for (size_t i = 0; i < tolerances->coverage.count; i++)
+		tolerances->spans[i] = cover_span(&tolerances->coverage.covers[i], line);
+}
+
+const struct tolerance *tolerance_of(const struct line_tolerances *tolerances,
+				     const struct decimal *number)
+{
+	for (size_t i = 0; i < tolerances->coverage.count; i++) {
+		const struct slice span = tolerances->spans[i];
+
+		if (number->text.ptr >= span.ptr && number->text.ptr < slice_end(span))
+			return &tolerances->coverage.covers[i].rule->tolerance;
+	}
+	return tolerances->otherwise;
+}
+
+struct slice without_padding(struct slice text)
+{
+	while (text.len > 0 && text.ptr[0] == ' ')
+		text = slice_skip(text, 1);
+	while (text.len > 0 && text.ptr[text.len - 1] == ' ')
+		text.len--;
+	return text;
+}
+
+static size_t apart(size_t a, size_t b)
+{
+	return a > b ? a - b : b - a;
+}
+
+/* The slack is what the numbers before and after the texts differ by in length. */
+static bool texts_match(struct slice standard, struct slice actual, size_t slack_before,
+			size_t slack_after)
+{
+	if (standard.len == 1 && actual.len == 1)
+		return standard.ptr[0] == actual.ptr[0];
+	const struct slice s = without_padding(standard), a = without_padding(actual);
+
+	if (!slice_equal(s, a))
+		return false;
+	if (s.len == 0)
+		return apart(standard.len, actual.len) <= slack_before + slack_after;
+	return apart((size_t)(s.ptr - standard.ptr), (size_t)(a.ptr - actual.ptr)) <=
+		       slack_before &&
+	       apart((size_t)(slice_end(standard) - slice_end(s)),
+		     (size_t)(slice_end(actual) - slice_end(a))) <= slack_after;
+}
+
+static bool ends_match(const struct line_matcher *matcher, struct slice standard,
+		       struct slice actual)
+{
+	const size_t standard_end = standard.len - slice_chomp(standard).len;
+	const size_t actual_end = actual.len - slice_chomp(actual).len;
+
+	if (!matcher->is_tolerant)
+		return standard_end == actual_end;
+	return matcher->split || (standard_end > 0) == (actual_end > 0);
+}
+
+static void judge(struct number_pair *pair, const struct tolerance *tolerance, bool is_measured)
+{
+	static const struct tolerance none = { 0 };
+
+	pair->tolerance = tolerance;
+	pair->is_close =
+		tolerance_admits_decimals(tolerance ? tolerance : &none, &pair->standard,
+					  &pair->actual, is_measured ? &pair->deviation : NULL) &&
+		tolerance;
+}
+
+enum likeness compare_lines(const struct line_matcher *matcher, const struct coverage *coverage,
+			    struct slice standard, struct slice actual, number_visitor *visit,
+			    void *context)
+{
+	struct line_reader s = line_reader_for(matcher, standard);
+	struct line_reader a = line_reader_for(matcher, actual);
+	enum likeness likeness = LINES_MATCH;
+	struct line_tolerances tolerances;
+	struct number_pair pair;
+
+	line_tolerances_init(&tolerances, matcher, coverage, standard);
+	for (size_t slack = 0;;) {
+		struct slice s_text, a_text;
+		const enum line_step step = line_reader_next(&s, &s_text, &pair.standard);
+		const size_t slack_before = slack;
+
+		if (line_reader_next(&a, &a_text, &pair.actual) != step)
+			return LINES_DIFFER_IN_TEXT;
+		slack = step == STEP_NUMBER ? apart(pair.standard.text.len, pair.actual.text.len) :
+					      0;
+		if (!texts_match(s_text, a_text, slack_before, slack))
+			return LINES_DIFFER_IN_TEXT;
+		if (step == STEP_LINE_END)
+			return ends_match(matcher, standard, actual) ? likeness :
+								       LINES_DIFFER_IN_TEXT;
+		if (step != STEP_NUMBER || slice_equal(pair.standard.text, pair.actual.text))
+			continue;
+		judge(&pair, tolerance_of(&tolerances, &pair.standard), visit != NULL);
+		if (!pair.is_close)
+			likeness = LINES_DIFFER_IN_NUMBERS;
+		if (visit)
+			visit(context, &pair);
+		else if (!pair.is_close)
+			return likeness;
+	}
+}
+
+bool lines_match(const struct line_matcher *matcher, const struct coverage *coverage,
+		 struct slice standard, struct slice actual)
+{
+	if (coverage && coverage->count > 0) {
+		if (slice_equal(standard, actual))
+			return true;
+	} else if (standard.len == actual.len &&
+		   agreeing_prefix(matcher->enough, standard, actual) == standard.len) {
+		return true;
+	}
+	return compare_lines(matcher, coverage, standard, actual, NULL, NULL) == LINES_MATCH;
+}

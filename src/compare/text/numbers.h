@@ -1,0 +1,17 @@
+/* numbers.h: what the numbers of two texts come to, under a tolerance. */
+#ifndef COMPARE_TEXT_NUMBERS_H
+#define COMPARE_TEXT_NUMBERS_H
+
+#include "compare/difference.h"
+#include "compare/text/difference.h"
+
+enum { NUMBERS_LISTED = 10 };
+
+/* The numbers out of tolerance in the lines that changed. */
+struct discrepancies numbers_out_of_tolerance(const struct text_difference *text,
+					      struct arena *arena);
+
+/* The largest error of any number, as a multiple of its limit. */
+double tolerance_used(const struct text_difference *text);
+
+#endif

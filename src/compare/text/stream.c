@@ -1,0 +1,168 @@
+#include "compare/text/stream.h"
+
+#include "base/machine.h"
+#include "diff/scan.h"
+
+/* Large files are mostly page faults, which threads can take side by side. */
+enum { BYTES_PER_THREAD = 8 << 20, MAX_THREADS = 4 };
+
+struct stream {
+	struct filter_reader *reader; /* NULL once `piece` is all that is left */
+	struct slice piece; /* whole lines */
+};
+
+struct walk {
+	const struct line_matcher *matcher;
+	struct coverer *coverer; /* or NULL */
+	struct stream standard, actual;
+	struct error *err;
+};
+
+struct shares {
+	struct slice standard, actual;
+	size_t count;
+	bool is_equal[MAX_THREADS];
+};
+
+static void compare_share(void *context, size_t index)
+{
+	struct shares *shares = context;
+	const size_t size = shares->standard.len / shares->count + 1, start = index * size;
+
+	shares->is_equal[index] = memcmp(shares->standard.ptr + start, shares->actual.ptr + start,
+					 MIN(size, shares->standard.len - start)) == 0;
+}
+
+static bool same_bytes(struct slice standard, struct slice actual)
+{
+	struct shares shares = { standard, actual, standard.len / BYTES_PER_THREAD, { false } };
+
+	if (standard.len != actual.len || shares.count < 2)
+		return slice_equal(standard, actual);
+	const size_t cores = usable_cores();
+
+	shares.count = MIN(shares.count, MIN(cores, MAX_THREADS));
+	run_in_parallel(compare_share, &shares, shares.count);
+	return !memchr(shares.is_equal, false, shares.count);
+}
+
+static struct stream stream_open(struct source source, struct arena *arena)
+{
+	if (!source.filter)
+		return (struct stream){ .piece = source.text };
+	return (struct stream){ .reader = filter_open(source.filter, source.text, arena) };
+}
+
+/* Afterwards the piece is empty only at the end. */
+static int stream_fill(struct stream *stream, struct error *err)
+{
+	while (stream->piece.len == 0 && stream->reader) {
+		const int got = filter_read(stream->reader, &stream->piece, err);
+
+		if (got < 0)
+			return -1;
+		if (got == 0)
+			*stream = (struct stream){ 0 };
+	}
+	return 0;
+}
+
+static void skip_both(struct walk *walk, size_t len)
+{
+	walk->standard.piece = slice_skip(walk->standard.piece, len);
+	walk->actual.piece = slice_skip(walk->actual.piece, len);
+}
+
+/* Each of these steps takes something from two pieces that are not empty, and returns 1, 0 or -1.
+ */
+
+static int step_by_bytes(struct walk *walk)
+{
+	const size_t len = MIN(walk->standard.piece.len, walk->actual.piece.len);
+	const bool is_equal = memcmp(walk->standard.piece.ptr, walk->actual.piece.ptr, len) == 0;
+
+	skip_both(walk, len);
+	return is_equal;
+}
+
+static int step_by_agreement(struct walk *walk)
+{
+	struct slice *standard = &walk->standard.piece, *actual = &walk->actual.piece;
+	const size_t agreed = agreeing_prefix(walk->matcher->enough, *standard, *actual);
+	const char *const newline = memrchr(standard->ptr, '\n', agreed);
+	struct slice standard_line, actual_line;
+
+	if (newline)
+		skip_both(walk, (size_t)(newline + 1 - standard->ptr));
+	if (standard->len == 0 || actual->len == 0)
+		return 1;
+	slice_next_line(standard, &standard_line);
+	slice_next_line(actual, &actual_line);
+	return (agreed == standard_line.len && agreed == actual_line.len && !newline) ||
+	       compare_lines(walk->matcher, NULL, standard_line, actual_line, NULL, NULL) ==
+		       LINES_MATCH;
+}
+
+static int step_by_line(struct walk *walk)
+{
+	struct slice standard = walk->standard.piece, actual = walk->actual.piece;
+	const struct coverage *coverage;
+
+	slice_next_line(&walk->standard.piece, &standard);
+	slice_next_line(&walk->actual.piece, &actual);
+	if (coverer_next(walk->coverer, standard, &coverage, walk->err) < 0)
+		return -1;
+	return lines_match(walk->matcher, coverage, standard, actual);
+}
+
+static int walk_in_step(struct walk *walk, int (*step)(struct walk *walk))
+{
+	int status = 1;
+
+	while (status > 0) {
+		if (stream_fill(&walk->standard, walk->err) < 0 ||
+		    stream_fill(&walk->actual, walk->err) < 0)
+			return -1;
+		if (walk->standard.piece.len == 0 || walk->actual.piece.len == 0)
+			return walk->standard.piece.len == walk->actual.piece.len;
+		status = step(walk);
+	}
+	return status;
+}
+
+/* A column that is never found is trouble, whatever the verdict. */
+static int cover_the_rest(struct walk *walk)
+{
+	const struct coverage *coverage;
+	struct slice line;
+
+	for (;;) {
+		if (stream_fill(&walk->standard, walk->err) < 0)
+			return -1;
+		if (!slice_next_line(&walk->standard.piece, &line))
+			return coverer_finish(walk->coverer, walk->err);
+		if (coverer_next(walk->coverer, line, &coverage, walk->err) < 0)
+			return -1;
+	}
+}
+
+int match_in_step(const struct line_matcher *matcher, struct source standard, struct source actual,
+		  struct arena *arena, struct error *err)
+{
+	if (!matcher->is_tolerant && !standard.filter && !actual.filter)
+		return same_bytes(standard.text, actual.text);
+	struct walk walk = {
+		.matcher = matcher,
+		.standard = stream_open(standard, arena),
+		.actual = stream_open(actual, arena),
+		.err = err,
+	};
+
+	if (!matcher->rules)
+		return walk_in_step(&walk,
+				    matcher->is_tolerant ? step_by_agreement : step_by_bytes);
+	walk.coverer = coverer_new(matcher->rules, matcher->split, arena);
+	const int status = walk_in_step(&walk, step_by_line);
+
+	return status < 0 || cover_the_rest(&walk) < 0 ? -1 : status;
+}

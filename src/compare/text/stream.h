@@ -1,0 +1,19 @@
+/* stream.h: the verdict alone, by walking two texts in step, in little memory. */
+#ifndef COMPARE_TEXT_STREAM_H
+#define COMPARE_TEXT_STREAM_H
+
+#include "compare/text/line_match.h"
+#include "filter/filter.h"
+
+/* A text, and the filter that it is to go through, or NULL. */
+struct source {
+	struct slice text;
+	const struct filter *filter;
+};
+
+/* Whether each line matches the one at its position: 1, 0 or -1.  Under a tolerance the filters
+ * must normalise line ends. */
+int match_in_step(const struct line_matcher *matcher, struct source standard, struct source actual,
+		  struct arena *arena, struct error *err);
+
+#endif

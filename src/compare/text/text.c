@@ -1,0 +1,172 @@
+#include "compare/text/text.h"
+
+#include "base/file.h"
+#include "compare/comparer.h"
+#include "compare/text/notes.h"
+#include "compare/text/numbers.h"
+#include "compare/text/stream.h"
+#include "compare/text/tolerant_diff.h"
+
+struct job {
+	const struct comparison *request;
+	struct comparer *comparer;
+	const struct filter *filter;
+	struct source standard, actual;
+	struct tolerance tolerance;
+	struct line_matcher matcher;
+	struct arena *arena;
+	struct error *err;
+};
+
+static int open_side(struct source *out, const struct job *job, const struct side *side,
+		     bool is_filtered)
+{
+	out->filter = is_filtered && !filter_is_empty(job->filter) ? job->filter : NULL;
+	out->text = side->text;
+	return side->text.ptr ? 0 : file_view(&out->text, side->path, job->arena, job->err);
+}
+
+static int prepare(struct job *job)
+{
+	const struct comparison *request = job->request;
+	const struct compare_spec *spec = request->spec;
+	const struct tolerance_rules *rules;
+
+	if (spec_tolerance(&job->tolerance, spec, job->err) < 0 ||
+	    comparer_tolerance_rules(&rules, job->comparer, &spec->tolerance_rules, job->err) < 0 ||
+	    comparer_filter(&job->filter, job->comparer, &spec->filter, job->err) < 0 ||
+	    open_side(&job->standard, job, &request->standard, request->filtered != FILTER_NONE) <
+		    0)
+		return -1;
+	job->matcher = line_matcher_for(&job->tolerance, rules, spec->split);
+	return open_side(&job->actual, job, &request->actual, request->filtered == FILTER_BOTH);
+}
+
+/* Whether the lines match by position: 1, 0 or -1. */
+static int match_as_streams(const struct job *job)
+{
+	static const struct filter_spec line_ends_only = { .normalize_eol = true };
+	struct source standard = job->standard, actual = job->actual;
+
+	if (job->matcher.is_tolerant && (!standard.filter || !actual.filter)) {
+		const struct filter *line_ends;
+
+		if (comparer_filter(&line_ends, job->comparer, &line_ends_only, job->err) < 0)
+			return -1;
+		standard.filter = standard.filter ? standard.filter : line_ends;
+		actual.filter = actual.filter ? actual.filter : line_ends;
+	}
+	return match_in_step(&job->matcher, standard, actual, job->arena, job->err);
+}
+
+static bool has_lone_cr(struct slice text)
+{
+	for (const char *cr; text.len > 0 && (cr = memchr(text.ptr, '\r', text.len));) {
+		text = slice_between(cr + 1, slice_end(text));
+		if (!slice_starts_with(text, "\n"))
+			return true;
+	}
+	return false;
+}
+
+/* Whether text may have been through unordered rules that are not ours. */
+static bool has_foreign_groups(const struct job *job)
+{
+	return job->request->filtered != FILTER_BOTH && !filter_has_unordered(job->filter);
+}
+
+static int filter_side(struct filtered *out, const struct job *job, struct source side)
+{
+	*out = (struct filtered){ .text = side.text, .body = side.text };
+	if (side.filter && filter_text(out, side.filter, side.text, job->arena, job->err) < 0)
+		return -1;
+	if (!job->matcher.is_tolerant)
+		return 0;
+	/* CRLF stays, so that the diff applies to the file as it is. */
+	if (!side.filter && has_lone_cr(side.text))
+		out->text = out->body = normalized(side.text, job->arena);
+	if (has_foreign_groups(job))
+		*out = filter_recognize(NULL, out->text, job->arena);
+	else if (!side.filter && filter_has_unordered(job->filter))
+		*out = filter_recognize(job->filter, normalized(side.text, job->arena), job->arena);
+	return 0;
+}
+
+/* A matcher that lasts as long as the arena, and not only as the job and the comparer. */
+static const struct line_matcher *lasting_matcher(const struct job *job)
+{
+	const struct compare_spec *spec = job->request->spec;
+	struct line_matcher *matcher = ARENA_NEW(job->arena, struct line_matcher);
+	struct tolerance *tolerance = ARENA_NEW(job->arena, struct tolerance);
+	const struct tolerance_rules *rules = NULL;
+
+	if (job->matcher.rules &&
+	    tolerance_rules_compile(&rules, &spec->tolerance_rules, job->arena, job->err) < 0)
+		return NULL;
+	*tolerance = job->tolerance;
+	*matcher = line_matcher_for(tolerance, rules, spec->split);
+	return matcher;
+}
+
+static void explain(struct difference *out, const struct text_difference *text, struct arena *arena)
+{
+	out->text = text;
+	note_invisible_differences(&out->notes, text, arena);
+	if (text->matcher->is_tolerant)
+		out->values = numbers_out_of_tolerance(text, arena);
+}
+
+static int compare_whole(struct difference *out, const struct job *job)
+{
+	const struct comparison *request = job->request;
+	const struct line_matcher *matcher = lasting_matcher(job);
+	struct text_difference *text = ARENA_NEW(job->arena, struct text_difference);
+	struct filtered standard, actual;
+
+	if (!matcher || filter_side(&standard, job, job->standard) < 0 ||
+	    filter_side(&actual, job, job->actual) < 0)
+		return -1;
+	if (matcher->is_tolerant) {
+		if (diff_tolerantly(text, matcher, &standard, &actual, job->arena, job->err) < 0)
+			return -1;
+		out->same = text->hunks.len == 0;
+		out->tolerance_used = request->measure_tolerance ? tolerance_used(text) : 0;
+	} else {
+		*text = (struct text_difference){ .standard = standard.text,
+						  .actual = actual.text,
+						  .matcher = matcher };
+	}
+	if (out->same || request->verdict_only)
+		return 0;
+	if (is_binary(standard.text) || is_binary(actual.text)) {
+		out->shape = SHAPE_BYTES;
+		note_binary_difference(&out->notes, standard.text, actual.text, job->arena);
+		return 0;
+	}
+	if (!matcher->is_tolerant)
+		text->hunks = diff_texts(standard.text, actual.text, job->arena);
+	explain(out, text, job->arena);
+	return 0;
+}
+
+int compare_text(struct difference *out, struct comparer *comparer,
+		 const struct comparison *request, struct arena *arena, struct error *err)
+{
+	struct job job = { .request = request, .comparer = comparer, .arena = arena, .err = err };
+
+	*out = (struct difference){ .shape = SHAPE_TEXT };
+	if (prepare(&job) < 0)
+		return -1;
+	const bool is_tolerant = job.matcher.is_tolerant;
+
+	if (is_tolerant && (request->measure_tolerance || filter_has_unordered(job.filter)))
+		return compare_whole(out, &job);
+	const int verdict = match_as_streams(&job);
+
+	if (verdict < 0)
+		return -1;
+	out->same = verdict > 0;
+	if (out->same || (request->verdict_only && !(is_tolerant && has_foreign_groups(&job))))
+		return 0;
+	return compare_whole(out, &job);
+}

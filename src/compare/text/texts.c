@@ -1,0 +1,93 @@
+#include "compare/text/texts.h"
+
+#include <stdlib.h>
+
+#include "base/machine.h"
+#include "filter/filter.h"
+
+enum { WORTH_A_THREAD = 1 << 20 };
+
+struct offsets {
+	VEC_OF(size_t);
+};
+
+static void number_lines(void *context, size_t index)
+{
+	struct lines *lines = ((struct lines **)context)[index];
+	struct offsets starts = { 0 };
+	struct slice rest = lines->text, line;
+
+	while (slice_next_line(&rest, &line))
+		VEC_PUSH(NULL, &starts, (size_t)(line.ptr - lines->text.ptr));
+	lines->count = starts.len;
+	VEC_PUSH(NULL, &starts, lines->text.len);
+	lines->starts = starts.items;
+}
+
+static int cover_lines(struct texts *texts, struct arena *arena, struct error *err)
+{
+	const struct lines *standard = &texts->standard;
+	struct coverer *coverer = coverer_new(texts->matcher->rules, texts->matcher->split, arena);
+	const struct coverage **coverages =
+		ARENA_ARRAY(arena, const struct coverage *, standard->count);
+	struct buffer plain = { 0 };
+	int status = 0;
+
+	for (size_t i = 0; i < standard->count && status == 0; i++) {
+		struct slice line = line_at(standard, i);
+
+		if (slice_ends_with(line, "\r\n")) {
+			plain.len = 0;
+			add_normalized(&plain, line);
+			line = buffer_slice(&plain);
+		}
+		status = coverer_next(coverer, line, &coverages[i], err);
+	}
+	buffer_release(&plain);
+	texts->coverages = coverages;
+	return status < 0 ? -1 : coverer_finish(coverer, err);
+}
+
+int texts_init(struct texts *out, const struct line_matcher *matcher, struct slice standard,
+	       struct slice actual, struct arena *arena, struct error *err)
+{
+	struct lines *sides[] = { &out->standard, &out->actual };
+
+	*out = (struct texts){ .standard.text = standard,
+			       .actual.text = actual,
+			       .matcher = matcher };
+	if (MIN(standard.len, actual.len) >= WORTH_A_THREAD)
+		run_in_parallel(number_lines, sides, ARRAY_LEN(sides));
+	else
+		for (size_t i = 0; i < ARRAY_LEN(sides); i++)
+			number_lines(sides, i);
+	for (size_t i = 0; i < ARRAY_LEN(sides); i++)
+		arena_defer(arena, free, (void *)sides[i]->starts);
+	if (MAX(out->standard.count, out->actual.count) > MAX_LINES)
+		return error_set(err, NOWHERE, "cannot align more than %u lines", MAX_LINES);
+	return matcher->rules ? cover_lines(out, arena, err) : 0;
+}
+
+size_t line_starting_at(const struct lines *lines, const char *at)
+{
+	size_t low = 0, high = lines->count;
+
+	while (low < high) {
+		const size_t middle = low + (high - low) / 2;
+
+		if (lines->text.ptr + lines->starts[middle] < at)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+line_index *no_lines(size_t count, struct arena *arena)
+{
+	line_index *lines = ARENA_ARRAY(arena, line_index, count);
+
+	for (size_t i = 0; i < count; i++)
+		lines[i] = NO_LINE;
+	return lines;
+}
