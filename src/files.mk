@@ -58,7 +58,9 @@ libttkit_a_SOURCES = \
 	src/cmd/options.h \
 	src/cmd/rule_options.c \
 	src/cmd/rule_options.h \
+	src/compare/compare.c \
 	src/compare/compare.h \
+	src/compare/comparer.c \
 	src/compare/comparer.h \
 	src/compare/difference.h \
 	src/compare/from_config.c \
@@ -82,7 +84,38 @@ libttkit_a_SOURCES = \
 	src/compare/content/tables.h \
 	src/compare/content/trees.c \
 	src/compare/content/trees.h \
+	src/compare/text/align.c \
+	src/compare/text/align.h \
+	src/compare/text/coverage.c \
+	src/compare/text/coverage.h \
+	src/compare/text/difference.c \
 	src/compare/text/difference.h \
+	src/compare/text/fields.c \
+	src/compare/text/fields.h \
+	src/compare/text/leading_digits.c \
+	src/compare/text/leading_digits.h \
+	src/compare/text/line_match.c \
+	src/compare/text/line_match.h \
+	src/compare/text/notes.c \
+	src/compare/text/notes.h \
+	src/compare/text/numbers.c \
+	src/compare/text/numbers.h \
+	src/compare/text/pairing.c \
+	src/compare/text/pairing.h \
+	src/compare/text/row_index.c \
+	src/compare/text/row_index.h \
+	src/compare/text/row_point.c \
+	src/compare/text/row_point.h \
+	src/compare/text/stream.c \
+	src/compare/text/stream.h \
+	src/compare/text/text.c \
+	src/compare/text/text.h \
+	src/compare/text/texts.c \
+	src/compare/text/texts.h \
+	src/compare/text/tolerance_rules.c \
+	src/compare/text/tolerance_rules.h \
+	src/compare/text/tolerant_diff.c \
+	src/compare/text/tolerant_diff.h \
 	src/config/config.c \
 	src/config/config.h \
 	src/config/glob.c \

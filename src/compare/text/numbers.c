@@ -72,12 +72,13 @@ static void count_offences(void *context, const struct line_pair *lines)
 }
 
 struct discrepancies numbers_out_of_tolerance(const struct text_difference *text,
+					      const struct hunk *hunks, size_t count,
 					      struct arena *arena)
 {
 	struct tally tally = { .text = text, .arena = arena };
 
-	for (size_t i = 0; i < text->hunks.len; i++)
-		text_each_changed_pair(text, &text->hunks.items[i], count_offences, &tally);
+	for (size_t i = 0; i < count; i++)
+		text_each_changed_pair(text, &hunks[i], count_offences, &tally);
 	if (tally.found.total > 0)
 		tally.found.worst = describe(&tally.worst, arena);
 	return tally.found;

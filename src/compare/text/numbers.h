@@ -7,8 +7,9 @@
 
 enum { NUMBERS_LISTED = 10 };
 
-/* The numbers out of tolerance in the lines that changed. */
+/* The numbers out of tolerance in `count` of the text's hunks.  Places are in the standard. */
 struct discrepancies numbers_out_of_tolerance(const struct text_difference *text,
+					      const struct hunk *hunks, size_t count,
 					      struct arena *arena);
 
 /* The largest error of any number, as a multiple of its limit. */

@@ -113,7 +113,8 @@ static void explain(struct difference *out, const struct text_difference *text, 
 	out->text = text;
 	note_invisible_differences(&out->notes, text, arena);
 	if (text->matcher->is_tolerant)
-		out->values = numbers_out_of_tolerance(text, arena);
+		out->values =
+			numbers_out_of_tolerance(text, text->hunks.items, text->hunks.len, arena);
 }
 
 static int compare_whole(struct difference *out, const struct job *job)
