@@ -242,6 +242,8 @@ libttkit_a_SOURCES = \
 	src/regex/template.c \
 	src/regex/template.h \
 	src/regex/tree.h \
+	src/report/batch_junit.c \
+	src/report/batch_junit.h \
 	src/report/console.c \
 	src/report/console.h \
 	src/report/findings.c \
@@ -520,7 +522,11 @@ ttrun_SOURCES = \
 	src/cmd/ttrun/session.h \
 	src/cmd/ttrun/settings.c \
 	src/cmd/ttrun/settings.h \
+	src/cmd/ttrun/start.c \
 	src/cmd/ttrun/start.h \
+	src/cmd/ttrun/start_command.c \
+	src/cmd/ttrun/start_command.h \
+	src/cmd/ttrun/texttest.c \
 	src/cmd/ttrun/texttest.h
 
 ttapprove_SOURCES =

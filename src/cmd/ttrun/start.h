@@ -12,6 +12,7 @@ struct start {
 	const char *root; /* absolute: the root of the run */
 	const char *folder; /* absolute: the new test, which is the run's one PATH */
 	const char *application; /* the run's -a */
+	struct strings data_names; /* what its sandbox starts with */
 };
 
 /* Make the application `name` in `root`, with a first test that runs `command`. */

@@ -1,5 +1,6 @@
 #include "suite/texttest/application.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "base/file.h"
@@ -135,6 +136,17 @@ static const char *dotted(struct arena *arena, const char *name, const struct st
 	if (versions->len == 0)
 		return name;
 	return arena_printf(arena, "%s.%s", name, strings_join(arena, versions, "."));
+}
+
+const char *application_full_name(const struct application *application)
+{
+	struct arena *arena = application->site->arena;
+	char *capitals = arena_strdup(arena, application->name);
+
+	for (char *letter = capitals; *letter; letter++)
+		*letter = (char)toupper((unsigned char)*letter);
+	return dotted(arena, application_setting(application, "full_name", capitals),
+		      &application->requested);
 }
 
 static const char *approval_extensions(const struct application *application)

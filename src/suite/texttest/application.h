@@ -66,7 +66,10 @@ struct strings application_search_folders(const struct application *application,
 const char *application_setting(const struct application *application, const char *key,
 				const char *fallback);
 
-/* The same for the batch session's entry in a section. */
+/* Its `full_name`, else its name in capitals; and then its versions. */
+const char *application_full_name(const struct application *application);
+
+/* A setting for the batch session, from a section. */
 const char *application_batch_setting(const struct application *application, const char *key,
 				      const char *fallback);
 struct strings application_batch_list(const struct application *application, const char *key);

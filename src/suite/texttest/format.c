@@ -41,14 +41,15 @@ static int load(struct suite *suite, const struct suite_request *request,
 		const struct strings *files, struct error *err)
 {
 	struct site *site = site_new(request, suite->arena);
-	struct applications applications = { 0 };
+	struct applications *applications = ARENA_NEW(suite->arena, struct applications);
 
 	(void)files;
-	if (discover_applications(&applications, &suite->problems, site, &request->paths, err) < 0)
+	if (discover_applications(applications, &suite->problems, site, &request->paths, err) < 0)
 		return -1;
-	set_wishes(&suite->wishes, site, &applications);
-	for (size_t i = 0; i < applications.len; i++) {
-		const struct application *application = applications.items[i];
+	suite->texttest = applications;
+	set_wishes(&suite->wishes, site, applications);
+	for (size_t i = 0; i < applications->len; i++) {
+		const struct application *application = applications->items[i];
 		struct selection selection;
 
 		if (selection_build(&selection, application, &request->paths, err) < 0 ||

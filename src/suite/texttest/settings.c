@@ -85,6 +85,10 @@ static int vet_line(void *context, const struct config_line *line, struct error 
 	if (line->entry && is_late_key(line->entry))
 		site_warn(site, at, "%s has no effect inside [%s]; put [end] before it",
 			  line->entry, line->name);
+	if (!*config_expand(site->arena, &loading->application->environment, &line->value, "") &&
+	    (strcmp(line->name, "run_dependent_text") == 0 ||
+	     strcmp(line->name, "unordered_text") == 0))
+		site_warn(site, at, "the empty rule is skipped");
 	if (strcmp(line->name, "partial_copy_test_path") == 0)
 		site_warn(site, at, "partial_copy_test_path copies all of '%s'", line->value.text);
 	if (strcmp(line->name, "use_case_record_mode") == 0 && strcmp(line->value.text, "GUI") == 0)

@@ -16,22 +16,24 @@ static const struct {
 };
 
 /* The findings of the results that differ, then of the new ones, then of the missing. */
-static struct findings failed_results(const struct trial *trial)
+static struct findings failed_results(const struct result *result, struct arena *arena)
 {
-	const struct findings *all = &trial->result.findings;
+	const struct findings *all = &result->findings;
 	struct findings failed = { 0 };
 
 	for (unsigned state = OUTPUT_DIFFERS; state <= OUTPUT_MISSING; state++)
 		for (size_t i = 0; i < all->len; i++)
 			if (all->items[i]->output && all->items[i]->output->state == state)
-				VEC_PUSH(trial->arena, &failed, all->items[i]);
+				VEC_PUSH(arena, &failed, all->items[i]);
 	return failed;
 }
 
-static bool has_timed_out(const struct trial *trial)
+static bool has_timed_out(const struct result *result)
 {
-	return trial->steps_run > 0 &&
-	       trial->outcomes[trial->steps_run - 1].how == ENDED_BY_TIMEOUT;
+	for (size_t i = 0; result->was_cut_short && i < result->findings.len; i++)
+		if (strstr(result->findings.items[i]->message, "timed out"))
+			return true;
+	return false;
 }
 
 static long severity_of(const struct output *output, const struct config *config)
@@ -42,12 +44,13 @@ static long severity_of(const struct output *output, const struct config *config
 	return value ? strtol(value->text, NULL, 10) : DEFAULT_SEVERITY;
 }
 
-const char *failure_brief_text(const struct trial *trial, const struct config *config)
+const char *failure_brief_text(const struct result *result, const struct config *config,
+			       struct arena *arena)
 {
-	const struct findings failed = failed_results(trial);
+	const struct findings failed = failed_results(result, arena);
 	const struct output *worst = NULL;
 
-	if (has_timed_out(trial))
+	if (has_timed_out(result))
 		return "TIMEOUT";
 	for (size_t i = 0; i < failed.len; i++)
 		if (!worst ||
@@ -55,7 +58,7 @@ const char *failure_brief_text(const struct trial *trial, const struct config *c
 			worst = failed.items[i]->output;
 	if (!worst)
 		return "";
-	return arena_printf(trial->arena, "%s %s%s", worst->name, wordings[worst->state].brief,
+	return arena_printf(arena, "%s %s%s", worst->name, wordings[worst->state].brief,
 			    failed.len > 1 ? "(+)" : "");
 }
 
@@ -121,11 +124,11 @@ static int add_result(struct buffer *out, const struct finding *finding, struct 
 
 int failure_free_text(struct slice *out, const struct trial *trial, struct error *err)
 {
-	const struct findings failed = failed_results(trial);
+	const struct findings failed = failed_results(&trial->result, trial->arena);
 	struct buffer text = { 0 };
 	int status = 0;
 
-	if (has_timed_out(trial))
+	if (has_timed_out(&trial->result))
 		buffer_add_string(&text, "Test exceeded wallclock time limit\n");
 	for (size_t i = 0; status == 0 && i < failed.len; i++)
 		status = add_result(&text, failed.items[i], trial->arena, err);

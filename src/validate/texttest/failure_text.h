@@ -1,4 +1,4 @@
-/* failure_text.h: a failure in TextTest's words, for known bugs to search. */
+/* failure_text.h: a failure in TextTest's words, for known bugs and batch reports. */
 #ifndef VALIDATE_TEXTTEST_FAILURE_TEXT_H
 #define VALIDATE_TEXTTEST_FAILURE_TEXT_H
 
@@ -7,7 +7,8 @@
 
 /* "TIMEOUT", or "STEM different", "STEM new" or "STEM missing" for the most severe result, with
  * "(+)" if there are more.  "" if there is no such failure. */
-const char *failure_brief_text(const struct trial *trial, const struct config *config);
+const char *failure_brief_text(const struct result *result, const struct config *config,
+			       struct arena *arena);
 
 /* For each result that failed, a heading and the start of its plain diff or of the file. */
 int failure_free_text(struct slice *out, const struct trial *trial, struct error *err);

@@ -154,7 +154,8 @@ static int search_stems(struct search *search, const char *stems, struct error *
 	struct subject report = { .has_failed = trial_verdict(search->trial) != VERDICT_PASS };
 
 	if (strcmp(stems, "brief_text") == 0)
-		report.text = slice_of(failure_brief_text(search->trial, search->check->config));
+		report.text = slice_of(failure_brief_text(
+			&search->trial->result, search->check->config, search->trial->arena));
 	else if (strcmp(stems, "free_text") != 0)
 		return search_results(search, stems, err);
 	else if (failure_free_text(&report.text, search->trial, err) < 0)

@@ -1,0 +1,99 @@
+#include "cmd/ttrun/texttest.h"
+
+#include <strings.h>
+
+#include "approve/approve.h"
+#include "base/escape.h"
+#include "base/path.h"
+#include "report/batch_junit.h"
+#include "suite/texttest/application.h"
+#include "validate/texttest/failure_text.h"
+
+static int approve(const struct results *results, bool whole, const char *root, struct arena *arena)
+{
+	const struct approval_outcome outcome = approve_results(results, whole, arena);
+
+	for (size_t i = 0; i < outcome.files.len; i++) {
+		printf("%s ", approval_effect_text(outcome.files.items[i].effect));
+		escape_terminal(stdout,
+				slice_of(path_relative(arena, root, outcome.files.items[i].path)));
+		putchar('\n');
+	}
+	fflush(stdout);
+	for (size_t i = 0; i < outcome.passed_over.len; i++)
+		message(NOWHERE, "%s", outcome.passed_over.items[i]);
+	for (size_t i = 0; i < outcome.refusals.len; i++)
+		message(NOWHERE, "%s", outcome.refusals.items[i]);
+	return (int)outcome.refusals.len;
+}
+
+static int approve_as_asked(const struct texttest_flags *flags, const struct record *record,
+			    struct arena *arena, struct error *err)
+{
+	struct results chosen = { 0 };
+
+	for (size_t i = 0; i < record->results.len; i++) {
+		struct result *result = record->results.items[i];
+
+		if (result->verdict == VERDICT_PASS ? flags->rewrite_passed : flags->approve_failed)
+			VEC_PUSH(arena, &chosen, result);
+	}
+	if (approve(&chosen, flags->rewrite_passed, record->root, arena) > 0)
+		return error_set(err, NOWHERE, "not every result could be approved");
+	return 0;
+}
+
+/* The results of one application, each failure summed up in TextTest's words. */
+static struct results results_of(const struct application *application, const struct record *record,
+				 struct arena *arena)
+{
+	const char *prefix = arena_printf(arena, "%s:", application->label);
+	struct results results = { 0 };
+
+	for (size_t i = 0; i < record->results.len; i++) {
+		if (!slice_starts_with(slice_of(record->results.items[i]->id), prefix))
+			continue;
+		struct result *result = ARENA_NEW(arena, struct result);
+
+		*result = *record->results.items[i];
+		const char *brief = failure_brief_text(result, application->top.config, arena);
+
+		if (result->verdict == VERDICT_FAIL && *brief)
+			result->summary = brief;
+		VEC_PUSH(arena, &results, result);
+	}
+	return results;
+}
+
+static int write_junit(const struct application *application, const struct record *record,
+		       struct arena *arena, struct error *err)
+{
+	const char *format = application_batch_setting(application, "batch_external_format", "");
+	const char *folder = application_batch_setting(application, "batch_external_folder", "");
+
+	if (strcasecmp(format, "true") != 0 && strcasecmp(format, "junit") != 0)
+		return 0;
+	if (!*folder)
+		folder = path_join(arena, record->directory, "junitreport");
+	const struct batch_junit report = { .folder = path_join(arena, folder, application->label),
+					    .full_name = application_full_name(application),
+					    .results = results_of(application, record, arena),
+					    .root = record->root };
+
+	return batch_junit_write(&report, arena, err);
+}
+
+int texttest_after_run(const struct texttest_flags *flags, const struct suite *suite,
+		       const struct record *record, struct arena *arena, struct error *err)
+{
+	const struct applications *applications = suite->texttest;
+
+	if (!flags->batch)
+		return approve_as_asked(flags, record, arena, err);
+	if (flags->approve_failed || flags->rewrite_passed)
+		warning(NOWHERE, "nothing is approved in batch mode");
+	for (size_t i = 0; applications && i < applications->len; i++)
+		if (write_junit(applications->items[i], record, arena, err) < 0)
+			return -1;
+	return 0;
+}
