@@ -1,0 +1,318 @@
+/* Each fast path of compare/text against its plain twin, on seeded random input. */
+#include "base/buffer.h"
+#include "compare/text/row_index.h"
+#include "texts.h"
+
+#define PICK(seed, array) (array)[random_below(seed, ARRAY_LEN(array))]
+
+static const struct settings tolerances[] = {
+	{ .absolute = "1e-3" },
+	{ .absolute = "0.09" },
+	{ .absolute = "20" },
+	{ .relative = "1e-2" },
+	{ .relative = "9e-4" },
+	{ .relative = "2" },
+	{ .digits = "2" },
+	{ .absolute = "0.01", .relative = "1e-5", .split = "," },
+	{ .relative = "1e-3", .split = "None" },
+	{ .relative = "1e-3", .split = "0" },
+	{ .relative = "1e-2", .tolerance_rules = "{WORD 2}{EXACT}\n,{ABS 5}" },
+};
+
+/* Pieces that join into numbers, and into things that only look like them. */
+static const char *random_line(uint64_t *seed, struct arena *arena)
+{
+	static const char *const pieces[] = {
+		"1.0000000", "0.0001000", "99.99999", "1.5",  "10",   "0.00000000000000000010",
+		" ",	     " ",	  " ",	      " ",    "  ",   ",",
+		"-",	     "+",	  ".",	      "e+02", "e-03", "e+300",
+		"D+02",	     "-117",	  "x",	      "_",    "0x",   "nan",
+		"inf",	     "(",	  "=",	      "\t",
+	};
+	struct buffer line = { 0 };
+
+	for (size_t count = random_below(seed, 7); count > 0; count--)
+		buffer_add_string(&line, PICK(seed, pieces));
+	buffer_add_char(&line, '\n');
+	return buffer_finish(&line, arena).ptr;
+}
+
+static const char *disturbed(const char *line, uint64_t *seed, struct arena *arena)
+{
+	struct buffer copy = { 0 };
+
+	for (; *line; line++)
+		if (is_digit(*line) && random_below(seed, 12) == 0)
+			buffer_printf(&copy, "%zu", random_below(seed, 10));
+		else if (*line != '\n' && random_below(seed, 100) == 0)
+			buffer_add_string(&copy, random_below(seed, 2) ? " " : "");
+		else
+			buffer_add_char(&copy, *line);
+	return buffer_finish(&copy, arena).ptr;
+}
+
+struct sample {
+	struct settings settings;
+	const char *standard, *actual;
+	struct texts texts;
+};
+
+static void number_sample(struct sample *sample, struct arena *arena)
+{
+	const struct difference any = difference_of(sample->settings, "a", "b", arena);
+	struct error err;
+
+	assert_succeeds(texts_init(&sample->texts, any.text->matcher, slice_of(sample->standard),
+				   slice_of(sample->actual), arena, &err),
+			&err);
+}
+
+/* Lines drawn from `kinds` different ones.  Without `edits`, both sides draw the same. */
+static struct sample random_sample(uint64_t *seed, size_t lines, size_t kinds, bool edits,
+				   struct arena *arena)
+{
+	struct sample sample = { .settings = PICK(seed, tolerances) };
+	struct strings pool = { 0 }, standard = { 0 }, actual = { 0 };
+
+	arena_reset(arena);
+	while (pool.len < kinds)
+		strings_add(arena, &pool, random_line(seed, arena));
+	for (size_t i = 0; i < lines; i++) {
+		const char *line = pool.items[random_below(seed, kinds)];
+
+		if (!edits || random_below(seed, 8))
+			strings_add(arena, &standard, edits ? disturbed(line, seed, arena) : line);
+		if (!edits || random_below(seed, 8))
+			strings_add(arena, &actual, disturbed(line, seed, arena));
+	}
+	sample.standard = strings_join(arena, &standard, "");
+	sample.actual = strings_join(arena, &actual, "");
+	number_sample(&sample, arena);
+	return sample;
+}
+
+static bool plainly_match(const struct texts *texts, size_t standard, size_t actual)
+{
+	return compare_lines(texts->matcher, coverage_at(texts, standard),
+			     line_at(&texts->standard, standard), line_at(&texts->actual, actual),
+			     NULL, NULL) == LINES_MATCH;
+}
+
+static bool all_plainly_match(const struct texts *texts)
+{
+	for (size_t i = 0; i < texts->standard.count; i++)
+		if (i == texts->actual.count || !plainly_match(texts, i, i))
+			return false;
+	return texts->standard.count == texts->actual.count;
+}
+
+static void streaming_agrees_with_line_by_line(void **state)
+{
+	uint64_t seed = 1;
+	size_t passes = 0;
+
+	for (size_t round = 0; round < 40000; round++) {
+		struct sample sample = random_sample(&seed, 1 + round % 4, 4, false, *state);
+		const bool expected = all_plainly_match(&sample.texts);
+
+		sample.settings.verdict_only = true;
+		if (difference_of(sample.settings, sample.standard, sample.actual, *state).same !=
+		    expected)
+			fail_msg("round %zu:\n%s---\n%s", round, sample.standard, sample.actual);
+		passes += expected && strcmp(sample.standard, sample.actual) != 0;
+	}
+	assert_in_range(passes, 2000, 38000);
+}
+
+static void the_index_finds_just_the_lines_that_match(void **state)
+{
+	uint64_t seed = 2;
+
+	for (size_t round = 0; round < 60; round++) {
+		const struct sample sample = random_sample(&seed, 150, 1 + round, true, *state);
+		const struct texts *texts = &sample.texts;
+		struct row_index *index =
+			row_index_new(texts, (struct item_range){ 0, texts->actual.count }, *state);
+		line_index found[150];
+
+		for (size_t s = 0; s < texts->standard.count; s++) {
+			size_t expected = 0;
+
+			for (size_t a = 0; a < texts->actual.count; a++)
+				expected += plainly_match(texts, s, a);
+			row_index_aim(index, s);
+			assert_int_equal(
+				row_index_search(index,
+						 (struct row_search){ NULL, found, ARRAY_LEN(found),
+								      SIZE_MAX }),
+				expected);
+		}
+	}
+}
+
+static size_t longest_common(const struct texts *texts, struct arena *arena)
+{
+	size_t *row = ARENA_ARRAY(arena, size_t, texts->actual.count + 1);
+
+	for (size_t s = 0; s < texts->standard.count; s++)
+		for (size_t a = 0, diagonal = 0; a < texts->actual.count; a++) {
+			const size_t above = row[a + 1];
+
+			row[a + 1] = plainly_match(texts, s, a) ? diagonal + 1 : MAX(above, row[a]);
+			diagonal = above;
+		}
+	return row[texts->actual.count];
+}
+
+/* Apply the hunks to the filtered standard, and compare that with the actual text. */
+static void assert_patch_passes(struct settings settings, const struct difference *difference,
+				const char *actual, struct arena *arena)
+{
+	const struct text_difference *text = difference->text;
+	struct buffer patched = { 0 };
+	size_t done = 0;
+
+	assert_int_equal(difference->same, changed_lines(difference) == 0);
+	if (difference->same)
+		return;
+	for (size_t i = 0; i < text->hunks.len; i++) {
+		const struct hunk hunk = text->hunks.items[i];
+
+		buffer_add(&patched, slice_between(text->standard.ptr + done,
+						   text->standard.ptr + hunk.standard.start));
+		buffer_add(&patched, line_range_text(text->actual, hunk.actual));
+		done = hunk.standard.end;
+	}
+	buffer_add(&patched, slice_skip(text->standard, done));
+	settings.filtered = FILTER_NONE;
+	if (settings.unordered) {
+		const struct settings sorting = { .unordered = settings.unordered };
+
+		actual =
+			arena_string(arena, difference_of(sorting, "", actual, arena).text->actual);
+	}
+	assert_true(
+		difference_of(settings, buffer_finish(&patched, arena).ptr, actual, arena).same);
+}
+
+static void diffs_are_shortest_and_their_patches_pass(void **state)
+{
+	uint64_t seed = 3;
+
+	for (size_t round = 0; round < 1500; round++) {
+		const size_t lines = round % 100 ? round % 20 : 400;
+		const struct sample sample =
+			random_sample(&seed, lines, 1 + round % 7, true, *state);
+		const struct difference difference =
+			difference_of(sample.settings, sample.standard, sample.actual, *state);
+
+		assert_int_equal(changed_lines(&difference),
+				 sample.texts.standard.count + sample.texts.actual.count -
+					 2 * longest_common(&sample.texts, *state));
+		assert_patch_passes(sample.settings, &difference, sample.actual, *state);
+	}
+}
+
+/* A noisy table of distinct rows, with a line of text after every ninth. */
+static void add_rows(struct buffer *table, size_t first, size_t end, uint64_t *seed)
+{
+	for (size_t row = first; row < end; row++)
+		buffer_printf(table, "%zu %zu.00%zu\n%s", row % 7, row * 7919 % 100003,
+			      random_below(seed, 10), row % 9 ? "" : "step\n");
+}
+
+static void large_tables_show_only_the_rows_that_changed(void **state)
+{
+	static const struct {
+		size_t blocks[3][2], changed_rows;
+	} cases[] = {
+		{ { { 0, 9 }, { 18, 17991 }, { 18000, 27000 } }, 18 },
+		{ { { 0, 900 }, { 9900, 18000 }, { 19800, 27000 } }, 10800 },
+		{ { { 0, 900 }, { 4500, 27000 }, { 900, 4500 } }, 7200 },
+	};
+	const struct settings settings = { .absolute = "0.01" };
+	uint64_t seed = 4;
+
+	for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
+		struct buffer standard = { 0 }, table = { 0 };
+
+		add_rows(&standard, 0, 27000, &seed);
+		for (size_t block = 0; block < 3; block++)
+			add_rows(&table, cases[i].blocks[block][0], cases[i].blocks[block][1],
+				 &seed);
+		const char *actual = buffer_finish(&table, *state).ptr;
+		const struct difference difference = difference_of(
+			settings, buffer_finish(&standard, *state).ptr, actual, *state);
+
+		assert_int_equal(changed_lines(&difference), cases[i].changed_rows / 9 * 10);
+		assert_patch_passes(settings, &difference, actual, *state);
+	}
+}
+
+/* Kuhn's algorithm, over every pair. */
+static bool augment(const struct texts *texts, size_t standard, line_index *owners, bool *is_seen)
+{
+	for (size_t a = 0; a < texts->actual.count; a++) {
+		if (is_seen[a] || !plainly_match(texts, standard, a))
+			continue;
+		is_seen[a] = true;
+		if (owners[a] == NO_LINE || augment(texts, owners[a], owners, is_seen)) {
+			owners[a] = (line_index)standard;
+			return true;
+		}
+	}
+	return false;
+}
+
+static const char *random_points(size_t count, size_t side, uint64_t *seed, struct arena *arena)
+{
+	struct buffer points = { 0 };
+
+	while (count-- > 0) {
+		buffer_printf(&points, "p %zu", 8 + random_below(seed, side));
+		buffer_printf(&points, " %zu\n", 8 + random_below(seed, side));
+	}
+	return buffer_finish(&points, arena).ptr;
+}
+
+static void unordered_pairing_is_the_largest(void **state)
+{
+	uint64_t seed = 5;
+	size_t passes = 0;
+
+	for (size_t round = 0; round < 600; round++) {
+		const size_t count = 1 + random_below(&seed, 70), side = 2 + round % 7;
+		struct sample sample = { .settings = { .absolute = "1", .unordered = "p" } };
+		size_t pairs = 0;
+
+		arena_reset(*state);
+		sample.standard = random_points(count, side, &seed, *state);
+		sample.actual = random_points(count + (round % 5 == 0), side, &seed, *state);
+		number_sample(&sample, *state);
+		const size_t actual_count = sample.texts.actual.count;
+		line_index *owners = no_lines(actual_count, *state);
+		const struct difference difference =
+			difference_of(sample.settings, sample.standard, sample.actual, *state);
+
+		for (size_t s = 0; s < count; s++)
+			pairs += augment(&sample.texts, s, owners,
+					 ARENA_ARRAY(*state, bool, actual_count));
+		assert_int_equal(changed_lines(&difference), count + actual_count - 2 * pairs);
+		assert_patch_passes(sample.settings, &difference, sample.actual, *state);
+		passes += difference.same;
+	}
+	assert_in_range(passes, 100, 500);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		UNIT_TEST(streaming_agrees_with_line_by_line),
+		UNIT_TEST(the_index_finds_just_the_lines_that_match),
+		UNIT_TEST(diffs_are_shortest_and_their_patches_pass),
+		UNIT_TEST(large_tables_show_only_the_rows_that_changed),
+		UNIT_TEST(unordered_pairing_is_the_largest),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

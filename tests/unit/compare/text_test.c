@@ -1,0 +1,281 @@
+#include "texts.h"
+
+struct verdict {
+	struct settings settings;
+	const char *standard, *actual;
+	bool same;
+};
+
+/* By the streaming path, the aligned one, and both. */
+static void assert_verdicts(const struct verdict *cases, size_t count, struct arena *arena)
+{
+	for (size_t i = 0; i < count; i++)
+		for (int way = 0; way < 3; way++) {
+			struct settings settings = cases[i].settings;
+
+			settings.verdict_only = way == 0;
+			settings.measure_tolerance = way == 1;
+			if (difference_of(settings, cases[i].standard, cases[i].actual, arena)
+				    .same != cases[i].same)
+				fail_msg("way %d is wrong about case %zu", way, i);
+		}
+}
+
+static void lines_match_with_padding_and_any_line_end(void **state)
+{
+	static const struct verdict cases[] = {
+		{ { .absolute = "0.01" }, "x  0.001\n", "x -0.001\n", true },
+		{ { .absolute = "0.01" }, "x 1.0\n", "x  1.0\n", false },
+		{ { .absolute = "0.01" }, "1.0\r\n2\r3\n", "1.001\n2\n3\r\n", true },
+		{ { .absolute = "0.01" }, "1.0\n", "1.0", false },
+		{ { .absolute = "0.01" }, "1.0\n", "1.0\n\n", false },
+		{ { .absolute = "0.01", .split = "None" }, "x 1.0\n", " x \t 1.001", true },
+		{ { .absolute = "0.01", .split = "," }, "a, 1.0\n", "a,1.001 \n", true },
+		{ { .absolute = "0.01", .split = "." }, "1.0001\n", "1.0002\n", false },
+		{ { .absolute = "0", .split = "None" }, "x 1\n", "x  1\n", false },
+		{ { .rules = "^t" }, "t 1\na\n", "a\nt 2\n", true },
+		{ { .rules = "^t", .filtered = FILTER_STANDARD }, "t 1\na\n", "a\nt 2\n", false },
+		{ { .rules = "^t", .filtered = FILTER_NONE }, "t 1\na\n", "a\n", false },
+	};
+
+	assert_verdicts(cases, ARRAY_LEN(cases), *state);
+}
+
+#define GROUP(lines) "-- Unordered text as found by filter 'p' --\n" lines "\n"
+
+static void unordered_lines_pair_off(void **state)
+{
+	static const struct verdict cases[] = {
+		{ { .absolute = "1", .unordered = "p" }, "p 2\np 1\n", "p 2\np 3\n", true },
+		{ { .absolute = "1", .unordered = "p" }, "p 9\np 20\n", "p 10\np 20\n", true },
+		{ { .absolute = "1", .unordered = "p" },
+		  "p 1\np 1\np 5\n",
+		  "p 1\np 5\np 5\n",
+		  false },
+		{ { .absolute = "1", .unordered = "p" }, "a\np 1\n", "a\n", false },
+		{ { .absolute = "5", .unordered = "p 1\np 2" }, "p 1\n", "p 2\n", false },
+		{ { .absolute = "1", .unordered = "p", .filtered = FILTER_STANDARD },
+		  "p 9\np 20\n",
+		  GROUP("p 10\np 20\n"),
+		  true },
+		{ { .absolute = "1", .filtered = FILTER_STANDARD },
+		  GROUP("p 20\np 9\n"),
+		  GROUP("p 10\np 20\n"),
+		  true },
+		{ { .absolute = "1", .filtered = FILTER_STANDARD },
+		  "-- Unordered text as found by filter 'p' --\r\np 20\r\np 9\r\n\r\n",
+		  GROUP("p 10\np 20\n"),
+		  true },
+		{ { .absolute = "1", .filtered = FILTER_NONE },
+		  GROUP("p 1\n"),
+		  GROUP("p 1\n") "x\n",
+		  false },
+	};
+
+	assert_verdicts(cases, ARRAY_LEN(cases), *state);
+}
+
+#define RULES(text)                                           \
+	{                                                     \
+		.relative = "0.01", .tolerance_rules = (text) \
+	}
+
+static void the_first_rule_that_covers_a_number_decides(void **state)
+{
+	static const struct verdict cases[] = {
+		{ RULES("^res{ABS 1}"), "res 1\nx 1\n", "res 2\nx 1.01\n", true },
+		{ RULES("^res{ABS 1}"), "res 1\nx 1\n", "res 1\nx 2\n", false },
+		{ RULES("^res{ABS 1}"), "res 1000\n", "res 1002\n", false },
+		{ RULES("^step{WORD 2}{EXACT}"), "step 1000 1000\n", "step 1000 1001\n", true },
+		{ RULES("^step{WORD 2}{EXACT}"), "step 1000 1000\n", "step 1001 1000\n", false },
+		{ RULES("{EXACT}"), "1.000000001\n", "1.000000002\n", false },
+		{ RULES("{WORD 1}{EXACT}\n{ABS 5}"), "1 1\n", "1.0 4\n", true },
+		{ RULES("{WORD 1}{EXACT}\n{ABS 5}"), "1 1\n", "2 1\n", false },
+		{ RULES("{WORD -2+}{DIGITS 1}"), "1 0.1 0.2\n", "1 0.2 0.3\n", true },
+		{ RULES("{LINE 2}{ABS 1}"), "1\n1\n", "1\n2\n", true },
+		{ RULES("a{MATCH 2}{ABS 1}"), "a 1\na 1\n", "a 2\na 1\n", false },
+		{ RULES("a{LINES 2}{ABS 1}"), "a\n1\n1\n", "a\n2\n1\n", true },
+		{ RULES("a{LINES 2}{ABS 1}"), "a\n1\n1\n", "a\n1\n2\n", false },
+		{ RULES("1${ABS 1}"), "1\r\n", "2\r\n", true },
+		{ { .tolerance_rules = "a{ABS 1}" }, "a 1\nb 1\n", "a 2\nb 1\n", true },
+		{ { .tolerance_rules = "a{ABS 1}" }, "a 1\nb 1\n", "a 1\nb 1.0\n", false },
+		{ { .tolerance_rules = "{WORD 2}{ABS 1}", .unordered = "p" },
+		  "p 9 1\np 20 2\n",
+		  "p 10 1\np 20 2\n",
+		  true },
+	};
+
+	assert_verdicts(cases, ARRAY_LEN(cases), *state);
+}
+
+static void columns_are_found_in_tables_as_they_are_saved(void **state)
+{
+	static const struct {
+		const char *header, *row;
+	} tables[] = {
+		{ "t e x\n", "%d   %d %d\n" },
+		{ "# t e x\n", " %d %d %d\n" },
+		{ "#t\te\tx\r\n", "%d\t%d\t%d\r\n" },
+		{ "t\t\te\t\tx\n", "%d\t%d\t%d\n" },
+		{ "title\n\ntime (s),e,x\n", "%d,%d,%d\n" },
+		{ "\xef\xbb\xbf#t;\"e\";x\n", "%d; %d; %d\n" },
+		{ "name,t,e,x\n", "\"a,\"\"b\"\",c\",%d,%d,%d\n" },
+		{ "| t | e | x |\n", "| %d | %d | %d |\n" },
+		{ "e t x\n0 0 0\nt e x\n", "%d %d %d\n" },
+	};
+
+	for (size_t i = 0; i < ARRAY_LEN(tables); i++)
+		for (int column = 0; column < 3; column++) {
+			const char *format =
+				arena_printf(*state, "%s%s", tables[i].header, tables[i].row);
+			const struct verdict verdict = {
+				RULES("{COLUMN e}{ABS 1}"),
+				arena_printf(*state, format, 0, 0, 0),
+				arena_printf(*state, format, column == 0, column == 1, column == 2),
+				column == 1,
+			};
+
+			assert_verdicts(&verdict, 1, *state);
+		}
+}
+
+static void bad_tolerance_rules_say_where_and_why(void **state)
+{
+	static const struct {
+		const char *rule, *message;
+	} cases[] = {
+		{ "a",
+		  "c:1: tolerance rule 'a' needs either {EXACT} or some of {ABS x}, {REL x} and {DIGITS n}" },
+		{ "{ABS x}", "c:1: the absolute tolerance 'x' is not a decimal number" },
+		{ "{ABS 1}{ABS 2}",
+		  "c:1: {ABS} is repeated or malformed in tolerance rule '{ABS 1}{ABS 2}'" },
+		{ "{COLUM e}{ABS 1}",
+		  "c:1: unknown {COLUM} in tolerance rule '{COLUM e}{ABS 1}'; did you mean 'COLUMN'?" },
+		{ "a{->}b{EXACT}", "c:1: tolerance rule 'a{->}b{EXACT}' cannot be a range" },
+		{ "{WORD 1}{COLUMN e}{EXACT}",
+		  "c:1: tolerance rule '{WORD 1}{COLUMN e}{EXACT}' has both {WORD} and {COLUMN}" },
+		{ "{COLUMN e}{EXACT}",
+		  "c:1: no line of the filtered standard names the column 'e'" },
+	};
+
+	for (size_t i = 0; i < 2 * ARRAY_LEN(cases); i++) {
+		const struct settings settings = { .tolerance_rules = cases[i / 2].rule,
+						   .verdict_only = true };
+		struct difference difference;
+		struct error err;
+
+		assert_int_equal(try_texts(&difference, settings, slice_of("energy\n1\n"),
+					   slice_of(i % 2 ? "energy\n1\n" : "x\n"), *state, &err),
+				 -1);
+		assert_string_equal(err.message, cases[i / 2].message);
+	}
+}
+
+static void numbers_out_of_tolerance_are_listed_and_counted(void **state)
+{
+	const struct difference difference = difference_of(
+		(struct settings){ .absolute = "0.25" },
+		"a\n0 0 0 0 0 0 0 0 0 0 0\nb\nx = 1.0, y = 2.0\n",
+		"a\n0.1 1 1 1 1 1 1 1 1 1 1\nb\nsomething new\nx = 1.0, y = 4.5\n", *state);
+	const struct discrepancy worst = difference.values.worst;
+
+	assert_int_equal(difference.values.total, 11);
+	assert_int_equal(difference.values.len, 10);
+	assert_string_equal(difference.values.items[0].where, "line 2, word 2");
+	assert_string_equal(worst.where, "line 4, word 6");
+	assert_string_equal(worst.standard, "2.0");
+	assert_string_equal(worst.actual, "4.5");
+	assert_true(worst.error == 2.5 && worst.limit == 0.25);
+}
+
+static void the_share_of_the_tolerance_that_is_used_is_measured(void **state)
+{
+	const struct settings settings = { .absolute = "0.5", .measure_tolerance = true };
+
+	assert_true(difference_of(settings, "1\n2\n", "1\n2\n", *state).tolerance_used == 0);
+	assert_true(difference_of(settings, "1\n2\n", "1.125\n2.25\n", *state).tolerance_used ==
+		    0.5);
+	assert_true(difference_of(settings, "1\n2\n", "3\n2.25\n", *state).tolerance_used == 4);
+}
+
+static void invisible_differences_are_named(void **state)
+{
+	static const struct {
+		const char *standard, *actual, *notes;
+	} cases[] = {
+		{ "a\nb\r\n", "a\nb\n",
+		  "line ends differ: CRLF in the standard and LF in the actual text, first on line 2" },
+		{ "a\nb\n", "a\rb\r",
+		  "line ends differ: LF in the standard and CR in the actual text, first on line 1" },
+		{ "a\n", "a", "the actual text lacks the final newline" },
+		{ "\xef\xbb\xbfx\n", "x\n", "the standard starts with a byte-order mark (BOM)" },
+		{ "a\nb\n", "a\nb \t\n", "line 2 differs only in trailing blanks" },
+		{ "a b\n",
+		  "a\xc2\xa0"
+		  "b\n",
+		  "line 1 differs only in white space" },
+		{ "a\n", "", "the actual text is empty" },
+		{ "a\n", "b\n", "" },
+	};
+
+	for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
+		const struct difference difference = difference_of(
+			(struct settings){ 0 }, cases[i].standard, cases[i].actual, *state);
+
+		assert_false(difference.same);
+		assert_string_equal(strings_join(*state, &difference.notes, "|"), cases[i].notes);
+	}
+}
+
+static void binary_files_get_no_hunks(void **state)
+{
+	struct difference difference;
+	struct error err;
+
+	assert_succeeds(try_texts(&difference, (struct settings){ 0 }, (struct slice){ "a\0b", 3 },
+				  (struct slice){ "a\0cd", 4 }, *state, &err),
+			&err);
+	assert_true(!difference.same && difference.shape == SHAPE_BYTES && !difference.text);
+	assert_string_equal(
+		strings_join(*state, &difference.notes, "|"),
+		"the first difference is at byte 3; the standard has 3 bytes and the actual file 4");
+}
+
+static void every_share_of_a_large_file_is_compared(void **state)
+{
+	const size_t len = (24 << 20) + 1;
+	const size_t places[] = { 0, len / 3, len / 2, len / 2 + 1, len - 1, len };
+	char *standard = memset(arena_text(*state, len), 'a', len);
+	char *actual = memset(arena_text(*state, len), 'a', len);
+
+	for (size_t i = 0; i < ARRAY_LEN(places); i++) {
+		struct difference difference;
+		struct error err;
+
+		actual[places[i]] = 'b';
+		assert_succeeds(try_texts(&difference, (struct settings){ .verdict_only = true },
+					  (struct slice){ standard, len },
+					  (struct slice){ actual, len }, *state, &err),
+				&err);
+		assert_int_equal(difference.same, places[i] == len);
+		actual[places[i]] = 'a';
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		UNIT_TEST(lines_match_with_padding_and_any_line_end),
+		UNIT_TEST(unordered_lines_pair_off),
+		UNIT_TEST(the_first_rule_that_covers_a_number_decides),
+		UNIT_TEST(columns_are_found_in_tables_as_they_are_saved),
+		UNIT_TEST(bad_tolerance_rules_say_where_and_why),
+		UNIT_TEST(numbers_out_of_tolerance_are_listed_and_counted),
+		UNIT_TEST(the_share_of_the_tolerance_that_is_used_is_measured),
+		UNIT_TEST(invisible_differences_are_named),
+		UNIT_TEST(binary_files_get_no_hunks),
+		UNIT_TEST(every_share_of_a_large_file_is_compared),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
