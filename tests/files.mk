@@ -4,10 +4,15 @@ unit_tests = \
 	tests/unit/base/file_test \
 	tests/unit/base/text_test \
 	tests/unit/compare/content_test \
+	tests/unit/compare/text_property_test \
+	tests/unit/compare/text_test \
 	tests/unit/diff/diff_test \
 	tests/unit/diff/scan_test \
 	tests/unit/expr/expr_test \
 	tests/unit/model/record_test \
+	tests/unit/number/decimal_test \
+	tests/unit/number/scan_test \
+	tests/unit/number/tolerance_test \
 	tests/unit/process/process_test \
 	tests/unit/regex/ecmascript_test \
 	tests/unit/suite/check_script_test \
@@ -36,6 +41,7 @@ test_files = \
 	tests/bench/workloads \
 	tests/bench/cases/check.py \
 	tests/bench/cases/diff.py \
+	tests/bench/cases/numeric.py \
 	tests/bench/cases/suite.py \
 	tests/bench/cases/workflow.py \
 	tests/conformance/check.jsonl \
@@ -49,4 +55,5 @@ test_files = \
 	tests/e2e/workflows.py \
 	tests/lint/layers \
 	tests/lint/run \
-	tests/unit/unit.h
+	tests/unit/unit.h \
+	tests/unit/compare/texts.h

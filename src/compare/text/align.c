@@ -10,7 +10,9 @@ enum {
 	FIRST_BUDGET = 1 << 17,
 	SECOND_BUDGET = 1 << 23,
 	COST_PER_LINE = 2,
-	SEARCH_PATIENCE = 16,
+	/* How many of the index's suggestions may fail: for all lines together, and for each. */
+	SHARED_PATIENCE = 1 << 20,
+	LEAST_PATIENCE = 16,
 	SEARCH_BATCH = 256,
 };
 
@@ -105,9 +107,10 @@ static const bool *find_candidates(struct alignment *alignment)
 	struct arena *arena = arena_new();
 	struct row_index *index = row_index_new(alignment->texts, part.actual, arena);
 	line_index found[SEARCH_BATCH];
-	const struct row_search for_two = { NULL, found, 2, SEARCH_PATIENCE };
+	const size_t patience = LEAST_PATIENCE + SHARED_PATIENCE / part.standard.count;
+	const struct row_search for_two = { NULL, found, 2, patience };
 	const struct row_search for_unseen = { row_set_new(index, arena), found, SEARCH_BATCH,
-					       SEARCH_PATIENCE };
+					       patience };
 
 	alignment->candidates = no_lines(part.standard.count, alignment->scratch);
 	for (size_t i = 0; i < part.standard.count; i++) {

@@ -85,10 +85,14 @@ static int filter_side(struct filtered *out, const struct job *job, struct sourc
 	/* CRLF stays, so that the diff applies to the file as it is. */
 	if (!side.filter && has_lone_cr(side.text))
 		out->text = out->body = normalized(side.text, job->arena);
-	if (has_foreign_groups(job))
-		*out = filter_recognize(NULL, out->text, job->arena);
-	else if (!side.filter && filter_has_unordered(job->filter))
-		*out = filter_recognize(job->filter, normalized(side.text, job->arena), job->arena);
+	if (has_foreign_groups(job) || (!side.filter && filter_has_unordered(job->filter))) {
+		const struct filtered known =
+			filter_recognize(has_foreign_groups(job) ? NULL : job->filter,
+					 normalized(out->text, job->arena), job->arena);
+
+		if (known.groups.len > 0)
+			*out = known;
+	}
 	return 0;
 }
 

@@ -24,15 +24,6 @@ static struct edit part_of(const struct job *job, struct slice standard, struct 
 			      lines_of(&job->texts.actual, actual) };
 }
 
-/* What stands between a group's lines and the next header. */
-static struct slice after_group(const struct filtered *text, size_t group)
-{
-	return slice_between(slice_end(text->groups.items[group].lines),
-			     group + 1 < text->groups.len ?
-				     text->groups.items[group + 1].header.ptr :
-				     slice_end(text->text));
-}
-
 /* The actual lines of a group that have no partner, in their order. */
 static line_index *list_strays(const struct job *job, struct edit part, size_t *count,
 			       struct arena *arena)
@@ -82,20 +73,19 @@ static void pair_group(const struct job *job, size_t standard_index, size_t actu
 	const struct filter_group *actual = &job->actual->groups.items[actual_index];
 	const struct edit lines = part_of(job, standard->lines, actual->lines);
 
-	align_lines(job->partners, &job->texts, part_of(job, standard->header, actual->header));
+	/* The header stands before the lines, and an empty line after them. */
+	job->partners[lines.standard.first - 1] = (line_index)(lines.actual.first - 1);
+	job->partners[range_end(lines.standard)] = (line_index)range_end(lines.actual);
 	pair_lines(job->partners, &job->texts, lines);
 	reorder_group(job, lines);
-	align_lines(job->partners, &job->texts,
-		    part_of(job, after_group(job->standard, standard_index),
-			    after_group(job->actual, actual_index)));
 }
 
 static bool have_one_header(void *context, size_t standard_index, size_t actual_index)
 {
 	const struct job *job = context;
 
-	return slice_equal(slice_chomp(job->standard->groups.items[standard_index].header),
-			   slice_chomp(job->actual->groups.items[actual_index].header));
+	return slice_equal(job->standard->groups.items[standard_index].header,
+			   job->actual->groups.items[actual_index].header);
 }
 
 static void pair_groups(struct job *job)

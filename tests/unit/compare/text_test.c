@@ -108,30 +108,40 @@ static void the_first_rule_that_covers_a_number_decides(void **state)
 	assert_verdicts(cases, ARRAY_LEN(cases), *state);
 }
 
+/* The row's T, E and X become 0, but for `one`. */
+static const char *table_with_one(const char *header, const char *row, char one,
+				  struct arena *arena)
+{
+	char *filled = arena_strdup(arena, row);
+
+	for (char *at = filled; (at = strpbrk(at, "TEX"));)
+		*at = *at == one ? '1' : '0';
+	return arena_printf(arena, "%s%s", header, filled);
+}
+
 static void columns_are_found_in_tables_as_they_are_saved(void **state)
 {
 	static const struct {
 		const char *header, *row;
 	} tables[] = {
-		{ "t e x\n", "%d   %d %d\n" },
-		{ "# t e x\n", " %d %d %d\n" },
-		{ "#t\te\tx\r\n", "%d\t%d\t%d\r\n" },
-		{ "t\t\te\t\tx\n", "%d\t%d\t%d\n" },
-		{ "title\n\ntime (s),e,x\n", "%d,%d,%d\n" },
-		{ "\xef\xbb\xbf#t;\"e\";x\n", "%d; %d; %d\n" },
-		{ "name,t,e,x\n", "\"a,\"\"b\"\",c\",%d,%d,%d\n" },
-		{ "| t | e | x |\n", "| %d | %d | %d |\n" },
-		{ "e t x\n0 0 0\nt e x\n", "%d %d %d\n" },
+		{ "t e x\n", "T   E X\n" },
+		{ "# t e x\n", " T E X\n" },
+		{ "#t\te\tx\r\n", "T\tE\tX\r\n" },
+		{ "t\t\te\t\tx\n", "T\tE\tX\n" },
+		{ "title\n\ntime (s),e,x\n", "T,E,X\n" },
+		{ "\xef\xbb\xbf#t;\"e\";x\n", "T; E; X\n" },
+		{ "name,t,e,x\n", "\"a,\"\"b\"\",c\",T,E,X\n" },
+		{ "| t | e | x |\n", "| T | E | X |\n" },
+		{ "e t x\n0 0 0\nt e x\n", "T E X\n" },
 	};
 
 	for (size_t i = 0; i < ARRAY_LEN(tables); i++)
 		for (int column = 0; column < 3; column++) {
-			const char *format =
-				arena_printf(*state, "%s%s", tables[i].header, tables[i].row);
 			const struct verdict verdict = {
 				RULES("{COLUMN e}{ABS 1}"),
-				arena_printf(*state, format, 0, 0, 0),
-				arena_printf(*state, format, column == 0, column == 1, column == 2),
+				table_with_one(tables[i].header, tables[i].row, 0, *state),
+				table_with_one(tables[i].header, tables[i].row, "TEX"[column],
+					       *state),
 				column == 1,
 			};
 
