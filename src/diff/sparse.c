@@ -15,6 +15,7 @@ enum {
 	PROBE_LINES = 3,
 	NEAREST_PROBE = 256,
 	FURTHEST_PROBE = 1 << 20,
+	LONGEST_LAST_GAP = 1 << 18,
 	SPARE_PAIRS = 16, /* lines both removed and added that any diff may have */
 	LINES_PER_PAIR = 200, /* and one more for so many changed lines */
 	BYTES_PER_CHANGE = 128, /* with less text for each changed line, the ledger grows too big */
@@ -106,7 +107,7 @@ static bool cut_at_meeting(struct slice *a, struct slice *b)
 			return false;
 		distance = end + end / 2;
 	}
-	return a->len + b->len <= 4 * FURTHEST_PROBE;
+	return a->len + b->len <= LONGEST_LAST_GAP;
 }
 
 /* Diff up to the next meeting, and move past it and all that is equal after it. */

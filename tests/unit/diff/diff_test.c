@@ -286,15 +286,24 @@ static void a_large_moved_block_costs_only_itself(void **state)
 	}
 }
 
+/* A table that is printed again and again under a heading that counts. */
 static void a_repeated_table_does_not_lead_the_diff_astray(void **state)
 {
-	struct pair pair = { 0 };
+	static const uint32_t periods[] = { 3, 10, 40, 500, 2000 };
+	uint64_t seed = 7;
 
-	for (uint32_t i = 0; i < 100000; i++)
-		VEC_PUSH(*state, &pair.a, i % 500 ? i % 500 : 1000 + i);
-	pair.b = without_block(*state, pair.a, 10000, 5000, false);
-	pair.b.items[pair.b.len - 1] = 999;
-	assert_int_equal(changed_lines(*state, &pair, 12), 5002);
+	for (size_t i = 0; i < ARRAY_LEN(periods); i++, arena_reset(*state)) {
+		const size_t dropped = 2000 * (1 + random_below(&seed, 3));
+		struct pair pair = { 0 };
+
+		for (uint32_t line = 0; line < 100000; line++)
+			VEC_PUSH(*state, &pair.a,
+				 line % periods[i] ? line % periods[i] : 9000 + line);
+		pair.b = without_block(*state, pair.a, random_below(&seed, 20000), dropped, false);
+		pair.b.items[0] = pair.b.items[pair.b.len - 1] = 8000;
+		assert_in_range(changed_lines(*state, &pair, 12), dropped,
+				dropped + dropped / 100 + 32);
+	}
 }
 
 static void one_moved_unique_line_does_not_lead_the_diff_astray(void **state)
