@@ -157,7 +157,8 @@ class Approval(PipelineTest):
     def test_text_that_the_rules_would_change_again_is_refused_with_the_way_out(self):
         self.write({"output": CHANGED})
         done = self.assert_refused(
-            "./solver | ttfilter -c config.app | ttdiff -c config.app --approve --force stdout.app -",
+            "./solver | ttfilter -c config.app | "
+            "ttdiff -c config.app --approve --force stdout.app -",
             "the rules would change it again")
         self.shell(done.stderr.splitlines()[-1].replace("PROGRAM...", "./solver"))
         self.assertEqual(self.read("stdout.app"), STORED.replace("12", "13"))
