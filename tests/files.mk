@@ -15,6 +15,7 @@ unit_tests = \
 	tests/unit/number/tolerance_test \
 	tests/unit/process/process_test \
 	tests/unit/regex/ecmascript_test \
+	tests/unit/report/difference_test \
 	tests/unit/suite/check_script_test \
 	tests/unit/table/columns_test \
 	tests/unit/table/interpolate_test \

@@ -1,13 +1,14 @@
 /* A candidate is a window of tokens that occurs once in each run.  Windows widen until enough of
  * them are unique, so a text made of few distinct lines has anchors too.  The anchors are the
- * longest chain of candidates that keeps its order. */
+ * longest chain of candidates that keeps its order.  Where even wide windows repeat, the first of
+ * each in one run is paired with the first in the other, the second with the second, and so on. */
 #include "diff/anchors.h"
 
 #include <stdlib.h>
 
 #include "base/alloc.h"
 
-enum { WIDEST_WINDOW = 64, WIDENING = 4, SAMPLE_BITS = 3 };
+enum { WIDEST_WINDOW = 64, WIDENING = 4, SAMPLE_BITS = 3, FAIR_SHARE = 8 };
 
 static const uint64_t mixer = 0x9e3779b97f4a7c15U;
 static const uint32_t repeated = UINT32_MAX;
@@ -19,7 +20,7 @@ struct slot {
 
 struct census {
 	struct slot *slots;
-	size_t size, used;
+	size_t size, room;
 };
 
 /* Gives the windows of a run.  Those wider than one token are sampled, by content so that both runs
@@ -70,21 +71,26 @@ static struct slot *slot_for(const struct census *census, uint32_t key)
 	return &census->slots[at];
 }
 
+static struct census census_for(struct run a, size_t width)
+{
+	const size_t room = width == 1 ? a.len : (a.len >> (SAMPLE_BITS - 1)) + WIDEST_WINDOW;
+	const size_t size = room + room / 3 + 1;
+
+	return (struct census){ xcalloc(size, sizeof(struct slot)), size, room };
+}
+
 /* Returns the number of windows. */
 static size_t take_census(struct census *census, struct run a, size_t width)
 {
-	const size_t room = width == 1 ? a.len : (a.len >> (SAMPLE_BITS - 1)) + WIDEST_WINDOW;
 	struct windows windows = windows_of(a, width);
 	size_t count = 0;
 
-	*census = (struct census){ .size = room + room / 3 + 1 };
-	census->slots = xcalloc(census->size, sizeof(*census->slots));
-	for (uint32_t key, place; census->used < room && next_window(&windows, &key, &place);) {
+	for (uint32_t key, place; census->room > 0 && next_window(&windows, &key, &place);
+	     count++) {
 		struct slot *slot = slot_for(census, key);
 
-		census->used += !slot->in_a;
+		census->room -= !slot->in_a;
 		*slot = (struct slot){ key, slot->in_a ? repeated : place, 0 };
-		count++;
 	}
 	return count;
 }
@@ -93,7 +99,7 @@ static size_t take_census(struct census *census, struct run a, size_t width)
  */
 static size_t find_candidates(struct anchors *out, struct run a, struct run b, size_t width)
 {
-	struct census census;
+	struct census census = census_for(a, width);
 	const size_t in_a = take_census(&census, a, width);
 	struct windows windows = windows_of(b, width);
 	size_t in_b = 0, kept = 0;
@@ -121,6 +127,34 @@ static size_t find_candidates(struct anchors *out, struct run a, struct run b, s
 	return MIN(in_a, in_b);
 }
 
+/* Pair equal windows off in the order of their occurrence. */
+static void find_ranked_pairs(struct anchors *out, struct run a, struct run b, size_t width)
+{
+	struct census census = census_for(a, width);
+	uint32_t *next_place = xcalloc(a.len + 1, sizeof(*next_place));
+	struct windows windows = windows_of(a, width);
+	uint32_t key, place;
+
+	/* Here a slot holds the last place in `a`, and the first that has not been paired. */
+	while (census.room > 0 && next_window(&windows, &key, &place)) {
+		struct slot *slot = slot_for(&census, key);
+
+		census.room -= !slot->in_a;
+		next_place[slot->in_a] = place;
+		*slot = (struct slot){ key, place, slot->in_a ? slot->in_b : place };
+	}
+	for (windows = windows_of(b, width); next_window(&windows, &key, &place);) {
+		struct slot *slot = slot_for(&census, key);
+
+		if (!slot->in_b || a.tokens[slot->in_b - 1] != b.tokens[place - 1])
+			continue;
+		VEC_PUSH(NULL, out, (struct anchor){ slot->in_b - 1, place - 1 });
+		slot->in_b = next_place[slot->in_b];
+	}
+	free(next_place);
+	free(census.slots);
+}
+
 /* How many of the rising `values` are below `value`. */
 static size_t count_below(const uint32_t *values, size_t len, uint32_t value)
 {
@@ -136,8 +170,10 @@ static size_t count_below(const uint32_t *values, size_t len, uint32_t value)
 /* Keep the longest chain that rises in `a` too, by patience sorting. */
 static void keep_longest_chain(struct anchors *anchors)
 {
-	uint32_t *least_end = xcalloc(anchors->len, sizeof(*least_end)); /* by length, less one */
-	uint32_t *before = xcalloc(anchors->len, sizeof(*before)); /* how many can precede each */
+	uint32_t *least_end =
+		xcalloc(anchors->len + 1, sizeof(*least_end)); /* by length, less one */
+	uint32_t *before =
+		xcalloc(anchors->len + 1, sizeof(*before)); /* how many can precede each */
 	size_t longest = 0, kept = 0;
 
 	for (size_t i = 0; i < anchors->len; i++) {
@@ -159,29 +195,60 @@ static void keep_longest_chain(struct anchors *anchors)
 	free(before);
 }
 
+/* The best chain so far, and about how many tokens it stands for. */
+struct choice {
+	struct anchors chain;
+	size_t weight;
+};
+
+static size_t weight_of(const struct anchors *chain, size_t width)
+{
+	return width == 1 ? chain->len : chain->len << SAMPLE_BITS;
+}
+
+static void keep_better(struct choice *best, struct anchors chain, size_t width)
+{
+	if (chain.is_convincing || weight_of(&chain, width) > best->weight) {
+		free(best->chain.items);
+		*best = (struct choice){ chain, weight_of(&chain, width) };
+	} else {
+		free(chain.items);
+	}
+}
+
+static void try_unique(struct choice *best, struct run a, struct run b, size_t width)
+{
+	struct anchors chain = { 0 };
+	const size_t windows = find_candidates(&chain, a, b, width);
+	const size_t unusable = windows - chain.len;
+
+	keep_longest_chain(&chain);
+	chain.is_convincing = chain.len > unusable &&
+			      (width == 1 || 2 * weight_of(&chain, width) > MIN(a.len, b.len));
+	keep_better(best, chain, width);
+}
+
+static void try_ranked(struct choice *best, struct run a, struct run b, size_t width)
+{
+	struct anchors chain = { 0 };
+
+	find_ranked_pairs(&chain, a, b, width);
+	keep_longest_chain(&chain);
+	keep_better(best, chain, width);
+}
+
 struct anchors anchors_find(struct run a, struct run b)
 {
-	struct anchors best = { 0 };
-	size_t best_weight = 0;
+	struct choice best = { 0 };
 
-	for (size_t width = 1; width <= WIDEST_WINDOW && !best.is_convincing; width *= WIDENING) {
-		struct anchors chain = { 0 };
-		const size_t windows = find_candidates(&chain, a, b, width);
-		const size_t unusable = windows - chain.len;
-
-		if (chain.len > 0)
-			keep_longest_chain(&chain);
-		const size_t weight = width == 1 ? chain.len : chain.len << SAMPLE_BITS;
-
-		chain.is_convincing =
-			chain.len > unusable && (width == 1 || 2 * weight > MIN(a.len, b.len));
-		if (chain.is_convincing || weight > best_weight) {
-			free(best.items);
-			best = chain;
-			best_weight = weight;
-		} else {
-			free(chain.items);
-		}
+	for (size_t width = 1; width <= WIDEST_WINDOW; width *= WIDENING) {
+		try_unique(&best, a, b, width);
+		if (best.chain.is_convincing)
+			return best.chain;
 	}
-	return best;
+	try_ranked(&best, a, b, WIDEST_WINDOW);
+	/* Single tokens pair off by chance too, so they are the last resort. */
+	if (best.weight < MIN(a.len, b.len) / FAIR_SHARE)
+		try_ranked(&best, a, b, 1);
+	return best.chain;
 }

@@ -306,6 +306,23 @@ static void a_repeated_table_does_not_lead_the_diff_astray(void **state)
 	}
 }
 
+static void texts_with_no_unique_window_still_find_their_way(void **state)
+{
+	struct pair swapped = { 0 }, copies = { 0 };
+	uint64_t seed = 8;
+	const struct numbers copy = random_numbers(*state, &seed, 10000, 1000000);
+
+	for (uint32_t i = 0; i < 40000; i++) {
+		VEC_PUSH(*state, &swapped.a, i < 20000);
+		VEC_PUSH(*state, &copies.a, copy.items[i % copy.len]);
+	}
+	swapped.b = without_block(*state, swapped.a, 0, 20000, true);
+	assert_int_equal(changed_lines(*state, &swapped, 0), 40000);
+	copies.b = without_block(*state, without_block(*state, copies.a, 33000, 3000, false), 0,
+				 2500, true);
+	assert_in_range(changed_lines(*state, &copies, 0), 3000, 8000);
+}
+
 static void one_moved_unique_line_does_not_lead_the_diff_astray(void **state)
 {
 	struct pair pair = { 0 };
@@ -349,6 +366,7 @@ int main(void)
 		UNIT_TEST(the_sparse_walk_is_as_good_as_hashing_every_line),
 		UNIT_TEST(a_large_moved_block_costs_only_itself),
 		UNIT_TEST(a_repeated_table_does_not_lead_the_diff_astray),
+		UNIT_TEST(texts_with_no_unique_window_still_find_their_way),
 		UNIT_TEST(one_moved_unique_line_does_not_lead_the_diff_astray),
 		UNIT_TEST(hunks_slide_to_where_they_read_well),
 	};
