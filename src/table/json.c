@@ -160,7 +160,7 @@ static int read_value(struct tree **out, struct reader *reader, unsigned depth);
 
 static int read_item(struct tree *parent, struct reader *reader, unsigned depth)
 {
-	struct tree *key = NULL, *value;
+	struct tree *key = NULL, *value = NULL;
 
 	if (parent->kind == TREE_MAP) {
 		skip_space(reader);

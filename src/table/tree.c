@@ -271,7 +271,6 @@ void tree_set(struct arena *arena, struct tree *map, const char *key, const stru
 
 void tree_put_all(struct arena *arena, struct tree *map, const struct tree *from)
 {
-	VEC_RESERVE(arena, map, from->len);
 	for (size_t i = 0; i < from->len; i++)
 		tree_put(arena, map, from->items[i].key, from->items[i].value);
 }

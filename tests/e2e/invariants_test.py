@@ -33,17 +33,20 @@ class MatrixTest(WorkflowTest):
             ({"n": []}, "the axis 'n' has no values"),
             ({"n": [1, 1]}, "the axis 'n' has '1' twice"),
             ({"nr": [1]}, "'${n}' is no axis of the matrix; did you mean 'nr'?"),
-            ({"n-r": [1]}, "'n-r' is not a name: use letters, digits and '_', and no digit first")]])
+            ({"n-r": [1]},
+             "'n-r' is not a name: use letters, digits and '_', and no digit first")]])
 
 
 class ValueTest(WorkflowTest):
     def test_every_way_to_take_from_every_source(self):
-        self.write({"a.txt": "x = 2\r\nnoise\r\nx = 9\r\nx = 1\r\nx = 4", "a.csv": "x\n2\n9\n1\n4\n",
+        self.write({"a.txt": "x = 2\r\nnoise\r\nx = 9\r\nx = 1\r\nx = 4",
+                    "a.csv": "x\n2\n9\n1\n4\n",
                     "a.json": '{"a": {"x": [2, 9, 1, 4]}}'})
         expected = {"first": 2, "last": 4, "min": 1, "max": 9, "sum": 16, "mean": 4, "count": 4}
         sources = [("a.txt", X["x"]), ("a.csv", {"column": "x"}), ("a.json", {"key": "a.x"})]
         done = self.expect([
-            ({"command": command, "values": {way: {**source, **where, "take": way} for way in expected}},
+            ({"command": command,
+              "values": {way: {**source, **where, "take": way} for way in expected}},
              "pass")
             for name, source in sources
             for command, where in ((f"cp {{root}}/{name} .", {"file": name}),
@@ -64,7 +67,8 @@ class ValueTest(WorkflowTest):
             (taking("", pattern="x", take="count"), "pass"),
             (taking("", pattern="x", take="count", file="a"), "fail",
              "x was not found: a was not written"),
-            (taking("a,b\n1,\n", column="b"), "fail", "x was not found: stdout:2: row 1: b is empty"),
+            (taking("a,b\n1,\n", column="b"), "fail",
+             "x was not found: stdout:2: row 1: b is empty"),
             (taking("a,b\n", column="b"), "fail", "x was not found: stdout has nothing under 'b'"),
             (taking("a,b\n1,2\n", column="speed"), "fail",
              "x was not found: stdout has no column 'speed'"),
@@ -98,8 +102,10 @@ class ValueTest(WorkflowTest):
             (asserting({"value": "x", "equals": 0}, "done"), "fail", "x is 'done', not 0"),
             (asserting({"value": "x", "equals": 12345678901234567890}, "12345678901234567891"),
              "fail", "x is '12345678901234567891', not '12345678901234567890'"),
-            (asserting("x - 41"), "broken", "'x - 41' is not true or false; compare it with something"),
-            (asserting({"value": "x"}), "broken", "an assertion needs 'that', or 'value' and 'equals'"),
+            (asserting("x - 41"), "broken",
+             "'x - 41' is not true or false; compare it with something"),
+            (asserting({"value": "x"}), "broken",
+             "an assertion needs 'that', or 'value' and 'equals'"),
             (asserting({"that": "x > 0", "tolerance": 1}), "broken",
              "'tolerance' does not apply beside 'that'"),
         ])
@@ -149,7 +155,8 @@ class AcrossTest(WorkflowTest):
         self.judge([
             ("4 -2 1", "shrinks", {}, "pass"), ("4 2 -3", "shrinks", {}, "fail"),
             ("4 2 2", "shrinks", {}, "fail"), ("4 2 2", "shrinks", {"strict": False}, "pass"),
-            ("4 1.9 0.9", "shrinks", {"ratio": 0.5}, "pass"), ("4 2 1", "shrinks", {"ratio": 0.5}, "fail"),
+            ("4 1.9 0.9", "shrinks", {"ratio": 0.5}, "pass"),
+            ("4 2 1", "shrinks", {"ratio": 0.5}, "fail"),
             ("0.9 0.225 0.05625", "shrinks", {"order": 2}, "pass"),
             ("16 4 1.1", "shrinks", {"order": 2}, "fail"),
             ("1 1e-16 2e-16", "shrinks", {"order": 2, "floor": 1e-14}, "pass"),
@@ -157,10 +164,13 @@ class AcrossTest(WorkflowTest):
             ("1 4 2", "shrinks", {"when": "n >= 2"}, "pass"),
             ("inf 1", "shrinks", {}, "fail"), ("1 nan", "shrinks", {"floor": 1}, "fail"),
             ("b a", "shrinks", {}, "fail"), ("2 ''", "shrinks", {}, "fail"),
-            ("26 14 11", "settles", {"order": 2}, "pass"), ("26 14 8", "settles", {"order": 2}, "fail"),
+            ("26 14 11", "settles", {"order": 2}, "pass"),
+            ("26 14 8", "settles", {"order": 2}, "fail"),
             ("3 2 1", "settles", {}, "fail"), ("2 1", "settles", {}, "broken"),
-            ("2 1", "shrinks", {"when": "n > 9"}, "broken"), ("2 1", "shrinks", {"value": "y"}, "broken"),
-            ("2 1", "shrinks", {"over": "m"}, "broken"), ("2 1", "shrinks", {"tolerance": 0.1}, "broken"),
+            ("2 1", "shrinks", {"when": "n > 9"}, "broken"),
+            ("2 1", "shrinks", {"value": "y"}, "broken"),
+            ("2 1", "shrinks", {"over": "m"}, "broken"),
+            ("2 1", "shrinks", {"tolerance": 0.1}, "broken"),
         ])
 
     def test_agrees_and_differs(self):
@@ -168,10 +178,12 @@ class AcrossTest(WorkflowTest):
             ("1 1.1 0.9", "agrees", {"absolute_tolerance": 0.15}, "fail"),
             ("1 1.1 0.9", "agrees", {"absolute_tolerance": 0.25}, "pass"),
             ("100 101", "agrees", {"tolerance": 0.01}, "pass"), ("100 101", "agrees", {}, "fail"),
-            ("a a", "agrees", {}, "pass"), ("a b a", "agrees", {}, "fail"), ("0 a", "agrees", {}, "fail"),
+            ("a a", "agrees", {}, "pass"), ("a b a", "agrees", {}, "fail"),
+            ("0 a", "agrees", {}, "fail"),
             ("18446744073709551615 18446744073709551614", "agrees", {}, "fail"),
             ("nan nan", "agrees", {}, "fail"), ("nan 1", "differs", {}, "fail"),
-            ("1 2 3", "differs", {"absolute_tolerance": 0.5}, "pass"), ("1 2 1", "differs", {}, "fail"),
+            ("1 2 3", "differs", {"absolute_tolerance": 0.5}, "pass"),
+            ("1 2 1", "differs", {}, "fail"),
             ("1 1.001", "differs", {"tolerance": 0.01}, "fail"), ("a b", "differs", {}, "pass"),
         ])
         self.assertEqual(problems(rows["t0"]), [
@@ -227,7 +239,8 @@ class TallyTest(WorkflowTest):
             (printing("PASS\n", tally={**words, "minimum": 2}), "fail", "1 passed, fewer than 2"),
             (printing("7 passed, 0 failed\n5 passed, 0 failed\n", tally=sums), "pass"),
             (printing("7 passed, 2 failed\n", tally=sums), "fail", "2 failed and 7 passed"),
-            (printing("PASS\n", tally={"pass": "PASS"}), "broken", "a tally needs 'fail' or 'minimum'"),
+            (printing("PASS\n", tally={"pass": "PASS"}), "broken",
+             "a tally needs 'fail' or 'minimum'"),
         ])
         self.assertEqual(done.rows["t5"]["assertions"], {"passed": 12, "failed": 0})
         self.assertEqual(done.rows["t1"]["findings"][0]["detail"], "stdout:2: FAIL b\n")
@@ -236,7 +249,8 @@ class TallyTest(WorkflowTest):
 class UnlistedTest(WorkflowTest):
     def test_files_that_nothing_runs(self):
         self.write({"ttkit.ini": "[workflow]\ntest_files = tests/test_*\n",
-                    **{f"tests/test_{name}.py": "" for name in ("a", "b", "c", "d", "mpi", "lost")}})
+                    **{f"tests/test_{name}.py": "" for name in ("a", "b", "c", "d", "mpi",
+                                                                "lost")}})
         text = """\
 - {test_name: a, command: "python3 {root}/tests/test_a.py", covers: [tests/test_d.*]}
 - {test_name: b, command: "run --file=tests/test_${x}.py", matrix: {x: [b, c]}}

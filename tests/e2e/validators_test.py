@@ -71,11 +71,13 @@ class ValidatorTest(WorkflowTest):
                                     "e": {"allowed_values": [2.0, 0.5, 500]}}}),
             ("t.ecsv", {"columns": {"kind": {"allowed_values": ["gamma"]}}},
              't.ecsv:11: row 3: kind = proton is not in ["gamma"]'),
-            ("t.ecsv", {"columns": {"knid": {}}}, "t.ecsv has no column 'knid'; did you mean 'kind'?"),
+            ("t.ecsv", {"columns": {"knid": {}}},
+             "t.ecsv has no column 'knid'; did you mean 'kind'?"),
             ("t.ecsv", within(minimum=500, maximum=500000, unit="GeV")),
             ("t.ecsv", within(minimum=501, unit="GeV"),
              "t.ecsv:9: row 1: e = 0.5 TeV is not at least 501 GeV"),
-            ("t.ecsv", within(maximum=1), "t.ecsv:10: row 2: e = 500 TeV is not at most 1 (2 of 3 rows)"),
+            ("t.ecsv", within(maximum=1),
+             "t.ecsv:10: row 2: e = 500 TeV is not at most 1 (2 of 3 rows)"),
             ("t.ecsv", within(minimum=0.4, maximum=501, inclusive=False)),
             ("t.ecsv", within(maximum=500, inclusive=False),
              "t.ecsv:10: row 2: e = 500 TeV is not below 500"),
@@ -97,7 +99,8 @@ class ValidatorTest(WorkflowTest):
         self.write({"l.ecsv": ecsv([*rows, "0 9 other"], meta="{e: 150009}")})
         self.expect([(copying("l.ecsv", {
             "type": "table", "unique_columns": ["id"],
-            "columns": {"e": {"range": {"maximum": 8}}, "kind": {"allowed_values": ["k0", "k1", "k2"]}}
+            "columns": {"e": {"range": {"maximum": 8}},
+                        "kind": {"allowed_values": ["k0", "k1", "k2"]}}
         }, {"type": "metadata", "relations": [
             {"left": "e", "equals": "table.column_sum", "column": "e"}]}), "fail",
             "l.ecsv:150009: row 150001: id = 0 repeats row 1",
@@ -111,12 +114,15 @@ class ValidatorTest(WorkflowTest):
             ("t.ecsv", "name: more, required: true", "t.ecsv has no column 'more'"),
             ("t.ecsv", "name: id, type: int32", "t.ecsv: the type of id is int64, not int32"),
             ("t.ecsv", "name: kind, type: string, allowed_values: [gamma, proton]"),
-            ("t.ecsv", "name: kind, type: double", "t.ecsv: the type of kind is string, not float64"),
+            ("t.ecsv", "name: kind, type: double",
+             "t.ecsv: the type of kind is string, not float64"),
             ("t.ecsv", "name: kind, allowed_values: [gamma]",
              't.ecsv:11: row 3: kind = proton is not in ["gamma"]'),
             ("t.ecsv", "name: e, unit: GeV, allowed_range: {min: 500, max: 500000}"),
-            ("t.ecsv", "name: e, unit: s", "t.ecsv: the unit of e is 'TeV', which does not convert to 's'"),
-            ("t.ecsv", "name: e, allowed_range: {min: 1}", "t.ecsv:9: row 1: e = 0.5 TeV is not at least 1"),
+            ("t.ecsv", "name: e, unit: s",
+             "t.ecsv: the unit of e is 'TeV', which does not convert to 's'"),
+            ("t.ecsv", "name: e, allowed_range: {min: 1}",
+             "t.ecsv:9: row 1: e = 0.5 TeV is not at least 1"),
             ("t.ecsv", "name: e, required_range: {min: 0.5, max: 100}"),
             ("t.ecsv", "name: e, required_range: {min: 0, max: 100}",
              "t.ecsv: e spans 0.5 to 500 TeV, which does not cover the range from 0 to 100"),
@@ -133,7 +139,8 @@ class ValidatorTest(WorkflowTest):
                     "twice.ecsv": ecsv(["1 1 a", "1 1.0 a", "2 1 a"])})
         self.write({f"schemas/{number}.yml": f"data: [{{table_columns: [{{{case[1]}}}]}}]\n---\nold: 1"
                     for number, case in enumerate(cases)})
-        self.check("data_schema", [(name, {"schema": f"https://example.org/{number}.yml"}, *messages)
+        self.check("data_schema",
+                   [(name, {"schema": f"https://example.org/{number}.yml"}, *messages)
                                    for number, (name, _, *messages) in enumerate(cases)])
         self.write({"empty.yml": "data: []"})
         self.expect([(copying("t.ecsv", {"type": "data_schema", "schema": name}), "broken", message)
@@ -144,7 +151,8 @@ class ValidatorTest(WorkflowTest):
     def test_metadata(self):
         def relation(left, column=None):
             right = {"equals": "table.column_sum", "column": column}
-            return {"relations": [{"left": left, **(right if column else {"equals": "table.row_count"})}]}
+            return {"relations": [{"left": left,
+                                   **(right if column else {"equals": "table.row_count"})}]}
         self.write({"a.json": '{"a": {"b": 0}}', "big.ecsv": ecsv(["9007199254740992 1 a"])})
         self.check("metadata", [
             ("t.ecsv", {"required_keys": ["run", "run.rows"]}),
@@ -155,7 +163,8 @@ class ValidatorTest(WorkflowTest):
             ("t.ecsv", relation("absent"), "t.ecsv has no key 'absent'"),
             ("t.ecsv", relation("run.ids", "id")),
             ("t.ecsv", relation("run.energy", "e")),
-            ("t.ecsv", relation("run.ids", "e"), "t.ecsv:7: run.ids is 6, but the sum of e is 502.5"),
+            ("t.ecsv", relation("run.ids", "e"),
+             "t.ecsv:7: run.ids is 6, but the sum of e is 502.5"),
             ("t.ecsv", relation("run.ids", "kind"),
              "t.ecsv: the sum of kind takes in text or an empty cell"),
             ("big.ecsv", relation("run.big", "id"),
@@ -211,7 +220,8 @@ class ValidatorTest(WorkflowTest):
              "a.h5 has no dataset 'C'", "a.h5: 'g' is a group, not a dataset"),
             ("a.h5", {"minimum_rows": {"g/B": 2}}, "a.h5: 'g/B' has 1 rows, fewer than 2"),
             ("a.dat", {"required": ["A"]}, "a.dat is not an HDF5 file that ends in .h5 or .hdf5"),
-            ("text.h5", {"required": ["A"]}, "text.h5 is not an HDF5 file that ends in .h5 or .hdf5"),
+            ("text.h5", {"required": ["A"]},
+             "text.h5 is not an HDF5 file that ends in .h5 or .hdf5"),
         ])
 
     def references(self, suffix, cases):
@@ -220,7 +230,8 @@ class ValidatorTest(WorkflowTest):
             self.write({f"ref{number}{suffix}": stored, f"out{number}{suffix}": actual})
         done = self.run_entries([
             {"test_name": f"t{number}", **copying(
-                f"out{number}{suffix}", {"type": "reference", "file": f"ref{number}{suffix}", **case[2]})}
+                f"out{number}{suffix}",
+                {"type": "reference", "file": f"ref{number}{suffix}", **case[2]})}
             for number, case in enumerate(cases)])
         for number, case in enumerate(cases):
             with self.subTest(case=case):
@@ -260,7 +271,8 @@ class ValidatorTest(WorkflowTest):
         self.references(".yml", [
             ("{a: 1, b: [1, 2]}", "{b: [1, 2], a: 1}", {}, "pass"),
             ("[1, 2]", "[2, 1]", {}, "fail"),
-            ("value: 1.0", "value: 1.000001", {}, "pass"), ("value: 1.0", "value: 1.001", {}, "fail"),
+            ("value: 1.0", "value: 1.000001", {}, "pass"),
+            ("value: 1.0", "value: 1.001", {}, "fail"),
             ("value: 1 2", "value: 1 2.000001", {}, "pass"),
             ("x: 1.0", "x: 1.000001", {}, "fail"),
             ("x: 1.0", "x: 1.000001", {"tolerance_keys": "*"}, "pass"),
@@ -272,7 +284,8 @@ class ValidatorTest(WorkflowTest):
             ("a: 1", "a: 1", {"columns": ["a"]}, "broken"),
         ])
         self.write({"a.json": "{}", "a.yml": "{}"})
-        self.check("reference", [("a.json", {"file": "a.yml"}, "a.json is json, but its reference is yaml")])
+        self.check("reference",
+                   [("a.json", {"file": "a.yml"}, "a.json is json, but its reference is yaml")])
 
     def test_reference_text(self):
         self.references(".txt", [
@@ -284,7 +297,8 @@ class ValidatorTest(WorkflowTest):
         ])
 
     def test_approval_creates_and_updates_references(self):
-        entries = [{"test_name": name, **copying(name, {"type": "reference", "file": f"refs/{name}"})}
+        entries = [{"test_name": name,
+                    **copying(name, {"type": "reference", "file": f"refs/{name}"})}
                    for name in ("t.ecsv", "a.txt")]
         for rows in (ROWS, ROWS[:2]):
             self.write({"t.ecsv": ecsv(rows), "a.txt": "\n".join(rows)})
@@ -333,6 +347,7 @@ class ValidatorTest(WorkflowTest):
       - {type: format, format: ecsv}
       - {type: metadata, required_keys: [x]}
 """, status=1)
-        self.assertEqual([(each["line"], each.get("reason")) for each in done.rows["a"]["findings"]],
+        self.assertEqual([(each["line"],
+                           each.get("reason")) for each in done.rows["a"]["findings"]],
                          [(6, None), (12, "one of each"), (14, "one of each"), (16, None)])
         self.assertEqual(done.rows["a"]["assertions"], {"passed": 2, "failed": 3})

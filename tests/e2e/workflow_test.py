@@ -203,7 +203,8 @@ class MistakeTest(WorkflowTest):
         def validation(rule):
             return outputs({"file": "a", "validations": [rule]})
         self.write({"ttkit.ini": "[workflow]\npath_keys = to\n"})
-        done = self.expect([({"command": "true", **entry}, "broken", message) for entry, message in [
+        done = self.expect([({"command": "true", **entry}, "broken", message) for entry,
+                            message in [
             ({"timout": 1}, "unknown key 'timout' in an entry; did you mean 'timeout'?"),
             ({"timeout": "1"}, "'timeout' must be a number from 0, not the quoted text '1'"),
             ({"exit_status": 256}, "'exit_status' must be from 0 to 255"),

@@ -68,9 +68,9 @@ static bool evaluate(struct expr_value *out, const struct assertion *assertion,
 static int check_assertion(const struct check *check, struct trial *trial, struct error *err)
 {
 	const struct assertion *assertion = check->data;
-	struct expr_value value;
+	struct expr_value value = { 0 };
 
-	(void)err;
+(void)err;
 	if (assertion->when &&
 	    (!evaluate(&value, assertion, assertion->when, trial) || value.number == 0))
 		return 0;
