@@ -4,5 +4,6 @@ dist_man_MANS = \
 	man/ttcheck.1 \
 	man/ttdiff.1 \
 	man/ttkit-check.5 \
+	man/ttkit-formats.5 \
 	man/ttkit-workflow.5 \
 	man/ttkit.ini.5

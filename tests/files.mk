@@ -26,8 +26,11 @@ unit_tests = \
 	tests/unit/table/units_test
 
 program_tests = \
+	tests/e2e/binary_formats_test.py \
 	tests/e2e/check_data_test.py \
 	tests/e2e/check_test.py \
+	tests/e2e/content_test.py \
+	tests/e2e/folders_test.py \
 	tests/e2e/invariants_test.py \
 	tests/e2e/manual_test.py \
 	tests/e2e/ttdiff_pipeline_test.py \
@@ -44,6 +47,7 @@ test_files = \
 	tests/bench/cases/diff.py \
 	tests/bench/cases/numeric.py \
 	tests/bench/cases/suite.py \
+	tests/bench/cases/tables.py \
 	tests/bench/cases/workflow.py \
 	tests/conformance/check.jsonl \
 	tests/conformance/filter.jsonl \

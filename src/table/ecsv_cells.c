@@ -2,6 +2,10 @@
 
 #include <stdlib.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "table/json.h"
 
 enum { MAX_QUOTED = 60 };
@@ -66,10 +70,56 @@ static bool is_json_of(struct slice text, const char *subtype)
 	return is_right;
 }
 
-int ecsv_check_cells(const struct table *table, const struct slice *fields, struct error *err)
+#ifdef __SSE2__
+
+enum { WINDOW = 2 * sizeof(__m128i) };
+
+static inline uint32_t digits_at(const char *at)
+{
+	const __m128i values = _mm_sub_epi8(_mm_loadu_si128((const __m128i *)(const void *)at),
+					    _mm_set1_epi8('0'));
+
+	return (uint32_t)_mm_movemask_epi8(
+		_mm_cmpeq_epi8(_mm_min_epu8(values, _mm_set1_epi8(9)), values));
+}
+
+/* Whether a field is surely right, as the likes of -12 and 3.5 are.  This looks past its end, so it
+ * must lie well inside `text`. */
+static inline bool is_plain_number(struct slice field, enum datatype type, struct slice text)
+{
+	const size_t offset = (uintptr_t)field.ptr - (uintptr_t)text.ptr;
+
+	if (field.len == 0 || field.len >= WINDOW || offset > text.len ||
+	    text.len - offset < WINDOW)
+		return false;
+	const uint32_t all = (UINT32_C(1) << field.len) - 1;
+	const uint32_t digits =
+		(digits_at(field.ptr) | digits_at(field.ptr + WINDOW / 2) << WINDOW / 2) & all;
+	const uint32_t sign = (*field.ptr == '-') & !datatype_is_unsigned(type);
+	const uint32_t others = all & ~digits & ~sign;
+
+	if (datatype_is_integer(type))
+		return digits && !others && field.len <= 2 * datatype_size(type);
+	return datatype_is_float(type) && digits && !(others & (others - 1)) &&
+	       (!others || field.ptr[__builtin_ctz(others)] == '.');
+}
+
+#endif
+
+int ecsv_check_cells(const struct table *table, const struct slice *fields, struct slice rest,
+		     struct error *err)
 {
 	for (size_t i = 0; i < table->column_count; i++) {
 		const struct column *const column = &table->columns[i];
+
+		if (column->datatype == DATATYPE_STRING && !column->subtype)
+			continue;
+#ifdef __SSE2__
+		if (is_plain_number(fields[i], column->datatype, rest))
+			continue;
+#else
+		(void)rest;
+#endif
 		const struct slice text = trim_blanks(fields[i]);
 
 		if (text.len == 0 || (column->subtype ? is_json_of(text, column->subtype) :

@@ -1,5 +1,7 @@
 #include "table/keys.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/alloc.h"
@@ -17,6 +19,8 @@ struct search {
 	struct keyed_rows sides[SIDES];
 	size_t count;
 	uint32_t *hashes, *first_alike;
+	double *numbers; /* of keys that are nothing but a double, else NaN; NULL for several
+			    columns */
 	size_t workers;
 };
 
@@ -49,6 +53,13 @@ static void view_load(struct key_view *view, const struct search *search, size_t
 	view->key = search->sides[side].key;
 }
 
+/* No two decimals of DBL_DIG digits share a normal double. */
+static bool is_just_a_double(struct cell cell)
+{
+	return cell.kind == CELL_NUMBER && isnormal(cell.number) &&
+	       !is_beyond_doubles(cell.number) && (!cell.is_exact || cell.text.len <= DBL_DIG);
+}
+
 static void hash_share(void *context, size_t worker)
 {
 	const struct search *const search = context;
@@ -60,8 +71,14 @@ static void hash_share(void *context, size_t worker)
 		uint64_t hash = 0;
 
 		view_load(&view, search, position);
-		for (size_t i = 0; i < view.key->len; i++)
-			hash = cell_hash(hash, row_cell(view.row, view.key->items[i]));
+		for (size_t i = 0; i < view.key->len; i++) {
+			const struct cell cell = row_cell(view.row, view.key->items[i]);
+
+			hash = cell_hash(hash, cell);
+			if (search->numbers)
+				search->numbers[position] =
+					is_just_a_double(cell) ? cell.number : NAN;
+		}
 		search->hashes[position] = (uint32_t)hash;
 	}
 	view_release(&view);
@@ -69,6 +86,8 @@ static void hash_share(void *context, size_t worker)
 
 static bool keys_equal(struct key_view views[2], const struct search *search, size_t a, size_t b)
 {
+	if (search->numbers && search->numbers[a] == search->numbers[b])
+		return true;
 	view_load(&views[0], search, a);
 	view_load(&views[1], search, b);
 	for (size_t i = 0; i < views[0].key->len; i++)
@@ -130,12 +149,14 @@ const uint32_t *keys_first_alike_in_both(const struct selection *rows,
 		count,
 		xcalloc(count, sizeof(uint32_t)),
 		ARENA_ARRAY(arena, uint32_t, count),
+		key->len == 1 ? xcalloc(count, sizeof(double)) : NULL,
 		workers_for_rows(count),
 	};
 
 	run_in_parallel(hash_share, &search, search.workers);
 	run_in_parallel(match_share, &search, search.workers);
 	free(search.hashes);
+	free(search.numbers);
 	return search.first_alike;
 }
 

@@ -1,5 +1,7 @@
 #include "table/split.h"
 
+#include <stdint.h>
+
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
@@ -122,81 +124,67 @@ struct split split_row_plainly(struct slice text, char delimiter, struct slice *
 
 #ifdef __SSE2__
 
-enum { BLOCK = sizeof(__m128i) };
+enum { LANE = sizeof(__m128i), BLOCK = 64 };
 
-static inline __m128i equal_bytes(const char *at, char byte)
+/* A bit for each byte of a block. */
+struct places {
+	uint64_t newlines, delimiters, quotes, low; /* low: a space, or below it */
+};
+
+static inline uint64_t bits_of(__m128i matches, unsigned shift)
 {
-	return _mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)(const void *)at),
-			      _mm_set1_epi8(byte));
+	return (uint64_t)(unsigned)_mm_movemask_epi8(matches) << shift;
 }
 
-static inline unsigned places_of(const char *at, char byte)
+static inline struct places find_places(const char *block, char delimiter)
 {
-	return (unsigned)_mm_movemask_epi8(equal_bytes(at, byte));
+	const __m128i space = _mm_set1_epi8(' ');
+	struct places places = { 0 };
+
+#pragma GCC unroll 4
+	for (unsigned at = 0; at < BLOCK; at += LANE) {
+		const __m128i bytes = _mm_loadu_si128((const __m128i *)(const void *)(block + at));
+
+		places.newlines |= bits_of(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n')), at);
+		places.delimiters |= bits_of(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(delimiter)), at);
+		places.quotes |= bits_of(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')), at);
+		places.low |= bits_of(_mm_cmpeq_epi8(_mm_max_epu8(bytes, space), space), at);
+	}
+	return places;
 }
 
-/* The places of a block that belong to the line: those up to its first newline. */
-static inline unsigned within_line(unsigned newlines)
-{
-	return newlines ^ (newlines - 1);
-}
-
-/* These two give up on a row that has a quote, or that ends in the last bytes of the text. */
-
-static inline bool split_unquoted(struct split *out, struct slice text, char delimiter,
-				  struct slice *fields, size_t room)
+/* Gives up on a row that has a quote, or that ends in the last bytes of the text. */
+__attribute__((always_inline)) static inline bool split_unquoted(struct split *out,
+								 struct slice text, char delimiter,
+								 struct slice *fields, size_t room)
 {
 	const char *start = text.ptr;
+	bool has_blanks = false;
 	size_t count = 0;
 
 	for (size_t done = 0; done + BLOCK <= text.len; done += BLOCK) {
 		const char *const block = text.ptr + done;
-		const unsigned newlines = places_of(block, '\n'), line = within_line(newlines);
+		const struct places places = find_places(block, delimiter);
+		const uint64_t line = places.newlines ^ (places.newlines - 1);
+		uint64_t ends = (places.delimiters | places.newlines) & line;
 
-		if (places_of(block, '"') & line)
+		if (places.quotes & line)
 			return false;
-		for (unsigned ends = (places_of(block, delimiter) | newlines) & line; ends;
-		     ends &= ends - 1) {
-			const char *const end = block + __builtin_ctz(ends);
-			const struct slice field = trimmed(start, end, delimiter);
+		has_blanks |= (places.low & line & ~ends) != 0;
+		for (; ends; ends &= ends - 1) {
+			const char *const end = block + __builtin_ctzll(ends);
+			const struct slice field = has_blanks ? trimmed(start, end, delimiter) :
+								slice_between(start, end);
 
 			start = end + 1;
-			if (field.len == 0 && delimiter == ' ')
+			if (delimiter == ' ' && field.len == 0)
 				continue;
 			if (count < room)
 				fields[count] = field;
 			count++;
 		}
-		if (newlines) {
+		if (places.newlines) {
 			*out = (struct split){ .count = count, .next = start };
-			return true;
-		}
-	}
-	return false;
-}
-
-static inline bool count_unquoted(struct split *out, struct slice text, char delimiter)
-{
-	const __m128i places = _mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-	const __m128i zero = _mm_setzero_si128();
-	__m128i sums = zero;
-
-	for (size_t done = 0; done + BLOCK <= text.len; done += BLOCK) {
-		const char *const block = text.ptr + done;
-		const unsigned newlines = places_of(block, '\n');
-		const int len = __builtin_ctz(newlines | 1U << BLOCK);
-		const __m128i delimiters =
-			_mm_and_si128(equal_bytes(block, delimiter),
-				      _mm_cmplt_epi8(places, _mm_set1_epi8((char)len)));
-
-		if (places_of(block, '"') & within_line(newlines))
-			return false;
-		sums = _mm_add_epi64(sums, _mm_sad_epu8(_mm_sub_epi8(zero, delimiters), zero));
-		if (newlines) {
-			sums = _mm_add_epi64(sums, _mm_srli_si128(sums, BLOCK / 2));
-			*out = (struct split){ .count = 1 +
-							(size_t)(unsigned)_mm_cvtsi128_si32(sums),
-					       .next = block + len + 1 };
 			return true;
 		}
 	}
@@ -222,7 +210,7 @@ struct split split_count(struct slice text, char delimiter)
 #ifdef __SSE2__
 	struct split split;
 
-	if (delimiter != ' ' && count_unquoted(&split, text, delimiter))
+	if (delimiter != ' ' && split_unquoted(&split, text, delimiter, NULL, 0))
 		return split;
 #endif
 	return split_row_plainly(text, delimiter, NULL, 0, NULL);

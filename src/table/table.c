@@ -116,6 +116,18 @@ void row_load(struct row *row, size_t index)
 		put_points_for_commas(row, (size_t)(split.next - rest.ptr));
 }
 
+void table_prefetch_row(const struct table *table, size_t row)
+{
+	enum { CACHE_LINE = 64 };
+
+	if (table->text) {
+		const struct slice span = text_rows_span(table->text, row);
+
+		__builtin_prefetch(span.ptr);
+		__builtin_prefetch(span.ptr + MIN(span.len, (size_t)CACHE_LINE));
+	}
+}
+
 struct slice row_text(const struct row *row, const struct column *column)
 {
 	return row->fields ? row->fields[column - row->table->columns] : (struct slice){ 0 };

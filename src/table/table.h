@@ -81,6 +81,9 @@ size_t workers_for_rows(size_t count);
 /* `column` is one of the table's own.  The text is valid until the next load. */
 struct cell row_cell(const struct row *row, const struct column *column);
 
+/* Tell the processor that a row will soon be wanted, when rows are visited out of order. */
+void table_prefetch_row(const struct table *table, size_t row);
+
 /* The cell's text, before any work is done on it; NULL if the column is stored in binary. */
 struct slice row_text(const struct row *row, const struct column *column);
 

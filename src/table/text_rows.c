@@ -82,7 +82,7 @@ struct piece {
 };
 
 static int check_split(const struct piece *piece, const struct split *split,
-		       const struct slice *fields, struct error *err)
+		       const struct slice *fields, struct slice text, struct error *err)
 {
 	const size_t expected = piece->rows.field_count;
 
@@ -96,7 +96,7 @@ static int check_split(const struct piece *piece, const struct split *split,
 			split->count > expected && piece->rows.dialect.delimiter == ',' ?
 				"; a comma in a cell, such as a decimal comma, needs quotes" :
 				"");
-	return piece->check ? piece->check(piece->table, fields, err) : 0;
+	return piece->check ? piece->check(piece->table, fields, text, err) : 0;
 }
 
 static void search_piece(void *context, size_t index)
@@ -122,7 +122,7 @@ static void search_piece(void *context, size_t index)
 								     rows.field_count, &scratch) :
 							   split_count(cursor.rest, delimiter);
 
-		if (check_split(shared, &split, fields, &shared->err) < 0) {
+		if (check_split(shared, &split, fields, cursor.rest, &shared->err) < 0) {
 			shared->result = -1;
 			break;
 		}

@@ -47,8 +47,10 @@ struct fields {
 enum split_fault text_cursor_take_row(struct fields *out, struct text_cursor *cursor,
 				      char delimiter, struct arena *arena);
 
-/* Judges the fields of one row, on any thread.  An error is not yet given a place. */
-typedef int row_check(const struct table *table, const struct slice *fields, struct error *err);
+/* Judges the fields of one row, on any thread.  `text` runs from the row to the end of the file. An
+ * error is not yet given a place. */
+typedef int row_check(const struct table *table, const struct slice *fields, struct slice text,
+		      struct error *err);
 
 /* Find the rows in what is left of `body`, each of which must have a field for every column of
  * `table` and pass `check`, if there is one.  Sets the table's `text` and `row_count`. */

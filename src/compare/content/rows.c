@@ -7,7 +7,7 @@
 #include "table/json.h"
 #include "table/keys.h"
 
-enum { MAX_CELLS_SHOWN = 8 };
+enum { MAX_CELLS_SHOWN = 8, LOOKAHEAD = 8 };
 
 /* Which actual row goes with each standard row.  Both are known by their selected positions. */
 struct pairing {
@@ -23,7 +23,6 @@ struct worker {
 	size_t start, end;
 	struct findings findings;
 	struct difference found;
-	struct error err;
 	int result;
 
 	struct row standard, actual;
@@ -33,6 +32,8 @@ struct worker {
 	size_t worst_standard, worst_actual;
 	const struct column_pair *worst_columns;
 	struct verdict worst;
+
+	struct error err; /* last, to keep two workers' busy members off one cache line */
 };
 
 static const char *indices_of(const struct part *array, size_t element, struct arena *arena)
@@ -147,9 +148,9 @@ static int compare_cell(struct worker *worker)
 		return compare_values(worker);
 	if (slice_equal(standard, actual))
 		return 0;
-	if (columns->standard->datatype != DATATYPE_ANY || !columns->tolerance ||
-	    !judge_untyped_numbers(&verdict, standard, actual, columns->tolerance,
-				   &worker->findings))
+	if (!columns->tolerance ||
+	    !judge_number_texts(&verdict, standard, actual, columns->standard->datatype,
+				columns->tolerance, &worker->findings))
 		return compare_values(worker);
 	if (!verdict.same)
 		report_cell(worker, &verdict);
@@ -164,6 +165,11 @@ static int compare_share(struct worker *worker)
 	for (size_t position = worker->start; position < worker->end; position++) {
 		const size_t partner = pairing->partners ? pairing->partners[position] : position;
 
+		if (pairing->partners && position + LOOKAHEAD < worker->end &&
+		    pairing->partners[position + LOOKAHEAD] != NO_ROW)
+			table_prefetch_row(tables->actual.table,
+					   selected_row(&tables->actual,
+							pairing->partners[position + LOOKAHEAD]));
 		if (partner == NO_ROW)
 			continue;
 		const size_t standard = selected_row(&tables->standard, position);

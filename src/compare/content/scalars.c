@@ -62,16 +62,22 @@ static struct verdict judge_decimals(const struct decimal *standard, const struc
 	return verdict;
 }
 
-bool judge_untyped_numbers(struct verdict *out, struct slice standard, struct slice actual,
-			   const struct tolerance *tolerance, struct findings *findings)
+bool judge_number_texts(struct verdict *out, struct slice standard, struct slice actual,
+			enum datatype type, const struct tolerance *tolerance,
+			struct findings *findings)
 {
 	struct decimal a, b;
 
-	if (!works_on_decimals(tolerance, findings) || !is_untyped_number(&a, standard) ||
-	    !is_untyped_number(&b, actual))
+	if ((type != DATATYPE_ANY && type != DATATYPE_FLOAT64) ||
+	    !is_untyped_number(&a, standard) || !is_untyped_number(&b, actual))
 		return false;
-	*out = judge_decimals(&a, &b, tolerance, findings);
-	return true;
+	if (works_on_decimals(tolerance, findings)) {
+		*out = judge_decimals(&a, &b, tolerance, findings);
+		return out->same || type == DATATYPE_ANY; /* floats may yet round to one value */
+	}
+	*out = (struct verdict){ .same = true };
+	return type == DATATYPE_FLOAT64 && !findings->options->measure_tolerance &&
+	       tolerance_admits(tolerance, decimal_to_double(&a), decimal_to_double(&b), NULL);
 }
 
 static bool read_decimal(struct decimal *out, struct cell cell)
@@ -86,10 +92,12 @@ static struct verdict judge_numbers(struct cell standard, struct cell actual,
 	static const struct tolerance exact;
 	struct verdict verdict = { .is_numeric = true };
 	struct decimal a, b;
+	const bool needs_digits =
+		tolerance || standard.number == actual.number || is_beyond_doubles(standard.number);
 
 	if (!tolerance)
 		tolerance = &exact;
-	if (works_on_decimals(tolerance, findings) && read_decimal(&a, standard) &&
+	if (needs_digits && works_on_decimals(tolerance, findings) && read_decimal(&a, standard) &&
 	    read_decimal(&b, actual)) {
 		verdict = judge_decimals(&a, &b, tolerance, findings);
 		verdict.same &= tolerance != &exact;

@@ -8,9 +8,11 @@
 int judge_cells(struct verdict *out, struct cell standard, struct cell actual,
 		const struct tolerance *tolerance, struct findings *findings);
 
-/* The quick way for two untyped cells under a tolerance.  False if it cannot tell. */
-bool judge_untyped_numbers(struct verdict *out, struct slice standard, struct slice actual,
-			   const struct tolerance *tolerance, struct findings *findings);
+/* The quick way for the texts of two cells of one datatype, under a tolerance.  False if it cannot
+ * tell. */
+bool judge_number_texts(struct verdict *out, struct slice standard, struct slice actual,
+			enum datatype type, const struct tolerance *tolerance,
+			struct findings *findings);
 
 /* The options' tolerance, or NULL if it admits nothing. */
 const struct tolerance *tolerance_in_force(const struct content_options *options);

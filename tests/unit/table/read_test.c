@@ -160,6 +160,32 @@ static void bad_ecsv_says_where_and_why(void **state)
 	check(*state, FORMAT_ECSV, cases, ARRAY_LEN(cases));
 }
 
+/* A cell takes the fast way only if enough text follows it. */
+static void ecsv_cells_are_judged_alike_wherever_they_are(void **state)
+{
+	static const char bytes[] = "0112378999--+..e/:";
+	uint64_t seed = 1;
+
+	for (int round = 0; round < 20000; round++) {
+		const size_t type =
+			DATATYPE_BOOL + random_below(&seed, DATATYPE_FLOAT128 - DATATYPE_BOOL + 1);
+		const size_t len = 1 + random_below(&seed, round % 2 ? 5 : 36);
+		char *const cell = arena_text(*state, len);
+
+		for (size_t i = 0; i < len; i++)
+			cell[i] = bytes[random_below(
+				&seed, random_below(&seed, len) < 2 ? sizeof(bytes) - 1 : 10)];
+		const char *const text =
+			arena_printf(*state, "%s" COLUMN("x", "%s") "x\n%s\n", ECSV(""),
+				     datatype_name((enum datatype)type), cell);
+
+		assert_string_equal(
+			read_as(*state, FORMAT_ECSV, arena_printf(*state, "%s#%99s", text, "")),
+			read_as(*state, FORMAT_ECSV, text));
+		arena_reset(*state);
+	}
+}
+
 static void column_text_is_a_table(void **state)
 {
 	static const struct example cases[] = {
@@ -267,6 +293,7 @@ int main(void)
 		UNIT_TEST(bad_csv_says_where_and_why),
 		UNIT_TEST(ecsv_cells_have_their_column_types),
 		UNIT_TEST(bad_ecsv_says_where_and_why),
+		UNIT_TEST(ecsv_cells_are_judged_alike_wherever_they_are),
 		UNIT_TEST(column_text_is_a_table),
 		UNIT_TEST(first_bytes_come_before_the_suffix),
 		UNIT_TEST(large_files_keep_their_rows_and_lines),

@@ -57,14 +57,16 @@ static void the_fast_ways_agree_with_the_plain_one(void **state)
 	uint64_t seed = 1;
 
 	for (int round = 0; round < 100000; round++) {
-		const size_t len = random_below(&seed, 90);
-		const size_t variety = sizeof(bytes) - 1 - (random_below(&seed, 4) > 0);
+		const size_t len = random_below(&seed, 200);
+		const size_t variety = sizeof(bytes) - 1 - random_below(&seed, 3);
 		const char delimiter = ",;\t "[random_below(&seed, 4)];
 		char *const text = arena_text(*state, len);
 		struct slice fields[ROOM], plain_fields[ROOM];
 
 		for (size_t i = 0; i < len; i++)
 			text[i] = bytes[random_below(&seed, variety)];
+		if (len > 0)
+			text[random_below(&seed, len)] = '\n';
 		const struct slice row = { text, len };
 		const struct split plain =
 			split_row_plainly(row, delimiter, plain_fields, ROOM, &plain_scratch);

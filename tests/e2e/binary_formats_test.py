@@ -1,0 +1,211 @@
+"""ttdiff on FITS and HDF5 files, as astropy and h5py write them."""
+
+import gzip
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+
+from harness import BIN, ProgramTest
+
+PYTHON = "/usr/bin/python3"
+
+# Each script writes `plain`, and a file for each of CHANGES, in which v() gives its second value.
+WRITE_EACH = """
+for change in ["plain", *CHANGES]:
+    write(change, lambda name, usual, changed: changed if name == change else usual)
+"""
+
+FITS_SCRIPT = """
+import numpy as np
+from astropy.io import fits
+from astropy.table import MaskedColumn, Table
+
+def write(path, v):
+    table = Table({
+        "id": np.array(v("order", [1, 2], [2, 1]), v("type", "i2", "i4")),
+        "big": np.array([2**64 - 1, v("big", 2**63, 2**63 + 1)], "u8")[::v("order", 1, -1)],
+        "e": np.array([v("float", 0.1, 0.11), v("inf", np.inf, np.nan)], "f4")[::v("order", 1, -1)],
+        "s": [v("string", "a", "b"), "a"],
+        "ok": [True, v("bool", True, False)],
+        "vec": [[1.0, v("vector", 2.0, 2.5)], [1.0, 2.0]],
+        "z": [1j, v("complex", 1j, 2j)],
+        "m": MaskedColumn([7, 7], mask=[False, v("mask", False, True)])},
+        meta={"EXTNAME": "EVENTS", "NOTE": "it's " + "x" * 90 + v("long", "a", "b")})
+    table["e"].unit = v("unit", "TeV", "GeV")
+    primary = fits.PrimaryHDU(np.array([[1, 2, 3], [4, v("pixel", 5, 65535), 6]], "u2"))
+    primary.header["GAIN"] = (v("keyword", 1.5, 2.5), v("comment", "volts", "amps"))
+    primary.header["HISTORY"] = v("history", "one", "two")
+    ramp = np.array([[1, 9, 3, 7, 2, 9, 4, 5, 8, v("quantized", 1, 6)]], "f4")
+    hdus = [primary, fits.table_to_hdu(table),
+            fits.BinTableHDU.from_columns(
+                [fits.Column("v", "PJ()", array=[[1, 2], v("varying", [3], [3, 4])])]),
+            fits.TableHDU.from_columns([fits.Column("a", "I5", array=[v("ascii", 1, 2)])]),
+            fits.CompImageHDU(np.ones((1, 4), "f4"), compression_type="GZIP_1", quantize_level=0),
+            fits.CompImageHDU(ramp, name="SKY"),
+            fits.ImageHDU(np.zeros(v("shape", (2, 3), (3, 2))), name="FLAT")]
+    fits.HDUList(hdus + v("extra", [], [fits.ImageHDU(name="FLAT")])).writeto(path)
+
+groups = fits.GroupData(np.zeros((2, 1, 3), "f4"), parnames=["a"], pardata=[1.0], bitpix=-32)
+fits.GroupsHDU(groups).writeto("unsupported")
+"""
+
+FITS_CHANGES = {
+    "type": "EVENTS, datatype of column id: standard int16, actual int32",
+    "big": "EVENTS, row 2, column big: standard 9223372036854775808, actual 9223372036854775809",
+    "float": "EVENTS, row 1, column e: standard 0.1, actual 0.11",
+    "inf": "EVENTS, row 2, column e: standard inf, actual nan",
+    "string": "EVENTS, row 1, column s: standard a, actual b",
+    "bool": "EVENTS, row 2, column ok: standard True, actual False",
+    "vector": "EVENTS, row 1, column vec[1]: standard 2, actual 2.5",
+    "complex": "EVENTS, row 2, column z[1]: standard 1, actual 2",
+    "mask": "EVENTS, row 2, column m: standard 7, actual (empty)",
+    "unit": "EVENTS, unit of column e: standard TeV, actual GeV",
+    "long": f"""EVENTS, header NOTE: standard "it's {'x' * 90}a", actual""",
+    "pixel": "PRIMARY[1,1]: standard 5, actual 65535",
+    "keyword": "PRIMARY, header GAIN: standard 1.5, actual 2.5",
+    "comment": 'PRIMARY, header comments.GAIN: standard "volts", actual "amps"',
+    "history": 'PRIMARY, header HISTORY[0]: standard "one", actual "two"',
+    "varying": "HDU 2, row 2, column v[1]: only in the actual: 4",
+    "ascii": "HDU 3, row 1, column a: standard 1, actual 2",
+    "quantized": "SKY[0,9]: standard ",
+    "shape": "FLAT: standard an array of shape (2, 3), actual an array of shape (3, 2)",
+    "extra": "FLAT #2: only in the actual: a header with no data",
+    "order": "EVENTS, row 1, column id: standard 1, actual 2",
+}
+
+HDF5_SCRIPT = """
+import h5py
+import numpy as np
+
+def write(path, v):
+    with h5py.File(path, "w") as f:
+        f.attrs["n"] = [[1, 2], [3, v("attribute", 4, 5)]]
+        f.attrs["raw"] = np.bytes_(v("bytes", b"\\xff", b"\\xfe"))
+        f.create_dataset("g/x", data=[[1.0, np.nan], [v("float", 0.1, 0.11), 4]],
+                         dtype=v("type", ">f8", "f4"), compression="gzip")
+        f["g/x"].attrs["unit"] = v("unit", "m", "km")
+        f["g/loop"] = f["g"]
+        f["big"] = v("big", -2**63, -2**63 + 1)
+        f["half"] = np.array([v("half", 1, 2)], "f2")
+        f["words"] = ["a", v("string", "b", "c")]
+        f["ok"] = [v("bool", True, False)]
+        f["zeros"] = np.zeros(v("shape", (0, 2), (0, 3)))
+        f["blob"] = np.void(v("opaque", b"ab", b"ac"))
+        f["link"] = h5py.SoftLink(v("link", "/a", "/b"))
+        f["out"] = h5py.ExternalLink(v("external", "a.h5", "b.h5"), "/x")
+        f["type"] = np.dtype(v("named", "i4", "i8"))
+        f.create_dataset("color", data=[v("enum", 0, 1)], dtype=h5py.enum_dtype({"R": 0, "G": 1}))
+        f.create_dataset("ragged", (1,), h5py.vlen_dtype("i2"))[0] = [1, v("ragged", 2, 3)]
+        f.create_dataset("ref", (1,), h5py.ref_dtype)[0] = f[v("reference", "ok", "big")].ref
+        rows = [(1, (v("nested", 2.5, 3), b"x")), (2, (0, b"y"))]
+        f["rows"] = np.array(rows[::v("order", 1, -1)],
+                             [("id", "u1"), ("at", [("p", "f4"), ("q", "S2")])])
+        if v("extra", False, True):
+            f.create_group("more")
+
+with h5py.File("unsupported", "w") as f:
+    layout = h5py.VirtualLayout((1,), "i4")
+    layout[:] = h5py.VirtualSource("missing.h5", "x", (1,))
+    f.create_virtual_dataset("v", layout)
+"""
+
+HDF5_CHANGES = {
+    "attribute": "/, attribute n[1][1]: standard 4, actual 5",
+    "bytes": "/, attribute raw: standard",
+    "float": "/g/x[1,0]: standard 0.1, actual 0.11",
+    "type": "/g/x, datatype: standard float64, actual float32",
+    "unit": '/g/x, attribute unit: standard "m", actual "km"',
+    "big": "/big: standard -9223372036854775808, actual -9223372036854775807",
+    "half": "/half[0]: standard 1, actual 2",
+    "string": "/words[1]: standard b, actual c",
+    "bool": "/ok[0]: standard True, actual False",
+    "shape": "/zeros: standard an array of shape (0, 2), actual an array of shape (0, 3)",
+    "opaque": "/blob: standard 6162, actual 6163",
+    "link": '/link, link target: standard "/a", actual "/b"',
+    "external": '/out, link file: standard "a.h5", actual "b.h5"',
+    "named": "/type, datatype of column value: standard int32, actual int64",
+    "enum": "/color[0]: standard R, actual G",
+    "ragged": "/ragged[0][1]: standard 2, actual 3",
+    "reference": "/ref[0]: standard /ok, actual /big",
+    "nested": "/rows, row 1, column at p: standard 2.5, actual 3",
+    "extra": "/more: only in the actual: a group",
+    "order": "/rows, row 1, column id: standard 1, actual 2",
+}
+
+
+class BinaryFormat:
+    """The tests of either format. Without its library, they check that files are refused."""
+
+    @classmethod
+    def setUpClass(cls):
+        scratch = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(scratch.cleanup)
+        cls.files = Path(scratch.name)
+        answer = subprocess.run([BIN / "ttkit-read", cls.form, os.devnull], capture_output=True,
+                                text=True, check=False)
+        cls.has_library = "built without" not in answer.stderr
+        cls.has_writer = os.access(PYTHON, os.X_OK) and subprocess.run(
+            [PYTHON, "-c", f"import {cls.writer}"], capture_output=True,
+            check=False).returncode == 0
+        if cls.has_library and cls.has_writer:
+            script = f"{cls.script}\nCHANGES = {list(cls.changes)}\n{WRITE_EACH}"
+            subprocess.run([PYTHON, "-c", script], cwd=cls.files, check=True)
+
+    def sample(self, name):
+        if not self.has_library:
+            self.skipTest(f"ttkit was built without {self.library}")
+        if not self.has_writer:
+            self.skipTest(f"{PYTHON} lacks {self.writer}")
+        return self.files / name
+
+    def diff(self, actual, *options, status, **more):
+        return self.call("ttdiff", "--format", self.form, *options, self.sample("plain"), actual,
+                         status=status, **more)
+
+    def test_a_file_that_cannot_be_read_is_refused_with_the_cause(self):
+        self.write({"a": "text\n"})
+        cause = "cannot be read as" if self.has_library else f"built without {self.library}"
+        self.assertIn(cause, self.call("ttdiff", "--format", self.form, "a", "a", status=2).stderr)
+
+    def test_every_change_is_found_and_named(self):
+        for name, expected in self.changes.items():
+            with self.subTest(name):
+                self.assertIn(expected, self.diff(self.sample(name), status=1).stdout)
+
+    def test_a_file_equals_itself_through_a_pipe(self):
+        self.diff("-", stdin=self.sample("plain").read_bytes(), status=0)
+
+    def test_a_tolerance_and_keys_apply(self):
+        self.diff(self.sample("float"), "--abs", "0.02", status=0)
+        self.diff(self.sample("big"), "--abs", "0.5", status=1)
+        self.diff(self.sample("order"), "--key", "id", status=0)
+        self.assertIn("no table", self.diff(self.sample("plain"), "--key", "q", status=2).stderr)
+
+    def test_what_cannot_be_compared_is_refused(self):
+        self.assertIn("not supported", self.diff(self.sample("unsupported"), status=2).stderr)
+        self.write({"cut": self.sample("plain").read_bytes()[:-2000]})
+        self.assertIn("cut: ", self.diff("cut", status=2).stderr)
+
+    def test_in_a_directory_the_first_bytes_give_the_format(self):
+        self.write({"old/data": self.sample("plain").read_bytes(),
+                    "new/data": self.sample("float").read_bytes()})
+        self.assertIn(self.changes["float"], self.call("ttdiff", "old", "new", status=1).stdout)
+
+
+class Fits(BinaryFormat, ProgramTest):
+    form, library, writer = "fits", "cfitsio", "astropy"
+    script, changes = FITS_SCRIPT, FITS_CHANGES
+
+    def test_a_name_is_taken_literally_and_gzip_is_undone(self):
+        self.write({"-a[1].fits.gz": gzip.compress(self.sample("plain").read_bytes())})
+        self.diff("./-a[1].fits.gz", status=0)
+
+    def test_bytes_after_the_last_hdu_are_refused(self):
+        self.write({"long": self.sample("plain").read_bytes() + b"x" * 2880})
+        self.assertIn("not a whole HDU", self.diff("long", status=2).stderr)
+
+
+class Hdf5(BinaryFormat, ProgramTest):
+    form, library, writer = "hdf5", "libhdf5", "h5py"
+    script, changes = HDF5_SCRIPT, HDF5_CHANGES
