@@ -51,7 +51,7 @@ class Forms(PipelineTest):
         self.shell("./solver | ttfilter -u ^w | ttdiff -u ^w -a 0.001 stdout.app", status=1)
 
     def test_a_command_that_fails_is_a_failure_whatever_it_printed(self):
-        for ending, cause in (("exit 3", "exited with status 3"), ("kill -9 $$", "SIGKILL")):
+        for ending, cause in (("exit 3", "exited with status 3"), ("kill -9 $$", "signal 9")):
             done = self.call("ttdiff", "-c", "config.app", "--json", "out.json", "stdout.app",
                              "--run", "./solver", ending, status=1)
             self.assertIn(cause, done.stderr)
@@ -69,7 +69,7 @@ class Forms(PipelineTest):
         self.assertEqual(done.stderr, "aside\n")
 
     def test_a_mistake_is_found_before_the_command_runs(self):
-        for words in ("-a wide stdout.app", "-e 'x{WORD}' stdout.app", "lost"):
+        for words in ("-a wide stdout.app", "-e 'x{LINES many}' stdout.app", "lost"):
             self.shell(f"ttdiff {words} --run touch ran", status=2)
             self.assertFalse((self.folder / "ran").exists())
 

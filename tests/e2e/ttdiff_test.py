@@ -251,7 +251,7 @@ class Trouble(DiffTest):
                 (["old", "folder"], "folder: is a directory"),
                 (["-a", "wide", "old", "new"], "wide"),
                 (["-r", "-1", "old", "new"], "-1"),
-                (["-e", "x{WORD}", "old", "new"], "WORD"),
+                (["-e", "x{LINES many}", "old", "new"], "LINES"),
                 (["-t", "x{ABS}", "old", "new"], "ABS"),
                 (["-c", "lost", "old", "new"], "lost"),
                 (["-c", "bad", "folder", "folder"], "bad:2"),

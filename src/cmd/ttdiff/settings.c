@@ -35,7 +35,8 @@ static void override_tolerance(struct compare_spec *spec, const struct request *
 	/* The first rule that covers a number decides, so typed ones go first. */
 	for (size_t i = 0; i < request->tolerance_rules.len; i++)
 		VEC_PUSH(arena, &rules,
-			 (struct rule_text){ request->tolerance_rules.items[i], IN_FILE("-t") });
+			 (struct rule_text){ request->tolerance_rules.items[i],
+					     AT_LINE("-t", i + 1) });
 	for (size_t i = 0; i < spec->tolerance_rules.len; i++)
 		VEC_PUSH(arena, &rules, spec->tolerance_rules.items[i]);
 	spec->tolerance_rules = rules;
@@ -72,6 +73,10 @@ static int check_spec(const struct job *job, struct error *err)
 	const struct tolerance_rules *rules;
 	struct tolerance tolerance;
 
+	if (!job->spec.format && !job->request.are_folders &&
+	    (job->spec.keys.len || job->spec.along || job->spec.interpolation))
+		return error_set(err, NOWHERE,
+				 "--key, --along and --interpolation need the --format of a table");
 	if (comparer_filter(&filter, job->comparer, &job->spec.filter, err) < 0 ||
 	    spec_tolerance(&tolerance, &job->spec, err) < 0)
 		return -1;

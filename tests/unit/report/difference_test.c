@@ -51,7 +51,7 @@ static void a_long_line_is_cut_around_its_change_and_between_characters(void **s
 			      compared(*state, "éééééééééé old éééééééééé\n",
 				       "éééééééééé new éééééééééé\n", NULL),
 			      0, 12),
-			"@@ -1 +1 @@\n-...ééé old ...\n+...ééé new ...\n");
+			"@@ -1 +1 @@\n-...ééé old é...\n+...ééé new é...\n");
 }
 
 static void a_cut_shows_the_offending_number_and_not_the_first_that_differs(void **state)
