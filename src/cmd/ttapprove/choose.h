@@ -1,0 +1,31 @@
+/* choose.h: the tests and changes that a command line names. */
+#ifndef CMD_TTAPPROVE_CHOOSE_H
+#define CMD_TTAPPROVE_CHOOSE_H
+
+#include "approve/batch.h"
+#include "approve/catalog.h"
+
+enum { ID_DIGITS = 12 };
+
+/* A change's or a family's id as it is shown. */
+struct id_text {
+	char digits[ID_DIGITS + 1];
+};
+struct id_text id_text(uint64_t id);
+
+/* Keep the results that `names` name.  A name is a test's id, its path in the suite, the start of
+ * either up to a slash, or a file or folder that holds its standards.  One that is none of these is
+ * an error. */
+int choose_tests(struct results *results, const struct strings *names, struct arena *arena,
+		 struct error *err);
+
+/* Add the changes that `prefixes` name: each starts the id of one change or family.  A prefix may
+ * also name a change of an output that can no longer be approved, which adds to `refusals`. */
+int choose_changes(struct change_ids *chosen, struct strings *refusals,
+		   const struct catalog *catalog, const struct strings *prefixes,
+		   struct arena *arena, struct error *err);
+
+void choose_family(struct change_ids *chosen, const struct change_family *family,
+		   struct arena *arena);
+
+#endif
