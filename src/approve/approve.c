@@ -69,7 +69,7 @@ struct approval_outcome approve_results(const struct results *results, bool whol
 				arena, &passed_over,
 				arena_printf(arena, "%s: not approved: %s", result->id, obstacle));
 		if (!obstacle)
-			batch_add_result(&batch, result);
+			batch_add_result(&batch, result, whole);
 	}
 	batch_write(&batch);
 	struct approval_outcome outcome = batch_outcome(&batch);

@@ -99,7 +99,7 @@ static int plan_output(struct batch *batch, struct test_output subject,
 		if (approved[i])
 			file.changes_hash = hash_more(file.changes_hash, change_id_bytes(&id));
 	}
-	if (count == 0 && !(batch->whole && output->state == OUTPUT_SAME))
+	if (count == 0 && output->state != OUTPUT_SAME)
 		return 0;
 	if (output->actual) {
 		const int effect = edit_standard(&file.content, &review, approved, batch->whole,
@@ -147,54 +147,34 @@ void batch_add(struct batch *batch, struct test_output subject, const struct cha
 	arena_reset(batch->scratch);
 }
 
-void batch_add_result(struct batch *batch, const struct result *result)
+void batch_add_result(struct batch *batch, const struct result *result, bool rewrites_same)
 {
 	for (size_t i = 0; i < result->outputs.len; i++) {
 		const struct output *output = result->outputs.items[i];
 
-		if (batch->whole || output->state != OUTPUT_SAME)
+		if (output->state != OUTPUT_SAME || (rewrites_same && output->destination))
 			batch_add(batch, (struct test_output){ result, output }, NULL);
 	}
 }
 
-/* Threads each take every `step`th item of a batch. */
-struct shares {
-	struct batch *batch;
-	size_t step;
-	char **failures; /* of each item: a message on the heap, or NULL */
-};
-
-static void share_out(void (*work)(void *shares, size_t first), struct batch *batch, size_t count,
-		      char **failures)
-{
-	struct shares shares = { batch, MIN(count, MOST_WRITERS), failures };
-
-	if (count > 0)
-		run_in_parallel(work, &shares, shares.step);
-}
-
-static void note_share(void *context, size_t first)
-{
-	const struct shares *shares = context;
-	struct arena *arena = arena_new();
-	struct error ignored;
-
-	/* A run directory may be read-only.  Without the note, the next approval asks for a run. */
-	for (size_t i = first; i < shares->batch->partials.len; i += shares->step) {
-		const struct partial_approval *partial = &shares->batch->partials.items[i];
-
-		if (!partial->file->refusal)
-			pending_note_partial(partial->subject, partial->file->content, arena,
-					     &ignored);
-		arena_reset(arena);
-	}
-	arena_free(arena);
-}
-
 void batch_note_partials(struct batch *batch)
 {
-	share_out(note_share, batch, batch->partials.len, NULL);
+	for (size_t i = 0; i < batch->partials.len; i++) {
+		const struct partial_approval *partial = &batch->partials.items[i];
+
+		if (!partial->file->refusal)
+			pending_note_partial(partial->subject, partial->file->content,
+					     batch->scratch);
+		arena_reset(batch->scratch);
+	}
 }
+
+/* Threads each take every `step`th file. */
+struct shares {
+	const struct batch *batch;
+	size_t step;
+	char **failures; /* of each file: a message on the heap, or NULL */
+};
 
 static int change_file(const struct planned_file *file, struct arena *arena, struct error *err)
 {
@@ -226,8 +206,10 @@ static void write_share(void *context, size_t first)
 void batch_write(struct batch *batch)
 {
 	char **failures = ARENA_ARRAY(batch->arena, char *, batch->files.len);
+	struct shares shares = { batch, MIN(batch->files.len, MOST_WRITERS), failures };
 
-	share_out(write_share, batch, batch->files.len, failures);
+	if (shares.step > 0)
+		run_in_parallel(write_share, &shares, shares.step);
 	for (size_t i = 0; i < batch->files.len; i++) {
 		if (failures[i])
 			batch->files.items[i]->refusal = arena_strdup(batch->arena, failures[i]);

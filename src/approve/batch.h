@@ -52,8 +52,8 @@ bool change_ids_contain(const struct change_ids *ids, uint64_t id);
 /* Plan to approve an output's changes: those in `chosen`, or all if it is NULL. */
 void batch_add(struct batch *batch, struct test_output subject, const struct change_ids *chosen);
 
-/* Plan to approve all of a result. */
-void batch_add_result(struct batch *batch, const struct result *result);
+/* Plan to approve all of a result.  In a `whole` batch, outputs that agree may be stored too. */
+void batch_add_result(struct batch *batch, const struct result *result, bool rewrites_same);
 
 /* Let later approvals know the standards that keep some changes.  Do this before they change. */
 void batch_note_partials(struct batch *batch);

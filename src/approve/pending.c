@@ -17,41 +17,27 @@ const char *why_not_approvable(const struct result *result)
 	return result->verdict == VERDICT_SKIP ? "it was skipped" : NULL;
 }
 
-static const char *ledger_path(const struct output *output, struct arena *arena)
+/* The empty file that vouches for `content`.  Tests with equal standards share the run's copy. */
+static const char *note_path(struct test_output subject, struct slice content, struct arena *arena)
 {
-	return arena_printf(arena, "%s.approved", output->standard_copy);
+	const uint64_t output_hash =
+		hash_more(hash_bytes(slice_of(subject.result->id)), slice_of(subject.output->name));
+
+	return arena_printf(arena, "%s.approved-%016" PRIx64, subject.output->standard_copy,
+			    hash_more(output_hash, content));
 }
 
-static const char *ledger_line(struct test_output subject, struct slice content,
-			       struct arena *arena)
+void pending_note_partial(struct test_output subject, struct slice content, struct arena *arena)
 {
-	return arena_printf(arena, "%016" PRIx64 "\n",
-			    hash_more(hash_bytes(slice_of(subject.result->id)), content));
+	struct error ignored;
+
+	if (subject.output->standard_copy)
+		file_write(note_path(subject, content, arena), slice_of(""), &ignored);
 }
 
-/* A ledger that cannot be read vouches for nothing. */
-static const char *ledger_text(const struct output *output, struct arena *arena)
+static bool is_noted(struct test_output subject, struct slice content, struct arena *arena)
 {
-	struct slice text;
-	struct error unread;
-
-	if (!output->standard_copy ||
-	    file_read(&text, ledger_path(output, arena), arena, &unread) < 0)
-		return "";
-	return text.ptr;
-}
-
-int pending_note_partial(struct test_output subject, struct slice content, struct arena *arena,
-			 struct error *err)
-{
-	const struct output *output = subject.output;
-
-	if (!output->standard_copy)
-		return 0;
-	const char *text = arena_printf(arena, "%s%s", ledger_text(output, arena),
-					ledger_line(subject, content, arena));
-
-	return file_replace(ledger_path(output, arena), slice_of(text), err);
+	return subject.output->standard_copy && file_exists(note_path(subject, content, arena));
 }
 
 static int read_side(struct side *side, const char *path, struct arena *arena, struct error *err)
@@ -85,7 +71,7 @@ static int read_compared(struct side *side, struct test_output subject, struct a
 				 "is gone since the run; run %s again", subject.result->id);
 	if (read_side(side, output->standard, arena, err) < 0)
 		return -1;
-	if (output->state != OUTPUT_SAME && !is_as_run(output, side->text))
+	if (!is_as_run(output, side->text))
 		return refuse_changed(subject, output->standard, err);
 	return 0;
 }
@@ -109,8 +95,7 @@ static int read_standard(struct side *side, struct test_output subject, enum rev
 			return -1;
 		if (!is_absence_marker(output, side->text))
 			return is_as_run(output, side->text) ||
-			       strstr(ledger_text(output, arena),
-				      ledger_line(subject, side->text, arena));
+			       is_noted(subject, side->text, arena);
 	}
 	return read_compared(side, subject, arena, err) < 0 ? -1 : 1;
 }

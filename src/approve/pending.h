@@ -1,7 +1,7 @@
 /* pending.h: what is left to approve of one output of a run, given the suite as it is now.
  *
  * A standard must be as the run saw it, or as an approval of some of this output's changes left it.
- * Those approvals are noted in a ledger beside the run's copy of the standard. */
+ * Those approvals are noted beside the run's copy of the standard. */
 #ifndef APPROVE_PENDING_H
 #define APPROVE_PENDING_H
 
@@ -26,9 +26,9 @@ enum review_basis {
 int pending_review(struct review *out, struct test_output subject, enum review_basis basis,
 		   struct comparer *comparer, struct arena *arena, struct error *err);
 
-/* Note that its standard is about to hold `content`, which leaves changes to approve. */
-int pending_note_partial(struct test_output subject, struct slice content, struct arena *arena,
-			 struct error *err);
+/* Note that its standard is about to hold `content`, which leaves changes to approve.  If the run
+ * directory is read-only, approving those will take another run. */
+void pending_note_partial(struct test_output subject, struct slice content, struct arena *arena);
 
 /* Why none of a result's outputs is ever approved, or NULL. */
 const char *why_not_approvable(const struct result *result);

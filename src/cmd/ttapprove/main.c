@@ -1,17 +1,14 @@
 /* ttapprove: review the changes that ttrun found, and make standards of them. */
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/escape.h"
-#include "base/file.h"
 #include "base/path.h"
 #include "base/write.h"
 #include "cmd/options.h"
 #include "cmd/ttapprove/choose.h"
+#include "cmd/ttapprove/load.h"
 #include "cmd/ttapprove/patch.h"
 #include "cmd/ttapprove/prompt.h"
-#include "model/history.h"
-#include "suite/suite.h"
 
 enum { MOST_FILES_LISTED = 20 };
 
@@ -77,49 +74,18 @@ static struct request read_request(int argc, char **argv, struct arena *arena)
 	return request;
 }
 
-/* As ttrun finds it.  A test's name that is no path counts for nothing. */
-static const char *find_root(const struct request *request, struct arena *arena)
-{
-	const char *home = getenv("TEXTTEST_HOME");
-	const char *start = ".";
-
-	if (request->root)
-		return path_absolute(arena, request->root);
-	if (request->tests.len && file_exists(request->tests.items[0]))
-		start = request->tests.items[0];
-	else if (home && *home)
-		return path_absolute(arena, home);
-	return suite_find_root(arena, path_absolute(arena, start));
-}
-
-static int by_id(const void *a, const void *b)
-{
-	return strcmp((*(struct result *const *)a)->id, (*(struct result *const *)b)->id);
-}
-
-static int load_results(struct session *session, struct error *err)
+static int load(struct session *session, struct error *err)
 {
 	const struct request *request = &session->request;
-	struct results *results = &session->results;
-	struct arena *arena = session->arena;
-	struct record record;
+	const struct results_source source = { request->root, request->run_dir,
+					       request->tests.len ? request->tests.items[0] :
+								    NULL };
 
-	session->root = find_root(request, arena);
-	if (!is_folder(session->root))
-		return error_set(err, IN_FILE(session->root), "is not a folder");
-	if (request->run_dir) {
-		if (record_read(&record, path_absolute(arena, request->run_dir), session->root,
-				arena, err) < 0)
-			return -1;
-		*results = record.results;
-	} else if (history_latest(results, session->root, arena, err) < 0) {
+	if (load_results(&session->results, &session->root, &source, session->arena, err) < 0)
 		return -1;
-	}
-	if (results->len == 0)
-		return error_set(err, IN_FILE(request->run_dir ? request->run_dir : session->root),
-				 "no test has a result; run ttrun first");
-	qsort(results->items, results->len, sizeof(*results->items), by_id);
-	return request->tests.len ? choose_tests(results, &request->tests, arena, err) : 0;
+	return request->tests.len ?
+		       choose_tests(&session->results, &request->tests, session->arena, err) :
+		       0;
 }
 
 static bool has_changed_output(const struct result *result)
@@ -138,7 +104,7 @@ static void mention_unapprovable(struct session *session, bool are_asked_for)
 		const struct result *result = session->results.items[i];
 		const char *reason = why_not_approvable(result);
 
-		if (!reason || !(has_changed_output(result) || result->was_cut_short))
+		if (!reason || !has_changed_output(result))
 			continue;
 		const char *text =
 			arena_printf(session->arena, "%s: not approved: %s", result->id, reason);
@@ -212,7 +178,7 @@ static int plan(struct session *session, struct error *err)
 		return plan_chosen(session, err);
 	for (size_t i = 0; i < session->results.len; i++)
 		if (!why_not_approvable(session->results.items[i]))
-			batch_add_result(&session->batch, session->results.items[i]);
+			batch_add_result(&session->batch, session->results.items[i], false);
 	return 0;
 }
 
@@ -291,7 +257,7 @@ int main(int argc, char **argv)
 	struct arena *arena = arena_new();
 	struct session session = { .request = read_request(argc, argv, arena), .arena = arena };
 	struct error err;
-	const bool is_done = load_results(&session, &err) == 0 && plan(&session, &err) == 0 &&
+	const bool is_done = load(&session, &err) == 0 && plan(&session, &err) == 0 &&
 			     carry_out(&session, &err) == 0;
 	const int status = is_done ? report(&session) : error_report(&err);
 

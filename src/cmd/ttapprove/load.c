@@ -1,0 +1,124 @@
+#include "cmd/ttapprove/load.h"
+
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "model/history.h"
+#include "suite/suite.h"
+
+/* The roots that ttrun may have taken: given the same path, and given none. */
+static struct strings likely_roots(const struct results_source *source, struct arena *arena)
+{
+	const char *home = getenv("TEXTTEST_HOME");
+	struct strings roots = { 0 };
+
+	if (source->root) {
+		strings_add(arena, &roots, path_absolute(arena, source->root));
+		return roots;
+	}
+	if (source->first_test && file_exists(source->first_test))
+		strings_add(arena, &roots, suite_find_root(arena, source->first_test));
+	strings_add(arena, &roots,
+		    home && *home ? path_absolute(arena, home) : suite_find_root(arena, "."));
+	return roots;
+}
+
+/* A TextTest test is its folder.  Once that is deleted or renamed, its last result means nothing.
+ */
+static bool is_of_removed_test(const struct result *result, struct arena *arena)
+{
+	const char *destination =
+		result->outputs.len ? result->outputs.items[0]->destination : NULL;
+
+	return destination && strcmp(result->format, texttest_format.name) == 0 &&
+	       !is_folder(path_folder(arena, destination));
+}
+
+static int load_latest(struct results *out, const char **root, const struct strings *roots,
+		       struct arena *arena, struct error *err)
+{
+	for (size_t i = 0; i < roots->len; i++) {
+		*root = roots->items[i];
+		if (history_latest(out, *root, arena, err) < 0)
+			return -1;
+		if (out->len > 0)
+			return 0;
+	}
+	return error_set(err, IN_FILE(*root),
+			 "no test under this root has a result; run ttrun first");
+}
+
+/* False if the record names standards, and neither they nor the folders for new ones are there. */
+static bool fits_root(const struct record *record, struct arena *arena)
+{
+	bool names_any = false;
+
+	for (size_t i = 0; i < record->results.len; i++) {
+		const struct outputs *outputs = &record->results.items[i]->outputs;
+
+		for (size_t j = 0; j < outputs->len; j++) {
+			const struct output *output = outputs->items[j];
+
+			if (!output->destination || !path_below(record->root, output->destination))
+				continue;
+			if (is_folder(path_folder(arena, output->destination)))
+				return true;
+			names_any = true;
+		}
+	}
+	return !names_any;
+}
+
+/* The run may have been made elsewhere, so the root that it stores is the last to be tried. */
+static int load_run(struct results *out, const char **root, const struct results_source *source,
+		    const struct strings *roots, struct arena *arena, struct error *err)
+{
+	const char *directory = path_absolute(arena, source->run_dir);
+	struct record record;
+
+	for (size_t i = 0; i < roots->len + !source->root; i++) {
+		const bool is_stored = i == roots->len;
+
+		if (record_read(&record, directory, is_stored ? NULL : roots->items[i], arena,
+				err) < 0)
+			return -1;
+		if (fits_root(&record, arena) ||
+		    (is_stored && strings_contain(roots, record.root))) {
+			*out = record.results;
+			*root = record.root;
+			return 0;
+		}
+	}
+	return error_set(err, IN_FILE(source->run_dir),
+			 "its tests are not under %s; give their root with -d", roots->items[0]);
+}
+
+static int by_id(const void *a, const void *b)
+{
+	return strcmp((*(struct result *const *)a)->id, (*(struct result *const *)b)->id);
+}
+
+int load_results(struct results *out, const char **root, const struct results_source *source,
+		 struct arena *arena, struct error *err)
+{
+	const struct strings roots = likely_roots(source, arena);
+	struct results all = { 0 };
+
+	if (source->root && !is_folder(source->root))
+		return error_set(err, IN_FILE(source->root), "is not a folder");
+	if (source->run_dir ? load_run(&all, root, source, &roots, arena, err) < 0 :
+			      load_latest(&all, root, &roots, arena, err) < 0)
+		return -1;
+	*out = (struct results){ 0 };
+	for (size_t i = 0; i < all.len; i++) {
+		if (!is_of_removed_test(all.items[i], arena))
+			VEC_PUSH(arena, out, all.items[i]);
+		else if (source->run_dir)
+			warning(NOWHERE, "%s is passed over, since its folder is not here",
+				all.items[i]->id);
+	}
+	if (out->len > 0)
+		qsort(out->items, out->len, sizeof(*out->items), by_id);
+	return 0;
+}

@@ -1,0 +1,79 @@
+"""ttapprove's questions, through a pseudo-terminal."""
+
+import os
+import pty
+import select
+import signal
+import subprocess
+
+from approval import ApprovalTest
+from harness import SECONDS_PER_COMMAND
+
+PROMPT = b"?]? "
+END_OF_INPUT = "\x04"
+
+
+class Prompts(ApprovalTest):
+    def setUp(self):
+        super().setUp()
+        self.failing_suite({"a": ("old\nk\ne 1\n", "new\nk\ne 2\n"),
+                            "b": ("old\nk\ne 3\n", "new\nk\ne 4\n")})
+
+    def read_screen(self, terminal):
+        """What is shown up to the next question, or to the end."""
+        screen = b""
+        while not screen.endswith(PROMPT):
+            self.assertTrue(select.select([terminal], [], [], SECONDS_PER_COMMAND)[0])
+            try:
+                screen += os.read(terminal, 4096)
+            except OSError:
+                break
+        return screen.decode()
+
+    def converse(self, *answers, status):
+        """Type each answer, or send each signal, and return the screens around them."""
+        terminal, other_end = pty.openpty()
+        self.addCleanup(os.close, terminal)
+        process = subprocess.Popen(["ttapprove", "--color=never"], cwd=self.folder, env=self.env,
+                                   stdin=other_end, stdout=other_end, stderr=other_end)
+        self.addCleanup(process.kill)
+        os.close(other_end)
+        screens = [self.read_screen(terminal)]
+        for answer in answers:
+            if isinstance(answer, signal.Signals):
+                process.send_signal(answer)
+            else:
+                os.write(terminal, answer.encode())
+            screens.append(self.read_screen(terminal))
+        self.assertEqual(process.wait(SECONDS_PER_COMMAND), status, screens)
+        return screens
+
+    def test_each_change_is_asked_about_once(self):
+        screens = self.converse("n\n", "Yes\n", status=1)
+        self.assertIn("2 tests: app:a, app:b", screens[0])
+        self.assertIn("+new", screens[0])
+        self.assertIn("(2/2) Approve these changes", screens[1])
+        self.assertEqual(self.standards("a", "b"), ["old\nk\ne 2\n", "old\nk\ne 4\n"])
+
+    def test_a_family_can_be_taken_one_by_one(self):
+        self.converse("y\n", "e\n", "n\n", "y\n", status=1)
+        self.assertEqual(self.standards("a", "b"), ["new\nk\ne 1\n", "new\nk\ne 4\n"])
+
+    def test_an_unclear_answer_gets_help_and_approves_nothing(self):
+        screens = self.converse("\n", "yikes\n", "v\n", "q\n", status=1)
+        self.assertIn("leave it", screens[1])
+        self.assertIn("leave it", screens[2])
+        self.assertIn("+new", screens[3])
+        self.assertEqual(self.standards("a"), ["old\nk\ne 1\n"])
+
+    def test_all_takes_the_rest(self):
+        self.converse("a\n", status=0)
+        self.ttrun()
+
+    def test_the_end_of_input_keeps_what_was_approved(self):
+        self.converse("y\n", END_OF_INPUT, status=1)
+        self.assertEqual(self.standards("a"), ["new\nk\ne 1\n"])
+
+    def test_being_ended_writes_nothing(self):
+        self.converse("y\n", signal.SIGTERM, status=-signal.SIGTERM)
+        self.assertEqual(self.standards("a"), ["old\nk\ne 1\n"])
