@@ -4,6 +4,7 @@ report_assets =
 
 example_files = \
 	data/demo/rod.c \
+	data/demo/run \
 	data/demo/suite/config.rod \
 	data/demo/suite/testsuite.rod \
 	data/demo/suite/hot_spot/options.rod \

@@ -1,6 +1,7 @@
 # The manual.
 
 dist_man_MANS = \
+	man/ttapprove.1 \
 	man/ttcheck.1 \
 	man/ttdiff.1 \
 	man/ttkit-check.5 \

@@ -529,7 +529,18 @@ ttrun_SOURCES = \
 	src/cmd/ttrun/texttest.c \
 	src/cmd/ttrun/texttest.h
 
-ttapprove_SOURCES =
+ttapprove_SOURCES = \
+	src/cmd/ttapprove/choose.c \
+	src/cmd/ttapprove/choose.h \
+	src/cmd/ttapprove/load.c \
+	src/cmd/ttapprove/load.h \
+	src/cmd/ttapprove/main.c \
+	src/cmd/ttapprove/patch.c \
+	src/cmd/ttapprove/patch.h \
+	src/cmd/ttapprove/prompt.c \
+	src/cmd/ttapprove/prompt.h \
+	src/cmd/ttapprove/show.c \
+	src/cmd/ttapprove/show.h
 
 ttcheck_SOURCES = \
 	src/cmd/ttcheck/arguments.c \

@@ -1,11 +1,17 @@
 # The tests, and the files that they read.
 
 unit_tests = \
+	tests/unit/approve/edit_property_test \
+	tests/unit/approve/edit_test \
 	tests/unit/base/file_test \
 	tests/unit/base/text_test \
 	tests/unit/compare/content_test \
 	tests/unit/compare/text_property_test \
 	tests/unit/compare/text_test \
+	tests/unit/config/from_config_test \
+	tests/unit/config/glob_test \
+	tests/unit/config/ini_test \
+	tests/unit/config/read_test \
 	tests/unit/diff/diff_test \
 	tests/unit/diff/scan_test \
 	tests/unit/expr/expr_test \
@@ -33,6 +39,8 @@ program_tests = \
 	tests/e2e/folders_test.py \
 	tests/e2e/invariants_test.py \
 	tests/e2e/manual_test.py \
+	tests/e2e/ttapprove_prompt_test.py \
+	tests/e2e/ttapprove_test.py \
 	tests/e2e/ttdiff_pipeline_test.py \
 	tests/e2e/ttdiff_test.py \
 	tests/e2e/validators_test.py \
@@ -43,6 +51,7 @@ test_files = \
 	tests/bench/measure.py \
 	tests/bench/run \
 	tests/bench/workloads \
+	tests/bench/cases/approve.py \
 	tests/bench/cases/check.py \
 	tests/bench/cases/diff.py \
 	tests/bench/cases/numeric.py \
@@ -55,10 +64,13 @@ test_files = \
 	tests/conformance/run \
 	tests/conformance/suites.jsonl \
 	tests/conformance/verdict.jsonl \
+	tests/e2e/approval.py \
 	tests/e2e/harness.py \
 	tests/e2e/run \
 	tests/e2e/workflows.py \
 	tests/lint/layers \
 	tests/lint/run \
 	tests/unit/unit.h \
-	tests/unit/compare/texts.h
+	tests/unit/approve/editing.h \
+	tests/unit/compare/texts.h \
+	tests/unit/config/files.h

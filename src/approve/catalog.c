@@ -27,10 +27,11 @@ static struct listed_change *list_new(struct listing *listing, struct change_fam
 {
 	struct arena *arena = listing->arena;
 	struct listed_change *listed = ARENA_NEW(arena, struct listed_change);
-	struct worst_number *worst = &listed->change.worst;
+	struct discrepancy *worst = &listed->change.worst;
 
 	*listed = (struct listed_change){ .change = *change, .index = index };
-	if (worst->standard) {
+	if (worst->is_numeric) {
+		worst->where = arena_strdup(arena, worst->where);
 		worst->standard = arena_strdup(arena, worst->standard);
 		worst->actual = arena_strdup(arena, worst->actual);
 	}

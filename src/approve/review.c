@@ -3,13 +3,13 @@
 #include "base/buffer.h"
 #include "base/hash.h"
 #include "compare/comparer.h"
-#include "compare/text/difference.h"
+#include "compare/text/numbers.h"
 #include "number/scan.h"
 
-bool is_worse_number(const struct worst_number *a, const struct worst_number *b)
+bool is_worse_number(const struct discrepancy *a, const struct discrepancy *b)
 {
-	if (!a->standard || !b->standard)
-		return a->standard != NULL;
+	if (!a->is_numeric || !b->is_numeric)
+		return a->is_numeric;
 	const double a_ratio = deviation_ratio((struct deviation){ a->error, a->limit });
 	const double b_ratio = deviation_ratio((struct deviation){ b->error, b->limit });
 
@@ -45,46 +45,6 @@ static struct slice without_numbers(struct buffer *scratch, struct slice text)
 	return buffer_slice(scratch);
 }
 
-/* The search of one hunk for its worst number. */
-struct search {
-	const struct text_difference *text;
-	struct worst_number worst; /* whose texts do not end where `standard` and `actual` do */
-	struct slice standard, actual;
-};
-
-static void weigh_numbers(void *context, const struct number_pair *pair)
-{
-	struct search *search = context;
-	const struct worst_number number = { pair->standard.text.ptr, pair->actual.text.ptr,
-					     pair->deviation.error, pair->deviation.limit };
-
-	if (!pair->is_close && is_worse_number(&number, &search->worst)) {
-		search->worst = number;
-		search->standard = pair->standard.text;
-		search->actual = pair->actual.text;
-	}
-}
-
-static void weigh_lines(void *context, const struct line_pair *lines)
-{
-	const struct search *search = context;
-
-	text_compare_lines(search->text, lines, weigh_numbers, context);
-}
-
-static struct worst_number worst_of(const struct text_difference *text, const struct hunk *hunk,
-				    struct arena *arena)
-{
-	struct search search = { .text = text };
-
-	text_each_changed_pair(text, hunk, weigh_lines, &search);
-	if (search.worst.standard) {
-		search.worst.standard = arena_string(arena, search.standard);
-		search.worst.actual = arena_string(arena, search.actual);
-	}
-	return search.worst;
-}
-
 static void add_hunks(struct review *review, struct arena *arena)
 {
 	const struct text_difference *text = review->difference.text;
@@ -100,7 +60,7 @@ static void add_hunks(struct review *review, struct arena *arena)
 			.id = hash_pair("hunk", standard, actual),
 			.family = hash_pair("family", without_numbers(&old_words, standard),
 					    without_numbers(&new_words, actual)),
-			.worst = worst_of(text, hunk, arena),
+			.worst = numbers_out_of_tolerance(text, hunk, 1, arena).worst,
 		};
 
 		VEC_PUSH(arena, &review->changes, change);
@@ -115,9 +75,8 @@ static void add_only_change(struct review *review, enum change_kind kind, uint64
 	const struct discrepancy *worst = &review->difference.values.worst;
 	struct change change = { .kind = kind, .id = id, .family = id };
 
-	if (worst->where && worst->is_numeric)
-		change.worst = (struct worst_number){ worst->standard, worst->actual, worst->error,
-						      worst->limit };
+	if (worst->is_numeric)
+		change.worst = *worst;
 	VEC_PUSH(arena, &review->changes, change);
 }
 

@@ -13,17 +13,11 @@ enum change_kind {
 	CHANGE_MISSING,
 };
 
-/* A number out of tolerance.  Its texts are NULL if there is none. */
-struct worst_number {
-	const char *standard, *actual;
-	double error, limit;
-};
-
 struct change {
 	enum change_kind kind;
 	uint64_t id;
 	uint64_t family; /* shared by the hunks that differ only in their numbers */
-	struct worst_number worst;
+	struct discrepancy worst; /* its worst number, if `is_numeric` */
 };
 
 /* An id as the key of a map. */
@@ -49,6 +43,6 @@ int review_compare(struct review *review, struct comparer *comparer, struct aren
 		   struct error *err);
 
 /* Whether `a` is further out than `b`: by its multiple of the limit, then by its error. */
-bool is_worse_number(const struct worst_number *a, const struct worst_number *b);
+bool is_worse_number(const struct discrepancy *a, const struct discrepancy *b);
 
 #endif

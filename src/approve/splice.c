@@ -255,23 +255,40 @@ static bool is_shown(const struct source *source, size_t at, size_t end)
 	return at < end && source->lines[at].role != ROLE_HIDDEN;
 }
 
-static void write_gap(struct writer *writer, struct place end)
+static size_t count_body(const struct source *source, size_t first, size_t end)
+{
+	size_t count = 0;
+
+	for (size_t i = first; i < end; i++)
+		count += source->lines[i].role == ROLE_BODY;
+	return count;
+}
+
+static bool is_body(const struct source *source, size_t at, size_t end)
+{
+	return at < end && source->lines[at].role == ROLE_BODY;
+}
+
+/* Walk both sides of a gap in step. */
+static void merge_gap(struct writer *writer, struct place end)
 {
 	const struct source *standard = &writer->splice->standard;
 	const struct source *actual = &writer->splice->actual;
-	struct place *at = &writer->at;
+	const struct place *at = &writer->at;
+	struct place body_left = { count_body(standard, at->standard, end.standard),
+				   count_body(actual, at->actual, end.actual) };
 
-	if (writer->way != SPLICE_FOLLOW_EVERYWHERE &&
-	    !has_taken(standard, at->standard, end.standard) &&
-	    !has_taken(actual, at->actual, end.actual)) {
-		while (at->standard < end.standard)
-			pass_stored(writer, true);
-		at->actual = end.actual;
-	}
 	while (at->standard < end.standard || at->actual < end.actual) {
+		const bool stored_is_body = is_body(standard, at->standard, end.standard);
+		const bool new_is_body = is_body(actual, at->actual, end.actual);
+		/* A new line waits for the line whose place it takes, if there is one. */
+		const bool waits = writer->way == SPLICE_KEEP_HIDDEN && new_is_body &&
+				   !stored_is_body && body_left.actual <= body_left.standard;
 		const bool shows_stored = is_shown(standard, at->standard, end.standard);
-		const bool shows_new = is_shown(actual, at->actual, end.actual);
+		const bool shows_new = is_shown(actual, at->actual, end.actual) && !waits;
 
+		body_left.standard -= stored_is_body;
+		body_left.actual -= new_is_body && !waits;
 		if (shows_stored)
 			pass_shown_stored(writer);
 		if (shows_new)
@@ -279,6 +296,17 @@ static void write_gap(struct writer *writer, struct place end)
 		if (!shows_stored && !shows_new)
 			pass_hidden(writer, end);
 	}
+}
+
+static void write_gap(struct writer *writer, struct place end)
+{
+	if (writer->way == SPLICE_FOLLOW_EVERYWHERE ||
+	    has_taken(&writer->splice->standard, writer->at.standard, end.standard) ||
+	    has_taken(&writer->splice->actual, writer->at.actual, end.actual))
+		merge_gap(writer, end);
+	while (writer->at.standard < end.standard)
+		pass_stored(writer, true);
+	writer->at.actual = end.actual;
 }
 
 void splice_write(struct buffer *out, const struct splice *splice, enum splice_way way)

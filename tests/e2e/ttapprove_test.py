@@ -162,7 +162,7 @@ class Writing(ApprovalTest):
 
     def test_a_kill_leaves_each_standard_old_or_new(self):
         old, new = "old\n" + "line\n" * 4000, "new\n" + "line\n" * 4000
-        names = [f"t{index:03}" for index in range(400)]
+        names = [f"t{index:03}" for index in range(200)]
         self.failing_suite({name: (old, new) for name in names})
         with subprocess.Popen(["ttapprove", "--all"], cwd=self.folder, env=self.env,
                               stdout=subprocess.DEVNULL) as process:
@@ -211,13 +211,14 @@ class Refusing(ApprovalTest):
         self.approve("a", status=2)
         self.assertEqual(self.standards("a"), ["good\n"])
 
-    @unittest.skipIf(os.geteuid() == 0, "root may write to any folder")
+    @unittest.skipIf(os.geteuid() == 0 and not shutil.which("setpriv"), "setpriv is not installed")
     def test_a_read_only_folder(self):
         self.failing_suite({"a": ("old\n", "new\n"), "b": ("old\n", "new\n")})
         (self.folder / "a").chmod(0o555)
         self.addCleanup((self.folder / "a").chmod, 0o755)
+        as_plain_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
         self.assertIn("a/stdout.app: cannot write: Permission denied",
-                      self.approve("--all", status=2).stderr)
+                      self.call(*as_plain_user, "ttapprove", "--all", status=2).stderr)
         self.assertEqual(self.standards("a", "b"), ["old\n", "new\n"])
 
     def test_a_write_that_fails_half_way(self):

@@ -148,9 +148,10 @@ static void put_tests(const struct viewer *viewer, const struct test_outputs *ou
 		printf(" and %zu more", outputs->len - shown);
 }
 
-static void put_number(const struct worst_number *number)
+static void put_number(const struct viewer *viewer, const struct discrepancy *number)
 {
-	printf("%s became %s, an error of %.3g", number->standard, number->actual, number->error);
+	put_text(arena_printf(viewer->arena, "%s became %s, an error of %.3g", number->standard,
+			      number->actual, number->error));
 	if (number->limit > 0)
 		printf(" where %.3g is allowed", number->limit);
 }
@@ -186,9 +187,9 @@ int show_change(struct viewer *viewer, const struct listed_change *listed, struc
 	putchar('\n');
 	if (show_content(viewer, listed, err) < 0)
 		return -1;
-	if (change->worst.standard) {
+	if (change->worst.limit > 0) {
 		fputs("worst: ", stdout);
-		put_number(&change->worst);
+		put_number(viewer, &change->worst);
 		putchar('\n');
 	}
 	return 0;
@@ -199,9 +200,9 @@ static void put_variant(const struct viewer *viewer, const struct listed_change 
 {
 	printf("%s in ", id_text(listed->change.id).digits);
 	put_tests(viewer, &listed->outputs, usual, 1);
-	if (listed->change.worst.standard) {
+	if (listed->change.worst.is_numeric) {
 		fputs(": ", stdout);
-		put_number(&listed->change.worst);
+		put_number(viewer, &listed->change.worst);
 	}
 	putchar('\n');
 }
@@ -226,7 +227,7 @@ int show_family(struct viewer *viewer, const struct change_family *family, struc
 	}
 	if (shown < family->len)
 		printf("  and %zu more\n", family->len - shown);
-	if (family->worst->change.worst.standard) {
+	if (family->worst->change.worst.is_numeric) {
 		fputs("worst: ", stdout);
 		put_variant(viewer, family->worst, name_of(first));
 	}
