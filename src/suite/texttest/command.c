@@ -48,6 +48,15 @@ static int verify_interpreters(bool *is_java, const struct scope *scope, struct 
 	return 0;
 }
 
+static const char *hint_for(const char *written, const char *expanded)
+{
+	if (strchr(expanded, '$'))
+		return " (is the variable set?)";
+	if (strstr(written, "TEXTTEST_HOME"))
+		return " (is it built, and is the root right? -d sets it)";
+	return strchr(expanded, '/') ? "" : " (PATH is not searched)";
+}
+
 int command_verify(const struct application *application, struct error *err)
 {
 	struct arena *arena = application->site->arena;
@@ -73,9 +82,7 @@ int command_verify(const struct application *application, struct error *err)
 	if (is_regular_file(executable) || strstr(executable, "TEXTTEST_SANDBOX"))
 		return 0;
 	return error_set(err, value->at, "the executable '%s' does not exist%s", executable,
-			 strchr(executable, '$') ? " (is the variable set?)" :
-			 strchr(executable, '/') ? "" :
-						   " (PATH is not searched)");
+			 hint_for(value->text, executable));
 }
 
 struct strings command_stems(const struct scope *scope)
