@@ -6,5 +6,6 @@ dist_man_MANS = \
 	man/ttdiff.1 \
 	man/ttkit-check.5 \
 	man/ttkit-formats.5 \
+	man/ttkit-suites.5 \
 	man/ttkit-workflow.5 \
 	man/ttkit.ini.5

@@ -23,13 +23,17 @@ unit_tests = \
 	tests/unit/regex/ecmascript_test \
 	tests/unit/report/difference_test \
 	tests/unit/suite/check_script_test \
+	tests/unit/suite/texttest_arguments_test \
+	tests/unit/suite/texttest_flags_test \
+	tests/unit/suite/texttest_versions_test \
 	tests/unit/table/columns_test \
 	tests/unit/table/interpolate_test \
 	tests/unit/table/read_test \
 	tests/unit/table/select_test \
 	tests/unit/table/split_test \
 	tests/unit/table/tree_test \
-	tests/unit/table/units_test
+	tests/unit/table/units_test \
+	tests/unit/validate/collation_name_test
 
 program_tests = \
 	tests/e2e/binary_formats_test.py \
@@ -39,10 +43,12 @@ program_tests = \
 	tests/e2e/folders_test.py \
 	tests/e2e/invariants_test.py \
 	tests/e2e/manual_test.py \
+	tests/e2e/texttest_suite_test.py \
 	tests/e2e/ttapprove_prompt_test.py \
 	tests/e2e/ttapprove_test.py \
 	tests/e2e/ttdiff_pipeline_test.py \
 	tests/e2e/ttdiff_test.py \
+	tests/e2e/ttrun_start_test.py \
 	tests/e2e/validators_test.py \
 	tests/e2e/workflow_test.py
 

@@ -28,7 +28,7 @@ static void our_options_stay_and_bad_flags_are_named(void **state)
 		{ "ttrun -help --json - -n here", "ttrun --help --json - here" },
 		{ "ttrun --add t --run ls -t -g", "ttrun --add t --run ls -t -g" },
 		{ "ttrun -- -t", "ttrun -- -t" },
-		{ "ttrun -keptmp", "unknown flag '-keptmp'; did you mean '-keeptmp'?" },
+		{ "ttrun -vanila", "unknown flag '-vanila'; did you mean '-vanilla'?" },
 		{ "ttrun -t", "-t needs a value" },
 		{ "ttrun --gx", "--gx is not supported: it is for TextTest's graphical interface" },
 		{ "ttrun -c a,b", "-c with several checkouts is not supported" },
