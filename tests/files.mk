@@ -6,6 +6,7 @@ unit_tests = \
 	tests/unit/base/file_test \
 	tests/unit/base/text_test \
 	tests/unit/compare/content_test \
+	tests/unit/compare/folders_test \
 	tests/unit/compare/text_property_test \
 	tests/unit/compare/text_test \
 	tests/unit/config/from_config_test \

@@ -8,7 +8,7 @@ struct walk {
 	FILE *out;
 	hid_t file;
 	bool only_lists;
-	struct map group_names; /* by address, to know a group that has a second name */
+	struct map names; /* the first path of each object, by the bytes of a reference to it */
 	struct arena *lasting;
 	struct arena *arena; /* for one object */
 	struct tree *attributes; /* of that object */
@@ -38,7 +38,7 @@ static herr_t add_attribute(hid_t owner, const char *name, const H5A_info_t *inf
 	(void)info;
 	if ((attribute < 0 && hdf5_error(walk->err) < 0) ||
 	    hdf5_read_values(&values, attribute, walk->arena, walk->err) < 0 ||
-	    hdf5_values_tree(&value, &values, walk->file, walk->arena, walk->err) < 0)
+	    hdf5_values_tree(&value, &values, &walk->names, walk->arena, walk->err) < 0)
 		return fail_in(walk, "attribute ", name);
 	tree_set(walk->arena, walk->attributes, valid_text(walk->arena, slice_of(name)), value);
 	return 0;
@@ -69,7 +69,7 @@ static int read_dataset(struct part *part, hid_t dataset, struct walk *walk)
 				 "virtual datasets and external storage are not supported");
 	if (hdf5_read_values(values, dataset, walk->arena, walk->err) < 0)
 		return -1;
-	hdf5_values_table(&part->table, values, walk->file, walk->arena);
+	hdf5_values_table(&part->table, values, &walk->names, walk->arena);
 	return 0;
 }
 
@@ -84,7 +84,7 @@ static int read_datatype(struct part *part, hid_t datatype, struct walk *walk)
 		return 0;
 	if (hdf5_type_describe(&none.type, &native, datatype, walk->arena, walk->err) < 0)
 		return -1;
-	hdf5_values_table(&part->table, &none, walk->file, walk->arena);
+	hdf5_values_table(&part->table, &none, &walk->names, walk->arena);
 	return 0;
 }
 
@@ -98,35 +98,45 @@ static void make_link(struct part *part, const char *file, const char *target, s
 		 string_tree(walk->arena, slice_of(target)));
 }
 
-/* The name under which the group was met before, or NULL.  Its members are visited only there. */
-static const char *earlier_name(const H5L_info_t *link, const char *name, struct walk *walk)
+/* The path under which an object was first met, which may be this one.  NULL on failure. */
+static const char *first_name(const char *path, struct walk *walk)
 {
-#if H5_VERSION_GE(1, 12, 0)
-	const struct slice address = { (const char *)&link->u.token, sizeof(link->u.token) };
-#else
-	const struct slice address = { (const char *)&link->u.address, sizeof(link->u.address) };
-#endif
-	const char *const earlier = map_get(&walk->group_names, address);
+	hobj_ref_t reference;
+	const struct slice key = { (const char *)&reference, sizeof(reference) };
 
-	if (!earlier)
-		map_put(walk->lasting, &walk->group_names, arena_slice(walk->lasting, address),
-			arena_strdup(walk->lasting, name));
-	return earlier;
+	if (H5Rcreate(&reference, walk->file, path, H5R_OBJECT, -1) < 0)
+		return NULL;
+	if (!map_get(&walk->names, key))
+		map_put(walk->lasting, &walk->names, arena_slice(walk->lasting, key),
+			arena_strdup(walk->lasting, path));
+	return map_get(&walk->names, key);
 }
 
-static int read_object(struct part *part, const char *path, const H5L_info_t *link,
-		       struct walk *walk)
+/* A reference may point ahead, and the library would search the whole file for each one's name. */
+static herr_t learn_name(hid_t root, const char *name, const H5L_info_t *link, void *context)
+{
+	struct walk *const walk = context;
+
+	(void)root;
+	arena_reset(walk->arena);
+	return link->type != H5L_TYPE_HARD ||
+			       first_name(arena_printf(walk->arena, "/%s", name), walk) ?
+		       0 :
+		       -1;
+}
+
+static int read_object(struct part *part, const char *path, struct walk *walk)
 {
 	const hid_t object = hdf5_hold(walk->arena, H5Oopen(walk->file, path, H5P_DEFAULT));
 
 	if (object < 0)
 		return hdf5_error(walk->err);
 	const H5I_type_t type = H5Iget_type(object);
-	const char *const earlier =
-		type == H5I_GROUP && link ? earlier_name(link, path, walk) : NULL;
+	const char *const first = type == H5I_GROUP ? first_name(path, walk) : NULL;
 
-	if (earlier) {
-		make_link(part, NULL, earlier, walk);
+	/* A group's members are visited only under its first name. */
+	if (first && strcmp(first, path) != 0) {
+		make_link(part, NULL, first, walk);
 		return 0;
 	}
 	if ((type == H5I_DATASET && read_dataset(part, object, walk) < 0) ||
@@ -163,8 +173,8 @@ static herr_t visit(hid_t root, const char *name, const H5L_info_t *link, void *
 
 	(void)root;
 	part.table.meta = walk->attributes = tree_new(walk->arena, TREE_MAP);
-	if ((!link || link->type == H5L_TYPE_HARD ? read_object : read_link)(&part, path, link,
-									     walk) < 0)
+	if (!link || link->type == H5L_TYPE_HARD ? read_object(&part, path, walk) < 0 :
+						   read_link(&part, path, link, walk) < 0)
 		return fail_in(walk, "", path);
 	stored_write_part(walk->out, &part, walk->arena);
 	arena_reset(walk->arena);
@@ -179,7 +189,9 @@ static int walk_file(FILE *out, const char *path, bool only_lists, struct error 
 
 	H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
 	walk.file = hdf5_hold(walk.lasting, H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT));
-	if (walk.file < 0 || visit(walk.file, "", NULL, &walk) < 0 ||
+	if (walk.file < 0 || !first_name("/", &walk) ||
+	    H5Lvisit(walk.file, H5_INDEX_NAME, H5_ITER_INC, learn_name, &walk) < 0 ||
+	    visit(walk.file, "", NULL, &walk) < 0 ||
 	    H5Lvisit(walk.file, H5_INDEX_NAME, H5_ITER_INC, visit, &walk) < 0)
 		result = explain_failure(&walk);
 	arena_free(walk.arena);

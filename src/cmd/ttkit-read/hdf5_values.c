@@ -112,24 +112,18 @@ static struct slice fixed_string(const struct value_type *type, const char *at)
 }
 
 /* The path of the object, since its address says nothing; nothing for a null reference. */
-static void add_reference(struct buffer *text, const char *at, hid_t file)
+static const char *referred_name(const char *at, const struct map *names)
 {
+	const char *const name = map_get(names, (struct slice){ at, sizeof(hobj_ref_t) });
 	hobj_ref_t reference;
 
 	memcpy(&reference, at, sizeof(reference));
-	const ssize_t len = reference ? H5Rget_name(file, H5R_OBJECT, &reference, NULL, 0) : 0;
-
-	if (len > 0) {
-		H5Rget_name(file, H5R_OBJECT, &reference, buffer_reserve(text, (size_t)len),
-			    (size_t)len + 1);
-		text->len += (size_t)len;
-	} else if (reference) {
-		buffer_add_string(text, "(an object with no name)");
-	}
+	return name || !reference ? name : "(an object with no name)";
 }
 
 /* For a type that is neither a number nor made of others. */
-static void add_text(struct buffer *text, const struct value_type *type, const char *at, hid_t file)
+static void add_text(struct buffer *text, const struct value_type *type, const char *at,
+		     const struct map *names)
 {
 	const char *string = NULL;
 
@@ -149,7 +143,7 @@ static void add_text(struct buffer *text, const struct value_type *type, const c
 			add_number(text, type->element, at);
 		break;
 	case VALUE_REFERENCE:
-		add_reference(text, at, file);
+		string = referred_name(at, names);
 		break;
 	default:
 		for (size_t i = 0; i < type->size; i++)
@@ -160,14 +154,14 @@ static void add_text(struct buffer *text, const struct value_type *type, const c
 }
 
 static void add_json(struct buffer *json, const struct value_type *type, const char *at,
-		     hid_t file);
+		     const struct map *names);
 
 /* Nested lists, moving `*at` past their elements. */
 static void add_lists(struct buffer *json, const struct value_type *element, const uint64_t *shape,
-		      size_t rank, const char **at, hid_t file)
+		      size_t rank, const char **at, const struct map *names)
 {
 	if (rank == 0) {
-		add_json(json, element, *at, file);
+		add_json(json, element, *at, names);
 		*at += element->size;
 		return;
 	}
@@ -175,13 +169,13 @@ static void add_lists(struct buffer *json, const struct value_type *element, con
 	for (uint64_t i = 0; i < *shape; i++) {
 		if (i > 0)
 			buffer_add_char(json, ',');
-		add_lists(json, element, shape + 1, rank - 1, at, file);
+		add_lists(json, element, shape + 1, rank - 1, at, names);
 	}
 	buffer_add_char(json, ']');
 }
 
 static void add_members(struct buffer *json, const struct value_type *type, const char *at,
-			hid_t file)
+			const struct map *names)
 {
 	buffer_add_char(json, '{');
 	for (size_t i = 0; i < type->member_count; i++) {
@@ -189,12 +183,13 @@ static void add_members(struct buffer *json, const struct value_type *type, cons
 			buffer_add_char(json, ',');
 		add_json_string(json, slice_of(type->members[i].name));
 		buffer_add_char(json, ':');
-		add_json(json, type->members[i].type, at + type->members[i].offset, file);
+		add_json(json, type->members[i].type, at + type->members[i].offset, names);
 	}
 	buffer_add_char(json, '}');
 }
 
-static void add_json(struct buffer *json, const struct value_type *type, const char *at, hid_t file)
+static void add_json(struct buffer *json, const struct value_type *type, const char *at,
+		     const struct map *names)
 {
 	struct buffer text = { 0 };
 	hvl_t sequence;
@@ -207,30 +202,30 @@ static void add_json(struct buffer *json, const struct value_type *type, const c
 		add_long_double(json, at);
 		break;
 	case VALUE_COMPOUND:
-		add_members(json, type, at, file);
+		add_members(json, type, at, names);
 		break;
 	case VALUE_ARRAY:
-		add_lists(json, type->element, type->shape, type->rank, &at, file);
+		add_lists(json, type->element, type->shape, type->rank, &at, names);
 		break;
 	case VALUE_SEQUENCE:
 		memcpy(&sequence, at, sizeof(sequence));
 		at = sequence.p;
-		add_lists(json, type->element, &(uint64_t){ sequence.len }, 1, &at, file);
+		add_lists(json, type->element, &(uint64_t){ sequence.len }, 1, &at, names);
 		break;
 	default:
-		add_text(&text, type, at, file);
+		add_text(&text, type, at, names);
 		add_json_string(json, buffer_slice(&text));
 		buffer_release(&text);
 	}
 }
 
-int hdf5_values_tree(const struct tree **out, const struct hdf5_values *values, hid_t file,
-		     struct arena *arena, struct error *err)
+int hdf5_values_tree(const struct tree **out, const struct hdf5_values *values,
+		     const struct map *names, struct arena *arena, struct error *err)
 {
 	struct buffer json = { 0 };
 	const char *at = values->data;
 
-	add_lists(&json, values->type, values->shape, values->rank, &at, file);
+	add_lists(&json, values->type, values->shape, values->rank, &at, names);
 	return json_read(out, buffer_finish(&json, arena), NOWHERE, arena, err);
 }
 
@@ -249,7 +244,7 @@ static const void *gather_numbers(const struct member *member, const struct hdf5
 }
 
 static struct column column_of(const struct member *member, const struct hdf5_values *values,
-			       hid_t file, struct arena *arena)
+			       const struct map *names, struct arena *arena)
 {
 	const struct value_type *const type = member->type;
 	const bool is_nested = type->class >= VALUE_COMPOUND;
@@ -263,14 +258,14 @@ static struct column column_of(const struct member *member, const struct hdf5_va
 	for (size_t i = 0; i < values->count; i++) {
 		const char *const at = values->data + i * values->type->size + member->offset;
 
-		(is_nested ? add_json : add_text)(&cells.strings, type, at, file);
+		(is_nested ? add_json : add_text)(&cells.strings, type, at, names);
 		string_cells_end_cell(&cells);
 	}
 	string_cells_finish(&cells, &column, arena);
 	return column;
 }
 
-void hdf5_values_table(struct table *out, const struct hdf5_values *values, hid_t file,
+void hdf5_values_table(struct table *out, const struct hdf5_values *values, const struct map *names,
 		       struct arena *arena)
 {
 	const struct member whole = { "value", 0, values->type };
@@ -281,7 +276,7 @@ void hdf5_values_table(struct table *out, const struct hdf5_values *values, hid_
 	out->columns = ARENA_ARRAY(arena, struct column, out->column_count);
 	for (size_t i = 0; i < out->column_count; i++)
 		out->columns[i] = column_of(is_compound ? &values->type->members[i] : &whole,
-					    values, file, arena);
+					    values, names, arena);
 }
 
 #endif

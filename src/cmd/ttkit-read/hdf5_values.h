@@ -19,12 +19,14 @@ int hdf5_read_shape(struct hdf5_values *out, hid_t object, struct arena *arena, 
 /* Its shape, type and values, which live as long as the arena. */
 int hdf5_read_values(struct hdf5_values *out, hid_t object, struct arena *arena, struct error *err);
 
+/* In these two, `names` has the path of each object, by the bytes of a reference to it. */
+
 /* As a lone value or nested lists. */
-int hdf5_values_tree(const struct tree **out, const struct hdf5_values *values, hid_t file,
-		     struct arena *arena, struct error *err);
+int hdf5_values_tree(const struct tree **out, const struct hdf5_values *values,
+		     const struct map *names, struct arena *arena, struct error *err);
 
 /* As the columns and rows of a table: one column for each member of a compound type, else one. */
-void hdf5_values_table(struct table *out, const struct hdf5_values *values, hid_t file,
+void hdf5_values_table(struct table *out, const struct hdf5_values *values, const struct map *names,
 		       struct arena *arena);
 
 #endif

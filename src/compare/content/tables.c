@@ -41,13 +41,10 @@ static const char *unit_shown(const struct column *column)
 	return *column->unit ? column->unit : "(none)";
 }
 
-static void report_lone_column(struct findings *findings, const struct column *standard,
-			       const struct column *actual)
+static void report_lone_column(struct findings *findings, const struct column *column, bool is_standard)
 {
-	findings_add(
-		findings,
-		arena_printf(findings->scratch, "column %s", (standard ? standard : actual)->name),
-		standard ? "a column" : NULL, actual ? "a column" : NULL);
+	findings_add(findings, arena_printf(findings->scratch, "column %s", column->name),
+		     is_standard ? "a column" : NULL, is_standard ? NULL : "a column");
 }
 
 static int pair_column(struct findings *findings, struct table_pair *tables,
@@ -57,7 +54,7 @@ static int pair_column(struct findings *findings, struct table_pair *tables,
 	const struct column *const actual = table_find(tables->actual.table, standard->name);
 
 	if (!actual) {
-		report_lone_column(findings, standard, NULL);
+		report_lone_column(findings, standard, true);
 		return 0;
 	}
 	VEC_PUSH(findings->arena, &tables->columns,
@@ -98,7 +95,7 @@ static int pair_all_columns(struct findings *findings, struct table_pair *tables
 			return -1;
 	for (size_t i = 0; i < actual->column_count; i++)
 		if (!table_find(standard, actual->columns[i].name))
-			report_lone_column(findings, NULL, &actual->columns[i]);
+			report_lone_column(findings, &actual->columns[i], false);
 	for (size_t i = 1; i < tables->columns.len; i++)
 		is_in_order &=
 			tables->columns.items[i - 1].actual < tables->columns.items[i].actual;
@@ -147,7 +144,7 @@ static int find_guiding_columns(bool *are_there, struct findings *findings,
 		*are_there = table_find(tables->actual.table, names.items[i]) != NULL;
 		if (!*are_there && options->columns.len > 0 &&
 		    !strings_contain(&options->columns, names.items[i]))
-			report_lone_column(findings, guides.items[i], NULL);
+			report_lone_column(findings, guides.items[i], true);
 	}
 	if (!*are_there)
 		findings_note(findings, "the rows cannot be paired off without that column");

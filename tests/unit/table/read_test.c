@@ -62,8 +62,7 @@ static void csv_is_the_same_however_it_was_saved(void **state)
 {
 	static const char *const texts[] = {
 		"x,y\n1.5,a\n2,b\n",
-		"\xef\xbb\xbf"
-		"x,y\r\n1.5,a\r\n2,b",
+		"\xef\xbb\xbfx,y\r\n1.5,a\r\n2,b",
 		"x,y\r1.5,a\r2,b\r",
 		"x;y\n1.5;a\n2;b\n",
 		"x;y\n1,5;a\n2;b\n",
