@@ -1,5 +1,6 @@
 #include "cmd/ttdiff/request.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -142,6 +143,14 @@ static void check_combinations(const struct request *request, const struct typed
 		usage_error("--approve takes one file at a time, not a directory");
 }
 
+static bool is_same_file(const char *path, const char *other)
+{
+	struct stat a, b;
+
+	return path && other && stat(path, &a) == 0 && S_ISREG(a.st_mode) && stat(other, &b) == 0 &&
+	       a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
 static struct difference_style style_for(const struct request *request, const struct typed *typed,
 					 enum color_mode color)
 {
@@ -172,6 +181,9 @@ void request_parse(struct request *request, int argc, char **argv, struct arena 
 
 	take_operands(request, &line.operands);
 	check_combinations(request, &typed);
+	if (is_same_file(request->json, request->standard) ||
+	    is_same_file(request->json, request->actual))
+		usage_error("--json would overwrite '%s', which is being compared", request->json);
 	request->filtered = sides_for(request, typed.filter);
 	request->command_status = is_given(typed.status) ? typed.status : 0;
 	request->style = style_for(request, &typed, line.color);

@@ -1,7 +1,11 @@
 #include "report/difference/line.h"
 
 #include "base/utf8.h"
+#include "compare/text/line_match.h"
 #include "diff/scan.h"
+
+/* Marks cost far more than printing does, so they stop where nobody reads on. */
+enum { MARKED_ROWS = 5000, LONGEST_MARKED_LINE = 1 << 20 };
 
 static void show(struct shown_line *shown, struct slice line, bool hide_carriage_return)
 {
@@ -17,31 +21,39 @@ void line_prepare(struct shown_line *shown, struct slice line, const struct prin
 	show(shown, line, printer->style.harmless);
 }
 
-void lines_prepare(struct shown_line *standard, struct shown_line *actual,
-		   const struct line_pair *row, const struct text_difference *text,
-		   const struct printer *printer)
+static void find_marks(struct shown_line *standard, struct shown_line *actual,
+		       const struct line_pair *lines, const struct text_difference *text)
 {
-	const struct difference_style *style = &printer->style;
-	const bool is_pair = row->standard.len > 0 && row->actual.len > 0;
-	const bool ends_differ = is_pair && slice_ends_with(row->standard, "\r\n") !=
-						    slice_ends_with(row->actual, "\r\n");
-
-	show(standard, row->standard, style->harmless && !ends_differ);
-	show(actual, row->actual, style->harmless && !ends_differ);
-	const bool may_be_cut = style->max_width > 0 &&
-				MAX(standard->text.len, actual->text.len) > style->max_width;
-
-	if (!is_pair || !(may_be_cut || style->palette->is_colored))
-		return;
-	if (text->matcher && mark_offending_numbers(&standard->marks, &actual->marks, row, text)) {
+	if (text->matcher && text->matcher->is_tolerant &&
+	    mark_offending_numbers(&standard->marks, &actual->marks, lines, text)) {
 		standard->focus = (size_t)(standard->marks.items[0].ptr - standard->text.ptr);
 		actual->focus = (size_t)(actual->marks.items[0].ptr - actual->text.ptr);
-		return;
-	}
-	if (style->palette->is_colored)
+	} else {
 		mark_changed_words(&standard->marks, &actual->marks, standard->text, actual->text);
+	}
+}
+
+void lines_prepare(struct shown_line *standard, struct shown_line *actual, const struct row *row,
+		   const struct text_difference *text, const struct printer *printer)
+{
+	const struct difference_style *style = &printer->style;
+	const struct line_pair *lines = &row->lines;
+	const bool is_pair = lines->standard.len > 0 && lines->actual.len > 0;
+	const bool ends_differ = is_pair && slice_ends_with(lines->standard, "\r\n") !=
+						    slice_ends_with(lines->actual, "\r\n");
+
+	show(standard, lines->standard, style->harmless && !ends_differ);
+	show(actual, lines->actual, style->harmless && !ends_differ);
+	if (!is_pair)
+		return;
+	const size_t longest = MAX(standard->text.len, actual->text.len);
+	const bool may_be_cut = style->max_width > 0 && longest > style->max_width;
+
 	if (may_be_cut)
 		standard->focus = actual->focus = common_prefix(standard->text, actual->text);
+	if ((may_be_cut || style->palette->is_colored) && row->pairs_before < MARKED_ROWS &&
+	    longest <= LONGEST_MARKED_LINE)
+		find_marks(standard, actual, lines, text);
 }
 
 size_t line_first_shown(const struct shown_line *line, size_t width)

@@ -4,7 +4,7 @@
 #define REPORT_DIFFERENCE_LINE_H
 
 #include "report/difference/marks.h"
-#include "report/difference/printer.h"
+#include "report/difference/passage.h"
 
 struct shown_line {
 	struct slice text; /* without its LF */
@@ -13,9 +13,8 @@ struct shown_line {
 };
 
 /* Make ready the two lines of a changed row of `text`. */
-void lines_prepare(struct shown_line *standard, struct shown_line *actual,
-		   const struct line_pair *row, const struct text_difference *text,
-		   const struct printer *printer);
+void lines_prepare(struct shown_line *standard, struct shown_line *actual, const struct row *row,
+		   const struct text_difference *text, const struct printer *printer);
 
 /* The same for a line that stands alone. */
 void line_prepare(struct shown_line *shown, struct slice line, const struct printer *printer);

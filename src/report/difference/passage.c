@@ -94,8 +94,9 @@ struct hunk passage_context(const struct passage *passage, size_t index)
 
 struct row_walk {
 	struct slice standard, actual; /* what is left of the hunk */
-	line_visitor *visit;
+	row_visitor *visit;
 	void *context;
+	size_t pairs;
 };
 
 static void visit_lone_lines(struct row_walk *walk, const char *standard_end,
@@ -105,9 +106,9 @@ static void visit_lone_lines(struct row_walk *walk, const char *standard_end,
 	struct slice line;
 
 	while (walk->standard.ptr < standard_end && slice_next_line(&walk->standard, &line))
-		walk->visit(walk->context, &(struct line_pair){ .standard = line, .actual = none });
+		walk->visit(walk->context, &(struct row){ { line, none }, walk->pairs });
 	while (walk->actual.ptr < actual_end && slice_next_line(&walk->actual, &line))
-		walk->visit(walk->context, &(struct line_pair){ .standard = none, .actual = line });
+		walk->visit(walk->context, &(struct row){ { none, line }, walk->pairs });
 }
 
 static void visit_up_to_pair(void *context, const struct line_pair *pair)
@@ -115,12 +116,12 @@ static void visit_up_to_pair(void *context, const struct line_pair *pair)
 	struct row_walk *walk = context;
 
 	visit_lone_lines(walk, pair->standard.ptr, pair->actual.ptr);
-	walk->visit(walk->context, pair);
+	walk->visit(walk->context, &(struct row){ *pair, walk->pairs++ });
 	walk->standard = slice_skip(walk->standard, pair->standard.len);
 	walk->actual = slice_skip(walk->actual, pair->actual.len);
 }
 
-void hunk_each_row(const struct text_difference *text, const struct hunk *hunk, line_visitor *visit,
+void hunk_each_row(const struct text_difference *text, const struct hunk *hunk, row_visitor *visit,
 		   void *context)
 {
 	struct row_walk walk = { line_range_text(text->standard, hunk->standard),

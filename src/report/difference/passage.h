@@ -25,9 +25,17 @@ struct passage passage_of(const struct text_difference *text, size_t first, size
 /* The unchanged lines before hunk `index` of the passage, or after the last if that is `count`. */
 struct hunk passage_context(const struct passage *passage, size_t index);
 
-/* Visit every line of a hunk in order, beside the one that it became or came from.  A side that has
- * none has no bytes. */
-void hunk_each_row(const struct text_difference *text, const struct hunk *hunk, line_visitor *visit,
+/* A changed line, beside the one that it became or came from.  A side that has none has no bytes.
+ */
+struct row {
+	struct line_pair lines;
+	size_t pairs_before; /* the earlier rows of its hunk that have both sides */
+};
+
+typedef void row_visitor(void *context, const struct row *row);
+
+/* Visit every line of a hunk, in order. */
+void hunk_each_row(const struct text_difference *text, const struct hunk *hunk, row_visitor *visit,
 		   void *context);
 
 /* The "@@" line. */

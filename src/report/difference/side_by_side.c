@@ -123,10 +123,12 @@ static void print_row(struct cell *cell, const struct shown_line *left, char sig
 	putc_unlocked('\n', printer->out);
 }
 
-static void print_changed_row(void *context, const struct line_pair *row)
+static void print_changed_row(void *context, const struct row *row)
 {
 	struct cell *cell = context;
-	const char *sign = row->standard.len == 0 ? ">" : row->actual.len == 0 ? "<" : "|";
+	const char *sign = row->lines.standard.len == 0 ? ">" :
+			   row->lines.actual.len == 0	? "<" :
+							  "|";
 	struct shown_line left, right;
 
 	if (!printer_takes_line(cell->printer))

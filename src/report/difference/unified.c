@@ -48,14 +48,14 @@ static void print_verbatim(struct printer *printer, char sign, struct slice line
 	}
 }
 
-static void print_side_of_row(void *context, const struct line_pair *row)
+static void print_side_of_row(void *context, const struct row *row)
 {
 	const struct side_printer *side = context;
 	const struct palette *palette = side->printer->style.palette;
 	const bool is_removed = side->sign == '-';
 	struct shown_line standard, actual;
 
-	if ((is_removed ? row->standard : row->actual).len == 0 ||
+	if ((is_removed ? row->lines.standard : row->lines.actual).len == 0 ||
 	    !printer_takes_line(side->printer))
 		return;
 	lines_prepare(&standard, &actual, row, side->text, side->printer);
