@@ -7,7 +7,9 @@ AM_CPPFLAGS = -include build-config.h -I$(srcdir)/src -I$(srcdir)/tests/unit \
 	-DPKGLIBEXECDIR='"$(pkglibexecdir)"' \
 	$(PCRE2_CFLAGS) $(YAML_CFLAGS) $(JSON_CFLAGS) $(ZLIB_CFLAGS) $(XXHASH_CFLAGS) \
 	$(CFITSIO_CFLAGS) $(HDF5_CFLAGS) $(CMOCKA_CFLAGS)
-AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef \
+# Hidden, or our file_read() would take the place of the one inside cfitsio.
+AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden \
+	-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef \
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wvla \
 	-Wno-missing-field-initializers $(EXTRA_CFLAGS)
 AM_LDFLAGS = -Wl,--as-needed

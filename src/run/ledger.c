@@ -174,6 +174,25 @@ int ledger_add_verdict(struct ledger *ledger, size_t index, enum verdict verdict
 	return status;
 }
 
+bool ledger_has_given_up(const struct ledger *ledger)
+{
+	return ledger->options->after_failure != CARRY_ON && run_status(&ledger->totals) != STATUS_SAME;
+}
+
+int ledger_settle(struct ledger *ledger, const char *reason, struct error *err)
+{
+	enum verdict verdict = VERDICT_BROKEN;
+
+	if (ledger_has_given_up(ledger)) {
+		verdict = ledger->options->after_failure == FAIL_THE_REST ? VERDICT_FAIL : VERDICT_SKIP;
+		reason = "not run, since an earlier test failed";
+	}
+	for (size_t i = 0; i < ledger->cases->len; i++)
+		if (!ledger_has_result(ledger, i) && ledger_add_verdict(ledger, i, verdict, reason, err) < 0)
+			return -1;
+	return 0;
+}
+
 struct run_totals ledger_close(struct ledger *ledger)
 {
 	for (size_t i = 0; i < ledger->cases->len; i++) {

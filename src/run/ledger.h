@@ -43,6 +43,12 @@ int ledger_add(struct ledger *ledger, size_t index, struct slice line, struct er
 int ledger_add_verdict(struct ledger *ledger, size_t index, enum verdict verdict,
 		       const char *reason, struct error *err);
 
+/* Whether a failure has come, and the options say to start nothing after one. */
+bool ledger_has_given_up(const struct ledger *ledger);
+
+/* Give a result to each case that has none: broken for `reason`, unless the run has given up. */
+int ledger_settle(struct ledger *ledger, const char *reason, struct error *err);
+
 /* Report what waited for its turn, tidy the run directory, and give the totals. */
 struct run_totals ledger_close(struct ledger *ledger);
 

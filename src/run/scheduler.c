@@ -37,19 +37,13 @@ static unsigned cores_for(const struct scheduler *self, size_t index)
 	return needs && needs->cores ? needs->cores : 1;
 }
 
-static bool has_given_up(const struct scheduler *self)
-{
-	return self->ledger.options->after_failure != CARRY_ON &&
-	       run_status(&self->ledger.totals) != STATUS_SAME;
-}
-
 /* A case that needs many cores holds up those after it, or it might never get them. */
 static int start_cases(struct scheduler *self, struct error *err)
 {
 	struct slot *slot = self->slots;
 	size_t index;
 
-	while (stop_requests() == 0 && !has_given_up(self) && queue_peek(&self->queue, &index) &&
+	while (stop_requests() == 0 && !ledger_has_given_up(&self->ledger) && queue_peek(&self->queue, &index) &&
 	       self->busy_cores + cores_for(self, index) <= self->jobs) {
 		while (slot->cores > 0)
 			slot++;
@@ -154,33 +148,19 @@ static int wait_for_answers(struct scheduler *self, struct error *err)
 	return 0;
 }
 
-static int settle_the_rest(struct scheduler *self, struct error *err)
-{
-	enum verdict verdict = VERDICT_BROKEN;
-	const char *reason = "it is to run after a test that waits for it, or for itself";
-
-	if (has_given_up(self)) {
-		verdict = self->ledger.options->after_failure == FAIL_THE_REST ? VERDICT_FAIL :
-										 VERDICT_SKIP;
-		reason = "not run, since an earlier test failed";
-	}
-	for (size_t i = 0; i < self->ledger.cases->len; i++)
-		if (!ledger_has_result(&self->ledger, i) &&
-		    ledger_add_verdict(&self->ledger, i, verdict, reason, err) < 0)
-			return -1;
-	return 0;
-}
-
 static int schedule(struct scheduler *self, struct error *err)
 {
 	for (;;) {
 		if (start_cases(self, err) < 0)
 			return -1;
 		if (self->busy_cores == 0)
-			return stop_requests() > 0 ? 0 : settle_the_rest(self, err);
+			break;
 		if (wait_for_answers(self, err) < 0)
 			return -1;
 	}
+	if (stop_requests() > 0)
+		return 0;
+	return ledger_settle(&self->ledger, "the tests that it is to run after wait for each other", err);
 }
 
 int run_cases(struct run_totals *out, const struct cases *cases, const struct run_options *options,

@@ -1,0 +1,101 @@
+#include "run/merge.h"
+
+#include "base/folder.h"
+#include "run/ledger.h"
+
+static int check_part(const struct merge *merge, size_t index, struct error *err)
+{
+	const struct record *first = &merge->parts.items[0];
+	const struct record *part = &merge->parts.items[index];
+	const struct location at = IN_FILE(part->directory);
+
+	if (part->shard_count != first->shard_count || part->selection != first->selection)
+		return error_set(err, at, "is not a shard of the same tests as %s", first->directory);
+	for (size_t i = 0; part->shard && i < index; i++)
+		if (merge->parts.items[i].shard == part->shard)
+			return error_set(err, at, "shard %u/%u is given twice", part->shard, part->shard_count);
+	if (part->results.len != part->planned)
+		return error_set(err, at, "the run is unfinished: it has %zu of %zu results", part->results.len, part->planned);
+	return 0;
+}
+
+static bool has_shard(const struct merge *merge, unsigned shard)
+{
+	for (size_t i = 0; i < merge->parts.len; i++)
+		if (merge->parts.items[i].shard == shard)
+			return true;
+	return false;
+}
+
+static int add_cases(struct merge *merge, const struct record *part, struct map *ids,
+		     struct arena *arena, struct error *err)
+{
+	for (size_t i = 0; i < part->results.len; i++) {
+		const struct result *result = part->results.items[i];
+		struct test_case *test = ARENA_NEW(arena, struct test_case);
+
+		if (!map_add(arena, ids, slice_of(result->id)))
+			return error_set(err, IN_FILE(part->directory), "an earlier run has the test '%s' too", result->id);
+		*test = (struct test_case){ .id = result->id, .format = result->format };
+		VEC_PUSH(arena, &merge->cases, test);
+	}
+	return 0;
+}
+
+int merge_read(struct merge *out, const struct strings *folders, struct arena *arena,
+	       struct error *err)
+{
+	struct map ids = { 0 };
+
+	*out = (struct merge){ 0 };
+	for (size_t i = 0; i < folders->len; i++) {
+		struct record part;
+
+		if (record_read(&part, folders->items[i], NULL, arena, err) < 0)
+			return -1;
+		VEC_PUSH(arena, &out->parts, part);
+		if (check_part(out, i, err) < 0 || add_cases(out, &part, &ids, arena, err) < 0)
+			return -1;
+	}
+	const unsigned count = out->parts.len ? out->parts.items[0].shard_count : 0;
+
+	for (unsigned shard = 1; shard <= count; shard++)
+		if (!has_shard(out, shard))
+			return error_set(err, NOWHERE, "shard %u/%u is missing", shard, count);
+	return out->cases.len ? 0 : error_set(err, NOWHERE, "the runs hold no test");
+}
+
+/* Read from the copy, its results have their paths in the new run directory. */
+static int add_part(struct ledger *ledger, const struct record *part, const char *copy,
+		    struct error *err)
+{
+	struct arena *arena = arena_new();
+	struct buffer line = { 0 };
+	struct record moved = { 0 };
+	int status = tree_copy(part->directory, copy, err) < 0 ? -1 : record_read(&moved, copy, ledger->record.root, arena, err);
+
+	for (size_t i = 0, index; status == 0 && i < moved.results.len; i++) {
+		line.len = 0;
+		record_encode(&line, &ledger->record, moved.results.items[i]);
+		if (ledger_find(ledger, moved.results.items[i]->id, &index))
+			status = ledger_add(ledger, index, buffer_slice(&line), err);
+	}
+	buffer_release(&line);
+	arena_free(arena);
+	return status;
+}
+
+int merge_run(struct run_totals *out, const struct merge *merge, const struct run_options *options,
+	      struct error *err)
+{
+	struct ledger ledger;
+	int status = 0;
+
+	if (ledger_open(&ledger, &merge->cases, options, err) < 0)
+		return -1;
+	for (size_t i = 0; status == 0 && i < merge->parts.len; i++)
+		status = add_part(&ledger, &merge->parts.items[i],
+				  arena_printf(ledger.arena, "%s/part-%zu", options->context.directory, i + 1), err);
+	*out = ledger_close(&ledger);
+	return status;
+}

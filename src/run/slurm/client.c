@@ -1,0 +1,193 @@
+#include "run/slurm/client.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/machine.h"
+#include "base/utf8.h"
+#include "process/environment.h"
+#include "process/supervise.h"
+
+/* Each task loads the suite and takes a place in the queue, so more than this must be asked for. */
+enum { USUAL_MOST_TASKS = 100, LONGEST_PAUSE = 30, COMMAND_TIMEOUT = 120 };
+
+/* Our environment, less the variables that would narrow or reword the commands' answers. */
+static struct strings client_environment(struct arena *arena)
+{
+	const struct strings all = environment_inherit(arena);
+	struct strings kept = { 0 };
+
+	for (size_t i = 0; i < all.len; i++) {
+		const struct slice entry = slice_of(all.items[i]);
+
+		if (!slice_starts_with(entry, "SQUEUE_") && !slice_starts_with(entry, "SCANCEL_") &&
+		    !slice_starts_with(entry, "SINFO_") && !slice_starts_with(entry, "SBATCH_WAIT="))
+			strings_add(arena, &kept, entry.ptr);
+	}
+	return kept;
+}
+
+static int ask(const char **answer, struct strings words, struct arena *arena, struct error *err)
+{
+	const struct strings env = client_environment(arena);
+	const struct command command = { words, &env, .timeout = stop_requests() ? 0 : COMMAND_TIMEOUT };
+	struct buffer output = { 0 };
+	struct buffer errors = { 0 };
+	struct outcome outcome;
+	const int status = process_capture(&outcome, &command, &output, &errors, err);
+	const struct slice complaint = trim(buffer_finish(&errors, arena));
+
+	*answer = buffer_finish(&output, arena).ptr;
+	if (status < 0 || outcome_is_success(&outcome))
+		return status;
+	if (complaint.len > 0)
+		return error_set(err, NOWHERE, "%.*s", SLICE_ARG(complaint));
+	return error_set(err, NOWHERE, "%s %s", words.items[0], outcome_text(arena, &outcome));
+}
+
+static bool says_controller_is_away(const struct error *err)
+{
+	return strstr(err->message, "Unable to contact") || strstr(err->message, "timed out") ||
+	       strstr(err->message, "Zero Bytes") || strstr(err->message, "standby mode");
+}
+
+static int ask_patiently(const char **answer, struct strings words, double patience,
+			 struct arena *arena, struct error *err)
+{
+	const double deadline = clock_seconds() + patience;
+
+	for (unsigned pause = 1; ask(answer, words, arena, err) < 0; pause = MIN(pause * 2, LONGEST_PAUSE))
+		if (!says_controller_is_away(err) || clock_seconds() > deadline || stop_requests() > 0 || sleep(pause) > 0)
+			return -1;
+	return 0;
+}
+
+static void add_option(struct arena *arena, struct strings *words, const char *name,
+		       const char *value)
+{
+	if (value)
+		strings_add(arena, words, arena_printf(arena, "--%s=%s", name, value));
+}
+
+/* The number after `key` and an equals sign, or SIZE_MAX. */
+static size_t setting(const char *config, const char *key)
+{
+	const char *found = strstr(config, key);
+	const char *equals = found ? strchr(found, '=') : NULL;
+
+	return equals ? strtoul(equals + 1, NULL, 10) : SIZE_MAX;
+}
+
+static int partition_cpus(size_t *out, const struct slurm_options *slurm, struct arena *arena,
+			  struct error *err)
+{
+	struct strings words = strings_split(arena, "sinfo --noheader --format=%C", " ");
+	const char *answer;
+
+	add_option(arena, &words, "partition", slurm->partition);
+	if (ask_patiently(&answer, words, slurm->patience, arena, err) < 0)
+		return -1;
+	/* Allocated/idle/other/total. */
+	*out = strrchr(answer, '/') ? strtoul(strrchr(answer, '/') + 1, NULL, 10) : 0;
+	return 0;
+}
+
+int slurm_task_limit(size_t *out, const struct slurm_options *slurm, struct arena *arena,
+		     struct error *err)
+{
+	const char *config;
+	size_t cpus = 0;
+
+	if (ask_patiently(&config, strings_split(arena, "scontrol show config", " "), slurm->patience, arena, err) < 0 ||
+	    (!slurm->tasks && partition_cpus(&cpus, slurm, arena, err) < 0))
+		return error_set(err, NOWHERE, "cannot use Slurm: %s", err->message);
+	const size_t allowed = MIN(setting(config, "\nMaxArraySize"), setting(config, "max_array_tasks"));
+	const size_t wanted = slurm->tasks ? slurm->tasks : MIN(cpus / slurm->cpus, USUAL_MOST_TASKS);
+
+	if (allowed == 0)
+		return error_set(err, NOWHERE, "this cluster allows no job arrays: its MaxArraySize is 0");
+	*out = MIN(MAX(wanted, 1), allowed);
+	return 0;
+}
+
+int slurm_submit(const struct job_array *array, const struct slurm_options *slurm,
+		 struct arena *arena, struct error *err)
+{
+	/* A requeued task starts its list again, whereas we submit only what is left of it. */
+	struct strings words = strings_split(arena, "sbatch --export=ALL --no-requeue --ntasks=1", " ");
+	const char *answer;
+
+	add_option(arena, &words, "cpus-per-task", arena_printf(arena, "%u", slurm->cpus));
+	add_option(arena, &words, "partition", slurm->partition);
+	add_option(arena, &words, "time", slurm->time);
+	add_option(arena, &words, "mem", slurm->memory);
+	add_option(arena, &words, "account", slurm->account);
+	strings_extend(arena, &words, &slurm->arguments);
+	add_option(arena, &words, "job-name", array->name);
+	add_option(arena, &words, "array", arena_printf(arena, "0-%zu", array->tasks - 1));
+	add_option(arena, &words, "chdir", array->folder);
+	add_option(arena, &words, "output", array->log_pattern);
+	strings_add(arena, &words, array->script);
+	if (ask_patiently(&answer, words, slurm->patience, arena, err) < 0)
+		return error_set(err, NOWHERE, "Slurm did not take the job: %s", err->message);
+	return 0;
+}
+
+static struct strings about_array(struct arena *arena, const char *command,
+				  const struct job_array *array)
+{
+	struct strings words = strings_split(arena, command, " ");
+
+	add_option(arena, &words, "user", arena_printf(arena, "%lu", (unsigned long)getuid()));
+	add_option(arena, &words, "name", array->name);
+	return words;
+}
+
+static bool is_among(const char *word, const char *const *words)
+{
+	while (*words && strcmp(word, *words) != 0)
+		words++;
+	return *words != NULL;
+}
+
+static void read_task(struct array_state *state, size_t count, const char *line, struct arena *arena)
+{
+	/* A task on a lost node can be COMPLETING for ever. */
+	static const char *const ended[] = { "COMPLETED", "COMPLETING", "CANCELLED", "FAILED", "TIMEOUT", "NODE_FAIL", "BOOT_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "DEADLINE", "REVOKED", NULL };
+	static const char *const usual[] = { "None", "Resources", "Priority", "BeginTime", NULL };
+	const struct strings fields = strings_split(arena, line, "|");
+
+	if (fields.len < 3)
+		return;
+	const size_t task = strtoul(fields.items[0], NULL, 10);
+
+	if (task < count)
+		state->states[task] = fields.items[1];
+	state->unended += !is_among(fields.items[1], ended);
+	if (strcmp(fields.items[1], "PENDING") == 0 && !is_among(fields.items[2], usual))
+		state->obstacle = fields.items[2];
+}
+
+int slurm_look(struct array_state *out, const struct job_array *array, struct arena *arena,
+	       struct error *err)
+{
+	const char *answer;
+
+	if (ask(&answer, about_array(arena, "squeue --noheader --all --array --states=all --format=%K|%T|%r", array), arena, err) < 0)
+		return -1;
+	const struct strings lines = strings_split(arena, answer, "\n");
+
+	*out = (struct array_state){ .states = ARENA_ARRAY(arena, const char *, array->tasks) };
+	for (size_t i = 0; i < lines.len; i++)
+		read_task(out, array->tasks, lines.items[i], arena);
+	return 0;
+}
+
+void slurm_cancel(const struct job_array *array, struct arena *arena)
+{
+	const char *answer;
+	struct error err;
+
+	if (ask(&answer, about_array(arena, "scancel --quiet", array), arena, &err) < 0)
+		warning(NOWHERE, "%s; try 'scancel --name=%s'", err.message, array->name);
+}

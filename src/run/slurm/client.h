@@ -1,0 +1,36 @@
+/* client.h: Slurm's commands.  A job array is known by a name that is ours alone, so that it can be
+ * found and cancelled even if sbatch was cut short before it gave the id. */
+#ifndef RUN_SLURM_CLIENT_H
+#define RUN_SLURM_CLIENT_H
+
+#include "run/slurm/slurm.h"
+
+/* How many tasks to use at most: by the options, the size of the partition and MaxArraySize. */
+int slurm_task_limit(size_t *out, const struct slurm_options *slurm, struct arena *arena,
+		     struct error *err);
+
+struct job_array {
+	const char *name;
+	const char *folder; /* where its logs go */
+	const char *script;
+	const char *log_pattern; /* in Slurm's terms */
+	size_t tasks;
+};
+
+int slurm_submit(const struct job_array *array, const struct slurm_options *slurm,
+		 struct arena *arena, struct error *err);
+
+struct array_state {
+	size_t unended;
+	const char **states; /* of each task, in Slurm's word; NULL if Slurm has forgotten it */
+	const char *obstacle; /* why a task waits, unless it merely waits for its turn; or NULL */
+};
+
+/* Asks once, and fails if the controller does not answer. */
+int slurm_look(struct array_state *out, const struct job_array *array, struct arena *arena,
+	       struct error *err);
+
+/* Warns if that cannot be done. */
+void slurm_cancel(const struct job_array *array, struct arena *arena);
+
+#endif

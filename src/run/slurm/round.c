@@ -1,0 +1,90 @@
+#include "run/slurm/round.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "base/escape.h"
+#include "base/file.h"
+#include "base/folder.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "base/utf8.h"
+#include "base/write.h"
+
+static const char *task_prefix(const struct round *round, struct arena *arena)
+{
+	return arena_printf(arena, "%s/task-%u-", round->array.folder, round->number);
+}
+
+static int write_list(const char *path, const struct cases *cases, struct error *err)
+{
+	struct buffer ids = { 0 };
+
+	for (size_t i = 0; i < cases->len; i++) {
+		buffer_add_string(&ids, cases->items[i]->id);
+		buffer_add_char(&ids, '\0');
+	}
+	const int status = file_write(path, buffer_slice(&ids), err);
+
+	buffer_release(&ids);
+	return status;
+}
+
+static int write_script(const struct round *round, const struct strings *arguments,
+			struct arena *arena, struct error *err)
+{
+	char ttrun[PATH_MAX];
+
+	if (!realpath("/proc/self/exe", ttrun))
+		return error_errno(err, NOWHERE, "cannot find our own program");
+	const char *script = arena_printf(arena, "#!/bin/sh\ncd %s || exit\nexec %s --slurm-task %s\"$SLURM_ARRAY_TASK_ID\" %s\n",
+		shell_word(arena, path_absolute(arena, ".")), shell_word(arena, ttrun),
+		shell_word(arena, task_prefix(round, arena)), shell_command(arena, arguments));
+
+	return file_write(round->array.script, slice_of(script), err);
+}
+
+int round_write(struct round *round, const char *run_directory, const struct strings *arguments,
+		struct arena *arena, struct error *err)
+{
+	const char *folder = path_join(arena, run_directory, SLURM_FOLDER);
+	const uint64_t unique = hash_more((uint64_t)time(NULL), slice_of(run_directory));
+
+	round->array = (struct job_array){
+		.name = arena_printf(arena, "ttrun-%" PRIx64 "-%u", unique, round->number),
+		.folder = folder,
+		.script = arena_printf(arena, "%s/job-%u.sh", folder, round->number),
+		.log_pattern = arena_printf(arena, "task-%u-%%a.log", round->number),
+		.tasks = round->shares.len,
+	};
+	if (folder_make(path_join(arena, run_directory, SLURM_RESULTS), err) < 0)
+		return -1;
+	for (size_t i = 0; i < round->shares.len; i++)
+		if (write_list(arena_printf(arena, "%s%zu", task_prefix(round, arena), i), &round->shares.items[i], err) < 0)
+			return -1;
+	return write_script(round, arguments, arena, err);
+}
+
+const char *round_post_mortem(const struct round *round, size_t task, const char *state,
+			      struct arena *arena)
+{
+	const char *path = arena_printf(arena, "%s%zu.log", task_prefix(round, arena), task);
+	const char *text = arena_printf(arena, "no result: its Slurm task ended%s%s", state ? " as " : "", state ? state : "");
+	struct error absent;
+	struct slice log;
+
+	if (file_view(&log, path, arena, &absent) < 0) {
+		if (state && strcmp(state, "FAILED") != 0)
+			return text;
+		return arena_printf(arena, "%s without a log, so the nodes seem not to see %s; "
+				    "give --run-dir a folder on a shared file system", text, path_folder(arena, round->array.folder));
+	}
+	log = trim(log);
+	const char *newline = memrchr(log.ptr, '\n', log.len);
+
+	if (newline)
+		log = slice_between(newline + 1, slice_end(log));
+	return log.len ? arena_printf(arena, "%s; %s ends: %.*s", text, path, SLICE_ARG(log)) : text;
+}
