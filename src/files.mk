@@ -285,6 +285,8 @@ libttkit_a_SOURCES = \
 	src/run/explain.h \
 	src/run/ledger.c \
 	src/run/ledger.h \
+	src/run/merge.c \
+	src/run/merge.h \
 	src/run/queue.c \
 	src/run/queue.h \
 	src/run/run.h \
@@ -295,6 +297,22 @@ libttkit_a_SOURCES = \
 	src/run/steps.h \
 	src/run/worker.c \
 	src/run/worker.h \
+	src/run/revision/differential.c \
+	src/run/revision/git.c \
+	src/run/revision/git.h \
+	src/run/revision/outputs.c \
+	src/run/revision/outputs.h \
+	src/run/revision/tree.c \
+	src/run/revision/tree.h \
+	src/run/slurm/balance.c \
+	src/run/slurm/balance.h \
+	src/run/slurm/client.c \
+	src/run/slurm/client.h \
+	src/run/slurm/round.c \
+	src/run/slurm/round.h \
+	src/run/slurm/slurm.c \
+	src/run/slurm/slurm.h \
+	src/run/slurm/task.c \
 	src/suite/choose.c \
 	src/suite/choose.h \
 	src/suite/groups.c \
@@ -518,6 +536,8 @@ ttrun_SOURCES = \
 	src/cmd/ttrun/main.c \
 	src/cmd/ttrun/reports.c \
 	src/cmd/ttrun/reports.h \
+	src/cmd/ttrun/revisions.c \
+	src/cmd/ttrun/revisions.h \
 	src/cmd/ttrun/session.c \
 	src/cmd/ttrun/session.h \
 	src/cmd/ttrun/settings.c \

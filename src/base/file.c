@@ -39,6 +39,13 @@ bool is_folder(const char *path)
 	return stat(path, &about) == 0 && S_ISDIR(about.st_mode);
 }
 
+bool is_link(const char *path)
+{
+	struct stat about;
+
+	return lstat(path, &about) == 0 && S_ISLNK(about.st_mode);
+}
+
 ssize_t read_some(int fd, void *into, size_t size)
 {
 	ssize_t got;

@@ -13,6 +13,8 @@ bool file_exists(const char *path);
 bool is_regular_file(const char *path);
 bool is_folder(const char *path);
 
+bool is_link(const char *path);
+
 /* read(), tried again after a signal. */
 ssize_t read_some(int fd, void *into, size_t size);
 

@@ -168,7 +168,7 @@ static int copy_file(const char *source, const char *target, const struct stat *
 	return status;
 }
 
-static int copy_link(const char *source, const char *target, struct error *err)
+int link_copy(const char *source, const char *target, struct error *err)
 {
 	char text[PATH_MAX + 1] = { 0 };
 
@@ -194,7 +194,7 @@ static int copy_folder(const char *source, const char *target, struct error *err
 		const char *to = path_join(arena, target, entries.items[i].name);
 
 		if (entries.items[i].kind == ENTRY_LINK)
-			status = copy_link(from, to, err);
+			status = link_copy(from, to, err);
 		else if (entries.items[i].kind != ENTRY_OTHER)
 			status = tree_copy(from, to, err);
 	}

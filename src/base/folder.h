@@ -30,4 +30,7 @@ int tree_remove(const char *path, struct error *err);
  * links inside a folder are kept; a link that is `source` itself is followed. */
 int tree_copy(const char *source, const char *target, struct error *err);
 
+/* Copy a link itself, over whatever is at `target`. */
+int link_copy(const char *source, const char *target, struct error *err);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -113,15 +114,19 @@ static int open_in(const char *directory, int flags)
 	return fd;
 }
 
-int record_create(const struct record *record, struct error *err)
+int record_create(struct record *record, struct error *err)
 {
 	int fd = open_in(record->directory, O_WRONLY | O_CREAT | O_EXCL | O_APPEND);
 	struct buffer header = { 0 };
+	struct timespec now;
 
 	if (fd < 0)
 		return error_errno(err, IN_FILE(record->directory), "cannot start the run record");
 	/* A file system without locks can still hold a run. */
 	flock(fd, LOCK_EX);
+	clock_gettime(CLOCK_REALTIME, &now);
+	record->started = (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+	record->version = RECORD_VERSION;
 	codec_write(&header, record_fields, record, anchors_of(record));
 	if (write_all(fd, buffer_slice(&header)) < 0) {
 		error_errno(err, IN_FILE(record->directory), "cannot write the run record");

@@ -33,8 +33,9 @@ int record_read(struct record *out, const char *directory, const char *root, str
 int record_open(struct record *out, struct slice *lines, const char *directory, const char *root,
 		struct arena *arena, struct error *err);
 
-/* Start the file, locked as live for as long as the descriptor that is returned stays open. */
-int record_create(const struct record *record, struct error *err);
+/* Start the file, with the version and the time.  It is locked as live for as long as the
+ * descriptor that is returned stays open. */
+int record_create(struct record *record, struct error *err);
 
 bool record_is_live(const char *directory);
 

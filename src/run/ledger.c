@@ -1,7 +1,5 @@
 #include "run/ledger.h"
 
-#include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/machine.h"
@@ -36,17 +34,13 @@ int ledger_open(struct ledger *out, const struct cases *cases, const struct run_
 		struct error *err)
 {
 	const char *directory = options->context.directory;
-	struct timespec now;
 
-	clock_gettime(CLOCK_REALTIME, &now);
 	*out = (struct ledger){
 		.cases = cases, .options = options, .fd = -1, .started = clock_seconds()
 	};
 	out->record = (struct record){
-		.version = RECORD_VERSION,
 		.directory = directory ? directory : "",
 		.root = options->context.root,
-		.started = (double)now.tv_sec + (double)now.tv_nsec / 1e9,
 		.shard = options->shard,
 		.shard_count = options->shard_count,
 		.selection = options->selection,
@@ -176,7 +170,8 @@ int ledger_add_verdict(struct ledger *ledger, size_t index, enum verdict verdict
 
 bool ledger_has_given_up(const struct ledger *ledger)
 {
-	return ledger->options->after_failure != CARRY_ON && run_status(&ledger->totals) != STATUS_SAME;
+	return ledger->options->after_failure != CARRY_ON &&
+	       run_status(&ledger->totals) != STATUS_SAME;
 }
 
 int ledger_settle(struct ledger *ledger, const char *reason, struct error *err)
@@ -184,11 +179,13 @@ int ledger_settle(struct ledger *ledger, const char *reason, struct error *err)
 	enum verdict verdict = VERDICT_BROKEN;
 
 	if (ledger_has_given_up(ledger)) {
-		verdict = ledger->options->after_failure == FAIL_THE_REST ? VERDICT_FAIL : VERDICT_SKIP;
+		verdict = ledger->options->after_failure == FAIL_THE_REST ? VERDICT_FAIL :
+									    VERDICT_SKIP;
 		reason = "not run, since an earlier test failed";
 	}
 	for (size_t i = 0; i < ledger->cases->len; i++)
-		if (!ledger_has_result(ledger, i) && ledger_add_verdict(ledger, i, verdict, reason, err) < 0)
+		if (!ledger_has_result(ledger, i) &&
+		    ledger_add_verdict(ledger, i, verdict, reason, err) < 0)
 			return -1;
 	return 0;
 }

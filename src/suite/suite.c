@@ -11,6 +11,11 @@
 const struct suite_format *const suite_formats[] = { &texttest_format, &check_format,
 						     &workflow_format, NULL };
 
+bool suite_is_root(struct arena *arena, const char *folder)
+{
+	return file_exists(path_join(arena, folder, INI_NAME)) || texttest_is_home(arena, folder);
+}
+
 const char *suite_find_root(struct arena *arena, const char *path)
 {
 	const char *start = path_absolute(arena, path);
@@ -18,8 +23,7 @@ const char *suite_find_root(struct arena *arena, const char *path)
 	if (!is_folder(start))
 		start = path_folder(arena, start);
 	for (const char *folder = start;; folder = path_folder(arena, folder)) {
-		if (file_exists(path_join(arena, folder, INI_NAME)) ||
-		    texttest_is_home(arena, folder))
+		if (suite_is_root(arena, folder))
 			return folder;
 		if (strcmp(folder, "/") == 0 || strcmp(folder, ".") == 0)
 			return start;

@@ -63,8 +63,11 @@ extern const struct suite_format *const suite_formats[]; /* all of those, and NU
 int suite_load(struct suite *out, const struct suite_request *request, struct arena *arena,
 	       struct error *err);
 
-/* The nearest folder at or above `path` with ttkit.ini or an application's main config file; else
- * `path` itself, or the folder that holds it if it is a file. */
+/* Whether `folder` has ttkit.ini or an application's main config file. */
+bool suite_is_root(struct arena *arena, const char *folder);
+
+/* The nearest such folder at or above `path`; else `path` itself, or the folder that holds it if it
+ * is a file. */
 const char *suite_find_root(struct arena *arena, const char *path);
 
 #endif

@@ -2,8 +2,12 @@
 #include "base/escape.h"
 #include "cmd/options.h"
 #include "cmd/ttrun/reports.h"
+#include "cmd/ttrun/revisions.h"
 #include "cmd/ttrun/start.h"
 #include "cmd/ttrun/texttest.h"
+#include "model/history.h"
+#include "run/merge.h"
+#include "suite/workflow/workflow.h"
 
 /* Each mode returns the exit status, or -1. */
 
@@ -56,18 +60,10 @@ static int obey_texttest_flags(const struct session *session, struct error *err)
 	return texttest_after_run(flags, &session->suite, &record, session->settings.arena, err);
 }
 
-static int run_tests(struct session *session, struct error *err)
+static int final_status(const struct session *session, struct error *err)
 {
 	const struct run_totals *totals = &session->totals;
-	struct reports reports;
 
-	if (session_load(session, err) < 0)
-		return -1;
-	session_announce(session);
-	if (session_prepare(session, err) < 0 || reports_open(&reports, session, err) < 0 ||
-	    session_run(session, err) < 0 || reports_close(&reports, session, err) < 0 ||
-	    obey_texttest_flags(session, err) < 0)
-		return -1;
 	if (session->suite.problems.len)
 		return error_set(err, NOWHERE, "not all tests could be loaded: %s",
 				 session->suite.problems.items[0]);
@@ -78,10 +74,69 @@ static int run_tests(struct session *session, struct error *err)
 	return (int)run_status(totals);
 }
 
+static int run_tests(struct session *session, struct error *err)
+{
+	struct reports reports;
+
+	if (session_load(session, err) < 0)
+		return -1;
+	session_announce(session);
+	if (session_prepare(session, err) < 0 || reports_open(&reports, session, err) < 0 ||
+	    session_run(session, err) < 0 || reports_close(&reports, session, err) < 0 ||
+	    obey_texttest_flags(session, err) < 0)
+		return -1;
+	return final_status(session, err);
+}
+
+static int run_slurm_task(struct session *session, struct error *err)
+{
+	struct settings *settings = &session->settings;
+
+	/* The list is what the other ways of choosing came to. */
+	settings->choice = (struct choice){ 0 };
+	settings->only_failed = false;
+	settings->run.shard_count = 0;
+	if (slurm_task_ids(&settings->choice.ids, settings->slurm_task, settings->arena, err) < 0 ||
+	    session_load(session, err) < 0)
+		return -1;
+	return slurm_task_run(settings->slurm_task, &session->suite.cases, &settings->run, err);
+}
+
+static int merge_runs(struct session *session, struct error *err)
+{
+	struct settings *settings = &session->settings;
+	struct reports reports;
+	struct merge merge;
+
+	if (merge_read(&merge, &settings->merged, settings->arena, err) < 0)
+		return -1;
+	/* Outside any suite, the root is the one that the shards had. */
+	if (!settings->texttest.home && !suite_is_root(settings->arena, settings->request.root))
+		settings->request.root = settings->run.context.root = merge.parts.items[0].root;
+	session->suite.cases = merge.cases;
+	session_announce(session);
+	if (session_prepare(session, err) < 0 || reports_open(&reports, session, err) < 0 ||
+	    merge_run(&session->totals, &merge, &settings->run, err) < 0 ||
+	    reports_close(&reports, session, err) < 0)
+		return -1;
+	history_prune(session->history_folder, settings->request.root);
+	return final_status(session, err);
+}
+
 static int run_mode(struct session *session, struct error *err)
 {
 	const struct settings *settings = &session->settings;
 
+	if (settings->slurm_task)
+		return run_slurm_task(session, err);
+	if (settings->merged.len > 0)
+		return merge_runs(session, err);
+	if (settings->against)
+		return run_against(session, err);
+	if (settings->fails_on)
+		return run_fails_on(session, err);
+	if (settings->lists_unlisted)
+		return workflow_unlisted(stdout, &settings->request, settings->arena, err);
 	if (settings->command.len > 0)
 		return start_test(session, err);
 	return settings->only_list ? list_tests(session, err) : run_tests(session, err);

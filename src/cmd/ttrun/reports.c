@@ -36,8 +36,9 @@ static const char *rerun_command(const struct settings *settings)
 	const struct strings *arguments = &settings->arguments;
 	struct strings words = { 0 };
 
-	/* Typed again, these would approve whatever the test then prints. */
-	if (settings->texttest.approve_failed || settings->texttest.rewrite_passed)
+	/* Typed again, these would approve whatever the test then prints, or not run it. */
+	if (settings->texttest.approve_failed || settings->texttest.rewrite_passed ||
+	    settings->merged.len > 0)
 		return NULL;
 	strings_add(settings->arena, &words, "ttrun");
 	for (size_t i = 0; i < arguments->len;) {

@@ -4,6 +4,16 @@
 #include "base/path.h"
 #include "model/history.h"
 
+static void grant_wishes(struct run_options *run, const struct run_wishes *wishes)
+{
+	run->keep_sandboxes |= wishes->keep_sandboxes;
+	run->context.keeps_all |= wishes->keep_outputs;
+	if (wishes->one_at_a_time)
+		run->jobs = 1;
+	if (wishes->stop_at_failure)
+		run->after_failure = FAIL_THE_REST;
+}
+
 int session_load(struct session *session, struct error *err)
 {
 	struct settings *settings = &session->settings;
@@ -14,6 +24,7 @@ int session_load(struct session *session, struct error *err)
 		return -1;
 	for (size_t i = 0; i < suite->problems.len; i++)
 		message(NOWHERE, "%s", suite->problems.items[i]);
+	grant_wishes(run, &suite->wishes);
 	const size_t found = suite->cases.len;
 
 	if (cases_choose(&suite->cases, &settings->choice, settings->arena, err) < 0)
@@ -61,12 +72,6 @@ int session_prepare(struct session *session, struct error *err)
 	const struct run_wishes *wishes = &session->suite.wishes;
 	struct run_options *run = &settings->run;
 
-	run->keep_sandboxes |= wishes->keep_sandboxes;
-	run->context.keeps_all |= wishes->keep_outputs;
-	if (wishes->one_at_a_time)
-		run->jobs = 1;
-	if (wishes->stop_at_failure)
-		run->after_failure = FAIL_THE_REST;
 	session->history_folder = settings->run_folder ?
 					  path_absolute(settings->arena, settings->run_folder) :
 					  history_folder(settings->arena, wishes->history_folder);
@@ -74,10 +79,22 @@ int session_prepare(struct session *session, struct error *err)
 			       wishes->label ? wishes->label : "console", settings->arena, err);
 }
 
+int session_hold(const struct session *session, struct error *err)
+{
+	const struct run_context *context = &session->settings.run.context;
+	struct record record = { .directory = context->directory, .root = context->root };
+
+	return record_create(&record, err) < 0 ? -1 : 0;
+}
+
 int session_run(struct session *session, struct error *err)
 {
+	const struct settings *settings = &session->settings;
+	const struct cases *cases = &session->suite.cases;
 	const int status =
-		run_cases(&session->totals, &session->suite.cases, &session->settings.run, err);
+		settings->uses_slurm ?
+			slurm_run(&session->totals, cases, &settings->run, &settings->slurm, err) :
+			run_cases(&session->totals, cases, &settings->run, err);
 
 	if (!session->totals.was_interrupted)
 		history_prune(session->history_folder, session->settings.request.root);

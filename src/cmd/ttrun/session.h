@@ -11,14 +11,18 @@ struct session {
 	struct run_totals totals;
 };
 
-/* Load and choose.  Finding no test is an error, unless --failed or a shard leaves none. */
+/* Load, choose, and take up the suite's wishes.  Finding no test is an error, unless --failed or a
+ * shard leaves none. */
 int session_load(struct session *session, struct error *err);
 
 /* The root and the count of each format, on one line. */
 void session_announce(const struct session *session);
 
-/* Make the run directory, and take up the suite's wishes. */
+/* Make the run directory. */
 int session_prepare(struct session *session, struct error *err);
+
+/* For a mode that only runs below that directory: give it a record, live until we end. */
+int session_hold(const struct session *session, struct error *err);
 
 /* Run the cases, into `totals`, with whatever reporters the settings have by now. */
 int session_run(struct session *session, struct error *err);

@@ -8,14 +8,21 @@
 #include "base/path.h"
 #include "cmd/options.h"
 #include "config/ini.h"
+#include "process/words.h"
 
 static const char *const ini_sections_known[] = { "run",	 "workflow", "marker.*",
 						  "validator.*", "target.*", "differential",
 						  "revision",	 "slurm",    NULL };
 
-static const char *const run_keys[] = { "jobs",	   "timeout", "retries",      "fail_fast",
-					"stream",  "run_dir", "output_limit", "formats",
-					"exclude", "json",    "junit",	      NULL };
+static const char *const run_keys[] = { "jobs",	   "timeout",	   "retries", "fail_fast", "stream",
+					"run_dir", "output_limit", "formats", "exclude",   "engine",
+					"json",	   "junit",	   NULL };
+
+static const char *const slurm_keys[] = { "partition",	   "time",     "mem",
+					  "account",	   "sbatch",   "tasks",
+					  "cpus_per_task", "patience", NULL };
+
+enum { USUAL_PATIENCE = 600 };
 
 /* What the command line leaves unset, where 0 is a value. */
 static const unsigned unset_count = UINT_MAX;
@@ -25,7 +32,9 @@ static const double unset_seconds = -1;
 struct typed {
 	struct strings paths;
 	const char *shard;
-	bool fail_fast;
+	const char *engine;
+	struct strings sbatch;
+	bool fail_fast, merges;
 };
 
 static void parse_options(struct settings *out, struct typed *typed, int argc, char **argv)
@@ -66,6 +75,17 @@ static void parse_options(struct settings *out, struct typed *typed, int argc, c
 		  .flag = &out->run.stream },
 		{ "run-dir", 0, "DIR", "keep the run there, not in $TEXTTEST_TMP",
 		  .text = &out->run_folder },
+		{ .help = "Running on a cluster" },
+		{ "engine", 0, "NAME", "local or slurm; --jobs then counts its tasks",
+		  .text = &typed->engine },
+		{ "partition", 0, "NAME", "Slurm's partition", .text = &out->slurm.partition },
+		{ "time", 0, "LIMIT", "the time limit of each task", .text = &out->slurm.time },
+		{ "mem", 0, "SIZE", "the memory of each task", .text = &out->slurm.memory },
+		{ "account", 0, "NAME", "the account to charge", .text = &out->slurm.account },
+		{ "cpus-per-task", 0, "N", "the cores of each task (1)",
+		  .count = &out->slurm.cpus },
+		{ "sbatch", 0, "ARGUMENT", "one more for sbatch; repeats", .list = &typed->sbatch },
+		{ "slurm-task", 0, "LIST", NULL, .text = &out->slurm_task },
 		{ .help = "Reporting" },
 		{ "verbose", 0, NULL, "show passes and their notes too", .flag = &out->is_verbose },
 		{ "tolerance-used", 0, NULL, "show how much of its tolerance each test uses",
@@ -73,6 +93,19 @@ static void parse_options(struct settings *out, struct typed *typed, int argc, c
 		{ "json", 0, "FILE", "write an object a line, as each test ends",
 		  .text = &out->json },
 		{ "junit", 0, "FILE", "write JUnit XML", .text = &out->junit },
+		{ "merge", 0, NULL, "join the runs in the PATHs, and report them",
+		  .flag = &typed->merges },
+		{ .help = "Asking more" },
+		{ "against", 0, "REV|DIR", "compare the outputs with an older tree's",
+		  .text = &out->against },
+		{ "accept-changes", 0, NULL, "let changed outputs pass that check",
+		  .flag = &out->accepts_changes },
+		{ "report", 0, "FILE", "write its diff_report.md there",
+		  .text = &out->diff_report },
+		{ "fails-on", 0, "REV|DIR", "prove that the tests fail on an older tree",
+		  .text = &out->fails_on },
+		{ "unlisted", 0, NULL, "list the test files that no workflow names",
+		  .flag = &out->lists_unlisted },
 		{ 0 },
 	};
 	const struct program program = {
@@ -101,20 +134,33 @@ static void read_shard(struct run_options *run, const char *text)
 	run->shard_count = (unsigned)count;
 }
 
-static void check_usage(const struct settings *settings)
+static void check_usage(const struct settings *settings, const struct typed *typed)
 {
+	const bool compares_trees = settings->against || settings->fails_on;
 	const bool is_starting = settings->new_application || settings->new_test;
 
-	if (settings->new_application && settings->new_test)
-		usage_error("give --init or --add, not both");
+	if (!!settings->new_application + !!settings->new_test + settings->only_list +
+		    typed->merges + !!settings->against + !!settings->fails_on +
+		    settings->lists_unlisted >
+	    1)
+		usage_error(
+			"give only one of --init, --add, --list, --merge, --against, --fails-on and --unlisted");
+	if (!settings->against && (settings->accepts_changes || settings->diff_report))
+		usage_error("--accept-changes and --report go with --against");
+	if (compares_trees &&
+	    (typed->engine || settings->only_failed || settings->json || settings->junit))
+		usage_error(
+			"--against and --fails-on run here, and take neither --failed nor other reports");
+	if (typed->merges && typed->paths.len == 0)
+		usage_error("--merge needs the folders of the runs");
 	if (is_starting && settings->command.len == 0)
 		usage_error("--init and --add end with --run COMMAND...");
 	if (!is_starting && settings->command.len > 0)
 		usage_error("--run goes with --init or --add");
 }
 
-int request_set_root(struct suite_request *request, const char *root, struct arena *arena,
-		     struct error *err)
+static int request_set_root(struct suite_request *request, const char *root, struct arena *arena,
+			    struct error *err)
 {
 	request->root = path_absolute(arena, root);
 	if (ini_load(&request->settings, path_join(arena, request->root, INI_NAME), arena, err) <
@@ -217,8 +263,52 @@ static int apply_defaults(struct settings *out, bool fail_fast, struct error *er
 	return 0;
 }
 
+static int read_slurm(struct slurm_options *slurm, const struct ini *ini, struct arena *arena,
+		      struct error *err)
+{
+	const struct {
+		const char *key, **text;
+	} texts[] = { { "partition", &slurm->partition },
+		      { "time", &slurm->time },
+		      { "mem", &slurm->memory },
+		      { "account", &slurm->account } };
+	const char *more = ini_text(ini, "slurm", "sbatch");
+
+	for (size_t i = 0; i < ARRAY_LEN(texts); i++)
+		if (!*texts[i].text)
+			*texts[i].text = ini_text(ini, "slurm", texts[i].key);
+	slurm->patience = USUAL_PATIENCE;
+	if (ini_check_keys(ini, "slurm", slurm_keys, err) < 0 ||
+	    ini_number(&slurm->patience, ini, "slurm", "patience", err) < 0 ||
+	    (!slurm->tasks && ini_count(&slurm->tasks, ini, "slurm", "tasks", err) < 0) ||
+	    (!slurm->cpus && ini_count(&slurm->cpus, ini, "slurm", "cpus_per_task", err) < 0))
+		return -1;
+	slurm->cpus = MAX(slurm->cpus, 1);
+	return more ? words_split(&slurm->arguments, more, ini_location(ini, "slurm", "sbatch"),
+				  arena, err) :
+		      0;
+}
+
+static int read_engine(struct settings *out, const struct typed *typed, struct error *err)
+{
+	const struct ini *ini = out->request.settings;
+	const char *engine = typed->engine ? typed->engine : ini_text(ini, "run", "engine");
+
+	out->request.has_engine = engine != NULL;
+	out->uses_slurm = engine && strcmp(engine, "slurm") == 0;
+	if (engine && !out->uses_slurm && strcmp(engine, "local") != 0)
+		return error_set(err, typed->engine ? NOWHERE : ini_location(ini, "run", "engine"),
+				 "the engine is local or slurm, not '%s'", engine);
+	out->slurm.tasks = out->run.jobs == unset_count ? 0 : out->run.jobs;
+	out->slurm.ttrun_arguments = out->arguments;
+	if (read_slurm(&out->slurm, ini, out->arena, err) < 0)
+		return -1;
+	strings_extend(out->arena, &out->slurm.arguments, &typed->sbatch);
+	return 0;
+}
+
 int settings_gather(struct settings *out, int argc, char **argv, struct arena *arena,
-		  struct error *err)
+		    struct error *err)
 {
 	struct typed typed = { 0 };
 
@@ -233,10 +323,15 @@ int settings_gather(struct settings *out, int argc, char **argv, struct arena *a
 	if (texttest_flags_take(&out->texttest, &argc, argv, arena, err) < 0)
 		return -1;
 	parse_options(out, &typed, argc, argv);
-	check_usage(out);
+	check_usage(out, &typed);
+	if (typed.merges) {
+		out->merged = typed.paths;
+		typed.paths = (struct strings){ 0 };
+	}
 	if (typed.shard)
 		read_shard(&out->run, typed.shard);
-	if (find_root(out, &typed.paths, err) < 0 || apply_defaults(out, typed.fail_fast, err) < 0)
+	if (find_root(out, &typed.paths, err) < 0 || read_engine(out, &typed, err) < 0 ||
+	    apply_defaults(out, typed.fail_fast, err) < 0)
 		return -1;
 	out->request.texttest = &out->texttest;
 	out->request.timeout = out->run.context.timeout;

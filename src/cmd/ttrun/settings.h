@@ -3,7 +3,7 @@
 #define CMD_TTRUN_SETTINGS_H
 
 #include "base/color.h"
-#include "run/run.h"
+#include "run/slurm/slurm.h"
 #include "suite/choose.h"
 #include "suite/suite.h"
 #include "suite/texttest/flags.h"
@@ -23,17 +23,21 @@ struct settings {
 
 	struct run_options run; /* but for its directory, its reporters and a suite's wishes */
 	const char *run_folder;
-	bool is_verbose;
+	bool uses_slurm;
+	struct slurm_options slurm;
+	const char *slurm_task; /* we are a task of a job array, and this is its list */
 
+	bool is_verbose;
 	const char *json, *junit;
+	struct strings merged; /* the runs that --merge joins */
+
+	const char *against, *fails_on, *diff_report;
+	bool accepts_changes;
+	bool lists_unlisted;
 };
 
 /* Bad usage exits. */
 int settings_gather(struct settings *out, int argc, char **argv, struct arena *arena,
-		  struct error *err);
-
-/* Take `root` as the root, with its ttkit.ini. */
-int request_set_root(struct suite_request *request, const char *root, struct arena *arena,
-		     struct error *err);
+		    struct error *err);
 
 #endif

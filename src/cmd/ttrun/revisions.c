@@ -1,0 +1,291 @@
+#include "cmd/ttrun/revisions.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/escape.h"
+#include "base/folder.h"
+#include "base/path.h"
+#include "base/write.h"
+#include "model/history.h"
+#include "process/environment.h"
+#include "report/difference/write.h"
+#include "report/findings.h"
+#include "report/folder_report.h"
+#include "run/revision/outputs.h"
+#include "suite/workflow/workflow.h"
+
+enum { MOST_LINES = 40, MOST_WIDTH = 200 };
+
+struct sides {
+	struct session *session;
+	struct tree_pair trees;
+	struct strings environment; /* as we were given it */
+	struct results old, new;
+};
+
+/* The run directory gets a record with no results, so that it is pruned like any other. */
+static int prepare(struct sides *out, struct session *session, const char *revision,
+		   struct error *err)
+{
+	struct settings *settings = &session->settings;
+	struct arena *arena = settings->arena;
+
+	*out = (struct sides){ session, .environment = environment_inherit(arena) };
+	settings->request.resources = workflow_resources(&settings->request, arena);
+	settings->run.after_failure = CARRY_ON;
+	if (session_prepare(session, err) < 0 || session_hold(session, err) < 0)
+		return -1;
+	return trees_prepare(&out->trees, &settings->request, revision,
+			     settings->run.context.directory, arena, err);
+}
+
+/* Load the tests as `tests` has them, to run the programs of `programs`. */
+static int load_side(struct session *side, const struct sides *sides,
+		     const struct source_tree *tests, const struct source_tree *programs,
+		     struct error *err)
+{
+	const struct suite_request *today = &sides->session->settings.request;
+	struct settings *settings = &side->settings;
+
+	*side = *sides->session;
+	settings->request.root = settings->run.context.root = tests->root;
+	settings->run.context.program_root = programs->root;
+	settings->run.context.directory = programs->run_directory;
+	settings->request.paths = (struct strings){ 0 };
+	for (size_t i = 0; i < today->paths.len; i++)
+		strings_add(settings->arena, &settings->request.paths,
+			    path_join(settings->arena, tests->root,
+				      path_below(today->root, today->paths.items[i])));
+	if (tree_enter(programs, today->settings, &sides->environment, settings->arena, err) < 0 ||
+	    session_load(side, err) < 0)
+		return -1;
+	return side->suite.problems.len ?
+		       error_set(err, NOWHERE, "not all tests of %s could be loaded",
+				 tests->label) :
+		       0;
+}
+
+static int by_id(const void *a, const void *b)
+{
+	return strcmp((*(struct result *const *)a)->id, (*(struct result *const *)b)->id);
+}
+
+static int run_side(struct results *out, struct session *side, const struct source_tree *programs,
+		    struct error *err)
+{
+	struct record record;
+
+	message(NOWHERE, "running %zu test%s on %s", side->suite.cases.len,
+		side->suite.cases.len == 1 ? "" : "s", programs->label);
+	if (run_cases(&side->totals, &side->suite.cases, &side->settings.run, err) < 0 ||
+	    session_record(&record, side, err) < 0)
+		return -1;
+	*out = record.results;
+	if (out->len > 1)
+		qsort(out->items, out->len, sizeof(*out->items), by_id);
+	return side->totals.was_interrupted ? error_set(err, NOWHERE, "interrupted") : 0;
+}
+
+/* Keep those of the old tree's cases that ran in the new one, whether it marks them or not. */
+static void keep_counterparts(struct cases *cases, const struct results *new)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < cases->len; i++) {
+		const struct result *key = &(struct result){ .id = cases->items[i]->id };
+
+		if (new->len > 0 && bsearch(&key, new->items, new->len, sizeof(*new->items), by_id))
+			cases->items[kept++] = cases->items[i];
+	}
+	cases->len = kept;
+}
+
+static int run_both_trees(struct sides *sides, struct error *err)
+{
+	struct settings *settings = &sides->session->settings;
+	const struct tree_pair *trees = &sides->trees;
+	struct session side;
+
+	settings->run.context.keeps_all = settings->run.context.has_no_standards = true;
+	settings->choice.only_differential = true;
+	if (load_side(&side, sides, &trees->new, &trees->new, err) < 0)
+		return -1;
+	session_announce(&side);
+	if (run_side(&sides->new, &side, &trees->new, err) < 0)
+		return -1;
+	settings->choice = (struct choice){ 0 };
+	settings->run.shard_count = 0;
+	if (load_side(&side, sides, &trees->old, &trees->old, err) < 0)
+		return -1;
+	keep_counterparts(&side.suite.cases, &sides->new);
+	return run_side(&sides->old, &side, &trees->old, err);
+}
+
+static void show_changes(const struct difference *all, const struct palette *palette)
+{
+	size_t same = 0;
+	size_t troubled = 0;
+
+	for (size_t i = 0; i < all->files.len; i++) {
+		const struct difference *file = all->files.items[i];
+
+		same += file->same;
+		troubled += file->trouble != NULL;
+		if (file->same)
+			continue;
+		printf("%s%-7s%s ", palette->bad, file->trouble ? "broken" : "changed",
+		       palette->reset);
+		escape_terminal(stdout, slice_of(file->name));
+		if (file->trouble) {
+			fputs(": ", stdout);
+			escape_terminal(stdout, slice_of(file->trouble));
+		}
+		putchar('\n');
+		if (!file->trouble)
+			difference_write_brief(stdout, file, MOST_LINES, MOST_WIDTH);
+	}
+	printf("%zu unchanged, %zu changed, %zu not compared\n", same,
+	       all->files.len - same - troubled, troubled);
+}
+
+static int write_report(const struct sides *sides, const struct difference *all, struct error *err)
+{
+	const struct settings *settings = &sides->session->settings;
+	const char *path = settings->diff_report ?
+				   settings->diff_report :
+				   path_join(settings->arena, settings->run.context.directory,
+					     "diff_report.md");
+	FILE *report = stream_open(path, err);
+
+	if (!report)
+		return -1;
+	folder_report_write(report, all, sides->trees.old.label, sides->trees.new.label);
+	fputs("report: ", stdout);
+	escape_terminal(stdout, slice_of(path));
+	putchar('\n');
+	return stream_close(report, path, err);
+}
+
+/* The trees are large, and have served their turn. */
+static void clean_up(const struct sides *sides)
+{
+	const struct settings *settings = &sides->session->settings;
+	const char *const tops[] = { sides->trees.old.top, sides->trees.new.top };
+	struct error ignored;
+
+	for (size_t i = 0; i < ARRAY_LEN(tops); i++)
+		if (path_below(settings->run.context.directory, tops[i]))
+			tree_remove(tops[i], &ignored);
+	history_prune(sides->session->history_folder, settings->request.root);
+}
+
+int run_against(struct session *session, struct error *err)
+{
+	const struct settings *settings = &session->settings;
+	struct differential how;
+	struct difference all;
+	struct sides sides;
+
+	if (prepare(&sides, session, settings->against, err) < 0 ||
+	    differential_read(&how, &settings->request, &sides.trees, settings->arena, err) < 0 ||
+	    run_both_trees(&sides, err) < 0)
+		return -1;
+	outputs_compare(&all, &how, &sides.old, &sides.new, settings->arena);
+	show_changes(&all, settings->palette);
+	if (write_report(&sides, &all, err) < 0)
+		return -1;
+	if (all.trouble)
+		return STATUS_TROUBLE;
+	clean_up(&sides);
+	if (all.files.len == 0)
+		return error_set(err, NOWHERE, "no file was compared");
+	if (!all.same && settings->accepts_changes)
+		puts("the changes are accepted");
+	return all.same || settings->accepts_changes ? STATUS_SAME : STATUS_DIFFERENT;
+}
+
+static bool shows_wrong_answer(const struct result *result)
+{
+	if (result->verdict != VERDICT_FAIL)
+		return false;
+	for (size_t i = 0; i < result->findings.len; i++)
+		if (result->findings.items[i]->verdict == VERDICT_FAIL &&
+		    !result->findings.items[i]->is_inconclusive)
+			return true;
+	return false;
+}
+
+static enum status judge_test(const struct result *old, const struct result *new,
+			      const struct settings *settings, const char *root)
+{
+	const struct findings_style style = { "    ", settings->palette, root, VERDICT_FAIL };
+	const struct result *shown = new->verdict == VERDICT_PASS ? old : new;
+	enum status status = STATUS_TROUBLE;
+	const char *words = "proves nothing on the old tree";
+
+	if (new->verdict != VERDICT_PASS) {
+		status = new->verdict == VERDICT_FAIL ? STATUS_DIFFERENT : STATUS_TROUBLE;
+		words = "does not pass now";
+	} else if (old->verdict == VERDICT_PASS) {
+		status = STATUS_DIFFERENT;
+		words = "passes on the old tree too";
+	} else if (shows_wrong_answer(old)) {
+		status = STATUS_SAME;
+		words = "passes now, and fails on the old tree";
+	}
+	escape_terminal(stdout, slice_of(arena_printf(settings->arena, "%s %s%s%s\n", new->id,
+						      words, shown->summary ? ": " : "",
+						      shown->summary ? shown->summary : "")));
+	findings_write(stdout, shown, &style);
+	return status;
+}
+
+/* A member of a check across runs may well pass on both trees: it is the check that must fail. */
+static struct map find_members(const struct cases *cases, struct arena *arena)
+{
+	struct map members = { 0 };
+
+	for (size_t i = 0; i < cases->len; i++)
+		for (size_t j = 0;
+		     cases->items[i]->needs && j < cases->items[i]->needs->members.len; j++)
+			map_add(arena, &members,
+				slice_of(cases->items[i]->needs->members.items[j]));
+	return members;
+}
+
+int run_fails_on(struct session *session, struct error *err)
+{
+	const struct settings *settings = &session->settings;
+	enum status worst = STATUS_SAME;
+	struct session side;
+	struct sides sides;
+	const struct tree_pair *trees = &sides.trees;
+
+	if (prepare(&sides, session, settings->fails_on, err) < 0 ||
+	    load_side(&side, &sides, &trees->new, &trees->new, err) < 0)
+		return -1;
+	session_announce(&side);
+	if (run_side(&sides.new, &side, &trees->new, err) < 0 ||
+	    load_side(&side, &sides, &trees->new, &trees->old, err) < 0 ||
+	    run_side(&sides.old, &side, &trees->old, err) < 0)
+		return -1;
+	if (sides.new.len == 0 || sides.old.len != sides.new.len)
+		return error_set(err, NOWHERE, "the two runs do not have the same tests");
+	const struct map members = find_members(&side.suite.cases, settings->arena);
+
+	for (size_t i = 0; i < sides.new.len; i++) {
+		const struct result *old = sides.old.items[i];
+		const struct result *new = sides.new.items[i];
+
+		if (old->verdict == VERDICT_PASS && new->verdict == VERDICT_PASS &&
+		    map_get(&members, slice_of(new->id)))
+			continue;
+		const enum status status = judge_test(old, new, settings, trees->new.root);
+
+		worst = MAX(worst, status);
+	}
+	if (worst != STATUS_TROUBLE)
+		clean_up(&sides);
+	return (int)worst;
+}

@@ -1,0 +1,93 @@
+/* differential.c: the settings of the differential check. */
+#include <ctype.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/utf8.h"
+#include "config/ini.h"
+#include "run/revision/outputs.h"
+
+static const char section[] = "differential";
+static const char *const keys[] = { "rules", "ignore", "exclude", "tolerance", NULL };
+
+static const char *const usual_rules[] = {
+	"\\b[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\\b{REPLACE <uuid>}",
+	"\\b\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?(Z|[+-]\\d\\d:?\\d\\d)?{REPLACE <time>}",
+};
+
+static void add_escaped(struct buffer *pattern, const char *text)
+{
+	for (; *text; text++) {
+		if (ispunct((unsigned char)*text) && *text != '/')
+			buffer_add_char(pattern, '\\');
+		buffer_add_char(pattern, *text);
+	}
+}
+
+static void hide_paths(struct differential *how, const char *old, const char *new, const char *name,
+		       struct arena *arena)
+{
+	const bool old_first = strlen(old) > strlen(new); /* one may start with the other */
+	struct buffer rule = { 0 };
+
+	add_escaped(&rule, old_first ? old : new);
+	buffer_add_char(&rule, '|');
+	add_escaped(&rule, old_first ? new : old);
+	buffer_printf(&rule, "{REPLACE <%s>}", name);
+	VEC_PUSH(arena, &how->path_rules, (struct rule_text){ buffer_finish(&rule, arena).ptr });
+	strings_add(arena, &how->paths, old);
+	strings_add(arena, &how->paths, new);
+}
+
+static int read_rules(struct rule_texts *rules, const char *path, struct arena *arena,
+		      struct error *err)
+{
+	struct location at = IN_FILE(path);
+	struct slice text;
+
+	if (file_read_typed(&text, path, arena, err) < 0)
+		return -1;
+	for (struct slice line; slice_next_line(&text, &line);) {
+		at.line++;
+		line = trim(line);
+		if (line.len > 0 && *line.ptr != '#')
+			VEC_PUSH(arena, rules, (struct rule_text){ arena_string(arena, line), at });
+	}
+	return 0;
+}
+
+static const char *text_or(const struct ini *settings, const char *key, const char *usual)
+{
+	const char *text = ini_text(settings, section, key);
+
+	return text ? text : usual;
+}
+
+int differential_read(struct differential *out, const struct suite_request *request,
+		      const struct tree_pair *trees, struct arena *arena, struct error *err)
+{
+	const struct ini *settings = request->settings;
+	const char *rules_file = ini_text(settings, section, "rules");
+	struct rule_texts *rules = &out->spec.filter.run_dependent;
+	double tolerance;
+
+	*out = (struct differential){
+		.spec.relative = { text_or(settings, "tolerance", "1e-12"),
+				   ini_location(settings, section, "tolerance") },
+		.excluded = strings_split(arena, text_or(settings, "exclude", "*.log *.log.gz"),
+					  " \t,"),
+		.ignored_paths = strings_split(arena, text_or(settings, "ignore", ""), " \t,"),
+	};
+	if (ini_check_keys(settings, section, keys, err) < 0 ||
+	    ini_number(&tolerance, settings, section, "tolerance", err) < 0)
+		return -1;
+	hide_paths(out, trees->old.run_directory, trees->new.run_directory, "run", arena);
+	hide_paths(out, trees->old.top, trees->new.top, "tree", arena);
+	for (size_t i = 0; i < out->path_rules.len; i++)
+		VEC_PUSH(arena, rules, out->path_rules.items[i]);
+	for (size_t i = 0; i < ARRAY_LEN(usual_rules); i++)
+		VEC_PUSH(arena, rules, (struct rule_text){ usual_rules[i] });
+	return rules_file ?
+		       read_rules(rules, path_join(arena, request->root, rules_file), arena, err) :
+		       0;
+}

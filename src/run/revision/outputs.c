@@ -1,0 +1,221 @@
+#include "run/revision/outputs.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "config/glob.h"
+#include "suite/workflow/workflow.h"
+
+struct pairing {
+	struct difference *all;
+	const struct differential *how;
+	struct comparer *comparer;
+	struct arena *arena;
+};
+
+static void add(const struct pairing *pairing, struct difference *file, const char *id,
+		const char *name)
+{
+	file->name = path_join(pairing->arena, id, name);
+	pairing->all->same &= file->same;
+	if (!pairing->all->trouble)
+		pairing->all->trouble = file->trouble;
+	VEC_PUSH(pairing->arena, &pairing->all->files, file);
+}
+
+static struct difference *new_file(const struct pairing *pairing)
+{
+	struct difference *file = ARENA_NEW(pairing->arena, struct difference);
+
+	file->shape = SHAPE_BYTES;
+	return file;
+}
+
+static void add_trouble(const struct pairing *pairing, const char *id, const char *name,
+			const char *trouble)
+{
+	struct difference *file = new_file(pairing);
+
+	file->trouble = arena_strdup(pairing->arena, trouble);
+	add(pairing, file, id, name);
+}
+
+static const struct compare_spec *spec_of_file(void *context, const char *name, struct arena *arena)
+{
+	const struct differential *how = ((const struct pairing *)context)->how;
+
+	(void)arena;
+	for (size_t i = 0; i < how->excluded.len; i++)
+		if (glob_matches(how->excluded.items[i], name) ||
+		    glob_matches(how->excluded.items[i], path_base(name)))
+			return NULL;
+	return path_below(WORKFLOW_PRIVATE, name) ? NULL : &how->spec;
+}
+
+static void compare_sandboxes(struct pairing *pairing, const struct result *old,
+			      const struct result *new)
+{
+	const struct folder_comparison request = {
+		.standard = old->sandbox,
+		.actual = new->sandbox,
+		.spec = &pairing->how->spec,
+		.choose = spec_of_file,
+		.context = pairing,
+		.only_list_binary = true,
+		.ignored_paths = pairing->how->ignored_paths,
+		.json_in_strings = true,
+	};
+	struct difference folder;
+	struct error err;
+
+	if (compare_folders(&folder, pairing->comparer, &request, pairing->arena, &err) < 0) {
+		add_trouble(pairing, new->id, "", err.message);
+		return;
+	}
+	for (size_t i = 0; i < folder.files.len; i++)
+		add(pairing, folder.files.items[i], new->id, folder.files.items[i]->name);
+}
+
+static bool names_a_path(const struct pairing *pairing, const char *file, struct arena *arena)
+{
+	struct slice text;
+	struct error ignored; /* comparing will meet it too */
+
+	if (file_view(&text, file, arena, &ignored) < 0)
+		return false;
+	for (size_t i = 0; i < pairing->how->paths.len; i++)
+		if (slice_find(text, slice_of(pairing->how->paths.items[i])))
+			return true;
+	return false;
+}
+
+/* Any rule also evens out line ends, so ours are added only where they have something to hide. */
+static struct compare_spec spec_of_output(const struct pairing *pairing,
+					  const struct output *output, struct arena *scratch)
+{
+	const struct rule_texts *own = &output->spec.filter.run_dependent;
+	struct compare_spec spec = output->spec;
+
+	if (!names_a_path(pairing, output->actual, scratch))
+		return spec;
+	spec.filter.run_dependent = (struct rule_texts){ 0 };
+	for (size_t i = 0; i < own->len; i++)
+		VEC_PUSH(pairing->arena, &spec.filter.run_dependent, own->items[i]);
+	for (size_t i = 0; i < pairing->how->path_rules.len; i++)
+		VEC_PUSH(pairing->arena, &spec.filter.run_dependent,
+			 pairing->how->path_rules.items[i]);
+	return spec;
+}
+
+static void compare_output(const struct pairing *pairing, const char *id, const struct output *old,
+			   const struct output *new)
+{
+	struct arena *scratch = arena_new();
+	struct compare_spec *spec = ARENA_NEW(pairing->arena, struct compare_spec);
+	struct comparison request = {
+		spec, { old->actual }, { new->actual }, .verdict_only = true
+	};
+	struct difference *file = new_file(pairing);
+	struct difference verdict;
+	struct error err;
+
+	/* Most are the same, and nothing of those need be kept. */
+	*spec = spec_of_output(pairing, new, scratch);
+	int status = compare(&verdict, pairing->comparer, &request, scratch, &err);
+
+	file->same = status == 0 && verdict.same;
+	arena_free(scratch);
+	request.verdict_only = false;
+	if (status == 0 && !file->same)
+		status = compare(file, pairing->comparer, &request, pairing->arena, &err);
+	if (status < 0)
+		add_trouble(pairing, id, new->name, err.message);
+	else
+		add(pairing, file, id, new->name);
+}
+
+static const struct output *output_named(const struct result *result, const char *name)
+{
+	for (size_t i = 0; i < result->outputs.len; i++)
+		if (result->outputs.items[i]->actual &&
+		    strcmp(result->outputs.items[i]->name, name) == 0)
+			return result->outputs.items[i];
+	return NULL;
+}
+
+static void add_one_sided(const struct pairing *pairing, const struct result *has,
+			  const struct result *lacks, const char *note)
+{
+	for (size_t i = 0; i < has->outputs.len; i++) {
+		const char *name = has->outputs.items[i]->name;
+
+		if (!output_named(has, name) || output_named(lacks, name))
+			continue;
+		struct difference *file = new_file(pairing);
+
+		strings_add(pairing->arena, &file->notes, note);
+		add(pairing, file, has->id, name);
+	}
+}
+
+static void compare_results(const struct pairing *pairing, const struct result *old,
+			    const struct result *new)
+{
+	for (size_t i = 0; i < new->outputs.len; i++) {
+		const struct output *output = new->outputs.items[i];
+		const struct output *before = output_named(old, output->name);
+
+		if (before && output->actual)
+			compare_output(pairing, new->id, before, output);
+	}
+	add_one_sided(pairing, old, new, "only the old tree writes it");
+	add_one_sided(pairing, new, old, "only the new tree writes it");
+}
+
+static const char *why_unusable(const struct result *result, const char *side, struct arena *arena)
+{
+	if (!result)
+		return arena_printf(arena, "the %s tree has no such test", side);
+	if (result->verdict == VERDICT_PASS && result->sandbox)
+		return NULL;
+	return arena_printf(arena, "in the %s tree it is '%s': %s", side,
+			    verdict_name(result->verdict), result->summary ? result->summary : "");
+}
+
+static void compare_case(struct pairing *pairing, const struct result *old,
+			 const struct result *new)
+{
+	const char *trouble = why_unusable(new, "new", pairing->arena);
+
+	/* Skipped, or failing as expected, on both sides. */
+	if (old && old->verdict == new->verdict &&
+	    (new->verdict == VERDICT_SKIP || new->verdict == VERDICT_KNOWN))
+		return;
+	if (!trouble)
+		trouble = why_unusable(old, "old", pairing->arena);
+	if (trouble || !old)
+		add_trouble(pairing, new->id, "", trouble);
+	else if (strcmp(new->format, workflow_format.name) == 0)
+		compare_sandboxes(pairing, old, new);
+	else
+		compare_results(pairing, old, new);
+}
+
+static void free_comparer(void *comparer)
+{
+	comparer_free(comparer);
+}
+
+void outputs_compare(struct difference *out, const struct differential *how,
+		     const struct results *old, const struct results *new, struct arena *arena)
+{
+	struct pairing pairing = { out, how, comparer_new(), arena };
+	struct map old_by_id = { 0 };
+
+	*out = (struct difference){ .shape = SHAPE_FOLDER, .same = true };
+	arena_defer(arena, free_comparer, pairing.comparer);
+	for (size_t i = 0; i < old->len; i++)
+		map_put(arena, &old_by_id, slice_of(old->items[i]->id), old->items[i]);
+	for (size_t i = 0; i < new->len; i++)
+		compare_case(&pairing, map_get(&old_by_id, slice_of(new->items[i]->id)),
+			     new->items[i]);
+}

@@ -1,0 +1,25 @@
+/* outputs.h: compare all that the same cases wrote in two trees. */
+#ifndef RUN_REVISION_OUTPUTS_H
+#define RUN_REVISION_OUTPUTS_H
+
+#include "compare/content/folders.h"
+#include "model/result.h"
+#include "run/revision/tree.h"
+
+/* How the outputs are compared, from [differential] of ttkit.ini. */
+struct differential {
+	struct rule_texts path_rules; /* hide where each side ran */
+	struct strings paths; /* those that they hide */
+	struct compare_spec spec; /* for cases that have no rules of their own */
+	struct strings excluded, ignored_paths;
+};
+
+int differential_read(struct differential *out, const struct suite_request *request,
+		      const struct tree_pair *trees, struct arena *arena, struct error *err);
+
+/* `out->files` gets every output, named "ID/NAME".  A case that failed on a side, or that the old
+ * side lacks, is there as a file with `trouble`, and then `out->trouble` is set too. */
+void outputs_compare(struct difference *out, const struct differential *how,
+		     const struct results *old, const struct results *new, struct arena *arena);
+
+#endif

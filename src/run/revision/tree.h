@@ -1,0 +1,30 @@
+/* tree.h: the two source trees that --against and --fails-on run, built and ready.
+ *
+ * Nothing is written to the user's working tree or index.  If there is a build command, today's
+ * files are copied and built too, since a stale build of them would hide a change. */
+#ifndef RUN_REVISION_TREE_H
+#define RUN_REVISION_TREE_H
+
+#include "suite/suite.h"
+
+struct source_tree {
+	const char *label; /* for people */
+	const char *top;
+	const char *root; /* the suite's, in this tree */
+	const char *run_directory; /* made, and empty */
+};
+
+struct tree_pair {
+	struct source_tree old, new;
+};
+
+/* `revision` is a folder that stands for the root, or else what git has a merge base of HEAD with.
+ * The trees go into `scratch`. */
+int trees_prepare(struct tree_pair *out, const struct suite_request *request, const char *revision,
+		  const char *scratch, struct arena *arena, struct error *err);
+
+/* Make our environment `base` with what [revision] adds for this tree. */
+int tree_enter(const struct source_tree *tree, const struct ini *settings,
+	       const struct strings *base, struct arena *arena, struct error *err);
+
+#endif
