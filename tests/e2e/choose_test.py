@@ -1,0 +1,113 @@
+"""Finding the root and choosing tests; the history of runs; shards and merging them."""
+
+import shutil
+
+from scripts import ScriptSuiteTest
+
+OK = "echo ok"
+WRONG = "echo wrong"
+CHECK = '@Command "true";\n'
+
+
+class ChoosingTest(ScriptSuiteTest):
+    def listed(self, *arguments, **options):
+        return self.call("ttrun", "--list", *arguments, **options).stdout.splitlines()[1:]
+
+    def test_the_root_is_found_from_below_and_the_path_only_selects(self):
+        self.suite({"a": OK, "b": OK})
+        self.assertEqual(self.listed(cwd="b"), ["app:b"])
+        self.assertEqual(self.listed("a"), ["app:a"])
+        self.assertEqual(self.listed(cwd="/", env={"TEXTTEST_HOME": str(self.folder)}),
+                         ["app:a", "app:b"])
+        self.assertIn("nowhere: no such file", self.ttrun("nowhere", status=2).stderr)
+
+    def test_other_formats_are_not_sought_where_they_do_not_belong(self):
+        self.suite({"a": OK})
+        self.write({name: CHECK for name in
+                    ("a/data.check", ".hidden/x.check", "build/x.check", "more/x.check")})
+        self.write({"ttkit.ini": "[run]\nexclude = build/\n"})
+        self.assertEqual(self.call("ttrun", "--list").stdout,
+                         f"{self.folder}: 1 texttest, 1 check\napp:a\nmore/x.check\n")
+        self.write({"ttkit.ini": "[run]\nformats = texttest\n"})
+        self.assertEqual(self.listed(), ["app:a"])
+
+    def test_choosing_nothing_is_trouble(self):
+        self.assertIn("found no test", self.ttrun(status=2).stderr)
+        self.suite({"alpha": OK, "beta": OK})
+        self.assertEqual(self.listed("-k", "not ALPHA"), ["app:beta"])
+        self.assertIn("none of its 2 tests", self.ttrun("-k", "gamma", status=2).stderr)
+        self.assertIn("no test has the id", self.ttrun("--id", "app:bet", status=2).stderr)
+
+    def test_failed_goes_by_the_latest_result_of_each_test(self):
+        self.suite({"a": WRONG, "b": WRONG, "c": OK})
+        self.assertEqual(self.ttrun("--failed").results, {})
+        self.ttrun(status=1)
+        self.write({"a/script": OK})
+        self.ttrun("a")
+        self.assertEqual(self.ttrun("--failed", status=1).results, {"app:b": "fail"})
+
+
+class HistoryTest(ScriptSuiteTest):
+    def test_pruning_keeps_ten_runs_failures_live_runs_and_strangers(self):
+        self.suite({"bad": WRONG, "good": OK, "slow": 'echo up >"$NOTES/up"; sleep 600'})
+        self.ttrun("bad", status=1)
+        self.start("slow")
+        self.note("up")
+        (self.home / "runs/console.01Jan000000.1").mkdir()
+        kept = self.runs()
+        for _ in range(12):
+            self.ttrun("good")
+        self.assertEqual(len(self.runs()), 13)
+        self.assertLessEqual(set(kept), set(self.runs()))
+        self.write({"bad/script": OK})
+        self.ttrun("bad")
+        self.assertEqual(len(self.runs()), 12)
+
+    def test_only_sandboxes_of_tests_that_did_not_pass_stay(self):
+        self.suite({"bad": WRONG, "good": OK})
+        self.ttrun(status=1)
+        self.assertEqual([path.name for path in (self.runs()[0] / "app").iterdir()], ["bad"])
+
+    def test_a_run_elsewhere_matches_writedir_and_can_be_approved(self):
+        self.suite({"a": "pwd; echo ok", "b": WRONG},
+                   "[run_dependent_text]\nstdout:{INTERNAL writedir}\n")
+        self.assertEqual(self.ttrun("--run-dir", "out", status=1).results["app:a"], "pass")
+        self.call("ttapprove", "--all")
+        self.ttrun()
+
+
+class ShardTest(ScriptSuiteTest):
+    def setUp(self):
+        super().setUp()
+        self.suite({"bad": WRONG, **{f"t{index}": OK for index in range(20)}}, folder="ci")
+        self.shards = [self.ttrun("--shard", f"{index}/3", "--run-dir", f"../shard{index}",
+                                  cwd="ci", status=None).results for index in (1, 2, 3)]
+
+    def test_shards_share_the_tests_out_by_id_alone(self):
+        ids = [name for shard in self.shards for name in shard]
+        self.assertEqual((len(ids), len(set(ids))), (21, 21))
+        self.assertTrue(all(self.shards))
+        fewer = self.ttrun("--shard", "1/3", "-k", "t1", cwd="ci").results
+        self.assertEqual(set(fewer), {name for name in self.shards[0] if "t1" in name})
+        self.ttrun("--shard", "1/1000", "-k", "t19", cwd="ci")
+
+    def test_merged_shards_are_reported_and_approved_in_another_clone(self):
+        (self.folder / "ci").rename(self.folder / "clone")
+        done = self.ttrun("--merge", "../shard1", "../shard2", "../shard3", cwd="clone", status=1)
+        self.assertEqual(len(done.results), 21)
+        self.assertIn("+wrong", done.stdout)
+        for index in (1, 2, 3):
+            shutil.rmtree(self.folder / f"shard{index}")
+        self.call("ttapprove", "--all", cwd="clone")
+        self.ttrun(cwd="clone")
+
+    def test_a_wrong_set_of_shards_is_an_error(self):
+        self.ttrun("--shard", "3/3", "-k", "t", "--run-dir", "../other", cwd="ci")
+        for folders, complaint in (("shard1 shard3", "shard 2/3 is missing"),
+                                   ("shard1 shard2 shard2 shard3", "shard 2/3 is given twice"),
+                                   ("shard1 shard2 other", "is not a shard of the same tests")):
+            self.assertIn(complaint, self.ttrun("--merge", *folders.split(), status=2).stderr)
+        record = next((self.folder / "shard2").glob("*/ttkit-record.jsonl"))
+        record.write_bytes(record.read_bytes()[:-5])
+        self.assertIn("unfinished",
+                      self.ttrun("--merge", "shard1", "shard2", "shard3", status=2).stderr)

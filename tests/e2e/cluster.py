@@ -1,0 +1,140 @@
+"""Tests that slurm_test.py runs beside a throwaway cluster."""
+
+import json
+import os
+import signal
+import time
+from pathlib import Path
+
+from scripts import ScriptSuiteTest, is_running
+
+OK = "echo ok"
+SLURM = ("--engine", "slurm")
+# Hangs the first time, having said where it runs; passes after that.
+HANG_ONCE = """if mkdir "$NOTES/once" 2>/dev/null; then
+    echo $SLURM_JOB_ID $SLURMD_NODENAME $$ $PPID >"$NOTES/where"; exec sleep 600
+fi; echo ok"""
+COUNTED = 'echo run >>"$NOTES/count"; echo ok'
+MATRIX = """applications:
+- test_name: refine
+  command: echo ${n}
+  matrix: {n: [8, 4, 2]}
+  values: {size: {pattern: '(\\d+)'}}
+  across: [{value: size, over: n, expect: shrinks}]
+"""
+
+
+class ClusterTest(ScriptSuiteTest):
+    def queue(self):
+        return self.call("squeue", "--noheader", "--format=%j").stdout.split()
+
+    def finish(self, child, status=0):
+        """Return each id's result, having checked that it has only one."""
+        self.assertEqual(child.wait(120), status, child.stdout.read())
+        rows = [json.loads(line) for line in self.read("out.json").splitlines()]
+        self.assertEqual(len(rows), len({row["id"] for row in rows}))
+        return {row["id"]: row["result"] for row in rows}
+
+    def start_hanging(self, *arguments):
+        """Start one task, and return once its first test's result is in and its second hangs."""
+        self.suite({"first": COUNTED, "hangs": HANG_ONCE, "last": OK})
+        child = self.start(*SLURM, "--jobs", 1, "--json", "out.json", *arguments)
+        where = self.note("where")
+        self.wait_until(lambda: "first" in self.read("out.json"))
+        return child, where
+
+    def assert_all_pass(self, child):
+        self.assertEqual(self.finish(child),
+                         {"app:first": "pass", "app:hangs": "pass", "app:last": "pass"})
+
+
+class OrdinaryTest(ClusterTest):
+    def test_each_format_gets_the_local_results_and_can_be_approved(self):
+        odd = "it's a \"suite\" $x %j"
+        self.env["TEXTTEST_TMP"] = str(self.home / f"runs of {odd}")
+        self.suite({"good": OK, "bad one": "echo wrong"}, folder=odd)
+        self.write({f"{odd}/{name}": text for name, text in {
+            "ttkit.ini": "[workflow]\nfiles = *.yml\n", "refine.yml": MATRIX,
+            "checks/a.check": '@Command "touch made";', "checks/b.check": '@Command "rm made";',
+        }.items()})
+        local = self.ttrun(cwd=odd, status=1).results
+        self.assertEqual(len(local), 8)
+        self.assertEqual(self.ttrun(*SLURM, cwd=odd, status=1).results, local)
+        self.call("ttapprove", "--all", cwd=odd)
+        self.assertEqual(self.read(f"{odd}/bad one/stdout.app"), "wrong\n")
+
+    def test_tasks_are_balanced_by_the_last_run(self):
+        note = 'echo $SLURM_ARRAY_TASK_ID >"$NOTES/${PWD##*/}"; echo ok'
+        self.suite({"a": note, "b": note, "slow": f"sleep 2; {note}", "c": note})
+        self.ttrun()
+        self.ttrun(*SLURM, "--jobs", 2)
+        self.assertEqual([self.note(name) for name in ("slow", "a", "b", "c")],
+                         [["0"], ["1"], ["1"], ["1"]])
+
+    def test_a_refused_submission_names_the_cause(self):
+        self.suite({"a": OK})
+        self.assertIn("invalid partition", self.ttrun(*SLURM, "--partition", "no", status=2).stderr)
+
+    def test_a_run_directory_that_the_nodes_cannot_see_is_named(self):
+        self.suite({"a": OK})
+        (self.folder / "private").mkdir()
+        done = self.call("unshare", "--mount", "sh", "-c", "mount -t tmpfs none private && "
+                         "ttrun --engine slurm --run-dir private", status=2)
+        self.assertIn(f"the nodes seem not to see {self.folder}/private/", done.stdout)
+
+
+class FaultTest(ClusterTest):
+    def test_a_cancelled_task_keeps_what_it_finished(self):
+        child, (job, *_) = self.start_hanging()
+        self.call("scancel", job)
+        self.assert_all_pass(child)
+        self.assertEqual(self.note("count"), ["run"])
+
+    def test_a_test_that_twice_has_no_result_is_broken(self):
+        self.suite({"first": OK, "cancels": "scancel $SLURM_JOB_ID; sleep 600", "last": OK})
+        child = self.start(*SLURM, "--jobs", 1, "--json", "out.json")
+        self.assertEqual(self.finish(child, 2),
+                         {"app:first": "pass", "app:cancels": "broken", "app:last": "broken"})
+
+    def test_a_requeued_task_does_not_count_twice(self):
+        child, (job, *_) = self.start_hanging("--sbatch=--requeue")
+        self.call("scontrol", "requeue", job)
+        self.assert_all_pass(child)
+
+    def test_an_interrupt_cancels_our_jobs_and_no_others(self):
+        other = self.call("sbatch", "--parsable", "-J", "other", "--wrap", "sleep 600").stdout
+        child, (_, _, pid, _) = self.start_hanging()
+        child.send_signal(signal.SIGINT)
+        self.assertEqual(self.finish(child, 2), {"app:first": "pass"})
+        self.wait_until(lambda: self.queue() == ["other"] and not is_running(pid))
+        self.call("scancel", other.strip())
+
+    def test_a_controller_that_is_away_is_outlasted(self):
+        child, (job, *_) = self.start_hanging()
+        controller = int(Path(self.env["SLURM_CONF"]).with_name("slurmctld.pid").read_text())
+        os.kill(controller, signal.SIGSTOP)
+        time.sleep(8)
+        os.kill(controller, signal.SIGCONT)
+        self.call("scancel", job)
+        self.assert_all_pass(child)
+
+    def test_the_tests_of_a_killed_node_run_elsewhere(self):
+        child, (_, node, program, worker) = self.start_hanging()
+        task = Path(f"/proc/{worker}/stat").read_text().split()[3]
+        step_daemon = Path(f"/proc/{task}/stat").read_text().split()[3]
+        daemon = Path(self.env["SLURM_CONF"]).with_name(f"{node}.pid").read_text()
+        for number in (signal.SIGSTOP, signal.SIGKILL):
+            for pid in (program, worker, task, step_daemon, daemon):
+                os.kill(int(pid), number)
+        # The controller would take five minutes to conclude this.
+        self.call("scontrol", "update", f"nodename={node}", "state=down", "reason=killed")
+        self.assert_all_pass(child)
+        self.assertEqual(self.note("count"), ["run"])
+
+
+class SmallArrayTest(ClusterTest):
+    def test_no_more_tasks_are_made_than_are_allowed(self):
+        self.suite({f"t{index}": 'echo $SLURM_ARRAY_TASK_ID >>"$NOTES/tasks"; echo ok'
+                    for index in range(7)})
+        self.assertEqual(list(self.ttrun(*SLURM, "--jobs", 6).results.values()), ["pass"] * 7)
+        self.assertEqual(sorted(self.note("tasks")), list("0000111"))

@@ -1,0 +1,106 @@
+"""--against and --fails-on, in a git repository."""
+
+from harness import ProgramTest
+
+PROGRAM = """#!/bin/sh
+echo "answer {answer} from $0 in $PWD"
+printf '{{"id": "%s", "at": "%s", "mass": {mass}}}' \\
+    "$(cat /proc/sys/kernel/random/uuid)" "$(date +%FT%T.%N)" >result.json
+date +%N >run.log
+"""
+WORKFLOW = """applications:
+- test_name: marked
+  command: "{root}/program"
+  differential_test: true
+  values: {answer: {pattern: 'answer (\\S+)'}}
+  assert: [answer == 42]
+- test_name: unmarked
+  command: "false"
+"""
+
+
+class RevisionTest(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.git("init", "-q", "-b", "main")
+        self.write({"ttkit.ini": "[workflow]\nfiles = *.yml\n[revision]\nbuild = cp source program\n",
+                    "tests.yml": WORKFLOW, ".gitattributes": "source export-ignore\n"})
+        self.program()
+        self.commit()
+        self.git("checkout", "-q", "-b", "topic")
+
+    def git(self, *arguments):
+        return self.call("git", "-c", "user.name=test", "-c", "user.email=test@example.org",
+                         *arguments).stdout
+
+    def commit(self):
+        self.git("add", "--all")
+        self.git("commit", "-q", "-m", "change")
+
+    def program(self, answer=42, mass="1.5"):
+        self.write({"source": PROGRAM.format(answer=answer, mass=mass)})
+
+    def against(self, *arguments, status):
+        """Check that nothing in the repository changes, and return the output and the report."""
+        def files():
+            return {path: path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}
+        before = files()
+        done = self.call("ttrun", "--against", "main", *arguments, status=status)
+        self.assertEqual(files(), before)
+        report = done.stdout.partition("report: ")[2].partition("\n")[0]
+        return done.stdout + done.stderr, self.read(report) if report else None
+
+    def test_unchanged_but_for_ids_times_paths_logs_and_rounding(self):
+        self.program(mass="1.5000000000000002")
+        output, _ = self.against(status=0)
+        self.assertRegex(output, r"[23] unchanged, 0 changed, 0 not compared")
+
+    def test_a_change_fails_until_it_is_accepted(self):
+        self.program(mass="1.6")
+        _, report = self.against(status=1)
+        self.assertIn("| `mass` | `1.5` | `1.6` |", report)
+        self.assertIn("1.6", self.against("--accept-changes", status=0)[1])
+
+    def test_the_merge_base_is_used_and_not_the_tip(self):
+        self.git("checkout", "-q", "main")
+        self.program(mass="9")
+        self.commit()
+        self.git("checkout", "-q", "topic")
+        self.against(status=0)
+
+    def test_errors_are_never_accepted(self):
+        for files, complaint in (
+                ({"source": "#!/bin/sh\necho '{' >result.json\n"}, "result.json"),
+                ({"source": "#!/bin/sh\nexit 3\n"}, "in the new tree it is 'fail'"),
+                ({"tests.yml": WORKFLOW.replace(": marked", ": fresh")}, "old tree has no such"),
+                ({"tests.yml": WORKFLOW.replace("test: true", "test: false")}, "is chosen"),
+                ({"ttkit.ini": "[revision]\nbuild = false\n"}, "the build of")):
+            self.write(files)
+            self.assertIn(complaint, self.against("--accept-changes", status=2)[0])
+            self.git("checkout", "-q", ".")
+
+    def test_a_texttest_suite_needs_no_standards(self):
+        self.git("checkout", "-q", "main")
+        self.write({"suite/config.app": "executable:${TEXTTEST_HOME}/../tool\n"
+                                        "[run_dependent_text]\noutput:^pid\n",
+                    "suite/testsuite.app": "t\n", "suite/t/options.app": "",
+                    "tool": '#!/bin/sh\necho "pid $$"; echo "$0"; pwd; echo 1\n'})
+        self.commit()
+        self.against("suite", status=0)
+        self.write({"tool": self.read("tool").replace("echo 1", "echo 2; exit 1")})
+        output, _ = self.against("suite", status=1)
+        self.assertIn("changed app:t/output", output)
+        self.assertIn("changed app:t/exitcode", output)
+
+    def test_fails_on_wants_a_wrong_answer_from_the_old_code(self):
+        for old, status, words in (("41", 0, "fails on the old tree"), ("42", 1, "passes on the old"),
+                                   ("", 2, "proves nothing")):
+            self.write({"source": f"#!/bin/sh\necho answer {old}\n", "tests.yml": "applications: []"})
+            self.commit()
+            self.program()
+            self.write({"tests.yml": WORKFLOW})
+            done = self.call("ttrun", "--fails-on", "HEAD", "-k", "not unmarked", status=status)
+            self.assertIn(words, done.stdout)
+        self.program(answer=7)
+        self.assertIn("does not pass now",
+                      self.call("ttrun", "--fails-on", "main", "-k", "not unm", status=1).stdout)
