@@ -40,10 +40,14 @@ program_tests = \
 	tests/e2e/binary_formats_test.py \
 	tests/e2e/check_data_test.py \
 	tests/e2e/check_test.py \
+	tests/e2e/choose_test.py \
 	tests/e2e/content_test.py \
 	tests/e2e/folders_test.py \
 	tests/e2e/invariants_test.py \
 	tests/e2e/manual_test.py \
+	tests/e2e/revision_test.py \
+	tests/e2e/run_test.py \
+	tests/e2e/slurm_test.py \
 	tests/e2e/texttest_suite_test.py \
 	tests/e2e/ttapprove_prompt_test.py \
 	tests/e2e/ttapprove_test.py \
@@ -62,6 +66,7 @@ test_files = \
 	tests/bench/cases/check.py \
 	tests/bench/cases/diff.py \
 	tests/bench/cases/numeric.py \
+	tests/bench/cases/slurm.py \
 	tests/bench/cases/suite.py \
 	tests/bench/cases/tables.py \
 	tests/bench/cases/workflow.py \
@@ -72,8 +77,10 @@ test_files = \
 	tests/conformance/suites.jsonl \
 	tests/conformance/verdict.jsonl \
 	tests/e2e/approval.py \
+	tests/e2e/cluster.py \
 	tests/e2e/harness.py \
 	tests/e2e/run \
+	tests/e2e/scripts.py \
 	tests/e2e/workflows.py \
 	tests/lint/layers \
 	tests/lint/run \

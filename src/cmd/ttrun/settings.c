@@ -10,9 +10,10 @@
 #include "config/ini.h"
 #include "process/words.h"
 
-static const char *const ini_sections_known[] = { "run",	 "workflow", "marker.*",
-						  "validator.*", "target.*", "differential",
-						  "revision",	 "slurm",    NULL };
+static const char *const ini_sections_known[] = {
+	"run",	    "check",	    "workflow", "marker.*", "validator.*",
+	"target.*", "differential", "revision", "slurm",    NULL
+};
 
 static const char *const run_keys[] = { "jobs",	   "timeout",	   "retries", "fail_fast", "stream",
 					"run_dir", "output_limit", "formats", "exclude",   "engine",
