@@ -34,6 +34,8 @@ static void release(void *object)
 	stop_reading(reader);
 	buffer_release(&reader->block);
 	free(reader->row.items);
+	free(reader->row.cells.items);
+	free(reader->row.parts.items);
 }
 
 /* Add a block to what is left.  A small file is closed at once, so many can be read side by side.
@@ -130,6 +132,15 @@ static bool is_legend(const struct field_row *row)
 	return false;
 }
 
+static struct field_indexes copy_of(const struct field_indexes *indexes, struct arena *arena)
+{
+	struct field_indexes copy = { 0 };
+
+	for (size_t i = 0; i < indexes->len; i++)
+		VEC_PUSH(arena, &copy, indexes->items[i]);
+	return copy;
+}
+
 static struct legend *make_legend(const struct field_row *row, struct arena *arena)
 {
 	struct legend *legend = ARENA_NEW(arena, struct legend);
@@ -140,6 +151,8 @@ static struct legend *make_legend(const struct field_row *row, struct arena *are
 	legend->row = *row;
 	legend->row.items = ARENA_ARRAY(arena, struct field, row->len);
 	legend->row.capacity = row->len;
+	legend->row.cells = copy_of(&row->cells, arena);
+	legend->row.parts = copy_of(&row->parts, arena);
 	for (size_t i = 0; i < row->len; i++) {
 		legend->row.items[i] = row->items[i];
 		legend->row.items[i].text = arena_slice(arena, row->items[i].text);

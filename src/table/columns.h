@@ -1,7 +1,8 @@
 /* columns.h: read column text, the data files of .check tests, a row at a time.
  *
- * Comments and empty lines are passed over.  Punctuation marks are fields too, so in `1,2` the 2
- * is the third.  A reader holds only one block of its file, and lives as long as its arena. */
+ * Comments, empty lines and lines of only separators are passed over.  Punctuation marks are fields
+ * too, so in `1,2` the 2 is the third.  A reader holds only one block of its file, and lives as
+ * long as its arena. */
 #ifndef TABLE_COLUMNS_H
 #define TABLE_COLUMNS_H
 
@@ -23,10 +24,19 @@ struct field {
 	enum field_kind kind;
 };
 
+struct field_indexes {
+	VEC_OF(size_t);
+};
+
 /* A line of nothing but blanks is a row with no fields. */
 struct field_row {
 	VEC_OF(struct field);
 	unsigned long line;
+
+	/* Fields that touch make a cell, as those of 2024-01-31 do, and separators, which are cells
+	 * too, cut the row into parts.  These hold each cell's first field and each part's first
+	 * cell, and then the same of one more.  A row of only numbers leaves them empty. */
+	struct field_indexes cells, parts;
 
 	/* If the row seems to use decimal commas: the first number that has one, as written, and
 	 * the index of its first field (else SIZE_MAX).  Fields from there on are not what was
@@ -61,6 +71,20 @@ int columns_next(const struct field_row **out, struct columns_reader *reader, st
 /* The index of the first name equal to `name`; else of the only one that goes on from it with a
  * mark, as `sig(MPa)` does from `sig`. */
 bool legend_find(const struct legend *legend, const char *name, size_t *index);
+
+/* Where a name stands, in terms that hold for rows with dates, text or empty cells. */
+struct cell_place {
+	size_t part, cell;
+	bool ends_part; /* so all the rest of a row's part is under this name */
+};
+
+struct field_span {
+	size_t first, count;
+};
+
+/* The place of the name at `index`, and the fields, if any, that a row has there. */
+struct cell_place legend_place(const struct legend *legend, size_t index);
+struct field_span columns_cell(const struct field_row *row, struct cell_place place);
 
 /* The length, with both quotes, of the string that starts `text`, which is not empty; or 0.  It
  * closes on its line, at the first like quote after an even number of backslashes. */

@@ -205,10 +205,13 @@ enum line_kind columns_split(struct field_row *row, struct slice line, const str
 {
 	const char *const end = slice_end(line);
 	bool has_comment = false;
-	bool has_separator = false;
+	bool has_text = false;
+	size_t separators = 0;
 
-	*row = (struct field_row){ row->items, 0, row->capacity, row->line,
-				   .decimal_comma_at = SIZE_MAX };
+	row->len = row->cells.len = row->parts.len = 0;
+	row->decimal_comma = (struct slice){ 0 };
+	row->decimal_comma_at = SIZE_MAX;
+	row->is_ambiguous = false;
 	for (const char *at = line.ptr; at < end;) {
 		if (class_of(*at) == BYTE_BLANK) {
 			at++;
@@ -235,32 +238,17 @@ enum line_kind columns_split(struct field_row *row, struct slice line, const str
 				continue;
 			}
 			*field = read_text(rest);
-			has_separator |= field->kind == FIELD_SEPARATOR;
+			separators += field->kind == FIELD_SEPARATOR;
 		}
+		has_text |= field->kind != FIELD_NUMBER;
 		at += field->text.len;
 		row->len++;
 	}
-	if (has_separator)
+	if (separators == row->len)
+		return separators > 0 || has_comment || line.len == 0 ? LINE_IGNORED : LINE_ROW;
+	if (has_text)
+		columns_index_cells(row);
+	if (separators > 0)
 		look_for_decimal_commas(row, legend);
-	return row->len == 0 && (has_comment || line.len == 0) ? LINE_IGNORED : LINE_ROW;
-}
-
-struct strings columns_join_names(const struct field_row *row, struct arena *arena)
-{
-	struct strings names = { 0 };
-
-	for (size_t i = 0; i < row->len; i++) {
-		const struct field *first = &row->items[i], *last = first;
-
-		for (; i + 1 < row->len && touches(last, last + 1) &&
-		       last->kind != FIELD_SEPARATOR && last[1].kind != FIELD_SEPARATOR;
-		     i++)
-			last++;
-		struct slice name = slice_between(first->text.ptr, slice_end(last->text));
-
-		if (first == last && first->kind == FIELD_QUOTED)
-			name = (struct slice){ name.ptr + 1, name.len - 2 };
-		strings_add(arena, &names, arena_string(arena, name));
-	}
-	return names;
+	return LINE_ROW;
 }

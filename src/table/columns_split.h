@@ -9,7 +9,10 @@ enum line_kind { LINE_IGNORED, LINE_ROW, LINE_UNCLOSED_COMMENT };
 /* Replace the fields of `row`, which are on the heap and point into `line`. */
 enum line_kind columns_split(struct field_row *row, struct slice line, const struct legend *legend);
 
-/* The names that a legend's fields make: those that touch are one name, but for separators. */
+/* Fill in the cells and parts, which are empty. */
+void columns_index_cells(struct field_row *row);
+
+/* The text of each cell, less its quotes. */
 struct strings columns_join_names(const struct field_row *row, struct arena *arena);
 
 bool columns_is_mark(char byte);

@@ -17,6 +17,8 @@ class DataTest(ProgramTest):
     def test_other_spellings_are_read_and_really_compared(self):
         for text in ["\ufefft y\r\n0 1.5\r\n\r\n1 2.5", "t;y\n0;1.5\n1;2.5\n",
                      '"t","y"\r\n0,1.5\r\n1,2.5\r\n', "t\ty (m)\n0\t1.5\n1\t2.5\n",
+                     "day,net load,note,y\n2024-01-31,N/A,,1.5\n,,,\n2024-02-01,7,a b,2.5\n",
+                     "day t y\n2024-01-31 0 1.5kg\n2024-02-01 1 2.5kg\n",
                      "# title\n\n t | y[m] \n 0 | 15D-1 \n 1 | +2.5 # last\n"]:
             with self.subTest(text):
                 self.assertEqual(self.compare(text, TABLE, "'y'"), "")
@@ -32,7 +34,10 @@ class DataTest(ProgramTest):
                 ('t,y\n"0","1.5"\n', "'y'", "save numbers without quotes"),
                 ("Run four\nt y\n0 1\n", "2", "if a title stands above the legend"),
                 ("0,1.5\n", "2", "marks count as columns"),
-                ("t;y\n0;1.5\n;\n", "'y'", "r:3: no column 3: the row has only 1"),
+                ("t,y,z\n0,,1\n", "'y'", "r:2: the row has nothing under 'y'"),
+                ("t;y\n0;1 200.5\n", "'y'", "r:2: '1 200.5' under 'y' is not a number"),
+                ("t y\n2024-01-31 1\n", "'t'", "r:2: '2024-01-31' under 't' is not a number"),
+                ("Run four\nt y\n0 1\n", "'y'", "if a title stands above the legend"),
                 ("0 1\n \n", "1", "r:2: no column 1: a line of only blanks is a row"),
                 (TABLE.encode("utf-16"), "1", "binary or UTF-16"),
                 ("0 1\r1 2\r", "1", "a CR inside a line"),

@@ -106,7 +106,7 @@ int rows_compare(struct match *match, struct error *err)
 
 static bool is_by_name(const struct match *match, int side)
 {
-	return match->comparison->columns[side].text && !match->values[side].formula;
+	return match->values[side].text && !match->values[side].formula;
 }
 
 int rows_compare_legends(struct match *match, struct error *err)

@@ -84,8 +84,8 @@ void source_advance(struct source *source)
 const struct kept_column *source_keep(struct source *source, const struct probe *probe)
 {
 	const struct slice key =
-		slice_of(probe->formula ? probe->formula_text :
-					  arena_printf(source->arena, "$%zu", probe->index + 1));
+		slice_of(probe->text ? arena_printf(source->arena, "'%s", probe->text) :
+				       arena_printf(source->arena, "%zu", probe->index));
 	struct kept_column *column = map_get(&source->kept_by_key, key);
 
 	if (!column) {
@@ -95,6 +95,17 @@ const struct kept_column *source_keep(struct source *source, const struct probe 
 		VEC_PUSH(source->arena, &source->kept, column);
 	}
 	return column;
+}
+
+/* Whether `row` looks like the real legend, under a title. */
+static const char *title_hint(const struct source *source, const struct field_row *row)
+{
+	for (size_t i = 0; i < row->len; i++)
+		if (row->items[i].kind == FIELD_NUMBER)
+			return "";
+	return source->legend && row->line == source->first_line ?
+		       "; if a title stands above the legend, put # before it" :
+		       "";
 }
 
 static int refuse_name(const struct source *source, const char *name, struct error *err)
@@ -108,9 +119,10 @@ static int refuse_name(const struct source *source, const char *name, struct err
 	for (size_t i = 0; i < source->legend->names.len; i++)
 		suggestion_offer(&suggestion, source->legend->names.items[i]);
 	return error_set(err, AT_LINE(source->name, source->legend->row.line),
-			 "no column '%s' in the legend '%.200s'%s", name,
+			 "no column '%s' in the legend '%.200s'%s%s", name,
 			 strings_join(source->arena, &source->legend->names, " "),
-			 suggestion_text(source->arena, &suggestion));
+			 suggestion_text(source->arena, &suggestion),
+			 title_hint(source, source->row));
 }
 
 static int bind_formula(struct probe *probe, const char *text, struct error *err)
@@ -120,7 +132,6 @@ static int bind_formula(struct probe *probe, const char *text, struct error *err
 
 	if (formula_parse(&probe->formula, text, source->arena, err) < 0)
 		return error_set(err, IN_FILE(source->name), "bad formula: %s", err->message);
-	probe->formula_text = text;
 	probe->slots = expr_slots_used(probe->formula, source->arena);
 	for (size_t i = 0; i < probe->slots.len; i++)
 		slot_count = MAX(slot_count, probe->slots.items[i] + 1);
@@ -131,16 +142,19 @@ static int bind_formula(struct probe *probe, const char *text, struct error *err
 int probe_bind(struct probe *out, const struct source *source, struct column_ref column,
 	       struct error *err)
 {
-	*out = (struct probe){ source, .index = column.number - 1 };
-	if (!column.text ||
-	    (source->legend && legend_find(source->legend, column.text, &out->index)))
+	*out = (struct probe){ source, column.text, .index = column.number - 1 };
+	if (!column.text)
 		return 0;
+	if (source->legend && legend_find(source->legend, column.text, &out->index)) {
+		out->place = legend_place(source->legend, out->index);
+		return 0;
+	}
 	return strchr(column.text, '$') ? bind_formula(out, column.text, err) :
 					  refuse_name(source, column.text, err);
 }
 
-int probe_calculate(double *out, const struct probe *probe, const struct field_row *row,
-		    struct error *err)
+static int calculate(double *out, const struct probe *probe, const struct field_row *row,
+		     struct error *err)
 {
 	struct expr_value value;
 
@@ -155,9 +169,47 @@ int probe_calculate(double *out, const struct probe *probe, const struct field_r
 	}
 	if (expr_evaluate(&value, probe->formula, probe->values, err) < 0)
 		return error_set(err, AT_LINE(probe->source->name, row->line), "'%s': %s",
-				 probe->formula_text, err->message);
+				 probe->text, err->message);
 	*out = value.number;
 	return 0;
+}
+
+/* A number may have a unit after it, as in 1.5kg or 3 %. */
+static bool is_one_number(const struct field *fields, size_t count)
+{
+	return count == 1 || (fields[0].kind == FIELD_NUMBER &&
+			      (fields[1].kind == FIELD_WORD || slice_is(fields[1].text, "%")));
+}
+
+static int look_up(double *out, const struct probe *probe, const struct field_row *row,
+		   struct error *err)
+{
+	const struct field_span span = columns_cell(row, probe->place);
+	const struct location at = AT_LINE(probe->source->name, row->line);
+
+	if (span.count == 0 && row->len > 0)
+		return error_set(err, at, "the row has nothing under '%s'", probe->text);
+	if (span.count > 1 && span.first < row->decimal_comma_at &&
+	    !is_one_number(&row->items[span.first], span.count)) {
+		const struct slice text =
+			slice_between(row->items[span.first].text.ptr,
+				      slice_end(row->items[span.first + span.count - 1].text));
+
+		return error_set(err, at, "'%.*s' under '%s' is not a number", SLICE_ARG(text),
+				 probe->text);
+	}
+	if (!row_has_number(row, span.first)) {
+		source_explain_field(probe->source, row, span.first, err);
+		return -1;
+	}
+	*out = row->items[span.first].number;
+	return 0;
+}
+
+int probe_work_out(double *out, const struct probe *probe, const struct field_row *row,
+		   struct error *err)
+{
+	return probe->formula ? calculate(out, probe, row, err) : look_up(out, probe, row, err);
 }
 
 static const char *hint_for(const struct source *source, const struct field_row *row,
@@ -170,9 +222,7 @@ static const char *hint_for(const struct source *source, const struct field_row 
 	if (field->kind == FIELD_QUOTED &&
 	    (is_digit(field->text.ptr[1]) || strchr("+-.", field->text.ptr[1])))
 		return "; save numbers without quotes";
-	if (source->legend && !source->legend->is_data && row->line == source->first_line)
-		return "; if a title stands above the legend, put # before it";
-	return "";
+	return title_hint(source, row);
 }
 
 void source_explain_field(const struct source *source, const struct field_row *row, size_t index,

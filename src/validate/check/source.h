@@ -33,9 +33,10 @@ struct source {
 /* A column, as found in one file. */
 struct probe {
 	const struct source *source;
-	size_t index;
-	const struct expr *formula; /* if not NULL, `index` means nothing */
-	const char *formula_text;
+	const char *text; /* the name or the formula; NULL for a column by number */
+	size_t index; /* of the field; or of the name in the legend */
+	struct cell_place place; /* of the name */
+	const struct expr *formula;
 	struct expr_slots slots;
 	struct expr_value *values;
 };
@@ -63,8 +64,9 @@ int probe_bind(struct probe *out, const struct source *source, struct column_ref
 void source_explain_field(const struct source *source, const struct field_row *row, size_t index,
 			  struct error *err);
 
-int probe_calculate(double *out, const struct probe *probe, const struct field_row *row,
-		    struct error *err);
+/* The part of probe_read() for names and formulas. */
+int probe_work_out(double *out, const struct probe *probe, const struct field_row *row,
+		   struct error *err);
 
 static inline bool row_has_number(const struct field_row *row, size_t index)
 {
@@ -75,8 +77,8 @@ static inline bool row_has_number(const struct field_row *row, size_t index)
 static inline int probe_read(double *out, const struct probe *probe, const struct field_row *row,
 			     struct error *err)
 {
-	if (probe->formula)
-		return probe_calculate(out, probe, row, err);
+	if (probe->text)
+		return probe_work_out(out, probe, row, err);
 	if (!row_has_number(row, probe->index)) {
 		source_explain_field(probe->source, row, probe->index, err);
 		return -1;
