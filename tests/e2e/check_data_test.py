@@ -46,6 +46,8 @@ class DataTest(ProgramTest):
                 ("# t y\n", "1", "r: no rows"), ("t y\n", "", "line 1 holds text"),
                 ("no\nresult\n", "", "r and s hold no numbers"),
                 (TABLE, "'Y'", "r:1: no column 'Y' in the legend 't y'; did you mean 'y'?"),
+                (TABLE, "'2'", "r: '2' is a constant, not a column"),
+                (TABLE, "'$1+'", "r: bad formula: an operand is missing at character 4"),
                 (TABLE, "'1/$1'", "r:2: '1/$1': division by zero")]:
             with self.subTest(text):
                 self.assertIn(cause, self.compare(text, text, columns, status=1))
@@ -59,6 +61,10 @@ class DataTest(ProgramTest):
             with self.subTest(reference):
                 self.compare(results, results, columns, settings)
                 self.compare(results, reference, columns, settings, status=1)
+
+    def test_one_side_may_be_a_constant(self):
+        self.write({"r": TABLE, "a.check": "@Test {'r': '$2-$1'} {'r': '3/2'};"})
+        self.call("ttcheck")
 
     def test_doubtful_passes_warn(self):
         for text, settings, warning in [

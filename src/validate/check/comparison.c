@@ -54,6 +54,12 @@ static int match_start(struct match *match, struct error *err)
 				err) < 0))
 			return -1;
 	}
+	/* One side may be a constant; two would compare nothing. */
+	if (probe_refuse_constant(&match->abscissae[RESULTS], err) < 0 ||
+	    probe_refuse_constant(&match->abscissae[REFERENCE], err) < 0 ||
+	    (probe_refuse_constant(&match->values[REFERENCE], err) < 0 &&
+	     probe_refuse_constant(&match->values[RESULTS], err) < 0))
+		return -1;
 	if (needs_curves(comparison) && curves_keep(match, err) < 0)
 		return -1;
 	if (comparison->criterion.type == TEST_AREA)

@@ -131,7 +131,9 @@ static int bind_formula(struct probe *probe, const char *text, struct error *err
 	size_t slot_count = 0;
 
 	if (formula_parse(&probe->formula, text, source->arena, err) < 0)
-		return error_set(err, IN_FILE(source->name), "bad formula: %s", err->message);
+		return strchr(text, '$') ? error_set(err, IN_FILE(source->name), "bad formula: %s",
+						     err->message) :
+					   refuse_name(source, text, err);
 	probe->slots = expr_slots_used(probe->formula, source->arena);
 	for (size_t i = 0; i < probe->slots.len; i++)
 		slot_count = MAX(slot_count, probe->slots.items[i] + 1);
@@ -149,8 +151,17 @@ int probe_bind(struct probe *out, const struct source *source, struct column_ref
 		out->place = legend_place(source->legend, out->index);
 		return 0;
 	}
-	return strchr(column.text, '$') ? bind_formula(out, column.text, err) :
-					  refuse_name(source, column.text, err);
+	return bind_formula(out, column.text, err);
+}
+
+int probe_refuse_constant(const struct probe *probe, struct error *err)
+{
+	if (probe->formula && probe->slots.len == 0)
+		return error_set(
+			err, IN_FILE(probe->source->name),
+			"'%s' is a constant, not a column; write a column's number without quotes",
+			probe->text);
+	return 0;
 }
 
 static int calculate(double *out, const struct probe *probe, const struct field_row *row,

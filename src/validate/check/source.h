@@ -60,6 +60,9 @@ const struct kept_column *source_keep(struct source *source, const struct probe 
 int probe_bind(struct probe *out, const struct source *source, struct column_ref column,
 	       struct error *err);
 
+/* Fails for a formula that reads no column. */
+int probe_refuse_constant(const struct probe *probe, struct error *err);
+
 /* Word why that field of a row of `source` is no number that can be trusted. */
 void source_explain_field(const struct source *source, const struct field_row *row, size_t index,
 			  struct error *err);
