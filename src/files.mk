@@ -400,6 +400,7 @@ libttkit_a_SOURCES = \
 	src/table/column_table.h \
 	src/table/columns.c \
 	src/table/columns.h \
+	src/table/columns_cells.c \
 	src/table/columns_split.c \
 	src/table/columns_split.h \
 	src/table/csv.c \

@@ -5,7 +5,7 @@
 /* How far the two files' ends may be apart, as a share of the reference's range. */
 #define END_MARGIN 1e-3
 
-static void keep_pair(struct match *match, const struct probe probes[SIDE_COUNT], size_t column)
+static void keep_pair(struct match *match, const struct probe *probes, size_t column)
 {
 	struct curve_pair pair = { .column = column };
 

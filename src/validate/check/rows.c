@@ -52,7 +52,7 @@ static int compare_all_fields(struct match *match, const struct field_row *const
 	return 0;
 }
 
-static inline int read_pair(struct value_pair *out, const struct probe probes[SIDE_COUNT],
+static inline int read_pair(struct value_pair *out, const struct probe *probes,
 			    const struct field_row *const rows[SIDE_COUNT], struct error *err)
 {
 	*out = (struct value_pair){ .line = rows[RESULTS]->line };
