@@ -419,6 +419,8 @@ libttkit_a_SOURCES = \
 	src/table/json.h \
 	src/table/keys.c \
 	src/table/keys.h \
+	src/table/plain_rows.c \
+	src/table/plain_rows.h \
 	src/table/read.c \
 	src/table/read.h \
 	src/table/select.c \

@@ -180,3 +180,33 @@ bool rows_identical(const struct table *a, size_t a_row, const struct table *b, 
 	}
 	return true;
 }
+
+enum { RUN = 128 };
+
+static bool runs_identical(const struct table *a, const struct table *b, size_t first)
+{
+	if (a->text)
+		return slice_equal(slice_between(a->text->starts.items[first],
+						 a->text->starts.items[first + RUN]),
+				   slice_between(b->text->starts.items[first],
+						 b->text->starts.items[first + RUN]));
+	for (size_t i = 0; i < a->column_count; i++) {
+		const struct column *const in_a = &a->columns[i], *const in_b = &b->columns[i];
+		const size_t size = datatype_size(in_a->datatype);
+
+		if (size == 0 || in_a->masked || in_b->masked ||
+		    memcmp(stored_bytes(in_a, first).ptr, stored_bytes(in_b, first).ptr,
+			   RUN * size) != 0)
+			return false;
+	}
+	return true;
+}
+
+size_t identical_row_run(const struct table *a, const struct table *b, size_t first, size_t end)
+{
+	size_t row = first;
+
+	while (row % RUN == 0 && row + RUN < end && runs_identical(a, b, row))
+		row += RUN;
+	return row - first;
+}

@@ -1,10 +1,13 @@
 #include "table/text_rows.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "base/alloc.h"
 #include "base/machine.h"
 #include "base/utf8.h"
+#include "diff/scan.h"
+#include "table/plain_rows.h"
 
 enum { SNIFFED_BYTES = 4096, MIN_PIECE_BYTES = 1 << 20, MAX_PIECES = 8 };
 
@@ -99,6 +102,42 @@ static int check_split(const struct piece *piece, const struct split *split,
 	return piece->check ? piece->check(piece->table, fields, text, err) : 0;
 }
 
+/* Growing the array in small pages would take as long as the search, so start with huge ones, and
+ * as many as the first lines of `text` suggest. */
+static void make_room_for_rows(struct text_rows *rows, struct slice text)
+{
+	enum { HUGE_PAGE = 2 << 20, MAX_PAGES = 256, SAMPLE = 1 << 14 };
+
+	if (text.len < MIN_PIECE_BYTES)
+		return;
+	const size_t expected =
+		count_newlines((struct slice){ text.ptr, SAMPLE }) * (text.len / SAMPLE);
+	const size_t pages = expected * sizeof(*rows->starts.items) * 5 / 4 / HUGE_PAGE;
+	const size_t size = MIN(pages + 1, (size_t)MAX_PAGES) * HUGE_PAGE;
+
+	rows->starts.items = must_have(aligned_alloc(HUGE_PAGE, size));
+	rows->starts.capacity = size / sizeof(*rows->starts.items);
+#ifdef MADV_HUGEPAGE
+	madvise(rows->starts.items, size, MADV_HUGEPAGE);
+#endif
+}
+
+static void skip_plain_rows(struct text_rows *rows, struct text_cursor *cursor, const char *limit)
+{
+#ifdef __x86_64__
+	const size_t count = take_plain_rows(
+		rows->starts.items + rows->starts.len, rows->starts.capacity - rows->starts.len,
+		&cursor->rest, limit, rows->dialect.delimiter, rows->field_count);
+
+	rows->starts.len += count;
+	cursor->line += count;
+#else
+	(void)rows;
+	(void)cursor;
+	(void)limit;
+#endif
+}
+
 static void search_piece(void *context, size_t index)
 {
 	struct piece *const shared = (struct piece *)context + index;
@@ -107,8 +146,12 @@ static void search_piece(void *context, size_t index)
 	struct slice *const fields = xcalloc(rows.field_count, sizeof(*fields));
 	const char delimiter = rows.dialect.delimiter;
 	struct buffer scratch = { 0 };
+	const bool can_hurry = !shared->check && delimiter != ' ' && has_avx2();
 	bool has_jumped = true;
 
+	/* The first piece's array takes in the others. */
+	make_room_for_rows(&rows, index == 0 ? cursor.rest :
+					       slice_between(cursor.rest.ptr, shared->limit));
 	while (cursor.rest.ptr < shared->limit) {
 		if (is_skipped_line(cursor.rest, &rows.dialect)) {
 			const struct slice line = skip_line(&cursor);
@@ -132,6 +175,8 @@ static void search_piece(void *context, size_t index)
 		VEC_PUSH(NULL, &rows.starts, cursor.rest.ptr);
 		has_jumped = split.inner_lines > 0;
 		skip_row(&cursor, &split);
+		if (can_hurry && !has_jumped)
+			skip_plain_rows(&rows, &cursor, shared->limit);
 	}
 	shared->rows = rows;
 	shared->cursor = cursor;

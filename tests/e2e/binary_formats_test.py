@@ -6,7 +6,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from harness import BIN, ProgramTest
+from harness import BIN
+from workflows import WorkflowTest
 
 PYTHON = "/usr/bin/python3"
 
@@ -48,6 +49,7 @@ def write(path, v):
 
 groups = fits.GroupData(np.zeros((2, 1, 3), "f4"), parnames=["a"], pardata=[1.0], bitpix=-32)
 fits.GroupsHDU(groups).writeto("unsupported")
+Table({"e": [0.5, 2.0]}, units=["TeV"], meta={"ROWS": 2}).write("table", format="fits")
 """
 
 FITS_CHANGES = {
@@ -108,6 +110,11 @@ with h5py.File("unsupported", "w") as f:
     layout = h5py.VirtualLayout((1,), "i4")
     layout[:] = h5py.VirtualSource("missing.h5", "x", (1,))
     f.create_virtual_dataset("v", layout)
+
+with h5py.File("table", "w") as f:  # as astropy lays it out
+    f["t"] = np.array([(0.5,), (2.0,)], [("e", "f8")])
+    f["t.__table_column_meta__"] = np.array(
+        ["datatype:", "- {name: e, unit: TeV, datatype: float64}", "meta: {ROWS: 2}"], "S")
 """
 
 HDF5_CHANGES = {
@@ -192,8 +199,20 @@ class BinaryFormat:
                     "new/data": self.sample("float").read_bytes()})
         self.assertIn(self.changes["float"], self.call("ttdiff", "old", "new", status=1).stdout)
 
+    def test_validators_find_the_table_with_its_units_and_metadata(self):
+        def entry(maximum):
+            limits = {"minimum": 500, "maximum": maximum, "unit": "GeV"}
+            rules = [{"type": "table", "columns": {"e": {"range": limits}}},
+                     {"type": "metadata",
+                      "relations": [{"left": "ROWS", "equals": "table.row_count"}]}]
+            return {"test_name": f"to {maximum}", "command": ["cp", str(self.sample("table")), "."],
+                    "integration_tests": [
+                        {"test_outputs": [{"file": "table", "validations": rules}]}]}
+        self.assertEqual(self.run_entries([entry(2000), entry(1999)]).results,
+                         {"to 2000": "pass", "to 1999": "fail"})
 
-class Fits(BinaryFormat, ProgramTest):
+
+class Fits(BinaryFormat, WorkflowTest):
     form, library, writer = "fits", "cfitsio", "astropy"
     script, changes = FITS_SCRIPT, FITS_CHANGES
 
@@ -206,6 +225,6 @@ class Fits(BinaryFormat, ProgramTest):
         self.assertIn("not a whole HDU", self.diff("long", status=2).stderr)
 
 
-class Hdf5(BinaryFormat, ProgramTest):
+class Hdf5(BinaryFormat, WorkflowTest):
     form, library, writer = "hdf5", "libhdf5", "h5py"
     script, changes = HDF5_SCRIPT, HDF5_CHANGES

@@ -161,8 +161,13 @@ static int compare_share(struct worker *worker)
 {
 	const struct pairing *const pairing = worker->pairing;
 	const struct table_pair *const tables = pairing->tables;
+	const bool is_in_step = pairing->is_laid_out_alike && !pairing->partners &&
+				!tables->standard.rows && !tables->actual.rows;
 
 	for (size_t position = worker->start; position < worker->end; position++) {
+		if (is_in_step)
+			position += identical_row_run(tables->standard.table, tables->actual.table,
+						      position, worker->end);
 		const size_t partner = pairing->partners ? pairing->partners[position] : position;
 
 		if (pairing->partners && position + LOOKAHEAD < worker->end &&

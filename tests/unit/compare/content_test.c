@@ -242,6 +242,26 @@ static void every_changed_cell_is_counted_and_the_worst_named(void **state)
 	}
 }
 
+static void one_change_is_found_among_identical_rows(void **state)
+{
+	enum { ROWS = 400 };
+	struct buffer text = { 0 };
+
+	buffer_add_string(&text, "x\n");
+	for (size_t i = 0; i < ROWS; i++)
+		buffer_add_string(&text, "a\n");
+	const char *const standard = buffer_finish(&text, *state).ptr;
+
+	for (size_t row = 1; row <= ROWS; row++) {
+		char *const actual = arena_strdup(*state, standard);
+
+		actual[2 * row] = 'b';
+		assert_string_equal(
+			tables(*state, &(struct content_options){ 0 }, standard, actual),
+			arena_printf(*state, "row %zu (line %zu), column x: a > b", row, row + 1));
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -254,6 +274,7 @@ int main(void)
 		UNIT_TEST(paths_may_be_ignored),
 		UNIT_TEST(paths_are_equal_from_an_anchor_on),
 		UNIT_TEST(strings_may_hold_json),
+		UNIT_TEST(one_change_is_found_among_identical_rows),
 		UNIT_TEST(every_changed_cell_is_counted_and_the_worst_named),
 	};
 

@@ -1,5 +1,7 @@
 #include "table/read.h"
 
+#include <stdlib.h>
+
 #include "base/string_list.h"
 #include "table/json.h"
 #include "unit.h"
@@ -256,6 +258,37 @@ static void large_files_keep_their_rows_and_lines(void **state)
 	}
 }
 
+static void the_quick_search_for_rows_agrees_with_the_plain_one(void **state)
+{
+	static const char *const odd_lines[] = {
+		"\n",	    ",,\n",	      " , ,\r\n",    ",b,c\n", "#,b,c\n",
+		" 1,2,3\n", "1,\"2,\n\",3\n", "1,2\",3\r\n", "1,2\n"
+	};
+	uint64_t seed = 1;
+
+	for (int round = 0; round < 2000; round++) {
+		struct buffer text = { 0 };
+
+		buffer_add_string(&text, "x,y,z\n");
+		for (size_t rows = random_below(&seed, 80); rows > 0; rows--) {
+			if (random_below(&seed, 12) == 0)
+				buffer_add_string(
+					&text,
+					odd_lines[random_below(&seed, ARRAY_LEN(odd_lines))]);
+			else
+				buffer_printf(&text, "%zu,%*s,\n", rows,
+					      (int)random_below(&seed, 90), "a");
+		}
+		const char *const quick = read_as(*state, FORMAT_CSV, buffer_string(&text));
+
+		setenv("TTKIT_PORTABLE", "1", 1);
+		assert_string_equal(quick, read_as(*state, FORMAT_CSV, buffer_string(&text)));
+		unsetenv("TTKIT_PORTABLE");
+		buffer_release(&text);
+		arena_reset(*state);
+	}
+}
+
 static void damaged_files_are_read_or_refused(void **state)
 {
 	static const struct {
@@ -296,6 +329,7 @@ int main(void)
 		UNIT_TEST(column_text_is_a_table),
 		UNIT_TEST(first_bytes_come_before_the_suffix),
 		UNIT_TEST(large_files_keep_their_rows_and_lines),
+		UNIT_TEST(the_quick_search_for_rows_agrees_with_the_plain_one),
 		UNIT_TEST(damaged_files_are_read_or_refused),
 	};
 
