@@ -92,8 +92,6 @@ libttkit_a_SOURCES = \
 	src/compare/text/difference.h \
 	src/compare/text/fields.c \
 	src/compare/text/fields.h \
-	src/compare/text/leading_digits.c \
-	src/compare/text/leading_digits.h \
 	src/compare/text/line_match.c \
 	src/compare/text/line_match.h \
 	src/compare/text/notes.c \
@@ -106,6 +104,8 @@ libttkit_a_SOURCES = \
 	src/compare/text/row_index.h \
 	src/compare/text/row_point.c \
 	src/compare/text/row_point.h \
+	src/compare/text/shortcut.c \
+	src/compare/text/shortcut.h \
 	src/compare/text/stream.c \
 	src/compare/text/stream.h \
 	src/compare/text/text.c \

@@ -5,11 +5,11 @@
 #include "compare/text/row_index.h"
 
 enum {
-	/* A test that fails has parsed numbers, and one that passes seldom has. */
-	COST_OF_MISMATCH = 8,
-	FIRST_BUDGET = 1 << 17,
-	SECOND_BUDGET = 1 << 23,
-	COST_PER_LINE = 2,
+	/* Recalling an answer costs 1. */
+	COST_OF_TEST = 16,
+	BUDGET_PER_LINE = COST_OF_TEST + 8,
+	FIRST_BUDGET = COST_OF_TEST << 16,
+	SECOND_BUDGET = COST_OF_TEST << 20,
 	/* How many of the index's suggestions may fail: for all lines together, and for each. */
 	SHARED_PATIENCE = 1 << 20,
 	LEAST_PATIENCE = 16,
@@ -29,7 +29,9 @@ struct alignment {
 	line_index *partners;
 	struct edit part;
 	struct arena *scratch;
-	line_index *candidates; /* of each standard line in the part, once they are known */
+	/* For each standard line in the part: */
+	line_index *last_matched; /* Myers in linear space goes over the same ground many times */
+	line_index *candidates; /* NO_LINE, its one partner or SEVERAL_LINES; NULL until known */
 };
 
 struct attempt {
@@ -56,10 +58,15 @@ static bool are_equal(void *context, size_t standard_index, size_t actual_index)
 	attempt->cost++;
 	if (alignment->candidates && *candidate_of(alignment, standard) != SEVERAL_LINES)
 		return *candidate_of(alignment, standard) == actual;
-	if (texts_match_at(alignment->texts, standard, actual))
+	line_index *last = &alignment->last_matched[standard - alignment->part.standard.first];
+
+	if (*last == actual)
 		return true;
-	attempt->cost += COST_OF_MISMATCH;
-	return false;
+	attempt->cost += COST_OF_TEST;
+	if (!texts_match_at(alignment->texts, standard, actual))
+		return false;
+	*last = actual;
+	return true;
 }
 
 /* False, with nothing paired, if it costs more than `budget` beyond a walk through the lines. */
@@ -67,7 +74,8 @@ static bool pair_by_myers(const struct alignment *alignment, struct line_list st
 			  struct line_list actual, size_t budget)
 {
 	const size_t all = alignment->part.standard.count + alignment->part.actual.count;
-	struct attempt attempt = { alignment, standard, actual, 0, budget + COST_PER_LINE * all };
+	struct attempt attempt = { alignment, standard, actual, 0,
+				   budget + BUDGET_PER_LINE * MIN(standard.count, actual.count) };
 	const struct sequences sequences = { .standard_len = standard.count,
 					     .actual_len = actual.count,
 					     .equal = are_equal,
@@ -218,9 +226,12 @@ void align_lines(line_index *partners, const struct texts *texts, struct edit pa
 	part = pair_ends(partners, texts, part);
 	if (part.standard.count == 0 || part.actual.count == 0)
 		return;
-	struct alignment alignment = { texts, partners, part, arena_new(), NULL };
-	struct line_list standard = list_lines(part.standard, alignment.scratch);
-	struct line_list actual = list_lines(part.actual, alignment.scratch);
+	struct arena *scratch = arena_new();
+	struct alignment alignment = {
+		texts, partners, part, scratch, no_lines(part.standard.count, scratch), NULL
+	};
+	struct line_list standard = list_lines(part.standard, scratch);
+	struct line_list actual = list_lines(part.actual, scratch);
 
 	if (!pair_by_myers(&alignment, standard, actual, FIRST_BUDGET)) {
 		set_aside_strays(&alignment, &standard, &actual);
@@ -229,5 +240,5 @@ void align_lines(line_index *partners, const struct texts *texts, struct edit pa
 			pair_between_anchors(&alignment, standard, actual);
 		}
 	}
-	arena_free(alignment.scratch);
+	arena_free(scratch);
 }

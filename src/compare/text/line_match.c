@@ -1,23 +1,25 @@
 #include "compare/text/line_match.h"
 
+/* Whether a separator could stand inside what looks like one number. */
+static bool may_split_numbers(const char *split)
+{
+	return split && strcmp(split, BY_WHITE_SPACE) != 0 && strpbrk(split, "0123456789.eEdD+-");
+}
+
 struct line_matcher line_matcher_for(const struct tolerance *tolerance,
 				     const struct tolerance_rules *rules, const char *split)
 {
-	static const struct tolerance none = { 0 };
-	const bool is_on = tolerance_is_on(tolerance), is_tolerant = is_on || rules;
-	const bool is_split = is_tolerant && split && *split;
-
-	return (struct line_matcher){
-		.is_tolerant = is_tolerant,
-		.tolerance = is_on ? tolerance : NULL,
+	struct line_matcher matcher = {
+		.is_tolerant = tolerance_is_on(tolerance) || rules,
+		.tolerance = tolerance_is_on(tolerance) ? tolerance : NULL,
 		.rules = rules,
-		.split = is_split ? split : NULL,
-		/* A separator may stand inside what looks like one number. */
-		.enough = enough_digits_for(is_split && strpbrk(split, "0123456789.eE+-") &&
-							    strcmp(split, BY_WHITE_SPACE) != 0 ?
-						    &none :
-						    tolerance),
 	};
+
+	if (matcher.is_tolerant && split && *split)
+		matcher.split = split;
+	matcher.shortcut =
+		shortcut_for(may_split_numbers(matcher.split) ? NULL : matcher.tolerance);
+	return matcher;
 }
 
 struct line_reader line_reader_for(const struct line_matcher *matcher, struct slice line)
@@ -163,15 +165,26 @@ enum likeness compare_lines(const struct line_matcher *matcher, const struct cov
 	}
 }
 
+/* Any number of the line may be under any of its rules, so the strictest has to be met. */
+static struct shortcut shortcut_under(const struct line_matcher *matcher,
+				      const struct coverage *coverage)
+{
+	struct shortcut shortcut = matcher->shortcut;
+
+	for (size_t i = 0; coverage && i < coverage->count; i++)
+		shortcut = shortcut_within_both(shortcut,
+						shortcut_for(&coverage->covers[i].rule->tolerance));
+	return shortcut;
+}
+
 bool lines_match(const struct line_matcher *matcher, const struct coverage *coverage,
 		 struct slice standard, struct slice actual)
 {
-	if (coverage && coverage->count > 0) {
-		if (slice_equal(standard, actual))
+	if (standard.len == actual.len) {
+		const struct shortcut shortcut = shortcut_under(matcher, coverage);
+
+		if (agreeing_prefix(&shortcut, standard, actual) == standard.len)
 			return true;
-	} else if (standard.len == actual.len &&
-		   agreeing_prefix(matcher->enough, standard, actual) == standard.len) {
-		return true;
 	}
 	return compare_lines(matcher, coverage, standard, actual, NULL, NULL) == LINES_MATCH;
 }

@@ -8,7 +8,7 @@
 #include "compare/text/coverage.h"
 #include "compare/text/difference.h"
 #include "compare/text/fields.h"
-#include "compare/text/leading_digits.h"
+#include "compare/text/shortcut.h"
 #include "number/scan.h"
 
 /* It borrows all that it points to. */
@@ -17,7 +17,7 @@ struct line_matcher {
 	const struct tolerance *tolerance; /* the file's, or NULL */
 	const struct tolerance_rules *rules; /* or NULL */
 	const char *split; /* floating_point_split, or NULL */
-	struct enough_digits enough;
+	struct shortcut shortcut; /* for lines that no rule covers */
 };
 
 /* `rules` and `split` may be NULL. */

@@ -5,7 +5,12 @@
 #include "diff/scan.h"
 
 /* Notes are hints, so a long diff is only sampled from its start. */
-enum { BINARY_SAMPLE = 32 * 1024, HUNKS_EXAMINED = 1000, LINES_EXAMINED = 1000 };
+enum {
+	BINARY_SAMPLE = 32 * 1024,
+	HUNKS_EXAMINED = 1000,
+	LINES_EXAMINED = 1000,
+	LONGEST_EXAMINED = 1 << 20
+};
 
 struct examination {
 	const struct text_difference *text;
@@ -102,11 +107,11 @@ static void examine_pair(void *context, const struct line_pair *lines)
 {
 	struct examination *exam = context;
 
-	if (exam->lines++ >= LINES_EXAMINED)
-		return;
+	exam->lines++;
 	if (!exam->text->matcher->is_tolerant)
 		examine_line_ends(exam, lines);
-	examine_blanks(exam, lines);
+	if (MIN(lines->standard.len, lines->actual.len) <= LONGEST_EXAMINED)
+		examine_blanks(exam, lines);
 }
 
 /* No more of a hunk than will be examined. */

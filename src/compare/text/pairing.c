@@ -1,22 +1,34 @@
-/* Pothen and Fan's algorithm: depth-first searches for augmenting paths that look for a free line
- * first, in rounds during which no line is visited twice.  The edges are never listed, since they
- * may be quadratically many; the index finds a line's next unvisited partner instead. */
+/* Lines are first paired greedily.  Then trees of alternating paths grow breadth first from all the
+ * standard lines that are left, and each tree that reaches a free line gains a pair.  The edges are
+ * never listed, since they may be quadratically many: the index finds those to unvisited lines. */
 #include "compare/text/pairing.h"
 
 #include "compare/text/row_index.h"
 
-/* How many candidates of the index may turn out not to match. */
-enum { MISSES_ALLOWED = 1 << 20, MISSES_PER_LINE = 16 };
+enum {
+	/* How many of the index's suggestions may turn out not to match. */
+	MISSES_ALLOWED = 1 << 20,
+	MISSES_PER_LINE = 16,
+	SEARCH_BATCH = 16,
+	STRIDE = 64,
+};
+
+/* A standard line in a tree. */
+struct branch {
+	line_index line, root;
+	line_index parent; /* the branch that could take its partner, or NO_LINE */
+};
 
 struct pairing {
 	const struct texts *texts;
 	struct edit part;
 	line_index *partners;
 	line_index *owners; /* of each actual line in the part */
+	size_t pairs;
 	struct row_index *index;
 	struct row_set *unclaimed, *unvisited;
-	line_index *path; /* standard lines; each could take the partner of the next */
-	bool has_rerouted; /* in this round, so that a search which fails proves nothing */
+	struct branch *forest; /* in the order of growth */
+	size_t branches;
 };
 
 static line_index *owner_of(const struct pairing *pairing, size_t actual)
@@ -24,10 +36,16 @@ static line_index *owner_of(const struct pairing *pairing, size_t actual)
 	return &pairing->owners[actual - pairing->part.actual.first];
 }
 
-static void join(const struct pairing *pairing, size_t standard, size_t actual)
+static void join(struct pairing *pairing, size_t standard, size_t actual)
 {
+	pairing->pairs += pairing->partners[standard] == NO_LINE;
 	pairing->partners[standard] = (line_index)actual;
 	*owner_of(pairing, actual) = (line_index)standard;
+}
+
+static bool is_complete(const struct pairing *pairing)
+{
+	return pairing->pairs == MIN(pairing->part.standard.count, pairing->part.actual.count);
 }
 
 /* Noise seldom changes the order of sorted lines. */
@@ -43,50 +61,50 @@ static bool pair_by_position(line_index *partners, const struct texts *texts, st
 	return true;
 }
 
-/* Begin with identical lines, so that those left over are the ones that changed.  Returns how many
- * pairs there are. */
-static size_t pair_identical(const struct pairing *pairing)
+/* Walk the free lines of both sides in their sorted order, and pair those that meet. */
+static void pair_neighbours(struct pairing *pairing, bool only_identical)
 {
 	const struct texts *texts = pairing->texts;
-	size_t s = pairing->part.standard.first, a = pairing->part.actual.first, pairs = 0;
+	size_t s = pairing->part.standard.first, a = pairing->part.actual.first;
 
 	while (s < range_end(pairing->part.standard) && a < range_end(pairing->part.actual)) {
-		const int order =
-			slice_compare(line_at(&texts->standard, s), line_at(&texts->actual, a));
+		if (pairing->partners[s] != NO_LINE) {
+			s++;
+		} else if (*owner_of(pairing, a) != NO_LINE) {
+			a++;
+		} else {
+			const int order = slice_compare(line_at(&texts->standard, s),
+							line_at(&texts->actual, a));
 
-		if (order == 0) {
-			join(pairing, s, a);
-			pairs++;
+			if (order == 0 || (!only_identical && texts_match_at(texts, s, a)))
+				join(pairing, s, a);
+			else if (order < 0)
+				s++;
+			else
+				a++;
 		}
-		s += order <= 0;
-		a += order >= 0;
 	}
-	return pairs;
 }
 
-static line_index take_from(const struct pairing *pairing, struct row_set *set)
-{
-	line_index found = NO_LINE;
-
-	row_index_search(pairing->index, (struct row_search){ set, &found, 1, SIZE_MAX });
-	return found;
-}
-
-static line_index take_free(const struct pairing *pairing)
+static bool take_free_line(struct pairing *pairing, size_t standard)
 {
 	line_index found;
 
-	do
-		found = take_from(pairing, pairing->unclaimed);
-	while (found != NO_LINE && *owner_of(pairing, found) != NO_LINE);
-	return found;
+	row_index_aim(pairing->index, standard);
+	while (row_index_search(pairing->index,
+				(struct row_search){ pairing->unclaimed, &found, 1, SIZE_MAX }))
+		if (*owner_of(pairing, found) == NO_LINE) {
+			join(pairing, standard, found);
+			return true;
+		}
+	return false;
 }
 
-/* The last line of the path takes `actual`, and each other what the next one gives up. */
-static void shift_along(const struct pairing *pairing, size_t length, line_index actual)
+/* A branch takes `actual`, and each one on the way to the root what its child gives up. */
+static void shift_to_root(struct pairing *pairing, size_t branch, line_index actual)
 {
-	while (length > 0) {
-		const line_index standard = pairing->path[--length];
+	for (; branch != NO_LINE; branch = pairing->forest[branch].parent) {
+		const line_index standard = pairing->forest[branch].line;
 		const line_index given_up = pairing->partners[standard];
 
 		join(pairing, standard, actual);
@@ -94,30 +112,42 @@ static void shift_along(const struct pairing *pairing, size_t length, line_index
 	}
 }
 
-static bool find_partner(struct pairing *pairing, size_t standard)
+static void extend_branch(struct pairing *pairing, size_t branch)
 {
-	size_t length = 1;
-	bool is_new = true;
+	const line_index root = pairing->forest[branch].root;
+	line_index found[SEARCH_BATCH];
+	const struct row_search search = { pairing->unvisited, found, SEARCH_BATCH, SIZE_MAX };
 
-	pairing->path[0] = (line_index)standard;
-	while (length > 0) {
-		row_index_aim(pairing->index, pairing->path[length - 1]);
-		line_index actual = is_new ? take_free(pairing) : NO_LINE;
+	row_index_aim(pairing->index, pairing->forest[branch].line);
+	for (size_t count = SEARCH_BATCH; count == SEARCH_BATCH;) {
+		count = row_index_search(pairing->index, search);
+		for (size_t i = 0; i < count; i++) {
+			const line_index owner = *owner_of(pairing, found[i]);
 
-		if (actual != NO_LINE) {
-			shift_along(pairing, length, actual);
-			pairing->has_rerouted |= length > 1;
-			return true;
+			if (owner == NO_LINE) {
+				shift_to_root(pairing, branch, found[i]);
+				return;
+			}
+			pairing->forest[pairing->branches++] =
+				(struct branch){ owner, root, (line_index)branch };
 		}
-		/* A line's own partner leads nowhere, and has been visited on the way here. */
-		actual = take_from(pairing, pairing->unvisited);
-		is_new = actual != NO_LINE;
-		if (is_new)
-			pairing->path[length++] = *owner_of(pairing, actual);
-		else
-			length--;
 	}
-	return false;
+}
+
+/* Grow trees from the free lines among `roots`.  If that gains no pair, they can never have one. */
+static bool grow_forest(struct pairing *pairing, struct item_range roots)
+{
+	const size_t pairs = pairing->pairs;
+
+	row_set_refill(pairing->unvisited, pairing->index);
+	pairing->branches = 0;
+	for (line_index s = (line_index)roots.first; s < range_end(roots); s++)
+		if (pairing->partners[s] == NO_LINE)
+			pairing->forest[pairing->branches++] = (struct branch){ s, s, NO_LINE };
+	for (size_t branch = 0; branch < pairing->branches; branch++)
+		if (pairing->partners[pairing->forest[branch].root] == NO_LINE)
+			extend_branch(pairing, branch);
+	return pairing->pairs > pairs;
 }
 
 static bool is_too_costly(const struct pairing *pairing)
@@ -126,21 +156,31 @@ static bool is_too_costly(const struct pairing *pairing)
 	       MISSES_ALLOWED + MISSES_PER_LINE * pairing->part.standard.count;
 }
 
-/* Returns whether another round could pair more. */
-static bool run_round(struct pairing *pairing)
+/* Lines take turns in strides: in sorted order they would push the free ones to one far side.
+ * False if it gave up. */
+static bool pair_greedily(struct pairing *pairing)
 {
-	bool has_failed = false;
+	const struct item_range lines = pairing->part.standard;
 
-	row_set_refill(pairing->unvisited, pairing->index);
-	pairing->has_rerouted = false;
-	for (size_t s = pairing->part.standard.first; s < range_end(pairing->part.standard); s++) {
-		if (pairing->partners[s] != NO_LINE || find_partner(pairing, s))
-			continue;
-		has_failed = true;
-		if (is_too_costly(pairing))
-			break;
-	}
-	return has_failed && pairing->has_rerouted;
+	for (size_t start = 0; start < STRIDE; start++)
+		for (size_t s = lines.first + start; s < range_end(lines); s += STRIDE)
+			if (pairing->partners[s] == NO_LINE && !take_free_line(pairing, s) &&
+			    is_too_costly(pairing) &&
+			    !grow_forest(pairing, (struct item_range){ s, 1 }))
+				return false;
+	return true;
+}
+
+static void pair_by_index(struct pairing *pairing, struct arena *arena)
+{
+	const struct edit part = pairing->part;
+
+	pairing->index = row_index_new(pairing->texts, part.actual, arena);
+	pairing->unclaimed = row_set_new(pairing->index, arena);
+	pairing->unvisited = row_set_new(pairing->index, arena);
+	pairing->forest = ARENA_ARRAY(arena, struct branch, part.standard.count);
+	for (bool goes_on = pair_greedily(pairing); goes_on && !is_complete(pairing);)
+		goes_on = grow_forest(pairing, part.standard);
 }
 
 void pair_lines(line_index *partners, const struct texts *texts, struct edit part)
@@ -155,13 +195,10 @@ void pair_lines(line_index *partners, const struct texts *texts, struct edit par
 		.owners = no_lines(part.actual.count, arena),
 	};
 
-	if (pair_identical(&pairing) < MIN(part.standard.count, part.actual.count)) {
-		pairing.index = row_index_new(texts, part.actual, arena);
-		pairing.unclaimed = row_set_new(pairing.index, arena);
-		pairing.unvisited = row_set_new(pairing.index, arena);
-		pairing.path = ARENA_ARRAY(arena, line_index, part.standard.count);
-		while (run_round(&pairing))
-			continue;
-	}
+	/* Identical lines go first, so that those left over are the ones that changed. */
+	pair_neighbours(&pairing, true);
+	pair_neighbours(&pairing, false);
+	if (!is_complete(&pairing))
+		pair_by_index(&pairing, arena);
 	arena_free(arena);
 }

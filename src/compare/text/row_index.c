@@ -20,6 +20,7 @@ struct node {
 	uint32_t first, count;
 	uint32_t axis; /* what its halves are split by */
 	size_t upper;
+	double lower_end, upper_start; /* of the halves, along that axis */
 };
 
 struct row_index {
@@ -142,6 +143,12 @@ static uint32_t split_node(struct row_index *index, const struct node *node)
 	return below >= node->count - above ? below : above;
 }
 
+static struct interval extent(const struct row_index *index, const struct node *node, size_t axis)
+{
+	return axis < node->dimensions ? index->intervals.items[node->box + axis] :
+					 (struct interval){ INFINITY, -INFINITY };
+}
+
 static void add_node(struct row_index *index, uint32_t first, uint32_t count, uint32_t last_axis)
 {
 	struct node node = { .first = first, .count = count };
@@ -157,6 +164,10 @@ static void add_node(struct row_index *index, uint32_t first, uint32_t count, ui
 	add_node(index, first, lower, node.axis);
 	index->nodes.items[place].upper = index->nodes.len;
 	add_node(index, first + lower, count - lower, node.axis);
+	struct node *const parent = &index->nodes.items[place];
+
+	parent->lower_end = extent(index, parent + 1, node.axis).high;
+	parent->upper_start = extent(index, &index->nodes.items[parent->upper], node.axis).low;
 }
 
 struct row_index *row_index_new(const struct texts *texts, struct item_range actual,
@@ -210,14 +221,11 @@ void row_index_aim(struct row_index *index, size_t standard)
 				    line_at(&texts->standard, standard));
 }
 
-static bool box_meets(const struct row_index *index, const struct node *node, size_t likeliest)
+static bool box_meets(const struct row_index *index, const struct node *node)
 {
 	const struct interval *const box = &index->intervals.items[node->box], *aim = index->box;
 
 	if (node->dimensions < index->dimensions)
-		return false;
-	if (likeliest < index->dimensions &&
-	    (box[likeliest].low > aim[likeliest].high || box[likeliest].high < aim[likeliest].low))
 		return false;
 	for (size_t axis = 0; axis < index->dimensions; axis++)
 		if (box[axis].low > aim[axis].high || box[axis].high < aim[axis].low)
@@ -261,20 +269,33 @@ static void search_leaf(struct row_index *index, const struct node *leaf, struct
 	}
 }
 
-static void search_node(struct row_index *index, size_t place, size_t split_by,
-			struct row_search *search)
+static void search_node(struct row_index *index, size_t place, struct row_search *search)
 {
 	const struct node *node = &index->nodes.items[place];
 	const size_t wanted = search->wanted;
 
-	if (!goes_on(search) || (search->set && search->set->taken[place] == node->count) ||
-	    !box_meets(index, node, split_by))
+	if (!goes_on(search) || (search->set && search->set->taken[place] == node->count))
 		return;
-	if (node->count <= LEAF_ROWS) {
+	if (node->count > LEAF_ROWS) {
+		const struct interval aim = node->axis < index->dimensions ?
+						    index->box[node->axis] :
+						    (struct interval){ -INFINITY, INFINITY };
+		const bool is_in_lower = aim.low <= node->lower_end;
+		const bool is_in_upper = aim.high >= node->upper_start;
+
+		/* The whole box is worth fetching only where the search would branch. */
+		if (is_in_lower && is_in_upper && !box_meets(index, node))
+			return;
+		const bool is_lower_nearer = aim.low / 2 + aim.high / 2 <= node->lower_end;
+
+		if (is_in_lower && is_lower_nearer)
+			search_node(index, place + 1, search);
+		if (is_in_upper)
+			search_node(index, node->upper, search);
+		if (is_in_lower && !is_lower_nearer)
+			search_node(index, place + 1, search);
+	} else if (box_meets(index, node)) {
 		search_leaf(index, node, search);
-	} else {
-		search_node(index, place + 1, node->axis, search);
-		search_node(index, node->upper, node->axis, search);
 	}
 	if (search->set)
 		search->set->taken[place] += (uint32_t)(wanted - search->wanted);
@@ -285,7 +306,7 @@ size_t row_index_search(struct row_index *index, struct row_search search)
 	const size_t wanted = search.wanted;
 
 	if (index->row_count > 0)
-		search_node(index, 0, 0, &search);
+		search_node(index, 0, &search);
 	return wanted - search.wanted;
 }
 

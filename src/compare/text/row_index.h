@@ -29,7 +29,7 @@ struct row_search {
 	size_t patience; /* give up after so many lines in the box have failed the real test */
 };
 
-/* Returns how many lines were found.  Those with smaller numbers tend to come first. */
+/* Returns how many lines were found.  The nearest tend to come first. */
 size_t row_index_search(struct row_index *index, struct row_search search);
 
 /* How many lines have failed the real test in all searches so far. */

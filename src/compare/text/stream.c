@@ -88,7 +88,7 @@ static int step_by_bytes(struct walk *walk)
 static int step_by_agreement(struct walk *walk)
 {
 	struct slice *standard = &walk->standard.piece, *actual = &walk->actual.piece;
-	const size_t agreed = agreeing_prefix(walk->matcher->enough, *standard, *actual);
+	const size_t agreed = agreeing_prefix(&walk->matcher->shortcut, *standard, *actual);
 	const char *const newline = memrchr(standard->ptr, '\n', agreed);
 	struct slice standard_line, actual_line;
 

@@ -16,6 +16,7 @@ static const struct settings tolerances[] = {
 	{ .absolute = "0.01", .relative = "1e-5", .split = "," },
 	{ .relative = "1e-3", .split = "None" },
 	{ .relative = "1e-3", .split = "0" },
+	{ .relative = "1e-2", .tolerance_rules = "{WORD 1}{REL 1e-4}" },
 	{ .relative = "1e-2", .tolerance_rules = "{WORD 2}{EXACT}\n,{ABS 5}" },
 };
 

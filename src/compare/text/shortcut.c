@@ -1,9 +1,10 @@
-#include "compare/text/leading_digits.h"
+#include "compare/text/shortcut.h"
 
 #include <endian.h>
 #include <limits.h>
 
 #include "diff/scan.h"
+#include "number/scan.h"
 
 enum { WORD = sizeof(uint64_t), TWO_WORDS = 2 * WORD, NEARBY = 4 * WORD };
 
@@ -24,14 +25,20 @@ static long leading_place(const struct bound *bound)
 	return place;
 }
 
-struct enough_digits enough_digits_for(const struct tolerance *tolerance)
+struct shortcut shortcut_for(const struct tolerance *tolerance)
 {
-	const struct bound *absolute = &tolerance->absolute, *relative = &tolerance->relative;
+	struct shortcut shortcut = { LONG_MAX, LONG_MIN, tolerance };
 
-	return (struct enough_digits){
-		.significant = relative->value > 0 ? MAX(1, 1 - leading_place(relative)) : LONG_MAX,
-		.place = absolute->value > 0 ? leading_place(absolute) : LONG_MIN,
-	};
+	if (tolerance && tolerance->relative.value > 0)
+		shortcut.significant = MAX(1, 1 - leading_place(&tolerance->relative));
+	if (tolerance && tolerance->absolute.value > 0)
+		shortcut.place = leading_place(&tolerance->absolute);
+	return shortcut;
+}
+
+struct shortcut shortcut_within_both(struct shortcut a, struct shortcut b)
+{
+	return (struct shortcut){ MAX(a.significant, b.significant), MIN(a.place, b.place), NULL };
 }
 
 static uint64_t load(const char *at)
@@ -130,30 +137,72 @@ static bool find_tail(struct plain_number *number, const char *standard, const c
 	return at < len && standard[at] == actual[at] && sets_off_number[(unsigned char)actual[at]];
 }
 
-static bool are_enough(struct enough_digits enough, const struct plain_number *number,
+static bool are_enough(const struct shortcut *shortcut, const struct plain_number *number,
 		       const char *text, size_t mismatch)
 {
 	size_t first = number->first_digit;
 
-	if (number->exponent - (long)(mismatch - number->point - 1) <= enough.place)
+	if (number->exponent - (long)(mismatch - number->point - 1) <= shortcut->place)
 		return true;
 	while (first < mismatch && (text[first] == '0' || text[first] == '.'))
 		first++;
-	return (long)(mismatch - first) - (first < number->point) >= enough.significant;
+	return (long)(mismatch - first) - (first < number->point) >= shortcut->significant;
 }
 
-size_t agreeing_prefix(struct enough_digits enough, struct slice standard, struct slice actual)
+/* Only with a point is a word a number whatever stands round it. */
+static bool is_one_decimal(struct decimal *out, struct slice word)
+{
+	struct number_scanner scanner = number_scanner_for(word);
+
+	return scan_number(&scanner, out) && out->text.len == word.len && out->has_point;
+}
+
+/* These two return the end of the number that holds the mismatch, or 0 if they cannot pass it. */
+
+static size_t pass_by_digits(const struct shortcut *shortcut, const char *standard,
+			     const char *actual, size_t mismatch, size_t len)
+{
+	const size_t end = end_of_digits(standard, actual, mismatch, len);
+	struct plain_number number;
+
+	return end > mismatch && find_head(&number, standard, mismatch) &&
+			       find_tail(&number, standard, actual, end, len) &&
+			       are_enough(shortcut, &number, standard, mismatch) ?
+		       number.end :
+		       0;
+}
+
+static size_t pass_by_value(const struct tolerance *tolerance, const char *standard,
+			    const char *actual, size_t mismatch, size_t len)
+{
+	size_t start = mismatch, end = mismatch;
+	struct decimal s, a;
+
+	while (start > 0 && !sets_off_number[(unsigned char)standard[start - 1]])
+		start--;
+	while (end < len && !sets_off_number[(unsigned char)standard[end]])
+		end++;
+	return end < len && standard[end] == actual[end] &&
+			       is_one_decimal(&s,
+					      slice_between(standard + start, standard + end)) &&
+			       is_one_decimal(&a, slice_between(actual + start, actual + end)) &&
+			       tolerance_admits_decimals(tolerance, &s, &a, NULL) ?
+		       end :
+		       0;
+}
+
+size_t agreeing_prefix(const struct shortcut *shortcut, struct slice standard, struct slice actual)
 {
 	const size_t len = MIN(standard.len, actual.len);
-	struct plain_number number = { 0 };
 
-	for (;;) {
-		const size_t at = next_mismatch(standard.ptr, actual.ptr, number.end, len);
-		const size_t end = end_of_digits(standard.ptr, actual.ptr, at, len);
+	for (size_t done = 0;;) {
+		const size_t at = next_mismatch(standard.ptr, actual.ptr, done, len);
 
-		if (end == at || !find_head(&number, standard.ptr, at) ||
-		    !find_tail(&number, standard.ptr, actual.ptr, end, len) ||
-		    !are_enough(enough, &number, standard.ptr, at))
+		done = pass_by_digits(shortcut, standard.ptr, actual.ptr, at, len);
+		if (done == 0 && at < len && shortcut->tolerance)
+			done = pass_by_value(shortcut->tolerance, standard.ptr, actual.ptr, at,
+					     len);
+		if (done == 0)
 			return at;
 	}
 }
