@@ -16,12 +16,16 @@ unit_tests = \
 	tests/unit/diff/diff_test \
 	tests/unit/diff/scan_test \
 	tests/unit/expr/expr_test \
+	tests/unit/filter/fast_paths_test \
+	tests/unit/filter/filter_test \
 	tests/unit/model/record_test \
 	tests/unit/number/decimal_test \
 	tests/unit/number/scan_test \
 	tests/unit/number/tolerance_test \
 	tests/unit/process/process_test \
 	tests/unit/regex/ecmascript_test \
+	tests/unit/regex/prefilter_test \
+	tests/unit/regex/regex_test \
 	tests/unit/report/difference_test \
 	tests/unit/suite/check_script_test \
 	tests/unit/suite/texttest_arguments_test \
@@ -53,6 +57,7 @@ program_tests = \
 	tests/e2e/ttapprove_test.py \
 	tests/e2e/ttdiff_pipeline_test.py \
 	tests/e2e/ttdiff_test.py \
+	tests/e2e/ttfilter_test.py \
 	tests/e2e/ttrun_start_test.py \
 	tests/e2e/validators_test.py \
 	tests/e2e/workflow_test.py
@@ -65,6 +70,7 @@ test_files = \
 	tests/bench/cases/approve.py \
 	tests/bench/cases/check.py \
 	tests/bench/cases/diff.py \
+	tests/bench/cases/filter.py \
 	tests/bench/cases/numeric.py \
 	tests/bench/cases/slurm.py \
 	tests/bench/cases/suite.py \

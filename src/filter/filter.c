@@ -134,6 +134,14 @@ static bool can_stream(const struct filter *filter, int fd)
 	       fstat(fd, &about) == 0 && !S_ISREG(about.st_mode);
 }
 
+static bool is_same_file(int a, int b)
+{
+	struct stat first, second;
+
+	return fstat(a, &first) == 0 && fstat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+	       first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
 int filter_file(const struct filter *filter, int in, const char *in_name, int out,
 		const char *out_name, struct error *err)
 {
@@ -143,7 +151,9 @@ int filter_file(const struct filter *filter, int in, const char *in_name, int ou
 	struct filter_job job = { filter };
 	int status = 0;
 
-	if (can_stream(filter, in))
+	if (is_same_file(in, out))
+		status = error_set(err, IN_FILE(in_name), "is also the output");
+	else if (can_stream(filter, in))
 		job.stream = &stream;
 	else
 		status = file_view_fd(&job.input, in, in_name, arena, err);

@@ -39,26 +39,6 @@ struct sorted_line sorted_line_of(struct slice line)
 	return (struct sorted_line){ key_at(line, 0), line };
 }
 
-static bool comes_before(const struct sorted_line *a, const struct sorted_line *b, size_t depth)
-{
-	if (a->key != b->key)
-		return a->key < b->key;
-	return memcmp(a->text.ptr + depth, b->text.ptr + depth,
-		      MIN(a->text.len, b->text.len) - depth) < 0;
-}
-
-static void insertion_sort(struct part part)
-{
-	for (size_t i = 1; i < part.count; i++) {
-		const struct sorted_line line = part.lines[i];
-		size_t j = i;
-
-		for (; j > 0 && comes_before(&line, &part.lines[j - 1], part.depth); j--)
-			part.lines[j] = part.lines[j - 1];
-		part.lines[j] = line;
-	}
-}
-
 /* Take new keys until some differ, and give the bits that do; or 0 if the lines are all equal. */
 static uint64_t find_difference(struct part *part)
 {
@@ -105,13 +85,35 @@ static void deal(struct sorted_line *lines, unsigned shift, size_t *next, const 
 	}
 }
 
-/* Sort a part by one more byte, and add what is left to do to `todo`. */
-static void split(struct part part, struct parts *todo)
+static void add_part(struct parts *todo, struct part whole, size_t start, size_t count)
 {
-	const uint64_t bits = find_difference(&part);
+	if (count > 1)
+		VEC_PUSH(NULL, todo,
+			 (struct part){ whole.lines + start, count, whole.depth, whole.is_cached });
+}
 
-	if (!bits)
-		return;
+static void split_by_key(struct part part, struct parts *todo)
+{
+	struct sorted_line *lines = part.lines;
+
+	for (size_t i = 1; i < part.count; i++) {
+		const struct sorted_line line = lines[i];
+		size_t j = i;
+
+		for (; j > 0 && line.key < lines[j - 1].key; j--)
+			lines[j] = lines[j - 1];
+		lines[j] = line;
+	}
+	for (size_t start = 0, end = 0; start < part.count; start = end) {
+		while (end < part.count && lines[end].key == lines[start].key)
+			end++;
+		add_part(todo, part, start, end - start);
+	}
+}
+
+/* By the first byte in which the keys have differing `bits`. */
+static void split_by_byte(struct part part, uint64_t bits, struct parts *todo)
+{
 	const unsigned shift = (63 - (unsigned)__builtin_clzll(bits)) / 8 * 8;
 	const size_t lowest = (part.lines[0].key & ~bits) >> shift & 0xff;
 	const size_t highest = (part.lines[0].key | bits) >> shift & 0xff;
@@ -127,10 +129,7 @@ static void split(struct part part, struct parts *todo)
 
 		if (count > 0)
 			piles[pile_count++] = (unsigned char)pile;
-		if (count > 1)
-			VEC_PUSH(NULL, todo,
-				 (struct part){ part.lines + start, count, part.depth,
-						part.is_cached });
+		add_part(todo, part, start, count);
 		next[pile] = start;
 		ends[pile] = start += count;
 	}
@@ -143,6 +142,19 @@ static void bring_into_cache(struct part *part)
 	for (size_t i = 0; i < part->count; i++)
 		__builtin_prefetch(part->lines[i].text.ptr + part->depth + KEY_BYTES);
 	part->is_cached = true;
+}
+
+/* Sort a part a little further, and add what is left to do to `todo`. */
+static void split(struct part part, struct parts *todo)
+{
+	if (!part.is_cached && part.count <= CACHED_LINES)
+		bring_into_cache(&part);
+	const uint64_t bits = find_difference(&part);
+
+	if (bits && part.count <= FEW_LINES)
+		split_by_key(part, todo);
+	else if (bits)
+		split_by_byte(part, bits, todo);
 }
 
 struct shared_parts {
@@ -158,16 +170,8 @@ static void sort_shared_parts(void *context, size_t thread)
 	(void)thread;
 	for (size_t i; (i = atomic_fetch_add(&shared->next, 1)) < shared->parts.len;) {
 		VEC_PUSH(NULL, &todo, shared->parts.items[i]);
-		while (todo.len > 0) {
-			struct part part = todo.items[--todo.len];
-
-			if (!part.is_cached && part.count <= CACHED_LINES)
-				bring_into_cache(&part);
-			if (part.count <= FEW_LINES)
-				insertion_sort(part);
-			else
-				split(part, &todo);
-		}
+		while (todo.len > 0)
+			split(todo.items[--todo.len], &todo);
 	}
 	free(todo.items);
 }
@@ -177,6 +181,8 @@ void sort_lines(struct sorted_line *lines, size_t count, unsigned threads)
 	struct shared_parts shared = { 0 };
 	struct parts todo = { 0 };
 
+	if (count < 2)
+		return;
 	if (count < WORTH_THREADS)
 		threads = 1;
 	const size_t share = threads > 1 ? count / threads / PARTS_PER_THREAD : count;

@@ -26,6 +26,7 @@ struct parser {
 	size_t depth;
 	size_t groups_before_look_behind; /* 0 outside one */
 	size_t highest_condition;
+	bool has_look_ahead;
 };
 
 static struct node *parse_choice(struct parser *parser);
@@ -145,9 +146,8 @@ static struct node *parse_enclosed(struct parser *parser, enum node_kind kind, c
 	struct node *node = new_node(parser, kind);
 
 	if (++parser->depth > DEEPEST && !parser->scan.refusal) {
-		parser->scan.unsupported = "groups are nested more than 200 deep";
-		scan_refuse(&parser->scan, "%s", parser->scan.unsupported);
-		parser->scan.refusal = parser->scan.unsupported;
+		scan_refuse(&parser->scan, "groups are nested more than %d deep", DEEPEST);
+		parser->scan.unsupported = parser->scan.refusal;
 	}
 	node->syntax = opening;
 	node->child = parse_choice(parser);
@@ -188,6 +188,7 @@ static struct node *parse_look(struct parser *parser, bool is_behind)
 	struct node *node = parse_enclosed(parser, NODE_LOOK, openings[is_behind][is_negated]);
 
 	parser->groups_before_look_behind = outer;
+	parser->has_look_ahead |= !is_behind && !is_negated;
 	node->is_negated = is_negated;
 	if (is_behind && (node->child->width.min != node->child->width.max))
 		scan_refuse(&parser->scan, "a look-behind needs a fixed length");
@@ -444,7 +445,7 @@ enum tree_outcome tree_parse(struct tree *out, const char *pattern, const char *
 		scan_refuse(&parser.scan, "a ')' closes nothing");
 	if (parser.highest_condition >= parser.groups.len)
 		referred_group(&parser, parser.highest_condition);
-	*out = (struct tree){ root, parser.names, parser.flags & FLAG_ASCII,
+	*out = (struct tree){ root, parser.names, parser.flags & FLAG_ASCII, parser.has_look_ahead,
 			      !parser.scan.met_non_ascii };
 	*cause = parser.scan.refusal ? parser.scan.refusal : parser.scan.unsupported;
 	return !*cause				 ? TREE_PARSED :

@@ -57,6 +57,9 @@ static struct program_code *translate(const struct tree *tree, enum regex_anchor
 
 	if (!for_ascii)
 		options |= tree->has_ascii_flag ? PCRE2_UTF : PCRE2_UTF | PCRE2_UCP;
+	/* PCRE2 10.42 would miscount the length of (?=b)a?b, and not find it in "b". */
+	if (tree->has_look_ahead)
+		options |= PCRE2_NO_START_OPTIMIZE;
 	if (anchor != REGEX_ANYWHERE)
 		text = arena_printf(arena, "\\A%s%s", text, anchor == REGEX_WHOLE ? "\\z" : "");
 	return program_new(text, options, arena);

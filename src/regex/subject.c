@@ -32,6 +32,48 @@ bool is_ascii(struct slice text)
 	return !((seen | word_at(last)) & high_bits);
 }
 
+typedef unsigned char bytes __attribute__((vector_size(16)));
+typedef signed char truths __attribute__((vector_size(16)));
+enum { LOOK_BACK = UTF8_MAX_BYTES - 1 };
+
+static bytes bytes_at(const char *at)
+{
+	bytes vector;
+
+	memcpy(&vector, at, sizeof(vector));
+	return vector;
+}
+
+/* Which of 16 bytes cannot follow the three before them in UTF-8. */
+static truths misplaced(const char *at)
+{
+	const bytes now = bytes_at(at), last = bytes_at(at - 1);
+	const truths is_due =
+		(last >= 0xc0) | (bytes_at(at - 2) >= 0xe0) | (bytes_at(at - 3) >= 0xf0);
+
+	return (is_due ^ ((now & 0xc0) == 0x80)) | ((now & 0xfe) == 0xc0) | (now > 0xf4) |
+	       ((last == 0xe0) & (now < 0xa0)) | ((last == 0xed) & (now >= 0xa0)) |
+	       ((last == 0xf0) & (now < 0x90)) | ((last == 0xf4) & (now >= 0x90));
+}
+
+/* Decoding would branch at each character, and take longer than the match that this is for. */
+static bool is_utf8(struct slice text)
+{
+	truths faults = { 0 };
+
+	for (size_t at = 0; at <= text.len; at += sizeof(bytes)) {
+		char padded[LOOK_BACK + sizeof(bytes)] = { 0 };
+		const size_t back = MIN(at, LOOK_BACK);
+		const bool is_inner = back > 0 && text.len - at >= sizeof(bytes);
+
+		if (!is_inner)
+			memcpy(padded + LOOK_BACK - back, text.ptr + at - back,
+			       back + MIN(text.len - at, sizeof(bytes)));
+		faults |= misplaced(is_inner ? text.ptr + at : padded + LOOK_BACK);
+	}
+	return memcmp(&faults, &(truths){ 0 }, sizeof(faults)) == 0;
+}
+
 /* How much of `text` comes before its first stray byte. */
 static size_t valid_len(struct slice text)
 {
@@ -56,13 +98,12 @@ void subject_init(struct subject *subject, struct slice original)
 {
 	struct buffer *out = &subject->widened;
 	struct slice rest = original;
-	size_t valid = valid_len(rest);
 
 	*subject = (struct subject){ original, original };
-	if (valid == original.len)
+	if (is_utf8(original))
 		return;
 	subject->added = xcalloc(original.len / CHAR_BIT + 1, 2);
-	for (; valid < rest.len; valid = valid_len(rest)) {
+	for (size_t valid; (valid = valid_len(rest)) < rest.len;) {
 		char wide[UTF8_MAX_BYTES];
 
 		buffer_add(out, (struct slice){ rest.ptr, valid });

@@ -54,6 +54,7 @@ struct tree {
 	const struct node *root;
 	struct strings names; /* for each group from 0, NULL if it has none */
 	bool has_ascii_flag; /* (?a) */
+	bool has_look_ahead;
 	bool names_only_ascii; /* no character above U+007F is written in it */
 };
 
