@@ -137,11 +137,12 @@ class ValidatorTest(WorkflowTest):
         self.write({"ttkit.ini": "[workflow]\nschema_dirs = schemas\n", "t.csv": "a,b\n1,1.5\n",
                     "nan.ecsv": ecsv(["1 nan a", "2 inf a"]),
                     "twice.ecsv": ecsv(["1 1 a", "1 1.0 a", "2 1 a"])})
-        self.write({f"schemas/{number}.yml": f"data: [{{table_columns: [{{{case[1]}}}]}}]\n---\nold: 1"
+        self.write({f"schemas/{number}.yml":
+                    f"data: [{{table_columns: [{{{case[1]}}}]}}]\n---\nold: 1"
                     for number, case in enumerate(cases)})
         self.check("data_schema",
                    [(name, {"schema": f"https://example.org/{number}.yml"}, *messages)
-                                   for number, (name, _, *messages) in enumerate(cases)])
+                    for number, (name, _, *messages) in enumerate(cases)])
         self.write({"empty.yml": "data: []"})
         self.expect([(copying("t.ecsv", {"type": "data_schema", "schema": name}), "broken", message)
                      for name, message in [
@@ -267,7 +268,8 @@ class ValidatorTest(WorkflowTest):
               ("no table", ecsv(), {}, "broken")])
 
     def test_reference_trees(self):
-        self.write({"ttkit.ini": "[workflow]\nignore_keys = schema_version\npath_anchors = static\n"})
+        self.write({"ttkit.ini": "[workflow]\nignore_keys = schema_version\n"
+                                 "path_anchors = static\n"})
         self.references(".yml", [
             ("{a: 1, b: [1, 2]}", "{b: [1, 2], a: 1}", {}, "pass"),
             ("[1, 2]", "[2, 1]", {}, "fail"),
