@@ -66,10 +66,10 @@ static int expand_one(struct buffer *out, const char **text, struct expansion *e
 	const char *start = *text + strlen("${"), *end = start + strcspn(start, "{}");
 	const char *value = NULL;
 	struct slice name, path;
-const bool has_path = slice_cut(slice_between(start, end), ':', &name, &path);
-int status = 0;
+	const bool has_path = slice_cut(slice_between(start, end), ':', &name, &path);
+	int status = 0;
 
-if (*end == '}' && has_path)
+	if (*end == '}' && has_path)
 		status = reference_path(&value, expansion, arena_string(arena, name),
 					arena_string(arena, path), node);
 	else if (*end == '}')

@@ -70,7 +70,7 @@ static int check_assertion(const struct check *check, struct trial *trial, struc
 	const struct assertion *assertion = check->data;
 	struct expr_value value = { 0 };
 
-(void)err;
+	(void)err;
 	if (assertion->when &&
 	    (!evaluate(&value, assertion, assertion->when, trial) || value.number == 0))
 		return 0;

@@ -82,8 +82,44 @@ struct extent extent_of_cell(struct cell cell)
 	return extent;
 }
 
+/* Long doubles are slow, so ordinary numbers gather in doubles first.  A batch has so few, and they
+ * are so small, that its sum of integers is exact. */
+enum { BATCH_ROWS = 1 << 12 };
+
+struct batch {
+	double least, most, sum;
+	bool has_fraction;
+};
+
+static const struct batch empty_batch = { .least = INFINITY, .most = -INFINITY };
+
+static bool batch_takes(struct batch *batch, const struct cell *cell)
+{
+	const double number = cell->number;
+
+	if (cell->kind != CELL_NUMBER || !(fabs(number) < 0x1p53 / BATCH_ROWS))
+		return false;
+	batch->least = MIN(number, batch->least);
+	batch->most = MAX(number, batch->most);
+	batch->sum += number;
+	batch->has_fraction |= number != (double)(int64_t)number;
+	return true;
+}
+
+static void join_extents(struct extent *extent, const struct extent *more)
+{
+	extent->least = MIN(extent->least, more->least);
+	extent->most = MAX(extent->most, more->most);
+	extent->sum += more->sum;
+	extent->has_nan |= more->has_nan;
+	extent->has_masked |= more->has_masked;
+	extent->has_text |= more->has_text;
+	extent->has_fraction |= more->has_fraction;
+}
+
 /* One column, as one thread sees its share of the rows. */
 struct tracker {
+	struct batch batch;
 	struct column_summary summary;
 	struct cell examples[SURVEY_FEW];
 };
@@ -103,8 +139,8 @@ static bool is_spelt_alike(const struct cell *a, const struct cell *b)
 	return a->text.ptr && b->text.ptr ? slice_equal(a->text, b->text) : cells_equal(*a, *b);
 }
 
-static void note_distinct(struct tracker *tracker, const struct cell *cell, size_t row,
-			  struct arena *arena)
+static inline void note_distinct(struct tracker *tracker, const struct cell *cell, size_t row,
+				 struct arena *arena)
 {
 	struct column_summary *summary = &tracker->summary;
 
@@ -123,6 +159,32 @@ static void note_distinct(struct tracker *tracker, const struct cell *cell, size
 		tracker->examples[place].text = arena_slice(arena, cell->text);
 }
 
+static void survey_batch(struct share *share, struct row *row, size_t first)
+{
+	const struct column_list *columns = share->columns;
+	struct tracker *trackers = share->trackers;
+
+	for (size_t i = 0; i < columns->len; i++)
+		trackers[i].batch = empty_batch;
+	for (size_t at = first; at < MIN(first + BATCH_ROWS, share->end); at++) {
+		row_load(row, at);
+		for (size_t i = 0; i < columns->len; i++) {
+			const struct cell cell = row_cell(row, columns->items[i]);
+
+			if (!batch_takes(&trackers[i].batch, &cell))
+				add_cell(&trackers[i].summary.extent, &cell);
+			note_distinct(&trackers[i], &cell, at, share->arena);
+		}
+	}
+	for (size_t i = 0; i < columns->len; i++) {
+		const struct batch *batch = &trackers[i].batch;
+
+		join_extents(&trackers[i].summary.extent,
+			     &(struct extent){ batch->least, batch->most, batch->sum,
+					       .has_fraction = batch->has_fraction });
+	}
+}
+
 static void survey_share(void *context, size_t index)
 {
 	struct share *share = (struct share *)context + index;
@@ -133,30 +195,14 @@ static void survey_share(void *context, size_t index)
 	for (size_t i = 0; i < share->columns->len; i++)
 		share->trackers[i].summary.extent = no_numbers;
 	row_init(&row, share->table);
-	for (size_t at = share->first; at < share->end; at++) {
-		row_load(&row, at);
-		for (size_t i = 0; i < share->columns->len; i++) {
-			const struct cell cell = row_cell(&row, share->columns->items[i]);
-
-			add_cell(&share->trackers[i].summary.extent, &cell);
-			note_distinct(&share->trackers[i], &cell, at, share->arena);
-		}
-	}
+	for (size_t first = share->first; first < share->end; first += BATCH_ROWS)
+		survey_batch(share, &row, first);
 	row_release(&row);
 }
 
 static void join_trackers(struct tracker *into, const struct tracker *later, struct arena *arena)
 {
-	struct extent *extent = &into->summary.extent;
-	const struct extent *more = &later->summary.extent;
-
-	extent->least = MIN(extent->least, more->least);
-	extent->most = MAX(extent->most, more->most);
-	extent->sum += more->sum;
-	extent->has_nan |= more->has_nan;
-	extent->has_masked |= more->has_masked;
-	extent->has_text |= more->has_text;
-	extent->has_fraction |= more->has_fraction;
+	join_extents(&into->summary.extent, &later->summary.extent);
 	if (later->summary.distinct > SURVEY_FEW)
 		into->summary.distinct = SURVEY_FEW + 1;
 	for (size_t i = 0; i < MIN(later->summary.distinct, SURVEY_FEW); i++)
