@@ -9,15 +9,17 @@
 
 #include "base/alloc.h"
 #include "base/escape.h"
+#include "base/hash.h"
 #include "base/utf8.h"
 #include "base/write.h"
 
-enum { END = -1 };
+enum { END = -1, RECENT_KEYS = 64 };
 
 struct reader {
 	const char *next, *end;
 	struct location at;
 	struct json_tokener *tokener; /* made when first needed */
+	struct tree *recent_keys[RECENT_KEYS]; /* by their hashes */
 	struct arena *arena;
 	struct error *err;
 };
@@ -73,7 +75,17 @@ static int decode_string(struct tree **out, struct reader *reader, struct slice 
 	return 0;
 }
 
-static int read_string(struct tree **out, struct reader *reader)
+/* Records repeat their keys, and one node serves them all. */
+static struct tree *key_node(struct reader *reader, struct slice text)
+{
+	struct tree **recent = &reader->recent_keys[hash_bytes(text) % RECENT_KEYS];
+
+	if (!*recent || !slice_equal((*recent)->text, text))
+		*recent = tree_new_scalar(reader->arena, TREE_STRING, text);
+	return *recent;
+}
+
+static int read_string(struct tree **out, struct reader *reader, bool is_key)
 {
 	const char *start = reader->next++;
 	bool has_escape = false;
@@ -94,13 +106,15 @@ static int read_string(struct tree **out, struct reader *reader)
 					 "not JSON: a string is not UTF-8");
 		reader->next += len;
 	}
+	const struct slice text = slice_between(start + 1, reader->next - 1);
+
 	if (!has_escape)
-		*out = tree_new_scalar(reader->arena, TREE_STRING,
-				       slice_between(start + 1, reader->next - 1));
+		*out = is_key ? key_node(reader, text) :
+				tree_new_scalar(reader->arena, TREE_STRING, text);
 	else if (decode_string(out, reader, slice_between(start, reader->next)) < 0)
 		return -1;
 	(*out)->quoting = TREE_DOUBLE_QUOTED;
-	(*out)->line = reader->at.line;
+	(*out)->line = is_key ? 0 : reader->at.line;
 	return 0;
 }
 
@@ -166,7 +180,7 @@ static int read_item(struct tree *parent, struct reader *reader, unsigned depth)
 		skip_space(reader);
 		if (peek(reader) != '"')
 			return expected(reader, "a key in double quotes");
-		if (read_string(&key, reader) < 0)
+		if (read_string(&key, reader, true) < 0)
 			return -1;
 		skip_space(reader);
 		if (!take(reader, ':'))
@@ -209,7 +223,7 @@ static int read_value(struct tree **out, struct reader *reader, unsigned depth)
 	enum tree_kind kind;
 
 	if (peek(reader) == '"')
-		return read_string(out, reader);
+		return read_string(out, reader, false);
 	if (peek(reader) == '{' || peek(reader) == '[')
 		return read_container(out, reader, depth);
 	if (!take_bare_value(reader, &kind))

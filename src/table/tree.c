@@ -1,6 +1,5 @@
 #include "table/tree.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <float.h>
 #include <math.h>
@@ -8,6 +7,7 @@
 #include <stdlib.h>
 
 #include "base/map.h"
+#include "number/decimal.h"
 
 /* Smaller maps are searched item by item. */
 enum { INDEXED_FROM = 12 };
@@ -152,7 +152,7 @@ static size_t skip_digits(struct slice *text)
 {
 	size_t count = 0;
 
-	while (count < text->len && isdigit((unsigned char)text->ptr[count]))
+	while (count < text->len && is_digit(text->ptr[count]))
 		count++;
 	*text = slice_skip(*text, count);
 	return count;
@@ -197,11 +197,15 @@ enum tree_kind tree_plain_kind(struct slice text)
 
 static double number_of(struct slice text)
 {
-	const struct slice body = without_sign(text);
+	double number;
 
-	if (body.ptr[0] != '.' || isdigit((unsigned char)body.ptr[1]))
-		return strtod(text.ptr, NULL);
-	return strtod(body.ptr + 1, NULL) * (text.ptr[0] == '-' ? -1 : 1); /* .inf or .nan */
+	if (parse_double(&number, text))
+		return number;
+	/* What is left is YAML's .inf and .nan, and exponents of five digits or more. */
+	const struct slice body = without_sign(text);
+	const bool is_word = body.ptr[0] == '.' && !is_digit(body.ptr[1]);
+
+	return strtod(body.ptr + is_word, NULL) * (text.ptr[0] == '-' ? -1 : 1);
 }
 
 struct tree *tree_new(struct arena *arena, enum tree_kind list_or_map)

@@ -25,7 +25,7 @@ struct tree_item {
 struct tree {
 	enum tree_kind kind;
 	enum tree_quoting quoting;
-	unsigned long line; /* from 1; 0 if it was not read from a file */
+	unsigned long line; /* from 1; 0 if it was not read from a file, and for a JSON key */
 	const char *tag; /* a YAML tag that we read through, or NULL */
 	union {
 		struct { /* a scalar */

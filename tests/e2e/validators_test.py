@@ -309,6 +309,13 @@ class ValidatorTest(WorkflowTest):
             self.assertEqual(self.read("refs/t.ecsv"), ecsv(rows))
             self.run_entries(entries, status=0)
 
+    def test_approval_shows_a_difference_that_the_tolerance_does_not_reach(self):
+        self.write({"a.json": '{"x": 1.001}', "ref.json": '{"x": 1}'})
+        rule = {"type": "reference", "file": "ref.json", "tolerance": 0.1}
+        done = self.run_entries([{"test_name": "a", **copying("a.json", rule)}], status=1)
+        self.assertIn("tolerance_keys", done.stdout)
+        self.assertIn("1.001", self.call("ttapprove", status=None).stdout)
+
     def test_external_validators(self):
         self.write({"ttkit.ini": "[validator.own]\ncommand = {root}/own {file} {rule} {config}\n"
                                  "[validator.lost]\ncommand = no-such-validator\n",

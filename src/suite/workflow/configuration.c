@@ -6,8 +6,8 @@
 #include "suite/workflow/builder.h"
 #include "suite/workflow/variants.h"
 #include "table/json.h"
-#include "table/read.h"
 #include "table/yaml.h"
+#include "validate/workflow/artifact.h"
 
 /* A configuration such as {help: true} is an option, not a file. */
 static bool is_lone_flag(const struct tree *configuration)
@@ -52,9 +52,8 @@ static int copy_resource(const struct tree **node, struct builder *builder)
 {
 	static const char *const kinds[] = { "static/", "generated/", "downloaded/" };
 	const struct reading *reading = &builder->draft.reading;
-	const enum format format = format_of_suffix((*node)->text.ptr);
 
-	if (format != FORMAT_JSON && format != FORMAT_YAML)
+	if (!is_tree_format(format_of_suffix((*node)->text.ptr)))
 		return 0;
 	const char *path = path_clean(reading->arena, (*node)->text.ptr);
 	const char *name = path_below(builder->expansion.resources, path);

@@ -11,7 +11,7 @@
 
 #define PREPARED WORKFLOW_PRIVATE "/prepared"
 
-enum { HIGHEST_STATUS = 255 };
+enum { HIGHEST_STATUS = 255, SKIP_IF_SECONDS = 60 };
 
 /* The keys of an entry that can differ between its cases, with their axes filled in. */
 struct script {
@@ -287,7 +287,8 @@ static int add_scans(struct builder *builder, const struct script *script)
 static int ask_marker(struct marker *marker, const struct builder *builder)
 {
 	const struct reading *reading = &builder->draft.reading;
-	struct command command = { .folder = builder->entry->settings->checks.root };
+	struct command command = { .folder = builder->entry->settings->checks.root,
+				   .timeout = SKIP_IF_SECONDS };
 	const struct placeholder places[] = { { "{root}", command.folder }, { 0 } };
 	struct outcome outcome;
 

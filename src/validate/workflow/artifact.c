@@ -147,7 +147,7 @@ int artifact_tree(const struct tree **out, struct artifact *artifact, struct tri
 
 	if (status <= 0)
 		return status;
-	if (content->format == FORMAT_JSON || content->format == FORMAT_YAML) {
+	if (is_tree_format(content->format)) {
 		*out = content->documents.len ? content->documents.items[0] :
 						tree_new(trial->arena, TREE_MAP);
 		return 1;

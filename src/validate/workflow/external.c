@@ -18,6 +18,13 @@ static int write_json(const char **path, const struct tree *tree, const char *na
 	return file_write(*path, slice_of(tree ? json_text(trial->arena, tree) : "{}"), err);
 }
 
+static double timeout_of(const struct run_context *run, const struct draft *draft)
+{
+	if (run->timeout > 0)
+		return run->timeout;
+	return draft->timeout > 0 ? draft->timeout : run->default_timeout;
+}
+
 static int make_command(struct command *command, const struct validation *validation,
 			struct trial *trial, struct error *err)
 {
@@ -38,7 +45,7 @@ static int make_command(struct command *command, const struct validation *valida
 	*command = (struct command){
 		.folder = draft->settings->root,
 		.errors.kind = STREAM_STDOUT,
-		.timeout = trial->run->timeout > 0 ? trial->run->timeout : draft->timeout,
+		.timeout = timeout_of(trial->run, draft),
 	};
 	for (size_t i = 0; i < words->len; i++)
 		strings_add(trial->arena, &command->argv,

@@ -120,7 +120,7 @@ static int check_keys_apply(const struct validation *validation, enum format for
 {
 	const struct reading reading = { .file = validation->draft->reading.file, .err = err };
 	const bool is_text = format == FORMAT_NONE;
-	const bool is_tree = format == FORMAT_JSON || format == FORMAT_YAML;
+	const bool is_tree = is_tree_format(format);
 	const char *where = is_text ? "to text" : is_tree ? "to JSON or YAML" : "to a table";
 
 	if ((is_text || is_tree) &&
@@ -214,6 +214,12 @@ static struct output *output_for(const struct validation *validation, enum forma
 	};
 	output->spec.format = format_name(format);
 	output->spec.keys = reference->options.keys;
+	/* Approval shows the differences under this spec, which cannot confine a tolerance to some
+	 * keys. */
+	if (is_tree_format(format))
+		output->spec.relative = output->spec.absolute = (struct setting){ 0 };
+	else if (format != FORMAT_NONE && !output->spec.relative.text)
+		output->spec.relative.text = arena_printf(arena, "%g", DEFAULT_TOLERANCE);
 	return output;
 }
 
