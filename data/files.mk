@@ -25,6 +25,7 @@ example_files = \
 	data/demo/suite/uniform/stdout.rod \
 	data/examples/convergence/heat.c \
 	data/examples/convergence/heat.workflow.yml \
+	data/examples/convergence/ttkit.ini \
 	data/examples/simtools/ttkit.ini \
 	data/examples/simtools/ttkit/errors.txt \
 	data/examples/simtools/ttkit/exempt.txt \

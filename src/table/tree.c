@@ -32,24 +32,27 @@ const char *tree_kind_name(enum tree_kind kind)
 	return names[kind];
 }
 
-static struct tree_item *find_item(const struct tree *map, struct slice key)
+/* The map's length if the key is not there. */
+static size_t place_of(const struct tree *map, struct slice key)
 {
 	if (map->len >= INDEXED_FROM) {
 		const size_t *place = map_get(&map->index->places, key);
 
-		return place ? &map->items[*place] : NULL;
+		return place ? *place : map->len;
 	}
 	for (size_t i = 0; i < map->len; i++)
 		if (slice_equal(map->items[i].key->text, key))
-			return &map->items[i];
-	return NULL;
+			return i;
+	return map->len;
 }
 
 const struct tree *tree_find(const struct tree *map, struct slice key)
 {
-	const struct tree_item *item = map && map->kind == TREE_MAP ? find_item(map, key) : NULL;
+	if (!map || map->kind != TREE_MAP)
+		return NULL;
+	const size_t place = place_of(map, key);
 
-	return item ? item->value : NULL;
+	return place < map->len ? map->items[place].value : NULL;
 }
 
 const struct tree *tree_get(const struct tree *map, const char *key)
@@ -248,10 +251,10 @@ static struct tree_index *index_of(struct arena *arena, struct tree *map)
 void tree_put(struct arena *arena, struct tree *map, const struct tree *key,
 	      const struct tree *value)
 {
-	struct tree_item *item = find_item(map, key->text);
+	const size_t known = place_of(map, key->text);
 
-	if (item) {
-		item->value = value;
+	if (known < map->len) {
+		map->items[known].value = value;
 		index_of(arena, map)->repeated = key;
 		return;
 	}

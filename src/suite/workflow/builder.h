@@ -5,6 +5,8 @@
 #include "suite/workflow/entry.h"
 #include "suite/workflow/expand.h"
 
+#define WORKFLOW_PREPARED WORKFLOW_PRIVATE "/prepared"
+
 struct builder {
 	struct draft draft;
 	const struct workflow_entry *entry;
@@ -14,16 +16,19 @@ struct builder {
 	bool is_rehearsal; /* only mistakes are sought: no file is read, and none is composed */
 };
 
-/* steps.c.  Add the step of `node`, which is an entry or an item of its preparation.  `base`
- * has all but its command and folder; `configuration` may be NULL. */
-int builder_add_step(struct builder *builder, struct step base, const struct tree *node,
-		     const struct tree *configuration);
+/* The keys of an entry that can differ between its cases, with their axes filled in. */
+struct script {
+	const struct tree *configuration, *preparation, *tests, *env, *values, *assertions, *tally;
+	size_t exit_status;
+};
 
-/* The words of a node's `application` or `command`, filled in. */
-int builder_command(struct strings *out, struct builder *builder, const struct tree *node);
+/* steps.c.  Add the preparation and the program, with what they need in the sandbox. */
+int builder_add_steps(struct builder *builder, const struct script *script,
+		      const struct trees *outputs);
 
-/* `text` with {root} and {scratch} filled in. */
-const char *builder_fill_folders(const struct builder *builder, const char *text);
+/* Copy a key of `from`, if it is there, to `into`, with its strings filled in. */
+int builder_expand_key(struct tree *into, struct builder *builder, const struct tree *from,
+		       const char *key, bool joins_lines);
 
 /* Put a file in the private folder, and give its absolute path. */
 const char *builder_place_text(struct builder *builder, const char *name, struct slice text);

@@ -70,7 +70,12 @@ static int read_top(struct workflow_file *out, const struct reading *reading, st
 	if (yaml_read(&top, text, IN_FILE(reading->file), reading->arena, reading->err) < 0)
 		return add_quoting_hint(text, reading->err);
 	if (fields_read(reading, top, "a workflow file", fields) < 0)
-		return -1;
+		return tree_get(top, "applications") ?
+			       -1 :
+			       error_set(
+				       reading->err, NOWHERE,
+				       "%s (to pass over this file, set [workflow] files in ttkit.ini)",
+				       reading->err->message);
 	for (size_t i = 0; i < item_count(out->not_run); i++) {
 		const struct tree_item excuse = out->not_run->items[i];
 
