@@ -15,24 +15,22 @@ static bool is_word(struct slice text, const char *word)
 
 struct cell cell_of_text(struct slice text, enum datatype type)
 {
-	struct cell cell = { CELL_STRING, .text = text };
 	struct decimal decimal;
 
 	if (text.len == 0)
 		return MASKED_CELL;
-	if (type == DATATYPE_STRING)
-		return cell;
-	if (type != DATATYPE_BOOL && (type == DATATYPE_ANY ? is_untyped_number(&decimal, text) :
-							     decimal_parse(&decimal, text))) {
-		cell.kind = CELL_NUMBER;
-		cell.is_exact = !datatype_is_float(type) || type == DATATYPE_FLOAT128;
-		cell.number = datatype_round(type, decimal_to_double(&decimal));
-	} else if (type == DATATYPE_BOOL || type == DATATYPE_ANY) {
-		cell.number = is_word(text, "true") || slice_is(text, "1");
-		if (cell.number != 0 || is_word(text, "false") || slice_is(text, "0"))
-			cell.kind = CELL_BOOL;
+	if (type == DATATYPE_ANY ? is_untyped_number(&decimal, text) :
+				   type > DATATYPE_BOOL && decimal_parse(&decimal, text))
+		return (struct cell){ CELL_NUMBER,
+				      !datatype_is_float(type) || type == DATATYPE_FLOAT128, type,
+				      datatype_round(type, decimal_to_double(&decimal)), text };
+	if (type == DATATYPE_BOOL || type == DATATYPE_ANY) {
+		const bool is_true = is_word(text, "true") || slice_is(text, "1");
+
+		if (is_true || is_word(text, "false") || slice_is(text, "0"))
+			return (struct cell){ CELL_BOOL, .number = is_true, .text = text };
 	}
-	return cell;
+	return (struct cell){ CELL_STRING, .text = text };
 }
 
 bool has_decimal_comma(struct slice text)

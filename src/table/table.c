@@ -141,12 +141,12 @@ struct cell row_cell(const struct row *row, const struct column *column)
 		return stored_cell(column, row->index,
 				   row->rewritten.data + place * NUMBER_TEXT_SIZE);
 	const enum datatype type = column->datatype;
-	struct cell cell = cell_of_text(
-		type == DATATYPE_ANY ? row->fields[place] : trim_blanks(row->fields[place]), type);
+	const struct slice text =
+		type == DATATYPE_ANY ? row->fields[place] : trim_blanks(row->fields[place]);
 
-	if (column->subtype && cell.kind == CELL_STRING)
-		cell.kind = CELL_JSON;
-	return cell;
+	if (column->subtype && text.len > 0)
+		return (struct cell){ CELL_JSON, .text = text };
+	return cell_of_text(text, type);
 }
 
 bool tables_laid_out_alike(const struct table *a, const struct table *b)

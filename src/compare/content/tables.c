@@ -41,7 +41,8 @@ static const char *unit_shown(const struct column *column)
 	return *column->unit ? column->unit : "(none)";
 }
 
-static void report_lone_column(struct findings *findings, const struct column *column, bool is_standard)
+static void report_lone_column(struct findings *findings, const struct column *column,
+			       bool is_standard)
 {
 	findings_add(findings, arena_printf(findings->scratch, "column %s", column->name),
 		     is_standard ? "a column" : NULL, is_standard ? NULL : "a column");
