@@ -83,8 +83,8 @@ static int load(struct suite *suite, const struct arguments *arguments, const ch
 					 0;
 }
 
-static enum status run_reported(const struct suite *suite, const struct arguments *arguments,
-				const char *root, FILE *log, FILE *json)
+static int run_reported(const struct suite *suite, const struct arguments *arguments,
+			const char *root, FILE *log, FILE *json)
 {
 	struct tfel_report report =
 		tfel_report_for(palette_for(stdout, arguments->color), log,
@@ -106,12 +106,12 @@ static enum status run_reported(const struct suite *suite, const struct argument
 		       STATUS_SAME;
 }
 
-static enum status run(const struct arguments *arguments, struct arena *arena)
+static int run(const struct arguments *arguments, struct arena *arena)
 {
 	const char *root = path_absolute(arena, ".");
 	struct suite suite = { .arena = arena };
 	FILE *log, *json = NULL;
-	enum status status;
+	int status;
 	struct error err;
 
 	if (load(&suite, arguments, root, &err) < 0)
@@ -122,7 +122,7 @@ static enum status run(const struct arguments *arguments, struct arena *arena)
 	if (arguments->json)
 		json = stream_open(arguments->json, &err);
 	status = arguments->json && !json ? error_report(&err) :
-					    (int)run_reported(&suite, arguments, root, log, json);
+					    run_reported(&suite, arguments, root, log, json);
 	if (json && stream_close(json, arguments->json, &err) < 0)
 		status = error_report(&err);
 	if (stream_close(log, LOG_NAME, &err) < 0)
@@ -134,7 +134,7 @@ int main(int argc, char **argv)
 {
 	struct arena *arena = arena_new();
 	const struct arguments arguments = arguments_parse(argc, argv, arena);
-	enum status status = STATUS_SAME;
+	int status = STATUS_SAME;
 
 	if (arguments.lists_components || arguments.lists_substitutions)
 		list_defaults(&arguments, arena);
