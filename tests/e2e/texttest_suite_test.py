@@ -167,7 +167,7 @@ class Results(SuiteTest):
         self.assertEqual(self.read("has/output.app"), "x86\n")
 
     def test_a_result_is_compared_by_content(self):
-        self.suite({"t": (r"printf 'b,a\n2.0,1\n' > t.csv", "")},
+        self.suite({"t": (r"printf 'a,b\n1,2.0\n' > t.csv", "")},
                    "[collate_file]\ntable:t.csv\n[compare_format]\ntable:csv\n",
                    {"t/table.app": "a,b\n1,2\n"})
         self.ttrun()

@@ -27,16 +27,29 @@ static int approve(const struct results *results, bool whole, const char *root, 
 	return (int)outcome.refusals.len;
 }
 
+/* An output that agrees only with an alternative must not replace the main standard. */
+static struct result *without_alternatives(const struct result *result, struct arena *arena)
+{
+	struct result *copy = ARENA_NEW(arena, struct result);
+
+	*copy = *result;
+	copy->outputs = (struct outputs){ 0 };
+	for (size_t i = 0; i < result->outputs.len; i++)
+		if (result->outputs.items[i]->state != OUTPUT_SAME || result->outputs.items[i]->destination)
+			VEC_PUSH(arena, &copy->outputs, result->outputs.items[i]);
+	return copy;
+}
+
 static int approve_as_asked(const struct texttest_flags *flags, const struct record *record,
 			    struct arena *arena, struct error *err)
 {
 	struct results chosen = { 0 };
 
 	for (size_t i = 0; i < record->results.len; i++) {
-		struct result *result = record->results.items[i];
+		const struct result *result = record->results.items[i];
 
 		if (result->verdict == VERDICT_PASS ? flags->rewrite_passed : flags->approve_failed)
-			VEC_PUSH(arena, &chosen, result);
+			VEC_PUSH(arena, &chosen, without_alternatives(result, arena));
 	}
 	if (approve(&chosen, flags->rewrite_passed, record->root, arena) > 0)
 		return error_set(err, NOWHERE, "not every result could be approved");
