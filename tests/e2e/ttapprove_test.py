@@ -160,6 +160,12 @@ class Writing(ApprovalTest):
         self.assertTrue((self.folder / "a/stdout.app").is_symlink())
         self.assertEqual((self.folder / "shared").stat().st_mode & 0o777, 0o440)
 
+    def test_many_new_files_all_get_the_usual_mode(self):
+        self.failing_suite({f"t{index}": (None, "new\n") for index in range(64)})
+        self.call("sh", "-c", "umask 027; ttapprove --all")
+        self.assertEqual([path.stat().st_mode & 0o777 for path in self.folder.glob("*/stdout.app")],
+                         [0o640] * 64)
+
     def test_a_kill_leaves_each_standard_old_or_new(self):
         old, new = "old\n" + "line\n" * 4000, "new\n" + "line\n" * 4000
         names = [f"t{index:03}" for index in range(200)]

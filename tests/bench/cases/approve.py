@@ -12,6 +12,7 @@ def table(bench, rows):
 
 def write_standards(standards):
     for path, text in standards.items():
+        path.unlink(missing_ok=True)  # ext4 would flush a file that is overwritten in place
         path.write_text(text)
 
 
