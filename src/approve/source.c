@@ -12,7 +12,8 @@ static void assign_roles(struct source *source, const struct filtered *filtered)
 	for (size_t i = 0; i < filtered->groups.len; i++) {
 		const struct filter_group *group = &filtered->groups.items[i];
 
-		source->origins[shown++] = NO_ORIGIN;
+		for (size_t left = count_lines(group->header); left > 0; left--)
+			source->origins[shown++] = NO_ORIGIN;
 		for (const size_t end = shown + group->count; shown < end; shown++) {
 			struct source_line *line = &source->lines[source->origins[shown]];
 
@@ -24,30 +25,40 @@ static void assign_roles(struct source *source, const struct filtered *filtered)
 	}
 }
 
+static struct source source_of_trace(const struct filter_trace *trace, struct arena *arena)
+{
+	struct source source = { ARENA_ARRAY(arena, struct source_line, trace->line_count),
+				 trace->line_count, ARENA_ARRAY(arena, size_t, trace->origin_count),
+				 trace->origin_count };
+
+	for (size_t i = 0; i < trace->line_count; i++) {
+		const struct traced_line *line = &trace->lines[i];
+
+		source.lines[i].text = line->text;
+		if (line->act_count)
+			source.lines[i].rule = (unsigned)line->acts[line->act_count - 1].rule_index;
+	}
+	for (size_t i = 0; i < trace->origin_count; i++)
+		source.origins[i] = trace->origins[i];
+	assign_roles(&source, &trace->filtered);
+	return source;
+}
+
 int source_trace(struct source *out, const struct filter *filter, struct slice stored,
 		 const struct text_difference *reordered, struct arena *arena, struct error *err)
 {
+	struct arena *scratch = arena_new();
 	struct filter_trace trace;
+	const int status = filter_trace(&trace, filter, stored, scratch, err);
 
-	if (filter_trace(&trace, filter, stored, arena, err) < 0)
-		return -1;
-	*out = (struct source){ ARENA_ARRAY(arena, struct source_line, trace.line_count),
-				trace.line_count, trace.origins, trace.origin_count };
-	for (size_t i = 0; i < trace.line_count; i++) {
-		const struct traced_line *line = &trace.lines[i];
-
-		out->lines[i].text = line->text;
-		if (line->act_count)
-			out->lines[i].rule = (unsigned)line->acts[line->act_count - 1].rule_index;
+	if (status == 0) {
+		*out = source_of_trace(&trace, arena);
+		if (reordered && count_lines(reordered->actual) == trace.origin_count)
+			for (size_t i = 0; i < trace.origin_count; i++)
+				out->origins[i] = trace.origins[text_actual_place(reordered, i)];
 	}
-	assign_roles(out, &trace.filtered);
-	if (reordered && reordered->actual_places &&
-	    count_lines(reordered->actual) == trace.origin_count) {
-		out->origins = ARENA_ARRAY(arena, size_t, trace.origin_count);
-		for (size_t i = 0; i < trace.origin_count; i++)
-			out->origins[i] = trace.origins[text_actual_place(reordered, i)];
-	}
-	return 0;
+	arena_free(scratch);
+	return status;
 }
 
 struct source source_of_filtered(const struct filter *filter, struct slice text,

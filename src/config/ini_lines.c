@@ -57,7 +57,7 @@ static const char *value_fault(const char *value)
 static void add_hiding_backslashes(struct buffer *text, struct slice part)
 {
 	for (size_t i = 0; i < part.len; i++)
-		buffer_add_char(text, part.ptr[i] == '\\' ? HIDDEN_BACKSLASH : part.ptr[i]);
+		buffer_add_char(text, (char)(part.ptr[i] == '\\' ? HIDDEN_BACKSLASH : part.ptr[i]));
 }
 
 static int copy_header(struct copy *copy, struct slice line, struct arena *arena, struct error *err)

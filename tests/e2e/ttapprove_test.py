@@ -179,6 +179,11 @@ class Writing(ApprovalTest):
         self.approve("--all")
         self.assertEqual(set(self.standards(*names)), {new})
 
+    def test_a_rule_may_hold_a_line_break(self):
+        self.write({"standard": "job a\nx\n", "actual": "x\njob b\n"})
+        self.call("ttdiff", "-u", "^job|a\nb", "--approve", "standard", "actual")
+        self.assertEqual(self.read("standard"), "job b\nx\n")
+
 
 class Refusing(ApprovalTest):
     def test_a_standard_that_somebody_else_changed(self):
