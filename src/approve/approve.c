@@ -26,8 +26,8 @@ static int read_if_unread(struct side *side, struct arena *arena, struct error *
 	return side->text.ptr ? 0 : file_view(&side->text, side->path, arena, err);
 }
 
-int approve_file(struct comparer *comparer, const struct comparison *request, bool whole,
-		 struct arena *arena, struct error *err)
+int approve_file(struct comparer *comparer, const struct comparison *request,
+		 const struct difference *known, bool whole, struct arena *arena, struct error *err)
 {
 	const char *path = request->standard.path;
 	struct review review = { .request = *request, .name = path_base(path) };
@@ -41,9 +41,12 @@ int approve_file(struct comparer *comparer, const struct comparison *request, bo
 		return error_set(err, IN_FILE(path), "not approved: it is not a regular file");
 	else if (read_if_unread(standard, arena, err) < 0)
 		return -1;
+	if (read_if_unread(&review.request.actual, arena, err) < 0)
+		return -1;
 	/* With `whole` the old standard is not compared, so it may be past reading. */
-	if (read_if_unread(&review.request.actual, arena, err) < 0 ||
-	    (!whole && review_compare(&review, comparer, arena, err) < 0))
+	if (known && !request->verdict_only && standard->text.ptr)
+		review_adopt(&review, known, arena);
+	else if (!whole && review_compare(&review, comparer, arena, err) < 0)
 		return -1;
 	const int effect = edit_standard(&content, &review, NULL, whole, comparer, arena, err);
 

@@ -22,9 +22,11 @@ enum approval_effect {
 const char *approval_effect_text(enum approval_effect effect);
 
 /* Make the file `request->standard.path`, which need not exist, agree with `request->actual`.
- * Returns the effect, or -1 with the file as it was. */
-int approve_file(struct comparer *comparer, const struct comparison *request, bool whole,
-		 struct arena *arena, struct error *err);
+ * `known` is what compare() gave for the request, or NULL.  Returns the effect, or -1 with the file
+ * as it was. */
+int approve_file(struct comparer *comparer, const struct comparison *request,
+		 const struct difference *known, bool whole, struct arena *arena,
+		 struct error *err);
 
 struct approved_file {
 	const char *path;

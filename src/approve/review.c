@@ -97,29 +97,34 @@ static int add_new_file(struct review *review, struct comparer *comparer, struct
 	return 0;
 }
 
-int review_compare(struct review *review, struct comparer *comparer, struct arena *arena,
-		   struct error *err)
+void review_adopt(struct review *review, const struct difference *difference, struct arena *arena)
 {
 	const struct slice standard = review->request.standard.text;
 	const struct slice actual = review->request.actual.text;
-	struct difference *difference = &review->difference;
 
-	*difference = (struct difference){ 0 };
-	review->changes.len = 0;
-	if (!actual.ptr) {
-		add_only_change(review, CHANGE_MISSING,
-				hash_pair("missing", slice_of(review->name), slice_of("")), arena);
-		return 0;
-	}
-	if (!standard.ptr)
-		return add_new_file(review, comparer, arena, err);
-	if (compare(difference, comparer, &review->request, arena, err) < 0)
-		return -1;
+	review->difference = *difference;
 	if (review->store_whole ? slice_equal(standard, actual) : difference->same)
-		return 0;
+		return;
 	if (difference->text && difference->text->hunks.len && !review->store_whole)
 		add_hunks(review, arena);
 	else
 		add_only_change(review, CHANGE_WHOLE, hash_pair("whole", standard, actual), arena);
+}
+
+int review_compare(struct review *review, struct comparer *comparer, struct arena *arena,
+		   struct error *err)
+{
+	struct difference difference;
+
+	if (!review->request.actual.text.ptr) {
+		add_only_change(review, CHANGE_MISSING,
+				hash_pair("missing", slice_of(review->name), slice_of("")), arena);
+		return 0;
+	}
+	if (!review->request.standard.text.ptr)
+		return add_new_file(review, comparer, arena, err);
+	if (compare(&difference, comparer, &review->request, arena, err) < 0)
+		return -1;
+	review_adopt(review, &difference, arena);
 	return 0;
 }

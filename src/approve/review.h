@@ -32,7 +32,7 @@ struct review {
 	const char *name; /* of the output */
 	bool store_filtered, store_whole; /* as in struct output */
 
-	/* What review_compare() finds.  Change `i` of a text is its hunk `i`. */
+	/* Zeroed until review_compare().  Change `i` of a text is its hunk `i`. */
 	struct difference difference; /* zeroed unless both sides are there */
 	struct {
 		VEC_OF(struct change);
@@ -41,6 +41,9 @@ struct review {
 
 int review_compare(struct review *review, struct comparer *comparer, struct arena *arena,
 		   struct error *err);
+
+/* The same, where the request has been compared already. */
+void review_adopt(struct review *review, const struct difference *difference, struct arena *arena);
 
 /* Whether `a` is further out than `b`: by its multiple of the limit, then by its error. */
 bool is_worse_number(const struct discrepancy *a, const struct discrepancy *b);

@@ -133,6 +133,18 @@ class Writing(ApprovalTest):
         self.assertEqual(self.approve("--all").stdout, "nothing to approve\n")
         self.ttrun()
 
+    def test_a_table_is_stored_whole_and_a_filtered_stem_filtered(self):
+        self.make_suite({"a": ("a\n", "pid 1\nb\n"), "table": ("", "")},
+                        config="[compare_format]\ndata:csv key=k\n[end]\n")
+        self.write({"a/config.app": "save_filtered_file_stems:stdout\n",
+                    "table/options.app": "{CLEAR} -c 'cat >data.bin'",
+                    "table/data.app": "k,x\n1,5\n2,6\n", "table/stdin.app": "k,x\n2,7\n1,5\n"})
+        self.ttrun(status=1)
+        self.assertIn("data differs in 1 test: app:table\n", self.approve(status=1).stdout)
+        self.approve("--all", "--whole")
+        self.assertEqual(self.standards("a"), ["b\n"])
+        self.assertEqual(self.read("table/data.app"), "k,x\n2,7\n1,5\n")
+
     def test_a_version_gets_files_of_its_own(self):
         self.make_suite({"a": TWO_CHANGES})
         self.write({"a/exitcode.app": "3\n"})

@@ -103,7 +103,7 @@ static int refuse_if_rules_change_it(const struct job *job, struct error *err)
 			 command_with_run(job));
 }
 
-int approve_actual(const struct job *job, struct error *err)
+int approve_actual(const struct job *job, const struct difference *known, struct error *err)
 {
 	const struct request *request = &job->request;
 
@@ -112,11 +112,8 @@ int approve_actual(const struct job *job, struct error *err)
 		return -1;
 	if (request->filtered == FILTER_STANDARD && refuse_if_rules_change_it(job, err) < 0)
 		return -1;
-	struct comparison comparison = job->comparison;
-
-	comparison.verdict_only = false;
-	const int effect =
-		approve_file(job->comparer, &comparison, request->whole, job->arena, err);
+	const int effect = approve_file(job->comparer, &job->comparison, known, request->whole,
+					job->arena, err);
 
 	if (effect < 0)
 		return -1;

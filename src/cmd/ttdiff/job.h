@@ -24,8 +24,9 @@ int spec_for_stem(struct compare_spec *out, const struct job *job, const char *s
 /* sides.c: fill in `comparison`, running the command if there is one. */
 int read_sides(struct job *job, struct error *err);
 
-/* approval.c: make the standard match, unless the actual text cannot be trusted. */
-int approve_actual(const struct job *job, struct error *err);
+/* approval.c: make the standard match, unless the actual text cannot be trusted.  `known`
+ * is the difference, or NULL if there is none to be had. */
+int approve_actual(const struct job *job, const struct difference *known, struct error *err);
 
 /* hints.c: say what was applied to two files that differ, and what might be tried next. */
 void print_hints(const struct job *job);

@@ -74,7 +74,7 @@ static int diff_and_approve(struct job *job, struct error *err)
 		compare(&difference, job->comparer, &job->comparison, job->arena, err) == 0;
 
 	if ((!is_compared || !difference.same || job->request.whole) &&
-	    approve_actual(job, err) < 0)
+	    approve_actual(job, is_compared ? &difference : NULL, err) < 0)
 		return -1;
 	if (!is_compared)
 		difference = (struct difference){ .shape = SHAPE_TEXT };
