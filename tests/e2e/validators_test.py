@@ -128,6 +128,8 @@ class ValidatorTest(WorkflowTest):
              "t.ecsv: e spans 0.5 to 500 TeV, which does not cover the range from 0 to 100"),
             ("nan.ecsv", "name: e, input_processing: [allow_nan], allowed_range: {min: 0}"),
             ("nan.ecsv", "name: e", "nan.ecsv:9: row 1: e = nan TeV is not finite (2 of 2 rows)"),
+            ("huge.ecsv", "name: e", "huge.ecsv:9: row 1: e = 1e999 TeV is not finite"),
+            ("huge.ecsv", "name: id", "huge.ecsv:10: row 2: id is empty"),
             ("twice.ecsv", "name: id, input_processing: [remove_duplicates]"),
             ("twice.ecsv", "name: kind, input_processing: [remove_duplicates]",
              "twice.ecsv:11: row 3: kind=a repeats row 1, but with another id"),
@@ -136,6 +138,7 @@ class ValidatorTest(WorkflowTest):
         ]
         self.write({"ttkit.ini": "[workflow]\nschema_dirs = schemas\n", "t.csv": "a,b\n1,1.5\n",
                     "nan.ecsv": ecsv(["1 nan a", "2 inf a"]),
+                    "huge.ecsv": ecsv(["1 1e999 a", '"" 1e9 a']),
                     "twice.ecsv": ecsv(["1 1 a", "1 1.0 a", "2 1 a"])})
         self.write({f"schemas/{number}.yml":
                     f"data: [{{table_columns: [{{{case[1]}}}]}}]\n---\nold: 1"

@@ -15,7 +15,8 @@ struct artifact {
 	struct slice text;
 	const struct content *content;
 	bool is_unreadable;
-	struct column_summary *summaries; /* survey.h's */
+	struct column_summary *summaries; /* survey.h's, as is the next */
+	struct map wanted_columns;
 };
 
 static inline bool is_tree_format(enum format format)

@@ -164,10 +164,9 @@ static void check_type(const struct subject *subject, const char *wanted)
 			   subject->artifact->name, column->name, type, wanted);
 }
 
-static bool extent_is_finite(const struct extent *extent)
+static bool has_end(const struct range *range)
 {
-	return !extent->has_nan && !extent->has_masked && extent->least != -INFINITY &&
-	       extent->most != INFINITY;
+	return range->minimum || range->maximum;
 }
 
 static bool cell_is_finite(struct cell cell, const void *unused)
@@ -175,7 +174,7 @@ static bool cell_is_finite(struct cell cell, const void *unused)
 	const struct extent extent = extent_of_cell(cell);
 
 	(void)unused;
-	return extent_is_finite(&extent);
+	return !extent_has_gap(&extent);
 }
 
 static bool holds_text(const struct column *column, const struct schema_column *rules)
@@ -197,15 +196,16 @@ static void check_column(const struct subject *subject, struct schema_column *ru
 		subject_check_allowed(subject, rules->allowed_values);
 	if (holds_text(subject->column, rules))
 		return;
-	if (!rules->allows_nan && !extent_is_finite(&subject_summary(subject)->extent))
+	if (!rules->allows_nan &&
+	    survey_found_gap(subject->artifact, subject->table, subject->column))
 		subject_check_cells(subject, cell_is_finite, NULL, "not finite");
 	if (!subject_check_unit(subject, unit))
 		return;
 	rules->allowed.unit = rules->required.unit = unit;
 	rules->allowed.allows_nan = true;
-	if (rules->allowed.minimum || rules->allowed.maximum)
+	if (has_end(&rules->allowed))
 		subject_check_inside(subject, &rules->allowed);
-	if (rules->required.minimum || rules->required.maximum)
+	if (has_end(&rules->required))
 		subject_check_covers(subject, &rules->required);
 }
 
@@ -254,14 +254,17 @@ static void check_table(struct subject *subject, const struct schema *schema)
 	struct column_list numeric = { 0 }, key = { 0 };
 
 	for (size_t i = 0; i < schema->len; i++) {
-		const struct column *column = table_find(subject->table, schema->items[i].name);
+		const struct schema_column *rules = &schema->items[i];
+		const struct column *column = table_find(subject->table, rules->name);
 
-		if (column && !holds_text(column, &schema->items[i]))
+		if (rules->allowed_values || has_end(&rules->allowed) || has_end(&rules->required))
+			survey_want(subject->artifact, rules->name, arena);
+		if (column && !holds_text(column, rules) && !rules->allows_nan)
 			VEC_PUSH(arena, &numeric, column);
-		if (column && schema->items[i].identifies_row)
+		if (column && rules->identifies_row)
 			VEC_PUSH(arena, &key, column);
 	}
-	survey_columns(subject->artifact, subject->table, &numeric, arena);
+	survey_gaps(subject->artifact, subject->table, &numeric, arena);
 	for (size_t i = 0; i < schema->len; i++) {
 		struct schema_column *rules = &schema->items[i];
 

@@ -59,6 +59,8 @@ static int read_metadata(struct validation *validation, const struct reading *re
 		if (read_relation(&relation, reading) < 0)
 			return -1;
 		VEC_PUSH(reading->arena, &rules->relations, relation);
+		if (relation.column)
+			survey_want(validation->artifact, relation.column, reading->arena);
 	}
 	return 0;
 }

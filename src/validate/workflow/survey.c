@@ -1,5 +1,6 @@
 #include "validate/workflow/survey.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -127,6 +128,7 @@ struct tracker {
 struct share {
 	const struct table *table;
 	const struct column_list *columns;
+	size_t full_count; /* the columns after these are surveyed only for gaps */
 	size_t first, end;
 	struct arena *arena;
 	struct tracker *trackers;
@@ -159,6 +161,18 @@ static inline void note_distinct(struct tracker *tracker, const struct cell *cel
 		tracker->examples[place].text = arena_slice(arena, cell->text);
 }
 
+/* By its look alone.  Every type but float16 holds a number of so few digits and no exponent. */
+static bool is_surely_finite(struct slice text, const struct column *column)
+{
+	if (!text.ptr || text.len == 0 || text.len > FLT_MAX_10_EXP || column->subtype ||
+	    column->datatype == DATATYPE_FLOAT16)
+		return false;
+	for (size_t i = 0; i < text.len; i++)
+		if (text.ptr[i] < '+' || text.ptr[i] > '9')
+			return false;
+	return true;
+}
+
 static void survey_batch(struct share *share, struct row *row, size_t first)
 {
 	const struct column_list *columns = share->columns;
@@ -169,6 +183,9 @@ static void survey_batch(struct share *share, struct row *row, size_t first)
 	for (size_t at = first; at < MIN(first + BATCH_ROWS, share->end); at++) {
 		row_load(row, at);
 		for (size_t i = 0; i < columns->len; i++) {
+			if (i >= share->full_count &&
+			    is_surely_finite(row_text(row, columns->items[i]), columns->items[i]))
+				continue;
 			const struct cell cell = row_cell(row, columns->items[i]);
 
 			if (!batch_takes(&trackers[i].batch, &cell))
@@ -210,7 +227,7 @@ static void join_trackers(struct tracker *into, const struct tracker *later, str
 }
 
 static void survey(struct column_summary *summaries, const struct table *table,
-		   const struct column_list *columns, struct arena *arena)
+		   const struct column_list *columns, size_t full_count, struct arena *arena)
 {
 	const size_t count = workers_for_rows(table->row_count);
 	struct share *shares = ARENA_ARRAY(arena, struct share, count);
@@ -218,6 +235,7 @@ static void survey(struct column_summary *summaries, const struct table *table,
 	for (size_t i = 0; i < count; i++)
 		shares[i] = (struct share){ .table = table,
 					    .columns = columns,
+					    .full_count = full_count,
 					    .first = table->row_count * i / count,
 					    .end = table->row_count * (i + 1) / count };
 	run_in_parallel(survey_share, shares, count);
@@ -226,31 +244,66 @@ static void survey(struct column_summary *summaries, const struct table *table,
 
 		for (size_t later = 1; later < count; later++)
 			join_trackers(whole, &shares[later].trackers[i], arena);
-		whole->summary.is_surveyed = true;
+		whole->summary.depth = i < full_count ? SURVEYED_FULLY : SURVEYED_FOR_GAPS;
 		summaries[columns->items[i] - table->columns] = whole->summary;
 	}
 	for (size_t i = 0; i < count; i++)
 		arena_free(shares[i].arena);
 }
 
-void survey_columns(struct artifact *artifact, const struct table *table,
-		    const struct column_list *columns, struct arena *arena)
+void survey_want(struct artifact *artifact, const char *name, struct arena *arena)
 {
-	struct column_list wanted = { 0 };
+	map_add(arena, &artifact->wanted_columns, slice_of(name));
+}
+
+static bool is_wanted(const struct artifact *artifact, const struct column *column)
+{
+	return map_get(&artifact->wanted_columns, slice_of(column->name)) != NULL;
+}
+
+/* The wanted columns that are still to do go along, in full. */
+void survey_gaps(struct artifact *artifact, const struct table *table,
+		 const struct column_list *columns, struct arena *arena)
+{
+	struct column_list all = { 0 };
 
 	if (!artifact->summaries)
 		artifact->summaries =
 			ARENA_ARRAY(arena, struct column_summary, table->column_count);
+	for (size_t i = 0; i < table->column_count; i++)
+		if (artifact->summaries[i].depth != SURVEYED_FULLY &&
+		    is_wanted(artifact, &table->columns[i]))
+			VEC_PUSH(arena, &all, &table->columns[i]);
+	const size_t full_count = all.len;
+
 	for (size_t i = 0; i < columns->len; i++)
-		if (!artifact->summaries[columns->items[i] - table->columns].is_surveyed)
-			VEC_PUSH(arena, &wanted, columns->items[i]);
-	if (wanted.len > 0)
-		survey(artifact->summaries, table, &wanted, arena);
+		if (artifact->summaries[columns->items[i] - table->columns].depth == SURVEYED_NOT &&
+		    !is_wanted(artifact, columns->items[i]))
+			VEC_PUSH(arena, &all, columns->items[i]);
+	if (all.len > 0)
+		survey(artifact->summaries, table, &all, full_count, arena);
 }
 
 const struct column_summary *survey_of(struct artifact *artifact, const struct table *table,
 				       const struct column *column, struct arena *arena)
 {
-	survey_columns(artifact, table, &(struct column_list){ &column, 1, 1 }, arena);
-	return &artifact->summaries[column - table->columns];
+	const size_t place = (size_t)(column - table->columns);
+
+	if (!artifact->summaries || artifact->summaries[place].depth != SURVEYED_FULLY) {
+		survey_want(artifact, column->name, arena);
+		survey_gaps(artifact, table, &(struct column_list){ 0 }, arena);
+	}
+	return &artifact->summaries[place];
+}
+
+bool extent_has_gap(const struct extent *extent)
+{
+	return extent->has_nan || extent->has_masked || extent->least == -INFINITY ||
+	       extent->most == INFINITY;
+}
+
+bool survey_found_gap(const struct artifact *artifact, const struct table *table,
+		      const struct column *column)
+{
+	return extent_has_gap(&artifact->summaries[column - table->columns].extent);
 }

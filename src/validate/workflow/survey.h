@@ -22,17 +22,26 @@ long double exact_number(const struct tree *number);
 enum { SURVEY_FEW = 16 };
 
 struct column_summary {
-	bool is_surveyed;
+	enum { SURVEYED_NOT, SURVEYED_FOR_GAPS, SURVEYED_FULLY } depth;
 	struct extent extent;
 	size_t distinct; /* how many different cells there are, or SURVEY_FEW + 1 */
 	size_t examples[SURVEY_FEW]; /* a row that has each */
 };
 
-/* Survey those of `columns` that have not been, all in one pass. */
-void survey_columns(struct artifact *artifact, const struct table *table,
-		    const struct column_list *columns, struct arena *arena);
+/* Say, as early as can be, that survey_of() will be asked for a column, so that one pass serves. */
+void survey_want(struct artifact *artifact, const char *name, struct arena *arena);
 
 const struct column_summary *survey_of(struct artifact *artifact, const struct table *table,
 				       const struct column *column, struct arena *arena);
+
+/* Look at `columns` just closely enough for survey_found_gap(), which spares reading most numbers.
+ */
+void survey_gaps(struct artifact *artifact, const struct table *table,
+		 const struct column_list *columns, struct arena *arena);
+
+/* Whether one of those columns has an empty cell, a NaN or an infinity. */
+bool survey_found_gap(const struct artifact *artifact, const struct table *table,
+		      const struct column *column);
+bool extent_has_gap(const struct extent *extent);
 
 #endif

@@ -72,6 +72,7 @@ static int read_table(struct validation *validation, const struct reading *readi
 		if (read_column(&column, reading, columns->items[i].value) < 0)
 			return -1;
 		VEC_PUSH(reading->arena, &rules->columns, column);
+		survey_want(validation->artifact, column.name->text.ptr, reading->arena);
 	}
 	return 0;
 }
@@ -118,7 +119,6 @@ static int run_table(const struct validation *validation, struct trial *trial, s
 	const struct table_rules *rules = validation->data;
 	struct subject subject = { .trial = trial, .artifact = validation->artifact };
 	const int status = artifact_table(&subject.table, subject.artifact, trial, err);
-	struct column_list columns = { 0 };
 
 	if (status <= 0)
 		return status;
@@ -135,14 +135,6 @@ static int run_table(const struct validation *validation, struct trial *trial, s
 			check_unique(&subject);
 		findings_place(trial, first, tree_get(validation->rule, "unique_columns"));
 	}
-	for (size_t i = 0; i < rules->columns.len; i++) {
-		const struct column *column =
-			table_find(subject.table, rules->columns.items[i].name->text.ptr);
-
-		if (column)
-			VEC_PUSH(trial->arena, &columns, column);
-	}
-	survey_columns(subject.artifact, subject.table, &columns, trial->arena);
 	for (size_t i = 0; i < rules->columns.len; i++)
 		check_column(&subject, &rules->columns.items[i]);
 	return 0;
