@@ -4,8 +4,10 @@ dist_man_MANS = \
 	man/ttapprove.1 \
 	man/ttcheck.1 \
 	man/ttdiff.1 \
+	man/ttfilter.1 \
 	man/ttkit-check.5 \
 	man/ttkit-formats.5 \
+	man/ttkit-rules.5 \
 	man/ttkit-suites.5 \
 	man/ttkit-workflow.5 \
 	man/ttkit.ini.5

@@ -58,7 +58,7 @@ void output_keep(struct output *output, struct slice lines, size_t number)
 	if (output->reach_back > 0) {
 		buffer_add(&output->text, lines);
 		hold_last_lines(output, lines, number);
-	} else if (output->borrowed.ptr && slice_end(output->borrowed) == lines.ptr) {
+	} else if (output->borrowed.len > 0 && slice_end(output->borrowed) == lines.ptr) {
 		output->borrowed.len += lines.len;
 	} else {
 		copy_borrowed(output);
@@ -91,7 +91,7 @@ bool output_retract(struct output *output, size_t least, struct held_line *out)
 
 struct slice output_take(struct output *output, size_t number, bool is_last)
 {
-	if (output->text.len == 0 && output->borrowed.ptr)
+	if (output->text.len == 0 && output->borrowed.len > 0)
 		return output->borrowed;
 	copy_borrowed(output);
 	expire(output, number);

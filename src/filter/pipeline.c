@@ -80,7 +80,7 @@ static int look_ahead(struct filter_reader *reader, struct error *err)
 
 	if (second && second->has_ranges && active_stage(job, RUN_DEPENDENT)) {
 		struct filter_job first = *job;
-		struct filtered between;
+		struct filtered between = { 0 };
 
 		first.skips[UNORDERED] = job->skips[RUN_DEPENDENT] = true;
 		if (pipeline_gather(&between, first, reader->arena, err) < 0)
@@ -223,7 +223,8 @@ static unsigned useful_threads(const struct filter_job *job)
 
 	if (tuning->threads > 0)
 		return MIN(tuning->threads, MOST_THREADS);
-	if (job->input.len / BLOCKS_WORTH_THREADS < tuning->block_size)
+	if (job->stream ? !active_stage(job, UNORDERED) :
+			  job->input.len / BLOCKS_WORTH_THREADS < tuning->block_size)
 		return 1;
 	const unsigned cores = usable_cores();
 

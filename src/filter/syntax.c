@@ -134,15 +134,17 @@ bool word_find(struct word_choice choice, struct slice line, struct slice *out)
 }
 
 #define SEPARATOR "[/\\\\]+"
+#define TIME_STAMP "[0-3][0-9][A-Za-z][a-z][a-z][0-9]{6}"
 
 int writedir_compile(const struct regex **out, const char *test_path, struct location at,
 		     struct arena *arena, struct error *err)
 {
 	struct buffer pattern = { 0 };
 
+	/* The first separator and stamp will do if any will, so no others are tried. */
 	buffer_add_string(&pattern,
-			  "([A-Za-z]:" SEPARATOR "Documents and Settings)?[^ '\"=]*" SEPARATOR
-			  "[^ \"=]*[0-3][0-9][A-Za-z][a-z][a-z][0-9]{6}[^ \"=]*" SEPARATOR);
+			  "([A-Za-z]:" SEPARATOR "Documents and Settings)?"
+			  "(?>[^ '\"=/\\\\]*[/\\\\][^ \"=]*?" TIME_STAMP ")[^ \"=]*" SEPARATOR);
 	for (const char *next = test_path; next && *next; next++) {
 		if (*next == '/' || *next == '\\')
 			buffer_add_string(&pattern, SEPARATOR);

@@ -40,6 +40,7 @@ static struct origins follow_stage(const struct origins *before, struct filter_a
 	size_t *yields = xcalloc(before->len + 1, sizeof(*yields));
 	struct origins after = { 0 };
 
+	VEC_RESERVE(NULL, &after, before->len + 1);
 	for (size_t i = 0; i < before->len; i++)
 		yields[i] = 1;
 	for (size_t i = 0; i < log->len; i++) {
@@ -95,6 +96,7 @@ static void find_origins(struct filter_trace *trace, const struct filter *filter
 {
 	struct origins input = { 0 };
 
+	VEC_RESERVE(NULL, &input, trace->line_count + 1);
 	for (size_t i = 0; i < trace->line_count; i++)
 		VEC_PUSH(NULL, &input, i);
 	struct origins between =

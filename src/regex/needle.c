@@ -12,6 +12,9 @@
 /* By the chance of a find at any one place in a text. */
 static const double rare_enough = 1e-6, too_common = 0.05;
 
+/* Exceptions cost nothing in most texts, and much in a few. */
+static const double exception_weight = 0.01;
+
 struct option {
 	struct needles needles;
 	struct byte_set exceptions;
@@ -27,15 +30,17 @@ struct walk {
 	struct option best;
 };
 
-unsigned byte_set_next(const struct byte_set *set, unsigned from)
+bool byte_set_seek(const struct byte_set *set, unsigned *byte)
 {
-	for (; from < 256; from = (from | 63) + 1) {
-		const uint64_t later = set->bits[from / 64] >> from % 64;
+	for (; *byte < 256; *byte = (*byte | 63) + 1) {
+		const uint64_t later = set->bits[*byte / 64] >> *byte % 64;
 
-		if (later)
-			return from + (unsigned)__builtin_ctzll(later);
+		if (later) {
+			*byte += (unsigned)__builtin_ctzll(later);
+			return true;
+		}
 	}
-	return 256;
+	return false;
 }
 
 double byte_chance(unsigned byte)
@@ -59,8 +64,8 @@ double byte_set_chance(const struct byte_set *set)
 {
 	double chance = 0;
 
-	FOR_EACH_BYTE(byte, set)
-	chance += byte_chance(byte);
+	for (unsigned byte = 0; byte_set_seek(set, &byte); byte++)
+		chance += byte_chance(byte);
 	return MIN(chance, 1);
 }
 
@@ -84,7 +89,7 @@ static void add_set(struct byte_set *set, const struct byte_set *more)
 
 static bool is_empty(const struct byte_set *set)
 {
-	return byte_set_next(set, 0) == 256;
+	return !byte_set_seek(set, &(unsigned){ 0 });
 }
 
 static struct needle new_needle(struct arena *arena, const struct byte_set *sets, size_t len)
@@ -101,7 +106,8 @@ static void end_run(struct walk *walk)
 
 	for (size_t i = 0; i < walk->run_len; i++)
 		chance *= byte_set_chance(&walk->run[i]);
-	if (chance < walk->best.chance) {
+	chance += byte_set_chance(&walk->run_exceptions) * exception_weight;
+	if (walk->run_len > 0 && chance < walk->best.chance) {
 		walk->best =
 			(struct option){ .exceptions = walk->run_exceptions, .chance = chance };
 		VEC_PUSH(walk->arena, &walk->best.needles,

@@ -24,11 +24,8 @@ static inline void byte_set_add(struct byte_set *set, unsigned byte)
 	set->bits[byte / 64] |= (uint64_t)1 << byte % 64;
 }
 
-/* The least member that is `from` or more, or 256. */
-unsigned byte_set_next(const struct byte_set *set, unsigned from);
-
-#define FOR_EACH_BYTE(byte, set) \
-	for (unsigned byte = byte_set_next(set, 0); byte < 256; byte = byte_set_next(set, byte + 1))
+/* Move `*byte` up to the next member, unless it is one.  False if there is none. */
+bool byte_set_seek(const struct byte_set *set, unsigned *byte);
 
 /* A guess at the share of a program's output that is this byte, or any of these. */
 double byte_chance(unsigned byte);

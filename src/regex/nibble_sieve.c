@@ -27,8 +27,7 @@ static struct shape shape_of(const struct window *window)
 			shape.low[i] = shape.high[i] = ALL_NIBBLES;
 			continue;
 		}
-		FOR_EACH_BYTE(byte, &window->sets[i])
-		{
+		for (unsigned byte = 0; byte_set_seek(&window->sets[i], &byte); byte++) {
 			shape.low[i] |= 1U << byte % NIBBLES;
 			shape.high[i] |= 1U << byte / NIBBLES;
 		}
@@ -86,6 +85,12 @@ static unsigned place(struct bucket *buckets, struct shape shape, const double *
 	return chosen;
 }
 
+static void allow(unsigned char *table, unsigned halves, unsigned bucket)
+{
+	for (; halves; halves &= halves - 1)
+		table[__builtin_ctz(halves)] |= (unsigned char)(1U << bucket);
+}
+
 static const void *build(struct window *windows, size_t count, struct arena *arena)
 {
 	struct tables *tables = ARENA_NEW(arena, struct tables);
@@ -99,12 +104,8 @@ static const void *build(struct window *windows, size_t count, struct arena *are
 
 		window->bucket = place(buckets, shape, byte_chances);
 		for (size_t i = 0; i < WIDTH; i++) {
-			for (unsigned half = 0; half < NIBBLES; half++) {
-				tables->low[i][half] |= (shape.low[i] >> half & 1)
-							<< window->bucket;
-				tables->high[i][half] |= (shape.high[i] >> half & 1)
-							 << window->bucket;
-			}
+			allow(tables->low[i], shape.low[i], window->bucket);
+			allow(tables->high[i], shape.high[i], window->bucket);
 		}
 	}
 	return tables;

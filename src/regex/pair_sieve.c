@@ -20,13 +20,14 @@ static uint64_t bit_of(size_t place, unsigned bucket)
 /* Windows that are alike share a bucket: a short or vague one would spoil it for the others. */
 static unsigned vagueness(const struct window *window)
 {
-	unsigned sum = 0;
+	const size_t len = MIN(window->len, WIDTH);
+	unsigned sum = (unsigned)(WIDTH - len) * (WIDTH + 1);
 
-	for (size_t i = 0; i < WIDTH; i++) {
-		const struct byte_set *set = &window->sets[MIN(i, window->len - 1)];
-		const bool is_exact = byte_set_next(set, byte_set_next(set, 0) + 1) >= 256;
+	for (size_t i = 0; i < len; i++) {
+		const struct byte_set *set = &window->sets[i];
+		unsigned first = 0;
 
-		sum += i >= window->len ? WIDTH + 1 : !is_exact;
+		sum += byte_set_seek(set, &first) && byte_set_seek(set, &(unsigned){ first + 1 });
 	}
 	return sum;
 }
@@ -76,12 +77,13 @@ static void allow_pairs(uint64_t *table, const struct window *window, size_t pla
 
 	if (place + 1 < window->len) {
 		seconds = 0;
-		FOR_EACH_BYTE(byte, &window->sets[place + 1])
-		seconds |= 1U << byte % SECONDS;
+		for (unsigned byte = 0; byte_set_seek(&window->sets[place + 1], &byte); byte++)
+			seconds |= 1U << byte % SECONDS;
 	}
-	FOR_EACH_BYTE(byte, &window->sets[place])
-	for (uint32_t left = seconds; left; left &= left - 1)
-		table[byte + 256 * (unsigned)__builtin_ctz(left)] &= ~bit_of(place, window->bucket);
+	for (unsigned byte = 0; byte_set_seek(&window->sets[place], &byte); byte++)
+		for (uint32_t left = seconds; left; left &= left - 1)
+			table[byte + 256 * (unsigned)__builtin_ctz(left)] &=
+				~bit_of(place, window->bucket);
 }
 
 static const void *build(struct window *windows, size_t count, struct arena *arena)

@@ -77,8 +77,7 @@ static void find_fixed_bits(struct entry *entry, const struct window *window)
 	for (size_t i = 0; i < MIN(window->len, MAX_WINDOW); i++) {
 		unsigned in_all = 0xff, in_any = 0;
 
-		FOR_EACH_BYTE(byte, &window->sets[i])
-		{
+		for (unsigned byte = 0; byte_set_seek(&window->sets[i], &byte); byte++) {
 			in_all &= byte;
 			in_any |= byte;
 		}

@@ -71,7 +71,8 @@ static bool is_utf8(struct slice text)
 			       back + MIN(text.len - at, sizeof(bytes)));
 		faults |= misplaced(is_inner ? text.ptr + at : padded + LOOK_BACK);
 	}
-	return memcmp(&faults, &(truths){ 0 }, sizeof(faults)) == 0;
+	return !(word_at((const char *)&faults) |
+		 word_at((const char *)&faults + sizeof(uint64_t)));
 }
 
 /* How much of `text` comes before its first stray byte. */

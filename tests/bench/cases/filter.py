@@ -5,7 +5,6 @@ import re
 import subprocess
 
 RULES = ("--config", "config.app", "--stem", "stdout")
-UTF8 = ("env", "LC_ALL=C.UTF-8")
 MOST_PRIVATE_KB = 16 * 1024
 
 
@@ -125,7 +124,7 @@ def bench_filter_range(bench):
 
 def bench_filter_previous_lines(bench):
     bench.workload("filter-few")
-    script = '/tick/ { n = 0; next } n { print held } { held = $0; n = 1 } END { if (n) print held }'
+    script = "/tick/ { n = 0; next } n { print old } { old = $0; n = 1 } END { if (n) print old }"
     rule = ("-e", "tick{PREVLINES 1}")
     compare(bench, bench.time("ttfilter", *rule, "input"), bench.time("awk", script, "input"),
             note=within_memory(bench, *rule, "input"))

@@ -116,6 +116,18 @@ static void one_filter_serves_many_tests(void **state)
 			"in /t/app.07Mar142233.9/a+b\nin <dir>\n");
 }
 
+static void many_sandboxes_of_other_tests_do_not_reach_the_match_limit(void **state)
+{
+	struct filter *filter = filter_of("{INTERNAL writedir}", "", *state);
+	const char *line = "";
+	struct error err;
+
+	for (int i = 0; i < 200; i++)
+		line = arena_printf(*state, "%s/t/app.07Mar142233.9/other/bin:", line);
+	assert_succeeds(filter_set_test_path(filter, "mine", &err), &err);
+	assert_slice_is(filtered_by(filter, line, *state).text, line);
+}
+
 static void groups_follow_the_body(void **state)
 {
 	const struct filter *filter = filter_of("time", "none\n^b", *state);
@@ -187,6 +199,7 @@ int main(void)
 		UNIT_TEST(words_are_counted_from_either_end),
 		UNIT_TEST(unchanged_text_is_not_copied),
 		UNIT_TEST(one_filter_serves_many_tests),
+		UNIT_TEST(many_sandboxes_of_other_tests_do_not_reach_the_match_limit),
 		UNIT_TEST(groups_follow_the_body),
 		UNIT_TEST(only_well_formed_groups_are_recognized),
 		UNIT_TEST(a_trace_tells_each_fate_and_origin),
