@@ -31,6 +31,11 @@ example_files = \
 	data/examples/simtools/ttkit/exempt.txt \
 	data/examples/simtools/ttkit/is_production_db.sh \
 	data/examples/simtools/ttkit/validate.py \
+	data/examples/targets/circle.sh \
+	data/examples/targets/glpsol.sh \
+	data/examples/targets/modellist.json \
+	data/examples/targets/ttkit.ini \
+	data/examples/targets/workshop.mod \
 	data/examples/workflow/flight.schema.yml \
 	data/examples/workflow/increasing.py \
 	data/examples/workflow/throw.py \

@@ -188,6 +188,8 @@ libttkit_a_SOURCES = \
 	src/model/codec.h \
 	src/model/history.c \
 	src/model/history.h \
+	src/model/measure.c \
+	src/model/measure.h \
 	src/model/plan.h \
 	src/model/record.c \
 	src/model/record.h \
@@ -250,6 +252,9 @@ libttkit_a_SOURCES = \
 	src/report/findings.h \
 	src/report/folder_report.c \
 	src/report/folder_report.h \
+	src/report/grid.c \
+	src/report/grid.h \
+	src/report/grid_csv.c \
 	src/report/json_lines.c \
 	src/report/json_lines.h \
 	src/report/junit.c \
@@ -321,6 +326,15 @@ libttkit_a_SOURCES = \
 	src/suite/search.h \
 	src/suite/suite.c \
 	src/suite/suite.h \
+	src/suite/cases/format.c \
+	src/suite/cases/listing.c \
+	src/suite/cases/listing.h \
+	src/suite/cases/options.c \
+	src/suite/cases/options.h \
+	src/suite/cases/plan.c \
+	src/suite/cases/plan.h \
+	src/suite/cases/target.c \
+	src/suite/cases/target.h \
 	src/suite/check/check.c \
 	src/suite/check/check.h \
 	src/suite/check/command_options.c \
@@ -444,6 +458,8 @@ libttkit_a_SOURCES = \
 	src/table/yaml_write.c \
 	src/validate/standard.c \
 	src/validate/standard.h \
+	src/validate/cases/answers.c \
+	src/validate/cases/answers.h \
 	src/validate/check/area.c \
 	src/validate/check/cleaning.c \
 	src/validate/check/cleaning.h \

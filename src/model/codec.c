@@ -65,10 +65,10 @@ static const char *restored_path(const struct coder *coder, const char *path)
 	return path;
 }
 
-static json_object *write_field(const struct coder *coder, const struct field *field,
+static json_object *write_field(const struct coder *coder, const struct stored_field *field,
 				const char *base);
 
-static json_object *write_struct(const struct coder *coder, const struct field *fields,
+static json_object *write_struct(const struct coder *coder, const struct stored_field *fields,
 				 const char *base)
 {
 	json_object *object = NULL;
@@ -88,7 +88,7 @@ static json_object *write_struct(const struct coder *coder, const struct field *
 	return object;
 }
 
-static json_object *write_list(const struct coder *coder, const struct field *field,
+static json_object *write_list(const struct coder *coder, const struct stored_field *field,
 			       struct any_list list)
 {
 	json_object *array = list.len ? must_have(json_object_new_array()) : NULL;
@@ -119,7 +119,7 @@ static json_object *write_text(const char *text)
 	return text ? must_have(json_object_new_string(text)) : NULL;
 }
 
-static json_object *write_field(const struct coder *coder, const struct field *field,
+static json_object *write_field(const struct coder *coder, const struct stored_field *field,
 				const char *base)
 {
 	const void *place = base + field->offset;
@@ -155,7 +155,7 @@ static json_object *write_field(const struct coder *coder, const struct field *f
 	}
 }
 
-void codec_write(struct buffer *out, const struct field *fields, const void *object,
+void codec_write(struct buffer *out, const struct stored_field *fields, const void *object,
 		 struct anchors anchors)
 {
 	const struct coder coder = { anchors, arena_new(), object };
@@ -170,11 +170,11 @@ void codec_write(struct buffer *out, const struct field *fields, const void *obj
 	arena_free(coder.arena);
 }
 
-static bool read_field(const struct coder *coder, const struct field *field, json_object *json,
-		       char *base);
+static bool read_field(const struct coder *coder, const struct stored_field *field,
+		       json_object *json, char *base);
 
-static bool read_struct(const struct coder *coder, const struct field *fields, json_object *json,
-			char *base)
+static bool read_struct(const struct coder *coder, const struct stored_field *fields,
+			json_object *json, char *base)
 {
 	for (; fields->name; fields++)
 		if (!read_field(coder, fields, json_object_object_get(json, fields->name), base))
@@ -182,8 +182,8 @@ static bool read_struct(const struct coder *coder, const struct field *fields, j
 	return true;
 }
 
-static bool read_list(const struct coder *coder, const struct field *field, json_object *json,
-		      char *place)
+static bool read_list(const struct coder *coder, const struct stored_field *field,
+		      json_object *json, char *place)
 {
 	const size_t len = json_object_array_length(json);
 	const struct any_list list = { arena_alloc(coder->arena, len, field->size), len, len };
@@ -200,7 +200,7 @@ static bool read_list(const struct coder *coder, const struct field *field, json
 	return true;
 }
 
-static bool read_enum(const struct field *field, const char *name, unsigned *place)
+static bool read_enum(const struct stored_field *field, const char *name, unsigned *place)
 {
 	for (*place = 0; field->names[*place]; ++*place)
 		if (strcmp(field->names[*place], name) == 0)
@@ -216,7 +216,7 @@ static bool read_shared(struct any_list list, uint64_t number, char *place)
 	return true;
 }
 
-static bool fits(const struct field *field, const json_object *json)
+static bool fits(const struct stored_field *field, const json_object *json)
 {
 	static const json_type types[] = {
 		[FIELD_TEXT] = json_type_string,   [FIELD_PATH] = json_type_string,
@@ -230,8 +230,8 @@ static bool fits(const struct field *field, const json_object *json)
 	return json_object_is_type(json, types[field->kind]);
 }
 
-static bool read_field(const struct coder *coder, const struct field *field, json_object *json,
-		       char *base)
+static bool read_field(const struct coder *coder, const struct stored_field *field,
+		       json_object *json, char *base)
 {
 	void *place = base + field->offset;
 	char *target;
@@ -278,8 +278,8 @@ static bool read_field(const struct coder *coder, const struct field *field, jso
 	}
 }
 
-bool codec_read(void *object, const struct field *fields, struct slice line, struct anchors anchors,
-		struct arena *arena)
+bool codec_read(void *object, const struct stored_field *fields, struct slice line,
+		struct anchors anchors, struct arena *arena)
 {
 	const struct coder coder = { anchors, arena, object };
 	json_tokener *tokener = must_have(json_tokener_new());

@@ -24,11 +24,11 @@ enum field_kind {
 	FIELD_SHARED, /* a pointer that is also in the list at `size` in the outermost struct */
 };
 
-struct field {
+struct stored_field {
 	const char *name; /* NULL ends the fields of a struct */
 	enum field_kind kind;
 	size_t offset;
-	const struct field *inner;
+	const struct stored_field *inner;
 	size_t size;
 	const char *const *names; /* ends in NULL */
 };
@@ -40,11 +40,11 @@ struct anchors {
 };
 
 /* Append `object` as one line. */
-void codec_write(struct buffer *out, const struct field *fields, const void *object,
+void codec_write(struct buffer *out, const struct stored_field *fields, const void *object,
 		 struct anchors anchors);
 
 /* Fill in a zeroed `object`.  False if `line` is not JSON, or does not fit the fields. */
-bool codec_read(void *object, const struct field *fields, struct slice line, struct anchors anchors,
-		struct arena *arena);
+bool codec_read(void *object, const struct stored_field *fields, struct slice line,
+		struct anchors anchors, struct arena *arena);
 
 #endif

@@ -24,6 +24,8 @@ struct placement {
 	struct slice text;
 };
 
+enum { STATUS_SKIP = 77 };
+
 /* Which endings of a step are good.  A timeout, a flood or an interrupt never is. */
 enum expectation {
 	EXPECT_STATUS, /* an exit with `status` */
@@ -38,6 +40,7 @@ struct step {
 	enum expectation expect;
 	int status;
 	bool is_setup;
+	bool may_skip; /* by exiting with STATUS_SKIP */
 };
 
 struct check;

@@ -7,33 +7,34 @@
 
 /* What a pointer or a list holds. */
 #define OF_STRUCT(type, fields) \
-	&(const struct field){ .kind = FIELD_STRUCT, .inner = (fields) }, sizeof(struct type)
-#define OF_POINTER(type, fields) \
-	&(const struct field){ NULL, FIELD_POINTER, 0, OF_STRUCT(type, fields) }, sizeof(void *)
-#define OF_TEXT &(const struct field){ .kind = FIELD_TEXT }, sizeof(char *)
+	&(const struct stored_field){ .kind = FIELD_STRUCT, .inner = (fields) }, sizeof(struct type)
+#define OF_POINTER(type, fields)                                                         \
+	&(const struct stored_field){ NULL, FIELD_POINTER, 0, OF_STRUCT(type, fields) }, \
+		sizeof(void *)
+#define OF_TEXT &(const struct stored_field){ .kind = FIELD_TEXT }, sizeof(char *)
 
 static const char *const states[] = { "same", "differs", "new", "missing", NULL };
 
-static const struct field location_fields[] = {
+static const struct stored_field location_fields[] = {
 	{ FIELD(location, file, PATH) },
 	{ FIELD(location, line, SIZE) },
 	{ FIELD(location, column, SIZE) },
 	{ 0 },
 };
 
-static const struct field rule_fields[] = {
+static const struct stored_field rule_fields[] = {
 	{ FIELD(rule_text, text, TEXT) },
 	{ FIELD(rule_text, at, STRUCT), location_fields },
 	{ 0 },
 };
 
-static const struct field setting_fields[] = {
+static const struct stored_field setting_fields[] = {
 	{ FIELD(setting, text, TEXT) },
 	{ FIELD(setting, at, STRUCT), location_fields },
 	{ 0 },
 };
 
-static const struct field filter_fields[] = {
+static const struct stored_field filter_fields[] = {
 	{ FIELD(filter_spec, run_dependent, LIST), OF_STRUCT(rule_text, rule_fields) },
 	{ FIELD(filter_spec, unordered, LIST), OF_STRUCT(rule_text, rule_fields) },
 	{ FIELD(filter_spec, normalize_eol, BOOL) },
@@ -41,7 +42,7 @@ static const struct field filter_fields[] = {
 	{ 0 },
 };
 
-static const struct field spec_fields[] = {
+static const struct stored_field spec_fields[] = {
 	{ FIELD(compare_spec, filter, STRUCT), filter_fields },
 	{ FIELD(compare_spec, absolute, STRUCT), setting_fields },
 	{ FIELD(compare_spec, relative, STRUCT), setting_fields },
@@ -55,7 +56,7 @@ static const struct field spec_fields[] = {
 	{ 0 },
 };
 
-static const struct field output_fields[] = {
+static const struct stored_field output_fields[] = {
 	{ FIELD(output, name, TEXT) },
 	{ FIELD(output, state, ENUM), .names = states },
 	{ FIELD(output, actual, PATH) },
@@ -70,13 +71,13 @@ static const struct field output_fields[] = {
 	{ 0 },
 };
 
-static const struct field point_fields[] = {
+static const struct stored_field point_fields[] = {
 	{ FIELD(point, x, DOUBLE) },
 	{ FIELD(point, y, DOUBLE) },
 	{ 0 },
 };
 
-static const struct field series_fields[] = {
+static const struct stored_field series_fields[] = {
 	{ FIELD(series, x_name, TEXT) },
 	{ FIELD(series, y_name, TEXT) },
 	{ FIELD(series, points, LIST), OF_STRUCT(point, point_fields) },
@@ -84,7 +85,7 @@ static const struct field series_fields[] = {
 	{ 0 },
 };
 
-static const struct field finding_fields[] = {
+static const struct stored_field finding_fields[] = {
 	{ FIELD(finding, verdict, ENUM), .names = verdict_names },
 	{ FIELD(finding, name, TEXT) },
 	{ FIELD(finding, at, STRUCT), location_fields },
@@ -99,7 +100,7 @@ static const struct field finding_fields[] = {
 	{ 0 },
 };
 
-static const struct field value_fields[] = {
+static const struct stored_field value_fields[] = {
 	{ FIELD(value, name, TEXT) },
 	{ FIELD(value, text, TEXT) },
 	{ FIELD(value, number, DOUBLE) },
@@ -107,7 +108,7 @@ static const struct field value_fields[] = {
 };
 
 /* record_glance() relies on the first three, and the findings on the outputs coming before them. */
-const struct field result_fields[] = {
+const struct stored_field result_fields[] = {
 	{ FIELD(result, id, TEXT) },
 	{ FIELD(result, verdict, ENUM), .names = verdict_names },
 	{ FIELD(result, attempts, UNSIGNED) },
@@ -126,7 +127,7 @@ const struct field result_fields[] = {
 	{ 0 },
 };
 
-const struct field record_fields[] = {
+const struct stored_field record_fields[] = {
 	{ FIELD(record, version, UNSIGNED) },	  { FIELD(record, root, TEXT) },
 	{ FIELD(record, started, DOUBLE) },	  { FIELD(record, shard, UNSIGNED) },
 	{ FIELD(record, shard_count, UNSIGNED) }, { FIELD(record, selection, HASH) },

@@ -4,7 +4,7 @@
 
 #include "model/codec.h"
 
-extern const struct field record_fields[]; /* of struct record */
-extern const struct field result_fields[]; /* of struct result */
+extern const struct stored_field record_fields[]; /* of struct record */
+extern const struct stored_field result_fields[]; /* of struct result */
 
 #endif

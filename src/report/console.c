@@ -75,18 +75,11 @@ static void forget(struct cases *running, const struct test_case *test)
 	running->len = kept;
 }
 
-static const char *color_of(const struct palette *palette, enum verdict verdict)
-{
-	if (verdict == VERDICT_PASS)
-		return palette->good;
-	return verdict >= VERDICT_FAIL ? palette->bad : palette->notice;
-}
-
 static void write_line(const struct console_settings *settings, const struct result *result)
 {
 	const size_t assertions = result->assertions_passed + result->assertions_failed;
 
-	printf("%s%-6s%s ", color_of(settings->palette, result->verdict),
+	printf("%s%-6s%s ", verdict_color(settings->palette, result->verdict),
 	       verdict_name(result->verdict), settings->palette->reset);
 	escape_terminal(stdout, slice_of(result->id));
 	if (result->is_flaky)
@@ -168,12 +161,17 @@ static void write_count(size_t count, const char *what)
 		printf(", %zu %s", count, what);
 }
 
+void console_clear(struct reporter *console)
+{
+	erase_progress((struct console *)console);
+}
+
 void console_finish(struct reporter *console, const struct run_totals *totals)
 {
 	const struct palette *palette = ((struct console *)console)->settings.palette;
 	const size_t assertions = totals->assertions_passed + totals->assertions_failed;
 
-	erase_progress((struct console *)console);
+	console_clear(console);
 	printf("%s%zu passed", run_status(totals) == STATUS_SAME ? palette->good : palette->bad,
 	       totals->verdicts[VERDICT_PASS]);
 	if (totals->flaky)

@@ -21,7 +21,10 @@ struct console_settings {
 
 struct reporter *console_reporter(const struct console_settings *settings, struct arena *arena);
 
-/* Take the progress line away, and print the totals. */
+/* Take the progress line away. */
+void console_clear(struct reporter *console);
+
+/* The same, and print the totals. */
 void console_finish(struct reporter *console, const struct run_totals *totals);
 
 #endif

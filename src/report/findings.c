@@ -3,6 +3,13 @@
 #include "base/escape.h"
 #include "base/path.h"
 
+const char *verdict_color(const struct palette *palette, enum verdict verdict)
+{
+	if (verdict == VERDICT_PASS)
+		return palette->good;
+	return verdict >= VERDICT_FAIL ? palette->bad : palette->notice;
+}
+
 static const char *color_of_line(const struct palette *palette, struct slice line)
 {
 	if (slice_starts_with(line, "-"))

@@ -5,6 +5,8 @@
 #include "base/color.h"
 #include "model/result.h"
 
+const char *verdict_color(const struct palette *palette, enum verdict verdict);
+
 struct findings_style {
 	const char *indent;
 	const struct palette *palette;

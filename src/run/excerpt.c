@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "base/file.h"
+#include "base/utf8.h"
 
 enum { MOST_LINES = 10, MOST_BYTES_A_LINE = 200 };
 
@@ -54,4 +55,14 @@ void excerpt_end(FILE *out, const char *heading, const char *path)
 		fprintf(out, "%s\n", heading);
 	write_lines(out, ' ', slice_between(start, slice_end(text)));
 	arena_free(arena);
+}
+
+const char *excerpt_last_line(struct arena *arena, const char *path, const char *otherwise)
+{
+	struct slice text = trim(view(arena, path));
+	const char *newline = memrchr(text.ptr, '\n', text.len);
+
+	if (newline)
+		text = slice_between(newline + 1, slice_end(text));
+	return text.len ? arena_string(arena, text) : otherwise;
 }

@@ -66,7 +66,11 @@ static void add_finding(struct trial *trial, const struct step *step, const stru
 {
 	struct finding *finding;
 
-	if (outcome->how == ENDED_UNSTARTED) {
+	if (step->may_skip && outcome->how == ENDED_BY_EXIT && outcome->code == STATUS_SKIP) {
+		finding = trial_find(trial, VERDICT_SKIP, "%s",
+				     excerpt_last_line(trial->arena, step->command.errors.path,
+						       "the program skipped it"));
+	} else if (outcome->how == ENDED_UNSTARTED) {
 		finding = trial_find(trial, VERDICT_BROKEN, "%s", why_unstarted->message);
 	} else {
 		finding = trial_find(

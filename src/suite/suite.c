@@ -9,7 +9,7 @@
 
 /* TextTest's comes first, since it claims the folders in which the others are not sought. */
 const struct suite_format *const suite_formats[] = { &texttest_format, &check_format,
-						     &workflow_format, NULL };
+						     &workflow_format, &case_list_format, NULL };
 
 bool suite_is_root(struct arena *arena, const char *folder)
 {
@@ -50,6 +50,8 @@ static bool is_wanted(const struct suite_request *request, const struct strings 
 		      const struct suite_format *format)
 {
 	if (request->texttest && request->texttest->selects_tests && format != &texttest_format)
+		return false;
+	if (request->has_list_folder && format != &case_list_format)
 		return false;
 	return names->len == 0 || strings_contain(names, format->name);
 }

@@ -20,10 +20,11 @@ struct suite_request {
 
 	/* Case lists. */
 	struct strings targets;
-	const char *list_folder; /* --dir */
+	bool has_list_folder; /* --dir gave the paths, so only case lists are wanted */
 	bool is_nonrecursive;
+	bool runs_unlisted; /* models that no entry names */
 	const char *solver_options;
-	double timeout;
+	const char *program_folder; /* to put first in PATH, or NULL */
 	unsigned threads;
 };
 

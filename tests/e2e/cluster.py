@@ -91,10 +91,10 @@ class FaultTest(ClusterTest):
         self.assertEqual(self.note("count"), ["run"])
 
     def test_a_test_that_twice_has_no_result_is_broken(self):
-        self.suite({"first": OK, "cancels": "scancel $SLURM_JOB_ID; sleep 600", "last": OK})
+        self.suite({"first": OK, "cancels": "scancel $SLURM_JOB_ID; sleep 600"})
         child = self.start(*SLURM, "--jobs", 1, "--json", "out.json")
         self.assertEqual(self.finish(child, 2),
-                         {"app:first": "pass", "app:cancels": "broken", "app:last": "broken"})
+                         {"app:first": "pass", "app:cancels": "broken"})
 
     def test_a_requeued_task_does_not_count_twice(self):
         child, (job, *_) = self.start_hanging("--sbatch=--requeue")

@@ -7,6 +7,7 @@
 #include "cmd/ttrun/texttest.h"
 #include "model/history.h"
 #include "run/merge.h"
+#include "suite/cases/target.h"
 #include "suite/workflow/workflow.h"
 
 /* Each mode returns the exit status, or -1. */
@@ -21,6 +22,17 @@ static int list_tests(struct session *session, struct error *err)
 		putchar('\n');
 	}
 	return session->suite.problems.len ? STATUS_TROUBLE : STATUS_SAME;
+}
+
+static int list_targets(const struct settings *settings)
+{
+	const struct strings names = target_names(settings->request.settings, settings->arena);
+
+	for (size_t i = 0; i < names.len; i++) {
+		escape_terminal(stdout, slice_of(names.items[i]));
+		putchar('\n');
+	}
+	return STATUS_SAME;
 }
 
 static int start_test(struct session *session, struct error *err)
@@ -135,6 +147,8 @@ static int run_mode(struct session *session, struct error *err)
 		return run_against(session, err);
 	if (settings->fails_on)
 		return run_fails_on(session, err);
+	if (settings->lists_targets)
+		return list_targets(settings);
 	if (settings->lists_unlisted)
 		return workflow_unlisted(stdout, &settings->request, settings->arena, err);
 	if (settings->command.len > 0)

@@ -4,8 +4,10 @@
 #include <unistd.h>
 
 #include "base/escape.h"
+#include "base/path.h"
 #include "base/write.h"
 #include "report/console.h"
+#include "report/grid.h"
 #include "report/json_lines.h"
 #include "report/junit.h"
 
@@ -74,7 +76,8 @@ int reports_open(struct reports *out, struct session *session, struct error *err
 	*out = (struct reports){ console_reporter(&console, settings->arena) };
 	VEC_PUSH(settings->arena, &settings->run.reporters, out->console);
 	if ((settings->json && !(out->json = stream_open(settings->json, err))) ||
-	    (settings->junit && !(out->junit = stream_open(settings->junit, err))))
+	    (settings->junit && !(out->junit = stream_open(settings->junit, err))) ||
+	    (settings->csv && !(out->csv = stream_open(settings->csv, err))))
 		return -1;
 	if (out->json)
 		VEC_PUSH(settings->arena, &settings->run.reporters,
@@ -99,19 +102,59 @@ static void say_what_next(const struct session *session)
 	putchar('\n');
 }
 
+/* STUB-DIR-PLATFORM-TARGETS.csv */
+static int write_stub_report(const struct settings *settings, const struct grid *grid,
+			     struct error *err)
+{
+	const struct strings *paths = &settings->request.paths;
+	const char *path =
+		arena_printf(settings->arena, "%s-%s-linux-%s.csv", settings->report_stub,
+			     path_base(paths->len ? paths->items[0] : settings->request.root),
+			     strings_join(settings->arena, &grid->targets, "-"));
+	FILE *out = stream_open(path, err);
+
+	if (!out)
+		return -1;
+	grid_write_csv(out, grid);
+	return stream_close(out, path, err);
+}
+
+static int write_files(const struct reports *reports, const struct session *session,
+		       const struct record *record, struct error *err)
+{
+	const struct settings *settings = &session->settings;
+	struct grid grid = { 0 };
+
+	if (reports->csv || settings->report_stub)
+		grid = grid_of(&session->suite.cases, &record->results, false, settings->arena);
+	if (reports->csv)
+		grid_write_csv(reports->csv, &grid);
+	if (reports->junit)
+		junit_write(reports->junit, record);
+	if ((reports->json && stream_close(reports->json, settings->json, err) < 0) ||
+	    (reports->junit && stream_close(reports->junit, settings->junit, err) < 0) ||
+	    (reports->csv && stream_close(reports->csv, settings->csv, err) < 0))
+		return -1;
+	return settings->report_stub ? write_stub_report(settings, &grid, err) : 0;
+}
+
 int reports_close(const struct reports *reports, const struct session *session, struct error *err)
 {
 	const struct settings *settings = &session->settings;
-	struct record record;
+	const bool has_lists = session_count(session, &case_list_format) > 0;
+	struct record record = { 0 };
 
+	console_clear(reports->console);
+	if ((has_lists || reports->junit || reports->csv || settings->report_stub) &&
+	    session_record(&record, session, err) < 0)
+		return -1;
+	if (has_lists) {
+		const struct grid grid =
+			grid_of(&session->suite.cases, &record.results, true, settings->arena);
+
+		grid_write(stdout, &grid, settings->palette);
+	}
 	console_finish(reports->console, &session->totals);
 	say_what_next(session);
-	if (reports->json && stream_close(reports->json, settings->json, err) < 0)
-		return -1;
-	if (!reports->junit)
-		return 0;
-	if (session_record(&record, session, err) < 0)
-		return -1;
-	junit_write(reports->junit, &record);
-	return stream_close(reports->junit, settings->junit, err);
+	return write_files(reports, session, &record, err);
 }

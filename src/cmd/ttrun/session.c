@@ -47,6 +47,15 @@ int session_load(struct session *session, struct error *err)
 	return 0;
 }
 
+size_t session_count(const struct session *session, const struct suite_format *format)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < session->suite.cases.len; i++)
+		count += strcmp(session->suite.cases.items[i]->format, format->name) == 0;
+	return count;
+}
+
 void session_announce(const struct session *session)
 {
 	const struct cases *cases = &session->suite.cases;
@@ -54,10 +63,8 @@ void session_announce(const struct session *session)
 
 	escape_terminal(stdout, slice_of(session->settings.request.root));
 	for (const struct suite_format *const *format = suite_formats; *format; format++) {
-		size_t count = 0;
+		const size_t count = session_count(session, *format);
 
-		for (size_t i = 0; i < cases->len; i++)
-			count += strcmp(cases->items[i]->format, (*format)->name) == 0;
 		if (count) {
 			printf("%s%zu %s", separator, count, (*format)->name);
 			separator = ", ";

@@ -15,6 +15,9 @@ struct session {
  * shard leaves none. */
 int session_load(struct session *session, struct error *err);
 
+/* How many of the chosen cases have this format. */
+size_t session_count(const struct session *session, const struct suite_format *format);
+
 /* The root and the count of each format, on one line. */
 void session_announce(const struct session *session);
 

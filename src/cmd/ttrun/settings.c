@@ -15,9 +15,11 @@ static const char *const ini_sections_known[] = {
 	"target.*", "differential", "revision", "slurm",    NULL
 };
 
-static const char *const run_keys[] = { "jobs",	   "timeout",	   "retries", "fail_fast", "stream",
-					"run_dir", "output_limit", "formats", "exclude",   "engine",
-					"json",	   "junit",	   NULL };
+static const char *const run_keys[] = { "jobs",		"timeout", "retries",
+					"fail_fast",	"stream",  "run_dir",
+					"output_limit", "formats", "exclude",
+					"targets",	"csv",	   "engine",
+					"json",		"junit",   NULL };
 
 static const char *const slurm_keys[] = { "partition",	   "time",     "mem",
 					  "account",	   "sbatch",   "tasks",
@@ -34,7 +36,7 @@ struct typed {
 	struct strings paths;
 	const char *shard;
 	const char *engine;
-	struct strings sbatch;
+	struct strings sbatch, list_folders;
 	bool fail_fast, merges;
 };
 
@@ -94,6 +96,10 @@ static void parse_options(struct settings *out, struct typed *typed, int argc, c
 		{ "json", 0, "FILE", "write an object a line, as each test ends",
 		  .text = &out->json },
 		{ "junit", 0, "FILE", "write JUnit XML", .text = &out->junit },
+		{ "csv", 0, "FILE", "write a row for each case, with each target",
+		  .text = &out->csv },
+		{ "reportstub", 0, "STUB", "the same, named as MP's harness names it",
+		  .text = &out->report_stub },
 		{ "merge", 0, NULL, "join the runs in the PATHs, and report them",
 		  .flag = &typed->merges },
 		{ .help = "Asking more" },
@@ -109,11 +115,31 @@ static void parse_options(struct settings *out, struct typed *typed, int argc, c
 		  .flag = &out->lists_unlisted },
 		{ 0 },
 	};
+	const struct option_row list_rows[] = {
+		{ .help = "Case lists" },
+		{ "target", 0, "NAME[,NAME]", "run each case on these; repeats",
+		  .list = &out->request.targets },
+		{ "dir", 0, "DIR", "only the lists at or below it", .list = &typed->list_folders },
+		{ "nonrecursive", 0, NULL, "not those in its subfolders",
+		  .flag = &out->request.is_nonrecursive },
+		{ "allfiles", 0, NULL, "also run the models that no entry names",
+		  .flag = &out->request.runs_unlisted },
+		{ "options", 0, "TEXT", "more options for the solver",
+		  .text = &out->request.solver_options },
+		{ "nthreads", 0, "N", "the value of {threads} (8)",
+		  .count = &out->request.threads },
+		{ "bin_path", 0, "DIR", "seek programs there first",
+		  .text = &out->request.program_folder },
+		{ "keep_logs", 0, NULL, "keep the sandboxes of passing tests too",
+		  .flag = &out->run.keep_sandboxes },
+		{ "printsolvers", 0, NULL, "only list the targets", .flag = &out->lists_targets },
+		{ 0 },
+	};
 	const struct program program = {
 		"ttrun",
 		"[OPTIONS] [PATH...]",
 		"Run the TextTest suites, .check files, workflows and case lists at or below each PATH.",
-		(const struct option_row *const[]){ rows, NULL },
+		(const struct option_row *const[]){ rows, list_rows, NULL },
 		texttest_flags_help,
 	};
 	const struct command_line line = options_parse(&program, argc, argv, out->arena);
@@ -149,7 +175,8 @@ static void check_usage(const struct settings *settings, const struct typed *typ
 	if (!settings->against && (settings->accepts_changes || settings->diff_report))
 		usage_error("--accept-changes and --report go with --against");
 	if (compares_trees &&
-	    (typed->engine || settings->only_failed || settings->json || settings->junit))
+	    (typed->engine || settings->only_failed || settings->json || settings->junit ||
+	     settings->csv || settings->report_stub || settings->html))
 		usage_error(
 			"--against and --fails-on run here, and take neither --failed nor other reports");
 	if (typed->merges && typed->paths.len == 0)
@@ -261,6 +288,7 @@ static int apply_defaults(struct settings *out, bool fail_fast, struct error *er
 	default_path(out, &out->run_folder, "run_dir");
 	default_path(out, &out->json, "json");
 	default_path(out, &out->junit, "junit");
+	default_path(out, &out->csv, "csv");
 	return 0;
 }
 
@@ -325,6 +353,8 @@ int settings_gather(struct settings *out, int argc, char **argv, struct arena *a
 		return -1;
 	parse_options(out, &typed, argc, argv);
 	check_usage(out, &typed);
+	out->request.has_list_folder = typed.list_folders.len > 0;
+	strings_extend(arena, &typed.paths, &typed.list_folders);
 	if (typed.merges) {
 		out->merged = typed.paths;
 		typed.paths = (struct strings){ 0 };
@@ -335,7 +365,7 @@ int settings_gather(struct settings *out, int argc, char **argv, struct arena *a
 	    apply_defaults(out, typed.fail_fast, err) < 0)
 		return -1;
 	out->request.texttest = &out->texttest;
-	out->request.timeout = out->run.context.timeout;
+
 	out->run.context.root = out->request.root;
 	return 0;
 }

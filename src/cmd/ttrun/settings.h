@@ -19,7 +19,7 @@ struct settings {
 	struct texttest_flags texttest;
 	struct suite_request request;
 	struct choice choice;
-	bool only_list, only_failed;
+	bool only_list, only_failed, lists_targets;
 
 	struct run_options run; /* but for its directory, its reporters and a suite's wishes */
 	const char *run_folder;
@@ -28,7 +28,7 @@ struct settings {
 	const char *slurm_task; /* we are a task of a job array, and this is its list */
 
 	bool is_verbose;
-	const char *json, *junit;
+	const char *json, *junit, *csv, *report_stub, *html;
 	struct strings merged; /* the runs that --merge joins */
 
 	const char *against, *fails_on, *diff_report;

@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "config/ini.h"
 #include "process/environment.h"
+#include "process/placeholders.h"
 #include "process/process.h"
 #include "process/words.h"
 #include "run/revision/git.h"
@@ -17,27 +18,17 @@ enum { SHORT_HASH = 12 };
 static const char section[] = "revision";
 static const char *const keys[] = { "build", "path", "environment", NULL };
 
-static const char *with_root(struct arena *arena, const char *word, const char *root)
-{
-	static const char mark[] = "{root}";
-	const char *found = strstr(word, mark);
-
-	if (!found)
-		return word;
-	return arena_printf(arena, "%.*s%s%s", (int)(found - word), word, root,
-			    with_root(arena, found + strlen(mark), root));
-}
-
 static int words_of(struct strings *out, const struct ini *settings, const char *key,
 		    const char *root, struct arena *arena, struct error *err)
 {
+	const struct placeholder places[] = { { "{root}", root }, { 0 } };
 	const char *text = ini_text(settings, section, key);
 
 	*out = (struct strings){ 0 };
 	if (text && words_split(out, text, ini_location(settings, section, key), arena, err) < 0)
 		return -1;
 	for (size_t i = 0; i < out->len; i++)
-		out->items[i] = with_root(arena, out->items[i], root);
+		out->items[i] = placeholders_fill(arena, out->items[i], places);
 	return 0;
 }
 

@@ -21,7 +21,8 @@ static struct strings client_environment(struct arena *arena)
 		const struct slice entry = slice_of(all.items[i]);
 
 		if (!slice_starts_with(entry, "SQUEUE_") && !slice_starts_with(entry, "SCANCEL_") &&
-		    !slice_starts_with(entry, "SINFO_") && !slice_starts_with(entry, "SBATCH_WAIT="))
+		    !slice_starts_with(entry, "SINFO_") &&
+		    !slice_starts_with(entry, "SBATCH_WAIT="))
 			strings_add(arena, &kept, entry.ptr);
 	}
 	return kept;
@@ -30,7 +31,8 @@ static struct strings client_environment(struct arena *arena)
 static int ask(const char **answer, struct strings words, struct arena *arena, struct error *err)
 {
 	const struct strings env = client_environment(arena);
-	const struct command command = { words, &env, .timeout = stop_requests() ? 0 : COMMAND_TIMEOUT };
+	const struct command command = { words, &env,
+					 .timeout = stop_requests() ? 0 : COMMAND_TIMEOUT };
 	struct buffer output = { 0 };
 	struct buffer errors = { 0 };
 	struct outcome outcome;
@@ -56,8 +58,10 @@ static int ask_patiently(const char **answer, struct strings words, double patie
 {
 	const double deadline = clock_seconds() + patience;
 
-	for (unsigned pause = 1; ask(answer, words, arena, err) < 0; pause = MIN(pause * 2, LONGEST_PAUSE))
-		if (!says_controller_is_away(err) || clock_seconds() > deadline || stop_requests() > 0 || sleep(pause) > 0)
+	for (unsigned pause = 1; ask(answer, words, arena, err) < 0;
+	     pause = MIN(pause * 2, LONGEST_PAUSE))
+		if (!says_controller_is_away(err) || clock_seconds() > deadline ||
+		    stop_requests() > 0 || sleep(pause) > 0)
 			return -1;
 	return 0;
 }
@@ -98,14 +102,18 @@ int slurm_task_limit(size_t *out, const struct slurm_options *slurm, struct aren
 	const char *config;
 	size_t cpus = 0;
 
-	if (ask_patiently(&config, strings_split(arena, "scontrol show config", " "), slurm->patience, arena, err) < 0 ||
+	if (ask_patiently(&config, strings_split(arena, "scontrol show config", " "),
+			  slurm->patience, arena, err) < 0 ||
 	    (!slurm->tasks && partition_cpus(&cpus, slurm, arena, err) < 0))
 		return error_set(err, NOWHERE, "cannot use Slurm: %s", err->message);
-	const size_t allowed = MIN(setting(config, "\nMaxArraySize"), setting(config, "max_array_tasks"));
-	const size_t wanted = slurm->tasks ? slurm->tasks : MIN(cpus / slurm->cpus, USUAL_MOST_TASKS);
+	const size_t allowed =
+		MIN(setting(config, "\nMaxArraySize"), setting(config, "max_array_tasks"));
+	const size_t wanted =
+		slurm->tasks ? slurm->tasks : MIN(cpus / slurm->cpus, USUAL_MOST_TASKS);
 
 	if (allowed == 0)
-		return error_set(err, NOWHERE, "this cluster allows no job arrays: its MaxArraySize is 0");
+		return error_set(err, NOWHERE,
+				 "this cluster allows no job arrays: its MaxArraySize is 0");
 	*out = MIN(MAX(wanted, 1), allowed);
 	return 0;
 }
@@ -114,7 +122,8 @@ int slurm_submit(const struct job_array *array, const struct slurm_options *slur
 		 struct arena *arena, struct error *err)
 {
 	/* A requeued task starts its list again, whereas we submit only what is left of it. */
-	struct strings words = strings_split(arena, "sbatch --export=ALL --no-requeue --ntasks=1", " ");
+	struct strings words =
+		strings_split(arena, "sbatch --export=ALL --no-requeue --ntasks=1", " ");
 	const char *answer;
 
 	add_option(arena, &words, "cpus-per-task", arena_printf(arena, "%u", slurm->cpus));
@@ -125,8 +134,7 @@ int slurm_submit(const struct job_array *array, const struct slurm_options *slur
 	strings_extend(arena, &words, &slurm->arguments);
 	add_option(arena, &words, "job-name", array->name);
 	add_option(arena, &words, "array", arena_printf(arena, "0-%zu", array->tasks - 1));
-	add_option(arena, &words, "chdir", array->folder);
-	add_option(arena, &words, "output", array->log_pattern);
+	add_option(arena, &words, "output", "/dev/null");
 	strings_add(arena, &words, array->script);
 	if (ask_patiently(&answer, words, slurm->patience, arena, err) < 0)
 		return error_set(err, NOWHERE, "Slurm did not take the job: %s", err->message);
@@ -150,10 +158,14 @@ static bool is_among(const char *word, const char *const *words)
 	return *words != NULL;
 }
 
-static void read_task(struct array_state *state, size_t count, const char *line, struct arena *arena)
+static void read_task(struct array_state *state, size_t count, const char *line,
+		      struct arena *arena)
 {
 	/* A task on a lost node can be COMPLETING for ever. */
-	static const char *const ended[] = { "COMPLETED", "COMPLETING", "CANCELLED", "FAILED", "TIMEOUT", "NODE_FAIL", "BOOT_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "DEADLINE", "REVOKED", NULL };
+	static const char *const ended[] = { "COMPLETED", "COMPLETING",	   "CANCELLED",
+					     "FAILED",	  "TIMEOUT",	   "NODE_FAIL",
+					     "BOOT_FAIL", "OUT_OF_MEMORY", "PREEMPTED",
+					     "DEADLINE",  "REVOKED",	   NULL };
 	static const char *const usual[] = { "None", "Resources", "Priority", "BeginTime", NULL };
 	const struct strings fields = strings_split(arena, line, "|");
 
@@ -173,7 +185,10 @@ int slurm_look(struct array_state *out, const struct job_array *array, struct ar
 {
 	const char *answer;
 
-	if (ask(&answer, about_array(arena, "squeue --noheader --all --array --states=all --format=%K|%T|%r", array), arena, err) < 0)
+	if (ask(&answer,
+		about_array(arena, "squeue --noheader --all --array --states=all --format=%K|%T|%r",
+			    array),
+		arena, err) < 0)
 		return -1;
 	const struct strings lines = strings_split(arena, answer, "\n");
 

@@ -13,7 +13,6 @@ struct job_array {
 	const char *name;
 	const char *folder; /* where its logs go */
 	const char *script;
-	const char *log_pattern; /* in Slurm's terms */
 	size_t tasks;
 };
 

@@ -10,8 +10,8 @@
 #include "base/folder.h"
 #include "base/hash.h"
 #include "base/path.h"
-#include "base/utf8.h"
 #include "base/write.h"
+#include "run/excerpt.h"
 
 static const char *task_prefix(const struct round *round, struct arena *arena)
 {
@@ -39,9 +39,16 @@ static int write_script(const struct round *round, const struct strings *argumen
 
 	if (!realpath("/proc/self/exe", ttrun))
 		return error_errno(err, NOWHERE, "cannot find our own program");
-	const char *script = arena_printf(arena, "#!/bin/sh\ncd %s || exit\nexec %s --slurm-task %s\"$SLURM_ARRAY_TASK_ID\" %s\n",
-		shell_word(arena, path_absolute(arena, ".")), shell_word(arena, ttrun),
-		shell_word(arena, task_prefix(round, arena)), shell_command(arena, arguments));
+	/* The script opens the log, since Slurm would take a % in its path for a pattern. */
+	const char *script =
+		arena_printf(arena,
+			     "#!/bin/sh\n"
+			     "list=%s$SLURM_ARRAY_TASK_ID\n"
+			     "exec >>\"$list.log\" 2>&1\n"
+			     "cd %s && exec %s --slurm-task \"$list\" %s\n",
+			     shell_word(arena, task_prefix(round, arena)),
+			     shell_word(arena, path_absolute(arena, ".")), shell_word(arena, ttrun),
+			     shell_command(arena, arguments));
 
 	return file_write(round->array.script, slice_of(script), err);
 }
@@ -56,13 +63,13 @@ int round_write(struct round *round, const char *run_directory, const struct str
 		.name = arena_printf(arena, "ttrun-%" PRIx64 "-%u", unique, round->number),
 		.folder = folder,
 		.script = arena_printf(arena, "%s/job-%u.sh", folder, round->number),
-		.log_pattern = arena_printf(arena, "task-%u-%%a.log", round->number),
 		.tasks = round->shares.len,
 	};
 	if (folder_make(path_join(arena, run_directory, SLURM_RESULTS), err) < 0)
 		return -1;
 	for (size_t i = 0; i < round->shares.len; i++)
-		if (write_list(arena_printf(arena, "%s%zu", task_prefix(round, arena), i), &round->shares.items[i], err) < 0)
+		if (write_list(arena_printf(arena, "%s%zu", task_prefix(round, arena), i),
+			       &round->shares.items[i], err) < 0)
 			return -1;
 	return write_script(round, arguments, arena, err);
 }
@@ -71,20 +78,16 @@ const char *round_post_mortem(const struct round *round, size_t task, const char
 			      struct arena *arena)
 {
 	const char *path = arena_printf(arena, "%s%zu.log", task_prefix(round, arena), task);
-	const char *text = arena_printf(arena, "no result: its Slurm task ended%s%s", state ? " as " : "", state ? state : "");
-	struct error absent;
-	struct slice log;
+	const char *text = arena_printf(arena, "no result: its Slurm task ended%s%s",
+					state ? " as " : "", state ? state : "");
+	const char *last_line = excerpt_last_line(arena, path, NULL);
 
-	if (file_view(&log, path, arena, &absent) < 0) {
-		if (state && strcmp(state, "FAILED") != 0)
-			return text;
-		return arena_printf(arena, "%s without a log, so the nodes seem not to see %s; "
-				    "give --run-dir a folder on a shared file system", text, path_folder(arena, round->array.folder));
-	}
-	log = trim(log);
-	const char *newline = memrchr(log.ptr, '\n', log.len);
-
-	if (newline)
-		log = slice_between(newline + 1, slice_end(log));
-	return log.len ? arena_printf(arena, "%s; %s ends: %.*s", text, path, SLICE_ARG(log)) : text;
+	if (last_line)
+		return arena_printf(arena, "%s; %s ends: %s", text, path, last_line);
+	if (file_exists(path) || (state && strcmp(state, "FAILED") != 0))
+		return text;
+	return arena_printf(arena,
+			    "%s without a log, so the nodes seem not to see %s; "
+			    "give --run-dir a folder on a shared file system",
+			    text, path_folder(arena, round->array.folder));
 }
