@@ -1,6 +1,7 @@
 # The sources of the library and of each program.
 
 libttkit_a_SOURCES = \
+	src/advise/learn/learn.h \
 	src/approve/approve.c \
 	src/approve/approve.h \
 	src/approve/batch.c \

@@ -1,0 +1,73 @@
+/* learn.h: from texts that should be equal, the narrow rules that make them so.
+ *
+ * A rule replaces one value, where it stands between the same words, and means the same to
+ * TextTest.  What no sound rule explains is reported and left visible.  Prints nothing. */
+#ifndef ADVISE_LEARN_LEARN_H
+#define ADVISE_LEARN_LEARN_H
+
+#include "compare/compare.h"
+
+enum learned_kind {
+	LEARNED_DURATION,
+	LEARNED_DATE, /* with or without a time of day */
+	LEARNED_TIME,
+	LEARNED_ADDRESS, /* in memory, or a port */
+	LEARNED_PROCESS_ID,
+	LEARNED_UUID,
+	LEARNED_PATH,
+	LEARNED_USAGE, /* memory, a rate, or a share of the time */
+	LEARNED_ORDER, /* the only kind that belongs in [unordered_text] */
+	/* These are not well known: only that it varied speaks for hiding such a value. */
+	LEARNED_NAME,
+	LEARNED_NUMBER,
+};
+
+/* "a duration", "a process id", "the order of lines". */
+const char *learned_kind_name(enum learned_kind kind);
+
+struct learned_rule {
+	enum learned_kind kind;
+	const char *text; /* the same in a config file and after -e or -u: it has no `$` to expand */
+	struct slice example, other_example; /* two values that it was seen to hide, or a line */
+};
+
+struct learned_rules {
+	VEC_OF(struct learned_rule);
+};
+
+/* Filtered lines that still differ, without their line ends. */
+struct leftover {
+	size_t text; /* the index of the text that differs from the first */
+	struct slice first, other; /* a NULL `ptr` on the side that lacks the line */
+};
+
+struct lesson {
+	struct learned_rules rules; /* to follow those in force, in this order */
+	const char *absolute, *relative; /* tolerances to set for rounding noise; or NULL */
+	bool is_complete; /* compare() was seen to find the texts equal with all that */
+	struct {
+		VEC_OF(struct leftover);
+	} leftovers; /* the first few */
+	size_t leftover_count;
+};
+
+struct learn_request {
+	const struct compare_spec *spec; /* what is in force */
+	const struct slice *texts; /* unfiltered; the first is the standard of the others */
+	size_t count;
+
+	/* For texts that may really differ: only rules of the kinds before LEARNED_ORDER, and no
+	 * tolerance.  It stops at the first difference that these do not explain, and the lesson is
+	 * then empty. */
+	bool only_well_known;
+};
+
+/* The lesson lives in `arena`, and may point into the texts. */
+int learn(struct lesson *out, struct comparer *comparer, const struct learn_request *request,
+	  struct arena *arena, struct error *err);
+
+/* `spec` with the lesson applied.  It borrows from both. */
+struct compare_spec lesson_apply(const struct lesson *lesson, const struct compare_spec *spec,
+				 struct arena *arena);
+
+#endif
