@@ -217,6 +217,23 @@ class Refusing(ApprovalTest):
                       self.approve("--all", status=2).stderr)
         self.assertEqual(self.standards("a"), ["old\n"])
 
+    def test_a_reference_outside_the_root_only_with_run_dir(self):
+        self.write({"refs/out.txt": "old\n", "suite/ttkit.ini": "", "suite/w.yml": """\
+applications:
+- test_name: t
+  command: echo new
+  integration_tests:
+  - test_outputs:
+    - {file: stdout, validations: [{type: reference, file: ../refs/out.txt}]}
+"""})
+        self.ttrun("--run-dir", self.home / "run", cwd="suite", status=1)
+        self.assertIn("is outside the root",
+                      self.approve("--run-dir", self.home / "run", "--all", cwd="suite",
+                                   status=2).stderr)
+        self.assertEqual(self.read("refs/out.txt"), "old\n")
+        self.approve("--all", cwd="suite")
+        self.assertEqual(self.read("refs/out.txt"), "new\n")
+
     def test_a_timeout(self):
         self.make_suite({"a": ("good\n", "partial\n")})
         self.write({"a/options.app": "{CLEAR} -c 'cat; exec sleep 60'"})

@@ -70,6 +70,29 @@ static bool fits_root(const struct record *record, struct arena *arena)
 	return !names_any;
 }
 
+/* A record from elsewhere is not trusted to name any file of this machine. */
+static void confine_to_root(const struct record *record, struct arena *arena)
+{
+	for (size_t i = 0; i < record->results.len; i++) {
+		const struct outputs *outputs = &record->results.items[i]->outputs;
+
+		for (size_t j = 0; j < outputs->len; j++) {
+			const struct output *output = outputs->items[j];
+
+			if (!output->destination || output->state == OUTPUT_SAME ||
+			    path_below(record->root, path_clean(arena, output->destination)))
+				continue;
+			struct output *confined = ARENA_NEW(arena, struct output);
+
+			warning(IN_FILE(output->destination),
+				"is outside the root, where --run-dir writes nothing");
+			*confined = *output;
+			confined->destination = NULL;
+			outputs->items[j] = confined;
+		}
+	}
+}
+
 /* The run may have been made elsewhere, so the root that it stores is the last to be tried. */
 static int load_run(struct results *out, const char **root, const struct results_source *source,
 		    const struct strings *roots, struct arena *arena, struct error *err)
@@ -85,6 +108,7 @@ static int load_run(struct results *out, const char **root, const struct results
 			return -1;
 		if (fits_root(&record, arena) ||
 		    (is_stored && strings_contain(roots, record.root))) {
+			confine_to_root(&record, arena);
 			*out = record.results;
 			*root = record.root;
 			return 0;
