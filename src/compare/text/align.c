@@ -2,7 +2,11 @@
  * without the lines that match nothing; and Myers between anchors, the lines with one partner. */
 #include "compare/text/align.h"
 
+#include <stdlib.h>
+
+#include "base/alloc.h"
 #include "compare/text/row_index.h"
+#include "compare/text/row_point.h"
 
 enum {
 	/* Recalling an answer costs 1. */
@@ -37,7 +41,11 @@ struct alignment {
 struct attempt {
 	const struct alignment *alignment;
 	struct line_list standard, actual;
-	size_t cost, budget;
+	size_t budget, cost;
+
+	/* For each line of the lists, or NULL: they spare most tests that would fail. */
+	struct interval *standard_shadows;
+	double *actual_shadows;
 };
 
 static line_index *candidate_of(const struct alignment *alignment, line_index standard)
@@ -52,6 +60,11 @@ static bool are_equal(void *context, size_t standard_index, size_t actual_index)
 	const line_index standard = attempt->standard.lines[standard_index];
 	const line_index actual = attempt->actual.lines[actual_index];
 
+	if (attempt->actual_shadows && ((attempt->actual_shadows[actual_index] <
+					 attempt->standard_shadows[standard_index].low) |
+					(attempt->actual_shadows[actual_index] >
+					 attempt->standard_shadows[standard_index].high)))
+		return false;
 	/* The result is going to be dropped, and this is the quickest way to it. */
 	if (attempt->cost > attempt->budget)
 		return true;
@@ -69,13 +82,12 @@ static bool are_equal(void *context, size_t standard_index, size_t actual_index)
 	return true;
 }
 
-/* False, with nothing paired, if it costs more than `budget` beyond a walk through the lines. */
-static bool pair_by_myers(const struct alignment *alignment, struct line_list standard,
-			  struct line_list actual, size_t budget)
+/* False, with nothing paired, if it goes over its budget. */
+static bool pair_by_myers(struct attempt attempt)
 {
+	const struct alignment *alignment = attempt.alignment;
+	const struct line_list standard = attempt.standard, actual = attempt.actual;
 	const size_t all = alignment->part.standard.count + alignment->part.actual.count;
-	struct attempt attempt = { alignment, standard, actual, 0,
-				   budget + BUDGET_PER_LINE * MIN(standard.count, actual.count) };
 	const struct sequences sequences = { .standard_len = standard.count,
 					     .actual_len = actual.count,
 					     .equal = are_equal,
@@ -96,6 +108,33 @@ static bool pair_by_myers(const struct alignment *alignment, struct line_list st
 		}
 	}
 	return true;
+}
+
+/* `budget` is what it may cost beyond a walk through the lines. */
+static bool pair_if_cheap(const struct alignment *alignment, struct line_list standard,
+			  struct line_list actual, size_t budget)
+{
+	budget += BUDGET_PER_LINE * MIN(standard.count, actual.count);
+	return pair_by_myers((struct attempt){
+		.alignment = alignment, .standard = standard, .actual = actual, .budget = budget });
+}
+
+static void pair_at_any_cost(const struct alignment *alignment, struct line_list standard,
+			     struct line_list actual)
+{
+	const struct texts *texts = alignment->texts;
+	struct interval *boxes = xcalloc(standard.count, sizeof(*boxes));
+	double *points = xcalloc(actual.count, sizeof(*points));
+
+	for (size_t i = 0; i < standard.count; i++)
+		boxes[i] = row_box_shadow(texts->matcher, coverage_at(texts, standard.lines[i]),
+					  line_at(&texts->standard, standard.lines[i]));
+	for (size_t i = 0; i < actual.count; i++)
+		points[i] =
+			row_point_shadow(texts->matcher, line_at(&texts->actual, actual.lines[i]));
+	pair_by_myers((struct attempt){ alignment, standard, actual, SIZE_MAX, 0, boxes, points });
+	free(boxes);
+	free(points);
 }
 
 static struct line_list list_lines(struct item_range range, struct arena *arena)
@@ -202,7 +241,7 @@ static void pair_between_anchors(const struct alignment *alignment, struct line_
 		for (; a < actual.count && actual.lines[a] < anchor; a++)
 			actual_gap.count++;
 		if (standard_gap.count > 0 && actual_gap.count > 0)
-			pair_by_myers(alignment, standard_gap, actual_gap, SIZE_MAX / 2);
+			pair_at_any_cost(alignment, standard_gap, actual_gap);
 	}
 }
 
@@ -233,9 +272,9 @@ void align_lines(line_index *partners, const struct texts *texts, struct edit pa
 	struct line_list standard = list_lines(part.standard, scratch);
 	struct line_list actual = list_lines(part.actual, scratch);
 
-	if (!pair_by_myers(&alignment, standard, actual, FIRST_BUDGET)) {
+	if (!pair_if_cheap(&alignment, standard, actual, FIRST_BUDGET)) {
 		set_aside_strays(&alignment, &standard, &actual);
-		if (!pair_by_myers(&alignment, standard, actual, SECOND_BUDGET)) {
+		if (!pair_if_cheap(&alignment, standard, actual, SECOND_BUDGET)) {
 			pair_anchors(&alignment, standard);
 			pair_between_anchors(&alignment, standard, actual);
 		}

@@ -48,19 +48,6 @@ static bool is_complete(const struct pairing *pairing)
 	return pairing->pairs == MIN(pairing->part.standard.count, pairing->part.actual.count);
 }
 
-/* Noise seldom changes the order of sorted lines. */
-static bool pair_by_position(line_index *partners, const struct texts *texts, struct edit part)
-{
-	if (part.standard.count != part.actual.count)
-		return false;
-	for (size_t i = 0; i < part.standard.count; i++)
-		if (!texts_match_at(texts, part.standard.first + i, part.actual.first + i))
-			return false;
-	for (size_t i = 0; i < part.standard.count; i++)
-		partners[part.standard.first + i] = (line_index)(part.actual.first + i);
-	return true;
-}
-
 /* Walk the free lines of both sides in their sorted order, and pair those that meet. */
 static void pair_neighbours(struct pairing *pairing, bool only_identical)
 {
@@ -185,8 +172,12 @@ static void pair_by_index(struct pairing *pairing, struct arena *arena)
 
 void pair_lines(line_index *partners, const struct texts *texts, struct edit part)
 {
-	if (pair_by_position(partners, texts, part))
+	/* Noise seldom changes the order of sorted lines. */
+	if (match_by_position(texts, part)) {
+		for (size_t i = 0; i < part.standard.count; i++)
+			partners[part.standard.first + i] = (line_index)(part.actual.first + i);
 		return;
+	}
 	struct arena *arena = arena_new();
 	struct pairing pairing = {
 		.texts = texts,

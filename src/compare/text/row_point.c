@@ -44,6 +44,15 @@ static double coordinate(const struct decimal *number)
 	return number->kind == DECIMAL_NAN ? INFINITY : decimal_to_double(number);
 }
 
+/* Rounding never reverses an order, so sums that are formed alike keep points in their boxes.  The
+ * terms are clamped so that no infinities meet. */
+static double sum_of(double a, double b)
+{
+	const double most = DBL_MAX / 2;
+
+	return MAX(-most, MIN(a, most)) + MAX(-most, MIN(b, most));
+}
+
 size_t row_point(double out[MAX_DIMENSIONS], const struct line_matcher *matcher, struct slice line)
 {
 	struct row_reader reader = { line_reader_for(matcher, line), 0 };
@@ -53,6 +62,8 @@ size_t row_point(double out[MAX_DIMENSIONS], const struct line_matcher *matcher,
 	while (next_number(&reader, &number))
 		if (count < MAX_DIMENSIONS)
 			out[count++] = coordinate(&number);
+		else
+			out[count - 1] = sum_of(out[count - 1], coordinate(&number));
 	out[0] = shape_coordinate(&reader);
 	return count;
 }
@@ -74,6 +85,12 @@ static struct interval interval_round(const struct decimal *number,
 	return (struct interval){ centre - reach, centre + reach };
 }
 
+static struct interval interval_sum(struct interval a, struct interval b, double weight_of_b)
+{
+	return (struct interval){ sum_of(a.low, b.low * weight_of_b),
+				  sum_of(a.high, b.high * weight_of_b) };
+}
+
 size_t row_box(struct interval out[MAX_DIMENSIONS], const struct line_matcher *matcher,
 	       const struct coverage *coverage, struct slice line)
 {
@@ -83,9 +100,44 @@ size_t row_box(struct interval out[MAX_DIMENSIONS], const struct line_matcher *m
 	size_t count = 1;
 
 	line_tolerances_init(&tolerances, matcher, coverage, line);
-	while (next_number(&reader, &number))
+	while (next_number(&reader, &number)) {
+		const struct interval next =
+			interval_round(&number, tolerance_of(&tolerances, &number));
+
 		if (count < MAX_DIMENSIONS)
-			out[count++] = interval_round(&number, tolerance_of(&tolerances, &number));
+			out[count++] = next;
+		else
+			out[count - 1] = interval_sum(out[count - 1], next, 1);
+	}
 	out[0] = (struct interval){ shape_coordinate(&reader), shape_coordinate(&reader) };
 	return count;
+}
+
+/* A weighted sum.  The shape is scaled down so as not to drown the numbers. */
+static struct interval shadow_of(const struct interval *box, size_t dimensions)
+{
+	struct interval shadow = interval_sum((struct interval){ 0, 0 }, box[0], DBL_EPSILON);
+
+	for (size_t axis = 1; axis < dimensions; axis++)
+		shadow = interval_sum(shadow, box[axis], sqrt((double)axis));
+	return shadow;
+}
+
+double row_point_shadow(const struct line_matcher *matcher, struct slice line)
+{
+	double point[MAX_DIMENSIONS];
+	struct interval box[MAX_DIMENSIONS];
+	const size_t dimensions = row_point(point, matcher, line);
+
+	for (size_t axis = 0; axis < dimensions; axis++)
+		box[axis] = (struct interval){ point[axis], point[axis] };
+	return shadow_of(box, dimensions).low;
+}
+
+struct interval row_box_shadow(const struct line_matcher *matcher, const struct coverage *coverage,
+			       struct slice line)
+{
+	struct interval box[MAX_DIMENSIONS];
+
+	return shadow_of(box, row_box(box, matcher, coverage, line));
 }

@@ -5,7 +5,7 @@
 #include "compare/text/line_match.h"
 
 /* The first coordinate stands for the line's text and its count of numbers.  Numbers that find no
- * room after it are left out. */
+ * room after it are added to the last. */
 enum { MAX_DIMENSIONS = 64 };
 
 struct interval {
@@ -16,5 +16,10 @@ struct interval {
 size_t row_point(double out[MAX_DIMENSIONS], const struct line_matcher *matcher, struct slice line);
 size_t row_box(struct interval out[MAX_DIMENSIONS], const struct line_matcher *matcher,
 	       const struct coverage *coverage, struct slice line);
+
+/* The same in a single dimension: less telling, but small enough to keep for every line. */
+double row_point_shadow(const struct line_matcher *matcher, struct slice line);
+struct interval row_box_shadow(const struct line_matcher *matcher, const struct coverage *coverage,
+			       struct slice line);
 
 #endif

@@ -96,6 +96,17 @@ static int filter_side(struct filtered *out, const struct job *job, struct sourc
 	return 0;
 }
 
+/* The verdict alone, with unordered groups paired off: 1, 0 or -1. */
+static int match_with_groups(const struct job *job)
+{
+	struct filtered standard, actual;
+
+	if (filter_side(&standard, job, job->standard) < 0 ||
+	    filter_side(&actual, job, job->actual) < 0)
+		return -1;
+	return match_tolerantly(&job->matcher, &standard, &actual, job->arena, job->err);
+}
+
 /* A matcher that lasts as long as the arena, and not only as the job and the comparer. */
 static const struct line_matcher *lasting_matcher(const struct job *job)
 {
@@ -163,15 +174,16 @@ int compare_text(struct difference *out, struct comparer *comparer,
 	if (prepare(&job) < 0)
 		return -1;
 	const bool is_tolerant = job.matcher.is_tolerant;
+	const bool has_groups = is_tolerant && filter_has_unordered(job.filter);
 
-	if (is_tolerant && (request->measure_tolerance || filter_has_unordered(job.filter)))
+	if ((is_tolerant && request->measure_tolerance) || (has_groups && !request->verdict_only))
 		return compare_whole(out, &job);
-	const int verdict = match_as_streams(&job);
+	int verdict = has_groups ? match_with_groups(&job) : match_as_streams(&job);
 
+	if (verdict == 0 && request->verdict_only && is_tolerant && has_foreign_groups(&job))
+		verdict = match_with_groups(&job);
 	if (verdict < 0)
 		return -1;
 	out->same = verdict > 0;
-	if (out->same || (request->verdict_only && !(is_tolerant && has_foreign_groups(&job))))
-		return 0;
-	return compare_whole(out, &job);
+	return out->same || request->verdict_only ? 0 : compare_whole(out, &job);
 }

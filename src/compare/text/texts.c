@@ -83,6 +83,16 @@ size_t line_starting_at(const struct lines *lines, const char *at)
 	return low;
 }
 
+bool match_by_position(const struct texts *texts, struct edit part)
+{
+	if (part.standard.count != part.actual.count)
+		return false;
+	for (size_t i = 0; i < part.standard.count; i++)
+		if (!texts_match_at(texts, part.standard.first + i, part.actual.first + i))
+			return false;
+	return true;
+}
+
 line_index *no_lines(size_t count, struct arena *arena)
 {
 	line_index *lines = ARENA_ARRAY(arena, line_index, count);

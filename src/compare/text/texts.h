@@ -45,6 +45,9 @@ static inline bool texts_match_at(const struct texts *texts, size_t standard, si
 			   line_at(&texts->standard, standard), line_at(&texts->actual, actual));
 }
 
+/* Whether the sides of `part` are equally long, and each line matches the one at its position. */
+bool match_by_position(const struct texts *texts, struct edit part);
+
 static inline size_t range_end(struct item_range range)
 {
 	return range.first + range.count;

@@ -159,15 +159,54 @@ static bool is_reordered(const struct job *job)
 	return false;
 }
 
+static int job_init(struct job *job, const struct line_matcher *matcher,
+		    const struct filtered *standard, const struct filtered *actual,
+		    struct arena *arena, struct error *err)
+{
+	*job = (struct job){ .standard = standard, .actual = actual, .arena = arena };
+	if (texts_init(&job->texts, matcher, standard->text, actual->text, arena, err) < 0)
+		return -1;
+	job->partners = no_lines(job->texts.standard.count, arena);
+	return 0;
+}
+
+static bool groups_match(struct job *job, size_t index)
+{
+	const struct edit lines = part_of(job, job->standard->groups.items[index].lines,
+					  job->actual->groups.items[index].lines);
+
+	if (!have_one_header(job, index, index) || lines.standard.count != lines.actual.count)
+		return false;
+	pair_lines(job->partners, &job->texts, lines);
+	for (size_t s = lines.standard.first; s < range_end(lines.standard); s++)
+		if (job->partners[s] == NO_LINE)
+			return false;
+	return true;
+}
+
+int match_tolerantly(const struct line_matcher *matcher, const struct filtered *standard,
+		     const struct filtered *actual, struct arena *arena, struct error *err)
+{
+	struct job job;
+
+	if (job_init(&job, matcher, standard, actual, arena, err) < 0)
+		return -1;
+	bool matches = standard->groups.len == actual->groups.len &&
+		       match_by_position(&job.texts, part_of(&job, standard->body, actual->body));
+
+	for (size_t i = 0; matches && i < standard->groups.len; i++)
+		matches = groups_match(&job, i);
+	return matches;
+}
+
 int diff_tolerantly(struct text_difference *out, const struct line_matcher *matcher,
 		    const struct filtered *standard, const struct filtered *actual,
 		    struct arena *arena, struct error *err)
 {
-	struct job job = { .standard = standard, .actual = actual, .arena = arena };
+	struct job job;
 
-	if (texts_init(&job.texts, matcher, standard->text, actual->text, arena, err) < 0)
+	if (job_init(&job, matcher, standard, actual, arena, err) < 0)
 		return -1;
-	job.partners = no_lines(job.texts.standard.count, arena);
 	align_lines(job.partners, &job.texts, part_of(&job, standard->body, actual->body));
 	if (standard->groups.len > 0 && actual->groups.len > 0)
 		pair_groups(&job);

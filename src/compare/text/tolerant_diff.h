@@ -11,4 +11,8 @@ int diff_tolerantly(struct text_difference *out, const struct line_matcher *matc
 		    const struct filtered *standard, const struct filtered *actual,
 		    struct arena *arena, struct error *err);
 
+/* Whether there would be no hunks: 1, 0 or -1. */
+int match_tolerantly(const struct line_matcher *matcher, const struct filtered *standard,
+		     const struct filtered *actual, struct arena *arena, struct error *err);
+
 #endif

@@ -1,6 +1,7 @@
 /* Each fast path of compare/text against its plain twin, on seeded random input. */
 #include "base/buffer.h"
 #include "compare/text/row_index.h"
+#include "compare/text/row_point.h"
 #include "texts.h"
 
 #define PICK(seed, array) (array)[random_below(seed, ARRAY_LEN(array))]
@@ -32,6 +33,8 @@ static const char *random_line(uint64_t *seed, struct arena *arena)
 	};
 	struct buffer line = { 0 };
 
+	for (size_t count = random_below(seed, 40) ? 0 : MAX_DIMENSIONS; count > 0; count--)
+		buffer_add_string(&line, count > 3 ? "-inf " : "1.0 ");
 	for (size_t count = random_below(seed, 7); count > 0; count--)
 		buffer_add_string(&line, PICK(seed, pieces));
 	buffer_add_char(&line, '\n');
@@ -137,10 +140,20 @@ static void the_index_finds_just_the_lines_that_match(void **state)
 		line_index found[150];
 
 		for (size_t s = 0; s < texts->standard.count; s++) {
+			const struct interval box =
+				row_box_shadow(texts->matcher, coverage_at(texts, s),
+					       line_at(&texts->standard, s));
 			size_t expected = 0;
 
-			for (size_t a = 0; a < texts->actual.count; a++)
-				expected += plainly_match(texts, s, a);
+			for (size_t a = 0; a < texts->actual.count; a++) {
+				const double point = row_point_shadow(texts->matcher,
+								      line_at(&texts->actual, a));
+
+				if (!plainly_match(texts, s, a))
+					continue;
+				assert_true(point >= box.low && point <= box.high);
+				expected++;
+			}
 			row_index_aim(index, s);
 			assert_int_equal(
 				row_index_search(index,
@@ -300,6 +313,10 @@ static void unordered_pairing_is_the_largest(void **state)
 					 ARENA_ARRAY(*state, bool, actual_count));
 		assert_int_equal(changed_lines(&difference), count + actual_count - 2 * pairs);
 		assert_patch_passes(sample.settings, &difference, sample.actual, *state);
+		sample.settings.verdict_only = true;
+		assert_int_equal(
+			difference_of(sample.settings, sample.standard, sample.actual, *state).same,
+			difference.same);
 		passes += difference.same;
 	}
 	assert_in_range(passes, 100, 500);
