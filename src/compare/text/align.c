@@ -1,249 +1,13 @@
-/* Three ways, each tried if the one before is too costly: Myers on the lines as they are; Myers
- * without the lines that match nothing; and Myers between anchors, the lines with one partner. */
 #include "compare/text/align.h"
 
-#include <stdlib.h>
-
-#include "base/alloc.h"
-#include "compare/text/row_index.h"
-#include "compare/text/row_point.h"
+#include "compare/text/lcs.h"
 
 enum {
-	/* Recalling an answer costs 1. */
-	COST_OF_TEST = 16,
-	BUDGET_PER_LINE = COST_OF_TEST + 8,
-	FIRST_BUDGET = COST_OF_TEST << 16,
-	SECOND_BUDGET = COST_OF_TEST << 20,
-	/* How many of the index's suggestions may fail: for all lines together, and for each. */
-	SHARED_PATIENCE = 1 << 20,
-	LEAST_PATIENCE = 16,
-	SEARCH_BATCH = 256,
+	/* Among this many lines or more, a change is small if a run of matches soon follows it. */
+	WORTH_WALKING = 10000,
+	SMALL_CHANGE = 32,
+	TELLING_RUN = 8,
 };
-
-#define SEVERAL_LINES (NO_LINE - 1)
-
-/* Lines in rising order. */
-struct line_list {
-	line_index *lines;
-	size_t count;
-};
-
-struct alignment {
-	const struct texts *texts;
-	line_index *partners;
-	struct edit part;
-	struct arena *scratch;
-	/* For each standard line in the part: */
-	line_index *last_matched; /* Myers in linear space goes over the same ground many times */
-	line_index *candidates; /* NO_LINE, its one partner or SEVERAL_LINES; NULL until known */
-};
-
-struct attempt {
-	const struct alignment *alignment;
-	struct line_list standard, actual;
-	size_t budget, cost;
-
-	/* For each line of the lists, or NULL: they spare most tests that would fail. */
-	struct interval *standard_shadows;
-	double *actual_shadows;
-};
-
-static line_index *candidate_of(const struct alignment *alignment, line_index standard)
-{
-	return &alignment->candidates[standard - alignment->part.standard.first];
-}
-
-static bool are_equal(void *context, size_t standard_index, size_t actual_index)
-{
-	struct attempt *attempt = context;
-	const struct alignment *alignment = attempt->alignment;
-	const line_index standard = attempt->standard.lines[standard_index];
-	const line_index actual = attempt->actual.lines[actual_index];
-
-	if (attempt->actual_shadows && ((attempt->actual_shadows[actual_index] <
-					 attempt->standard_shadows[standard_index].low) |
-					(attempt->actual_shadows[actual_index] >
-					 attempt->standard_shadows[standard_index].high)))
-		return false;
-	/* The result is going to be dropped, and this is the quickest way to it. */
-	if (attempt->cost > attempt->budget)
-		return true;
-	attempt->cost++;
-	if (alignment->candidates && *candidate_of(alignment, standard) != SEVERAL_LINES)
-		return *candidate_of(alignment, standard) == actual;
-	line_index *last = &alignment->last_matched[standard - alignment->part.standard.first];
-
-	if (*last == actual)
-		return true;
-	attempt->cost += COST_OF_TEST;
-	if (!texts_match_at(alignment->texts, standard, actual))
-		return false;
-	*last = actual;
-	return true;
-}
-
-/* False, with nothing paired, if it goes over its budget. */
-static bool pair_by_myers(struct attempt attempt)
-{
-	const struct alignment *alignment = attempt.alignment;
-	const struct line_list standard = attempt.standard, actual = attempt.actual;
-	const size_t all = alignment->part.standard.count + alignment->part.actual.count;
-	const struct sequences sequences = { .standard_len = standard.count,
-					     .actual_len = actual.count,
-					     .equal = are_equal,
-					     .context = &attempt,
-					     .more_items = all - standard.count - actual.count };
-	struct edits edits = { 0 };
-	size_t s = 0, a = 0;
-
-	diff_sequences(&edits, &sequences, alignment->scratch);
-	if (attempt.cost > attempt.budget)
-		return false;
-	for (size_t i = 0; i <= edits.len; i++) {
-		while (s < (i < edits.len ? edits.items[i].standard.first : standard.count))
-			alignment->partners[standard.lines[s++]] = actual.lines[a++];
-		if (i < edits.len) {
-			s += edits.items[i].standard.count;
-			a += edits.items[i].actual.count;
-		}
-	}
-	return true;
-}
-
-/* `budget` is what it may cost beyond a walk through the lines. */
-static bool pair_if_cheap(const struct alignment *alignment, struct line_list standard,
-			  struct line_list actual, size_t budget)
-{
-	budget += BUDGET_PER_LINE * MIN(standard.count, actual.count);
-	return pair_by_myers((struct attempt){
-		.alignment = alignment, .standard = standard, .actual = actual, .budget = budget });
-}
-
-static void pair_at_any_cost(const struct alignment *alignment, struct line_list standard,
-			     struct line_list actual)
-{
-	const struct texts *texts = alignment->texts;
-	struct interval *boxes = xcalloc(standard.count, sizeof(*boxes));
-	double *points = xcalloc(actual.count, sizeof(*points));
-
-	for (size_t i = 0; i < standard.count; i++)
-		boxes[i] = row_box_shadow(texts->matcher, coverage_at(texts, standard.lines[i]),
-					  line_at(&texts->standard, standard.lines[i]));
-	for (size_t i = 0; i < actual.count; i++)
-		points[i] =
-			row_point_shadow(texts->matcher, line_at(&texts->actual, actual.lines[i]));
-	pair_by_myers((struct attempt){ alignment, standard, actual, SIZE_MAX, 0, boxes, points });
-	free(boxes);
-	free(points);
-}
-
-static struct line_list list_lines(struct item_range range, struct arena *arena)
-{
-	const struct line_list list = { ARENA_ARRAY(arena, line_index, range.count), range.count };
-
-	for (size_t i = 0; i < range.count; i++)
-		list.lines[i] = (line_index)(range.first + i);
-	return list;
-}
-
-/* Find each standard line's candidate, and which actual lines of the part have any partner. */
-static const bool *find_candidates(struct alignment *alignment)
-{
-	const struct edit part = alignment->part;
-	bool *is_wanted = ARENA_ARRAY(alignment->scratch, bool, part.actual.count);
-	struct arena *arena = arena_new();
-	struct row_index *index = row_index_new(alignment->texts, part.actual, arena);
-	line_index found[SEARCH_BATCH];
-	const size_t patience = LEAST_PATIENCE + SHARED_PATIENCE / part.standard.count;
-	const struct row_search for_two = { NULL, found, 2, patience };
-	const struct row_search for_unseen = { row_set_new(index, arena), found, SEARCH_BATCH,
-					       patience };
-
-	alignment->candidates = no_lines(part.standard.count, alignment->scratch);
-	for (size_t i = 0; i < part.standard.count; i++) {
-		row_index_aim(index, part.standard.first + i);
-		size_t count = row_index_search(index, for_two);
-
-		if (count == 1) {
-			alignment->candidates[i] = found[0];
-			is_wanted[found[0] - part.actual.first] = true;
-		} else if (count > 1) {
-			alignment->candidates[i] = SEVERAL_LINES;
-			do {
-				count = row_index_search(index, for_unseen);
-				for (size_t j = 0; j < count; j++)
-					is_wanted[found[j] - part.actual.first] = true;
-			} while (count == SEARCH_BATCH);
-		}
-	}
-	arena_free(arena);
-	return is_wanted;
-}
-
-static void set_aside_strays(struct alignment *alignment, struct line_list *standard,
-			     struct line_list *actual)
-{
-	const bool *is_wanted = find_candidates(alignment);
-
-	standard->count = actual->count = 0;
-	for (size_t i = 0; i < alignment->part.standard.count; i++)
-		if (alignment->candidates[i] != NO_LINE)
-			standard->lines[standard->count++] = standard->lines[i];
-	for (size_t i = 0; i < alignment->part.actual.count; i++)
-		if (is_wanted[i])
-			actual->lines[actual->count++] = actual->lines[i];
-}
-
-/* Of the lines with one candidate, pair the most whose candidates rise as they do. */
-static void pair_anchors(const struct alignment *alignment, struct line_list standard)
-{
-	line_index *ends = no_lines(standard.count, alignment->scratch); /* of chains, by length */
-	line_index *before = no_lines(standard.count, alignment->scratch);
-	size_t longest = 0;
-
-	for (size_t i = 0; i < standard.count; i++) {
-		const line_index candidate = *candidate_of(alignment, standard.lines[i]);
-		size_t low = 0, high = longest;
-
-		if (candidate == SEVERAL_LINES)
-			continue;
-		while (low < high) {
-			const size_t middle = low + (high - low) / 2;
-
-			if (*candidate_of(alignment, standard.lines[ends[middle]]) < candidate)
-				low = middle + 1;
-			else
-				high = middle;
-		}
-		before[i] = low > 0 ? ends[low - 1] : NO_LINE;
-		ends[low] = (line_index)i;
-		longest = MAX(longest, low + 1);
-	}
-	for (line_index i = longest > 0 ? ends[longest - 1] : NO_LINE; i != NO_LINE; i = before[i])
-		alignment->partners[standard.lines[i]] =
-			*candidate_of(alignment, standard.lines[i]);
-}
-
-/* Only lines with several candidates can still be paired.  This uses the lists up. */
-static void pair_between_anchors(const struct alignment *alignment, struct line_list standard,
-				 struct line_list actual)
-{
-	for (size_t s = 0, a = 0; s < standard.count && a < actual.count; s++, a++) {
-		struct line_list standard_gap = { &standard.lines[s], 0 };
-		struct line_list actual_gap = { &actual.lines[a], 0 };
-
-		for (; s < standard.count && alignment->partners[standard.lines[s]] == NO_LINE; s++)
-			if (*candidate_of(alignment, standard.lines[s]) == SEVERAL_LINES)
-				standard_gap.lines[standard_gap.count++] = standard.lines[s];
-		const line_index anchor =
-			s < standard.count ? alignment->partners[standard.lines[s]] : NO_LINE;
-
-		for (; a < actual.count && actual.lines[a] < anchor; a++)
-			actual_gap.count++;
-		if (standard_gap.count > 0 && actual_gap.count > 0)
-			pair_at_any_cost(alignment, standard_gap, actual_gap);
-	}
-}
 
 /* Pair the lines that match at both ends, and return what lies between. */
 static struct edit pair_ends(line_index *partners, const struct texts *texts, struct edit part)
@@ -260,24 +24,52 @@ static struct edit pair_ends(line_index *partners, const struct texts *texts, st
 	return part;
 }
 
+/* The fewest lines at the start of `part` after which the sides are in step again. */
+static bool find_small_change(struct edit *change, const struct texts *texts, struct edit part)
+{
+	if (MIN(part.standard.count, part.actual.count) < SMALL_CHANGE + TELLING_RUN)
+		return false;
+	for (size_t lines = 1; lines <= SMALL_CHANGE; lines++)
+		for (size_t removed = 0; removed <= lines; removed++) {
+			*change = (struct edit){ { part.standard.first, removed },
+						 { part.actual.first, lines - removed } };
+			if (match_by_position(
+				    texts,
+				    (struct edit){ { range_end(change->standard), TELLING_RUN },
+						   { range_end(change->actual), TELLING_RUN } }))
+				return true;
+		}
+	return false;
+}
+
+/* Returns what is left from the first change that is not small. */
+static struct edit walk_over_small_changes(line_index *partners, const struct texts *texts,
+					   struct edit part)
+{
+	for (struct edit change; find_small_change(&change, texts, part);) {
+		if (MAX(change.standard.count, change.actual.count) > 1)
+			align_lines(partners, texts, change);
+		part.standard = (struct item_range){ range_end(change.standard),
+						     part.standard.count - change.standard.count };
+		part.actual = (struct item_range){ range_end(change.actual),
+						   part.actual.count - change.actual.count };
+		part = pair_ends(partners, texts, part);
+	}
+	return part;
+}
+
+static bool has_both_sides(struct edit part)
+{
+	return part.standard.count > 0 && part.actual.count > 0;
+}
+
 void align_lines(line_index *partners, const struct texts *texts, struct edit part)
 {
 	part = pair_ends(partners, texts, part);
-	if (part.standard.count == 0 || part.actual.count == 0)
+	if (!has_both_sides(part) || lcs_if_cheap(partners, texts, part))
 		return;
-	struct arena *scratch = arena_new();
-	struct alignment alignment = {
-		texts, partners, part, scratch, no_lines(part.standard.count, scratch), NULL
-	};
-	struct line_list standard = list_lines(part.standard, scratch);
-	struct line_list actual = list_lines(part.actual, scratch);
-
-	if (!pair_if_cheap(&alignment, standard, actual, FIRST_BUDGET)) {
-		set_aside_strays(&alignment, &standard, &actual);
-		if (!pair_if_cheap(&alignment, standard, actual, SECOND_BUDGET)) {
-			pair_anchors(&alignment, standard);
-			pair_between_anchors(&alignment, standard, actual);
-		}
-	}
-	arena_free(scratch);
+	if (part.standard.count >= WORTH_WALKING)
+		part = walk_over_small_changes(partners, texts, part);
+	if (has_both_sides(part))
+		lcs_by_index(partners, texts, part);
 }

@@ -79,8 +79,10 @@ def bench_numeric_failing(bench):
     block = count // 40
     kept = [line for index, line in enumerate(actual) if index // block % 8 != 3]
     moved = actual[:block] + actual[2 * block:] + actual[block:2 * block]
+    touched = [b"#" * (index % 100 == 99) + line for index, line in enumerate(actual)]
     words = [b"line %x of another kind\n" % bench.random.getrandbits(64) for _ in actual]
     for label, lines, removed, added in (("blocks deleted", kept, count - len(kept), 0),
+                                         ("1% changed", touched, count // 100, count // 100),
                                          ("a block moved", moved, block, block),
                                          ("reversed", actual[::-1], count - 1, count - 1),
                                          ("nothing in common", words, count, count)):

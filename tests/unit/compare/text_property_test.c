@@ -263,6 +263,32 @@ static void large_tables_show_only_the_rows_that_changed(void **state)
 	}
 }
 
+static void many_small_changes_show_as_just_those(void **state)
+{
+	const struct settings settings = { .absolute = "0.01" };
+	struct buffer standard = { 0 }, table = { 0 };
+	uint64_t seed = 6;
+	size_t changed = 0;
+
+	for (size_t row = 1; row < 27000; row++) {
+		const size_t fate = row % 9 ? random_below(&seed, 40) : SIZE_MAX;
+
+		if (fate != 0)
+			add_rows(&standard, row, row + 1, &seed);
+		if (fate == 2)
+			buffer_add_string(&table, "changed ");
+		if (fate != 1)
+			add_rows(&table, row, row + 1, &seed);
+		changed += (fate <= 2) + (fate == 2);
+	}
+	const char *actual = buffer_finish(&table, *state).ptr;
+	const struct difference difference =
+		difference_of(settings, buffer_finish(&standard, *state).ptr, actual, *state);
+
+	assert_int_equal(changed_lines(&difference), changed);
+	assert_patch_passes(settings, &difference, actual, *state);
+}
+
 /* Kuhn's algorithm, over every pair. */
 static bool augment(const struct texts *texts, size_t standard, line_index *owners, bool *is_seen)
 {
@@ -329,6 +355,7 @@ int main(void)
 		UNIT_TEST(the_index_finds_just_the_lines_that_match),
 		UNIT_TEST(diffs_are_shortest_and_their_patches_pass),
 		UNIT_TEST(large_tables_show_only_the_rows_that_changed),
+		UNIT_TEST(many_small_changes_show_as_just_those),
 		UNIT_TEST(unordered_pairing_is_the_largest),
 	};
 
