@@ -93,6 +93,8 @@ libttkit_a_SOURCES = \
 	src/compare/text/difference.h \
 	src/compare/text/fields.c \
 	src/compare/text/fields.h \
+	src/compare/text/lcs.c \
+	src/compare/text/lcs.h \
 	src/compare/text/line_match.c \
 	src/compare/text/line_match.h \
 	src/compare/text/notes.c \

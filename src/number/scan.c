@@ -10,7 +10,7 @@ static const bool starts_token[256] = {
 /* The byte at `at`, or a NUL beyond the end. */
 static char peek(const struct number_scanner *scanner, const char *at)
 {
-	return at < scanner->end ? *at : (char)0;
+	return (char)(at < scanner->end ? *at : '\0');
 }
 
 static bool is_letter(char byte, char lower)

@@ -101,8 +101,12 @@ static int match_with_groups(const struct job *job)
 {
 	struct filtered standard, actual;
 
-	if (filter_side(&standard, job, job->standard) < 0 ||
-	    filter_side(&actual, job, job->actual) < 0)
+	if (filter_side(&actual, job, job->actual) < 0)
+		return -1;
+	/* The streams have then been compared already, and nothing could be paired otherwise. */
+	if (has_foreign_groups(job) && actual.groups.len == 0)
+		return 0;
+	if (filter_side(&standard, job, job->standard) < 0)
 		return -1;
 	return match_tolerantly(&job->matcher, &standard, &actual, job->arena, job->err);
 }

@@ -279,7 +279,7 @@ static void many_small_changes_show_as_just_those(void **state)
 			buffer_add_string(&table, "changed ");
 		if (fate != 1)
 			add_rows(&table, row, row + 1, &seed);
-		changed += (fate <= 2) + (fate == 2);
+		changed += fate == 2 ? 2 : fate < 2;
 	}
 	const char *actual = buffer_finish(&table, *state).ptr;
 	const struct difference difference =
