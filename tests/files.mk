@@ -42,6 +42,7 @@ unit_tests = \
 
 program_tests = \
 	tests/e2e/binary_formats_test.py \
+	tests/e2e/case_lists_test.py \
 	tests/e2e/check_data_test.py \
 	tests/e2e/check_test.py \
 	tests/e2e/choose_test.py \

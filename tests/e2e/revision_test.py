@@ -23,7 +23,7 @@ class RevisionTest(ProgramTest):
     def setUp(self):
         super().setUp()
         self.git("init", "-q", "-b", "main")
-        self.write({"ttkit.ini": "[workflow]\nfiles = *.yml\n[revision]\nbuild = cp source program\n",
+        self.write({"ttkit.ini": "[revision]\nbuild = cp source program\n",
                     "tests.yml": WORKFLOW, ".gitattributes": "source export-ignore\n"})
         self.program()
         self.commit()
@@ -93,9 +93,9 @@ class RevisionTest(ProgramTest):
         self.assertIn("changed app:t/exitcode", output)
 
     def test_fails_on_wants_a_wrong_answer_from_the_old_code(self):
-        for old, status, words in (("41", 0, "fails on the old tree"), ("42", 1, "passes on the old"),
+        for old, status, words in (("41", 0, "fails on the old"), ("42", 1, "passes on the old"),
                                    ("", 2, "proves nothing")):
-            self.write({"source": f"#!/bin/sh\necho answer {old}\n", "tests.yml": "applications: []"})
+            self.write({"source": f"#!/bin/sh\necho answer {old}\n"})
             self.commit()
             self.program()
             self.write({"tests.yml": WORKFLOW})

@@ -126,8 +126,8 @@ class MisbehaviourTest(ScriptSuiteTest):
         child.send_signal(signal.SIGINT)
         self.assertEqual(child.wait(), 2)
         self.assertFalse(is_running(pid))
-        self.assertEqual([json.loads(line)["result"] for line in self.read("out.json").splitlines()],
-                         ["fail", "broken"])
+        rows = map(json.loads, self.read("out.json").splitlines())
+        self.assertEqual([row["result"] for row in rows], ["fail", "broken"])
         self.assertEqual(ElementTree.parse(self.folder / "out.xml").getroot().get("errors"), "2")
         self.call("ttapprove", "--all", status=None)
         self.assertEqual([self.read("a/stdout.app"), self.read("b/stdout.app")],

@@ -16,7 +16,8 @@ class SlurmTest(unittest.TestCase):
     def on_cluster(self, name, settings=""):
         tests = SOURCE / "tests"
         done = subprocess.run(
-            [tests / "slurm-local", sys.executable, tests / "e2e/run", tests / "e2e/cluster.py", name],
+            [tests / "slurm-local", sys.executable, tests / "e2e/run", tests / "e2e/cluster.py",
+             name],
             env={**os.environ, "TTKIT_BIN": str(BIN), "SLURM_LOCAL_CONF": settings},
             capture_output=True, text=True, check=False)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)

@@ -99,16 +99,15 @@ static void add_entry(struct loader *loader, const struct listed *listed, size_t
 	}
 }
 
-static bool is_listed(const struct listing *listing, const char *file)
+static bool is_listed(const struct listing *listing, const char *file, struct arena *arena)
 {
-	const size_t stem = strlen(file) - strlen(path_suffix(file));
+	const struct slice stem = { file, strlen(file) - strlen(path_suffix(file)) };
 
 	for (size_t i = 0; i < listing->len; i++) {
 		const struct listed *listed = &listing->items[i];
 
 		if (listed->files.len ? strings_contain(&listed->files, file) :
-					strcspn(listed->name, " \t") == stem &&
-						strncmp(listed->name, file, stem) == 0)
+					slice_is(stem, listed_stem(listed, arena)))
 			return true;
 	}
 	return false;
@@ -135,7 +134,7 @@ static int add_unlisted(struct listing *listing, const struct loader *loader, co
 	for (size_t i = 0; i < entries.len; i++) {
 		struct listed listed = { entries.items[i].name, IN_FILE(path), folder };
 
-		if (!is_model(loader, listed.name) || is_listed(listing, listed.name))
+		if (!is_model(loader, listed.name) || is_listed(listing, listed.name, arena))
 			continue;
 		strings_add(arena, &listed.files, listed.name);
 		VEC_PUSH(arena, listing, listed);

@@ -120,3 +120,8 @@ int listing_read(struct listing *out, const char *path, struct arena *arena, str
 	}
 	return 0;
 }
+
+const char *listed_stem(const struct listed *listed, struct arena *arena)
+{
+	return arena_string(arena, (struct slice){ listed->name, strcspn(listed->name, " \t") });
+}

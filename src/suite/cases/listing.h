@@ -26,4 +26,7 @@ struct listing {
 /* `path` is absolute.  A bad entry only gets a `problem`; a key that has no meaning, a warning. */
 int listing_read(struct listing *out, const char *path, struct arena *arena, struct error *err);
 
+/* The first word of the name: with a suffix, it is the model of an entry that has no files. */
+const char *listed_stem(const struct listed *listed, struct arena *arena);
+
 #endif

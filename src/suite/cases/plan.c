@@ -61,19 +61,18 @@ static int find_model(struct strings *names, const struct builder *builder, stru
 {
 	const struct listed *listed = builder->listed;
 	const struct strings *suffixes = &builder->target->suffixes;
-	const int len = (int)strcspn(listed->name, " \t");
+	const char *stem = listed_stem(listed, builder->arena);
 
 	for (size_t i = 0; i < suffixes->len; i++) {
-		const char *name = arena_printf(builder->arena, "%.*s%s", len, listed->name,
-						suffixes->items[i]);
+		const char *name = arena_printf(builder->arena, "%s%s", stem, suffixes->items[i]);
 
 		if (is_regular_file(path_join(builder->arena, listed->folder, name))) {
 			strings_add(builder->arena, names, name);
 			return 0;
 		}
 	}
-	return error_set(err, listed->at, "there is no model '%.*s' with a suffix among %s", len,
-			 listed->name, strings_join(builder->arena, suffixes, " "));
+	return error_set(err, listed->at, "there is no model '%s' with a suffix among %s", stem,
+			 strings_join(builder->arena, suffixes, " "));
 }
 
 static int find_files(struct builder *builder, struct error *err)

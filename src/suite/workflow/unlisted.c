@@ -2,6 +2,7 @@
 #include "base/escape.h"
 #include "base/path.h"
 #include "config/ini.h"
+#include "suite/cases/listing.h"
 #include "suite/search.h"
 #include "suite/workflow/plan.h"
 #include "suite/workflow/workflow.h"
@@ -16,6 +17,7 @@ struct excuse {
 struct census {
 	struct workflow_settings settings;
 	struct map named; /* a set of paths under the root */
+	struct map stems; /* likewise, less their suffixes */
 	struct strings covered; /* globs */
 	struct {
 		VEC_OF(struct excuse);
@@ -106,6 +108,29 @@ static int note_file(struct census *census, const struct suite_request *request,
 	return 0;
 }
 
+/* A case list names its files, or a model by the first word of the case's name. */
+static int note_list(struct census *census, const char *name)
+{
+	struct arena *arena = census->arena;
+	const char *root = census->settings.checks.root;
+	struct listing listing;
+
+	if (listing_read(&listing, path_join(arena, root, name), arena, census->err) < 0)
+		return -1;
+	note_path(census, name);
+	for (size_t i = 0; i < listing.len; i++) {
+		const struct listed *listed = &listing.items[i];
+
+		for (size_t j = 0; j < listed->files.len; j++)
+			note_path(census, path_join(arena, listed->folder, listed->files.items[j]));
+		if (listed->files.len == 0)
+			map_add(arena, &census->stems,
+				slice_of(path_join(arena, path_below(root, listed->folder),
+						   listed_stem(listed, arena))));
+	}
+	return 0;
+}
+
 /* The reason of the first excuse for `path`, or NULL.  All that match count as used. */
 static const char *excuse_for(struct census *census, const char *path)
 {
@@ -129,8 +154,9 @@ static int report(FILE *out, struct census *census, const struct strings *test_f
 
 	for (size_t i = 0; i < test_files->len; i++) {
 		const char *path = test_files->items[i];
+		const struct slice stem = { path, strlen(path) - strlen(path_suffix(path)) };
 
-		if (map_get(&census->named, slice_of(path)) ||
+		if (map_get(&census->named, slice_of(path)) || map_get(&census->stems, stem) ||
 		    matches_file_glob(&census->covered, path))
 			continue;
 		const char *reason = excuse_for(census, path);
@@ -167,6 +193,9 @@ static int take_census(FILE *out, struct census *census, const struct suite_requ
 	for (size_t i = 0; i < files.len; i++) {
 		if (workflow_file_is_wanted(request, files.items[i]) &&
 		    note_file(census, request, files.items[i]) < 0)
+			return -1;
+		if (strcmp(path_base(files.items[i]), LIST_NAME) == 0 &&
+		    note_list(census, files.items[i]) < 0)
 			return -1;
 		if (matches_file_glob(&globs, files.items[i]))
 			strings_add(census->arena, &test_files, files.items[i]);
