@@ -29,8 +29,19 @@ ttkit_read_LDADD = $(program_libs) $(CFITSIO_LIBS) $(HDF5_LIBS)
 
 EXTRA_DIST = README.md bootstrap src/README $(example_files) $(program_tests) $(test_files)
 
-# The examples keep their folders, and their scripts stay executable.
+zshdir = $(datadir)/zsh/site-functions
+dist_zsh_DATA = data/completions/_ttkit
+bashdir = $(datadir)/bash-completion/completions
+EXTRA_DIST += data/completions/ttkit.bash
+
+# Bash seeks a completion under each program's name.  The examples keep their folders, and their
+# scripts stay executable.
 install-data-local:
+	$(MKDIR_P) "$(DESTDIR)$(bashdir)"
+	for program in $(bin_PROGRAMS); do \
+		$(INSTALL_DATA) $(srcdir)/data/completions/ttkit.bash "$(DESTDIR)$(bashdir)/$$program" \
+			|| exit 1; \
+	done
 	for file in $(example_files); do \
 		target="$(DESTDIR)$(pkgdatadir)/$${file#data/}"; \
 		$(MKDIR_P) "$${target%/*}" || exit 1; \
@@ -39,6 +50,7 @@ install-data-local:
 	done
 
 uninstall-local:
+	for program in $(bin_PROGRAMS); do rm -f "$(DESTDIR)$(bashdir)/$$program"; done
 	for file in $(example_files); do rm -f "$(DESTDIR)$(pkgdatadir)/$${file#data/}"; done
 
 check_PROGRAMS = $(unit_tests)

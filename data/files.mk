@@ -26,6 +26,14 @@ example_files = \
 	data/examples/convergence/heat.c \
 	data/examples/convergence/heat.workflow.yml \
 	data/examples/convergence/ttkit.ini \
+	data/examples/recipes/CMakeLists.txt \
+	data/examples/recipes/Makefile.am \
+	data/examples/recipes/ci-job \
+	data/examples/recipes/compare \
+	data/examples/recipes/configure.ac \
+	data/examples/recipes/square \
+	data/examples/recipes/square.expected \
+	data/examples/recipes/square.in \
 	data/examples/simtools/ttkit.ini \
 	data/examples/simtools/ttkit/errors.txt \
 	data/examples/simtools/ttkit/exempt.txt \

@@ -11,5 +11,6 @@ dist_man_MANS = \
 	man/ttkit-rules.5 \
 	man/ttkit-suites.5 \
 	man/ttkit-workflow.5 \
+	man/ttkit.7 \
 	man/ttkit.ini.5 \
 	man/ttrun.1

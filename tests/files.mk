@@ -50,6 +50,7 @@ program_tests = \
 	tests/e2e/folders_test.py \
 	tests/e2e/invariants_test.py \
 	tests/e2e/manual_test.py \
+	tests/e2e/recipes_test.py \
 	tests/e2e/revision_test.py \
 	tests/e2e/run_test.py \
 	tests/e2e/slurm_test.py \
@@ -64,6 +65,7 @@ program_tests = \
 	tests/e2e/workflow_test.py
 
 test_files = \
+	tests/install \
 	tests/slurm-local \
 	tests/bench/measure.py \
 	tests/bench/run \

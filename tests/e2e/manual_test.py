@@ -46,8 +46,8 @@ def pattern_of(expected):
 
 class ManualTest(ProgramTest):
     def follow(self, steps):
-        shutil.rmtree(self.folder)
-        self.folder.mkdir()
+        shutil.rmtree(self.home)
+        self.folder.mkdir(parents=True)
         script = "exec 2>&1\n" + "".join(
             f'{command}status=$?; echo "{MARK}"; (exit $status)\n' for command, _ in steps)
         outputs = self.call("bash", "-c", script, status=None).stdout.split(f"{MARK}\n")

@@ -6,7 +6,7 @@
 #include "table/json.h"
 #include "validate/workflow/validator.h"
 
-enum { EXIT_FAILED = 1, EXIT_SKIPPED = 77, LONGEST_OUTPUT = 8000 };
+enum { EXIT_FAILED = 1, LONGEST_OUTPUT = 8000 };
 
 static int write_json(const char **path, const struct tree *tree, const char *name,
 		      struct trial *trial, struct error *err)
@@ -62,7 +62,7 @@ static void report(const struct validation *validation, const struct outcome *ou
 	struct finding *finding;
 
 	output = trim((struct slice){ output.ptr, MIN(output.len, LONGEST_OUTPUT) });
-	if (status == EXIT_FAILED || status == EXIT_SKIPPED) {
+	if (status == EXIT_FAILED || status == STATUS_SKIP) {
 		if (!slice_next_line(&output, &first_line))
 			first_line = slice_of(status == EXIT_FAILED ? "not valid" : "not checked");
 		finding = trial_find(trial, status == EXIT_FAILED ? VERDICT_FAIL : VERDICT_SKIP,
