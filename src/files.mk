@@ -246,6 +246,7 @@ libttkit_a_SOURCES = \
 	src/regex/subject.h \
 	src/regex/template.c \
 	src/regex/template.h \
+	src/regex/traits.c \
 	src/regex/tree.h \
 	src/report/batch_junit.c \
 	src/report/batch_junit.h \

@@ -7,7 +7,7 @@
 #include "filter/pipeline.h"
 
 static const struct filter_tuning usual_tuning = { .block_size = 256 * 1024,
-						   .uses_prefilter = true };
+						   .takes_shortcuts = true };
 
 static void filter_release(void *object)
 {
@@ -30,7 +30,7 @@ int filter_compile_tuned(struct filter **out, const struct filter_spec *spec,
 	for (size_t i = 0; i < STAGE_COUNT; i++) {
 		struct stage *stage = &filter->stages[i];
 
-		if (stage_compile(stage, texts[i], i == UNORDERED, tuning.uses_prefilter, arena,
+		if (stage_compile(stage, texts[i], i == UNORDERED, tuning.takes_shortcuts, arena,
 				  err) < 0)
 			return -1;
 		for (size_t j = 0; j < stage->len && !filter->path_arena; j++)

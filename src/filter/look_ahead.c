@@ -42,7 +42,7 @@ static int look_through(struct look_ahead *look, struct slice block, struct erro
 	struct line_finder *finder = &look->finder;
 	struct slice line;
 
-	for (line_finder_start(finder, block);;) {
+	for (line_finder_start(finder, block, false);;) {
 		if (!look->needs_every_line)
 			line_finder_skip(finder);
 		if (!line_finder_next(finder, &line))

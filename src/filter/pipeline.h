@@ -11,7 +11,7 @@ enum { RUN_DEPENDENT, UNORDERED, STAGE_COUNT };
 struct filter_tuning {
 	size_t block_size;
 	unsigned threads; /* 0 for as many as are of use */
-	bool uses_prefilter;
+	bool takes_shortcuts;
 };
 
 struct filter {

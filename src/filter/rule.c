@@ -47,9 +47,13 @@ static int parse_range(struct rule *rule, const char *divider, struct arena *are
 
 static void compile_template(struct rule *rule, struct arena *arena)
 {
-	if (rule->replacement.ptr && !rule->word.number && !rule->is_range && rule->start.pattern)
-		rule->template = template_compile(rule->start.pattern, rule->replacement.ptr,
-						  rule->source.at, arena);
+	if (!rule->replacement.ptr || rule->word.number || rule->is_range || !rule->start.pattern)
+		return;
+	rule->template = template_compile(rule->start.pattern, rule->replacement.ptr,
+					  rule->source.at, arena);
+	rule->hits_if_replaced = rule->start.kind != SELECT_MATCH && !rule_spans_lines(rule) &&
+				 template_is_sound(rule->template) &&
+				 regex_ignores_final_newline(rule->start.pattern);
 }
 
 int rule_parse(struct rule *out, const struct rule_text *source, struct arena *arena,

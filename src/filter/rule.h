@@ -15,6 +15,8 @@ struct rule {
 	struct word_choice word; /* its number is 0 if the rule has no WORD */
 	struct slice replacement; /* NULL if it has no REPLACE */
 	const struct regex_template *template; /* for a REPLACE of what a pattern matches */
+	bool hits_if_replaced; /* replacing tells whether a line is a hit; it need not be tested
+				  first */
 	size_t later_lines, previous_lines; /* that go with a hit */
 };
 

@@ -12,7 +12,7 @@ static void seek_selector(struct sought *sought, size_t *count, const struct sel
 }
 
 /* A sandbox path is sought without its test path, so the prefilter serves every test. */
-static void build_prefilter(struct stage *stage, bool uses_prefilter, struct arena *arena)
+static void build_prefilter(struct stage *stage, struct arena *arena)
 {
 	struct sought *sought = ARENA_ARRAY(arena, struct sought, 2 * stage->len);
 	size_t count = 0;
@@ -22,7 +22,7 @@ static void build_prefilter(struct stage *stage, bool uses_prefilter, struct are
 	for (size_t i = 0; i < stage->len; i++) {
 		const struct rule *rule = &stage->items[i];
 
-		if (!uses_prefilter) {
+		if (!stage->takes_shortcuts) {
 			bit_set(stage->unsought, i);
 			continue;
 		}
@@ -34,9 +34,9 @@ static void build_prefilter(struct stage *stage, bool uses_prefilter, struct are
 }
 
 int stage_compile(struct stage *out, const struct rule_texts *texts, bool collects,
-		  bool uses_prefilter, struct arena *arena, struct error *err)
+		  bool takes_shortcuts, struct arena *arena, struct error *err)
 {
-	*out = (struct stage){ .collects = collects };
+	*out = (struct stage){ .collects = collects, .takes_shortcuts = takes_shortcuts };
 	VEC_RESERVE(arena, out, texts->len);
 	for (size_t i = 0; i < texts->len; i++) {
 		if (!*texts->items[i].text)
@@ -51,7 +51,7 @@ int stage_compile(struct stage *out, const struct rule_texts *texts, bool collec
 				   rule->start.kind == SELECT_MATCH;
 		out->reach_back = MAX(out->reach_back, rule->previous_lines);
 	}
-	build_prefilter(out, uses_prefilter, arena);
+	build_prefilter(out, arena);
 	return 0;
 }
 
@@ -73,15 +73,22 @@ static void find_next(struct line_finder *finder)
 		finder->found = slice_skip(finder->rest, finder->rest.len);
 }
 
-void line_finder_start(struct line_finder *finder, struct slice block)
+void line_finder_start(struct line_finder *finder, struct slice block, bool suspects_all)
 {
 	finder->rest = block;
+	finder->suspects_all = suspects_all;
+	if (suspects_all) {
+		finder->suspects[0] = ((uint64_t)1 << finder->stage->len) - 1;
+		return;
+	}
 	prefilter_start(finder->scan, block);
 	find_next(finder);
 }
 
 struct slice line_finder_skip(struct line_finder *finder)
 {
+	if (finder->suspects_all)
+		return (struct slice){ finder->rest.ptr, 0 };
 	const struct slice skipped = slice_between(finder->rest.ptr, finder->found.ptr);
 
 	finder->rest = slice_skip(finder->rest, skipped.len);
@@ -94,9 +101,11 @@ bool line_finder_next(struct line_finder *finder, struct slice *line)
 {
 	if (finder->rest.len == 0)
 		return false;
+	finder->number++;
+	if (finder->suspects_all)
+		return slice_next_line(&finder->rest, line);
 	const bool is_found = finder->rest.ptr == finder->found.ptr;
 
-	finder->number++;
 	for (size_t i = 0; i < finder->stage->set_words; i++) {
 		finder->suspects[i] = is_found ? finder->found_rules[i] : 0;
 		finder->found_rules[i] ^= finder->suspects[i];

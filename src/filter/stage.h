@@ -11,6 +11,7 @@
 struct stage {
 	VEC_OF(struct rule);
 	bool collects; /* it is the unordered stage */
+	bool takes_shortcuts;
 	const struct prefilter *prefilter;
 
 	/* A set of rules is so many words, with a bit for each rule. */
@@ -22,9 +23,9 @@ struct stage {
 	size_t reach_back; /* the greatest PREVLINES */
 };
 
-/* Empty rules are left out.  Without `uses_prefilter`, every rule is tried on every line. */
+/* Empty rules are left out.  Without `takes_shortcuts`, every rule is tested on every line. */
 int stage_compile(struct stage *out, const struct rule_texts *texts, bool collects,
-		  bool uses_prefilter, struct arena *arena, struct error *err);
+		  bool takes_shortcuts, struct arena *arena, struct error *err);
 
 /* For each range, the number of the last line that it applies to, or 0 if there is none. */
 int stage_look_ahead(size_t *last_lines, const struct stage *stage, struct slice text,
@@ -57,13 +58,15 @@ struct line_finder {
 	struct slice found; /* the prefilter's next line; empty at the end of the block if none */
 	uint64_t *found_rules;
 	uint64_t *suspects; /* the rules that the prefilter found in the line last given */
-	bool counts_lines;
+	bool counts_lines, suspects_all;
 	size_t number; /* of that line */
 };
 
 struct line_finder line_finder_new(const struct stage *stage, bool counts_lines,
 				   struct arena *arena);
-void line_finder_start(struct line_finder *finder, struct slice block);
+
+/* With `suspects_all`, which is for under 64 rules, every line is found, and for every rule. */
+void line_finder_start(struct line_finder *finder, struct slice block, bool suspects_all);
 
 /* Pass, and give, all the lines before the next that the prefilter found. */
 struct slice line_finder_skip(struct line_finder *finder);

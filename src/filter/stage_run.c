@@ -8,6 +8,9 @@
 /* After a rewrite, it is quicker to try this many rules than to ask the prefilter again. */
 enum { FEW_RULES = 3 };
 
+/* Where the prefilter finds most of a block, one or two rules do without it for some blocks. */
+enum { DIRECT_RULES = 2, DIRECT_BLOCKS = 15 };
+
 struct rule_state {
 	size_t owed; /* lines still to cut; for a range, 1 while it is open */
 	size_t start_matches, end_matches;
@@ -20,6 +23,7 @@ struct stage_run {
 	struct prefilter_scan *rescan; /* for rewritten lines; made when first needed */
 	struct rule_state *states;
 	uint64_t *unsought, *busy; /* sets of rules */
+	size_t direct_blocks; /* still to come */
 	struct buffer normal;
 	struct buffer edits[2]; /* each rewrite reads one and writes the other */
 	struct output output;
@@ -134,6 +138,15 @@ static int cut(struct stage_run *run, const struct rule *rule, struct line *line
 	return accept_edit(run, rule, line, edit);
 }
 
+static int replace(struct stage_run *run, const struct rule *rule, struct line *line, bool is_hit,
+		   struct error *err)
+{
+	struct buffer *edit = fresh_edit(run, line);
+	const int found = rule_replace(rule, line->text, edit, err);
+
+	return found < 0 || (found == 0 && !is_hit) ? found : accept_edit(run, rule, line, edit);
+}
+
 static void remove_previous(struct stage_run *run, const struct rule *rule, size_t number)
 {
 	const size_t least = number - MIN(number, rule->previous_lines);
@@ -160,6 +173,9 @@ static int offer_to_plain(struct stage_run *run, size_t index, struct line *line
 		bit_clear(run->unsought, index);
 	if (line->is_dropped && !rule_spans_lines(rule))
 		return 0;
+	if (rule->hits_if_replaced && run->setup.stage->takes_shortcuts &&
+	    !slice_ends_with(line->text, "\n\n"))
+		return replace(run, rule, line, false, err);
 	const int hit =
 		selector_hits(&rule->start, line->text, line->number, &state->start_matches, err);
 
@@ -171,10 +187,7 @@ static int offer_to_plain(struct stage_run *run, size_t index, struct line *line
 		remove_previous(run, rule, line->number);
 	if (line->is_dropped || rule->word.number || !rule->replacement.ptr)
 		return cut(run, rule, line);
-	struct buffer *edit = fresh_edit(run, line);
-
-	return rule_replace(rule, line->text, edit, err) < 0 ? -1 :
-							       accept_edit(run, rule, line, edit);
+	return replace(run, rule, line, true, err);
 }
 
 /* Without `may_hit`, the range is open and the line is known not to end it. */
@@ -282,14 +295,17 @@ static bool needs_every_line(const struct stage_run *run)
 int stage_feed(struct stage_run *run, struct block block, struct slice *out, struct error *err)
 {
 	const struct slice text = with_plain_line_ends(block.text, &run->normal);
+	const struct stage *stage = run->setup.stage;
 	struct line_finder *finder = &run->finder;
+	size_t skipped = 0;
 
 	output_begin(&run->output);
-	for (line_finder_start(finder, text);;) {
+	for (line_finder_start(finder, text, run->direct_blocks > 0);;) {
 		struct slice next;
 
 		if (!needs_every_line(run)) {
 			next = line_finder_skip(finder);
+			skipped += next.len;
 			output_keep(&run->output, next, finder->number);
 		}
 		if (!line_finder_next(finder, &next))
@@ -300,6 +316,10 @@ int stage_feed(struct stage_run *run, struct block block, struct slice *out, str
 			return -1;
 		dispose(run, &line, next.len == text.len);
 	}
+	if (run->direct_blocks > 0)
+		run->direct_blocks--;
+	else if (stage->len <= DIRECT_RULES && !stage->has_memory && skipped < text.len / 4)
+		run->direct_blocks = DIRECT_BLOCKS;
 	*out = output_take(&run->output, finder->number, block.is_last);
 	return 0;
 }

@@ -37,6 +37,7 @@ static struct node *new_node(struct parser *parser, enum node_kind kind)
 
 	node->kind = kind;
 	node->ignores_case = parser->flags & FLAG_IGNORE_CASE;
+	node->matches_newline = parser->flags & FLAG_DOT_ALL;
 	if (kind == NODE_CHARACTER || kind == NODE_CLASS || kind == NODE_DOT)
 		node->width = (struct width){ 1, 1 };
 	return node;
@@ -445,10 +446,16 @@ enum tree_outcome tree_parse(struct tree *out, const char *pattern, const char *
 		scan_refuse(&parser.scan, "a ')' closes nothing");
 	if (parser.highest_condition >= parser.groups.len)
 		referred_group(&parser, parser.highest_condition);
-	*out = (struct tree){ root, parser.names, parser.flags & FLAG_ASCII, parser.has_look_ahead,
-			      !parser.scan.met_non_ascii };
+	*out = (struct tree){
+		.root = root,
+		.names = parser.names,
+		.has_ascii_flag = parser.flags & FLAG_ASCII,
+		.is_multiline = parser.flags & FLAG_MULTILINE,
+		.has_look_ahead = parser.has_look_ahead,
+		.names_only_ascii = !parser.scan.met_non_ascii,
+	};
 	*cause = parser.scan.refusal ? parser.scan.refusal : parser.scan.unsupported;
-	return !*cause				 ? TREE_PARSED :
-	       *cause == parser.scan.unsupported ? TREE_UNSUPPORTED :
-						   TREE_REFUSED;
+	if (!*cause)
+		return TREE_PARSED;
+	return *cause == parser.scan.unsupported ? TREE_UNSUPPORTED : TREE_REFUSED;
 }

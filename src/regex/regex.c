@@ -14,6 +14,7 @@ struct regex {
 	struct program_code *general; /* NULL for a literal */
 	struct program_code *for_ascii; /* a faster one, or NULL */
 	size_t group_count; /* the whole match included */
+	bool matches_only_at_start;
 };
 
 /* What to do with the matches.  With no `found`, it is enough to know that there is one. */
@@ -77,6 +78,7 @@ static int compile_python(struct regex *regex, enum regex_anchor anchor, bool ma
 	if (outcome != TREE_PARSED)
 		return bad_regex(regex, cause, err);
 	regex->tree = tree;
+	regex->matches_only_at_start = tree_matches_only_at_start(&tree);
 	regex->general = translate(&tree, anchor, false, arena);
 	if (tree.names_only_ascii)
 		regex->for_ascii = translate(&tree, anchor, true, arena);
@@ -127,6 +129,13 @@ int regex_compile_bytes(const struct regex **out, const char *pcre2_pattern, con
 bool regex_is_literal(const struct regex *regex)
 {
 	return !regex->general;
+}
+
+bool regex_ignores_final_newline(const struct regex *regex)
+{
+	if (regex_is_literal(regex))
+		return !strchr(regex->pattern.ptr, '\n');
+	return regex->tree.root && tree_ignores_final_newline(&regex->tree);
 }
 
 size_t regex_group_count(const struct regex *regex)
@@ -239,7 +248,8 @@ static int visit_matches(const struct regex *regex, struct program_code *program
 		start = workspace->offsets[1];
 		options = start == workspace->offsets[0] ? PCRE2_NOTEMPTY_ATSTART : 0;
 		read_groups(workspace, regex->group_count, (size_t)set_count, text, subject);
-		if (!visitor.found(visitor.context, workspace->groups))
+		if (!visitor.found(visitor.context, workspace->groups) ||
+		    (regex->matches_only_at_start && start > 0))
 			return 1;
 	}
 }

@@ -36,6 +36,9 @@ int regex_compile_bytes(const struct regex **out, const char *pcre2_pattern, con
 
 bool regex_is_literal(const struct regex *regex);
 
+/* True only if one LF at the end of a text never decides whether it holds a match. */
+bool regex_ignores_final_newline(const struct regex *regex);
+
 /* How many groups there are, not counting the whole match. */
 size_t regex_group_count(const struct regex *regex);
 

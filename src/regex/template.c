@@ -84,6 +84,11 @@ const struct regex_template *template_compile(const struct regex *regex, const c
 	return template;
 }
 
+bool template_is_sound(const struct regex_template *template)
+{
+	return !template->fault;
+}
+
 struct replacing {
 	const struct regex_template *template;
 	const char *copied_to;

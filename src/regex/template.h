@@ -12,6 +12,8 @@ struct regex_template;
 const struct regex_template *template_compile(const struct regex *regex, const char *text,
 					      struct location at, struct arena *arena);
 
+bool template_is_sound(const struct regex_template *template);
+
 /* Append `text` to `out` with every match replaced.  Returns 1 if there was one, 0, or -1. */
 int template_replace(const struct regex_template *template, struct slice text, struct buffer *out,
 		     struct error *err);

@@ -39,6 +39,7 @@ struct node {
 	struct node *child, *next; /* its first part, and the next part of its parent */
 	struct width width;
 	bool ignores_case;
+	bool matches_newline; /* a dot */
 	bool is_negated; /* a class or a look */
 	uint32_t code; /* a character */
 	struct {
@@ -54,6 +55,7 @@ struct tree {
 	const struct node *root;
 	struct strings names; /* for each group from 0, NULL if it has none */
 	bool has_ascii_flag; /* (?a) */
+	bool is_multiline; /* (?m) */
 	bool has_look_ahead;
 	bool names_only_ascii; /* no character above U+007F is written in it */
 };
@@ -64,6 +66,11 @@ enum tree_outcome { TREE_PARSED, TREE_REFUSED, TREE_UNSUPPORTED };
 /* `cause` is set unless the pattern was parsed. */
 enum tree_outcome tree_parse(struct tree *out, const char *pattern, const char **cause,
 			     struct arena *arena);
+
+/* These are true only where that is sure.  The second means that a text which does not end in LF
+ * has a match just if it has one with an LF added. */
+bool tree_matches_only_at_start(const struct tree *tree);
+bool tree_ignores_final_newline(const struct tree *tree);
 
 /* With `for_ascii`, which needs `names_only_ascii`, the result is good only for ASCII text, and
  * compiles without PCRE2_UTF. */

@@ -18,9 +18,10 @@ static const struct filter_tuning plain = { .block_size = SIZE_MAX, .threads = 1
 
 static const char *random_rule(uint64_t *seed, bool has_memory, struct arena *arena)
 {
-	static const char *const patterns[] = { "ab",	"Xy",	   "^c", "b$",	    "\\d+",
-						"a c",	"(?i)xY:", "^$", "[ab]{3}", "\xc3\xa9",
-						"1|::", "\\s$",	   "new" };
+	static const char *const patterns[] = { "ab",	 "Xy",	    "^c",     "b$",	 "\\d+",
+						"a c",	 "(?i)xY:", "^$",     "[ab]{3}", "\xc3\xa9",
+						"1|::",	 "\\s$",    "new",    "b\\Z",	 "(?s)b.",
+						"c[^a]", "1\\n",    "(?m)^a", "b*" };
 	static const char *const edits[] = { "",
 					     "",
 					     "{WORD 2}",
@@ -28,6 +29,7 @@ static const char *random_rule(uint64_t *seed, bool has_memory, struct arena *ar
 					     "{WORD 1}{REPLACE new}",
 					     "{REPLACE new}",
 					     "{REPLACE }",
+					     "{REPLACE b\\n}",
 					     "{REPLACE Xy\\nab\\r}" };
 	static const char *const spans[] = { "{LINES 3}", "{PREVLINES 1}", "{PREVLINES 5}",
 					     "{MATCH 2}", "{LINE 4}",	   "" };
@@ -88,7 +90,7 @@ static void for_each_sample(void (*check)(const struct sample *sample), uint64_t
 		const struct filter_spec spec = random_spec(&seed, arena);
 		struct sample sample = { random_text(&seed, arena), .arena = arena };
 		struct filter_tuning tuning = { 1 + random_below(&seed, 150),
-						.uses_prefilter = true };
+						.takes_shortcuts = true };
 		struct filter *twin;
 		struct error err;
 

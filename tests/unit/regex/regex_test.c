@@ -164,6 +164,10 @@ static void replacing_follows_re_sub(void **state)
 	static const struct {
 		const char *pattern, *template, *text, *result;
 	} cases[] = {
+		{ "^a*", "-", "aab", "-b" },
+		{ "^a*?", "-", "ab", "--b" },
+		{ "(?m)^a", "-", "a\na", "-\n-" },
+		{ "^a|b", "-", "abb", "---" },
 		{ "x*", "-", "axxb", "-a--b-" },
 		{ "", "\\1", "\xc3\xa9\xff", "\\1\xc3\xa9\\1\xff\\1" },
 		{ "(a)|(?P<n>b)", "[\\1\\g<n>\\g<0>]", "ab", "[aa][bb]" },

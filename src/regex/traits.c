@@ -1,0 +1,44 @@
+/* What a tree shows about its matches, so that some searches can be left out. */
+#include "regex/tree.h"
+
+bool tree_matches_only_at_start(const struct tree *tree)
+{
+	const struct node *top = tree->root->child;
+	const struct node *first = top->kind == NODE_SEQUENCE ? top->child : NULL;
+
+	return first && first->kind == NODE_ANCHOR &&
+	       (strcmp(first->syntax, "\\A") == 0 ||
+		(strcmp(first->syntax, "^") == 0 && !tree->is_multiline));
+}
+
+static bool class_has_newline(const struct node *node)
+{
+	bool has = false;
+
+	for (size_t i = 0; i < node->class.len; i++) {
+		const struct class_item *item = &node->class.items[i];
+
+		has |= item->category ? strchr("DsW", item->category) != NULL :
+					item->first <= '\n' && item->last >= '\n';
+	}
+	return has != node->is_negated;
+}
+
+static bool can_see_newline(const struct node *node)
+{
+	if ((node->kind == NODE_CHARACTER && node->code == '\n') ||
+	    (node->kind == NODE_CLASS && class_has_newline(node)) ||
+	    (node->kind == NODE_DOT && node->matches_newline) ||
+	    (node->kind == NODE_ANCHOR && strcmp(node->syntax, "\\z") == 0))
+		return true;
+	for (const struct node *part = node->child; part; part = part->next)
+		if (can_see_newline(part))
+			return true;
+	return false;
+}
+
+/* An empty match could lie after the LF. */
+bool tree_ignores_final_newline(const struct tree *tree)
+{
+	return tree->root->width.min > 0 && !can_see_newline(tree->root);
+}
