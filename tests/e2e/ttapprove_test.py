@@ -88,7 +88,8 @@ class Choosing(ApprovalTest):
     def test_a_removed_test_is_not_brought_back(self):
         self.failing_suite({"a": (None, "new\n"), "b": ("old\n", "new\n")})
         shutil.rmtree(self.folder / "a")
-        self.approve("--all")
+        shutil.rmtree(self.folder / "b")
+        self.assertEqual(self.approve("--all").stderr, "")
         self.assertFalse((self.folder / "a").exists())
 
     def test_a_run_from_another_machine_is_approved_in_this_checkout(self):

@@ -24,15 +24,20 @@ static struct strings likely_roots(const struct results_source *source, struct a
 	return roots;
 }
 
-/* A TextTest test is its folder.  Once that is deleted or renamed, its last result means nothing.
- */
+/* Once a test's folder is deleted or renamed, its last result means nothing.  Only outside TextTest
+ * suites can a new standard need a folder that is not there yet. */
 static bool is_of_removed_test(const struct result *result, struct arena *arena)
 {
-	const char *destination =
-		result->outputs.len ? result->outputs.items[0]->destination : NULL;
+	const bool is_texttest = strcmp(result->format, texttest_format.name) == 0;
 
-	return destination && strcmp(result->format, texttest_format.name) == 0 &&
-	       !is_folder(path_folder(arena, destination));
+	for (size_t i = 0; i < result->outputs.len; i++) {
+		const struct output *output = result->outputs.items[i];
+
+		if (!output->destination || (!output->standard && !is_texttest) ||
+		    is_folder(path_folder(arena, output->destination)))
+			return false;
+	}
+	return result->outputs.len > 0;
 }
 
 static int load_latest(struct results *out, const char **root, const struct strings *roots,
