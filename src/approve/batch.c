@@ -169,10 +169,9 @@ void batch_note_partials(struct batch *batch)
 	}
 }
 
-/* Threads each take every `step`th file. */
 struct shares {
 	const struct batch *batch;
-	size_t step;
+	size_t count; /* of threads */
 	char **failures; /* of each file: a message on the heap, or NULL */
 };
 
@@ -188,16 +187,25 @@ static int change_file(const struct planned_file *file, struct arena *arena, str
 	return file_replace(file->path, file->content, err);
 }
 
-static void write_share(void *context, size_t first)
+/* One thread makes all the new files, since file_replace() must set the umask to read it. */
+static size_t share_of(const struct shares *shares, size_t index)
+{
+	const enum approval_effect effect = shares->batch->files.items[index]->effect;
+
+	return effect == APPROVAL_CREATED || effect == APPROVAL_HIDDEN ? 0 : index % shares->count;
+}
+
+static void write_share(void *context, size_t share)
 {
 	const struct shares *shares = context;
 	struct arena *arena = arena_new();
 	struct error err;
 
-	for (size_t i = first; i < shares->batch->files.len; i += shares->step) {
+	for (size_t i = 0; i < shares->batch->files.len; i++) {
 		const struct planned_file *file = shares->batch->files.items[i];
 
-		if (!file->refusal && change_file(file, arena, &err) < 0)
+		if (share_of(shares, i) == share && !file->refusal &&
+		    change_file(file, arena, &err) < 0)
 			shares->failures[i] = xstrdup(err.message);
 	}
 	arena_free(arena);
@@ -208,8 +216,8 @@ void batch_write(struct batch *batch)
 	char **failures = ARENA_ARRAY(batch->arena, char *, batch->files.len);
 	struct shares shares = { batch, MIN(batch->files.len, MOST_WRITERS), failures };
 
-	if (shares.step > 0)
-		run_in_parallel(write_share, &shares, shares.step);
+	if (shares.count > 0)
+		run_in_parallel(write_share, &shares, shares.count);
 	for (size_t i = 0; i < batch->files.len; i++) {
 		if (failures[i])
 			batch->files.items[i]->refusal = arena_strdup(batch->arena, failures[i]);
