@@ -35,7 +35,8 @@ class RecipeTest(ScriptSuiteTest):
         self.call("cmake", "-B", "build")
         self.call("ctest", cwd="build")
         self.break_program()
-        self.assertIn("+3.0", self.call("ctest", "--output-on-failure", cwd="build", status=8).stdout)
+        done = self.call("ctest", "--output-on-failure", cwd="build", status=8)
+        self.assertIn("+3.0", done.stdout)
 
     def test_a_ci_job_publishes_a_report_and_a_patch_that_approves(self):
         self.suite({"t": "echo changed"}, folder="tests")
@@ -60,9 +61,9 @@ class CompletionTest(ScriptSuiteTest):
         self.suite({"first": "echo ok", "other": ""})
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)
-        with subprocess.Popen(["zsh", "-f", "-i"], cwd=self.folder, env={**self.env, "TERM": "vt100"},
-                              stdin=theirs, stdout=theirs, stderr=theirs,
-                              start_new_session=True) as shell:
+        self.env["TERM"] = "vt100"
+        with subprocess.Popen(["zsh", "-f", "-i"], cwd=self.folder, env=self.env, stdin=theirs,
+                              stdout=theirs, stderr=theirs, start_new_session=True) as shell:
             os.close(theirs)
             os.write(ours, f"fpath=({COMPLETIONS} $fpath); autoload compinit; compinit -u -D\n"
                            "ttrun --id app:f\t--jso\tout.json; exit\n".encode())
