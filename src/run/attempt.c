@@ -1,11 +1,9 @@
 #include "run/attempt.h"
 
-#include "base/folder.h"
 #include "base/machine.h"
 #include "base/path.h"
 #include "process/supervise.h"
 #include "run/explain.h"
-#include "run/sandbox.h"
 #include "run/steps.h"
 
 /* Seconds for a program's children to finish writing, once it has ended. */
@@ -82,7 +80,7 @@ static void judge(struct trial *trial)
 	trial->result.verdict = trial_verdict(trial);
 }
 
-static void attempt(struct trial *trial, struct echo *echo)
+static void attempt(struct trial *trial, const struct workshop *shop)
 {
 	const struct test_case *test = trial->test;
 	struct error err;
@@ -92,17 +90,18 @@ static void attempt(struct trial *trial, struct echo *echo)
 	} else if (test->skip_reason) {
 		trial_find(trial, VERDICT_SKIP, "%s", test->skip_reason);
 	} else if (test->make_plan(trial, &err) < 0 ||
-		   (trial->sandbox && sandbox_make(trial, &err) < 0)) {
+		   (trial->sandbox && sandbox_make(trial, shop->spare, &err) < 0)) {
 		trial_find(trial, VERDICT_BROKEN, "%s", err.message);
 	} else {
 		trial->result.sandbox = trial->sandbox;
-		carry_out(trial, echo);
+		carry_out(trial, shop->echo);
 	}
 	judge(trial);
 }
 
-static void finish(struct trial *trial, const struct run_options *options)
+static void finish(struct trial *trial, const struct workshop *shop)
 {
+	const struct run_options *options = shop->options;
 	struct result *result = &trial->result;
 	struct error ignored;
 
@@ -111,7 +110,7 @@ static void finish(struct trial *trial, const struct run_options *options)
 	result->attempts = trial->attempt;
 	trial_explain(trial);
 	if (result->sandbox && result->verdict <= VERDICT_SKIP && !options->keep_sandboxes &&
-	    !options->context.keeps_all && tree_remove(result->sandbox, &ignored) == 0)
+	    !options->context.keeps_all && sandbox_retire(trial, shop->spare, &ignored) == 0)
 		result->sandbox = NULL;
 }
 
@@ -135,7 +134,7 @@ const struct result *case_run(const struct workshop *shop, const struct test_cas
 			.members = members,
 			.comparer = shop->comparer,
 		};
-		attempt(trial, shop->echo);
+		attempt(trial, shop);
 		if (stop_requests() > 0 ||
 		    (!trial->wants_rerun &&
 		     (trial->result.verdict != VERDICT_FAIL || retries-- == 0)))
@@ -143,6 +142,6 @@ const struct result *case_run(const struct workshop *shop, const struct test_cas
 	}
 	trial->result.is_flaky = trial->attempt > 1 && trial->result.verdict == VERDICT_PASS;
 	trial->result.seconds = clock_seconds() - started;
-	finish(trial, shop->options);
+	finish(trial, shop);
 	return &trial->result;
 }

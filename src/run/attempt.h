@@ -4,11 +4,13 @@
 
 #include "run/echo.h"
 #include "run/run.h"
+#include "run/sandbox.h"
 
 /* What a worker keeps from case to case. */
 struct workshop {
 	const struct run_options *options;
 	struct comparer *comparer;
+	struct spare *spare;
 	struct echo *echo; /* NULL unless output is streamed */
 };
 

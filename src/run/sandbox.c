@@ -51,12 +51,87 @@ static int place(const struct placement *placement, const char *sandbox, struct 
 	}
 }
 
-int sandbox_make(const struct trial *trial, struct error *err)
+static bool places_folder(const struct plan *plan, const char *name)
+{
+	for (size_t i = 0; i < plan->placements.len; i++)
+		if (plan->placements.items[i].how == PLACE_FOLDER &&
+		    strcmp(plan->placements.items[i].target, name) == 0)
+			return true;
+	return false;
+}
+
+void spare_remove(struct spare *spare)
+{
+	struct error ignored;
+
+	if (spare->path)
+		tree_remove(spare->path, &ignored);
+	arena_free(spare->arena);
+	*spare = (struct spare){ 0 };
+}
+
+static bool take_spare(const struct trial *trial, struct spare *spare)
+{
+	bool is_taken = spare->path && rename(spare->path, trial->sandbox) == 0;
+
+	for (size_t i = 0; is_taken && i < spare->folders.len; i++)
+		if (!places_folder(&trial->plan, spare->folders.items[i]))
+			is_taken = rmdir(path_join(trial->arena, trial->sandbox,
+						   spare->folders.items[i])) == 0;
+	if (is_taken)
+		spare->path = NULL;
+	spare_remove(spare);
+	return is_taken;
+}
+
+/* Whether the test left a folder with the mode that it had: that of the run directory. */
+static bool is_as_made(const struct trial *trial, const char *folder)
+{
+	struct stat usual;
+	struct stat found;
+
+	return stat(trial->run->directory, &usual) == 0 && lstat(folder, &found) == 0 &&
+	       found.st_mode == usual.st_mode;
+}
+
+static bool can_stay(const struct trial *trial, const char *name, const char *path)
+{
+	struct entries inside;
+	struct error ignored;
+
+	return places_folder(&trial->plan, name) && is_as_made(trial, path) &&
+	       folder_list(&inside, path, trial->arena, &ignored) == 0 && inside.len == 0;
+}
+
+int sandbox_retire(const struct trial *trial, struct spare *spare, struct error *err)
+{
+	struct entries entries;
+
+	spare_remove(spare);
+	if (!is_as_made(trial, trial->sandbox) ||
+	    folder_list(&entries, trial->sandbox, trial->arena, err) < 0)
+		return tree_remove(trial->sandbox, err);
+	spare->arena = arena_new();
+	for (size_t i = 0; i < entries.len; i++) {
+		const char *name = entries.items[i].name;
+		const char *path = path_join(trial->arena, trial->sandbox, name);
+
+		if (can_stay(trial, name, path))
+			strings_add(spare->arena, &spare->folders,
+				    arena_strdup(spare->arena, name));
+		else if (tree_remove(path, err) < 0)
+			return -1;
+	}
+	spare->path = arena_strdup(spare->arena, trial->sandbox);
+	return 0;
+}
+
+int sandbox_make(const struct trial *trial, struct spare *spare, struct error *err)
 {
 	const struct plan *plan = &trial->plan;
 
 	/* It is there already if the case has been tried before. */
-	if (mkdir(trial->sandbox, 0777) < 0 &&
+	if (!take_spare(trial, spare) && mkdir(trial->sandbox, 0777) < 0 &&
 	    (tree_remove(trial->sandbox, err) < 0 || folder_make(trial->sandbox, err) < 0))
 		return -1;
 	for (size_t i = 0; i < plan->placements.len; i++)

@@ -4,8 +4,21 @@
 
 #include "model/trial.h"
 
+/* An emptied sandbox that waits to be renamed into the next.  On a disk, making and removing its
+ * folders would cost a third as much as starting a small program.  A zeroed one holds nothing. */
+struct spare {
+	struct arena *arena;
+	const char *path; /* NULL while there is none */
+	struct strings folders; /* the empty ones left in it */
+};
+
 /* Make the trial's sandbox, empty but for the placements of its plan. */
-int sandbox_make(const struct trial *trial, struct error *err);
+int sandbox_make(const struct trial *trial, struct spare *spare, struct error *err);
+
+/* Get rid of the trial's sandbox, perhaps by making it the spare one. */
+int sandbox_retire(const struct trial *trial, struct spare *spare, struct error *err);
+
+void spare_remove(struct spare *spare);
 
 /* Remove the folders above the sandboxes of `cases` that are left empty. */
 void sandboxes_tidy(const char *directory, const struct cases *cases);

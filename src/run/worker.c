@@ -96,9 +96,11 @@ static _Noreturn void work(int socket, const struct ledger *ledger)
 {
 	struct run_options options = *ledger->options;
 	struct echo echo = { 0 };
+	struct spare spare = { 0 };
 	const struct supervision settings = { (off_t)options.output_limit_mb << 20, echo_lines,
 					      &echo };
-	const struct workshop shop = { &options, comparer_new(), options.stream ? &echo : NULL };
+	const struct workshop shop = { &options, comparer_new(), &spare,
+				       options.stream ? &echo : NULL };
 
 	if (!options.context.program_root)
 		options.context.program_root = options.context.root;
@@ -106,6 +108,7 @@ static _Noreturn void work(int socket, const struct ledger *ledger)
 	process_supervise(&settings);
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
 	serve(socket, ledger, &shop);
+	spare_remove(&spare);
 	comparer_free(shop.comparer);
 	/* The streams and exit handlers that came with the fork are the scheduler's. */
 	_exit(0);

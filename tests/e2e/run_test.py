@@ -99,6 +99,15 @@ class MisbehaviourTest(ScriptSuiteTest):
         self.ttrun()
         self.assertFalse(is_running(self.note("pid")[0]))
 
+    def test_nothing_of_one_sandbox_shows_in_the_next(self):
+        clean = '[ "$(find . ! -perm -u+w; ls -A . framework_tmp | wc -l)" = 7 ] && echo ok\n'
+        self.suite({name: f"{clean}{mess}" for name, mess in {
+            "a": "touch .hidden framework_tmp/x; mkdir more", "b": "chmod 500 framework_tmp",
+            "c": "chmod 500 .", "d": 'rmdir framework_tmp; ln -s "$NOTES" framework_tmp', "e": "",
+        }.items()})
+        self.ttrun("--jobs", 1)
+        self.assertEqual([path.name for path in self.runs()[0].iterdir()], ["ttkit-record.jsonl"])
+
     def test_closed_output_and_absent_input_do_not_hang(self):
         self.suite({"closes": "echo ok; exec >&- 2>&-; sleep 0.1", "reads": "cat; echo ok"})
         self.ttrun(stdin="not for the test\n")
