@@ -29,6 +29,13 @@ ttkit_read_LDADD = $(program_libs) $(CFITSIO_LIBS) $(HDF5_LIBS)
 
 EXTRA_DIST = README.md bootstrap src/README $(example_files) $(program_tests) $(test_files)
 
+# The HTML report's assets are compiled in.
+BUILT_SOURCES = report-assets.h
+CLEANFILES = report-assets.h
+EXTRA_DIST += src/report/html/embed $(report_assets)
+report-assets.h: src/report/html/embed $(report_assets) Makefile
+	$(AM_V_GEN)(cd $(srcdir) && sh src/report/html/embed $(report_assets)) >$@.tmp && mv $@.tmp $@
+
 zshdir = $(datadir)/zsh/site-functions
 dist_zsh_DATA = data/completions/_ttkit
 bashdir = $(datadir)/bash-completion/completions

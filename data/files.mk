@@ -1,6 +1,15 @@
 # The report's assets, and the examples.
 
-report_assets =
+report_assets = \
+	data/report/axes.js \
+	data/report/diff.js \
+	data/report/dom.js \
+	data/report/entries.js \
+	data/report/page.html \
+	data/report/page.js \
+	data/report/plots.js \
+	data/report/run.js \
+	data/report/style.css
 
 example_files = \
 	data/demo/rod.c \

@@ -280,6 +280,20 @@ libttkit_a_SOURCES = \
 	src/report/difference/values.h \
 	src/report/difference/write.c \
 	src/report/difference/write.h \
+	src/report/html/changes.c \
+	src/report/html/changes.h \
+	src/report/html/details.c \
+	src/report/html/details.h \
+	src/report/html/html.c \
+	src/report/html/html.h \
+	src/report/html/json.c \
+	src/report/html/json.h \
+	src/report/html/plots.c \
+	src/report/html/plots.h \
+	src/report/html/plots_content.c \
+	src/report/html/plots_text.c \
+	src/report/html/rows.c \
+	src/report/html/rows.h \
 	src/report/tfel/steps.c \
 	src/report/tfel/steps.h \
 	src/report/tfel/tfel.c \

@@ -86,6 +86,7 @@ test_files = \
 	tests/conformance/suites.jsonl \
 	tests/conformance/verdict.jsonl \
 	tests/e2e/approval.py \
+	tests/e2e/browser.py \
 	tests/e2e/cluster.py \
 	tests/e2e/harness.py \
 	tests/e2e/run \

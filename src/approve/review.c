@@ -1,10 +1,22 @@
 #include "approve/review.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "base/buffer.h"
 #include "base/hash.h"
 #include "compare/comparer.h"
 #include "compare/text/numbers.h"
 #include "number/scan.h"
+
+struct id_text id_text(uint64_t id)
+{
+	struct id_text text;
+
+	snprintf(text.digits, sizeof(text.digits), "%0*" PRIx64, ID_DIGITS,
+		 id >> (64 - 4 * ID_DIGITS));
+	return text;
+}
 
 bool is_worse_number(const struct discrepancy *a, const struct discrepancy *b)
 {

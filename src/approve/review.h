@@ -20,6 +20,14 @@ struct change {
 	struct discrepancy worst; /* its worst number, if `is_numeric` */
 };
 
+enum { ID_DIGITS = 12 };
+
+/* A change's or a family's id as it is shown. */
+struct id_text {
+	char digits[ID_DIGITS + 1];
+};
+struct id_text id_text(uint64_t id);
+
 /* An id as the key of a map. */
 static inline struct slice change_id_bytes(const uint64_t *id)
 {

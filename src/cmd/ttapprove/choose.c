@@ -1,23 +1,12 @@
 #include "cmd/ttapprove/choose.h"
 
-#include <inttypes.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/path.h"
 #include "base/suggest.h"
 
 enum { LEAST_ID_DIGITS = 4 };
-
-struct id_text id_text(uint64_t id)
-{
-	struct id_text text;
-
-	snprintf(text.digits, sizeof(text.digits), "%0*" PRIx64, ID_DIGITS,
-		 id >> (64 - 4 * ID_DIGITS));
-	return text;
-}
 
 /* Mark each name that is `text`, or its start up to a slash, and tell whether there is one. */
 static bool mark_names(const struct map *names, const char *text)

@@ -5,14 +5,6 @@
 #include "approve/batch.h"
 #include "approve/catalog.h"
 
-enum { ID_DIGITS = 12 };
-
-/* A change's or a family's id as it is shown. */
-struct id_text {
-	char digits[ID_DIGITS + 1];
-};
-struct id_text id_text(uint64_t id);
-
 /* Keep the results that `names` name.  A name is a test's id, its path in the suite, the start of
  * either up to a slash, or a file or folder that holds its standards.  One that is none of these is
  * an error. */

@@ -8,6 +8,7 @@
 #include "base/write.h"
 #include "report/console.h"
 #include "report/grid.h"
+#include "report/html/html.h"
 #include "report/json_lines.h"
 #include "report/junit.h"
 
@@ -77,6 +78,7 @@ int reports_open(struct reports *out, struct session *session, struct error *err
 	VEC_PUSH(settings->arena, &settings->run.reporters, out->console);
 	if ((settings->json && !(out->json = stream_open(settings->json, err))) ||
 	    (settings->junit && !(out->junit = stream_open(settings->junit, err))) ||
+	    (settings->html && !(out->html = stream_open(settings->html, err))) ||
 	    (settings->csv && !(out->csv = stream_open(settings->csv, err))))
 		return -1;
 	if (out->json)
@@ -131,8 +133,14 @@ static int write_files(const struct reports *reports, const struct session *sess
 		grid_write_csv(reports->csv, &grid);
 	if (reports->junit)
 		junit_write(reports->junit, record);
+	if (reports->html)
+		html_write(reports->html,
+			   &(struct html_report){ record, &session->totals, session->suite.problems,
+						  .offers_approval =
+							  !settings->texttest.approve_failed });
 	if ((reports->json && stream_close(reports->json, settings->json, err) < 0) ||
 	    (reports->junit && stream_close(reports->junit, settings->junit, err) < 0) ||
+	    (reports->html && stream_close(reports->html, settings->html, err) < 0) ||
 	    (reports->csv && stream_close(reports->csv, settings->csv, err) < 0))
 		return -1;
 	return settings->report_stub ? write_stub_report(settings, &grid, err) : 0;
@@ -145,7 +153,8 @@ int reports_close(const struct reports *reports, const struct session *session, 
 	struct record record = { 0 };
 
 	console_clear(reports->console);
-	if ((has_lists || reports->junit || reports->csv || settings->report_stub) &&
+	if ((has_lists || reports->junit || reports->html || reports->csv ||
+	     settings->report_stub) &&
 	    session_record(&record, session, err) < 0)
 		return -1;
 	if (has_lists) {

@@ -6,7 +6,7 @@
 
 struct reports {
 	struct reporter *console;
-	FILE *json, *junit, *csv;
+	FILE *json, *junit, *html, *csv;
 };
 
 /* Open the files, so that a bad name shows before the run, and add the reporters to its options. */

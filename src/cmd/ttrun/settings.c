@@ -15,11 +15,10 @@ static const char *const ini_sections_known[] = {
 	"target.*", "differential", "revision", "slurm",    NULL
 };
 
-static const char *const run_keys[] = { "jobs",		"timeout", "retries",
-					"fail_fast",	"stream",  "run_dir",
-					"output_limit", "formats", "exclude",
-					"targets",	"csv",	   "engine",
-					"json",		"junit",   NULL };
+static const char *const run_keys[] = { "jobs",	   "timeout", "retries",      "fail_fast",
+					"stream",  "run_dir", "output_limit", "formats",
+					"exclude", "targets", "csv",	      "engine",
+					"json",	   "junit",   "html",	      NULL };
 
 static const char *const slurm_keys[] = { "partition",	   "time",     "mem",
 					  "account",	   "sbatch",   "tasks",
@@ -96,6 +95,8 @@ static void parse_options(struct settings *out, struct typed *typed, int argc, c
 		{ "json", 0, "FILE", "write an object a line, as each test ends",
 		  .text = &out->json },
 		{ "junit", 0, "FILE", "write JUnit XML", .text = &out->junit },
+		{ "html", 0, "FILE", "write one page with the diffs, plots and changes",
+		  .text = &out->html },
 		{ "csv", 0, "FILE", "write a row for each case, with each target",
 		  .text = &out->csv },
 		{ "reportstub", 0, "STUB", "the same, named as MP's harness names it",
@@ -288,6 +289,7 @@ static int apply_defaults(struct settings *out, bool fail_fast, struct error *er
 	default_path(out, &out->run_folder, "run_dir");
 	default_path(out, &out->json, "json");
 	default_path(out, &out->junit, "junit");
+	default_path(out, &out->html, "html");
 	default_path(out, &out->csv, "csv");
 	return 0;
 }

@@ -132,6 +132,13 @@ static int compare_row(struct findings *findings, const struct table_pair *table
 		       const struct model *model, const struct row *first, const struct row *row,
 		       double x, struct sample *worst)
 {
+	const struct cell abscissa = { CELL_NUMBER, false, DATATYPE_FLOAT64, x };
+
+	watch_cells(
+		(struct compared_cell){ .name = model->abscissa->actual->name,
+					.column = (size_t)(model->abscissa - tables->columns.items),
+					.row = row->index },
+		abscissa, abscissa, &(struct verdict){ .same = true }, NULL, findings);
 	for (size_t i = 0; i < tables->columns.len; i++) {
 		const struct column_pair *const columns = &tables->columns.items[i];
 		struct sample sample = { row->index, columns->actual };
@@ -142,9 +149,15 @@ static int compare_row(struct findings *findings, const struct table_pair *table
 					  row_cell(first, columns->standard) :
 					  (struct cell){ CELL_NUMBER, false, DATATYPE_FLOAT64,
 							 curve_at(&model->curves[i], x) };
-		if (judge_cells(&sample.verdict, sample.expected, row_cell(row, columns->actual),
-				columns->tolerance, findings) < 0)
+		const struct cell actual = row_cell(row, columns->actual);
+
+		if (judge_cells(&sample.verdict, sample.expected, actual, columns->tolerance,
+				findings) < 0)
 			return -1;
+		watch_cells((struct compared_cell){ .name = columns->actual->name,
+						    .column = i,
+						    .row = row->index },
+			    sample.expected, actual, &sample.verdict, columns->tolerance, findings);
 		const unsigned keep =
 			sample.verdict.same ? 0 : findings_count(findings, &sample.verdict);
 

@@ -3,10 +3,20 @@
 #ifndef COMPARE_CONTENT_OPTIONS_H
 #define COMPARE_CONTENT_OPTIONS_H
 
+#include "number/tolerance.h"
 #include "table/select.h"
 
-struct tolerance;
 struct filter;
+
+/* Two numbers of a table that have been compared.  Its text lasts only for the call. */
+struct compared_cell {
+	const char *part; /* the HDU or object, or NULL */
+	const char *name;
+	size_t column, row; /* from 0: among the compared columns, and in the actual table */
+	double standard, actual;
+	struct deviation deviation; /* of close numbers, only if the tolerance is measured */
+	bool is_close;
+};
 
 struct content_options {
 	/* Numbers */
@@ -16,6 +26,10 @@ struct content_options {
 	 * standard's column, list or lone value, unless that is 0. */
 	bool cap_absolute;
 	bool measure_tolerance; /* fill in `tolerance_used` */
+
+	/* If not NULL, this sees every pair of numbers in a table, row by row, on one thread. */
+	void (*watch)(void *watcher, const struct compared_cell *cell);
+	void *watcher;
 
 	/* Strings, in cells and in trees */
 	const struct filter *standard_filter, *actual_filter; /* each string is a text; or NULL */

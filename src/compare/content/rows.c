@@ -14,7 +14,7 @@ struct pairing {
 	const struct table_pair *tables;
 	uint32_t *partners; /* NO_ROW for none; NULL if they pair off in order */
 	size_t count; /* of standard positions to visit */
-	bool is_laid_out_alike;
+	bool is_laid_out_alike; /* and so identical rows are passed over */
 };
 
 /* One thread's share of the rows. */
@@ -131,6 +131,14 @@ static int compare_values(struct worker *worker)
 	}
 	if (judge_cells(&verdict, standard, actual, worker->columns->tolerance, findings) < 0)
 		return -1;
+	const struct column_pair *const columns = worker->columns;
+
+	watch_cells(
+		(struct compared_cell){
+			.name = columns->standard->name,
+			.column = (size_t)(columns - worker->pairing->tables->columns.items),
+			.row = worker->actual.index },
+		standard, actual, &verdict, columns->tolerance, findings);
 	if (!verdict.same)
 		report_cell(worker, &verdict);
 	return 0;
@@ -143,7 +151,7 @@ static int compare_cell(struct worker *worker)
 	const struct slice actual = row_text(&worker->actual, columns->actual);
 	struct verdict verdict;
 
-	if (!standard.ptr || !actual.ptr ||
+	if (!standard.ptr || !actual.ptr || worker->findings.options->watch ||
 	    columns->standard->datatype != columns->actual->datatype)
 		return compare_values(worker);
 	if (slice_equal(standard, actual))
@@ -219,7 +227,7 @@ static void free_arena(void *arena)
 
 static int compare_pairs(struct findings *findings, const struct pairing *pairing)
 {
-	const size_t count = workers_for_rows(pairing->count);
+	const size_t count = findings->options->watch ? 1 : workers_for_rows(pairing->count);
 	struct worker *const workers = ARENA_ARRAY(findings->scratch, struct worker, count);
 	int result = 0;
 
@@ -331,7 +339,8 @@ int find_in_rows(struct findings *findings, const struct table_pair *tables)
 	const struct selection *const standard = &tables->standard, *const actual = &tables->actual;
 	const struct selection *const longer = standard->count > actual->count ? standard : actual;
 	struct pairing pairing = { tables, NULL, MIN(standard->count, actual->count),
-				   tables_laid_out_alike(standard->table, actual->table) };
+				   !findings->options->watch &&
+					   tables_laid_out_alike(standard->table, actual->table) };
 
 	if (standard->count != actual->count)
 		findings_note(findings, "the standard has %zu row%s, and the actual table %zu",

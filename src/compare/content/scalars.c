@@ -200,3 +200,22 @@ int judge_cells(struct verdict *out, struct cell standard, struct cell actual,
 	}
 	return 0;
 }
+
+void watch_cells(struct compared_cell place, struct cell standard, struct cell actual,
+		 const struct verdict *verdict, const struct tolerance *tolerance,
+		 const struct findings *findings)
+{
+	const struct content_options *const options = findings->options;
+
+	if (!options->watch || standard.kind != CELL_NUMBER || actual.kind != CELL_NUMBER)
+		return;
+	place.part = findings->part;
+	place.standard = standard.number;
+	place.actual = actual.number;
+	place.deviation = verdict->deviation;
+	place.is_close = verdict->same;
+	/* Equal cells were not measured, but they have a limit too. */
+	if (!verdict->is_numeric && tolerance)
+		tolerance_admits(tolerance, standard.number, actual.number, &place.deviation);
+	options->watch(options->watcher, &place);
+}

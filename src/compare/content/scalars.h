@@ -8,6 +8,12 @@
 int judge_cells(struct verdict *out, struct cell standard, struct cell actual,
 		const struct tolerance *tolerance, struct findings *findings);
 
+/* Show two cells that have been judged to the options' watcher, if there is one and both are
+ * numbers.  `place` has the name, the column and the row. */
+void watch_cells(struct compared_cell place, struct cell standard, struct cell actual,
+		 const struct verdict *verdict, const struct tolerance *tolerance,
+		 const struct findings *findings);
+
 /* The quick way for the texts of two cells of one datatype, under a tolerance.  False if it cannot
  * tell. */
 bool judge_number_texts(struct verdict *out, struct slice standard, struct slice actual,

@@ -1,5 +1,4 @@
-/* line.h: one line of a text as it is shown: marked, and cut to a width.  Private to this folder.
- */
+/* line.h: one line of a text as it is shown: marked, and cut to a width. */
 #ifndef REPORT_DIFFERENCE_LINE_H
 #define REPORT_DIFFERENCE_LINE_H
 

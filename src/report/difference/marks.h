@@ -1,4 +1,4 @@
-/* marks.h: which words of a changed line are the change.  Private to this folder. */
+/* marks.h: which words of a changed line are the change. */
 #ifndef REPORT_DIFFERENCE_MARKS_H
 #define REPORT_DIFFERENCE_MARKS_H
 

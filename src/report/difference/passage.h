@@ -1,5 +1,4 @@
-/* passage.h: hunks that are shown together, and the context around them.  Private to this folder.
- */
+/* passage.h: hunks that are shown together, and the context around them. */
 #ifndef REPORT_DIFFERENCE_PASSAGE_H
 #define REPORT_DIFFERENCE_PASSAGE_H
 

@@ -1,0 +1,63 @@
+// Differences as tables: two texts side by side, and values.
+
+function diffSide(side, number, line) {
+  const state = line === null ? "absent" : Array.isArray(line) ? "changed" : "same";
+  const pieces = [line ?? ""].flat().map((text, at) => (at % 2 ? element("mark", {}, text) : text));
+  return [
+    element("td", { class: `number ${side} ${state}` }, line !== null && String(number)),
+    element("td", { class: `line ${side} ${state}` }, pieces),
+  ];
+}
+
+function diffRow(row) {
+  if (!Array.isArray(row)) {
+    const words = row ? `${counted(row, "changed line")} left out of this report` : "⋯";
+    return element("tr", { class: "gap" }, element("td", { colspan: 4 }, words));
+  }
+  const [standardNumber, actualNumber, standard, actual = standard] = row;
+  return element("tr", {}, diffSide("standard", standardNumber, standard),
+    diffSide("actual", actualNumber, actual));
+}
+
+function diffTable(rows) {
+  const digits = String(Math.max(...rows.filter(Array.isArray).flatMap((row) => row.slice(0, 2))));
+  const columns = [element("col", { style: `width: ${digits.length + 4}ch` }), element("col")];
+  const heading = (words) => element("th", { colspan: 2, scope: "colgroup" }, words);
+  return element("table", { class: "diff" },
+    element("colgroup", {}, columns, columns.map((column) => column.cloneNode())),
+    element("thead", {}, element("tr", {}, heading("Standard"), heading("Actual"))),
+    element("tbody", {}, rows.map(diffRow)));
+}
+
+function plainTable(headings, rows) {
+  const row = (tag, cells) => element("tr", {}, cells.map((cell) => element(tag, {}, cell)));
+  return element("div", { class: "scroller" }, element("table", { class: "values" },
+    element("thead", {}, row("th", headings)),
+    element("tbody", {}, rows.map((cells) => row("td", cells)))));
+}
+
+function valueTable(values, count) {
+  const side = (text) => (text === undefined ? "(none)" : text || '""');
+  const rows = values.map((value) => [
+    value.where, side(value.standard), side(value.actual),
+    ...("error" in value ? errorAndLimit(value.error, value.limit) : ["", ""]),
+  ]);
+  return [
+    plainTable(["Where", "Standard", "Actual", "Error", "Limit"], rows),
+    count > values.length && remark(`The first ${values.length} of ${whole(count)} are listed.`),
+  ];
+}
+
+function worstNumber(worst, leadIn) {
+  const [error, limit] = errorAndLimit(worst.error, worst.limit);
+  return element("p", { class: "worst" },
+    `${leadIn} ${worst.where}: `, element("code", {}, worst.standard), " became ",
+    element("code", {}, worst.actual), ` (error ${error}, limit ${limit}).`);
+}
+
+// Text that ttrun laid out itself. It may hold a unified diff.
+function detailText(text) {
+  const classes = { "-": "standard changed", "+": "actual changed" };
+  return element("pre", { class: "detail" }, text.trimEnd().split("\n").map(
+    (line) => element("span", { class: classes[line[0]] ?? "" }, `${line}\n`)));
+}

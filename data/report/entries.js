@@ -1,0 +1,130 @@
+// The entries of the two lists: a test with its findings, and a change with its tests.
+
+const badge = (result) => element("span", { class: `badge ${result}` }, result);
+
+function commandBox(label, command) {
+  const text = element("code", {}, command);
+  const copy = button({ class: "copy", "aria-live": "polite" }, "Copy", async () => {
+    getSelection().selectAllChildren(text);
+    try {
+      await navigator.clipboard.writeText(command);
+      copy.textContent = "Copied";
+    } catch {
+      copy.textContent = "Selected";
+    }
+  });
+  copy.addEventListener("blur", () => { copy.textContent = "Copy"; });
+  return element("div", { class: "command" }, element("span", { class: "label" }, label), text, copy);
+}
+
+function adviceBox({ advice }) {
+  return advice && element("div", { class: "advice" },
+    element("span", { class: "label" }, "Advice"), element("pre", {}, advice.trimEnd()));
+}
+
+// All that a finding has to show, but for its heading.
+function evidence(finding) {
+  const { trouble, notes, worst, valueCount, values, rows, detail, plots, series } = finding;
+  const leadIn = valueCount > 1 ? `${whole(valueCount)} values differ. The worst is at` : "At";
+  return [
+    trouble && remark(`It could not be compared again for this report: ${trouble}`),
+    notes?.map((note) => element("p", {}, `Note: ${note}`)),
+    worst && worstNumber(worst, leadIn),
+    values?.length > 0 && valueTable(values, valueCount),
+    plots && rows?.length > 30 ? [columnPlots(finding), diffTable(rows)] :
+      [rows && diffTable(rows), detail && detailText(detail), plots && columnPlots(finding)],
+    series && convergencePlot(series),
+  ];
+}
+
+function findingBlock(finding) {
+  const { name, message, place, reason } = finding;
+  return element("div", { class: `finding ${VERDICTS[finding.verdict]}` },
+    element("h3", {}, element("span", {}, name && `${name}: `, message),
+      place && element("span", { class: "place" }, place)),
+    reason && remark(`Reason: ${reason}`),
+    adviceBox(finding),
+    evidence(finding));
+}
+
+function testFacts({ attempts, assertions, toleranceUsed, sandbox }) {
+  return [
+    attempts && counted(attempts, "attempt"),
+    assertions && `assertions: ${assertions[0]} passed, ${assertions[1]} failed`,
+    toleranceUsed && `uses ${rounded(100 * toleranceUsed)}% of its tolerance`,
+    sandbox && `files in ${sandbox}`,
+  ].filter(Boolean).join(" · ");
+}
+
+function testBody(test) {
+  const details = detailsOf(test);
+  const { findings, findingsLeftOut, measured, operand, refusal } = details;
+  const facts = testFacts(details);
+  const body = [
+    findings.map(findingBlock),
+    findingsLeftOut && remark(`Left out of this report: ${counted(findingsLeftOut, "more finding")}.`),
+    measured && plainTable(["Measured", "Value"], measured.map((pair) => pair.map(String))),
+    run.approve && operand && commandBox("Approve this test", `${run.approve} ${operand}`),
+    refusal && remark(`Its output cannot be approved, since ${refusal}.`),
+    facts && remark(facts),
+  ].flat().filter(Boolean);
+  return body.length ? body : remark(test.summary ?? "Everything was checked and agreed.");
+}
+
+function testEntry(test, isOpen = false) {
+  return disclosure({ class: "test" }, [
+    badge(test.verdict), test.isFlaky && badge("flaky"),
+    element("span", { class: "title" }, test.id),
+    element("span", { class: "gist" }, test.summary),
+    element("span", { class: "aside" }, duration(test.seconds)),
+  ], () => testBody(test), isOpen);
+}
+
+function changeGist({ kind, rows, worst }) {
+  const wordings = { whole: "differs as a whole", new: "is new", missing: "is missing" };
+  if (kind !== "hunk" || !rows) return wordings[kind] ?? "differs";
+  if (worst) return `${worst.standard} → ${worst.actual}`;
+  const changed = rows.find((row) => Array.isArray(row) && typeof row[2] !== "string");
+  if (!changed) return "differs";
+  const [standard, actual] = changed.slice(2).map((line) => line && lineText(line).trim());
+  if (standard === null) return `+ ${actual}`;
+  return actual === null ? `− ${standard}` : `${standard} → ${actual}`;
+}
+
+// The plots that have something wrong among these rows of a diff.
+function plotsAmong(plots, rows) {
+  const [first, last] = extent(rows.filter((row) => Array.isArray(row?.[2])).map(([line]) => line));
+  return plots.filter((plot) => samplesOf(plot).some(
+    ({ row, offends }) => offends && row >= first && row <= last));
+}
+
+function hunkEvidence({ worst, rows }, finding) {
+  const plots = worst && plotsAmong(finding.plots ?? [], rows);
+  return evidence({ rows, plots: plots?.length > 0 && plots.slice(0, 1) });
+}
+
+function changeBody(change) {
+  const { example, forms, rows, worst } = change;
+  const finding = detailsOf(example).findings[change.finding] ?? {};
+  const among = counted(change.tests.length, "test");
+  return [
+    remark("As seen in ", element("code", {}, example.id),
+      forms > 1 && `, the worst of ${whole(forms)} forms that differ only in their numbers`, "."),
+    adviceBox(finding),
+    rows && worst && worstNumber(worst, "The worst number is at"),
+    rows ? hunkEvidence(change, finding) : evidence(finding),
+    run.approve && (change.approvable ?
+      commandBox(`Approve in ${among}`, `${run.approve} --change ${change.id}`) :
+      remark("It cannot be approved: there is no standard that could be written.")),
+    pagedList(change.tests, (test) => testEntry(test), 5),
+  ];
+}
+
+function changeEntry(change, isOpen) {
+  return disclosure({ class: "change" }, [
+    element("span", { class: "badge fail" }, counted(change.tests.length, "test")),
+    element("span", { class: "title" }, change.name),
+    element("span", { class: "gist" }, changeGist(change)),
+    element("code", { class: "aside" }, change.id),
+  ], () => changeBody(change), isOpen);
+}

@@ -1,0 +1,160 @@
+#include "report/html/changes.h"
+
+#include <stdlib.h>
+
+#include "approve/catalog.h"
+#include "base/map.h"
+#include "base/write.h"
+#include "report/html/json.h"
+#include "report/html/rows.h"
+
+enum { MOST_GROUPS = 1000, ROWS_IN_ALL = 20000, MOST_ROWS = 200 };
+
+struct group {
+	const struct change_family *family;
+	size_t order; /* of first appearance */
+	struct group *next; /* with its example in the same output */
+	size_t finding_index;
+	const char *rows; /* JSON, or NULL */
+	bool has_example;
+};
+
+struct changes {
+	struct arena *arena;
+	const struct results *results;
+	struct group *groups;
+	size_t count, shown;
+	struct map by_output; /* the first group whose example is there */
+	struct map slots; /* from an id to its place in `results` */
+};
+
+static const char *const kind_names[] = { [CHANGE_HUNK] = "hunk",
+					  [CHANGE_WHOLE] = "whole",
+					  [CHANGE_NEW] = "new",
+					  [CHANGE_MISSING] = "missing" };
+
+static const struct test_output *example_of(const struct group *group)
+{
+	return &group->family->worst->outputs.items[0];
+}
+
+static struct slice key_of(const struct output *const *output)
+{
+	return (struct slice){ (const char *)output, sizeof(void *) };
+}
+
+static int widespread_first(const void *left, const void *right)
+{
+	const struct group *a = left, *b = right;
+
+	if (a->family->test_count != b->family->test_count)
+		return a->family->test_count > b->family->test_count ? -1 : 1;
+	return (a->order > b->order) - (a->order < b->order);
+}
+
+struct changes *changes_of(const struct results *results, struct arena *arena)
+{
+	const struct catalog catalog = catalog_of(results, BASIS_RUN, arena);
+	struct changes *changes = ARENA_NEW(arena, struct changes);
+	const size_t count = catalog.families.len;
+
+	*changes = (struct changes){ arena, results, ARENA_ARRAY(arena, struct group, count), count,
+				     MIN(count, (size_t)MOST_GROUPS) };
+	if (count == 0)
+		return changes;
+	for (size_t i = 0; i < count; i++)
+		changes->groups[i] = (struct group){ catalog.families.items[i], i };
+	qsort(changes->groups, count, sizeof(*changes->groups), widespread_first);
+	for (struct group *group = changes->groups; group < changes->groups + changes->shown;
+	     group++) {
+		const struct slice key = key_of(&example_of(group)->output);
+
+		group->next = map_get(&changes->by_output, key);
+		map_put(arena, &changes->by_output, key, group);
+	}
+	for (size_t i = 0; i < results->len; i++)
+		map_put(arena, &changes->slots, slice_of(results->items[i]->id),
+			&results->items[i]);
+	return changes;
+}
+
+void changes_take_examples(struct changes *changes, const struct finding *finding,
+			   size_t finding_index, const struct review *review)
+{
+	for (struct group *group = map_get(&changes->by_output, key_of(&finding->output)); group;
+	     group = group->next) {
+		const struct listed_change *listed = group->family->worst;
+		struct memory_stream rows;
+
+		if (listed->index >= review->changes.len ||
+		    review->changes.items[listed->index].id != listed->change.id)
+			continue;
+		group->has_example = true;
+		group->finding_index = finding_index;
+		if (listed->change.kind != CHANGE_HUNK)
+			continue;
+		rows_write(memory_stream_open(&rows), review->difference.text,
+			   (struct item_range){ listed->index, 1 },
+			   MIN(ROWS_IN_ALL / changes->shown, (size_t)MOST_ROWS));
+		group->rows = memory_stream_finish(&rows, changes->arena).ptr;
+	}
+}
+
+static size_t index_of(const struct changes *changes, const struct result *result)
+{
+	struct result *const *slot = map_get(&changes->slots, slice_of(result->id));
+
+	return (size_t)(slot - changes->results->items);
+}
+
+/* A test may be named more than once.  Returns whether every output has a standard to write. */
+static bool write_tests(FILE *out, const struct changes *changes,
+			const struct change_family *family)
+{
+	const char *separator = ",\"tests\":[";
+	bool is_approvable = true;
+
+	for (size_t i = 0; i < family->len; i++) {
+		const struct test_outputs *outputs = &family->items[i]->outputs;
+
+		for (size_t j = 0; j < outputs->len; j++) {
+			fprintf(out, "%s%zu", separator,
+				index_of(changes, outputs->items[j].result));
+			separator = ",";
+			is_approvable &= outputs->items[j].output->destination != NULL;
+		}
+	}
+	fputc(']', out);
+	return is_approvable;
+}
+
+static void write_group(FILE *out, const struct changes *changes, const struct group *group)
+{
+	const struct change_family *family = group->family;
+	const struct change *change = &family->worst->change;
+
+	put_text(out, "{\"id\":", id_text(family->len > 1 ? family->id : change->id).digits);
+	put_text(out, ",\"kind\":", kind_names[change->kind]);
+	put_text(out, ",\"name\":", example_of(group)->output->name);
+	fprintf(out, ",\"forms\":%zu,\"example\":%zu", family->len,
+		index_of(changes, example_of(group)->result));
+	if (group->has_example)
+		fprintf(out, ",\"finding\":%zu", group->finding_index);
+	if (change->worst.is_numeric)
+		put_discrepancy(out, ",\"worst\":", &change->worst);
+	if (group->rows)
+		fprintf(out, ",\"rows\":%s", group->rows);
+	if (write_tests(out, changes, family))
+		fputs(",\"approvable\":true", out);
+	fputc('}', out);
+}
+
+void changes_write(FILE *out, const struct changes *changes)
+{
+	fprintf(out, ",\"changeCount\":%zu,\"changes\":[", changes->count);
+	for (size_t i = 0; i < changes->shown; i++) {
+		fputs(i ? ",\n" : "\n", out);
+		write_group(out, changes, &changes->groups[i]);
+	}
+	fputc(']', out);
+}

@@ -1,0 +1,244 @@
+#include "report/html/details.h"
+
+#include <stdlib.h>
+
+#include "approve/pending.h"
+#include "base/escape.h"
+#include "base/path.h"
+#include "model/totals.h"
+#include "report/html/json.h"
+#include "report/html/plots.h"
+#include "report/html/rows.h"
+
+enum {
+	ROWS_IN_ALL = 100000,
+	FEWEST_ROWS = 12,
+	MOST_ROWS = 2000,
+	POINTS_PER_ROW = 2,
+	MOST_FINDINGS = 200, /* of each verdict in one test */
+};
+
+struct writer {
+	FILE *out;
+	const char *root;
+	struct changes *changes;
+	size_t most_rows; /* of one output */
+	struct comparer *comparer;
+	struct arena *scratch;
+};
+
+const char *typed_path(struct arena *arena, const char *path)
+{
+	const char *home = getenv("HOME");
+	const char *below = home && home[0] == '/' && home[1] ? path_below(home, path) : NULL;
+
+	if (!below)
+		return shell_word(arena, path);
+	return *below ? arena_printf(arena, "~/%s", shell_word(arena, below)) : "~";
+}
+
+static void write_values(const struct writer *writer, const struct discrepancies *values,
+			 size_t most)
+{
+	FILE *out = writer->out;
+
+	if (values->total == 0)
+		return;
+	fprintf(out, ",\"valueCount\":%zu,\"values\":[", values->total);
+	for (size_t i = 0; i < MIN(values->len, most); i++)
+		put_discrepancy(out, i ? "," : "", &values->items[i]);
+	fputc(']', out);
+	if (values->worst.where)
+		put_discrepancy(out, ",\"worst\":", &values->worst);
+}
+
+static void write_plots(const struct writer *writer, const struct review *review)
+{
+	struct plots plots = { writer->scratch, writer->most_rows * POINTS_PER_ROW };
+	const struct difference *difference = &review->difference;
+	struct error err;
+
+	if (difference->text)
+		plots_from_text(&plots, difference->text);
+	else if (difference->shape == SHAPE_TABLE && difference->values.worst.where &&
+		 plots_from_content(&plots, &review->request, writer->comparer, &err) < 0)
+		put_text(writer->out, ",\"trouble\":", err.message);
+	plots_write(writer->out, &plots);
+}
+
+/* Returns whether that says all that the finding's own detail does. */
+static bool write_difference(const struct writer *writer, const struct review *review)
+{
+	const struct difference *difference = &review->difference;
+	const struct text_difference *text = difference->text;
+	FILE *out = writer->out;
+
+	write_plots(writer, review);
+	/* Its check compared it in ways that the record does not hold. */
+	if (review->store_whole) {
+		fputs(",\"plotsAreRough\":true", out);
+		return false;
+	}
+	if (difference->notes.len > 0)
+		put_texts(out, ",\"notes\":", &difference->notes);
+	write_values(writer, &difference->values, text ? 0 : writer->most_rows);
+	if (text) {
+		fputs(",\"rows\":", out);
+		rows_write(out, text, (struct item_range){ 0, text->hunks.len }, writer->most_rows);
+	}
+	return text || difference->notes.len > 0 || difference->values.total > 0;
+}
+
+static bool write_output(const struct writer *writer, const struct result *result,
+			 const struct finding *finding, size_t index)
+{
+	const struct test_output subject = { result, finding->output };
+	struct review review;
+	struct error err;
+
+	if (!finding->output || finding->output->state == OUTPUT_SAME)
+		return false;
+	if (pending_review(&review, subject, BASIS_RUN, writer->comparer, writer->scratch, &err) <
+	    0) {
+		put_text(writer->out, ",\"trouble\":", err.message);
+		return false;
+	}
+	changes_take_examples(writer->changes, finding, index, &review);
+	return finding->output->state == OUTPUT_DIFFERS && write_difference(writer, &review);
+}
+
+static void write_series(FILE *out, const struct series *series)
+{
+	put_number(out, ",\"series\":{\"order\":", series->order);
+	put_text(out, ",\"xName\":", series->x_name);
+	put_text(out, ",\"yName\":", series->y_name);
+	fputs(",\"points\":[", out);
+	for (size_t i = 0; i < series->points.len; i++) {
+		put_number(out, i ? ",[" : "[", series->points.items[i].x);
+		put_number(out, ",", series->points.items[i].y);
+		fputc(']', out);
+	}
+	fputs("]}", out);
+}
+
+static const char *place_of(const struct writer *writer, const struct finding *finding)
+{
+	struct location at = finding->at;
+
+	if (!at.file && finding->output)
+		at.file = finding->output->standard;
+	if (!at.file)
+		return NULL;
+	if (path_below(writer->root, at.file))
+		at.file = path_below(writer->root, at.file);
+	return location_text(writer->scratch, at);
+}
+
+static void write_finding(const struct writer *writer, const struct result *result,
+			  const struct finding *finding, size_t index)
+{
+	FILE *out = writer->out;
+
+	fprintf(out, "%s{\"verdict\":%d", index ? "," : "", (int)finding->verdict);
+	put_text(out, ",\"message\":", finding->message);
+	if (finding->name && !strstr(finding->message, finding->name))
+		put_text(out, ",\"name\":", finding->name);
+	put_text(out, ",\"place\":", place_of(writer, finding));
+	put_text(out, ",\"reason\":", finding->reason);
+	put_text(out, ",\"advice\":", finding->advice);
+	if (finding->series)
+		write_series(out, finding->series);
+	if (!write_output(writer, result, finding, index))
+		put_text(out, ",\"detail\":", finding->detail);
+	fputc('}', out);
+}
+
+static void write_findings(const struct writer *writer, const struct result *result)
+{
+	size_t seen[VERDICT_COUNT] = { 0 }, written = 0;
+
+	fputs("{\"findings\":[", writer->out);
+	for (size_t i = 0; i < result->findings.len; i++) {
+		const struct finding *finding = result->findings.items[i];
+
+		if (seen[finding->verdict]++ < MOST_FINDINGS || finding->output)
+			write_finding(writer, result, finding, written++);
+		arena_reset(writer->scratch);
+	}
+	fputc(']', writer->out);
+	if (written < result->findings.len)
+		fprintf(writer->out, ",\"findingsLeftOut\":%zu", result->findings.len - written);
+}
+
+static void write_measures(FILE *out, const struct result *result)
+{
+	for (size_t i = 0; i < result->values.len; i++) {
+		const struct value *value = &result->values.items[i];
+
+		put_text(out, i ? ",[" : ",\"measured\":[[", value->name);
+		if (value->text)
+			put_text(out, ",", value->text);
+		else
+			put_number(out, ",", value->number);
+		fputs(i + 1 < result->values.len ? "]" : "]]", out);
+	}
+	if (result->assertions_passed || result->assertions_failed)
+		fprintf(out, ",\"assertions\":[%zu,%zu]", result->assertions_passed,
+			result->assertions_failed);
+	if (result->tolerance_used > 0)
+		put_rounded(out, ",\"toleranceUsed\":", result->tolerance_used);
+	if (result->attempts > 1)
+		fprintf(out, ",\"attempts\":%u", result->attempts);
+}
+
+/* What follows ttapprove's options to name this test. */
+static const char *operand_for(const struct result *result, struct arena *arena)
+{
+	struct run_totals alone = { 0 };
+
+	totals_add(&alone, result);
+	if (!alone.approvable)
+		return NULL;
+	return arena_printf(arena, "%s%s", result->id[0] == '-' ? "-- " : "",
+			    shell_word(arena, result->id));
+}
+
+static size_t differing_outputs(const struct result *result)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < result->outputs.len; i++)
+		count += result->outputs.items[i]->state != OUTPUT_SAME;
+	return count;
+}
+
+static void write_result(const struct writer *writer, const struct result *result)
+{
+	FILE *out = writer->out;
+
+	write_findings(writer, result);
+	write_measures(out, result);
+	if (result->sandbox)
+		put_text(out, ",\"sandbox\":", typed_path(writer->scratch, result->sandbox));
+	put_text(out, ",\"operand\":", operand_for(result, writer->scratch));
+	if (differing_outputs(result) > 0)
+		put_text(out, ",\"refusal\":", why_not_approvable(result));
+	fputs("}\n", out);
+	arena_reset(writer->scratch);
+}
+
+void details_write(FILE *out, const struct results *results, const char *root,
+		   struct changes *changes)
+{
+	struct writer writer = { out, root, changes, MOST_ROWS, comparer_new(), arena_new() };
+	size_t outputs = 0;
+
+	for (size_t i = 0; i < results->len; i++)
+		outputs += differing_outputs(results->items[i]);
+	if (outputs > ROWS_IN_ALL / MOST_ROWS)
+		writer.most_rows = MAX(ROWS_IN_ALL / outputs, (size_t)FEWEST_ROWS);
+	for (size_t i = 0; i < results->len; i++)
+		write_result(&writer, results->items[i]);
+	arena_free(writer.scratch);
+	comparer_free(writer.comparer);
+}

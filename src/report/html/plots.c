@@ -1,0 +1,191 @@
+#include "report/html/plots.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "approve/review.h"
+#include "report/html/json.h"
+
+enum {
+	FEWEST_ROWS = 3,
+	MOST_PLOTS = 8,
+	POINTS_PER_PLOT = 100, /* fewer plots are drawn, rather than thinner ones than this */
+	MOST_STRETCHES = 200,
+	MOST_COLUMNS = 20000,
+};
+
+/* What is kept of some rows in succession, so that neither a spike nor the worst is lost. */
+enum { WORST, LOWEST, HIGHEST, KEPT_COUNT };
+struct stretch {
+	struct sample kept[KEPT_COUNT];
+};
+
+struct plotted_column {
+	const char *name;
+	struct plotted_table *table;
+	size_t count, offences;
+	struct sample worst;
+	size_t stride; /* the rows of each stretch */
+	VEC_OF(struct stretch);
+};
+
+bool is_further_out(struct deviation a, struct deviation b)
+{
+	return is_worse_number(
+		&(struct discrepancy){ .is_numeric = true, .error = a.error, .limit = a.limit },
+		&(struct discrepancy){ .is_numeric = true, .error = b.error, .limit = b.limit });
+}
+
+static bool is_worse(const struct sample *a, const struct sample *b)
+{
+	return a->is_close != b->is_close ? b->is_close :
+					    is_further_out(a->deviation, b->deviation);
+}
+
+struct plotted_column *plots_new_column(struct plots *plots, struct plotted_table *table,
+					const char *name)
+{
+	if (plots->len == MOST_COLUMNS)
+		return NULL;
+	struct plotted_column *column = ARENA_NEW(plots->arena, struct plotted_column);
+
+	*column = (struct plotted_column){ .name = name, .table = table, .stride = 1 };
+	VEC_PUSH(plots->arena, plots, column);
+	return column;
+}
+
+static void follow_abscissa(const struct plotted_column *column, const struct sample *sample)
+{
+	struct plotted_table *table = column->table;
+
+	if (table->first && sample->row == table->row)
+		return;
+	if (table->first) {
+		table->has_risen |= sample->standard >= table->x;
+		table->has_fallen |= sample->standard <= table->x;
+	} else {
+		table->first = column;
+	}
+	table->has_no_abscissa |= column != table->first || !sample->is_close ||
+				  !isfinite(sample->standard) ||
+				  (table->has_risen && table->has_fallen);
+	table->row = sample->row;
+	table->x = sample->standard;
+}
+
+static void join(struct stretch *stretch, const struct stretch *next)
+{
+	if (is_worse(&next->kept[WORST], &stretch->kept[WORST]))
+		stretch->kept[WORST] = next->kept[WORST];
+	if (next->kept[LOWEST].actual < stretch->kept[LOWEST].actual)
+		stretch->kept[LOWEST] = next->kept[LOWEST];
+	if (next->kept[HIGHEST].actual > stretch->kept[HIGHEST].actual)
+		stretch->kept[HIGHEST] = next->kept[HIGHEST];
+}
+
+static void halve(struct plotted_column *column)
+{
+	for (size_t i = 0; i < column->len; i++) {
+		if (i % 2)
+			join(&column->items[i / 2], &column->items[i]);
+		else
+			column->items[i / 2] = column->items[i];
+	}
+	column->len = (column->len + 1) / 2;
+	column->stride *= 2;
+}
+
+void plots_add(struct plots *plots, struct plotted_column *column, struct sample sample)
+{
+	if (!column)
+		return;
+	follow_abscissa(column, &sample);
+	sample.x = column->table->x;
+	const struct stretch alone = { { sample, sample, sample } };
+
+	if (column->count == 0 || is_worse(&sample, &column->worst))
+		column->worst = sample;
+	if (column->count == MOST_STRETCHES * column->stride)
+		halve(column);
+	if (column->count % column->stride)
+		join(&column->items[column->len - 1], &alone);
+	else
+		VEC_PUSH(plots->arena, column, alone);
+	column->count++;
+	column->offences += !sample.is_close;
+}
+
+static int by_row(const void *left, const void *right)
+{
+	const struct sample *a = left, *b = right;
+
+	return (a->row > b->row) - (a->row < b->row);
+}
+
+/* [row, x, standard, actual, error, limit, whether it offends] */
+static void write_sample(FILE *out, const char *lead_in, const struct sample *sample)
+{
+	fprintf(out, "%s[%zu", lead_in, sample->row);
+	put_number(out, ",", sample->x);
+	put_number(out, ",", sample->standard);
+	put_number(out, ",", sample->actual);
+	put_rounded(out, ",", sample->deviation.error);
+	put_rounded(out, ",", sample->deviation.limit);
+	fputs(sample->is_close ? ",0]" : ",1]", out);
+}
+
+static void write_plot(FILE *out, struct plotted_column *column, size_t most_points)
+{
+	const struct plotted_table *table = column->table;
+	const char *separator = "";
+
+	while (column->len > 1 && MIN(column->count, column->len * KEPT_COUNT) > most_points)
+		halve(column);
+	put_text(out, "{\"name\":", column->name);
+	put_text(out, ",\"rowWord\":", table->row_word);
+	put_text(out, ",\"abscissa\":", table->has_no_abscissa ? NULL : table->first->name);
+	fprintf(out, ",\"count\":%zu,\"offences\":%zu,\"worstRow\":%zu,\"points\":[", column->count,
+		column->offences, column->worst.row);
+	for (size_t i = 0; i < column->len; i++) {
+		struct sample *kept = column->items[i].kept;
+
+		qsort(kept, KEPT_COUNT, sizeof(*kept), by_row);
+		for (size_t j = 0; j < KEPT_COUNT; j++) {
+			if (j == 0 || kept[j].row != kept[j - 1].row)
+				write_sample(out, separator, &kept[j]);
+			separator = ",";
+		}
+	}
+	fputs("]}", out);
+}
+
+static int worst_first(const void *left, const void *right)
+{
+	const struct plotted_column *a = *(struct plotted_column *const *)left;
+	const struct plotted_column *b = *(struct plotted_column *const *)right;
+	const int order = is_worse(&b->worst, &a->worst) - is_worse(&a->worst, &b->worst);
+
+	return order ? order : strverscmp(a->name, b->name);
+}
+
+void plots_write(FILE *out, const struct plots *plots)
+{
+	struct plots chosen = { 0 };
+
+	for (size_t i = 0; i < plots->len; i++)
+		if (plots->items[i]->offences > 0 && plots->items[i]->count >= FEWEST_ROWS)
+			VEC_PUSH(plots->arena, &chosen, plots->items[i]);
+	if (chosen.len == 0)
+		return;
+	const size_t room = MIN(1 + plots->most_points / POINTS_PER_PLOT, (size_t)MOST_PLOTS);
+	const size_t count = MIN(chosen.len, room);
+
+	qsort(chosen.items, chosen.len, sizeof(*chosen.items), worst_first);
+	for (size_t i = 0; i < count; i++) {
+		fputs(i ? "," : ",\"plots\":[", out);
+		write_plot(out, chosen.items[i], plots->most_points / count);
+	}
+	fprintf(out, "],\"unplotted\":%zu", chosen.len - count);
+	if (plots->len == MOST_COLUMNS)
+		fprintf(out, ",\"columnsSeen\":%zu", plots->len);
+}

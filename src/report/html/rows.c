@@ -1,0 +1,218 @@
+#include "report/html/rows.h"
+
+#include "base/buffer.h"
+#include "base/escape.h"
+#include "report/difference/line.h"
+#include "report/html/plots.h"
+
+enum { WIDEST_LINE = 400 };
+
+static const char ellipsis[] = "\xe2\x80\xa6";
+
+struct sheet {
+	FILE *out;
+	const struct text_difference *text;
+	struct printer printer; /* only its style is used */
+	size_t rows_left, dropped;
+	size_t standard_index, actual_index; /* of the next lines */
+	const char *worst_line; /* in the standard, or NULL */
+	bool is_empty;
+	struct buffer piece;
+};
+
+struct worst_search {
+	const struct text_difference *text;
+	const char *line, *worst_line;
+	struct deviation worst;
+};
+
+static void weigh_number(void *context, const struct number_pair *numbers)
+{
+	struct worst_search *search = context;
+
+	if (numbers->is_close ||
+	    (search->worst_line && !is_further_out(numbers->deviation, search->worst)))
+		return;
+	search->worst = numbers->deviation;
+	search->worst_line = search->line;
+}
+
+static void weigh_line(void *context, const struct line_pair *lines)
+{
+	struct worst_search *search = context;
+
+	search->line = lines->standard.ptr;
+	text_compare_lines(search->text, lines, weigh_number, search);
+}
+
+static const char *find_worst_line(const struct text_difference *text, struct item_range hunks)
+{
+	struct worst_search search = { .text = text };
+
+	for (size_t i = hunks.first; i < hunks.first + hunks.count; i++)
+		text_each_changed_pair(text, &text->hunks.items[i], weigh_line, &search);
+	return search.worst_line;
+}
+
+static void start_item(struct sheet *sheet)
+{
+	if (!sheet->is_empty)
+		fputc(',', sheet->out);
+	sheet->is_empty = false;
+}
+
+static void write_gap(struct sheet *sheet)
+{
+	start_item(sheet);
+	fprintf(sheet->out, "%zu", sheet->dropped);
+	sheet->dropped = 0;
+}
+
+static void start_row(struct sheet *sheet, bool has_actual)
+{
+	start_item(sheet);
+	fprintf(sheet->out, "[%zu,%zu", sheet->standard_index + 1,
+		has_actual ? text_actual_place(sheet->text, sheet->actual_index) + 1 : 0);
+	sheet->rows_left -= sheet->rows_left > 0;
+}
+
+static void write_piece(struct sheet *sheet, struct slice text)
+{
+	buffer_add(&sheet->piece, text);
+	escape_json(sheet->out, buffer_slice(&sheet->piece));
+	sheet->piece.len = 0;
+}
+
+/* Plain and marked strings by turns, cut to the part round the line's focus. */
+static void write_pieces(struct sheet *sheet, const struct shown_line *line)
+{
+	const size_t first = line_first_shown(line, WIDEST_LINE);
+	const struct slice part = characters_between(line->text, first, first + WIDEST_LINE);
+	const char *done = part.ptr;
+
+	buffer_add_string(&sheet->piece, part.ptr > line->text.ptr ? ellipsis : "");
+	for (size_t i = 0; i < line->marks.len; i++) {
+		const char *start = MAX(line->marks.items[i].ptr, done);
+		const char *end = MIN(slice_end(line->marks.items[i]), slice_end(part));
+
+		if (start >= end)
+			continue;
+		write_piece(sheet, slice_between(done, start));
+		fputc(',', sheet->out);
+		write_piece(sheet, slice_between(start, end));
+		fputc(',', sheet->out);
+		done = end;
+	}
+	buffer_add(&sheet->piece, slice_between(done, slice_end(part)));
+	write_piece(sheet, slice_of(slice_end(part) < slice_end(line->text) ? ellipsis : ""));
+}
+
+static void write_changed_line(struct sheet *sheet, const struct shown_line *line, bool is_there)
+{
+	fputs(is_there ? ",[" : ",null", sheet->out);
+	if (!is_there)
+		return;
+	write_pieces(sheet, line);
+	fputc(']', sheet->out);
+}
+
+static void write_changed_row(void *context, const struct row *row)
+{
+	struct sheet *sheet = context;
+	const bool has_standard = row->lines.standard.len > 0;
+	const bool has_actual = row->lines.actual.len > 0;
+
+	if (sheet->rows_left > 0 || row->lines.standard.ptr == sheet->worst_line) {
+		struct shown_line standard, actual;
+
+		if (sheet->dropped)
+			write_gap(sheet);
+		/* With no pairs before it, a row is marked however far on it is. */
+		lines_prepare(&standard, &actual, &(struct row){ row->lines }, sheet->text,
+			      &sheet->printer);
+		start_row(sheet, has_actual);
+		write_changed_line(sheet, &standard, has_standard);
+		write_changed_line(sheet, &actual, has_actual);
+		fputc(']', sheet->out);
+	} else {
+		sheet->dropped++;
+	}
+	sheet->standard_index += has_standard;
+	sheet->actual_index += has_actual;
+}
+
+static void write_unchanged_line(struct sheet *sheet, struct slice text)
+{
+	struct shown_line line;
+
+	line_prepare(&line, text, &sheet->printer);
+	fputc(',', sheet->out);
+	write_pieces(sheet, &line);
+}
+
+static void write_context(struct sheet *sheet, struct hunk lines)
+{
+	struct slice standard = line_range_text(sheet->text->standard, lines.standard);
+	struct slice actual = line_range_text(sheet->text->actual, lines.actual);
+	struct slice standard_line, actual_line;
+
+	sheet->standard_index = lines.standard.first;
+	sheet->actual_index = lines.actual.first;
+	while (sheet->rows_left > 0 && slice_next_line(&standard, &standard_line) &&
+	       slice_next_line(&actual, &actual_line)) {
+		start_row(sheet, true);
+		write_unchanged_line(sheet, standard_line);
+		if (!slice_equal(standard_line, actual_line))
+			write_unchanged_line(sheet, actual_line);
+		fputc(']', sheet->out);
+		sheet->standard_index++;
+		sheet->actual_index++;
+	}
+}
+
+static void write_passage(struct sheet *sheet, const struct passage *passage)
+{
+	if (!sheet->is_empty && sheet->rows_left > 0)
+		write_gap(sheet);
+	for (size_t i = 0; i < passage->count; i++) {
+		const struct hunk *hunk = &passage->hunks[i];
+
+		write_context(sheet, passage_context(passage, i));
+		sheet->standard_index = hunk->standard.first;
+		sheet->actual_index = hunk->actual.first;
+		hunk_each_row(sheet->text, hunk, write_changed_row, sheet);
+	}
+	write_context(sheet, passage_context(passage, passage->count));
+}
+
+void rows_write(FILE *out, const struct text_difference *text, struct item_range hunks, size_t most)
+{
+	static const struct palette marking = { .is_colored = true };
+	const struct difference_style style = { .context = DEFAULT_CONTEXT,
+						.palette = &marking,
+						.harmless = true,
+						.max_width = WIDEST_LINE,
+						.side_by_side = 2 * (size_t)WIDEST_LINE };
+	struct sheet sheet = { .out = out,
+			       .text = text,
+			       .printer = printer_for(out, &style),
+			       .rows_left = most,
+			       .worst_line = find_worst_line(text, hunks),
+			       .is_empty = true };
+	const size_t end = hunks.first + hunks.count;
+
+	fputc('[', out);
+	for (size_t first = hunks.first; first < end;) {
+		const size_t length =
+			hunks.count == 1 ? 1 : passage_length(text, first, style.context);
+		const struct passage passage =
+			passage_of(text, first, MIN(length, end - first), &style);
+
+		write_passage(&sheet, &passage);
+		first += passage.count;
+	}
+	if (sheet.dropped)
+		write_gap(&sheet);
+	fputc(']', out);
+	buffer_release(&sheet.piece);
+}
