@@ -187,25 +187,16 @@ static int change_file(const struct planned_file *file, struct arena *arena, str
 	return file_replace(file->path, file->content, err);
 }
 
-/* One thread makes all the new files, since file_replace() must set the umask to read it. */
-static size_t share_of(const struct shares *shares, size_t index)
-{
-	const enum approval_effect effect = shares->batch->files.items[index]->effect;
-
-	return effect == APPROVAL_CREATED || effect == APPROVAL_HIDDEN ? 0 : index % shares->count;
-}
-
 static void write_share(void *context, size_t share)
 {
 	const struct shares *shares = context;
 	struct arena *arena = arena_new();
 	struct error err;
 
-	for (size_t i = 0; i < shares->batch->files.len; i++) {
+	for (size_t i = share; i < shares->batch->files.len; i += shares->count) {
 		const struct planned_file *file = shares->batch->files.items[i];
 
-		if (share_of(shares, i) == share && !file->refusal &&
-		    change_file(file, arena, &err) < 0)
+		if (!file->refusal && change_file(file, arena, &err) < 0)
 			shares->failures[i] = xstrdup(err.message);
 	}
 	arena_free(arena);

@@ -1,8 +1,10 @@
 #include "base/write.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -60,26 +62,34 @@ static const char *follow_links(struct arena *arena, const char *path)
 	return NULL;
 }
 
-static mode_t mode_for(const char *path)
+/* Not mkstemp(), whose mode would ignore the umask and the folder's default ACL. */
+static int open_draft(const char **draft, const char *path, mode_t mode, struct arena *arena)
 {
-	struct stat old;
+	uint32_t number;
 
-	if (stat(path, &old) == 0)
-		return old.st_mode & 07777;
-	const mode_t mask = umask(0);
-
-	umask(mask);
-	return 0666 & ~mask;
+	if (getrandom(&number, sizeof(number), 0) < 0)
+		return -1;
+	*draft = arena_printf(arena, "%s/.ttkit-%08" PRIx32, path_folder(arena, path), number);
+	return open(*draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
 }
 
-static int replace_by_way_of(char *draft, const char *path, struct slice text)
+static bool take_after(int fd, const struct stat *old)
 {
-	const int fd = mkostemp(draft, O_CLOEXEC);
+	/* Only root can give a file away, and then it should. */
+	(void)!fchown(fd, old->st_uid, old->st_gid);
+	return fchmod(fd, old->st_mode & 07777) == 0;
+}
+
+/* `old` is NULL if there is no such file yet. */
+static int replace(const char *path, const struct stat *old, struct slice text, struct arena *arena)
+{
+	const char *draft = NULL;
+	const int fd = open_draft(&draft, path, old ? 0600 : 0666, arena);
 
 	if (fd < 0)
 		return -1;
 	const bool is_whole =
-		fchmod(fd, mode_for(path)) == 0 && write_all(fd, text) == 0 && fdatasync(fd) == 0;
+		(!old || take_after(fd, old)) && write_all(fd, text) == 0 && fdatasync(fd) == 0;
 
 	if (close_after(fd, is_whole) == 0 && rename(draft, path) == 0)
 		return 0;
@@ -92,13 +102,16 @@ static int replace_by_way_of(char *draft, const char *path, struct slice text)
 
 int file_replace(const char *path, struct slice text, struct error *err)
 {
+	struct stat old;
+	const bool exists = stat(path, &old) == 0;
+
+	if (exists && !S_ISREG(old.st_mode))
+		return error_set(err, IN_FILE(path), "cannot write: it is not a regular file");
 	struct arena *arena = arena_new();
 	const char *target = follow_links(arena, path);
 	int status = 0;
 
-	if (!target ||
-	    replace_by_way_of(arena_printf(arena, "%s/.ttkit-XXXXXX", path_folder(arena, target)),
-			      target, text) < 0)
+	if (!target || replace(target, exists ? &old : NULL, text, arena) < 0)
 		status = error_errno(err, IN_FILE(path), "cannot write");
 	arena_free(arena);
 	return status;

@@ -14,7 +14,7 @@ int write_all(int fd, struct slice text);
 int file_write(const char *path, struct slice text, struct error *err);
 
 /* Give `path` this content by a rename, so that it is always either old or new, whole.  The mode is
- * kept and a symbolic link is followed. */
+ * kept and a symbolic link is followed.  Threads may call it at once. */
 int file_replace(const char *path, struct slice text, struct error *err);
 
 /* Open a report for writing; "-" is standard output.  Returns NULL on failure. */

@@ -46,6 +46,8 @@ static void replacing_keeps_the_mode_and_follows_a_link(void **state)
 	assert_string_equal(get(*state, "real"), "new");
 	assert_int_equal(lstat("real", &about), 0);
 	assert_int_equal(about.st_mode & 0777, 0640);
+	assert_int_equal(mkfifo("pipe", 0600), 0);
+	assert_int_equal(file_replace("pipe", slice_of(""), &err), -1);
 	assert_int_equal(file_replace("absent/file", slice_of(""), &err), -1);
 	assert_string_equal(err.message, "absent/file: cannot write: No such file or directory");
 }
