@@ -48,6 +48,7 @@ program_tests = \
 	tests/e2e/choose_test.py \
 	tests/e2e/content_test.py \
 	tests/e2e/folders_test.py \
+	tests/e2e/html_test.py \
 	tests/e2e/invariants_test.py \
 	tests/e2e/manual_test.py \
 	tests/e2e/recipes_test.py \
@@ -75,6 +76,7 @@ test_files = \
 	tests/bench/cases/diff.py \
 	tests/bench/cases/filter.py \
 	tests/bench/cases/numeric.py \
+	tests/bench/cases/report.py \
 	tests/bench/cases/slurm.py \
 	tests/bench/cases/suite.py \
 	tests/bench/cases/tables.py \

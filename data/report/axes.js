@@ -2,6 +2,9 @@
 
 const CHART = { width: 520, height: 190, left: 68, right: 506, top: 10, bottom: 152 };
 
+// Not NaN, and not so large that the span of an axis would overflow.
+const isPlottable = (value) => Math.abs(value) < 1e300;
+
 function extent(values) {
   return values.length ? [Math.min(...values), Math.max(...values)] : [1, 1];
 }
@@ -18,7 +21,7 @@ function evenSteps(low, high, count, leastStep = 0) {
 
 // `at` gives a value's place, from 0 to 1.
 function linearScale(values, leastStep = 0) {
-  let [low, high] = extent(values.filter(Number.isFinite));
+  let [low, high] = extent(values.filter(isPlottable));
   const margin = high > low ? (high - low) / 25 : Math.abs(low) / 10 || 1;
   low -= margin;
   high += margin;
@@ -29,21 +32,21 @@ function linearScale(values, leastStep = 0) {
   return {
     ticks,
     label: (tick) => rounded(tick, digits),
-    holds: Number.isFinite,
+    holds: isPlottable,
     at: (value) => (value - low) / (high - low),
   };
 }
 
 // Its ticks are powers of ten, unless others are given.
 function logScale(values, ticks) {
-  const holds = (value) => value > 0 && value < Infinity;
+  const holds = (value) => value > 0 && isPlottable(value);
   let [low, high] = extent(values.filter(holds)).map(Math.log10);
   if (!ticks) [low, high] = [Math.floor(low), Math.ceil(high)];
   const margin = (high - low) / 20 || 1;
   low -= margin;
   high += margin;
   return {
-    ticks: ticks ?? evenSteps(low, high, 5, 1).map((power) => 10 ** power),
+    ticks: ticks ?? evenSteps(low, high, 5, 1).map((power) => 10 ** power).filter(holds),
     label: (tick) => rounded(tick, 4),
     holds,
     at: (value) => (Math.log10(value) - low) / (high - low),
@@ -54,7 +57,7 @@ class Chart {
   constructor(description, xName, xScale, yScale) {
     const { width, height, right, top, bottom } = CHART;
     const widestLabel = Math.max(...yScale.ticks.map((tick) => yScale.label(tick).length));
-    const left = Math.max(CHART.left, 7 * widestLabel + 10);
+    const left = Math.max(CHART.left, 8 * widestLabel + 10);
     Object.assign(this, { xScale, yScale, left });
     this.node = shape("svg",
       { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": description },

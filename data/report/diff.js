@@ -1,5 +1,8 @@
 // Differences as tables: two texts side by side, and values.
 
+// What is long scrolls in its own box, so that the plots and the command stay in reach.
+const scroller = (content) => element("div", { class: "scroller" }, content);
+
 function diffSide(side, number, line) {
   const state = line === null ? "absent" : Array.isArray(line) ? "changed" : "same";
   const pieces = [line ?? ""].flat().map((text, at) => (at % 2 ? element("mark", {}, text) : text));
@@ -20,18 +23,19 @@ function diffRow(row) {
 }
 
 function diffTable(rows) {
-  const digits = String(Math.max(...rows.filter(Array.isArray).flatMap((row) => row.slice(0, 2))));
-  const columns = [element("col", { style: `width: ${digits.length + 4}ch` }), element("col")];
+  const lastLine = Math.max(...rows.filter(Array.isArray).flatMap((row) => row.slice(0, 2)));
+  const columns = [element("col", { style: `width: ${String(lastLine).length + 4}ch` }),
+    element("col")];
   const heading = (words) => element("th", { colspan: 2, scope: "colgroup" }, words);
-  return element("table", { class: "diff" },
+  return scroller(element("table", { class: "diff" },
     element("colgroup", {}, columns, columns.map((column) => column.cloneNode())),
     element("thead", {}, element("tr", {}, heading("Standard"), heading("Actual"))),
-    element("tbody", {}, rows.map(diffRow)));
+    element("tbody", {}, rows.map(diffRow))));
 }
 
 function plainTable(headings, rows) {
   const row = (tag, cells) => element("tr", {}, cells.map((cell) => element(tag, {}, cell)));
-  return element("div", { class: "scroller" }, element("table", { class: "values" },
+  return scroller(element("table", { class: "values" },
     element("thead", {}, row("th", headings)),
     element("tbody", {}, rows.map((cells) => row("td", cells)))));
 }
@@ -58,6 +62,6 @@ function worstNumber(worst, leadIn) {
 // Text that ttrun laid out itself. It may hold a unified diff.
 function detailText(text) {
   const classes = { "-": "standard changed", "+": "actual changed" };
-  return element("pre", { class: "detail" }, text.trimEnd().split("\n").map(
-    (line) => element("span", { class: classes[line[0]] ?? "" }, `${line}\n`)));
+  return scroller(element("pre", { class: "detail" }, text.trimEnd().split("\n").map(
+    (line) => element("span", { class: classes[line[0]] ?? "" }, `${line}\n`))));
 }

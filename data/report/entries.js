@@ -31,8 +31,9 @@ function evidence(finding) {
     notes?.map((note) => element("p", {}, `Note: ${note}`)),
     worst && worstNumber(worst, leadIn),
     values?.length > 0 && valueTable(values, valueCount),
-    plots && rows?.length > 30 ? [columnPlots(finding), diffTable(rows)] :
-      [rows && diffTable(rows), detail && detailText(detail), plots && columnPlots(finding)],
+    rows && diffTable(rows),
+    detail && detailText(detail),
+    plots && columnPlots(finding),
     series && convergencePlot(series),
   ];
 }
@@ -91,27 +92,26 @@ function changeGist({ kind, rows, worst }) {
   return actual === null ? `− ${standard}` : `${standard} → ${actual}`;
 }
 
-// The plots that have something wrong among these rows of a diff.
-function plotsAmong(plots, rows) {
+// The worst plot that has something wrong among these rows of a diff.
+function worstPlotAmong(plots, rows) {
   const [first, last] = extent(rows.filter((row) => Array.isArray(row?.[2])).map(([line]) => line));
-  return plots.filter((plot) => samplesOf(plot).some(
+  return plots.find((plot) => samplesOf(plot).some(
     ({ row, offends }) => offends && row >= first && row <= last));
 }
 
 function hunkEvidence({ worst, rows }, finding) {
-  const plots = worst && plotsAmong(finding.plots ?? [], rows);
-  return evidence({ rows, plots: plots?.length > 0 && plots.slice(0, 1) });
+  const plot = worst && worstPlotAmong(finding.plots ?? [], rows);
+  return [worst && worstNumber(worst, "The worst number is at"), diffTable(rows), plot && columnPlot(plot)];
 }
 
 function changeBody(change) {
-  const { example, forms, rows, worst } = change;
+  const { example, forms, rows } = change;
   const finding = detailsOf(example).findings[change.finding] ?? {};
   const among = counted(change.tests.length, "test");
   return [
     remark("As seen in ", element("code", {}, example.id),
       forms > 1 && `, the worst of ${whole(forms)} forms that differ only in their numbers`, "."),
     adviceBox(finding),
-    rows && worst && worstNumber(worst, "The worst number is at"),
     rows ? hunkEvidence(change, finding) : evidence(finding),
     run.approve && (change.approvable ?
       commandBox(`Approve in ${among}`, `${run.approve} --change ${change.id}`) :

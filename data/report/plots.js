@@ -41,21 +41,25 @@ function columnPlot(plot) {
     hasLimit ? "out of tolerance" : "changed, and the limit is 0",
     `; the worst, at ${plot.rowWord} ${worst.row}, is ringed.`,
     samples.length < plot.count && ` Thinned to ${samples.length}, keeping the worst and the extremes.`,
-    !all("standard", "actual").every(Number.isFinite) && " What is not finite is put on the edge.",
+    !all("standard", "actual").every(isPlottable) && " What is huge or not finite has no place on the curves.",
   ];
   return element("figure", { class: "column" },
     values.panel(plot.name, { standard: "standard", actual: "actual" }),
-    errors.panel("error", { offends: "too large", within: hasLimit && "within", limit: hasLimit && "limit" }),
+    errors.panel("error", {
+      offends: "too large",
+      within: samples.some(({ error, offends }) => error > 0 && !offends) && "within",
+      limit: hasLimit && "limit",
+    }),
     element("figcaption", { class: "quiet" }, caption));
 }
 
 function columnPlots({ plots, unplotted, columnsSeen, plotsAreRough }) {
   return [
+    plotsAreRough && remark("The plots take every row and column, under the check's plain tolerance. " +
+      "The check may choose among them: what failed it is listed above."),
     plots.map(columnPlot),
     unplotted > 0 && remark(`Not plotted: ${counted(unplotted, "more column")} with lesser errors.`),
     columnsSeen && remark(`Only the first ${whole(columnsSeen)} columns were looked at for plots.`),
-    plotsAreRough && remark("The plots take every row and column under the file's plain tolerance. " +
-      "The check itself may choose among them, and its own findings are those listed."),
   ];
 }
 
@@ -67,7 +71,7 @@ function slopeAskedFor(points, order) {
 
 function convergencePlot({ xName, yName, order, points: given }) {
   const points = given.map((point) => point.map(Number))
-    .filter((point) => point.every((value) => value > 0 && value < Infinity));
+    .filter((point) => point.every((value) => value > 0 && isPlottable(value)));
   const leftOut = given.length - points.length;
   const note = leftOut > 0 && `Log axes have no place for ${counted(leftOut, "point")}.`;
   if (points.length === 0) return remark(note);

@@ -116,7 +116,9 @@ class Browser:
 
     def complaints(self):
         """Errors in scripts, and all that the browser has logged, such as what it blocked."""
-        return self.happened("Runtime.exceptionThrown") + self.happened("Log.entryAdded")
+        return ([event["exceptionDetails"]["exception"]["description"]
+                 for event in self.happened("Runtime.exceptionThrown")]
+                + [event["entry"]["text"] for event in self.happened("Log.entryAdded")])
 
     def screenshot(self):
         return base64.b64decode(self.send("Page.captureScreenshot")["data"])

@@ -72,11 +72,17 @@ int choose_tests(struct results *results, const struct strings *names, struct ar
 {
 	const bool **uses = ARENA_ARRAY(arena, const bool *, names->len);
 	struct results chosen = { 0 };
-	struct map known = { 0 };
+	struct map known = { 0 }, ids = { 0 }, named_ids = { 0 };
 
+	for (size_t i = 0; i < results->len; i++)
+		map_add(arena, &ids, slice_of(results->items[i]->id));
 	for (size_t i = 0; i < names->len; i++) {
 		char real[PATH_MAX];
 
+		if (map_get(&ids, slice_of(names->items[i]))) {
+			map_add(arena, &named_ids, slice_of(names->items[i]));
+			continue;
+		}
 		uses[i] = add_name(&known, path_clean(arena, names->items[i]), arena);
 		if (realpath(names->items[i], real)) {
 			/* A folder whose tests all passed matches nothing, and is no mistake. */
@@ -86,7 +92,8 @@ int choose_tests(struct results *results, const struct strings *names, struct ar
 		}
 	}
 	for (size_t i = 0; i < results->len; i++)
-		if (is_named(results->items[i], &known))
+		if (is_named(results->items[i], &known) ||
+		    map_get(&named_ids, slice_of(results->items[i]->id)))
 			VEC_PUSH(arena, &chosen, results->items[i]);
 	for (size_t i = 0; i < names->len; i++)
 		if (uses[i] && !*uses[i])

@@ -14,6 +14,8 @@ enum {
 	MOST_COLUMNS = 20000,
 };
 
+static const double largest_abscissa = 1e300; /* as in data/report/axes.js */
+
 /* What is kept of some rows in succession, so that neither a spike nor the worst is lost. */
 enum { WORST, LOWEST, HIGHEST, KEPT_COUNT };
 struct stretch {
@@ -67,7 +69,7 @@ static void follow_abscissa(const struct plotted_column *column, const struct sa
 		table->first = column;
 	}
 	table->has_no_abscissa |= column != table->first || !sample->is_close ||
-				  !isfinite(sample->standard) ||
+				  !(fabs(sample->standard) < largest_abscissa) ||
 				  (table->has_risen && table->has_fallen);
 	table->row = sample->row;
 	table->x = sample->standard;
