@@ -134,6 +134,12 @@ class Choosing(SuiteTest):
         self.assertEqual(set(self.ttrun("-t", "c", "-v", "v,w", "-b", "night").results),
                          {"app.v:c"})
 
+    def test_a_search_path_adds_roots(self):
+        self.write({"../far/config.far": "executable:/bin/true\n", "../far/testsuite.far": "t\n",
+                    "../far/t/output.far": "", "../far/t/errors.far": ""})
+        done = self.ttrun("-t", "t,c", env={"TEXTTEST_PATH": f"{self.folder}:{self.home}/far"})
+        self.assertEqual(done.results, {"app:c": "pass", "far:t": "pass"})
+
     def test_a_large_suite_keeps_its_order(self):
         names = [f"t{number}" for number in range(600, 0, -1)]
         for name in names:
@@ -148,6 +154,11 @@ class Needs(SuiteTest):
                     "s/maker": ('sleep 0.2; echo ready > "$TEXTTEST_SANDBOX_ROOT/made"', "")},
                    files={"s/config.app": "run_after:s/maker\n"})
         self.assertEqual(set(self.ttrun("--jobs", 2).results.values()), {"pass"})
+
+    def test_tests_that_wait_for_each_other_are_not_passed(self):
+        self.suite({"a": HELLO["t"], "b": HELLO["t"]},
+                   files={"a/config.app": "run_after:b\n", "b/config.app": "run_after:a\n"})
+        self.assertNotIn("pass", self.ttrun(status=2).results.values())
 
     def test_tests_that_need_the_machine_do_not_overlap(self):
         script = 'cd "$TEXTTEST_SANDBOX_ROOT"; mkdir busy && sleep 0.1 && rmdir busy'
@@ -274,6 +285,12 @@ class Approval(SuiteTest):
         (self.folder / "bug/knownbugs.app").unlink()
         self.ttrun("-t", "bug", "-b", "-o", status=1)
         self.assertEqual({self.read("slow/output.app"), self.read("bug/output.app")}, {"good\n"})
+
+    def test_a_result_that_could_not_be_collated_keeps_its_standard(self):
+        self.suite({"t": ("echo 1 > r", "")},
+                   "[collate_file]\nres:r\n[collate_script]\nres:/absent\n", {"t/res.app": "1\n"})
+        self.assertIn("collate_script cannot start", self.ttrun("-o", status=2).stdout)
+        self.assertEqual(self.read("t/res.app"), "1\n")
 
 
 class Batch(SuiteTest):

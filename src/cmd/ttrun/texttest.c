@@ -35,7 +35,8 @@ static struct result *without_alternatives(const struct result *result, struct a
 	*copy = *result;
 	copy->outputs = (struct outputs){ 0 };
 	for (size_t i = 0; i < result->outputs.len; i++)
-		if (result->outputs.items[i]->state != OUTPUT_SAME || result->outputs.items[i]->destination)
+		if (result->outputs.items[i]->state != OUTPUT_SAME ||
+		    result->outputs.items[i]->destination)
 			VEC_PUSH(arena, &copy->outputs, result->outputs.items[i]);
 	return copy;
 }

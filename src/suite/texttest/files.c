@@ -20,7 +20,8 @@ struct entries listing_starting_with(const struct listing *listing, const char *
 	while (end < all->len && strncmp(all->items[end].name, stem, stem_len) == 0 &&
 	       (unsigned char)all->items[end].name[stem_len] <= '.')
 		end++;
-	return (struct entries){ end > first ? all->items + first : NULL, end - first, 0 };
+	return end > first ? (struct entries){ all->items + first, end - first, 0 } :
+			     (struct entries){ 0 };
 }
 
 const char *extensions_after(const char *name, const char *stem)

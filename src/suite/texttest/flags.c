@@ -16,35 +16,35 @@ enum flag_kind {
 
 static const struct flag {
 	const char *name;
-	enum flag_kind kind;
 	size_t field;
+	enum flag_kind kind;
 	bool may_be_empty;
 } flags[] = {
-	{ "a", FLAG_CHOOSING, FIELD(applications), false },
-	{ "app", FLAG_FILTER, FIELD(only_applications), false },
-	{ "b", FLAG_VALUE, FIELD(batch), true },
-	{ "bx", FLAG_VALUE, FIELD(batch_selection), false },
-	{ "c", FLAG_VALUE, FIELD(checkout), false },
-	{ "cp", FLAG_VALUE, FIELD(copies), false },
-	{ "d", FLAG_VALUE, FIELD(home), false },
-	{ "desc", FLAG_FILTER, FIELD(descriptions), false },
-	{ "f", FLAG_FILTER, FIELD(filter_files), false },
-	{ "fintersect", FLAG_FILTER, FIELD(filter_intersection), false },
-	{ "finverse", FLAG_FILTER, FIELD(filter_inverse), false },
-	{ "funion", FLAG_FILTER, FIELD(filter_union), false },
-	{ "grep", FLAG_FILTER, FIELD(grep), false },
-	{ "grepfile", FLAG_FILTER, FIELD(grep_file), false },
-	{ "ignorefilters", FLAG_SWITCH, FIELD(ignore_filters), true },
-	{ "keeptmp", FLAG_VALUE, FIELD(keep_sandboxes), true },
-	{ "l", FLAG_VALUE, FIELD(one_at_a_time), true },
-	{ "n", FLAG_SWITCH, FIELD(rewrite_passed), true },
-	{ "o", FLAG_VALUE, FIELD(approve_failed), true },
-	{ "stop", FLAG_SWITCH, FIELD(stop), true },
-	{ "t", FLAG_FILTER, FIELD(names), false },
-	{ "tp", FLAG_FILTER, FIELD(exact_paths), false },
-	{ "ts", FLAG_FILTER, FIELD(paths), false },
-	{ "v", FLAG_VALUE, FIELD(versions), true },
-	{ "vanilla", FLAG_VALUE, FIELD(vanilla), true },
+	{ "a", FIELD(applications), FLAG_CHOOSING, false },
+	{ "app", FIELD(only_applications), FLAG_FILTER, false },
+	{ "b", FIELD(batch), FLAG_VALUE, true },
+	{ "bx", FIELD(batch_selection), FLAG_VALUE, false },
+	{ "c", FIELD(checkout), FLAG_VALUE, false },
+	{ "cp", FIELD(copies), FLAG_VALUE, false },
+	{ "d", FIELD(home), FLAG_VALUE, false },
+	{ "desc", FIELD(descriptions), FLAG_FILTER, false },
+	{ "f", FIELD(filter_files), FLAG_FILTER, false },
+	{ "fintersect", FIELD(filter_intersection), FLAG_FILTER, false },
+	{ "finverse", FIELD(filter_inverse), FLAG_FILTER, false },
+	{ "funion", FIELD(filter_union), FLAG_FILTER, false },
+	{ "grep", FIELD(grep), FLAG_FILTER, false },
+	{ "grepfile", FIELD(grep_file), FLAG_FILTER, false },
+	{ "ignorefilters", FIELD(ignore_filters), FLAG_SWITCH, true },
+	{ "keeptmp", FIELD(keep_sandboxes), FLAG_VALUE, true },
+	{ "l", FIELD(one_at_a_time), FLAG_VALUE, true },
+	{ "n", FIELD(rewrite_passed), FLAG_SWITCH, true },
+	{ "o", FIELD(approve_failed), FLAG_VALUE, true },
+	{ "stop", FIELD(stop), FLAG_SWITCH, true },
+	{ "t", FIELD(names), FLAG_FILTER, false },
+	{ "tp", FIELD(exact_paths), FLAG_FILTER, false },
+	{ "ts", FIELD(paths), FLAG_FILTER, false },
+	{ "v", FIELD(versions), FLAG_VALUE, true },
+	{ "vanilla", FIELD(vanilla), FLAG_VALUE, true },
 };
 
 /* The flags that have no place in `struct texttest_flags`. */

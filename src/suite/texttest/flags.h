@@ -46,7 +46,7 @@ int texttest_flags_of_filter(struct texttest_flags *out, const struct strings *w
 			     struct location at, struct arena *arena, struct error *err);
 
 /* The batch session of -b or -bx, or NULL. */
-const char *texttest_session(const struct texttest_flags *flags);
+const char *texttest_session(const struct texttest_flags *given);
 
 /* A part of --help. */
 extern const char texttest_flags_help[];

@@ -100,26 +100,30 @@ int collation_script_run(struct trial *trial, const struct result_rules *rules, 
 				   .folder = trial->sandbox,
 				   .timeout =
 					   trial->run->timeout > 0 ? trial->run->timeout : limit };
+	const char *output = stage_file(trial, stem, "collated");
 	struct slice errors;
 
 	if (folder_make(path_folder(arena, errors_path), err) < 0)
 		return -1;
 	for (size_t i = 0; i < scripts->len; i++) {
+		const bool is_last = i + 1 == scripts->len;
+
 		command.argv = strings_split(
 			arena, config_expand(arena, rules->env, &scripts->items[i], ""), " \t");
 		if (i == 0 && command.argv.len > 0)
 			strings_extend(arena, &command.argv, sources);
 		command.input = command.output;
 		command.output = STREAM_PATH(
-			stage_file(trial, stem, arena_printf(arena, "stage%zu", i + 1)));
-		command.errors = i + 1 == scripts->len ? STREAM_PATH(errors_path) :
-							 (struct stream){ .kind = STREAM_STDOUT };
+			is_last ? output :
+				  stage_file(trial, stem, arena_printf(arena, "stage%zu", i + 1)));
+		command.errors = is_last ? STREAM_PATH(errors_path) :
+					   (struct stream){ .kind = STREAM_STDOUT };
 		if (run_stage(trial, &command, scripts->items[i].at, err) < 0)
 			return -1;
 	}
 	if (file_view(&errors, errors_path, arena, err) < 0 ||
 	    warn_of_errors(trial, rules, stem, errors, err) < 0)
 		return -1;
-	return store(command.output.path, result_path(trial, stem, rules->application),
-		     errors.len > 0, sources, err);
+	return store(output, result_path(trial, stem, rules->application), errors.len > 0, sources,
+		     err);
 }
