@@ -75,7 +75,10 @@ JSONL_LOG_COMPILER = python3 $(srcdir)/tests/conformance/run --bin .
 bench: all
 	python3 $(srcdir)/tests/bench/run --bin . $(BENCH_FLAGS)
 
+fuzz:
+	$(srcdir)/tests/fuzz/run $(FUZZ_TARGETS)
+
 lint: all
 	$(srcdir)/tests/lint/run $(DEFS) -I. $(AM_CPPFLAGS) $(AM_CFLAGS)
 
-.PHONY: bench lint
+.PHONY: bench fuzz lint

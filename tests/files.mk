@@ -47,6 +47,7 @@ program_tests = \
 	tests/e2e/check_test.py \
 	tests/e2e/choose_test.py \
 	tests/e2e/content_test.py \
+	tests/e2e/faults_test.py \
 	tests/e2e/folders_test.py \
 	tests/e2e/html_test.py \
 	tests/e2e/invariants_test.py \
@@ -94,6 +95,48 @@ test_files = \
 	tests/e2e/run \
 	tests/e2e/scripts.py \
 	tests/e2e/workflows.py \
+	tests/fuzz/cases.c \
+	tests/fuzz/check.c \
+	tests/fuzz/content.c \
+	tests/fuzz/diff.c \
+	tests/fuzz/filter.c \
+	tests/fuzz/fuzz.c \
+	tests/fuzz/fuzz.h \
+	tests/fuzz/numbers.c \
+	tests/fuzz/regex.c \
+	tests/fuzz/run \
+	tests/fuzz/stored.c \
+	tests/fuzz/suites.h \
+	tests/fuzz/texttest.c \
+	tests/fuzz/workflow.c \
+	tests/fuzz/seeds/cases/list \
+	tests/fuzz/seeds/check/script \
+	tests/fuzz/seeds/content/along \
+	tests/fuzz/seeds/content/columns \
+	tests/fuzz/seeds/content/csv \
+	tests/fuzz/seeds/content/ecsv \
+	tests/fuzz/seeds/content/json \
+	tests/fuzz/seeds/content/yaml \
+	tests/fuzz/seeds/diff/plain \
+	tests/fuzz/seeds/diff/tolerance \
+	tests/fuzz/seeds/diff/unordered \
+	tests/fuzz/seeds/filter/edits \
+	tests/fuzz/seeds/filter/ranges \
+	tests/fuzz/seeds/numbers/close \
+	tests/fuzz/seeds/numbers/formula \
+	tests/fuzz/seeds/numbers/invariant \
+	tests/fuzz/seeds/numbers/selection \
+	tests/fuzz/seeds/numbers/units \
+	tests/fuzz/seeds/regex/classes \
+	tests/fuzz/seeds/regex/flags \
+	tests/fuzz/seeds/regex/groups \
+	tests/fuzz/seeds/stored/gnu.tar \
+	tests/fuzz/seeds/stored/log.gz \
+	tests/fuzz/seeds/stored/pax.tar \
+	tests/fuzz/seeds/stored/record \
+	tests/fuzz/seeds/texttest/suite \
+	tests/fuzz/seeds/workflow/matrix \
+	tests/fuzz/seeds/workflow/validations \
 	tests/lint/layers \
 	tests/lint/run \
 	tests/unit/unit.h \

@@ -1,7 +1,11 @@
 #include "run/attempt.h"
 
+#include <sys/statvfs.h>
+#include <unistd.h>
+
 #include "base/machine.h"
 #include "base/path.h"
+#include "base/write.h"
 #include "process/supervise.h"
 #include "run/explain.h"
 #include "run/steps.h"
@@ -49,6 +53,25 @@ static bool run_steps(struct trial *trial, struct echo *echo, bool only_setup)
 	return true;
 }
 
+/* Few programs notice that a write failed, and output that was lost may pass or be approved.  The
+ * count of free blocks is cheap but not the last word, since root may use a reserve. */
+static void check_disk(struct trial *trial)
+{
+	enum { FEW_BLOCKS = 256 };
+	struct statvfs disk;
+	struct error err;
+
+	if (!trial->sandbox || statvfs(trial->sandbox, &disk) < 0 || disk.f_bavail > FEW_BLOCKS)
+		return;
+	const char *probe = path_join(trial->arena, trial->sandbox, ".ttkit-probe");
+
+	if (file_write(probe, slice_of("\n"), &err) < 0 && errno == ENOSPC) {
+		trial_find(trial, VERDICT_BROKEN, "the disk is full, so output may have been lost");
+		trial->result.was_cut_short = true;
+	}
+	unlink(probe);
+}
+
 static void carry_out(struct trial *trial, struct echo *echo)
 {
 	trial->outcomes = ARENA_ARRAY(trial->arena, struct outcome, trial->plan.steps.len);
@@ -57,6 +80,7 @@ static void carry_out(struct trial *trial, struct echo *echo)
 	const bool went_well = is_set_up && is_prepared && run_steps(trial, echo, false);
 
 	end_descendants(patience);
+	check_disk(trial);
 	if (is_prepared && stop_requests() == 0)
 		run_checks(trial, !went_well);
 	end_descendants(0);
