@@ -1,7 +1,22 @@
 # The sources of the library and of each program.
 
 libttkit_a_SOURCES = \
+	src/advise/learn/anchor.c \
+	src/advise/learn/anchor.h \
+	src/advise/learn/changes.c \
+	src/advise/learn/changes.h \
+	src/advise/learn/learn.c \
 	src/advise/learn/learn.h \
+	src/advise/learn/pair.c \
+	src/advise/learn/pair.h \
+	src/advise/learn/patterns.c \
+	src/advise/learn/patterns.h \
+	src/advise/learn/tokens.c \
+	src/advise/learn/tokens.h \
+	src/advise/learn/values.c \
+	src/advise/learn/values.h \
+	src/advise/learn/write.c \
+	src/advise/learn/write.h \
 	src/approve/approve.c \
 	src/approve/approve.h \
 	src/approve/batch.c \
@@ -556,6 +571,8 @@ libttkit_a_SOURCES = \
 ttfilter_SOURCES = \
 	src/cmd/ttfilter/explain.c \
 	src/cmd/ttfilter/explain.h \
+	src/cmd/ttfilter/learn.c \
+	src/cmd/ttfilter/learn.h \
 	src/cmd/ttfilter/main.c
 
 ttdiff_SOURCES = \

@@ -15,11 +15,9 @@ enum learned_kind {
 	LEARNED_PROCESS_ID,
 	LEARNED_UUID,
 	LEARNED_PATH,
-	LEARNED_USAGE, /* memory, a rate, or a share of the time */
+	LEARNED_ID, /* of a session or a request */
+	LEARNED_USAGE, /* memory, a rate, or a row of a profile */
 	LEARNED_ORDER, /* the only kind that belongs in [unordered_text] */
-	/* These are not well known: only that it varied speaks for hiding such a value. */
-	LEARNED_NAME,
-	LEARNED_NUMBER,
 };
 
 /* "a duration", "a process id", "the order of lines". */
@@ -27,7 +25,8 @@ const char *learned_kind_name(enum learned_kind kind);
 
 struct learned_rule {
 	enum learned_kind kind;
-	const char *text; /* the same in a config file and after -e or -u: it has no `$` to expand */
+	const char
+		*text; /* the same in a config file and after -e or -u: it has no `$` to expand */
 	struct slice example, other_example; /* two values that it was seen to hide, or a line */
 };
 
@@ -39,6 +38,7 @@ struct learned_rules {
 struct leftover {
 	size_t text; /* the index of the text that differs from the first */
 	struct slice first, other; /* a NULL `ptr` on the side that lacks the line */
+	const char *guess; /* a rule that hides the first word or number that differs; or NULL */
 };
 
 struct lesson {
@@ -60,14 +60,20 @@ struct learn_request {
 	 * tolerance.  It stops at the first difference that these do not explain, and the lesson is
 	 * then empty. */
 	bool only_well_known;
+
+	/* How the first two texts differ under `spec`, if the caller has compared them; or NULL. */
+	const struct difference *difference;
 };
 
-/* The lesson lives in `arena`, and may point into the texts. */
+/* The lesson lives in `arena`. */
 int learn(struct lesson *out, struct comparer *comparer, const struct learn_request *request,
 	  struct arena *arena, struct error *err);
 
 /* `spec` with the lesson applied.  It borrows from both. */
 struct compare_spec lesson_apply(const struct lesson *lesson, const struct compare_spec *spec,
 				 struct arena *arena);
+
+/* Whether it proposes a rule or a tolerance. */
+bool lesson_has_proposal(const struct lesson *lesson);
 
 #endif

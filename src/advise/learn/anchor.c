@@ -1,0 +1,225 @@
+#include "advise/learn/anchor.h"
+
+#include "base/utf8.h"
+
+enum { MOST_TOKENS_BEFORE = 32, MOST_TOKENS_AFTER = 6 };
+
+void add_as_regex(struct buffer *out, struct slice text)
+{
+	while (text.len > 0) {
+		uint32_t code;
+		const size_t len = utf8_decode(text, &code);
+
+		/* TextTest drops a byte that is not UTF-8. */
+		if (len == 0)
+			buffer_printf(out, "\\x%02x?", (unsigned char)text.ptr[0]);
+		else if (code < ' ' || (code >= 0x7f && code <= 0xa0) ||
+			 (len == 1 && strchr("${}", (int)code)))
+			buffer_printf(out, "\\x%02x", (unsigned)code);
+		else if (len == 1 && strchr("\\.^*+?()[]|", (int)code))
+			buffer_printf(out, "\\%c", (char)code);
+		else
+			buffer_add(out, (struct slice){ text.ptr, len });
+		text = slice_skip(text, MAX(len, 1));
+	}
+}
+
+static void add_with_any_digits(struct buffer *out, struct slice text)
+{
+	while (text.len > 0) {
+		const bool is_digits = is_digit(text.ptr[0]);
+		size_t len = 1;
+
+		while (len < text.len && is_digit(text.ptr[len]) == is_digits)
+			len++;
+		if (is_digits)
+			buffer_add_string(out, "\\d+");
+		else
+			add_as_regex(out, (struct slice){ text.ptr, len });
+		text = slice_skip(text, len);
+	}
+}
+
+static bool is_all_digits(struct slice text)
+{
+	for (size_t i = 0; i < text.len; i++)
+		if (!is_digit(text.ptr[i]))
+			return false;
+	return true;
+}
+
+static void add_token(struct buffer *out, const struct token *token)
+{
+	if (token->is_hidden)
+		buffer_add_string(out, token->pattern->placeholder);
+	else if (token->type == TOKEN_VALUE && token->pattern->kind == LEARNED_DATE)
+		buffer_add_string(out, token->pattern->regex);
+	else if (token->type == TOKEN_NUMBER)
+		buffer_add_string(out, is_all_digits(token->text) && !token->differs ?
+					       "\\d+" :
+					       "[-+.\\deE]+");
+	else if (token->type == TOKEN_VALUE || token->differs)
+		add_with_any_digits(out, token->text);
+	else
+		add_as_regex(out, token->text);
+}
+
+/* Numbers are often aligned on the right, so the blanks before one come and go. */
+static void add_padding(struct buffer *out, const struct token *token, bool is_first)
+{
+	const bool is_number = token->type == TOKEN_NUMBER || token->type == TOKEN_VALUE;
+
+	if (token->padding_differs || (is_first && is_number))
+		buffer_add_string(out, "\\s*");
+	else if (slice_is(token->padding, " ") && !is_number)
+		buffer_add_char(out, ' ');
+	else if (token->padding.len > 0)
+		buffer_add_string(out, "\\s+");
+}
+
+static bool is_plain_word(const struct token *token)
+{
+	return token->type == TOKEN_WORD && !token->is_in_temporary_path && !token->is_hidden;
+}
+
+/* The end of a row of dots that leads from a name to a column. */
+static bool ends_leader(const struct tokens *line, size_t index)
+{
+	return index >= 2 && slice_is(line->items[index].text, ".") &&
+	       slice_is(line->items[index - 1].text, ".");
+}
+
+static size_t context_start(const struct tokens *line, size_t index, unsigned most_words)
+{
+	unsigned words = 0;
+	size_t start = index;
+
+	/* A path counts from the name of its temporary folder. */
+	if (line->items[index].is_in_temporary_path) {
+		while (line->items[start].is_in_temporary_path)
+			start--;
+		start--;
+	}
+	for (; start > 0 && index - start < MOST_TOKENS_BEFORE; start--) {
+		const struct token *token = &line->items[start - 1];
+
+		if (words == most_words && (words > 0 || token->type != TOKEN_MARK))
+			break;
+		if (words > 0 && ends_leader(line, start - 1))
+			break;
+		if (words > 0 && token->is_hidden)
+			return start - 1;
+		words += is_plain_word(token);
+	}
+	return start;
+}
+
+/* Gives what the replacement starts with. */
+static const char *add_before(struct buffer *out, const struct tokens *line, size_t index,
+			      unsigned words)
+{
+	const struct token *value = &line->items[index];
+	const size_t start = context_start(line, index, words);
+
+	if (index == 0) {
+		buffer_add_string(out, "^\\s*");
+		return "";
+	}
+	buffer_add_string(out, start == 0 ? "^(" : "(");
+	if (start == index)
+		buffer_add_string(out, "\\S");
+	else if (start > 0 && is_plain_word(&line->items[start]) &&
+		 line->items[start].padding.len > 0 && is_letter(line->items[start].text.ptr[0]))
+		buffer_add_string(out, "\\b");
+	for (size_t i = start; i < index; i++) {
+		if (i > start || i == 0)
+			add_padding(out, &line->items[i], i == 0);
+		add_token(out, &line->items[i]);
+	}
+	const bool is_spaced = value->padding.len > 0;
+
+	if (value->is_in_temporary_path || (!is_spaced && value[-1].type != TOKEN_MARK))
+		buffer_add_string(out, value->padding_differs ? ")\\s*" : ")");
+	else
+		buffer_add_string(out, start < index && value[-1].type == TOKEN_MARK ? ")\\s*" :
+										       ")\\s+");
+	return is_spaced ? "\\1 " : "\\1";
+}
+
+static size_t context_end(const struct tokens *line, size_t index, unsigned most_words)
+{
+	unsigned words = 0;
+	size_t end = index + 1;
+
+	for (; end - index <= MOST_TOKENS_AFTER; end++) {
+		const struct token *token = &line->items[end];
+
+		if (token->differs || (token->type != TOKEN_MARK && token->type != TOKEN_WORD) ||
+		    (words == most_words && (token->type == TOKEN_WORD || token->padding.len > 0)))
+			break;
+		words += token->type == TOKEN_WORD;
+	}
+	return end;
+}
+
+/* Gives what the replacement ends with. */
+static const char *add_after(struct buffer *out, const struct tokens *line, size_t index,
+			     unsigned words)
+{
+	const struct token *next = &line->items[index + 1];
+	const size_t end = context_end(line, index, words);
+	const bool is_padded = next->padding_differs || next->padding.len > 1;
+
+	if (is_padded)
+		buffer_add_string(out, "\\s*");
+	if (end > index + 1) {
+		buffer_add_string(out, "(?=");
+		for (size_t i = index + 1; i < end; i++) {
+			if (i > index + 1 || !is_padded)
+				add_padding(out, &line->items[i], false);
+			add_token(out, &line->items[i]);
+		}
+		buffer_add_char(out, ')');
+	}
+	return is_padded ? " " : "";
+}
+
+const char *value_rule(const struct tokens *line, size_t index, struct reach reach,
+		       struct arena *arena)
+{
+	const struct pattern *pattern = line->items[index].pattern;
+	struct buffer rule = { 0 };
+	const char *start = add_before(&rule, line, index, reach.before);
+
+	buffer_add_string(&rule, pattern->regex);
+	const char *end = add_after(&rule, line, index, reach.after);
+
+	buffer_printf(&rule, "{REPLACE %s%s%s}", start, pattern->placeholder, end);
+	return buffer_finish(&rule, arena).ptr;
+}
+
+const char *order_rule(const struct tokens *line, struct arena *arena)
+{
+	struct buffer rule = { 0 };
+
+	if (line->len == 1)
+		return NULL;
+	buffer_add_char(&rule, '^');
+	for (size_t i = 0; i + 1 < line->len && i < MOST_TOKENS_BEFORE; i++) {
+		const struct token *token = &line->items[i];
+		const bool is_placeholder = i > 0 && slice_is(token[-1].text, "<");
+
+		add_padding(&rule, token, i == 0);
+		if (token->type != TOKEN_WORD) {
+			add_token(&rule, token);
+			continue;
+		}
+		add_with_any_digits(&rule, token->text);
+		if (is_placeholder)
+			continue;
+		if (is_name_character(slice_end(token->text)[-1]))
+			buffer_add_string(&rule, "\\b");
+		break;
+	}
+	return buffer_finish(&rule, arena).ptr;
+}

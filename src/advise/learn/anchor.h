@@ -1,0 +1,27 @@
+/* anchor.h: the text of a rule, from the tokens of a line. */
+#ifndef ADVISE_LEARN_ANCHOR_H
+#define ADVISE_LEARN_ANCHOR_H
+
+#include "advise/learn/tokens.h"
+#include "base/buffer.h"
+
+/* How many words on each side of a value a rule asks for. */
+struct reach {
+	unsigned before, after;
+};
+
+enum { MOST_WORDS_BEFORE = 4, MOST_WORDS_AFTER = 2 };
+
+/* The rule that replaces token `index` by its pattern's placeholder.  It follows the rules of the
+ * hidden tokens before it. */
+const char *value_rule(const struct tokens *line, size_t index, struct reach reach,
+		       struct arena *arena);
+
+/* The rule that collects the lines that start as this one does; NULL if it is blank. */
+const char *order_rule(const struct tokens *line, struct arena *arena);
+
+/* Append a regex that matches just `text`, and has nothing that a config file or a rule's own
+ * syntax would take for itself. */
+void add_as_regex(struct buffer *out, struct slice text);
+
+#endif

@@ -1,0 +1,311 @@
+#include "advise/learn/learn.h"
+
+#include <math.h>
+
+#include "advise/learn/anchor.h"
+#include "advise/learn/values.h"
+#include "base/utf8.h"
+
+enum { MOST_ROUNDS = 12, MOST_RULES = 100, LEFTOVERS_LISTED = 10, LONGEST_EXAMPLE = 1000 };
+
+/* A tolerance leaves this much room for noise that was not seen. */
+static const double margin = 2;
+
+struct learner {
+	const struct learn_request *request;
+	struct lesson *lesson;
+	struct comparer *comparer;
+	struct arena *arena;
+	struct arena *scratch; /* holds the latest comparison */
+	struct tokenizer tokenizer;
+	struct compare_spec spec; /* of that comparison */
+	struct difference difference;
+};
+
+struct compare_spec lesson_apply(const struct lesson *lesson, const struct compare_spec *spec,
+				 struct arena *arena)
+{
+	struct compare_spec applied = *spec;
+
+	/* With no room to spare, a list that grows is copied first. */
+	applied.filter.run_dependent.capacity = applied.filter.run_dependent.len;
+	applied.filter.unordered.capacity = applied.filter.unordered.len;
+	for (size_t i = 0; i < lesson->rules.len; i++) {
+		const struct learned_rule *rule = &lesson->rules.items[i];
+		struct rule_texts *list = rule->kind == LEARNED_ORDER ?
+						  &applied.filter.unordered :
+						  &applied.filter.run_dependent;
+
+		VEC_PUSH(arena, list, (struct rule_text){ rule->text });
+	}
+	if (lesson->absolute)
+		applied.absolute = (struct setting){ lesson->absolute };
+	if (lesson->relative)
+		applied.relative = (struct setting){ lesson->relative };
+	return applied;
+}
+
+bool lesson_has_proposal(const struct lesson *lesson)
+{
+	return lesson->rules.len > 0 || lesson->absolute || lesson->relative;
+}
+
+/* Compare the first text with text `index`, under `lesson`. */
+static int compare_under(struct learner *learner, const struct lesson *lesson, size_t index,
+			 struct error *err)
+{
+	const struct learn_request *request = learner->request;
+	const struct comparison comparison = { &learner->spec,
+					       { "the first text", request->texts[0] },
+					       { "the other text", request->texts[index] } };
+
+	arena_reset(learner->scratch);
+	learner->spec = lesson_apply(lesson, request->spec, learner->scratch);
+	if (request->difference && index == 1 && !lesson_has_proposal(lesson)) {
+		learner->difference = *request->difference;
+		return 0;
+	}
+	return compare(&learner->difference, learner->comparer, &comparison, learner->scratch, err);
+}
+
+static bool has_changed_lines(const struct learner *learner)
+{
+	return !learner->difference.same && learner->difference.shape == SHAPE_TEXT;
+}
+
+static struct slice keep_text(const struct learner *learner, struct slice text)
+{
+	text.len = MIN(text.len, LONGEST_EXAMPLE);
+	return text.ptr ? arena_slice(learner->arena, text) : text;
+}
+
+static bool add_rule(struct learner *learner, struct learned_rule rule)
+{
+	struct learned_rules *rules = &learner->lesson->rules;
+
+	for (size_t i = 0; i < rules->len; i++)
+		if (strcmp(rules->items[i].text, rule.text) == 0)
+			return false;
+	if (rules->len == MOST_RULES)
+		return false;
+	rule.text = arena_strdup(learner->arena, rule.text);
+	rule.example = keep_text(learner, rule.example);
+	rule.other_example = keep_text(learner, rule.other_example);
+	VEC_PUSH(learner->arena, rules, rule);
+	return true;
+}
+
+static bool raise_tolerance(struct learner *learner, const char **tolerance, struct setting now,
+			    double noise)
+{
+	double amount = 0;
+
+	if (now.text)
+		parse_double(&amount, trim(slice_of(now.text)));
+	if (noise <= amount)
+		return false;
+	*tolerance = arena_printf(learner->arena, "1e%d", (int)ceil(log10(margin * noise)));
+	return true;
+}
+
+/* The steps of learning look at the latest comparison.  Each returns 1 if it has added to the
+ * lesson, 0, or -1. */
+
+static int learn_values(struct learner *learner, struct error *err)
+{
+	const struct round_request request = { &learner->spec, learner->difference.text,
+					       &learner->tokenizer };
+	struct lesson *lesson = learner->lesson;
+	struct round round;
+	bool has_learned = false;
+
+	if (round_run(&round, &request, learner->scratch, err) < 0)
+		return -1;
+	if (learner->request->only_well_known && round.has_unexplained)
+		return 0;
+	for (size_t i = 0; i < round.rules.len; i++)
+		has_learned |= add_rule(learner, round.rules.items[i]);
+	has_learned |= raise_tolerance(learner, &lesson->absolute, learner->spec.absolute,
+				       round.noise.absolute);
+	has_learned |= raise_tolerance(learner, &lesson->relative, learner->spec.relative,
+				       round.noise.relative);
+	return has_learned;
+}
+
+static int learn_order(struct learner *learner, struct error *err)
+{
+	const struct changes changes = changes_of(learner->difference.text, learner->scratch);
+	bool has_learned = false;
+
+	for (size_t i = 0, seen = 0; i < changes.len && seen < MOST_RULES; i++) {
+		struct slice line = changes.items[i].first;
+		struct tokens tokens;
+
+		if (!changes.items[i].has_moved)
+			continue;
+		seen++;
+		line.len = MIN(line.len, LONGEST_EXAMPLE);
+		if (tokenize(&tokens, &(struct tokenizer){ 0 }, slice_chomp(line), learner->scratch,
+			     err) < 0)
+			return -1;
+		const char *rule = order_rule(&tokens, learner->scratch);
+
+		has_learned |= rule && add_rule(learner,
+						(struct learned_rule){ LEARNED_ORDER, rule, line });
+	}
+	return has_learned;
+}
+
+/* Returns 1 if each text was equal to the first when its turn ended, 0, or -1. */
+static int repeat(struct learner *learner, int (*step)(struct learner *, struct error *),
+		  struct error *err)
+{
+	bool are_equal = true;
+
+	for (size_t i = 1; i < learner->request->count; i++) {
+		int learned = 1;
+
+		for (size_t round = 0; learned > 0; round++) {
+			if (compare_under(learner, learner->lesson, i, err) < 0)
+				return -1;
+			learned = round < MOST_ROUNDS && has_changed_lines(learner) ?
+					  step(learner, err) :
+					  0;
+		}
+		if (learned < 0)
+			return -1;
+		are_equal &= learner->difference.same;
+	}
+	return are_equal;
+}
+
+static int measure(size_t *out, struct learner *learner, const struct lesson *lesson,
+		   struct error *err)
+{
+	*out = 0;
+	for (size_t i = 1; i < learner->request->count; i++) {
+		if (compare_under(learner, lesson, i, err) < 0)
+			return -1;
+		if (has_changed_lines(learner))
+			*out += count_unmatched(learner->difference.text);
+	}
+	return 0;
+}
+
+/* Lines that were wrongly taken for one another give rules that hide what never varied, and a wide
+ * rule may do the work of an earlier one. */
+static int drop_needless_rules(struct learner *learner, struct error *err)
+{
+	struct lesson *lesson = learner->lesson;
+	size_t with, without;
+
+	if (lesson->rules.len < 2)
+		return 0;
+	if (measure(&with, learner, lesson, err) < 0)
+		return -1;
+	for (size_t i = lesson->rules.len; i-- > 0;) {
+		struct lesson trial = *lesson;
+
+		trial.rules = (struct learned_rules){ 0 };
+		for (size_t j = 0; j < lesson->rules.len; j++)
+			if (j != i)
+				VEC_PUSH(learner->arena, &trial.rules, lesson->rules.items[j]);
+		if (measure(&without, learner, &trial, err) < 0)
+			return -1;
+		if (without <= with) {
+			*lesson = trial;
+			with = without;
+		}
+	}
+	return 0;
+}
+
+static int guess_rule(const char **out, struct learner *learner, const struct change *change,
+		      struct error *err)
+{
+	struct examined_pair pair;
+	struct tolerance tolerance;
+
+	if (!change->first.ptr || !change->other.ptr)
+		return 0;
+	if (spec_tolerance(&tolerance, &learner->spec, err) < 0 ||
+	    pair_examine(&pair, &learner->tokenizer, change->first, change->other, &tolerance,
+			 learner->scratch, err) < 0)
+		return -1;
+	if (pair.is_explained || pair.first.len == 0 || pair.first.len != pair.other.len)
+		return 0;
+	struct token *token = &pair.first.items[pair.unexplained];
+
+	if (token->type != pair.other.items[pair.unexplained].type || token->type == TOKEN_MARK)
+		return 0;
+	if (token->type != TOKEN_VALUE)
+		token->pattern = token->type == TOKEN_NUMBER ? &any_number : &any_word;
+	*out = value_rule(&pair.first, pair.unexplained,
+			  (struct reach){ MOST_WORDS_BEFORE, MOST_WORDS_AFTER }, learner->arena);
+	return 0;
+}
+
+static int note_leftovers(struct learner *learner, size_t index, struct error *err)
+{
+	const struct changes changes = changes_of(learner->difference.text, learner->scratch);
+	struct lesson *lesson = learner->lesson;
+
+	lesson->leftover_count += changes.len;
+	for (size_t i = 0; i < changes.len && lesson->leftovers.len < LEFTOVERS_LISTED; i++) {
+		const struct change *change = &changes.items[i];
+		struct leftover leftover = { index, keep_text(learner, change->first),
+					     keep_text(learner, change->other) };
+
+		if (guess_rule(&leftover.guess, learner, change, err) < 0)
+			return -1;
+		VEC_PUSH(learner->arena, &lesson->leftovers, leftover);
+	}
+	return 0;
+}
+
+static int check_lesson(struct learner *learner, struct error *err)
+{
+	learner->lesson->is_complete = true;
+	for (size_t i = 1; i < learner->request->count; i++) {
+		if (compare_under(learner, learner->lesson, i, err) < 0 ||
+		    (has_changed_lines(learner) && note_leftovers(learner, i, err) < 0))
+			return -1;
+		learner->lesson->is_complete &= learner->difference.same;
+	}
+	return 0;
+}
+
+static int learn_well_known(struct learner *learner, struct error *err)
+{
+	const int are_equal = repeat(learner, learn_values, err);
+
+	learner->lesson->is_complete = are_equal > 0;
+	if (are_equal < 0 ||
+	    (are_equal && learner->request->count > 2 && check_lesson(learner, err) < 0))
+		return -1;
+	if (!learner->lesson->is_complete)
+		*learner->lesson = (struct lesson){ 0 };
+	return 0;
+}
+
+static int learn_all(struct learner *learner, struct error *err)
+{
+	if (repeat(learner, learn_values, err) < 0 || drop_needless_rules(learner, err) < 0 ||
+	    repeat(learner, learn_order, err) < 0)
+		return -1;
+	return check_lesson(learner, err);
+}
+
+int learn(struct lesson *out, struct comparer *comparer, const struct learn_request *request,
+	  struct arena *arena, struct error *err)
+{
+	struct learner learner = { request, out,	 comparer,
+				   arena,   arena_new(), { arena, request->only_well_known } };
+
+	*out = (struct lesson){ 0 };
+	const int status = request->only_well_known ? learn_well_known(&learner, err) :
+						      learn_all(&learner, err);
+
+	arena_free(learner.scratch);
+	return status;
+}

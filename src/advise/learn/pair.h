@@ -1,0 +1,28 @@
+/* pair.h: what varies between two lines that should be equal. */
+#ifndef ADVISE_LEARN_PAIR_H
+#define ADVISE_LEARN_PAIR_H
+
+#include "advise/learn/tokens.h"
+#include "base/buffer.h"
+
+/* The largest rounding errors: of numbers near zero, and of the others as a share. */
+struct noise {
+	double absolute, relative;
+};
+
+struct examined_pair {
+	struct tokens first, other; /* they agree in their indexes as far as any is hidden */
+	struct noise noise;
+	bool is_explained; /* by the hidden tokens and the noise */
+	size_t unexplained; /* if not, the index of the first token that is neither */
+};
+
+/* Numbers within `tolerance` do not vary. */
+int pair_examine(struct examined_pair *out, struct tokenizer *tokenizer, struct slice first,
+		 struct slice other, const struct tolerance *tolerance, struct arena *arena,
+		 struct error *err);
+
+/* Append `line` with a 0 for each run of digits, and no blanks or signs. */
+void add_outline(struct buffer *out, struct slice line);
+
+#endif

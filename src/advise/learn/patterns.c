@@ -1,0 +1,122 @@
+#include "advise/learn/patterns.h"
+
+#include <strings.h>
+
+#define AMOUNT "\\d+(?:[.,]\\d+)?(?:e[-+]\\d+)?"
+#define HEX "[\\da-fA-F]"
+#define FRACTION "(?:[.,]\\d+)?"
+#define CLOCK                                                \
+	"\\d\\d?:\\d\\d(?::\\d\\d" FRACTION ")?(?: ?[AP]M)?" \
+	"(?:Z| ?[-+]\\d\\d:?\\d\\d\\b| (?:UTC|GMT|[CEW]ES?T|[A-Z]{1,2}[SD]T)\\b)?"
+#define WEEKDAY "(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)(?:[a-z]*day)?"
+#define MONTH                                                                              \
+	"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|" \
+	"(?:Sep(?:tem)?|Octo?|Nov(?:em)?|Dec(?:em)?)(?:ber)?)"
+#define APART "(?<![\\w.])"
+
+#define CLOCK_WORDS "elapsed wall walltime wallclock cpu cputime took duration runtime"
+#define MEMORY_WORDS "memory mem rss maxrss heap resident maxresident"
+
+const struct pattern shapes[SHAPE_COUNT] = {
+	{ LEARNED_UUID, "<uuid>", HEX "{8}(?:-" HEX "{4}){3}-" HEX "{12}", "(?<!" HEX ")", "-" },
+	{ LEARNED_DATE, "<date>", "\\d{4}[-/]\\d\\d[-/]\\d\\d(?!\\d)(?:[T _]" CLOCK ")?",
+	  "(?<![\\d.])", "-/" },
+	{ LEARNED_DATE, "<date>",
+	  "(?:\\d\\d?[-./]\\d\\d?[-./]20|\\d\\d/\\d\\d/)\\d\\d\\b(?:,? +" CLOCK ")?", APART,
+	  "-./" },
+	{ LEARNED_DATE, "<date>",
+	  "(?:" WEEKDAY ",? +)?(?:" MONTH " +\\d\\d?|\\d\\d?[-/ ]" MONTH
+	  ")\\b(?:,?[-/ ]20\\d\\d\\b)?(?:[,: ]+" CLOCK "(?: 20\\d\\d\\b)?)?",
+	  APART, "JFMASOND" },
+	{ LEARNED_DATE, "<date>", "20\\d\\d[01]\\d[0-3]\\d[-T_][0-2]\\d[0-5]\\d[0-5]\\d(?!\\d)",
+	  "(?<![\\d.])", "-T_" },
+	{ LEARNED_TIME, "<time>", "\\d\\d?:[0-5]\\d:[0-5]\\d(?!\\d)" FRACTION "(?: ?[AP]M)?",
+	  "(?<![\\d.])", ":" },
+	{ LEARNED_DURATION, "<duration>", "\\d+(?::[0-5]\\d){1,2}(?!\\d)" FRACTION, APART, ":",
+	  CLOCK_WORDS " eta" },
+	{ LEARNED_USAGE, "<rate>", AMOUNT " ?(?:[kKMG]i?B|it|iter|ops|items|req)/s(?:ec)?\\b",
+	  APART, "/" },
+	/* With a space before it, `m` is more often a metre. */
+	{ LEARNED_DURATION, "<duration>",
+	  "(?:\\d+(?:[dhm]| ?(?:day|hour|min|minute)s?),? ?)*" AMOUNT
+	  "(?: ?(?:[nu\\xb5m]?s|(?:m|milli|micro|nano)?sec(?:ond)?s?|min(?:ute)?s?|hours?)|[mh])"
+	  "(?![\\w/^])",
+	  APART, "smh",
+	  CLOCK_WORDS
+	  " time timing real user sys in after passed failed ok done finished completed",
+	  .varies_without_cue = true },
+	{ LEARNED_ADDRESS, "<address>", "0x" HEX "{6,16}\\b", APART, "x",
+	  "at address addr pointer ptr object buffer this", .varies_without_cue = true },
+	{ LEARNED_ADDRESS, "<port>", "\\d{4,5}\\b",
+	  "(?:(?<=localhost:)|(?<=127\\.0\\.0\\.1:)|(?<=0\\.0\\.0\\.0:)|(?<=::1\\]:))", ":" },
+	{ LEARNED_PROCESS_ID, "<pid>", "\\d+", "(?:(?<=^==)(?=\\d+==)|(?<=\\w\\[)(?=\\d{3,}\\]: ))",
+	  "=[" },
+	{ LEARNED_USAGE, "<memory>", AMOUNT " ?(?:[kKMG]i?[Bb]?|bytes)\\b", APART, NULL,
+	  MEMORY_WORDS },
+	{ LEARNED_ID, "<id>", HEX "{8,}\\b", APART, NULL, "session request transaction container" },
+};
+
+const struct pattern labelled_numbers[] = {
+	{ LEARNED_PROCESS_ID, "<pid>", "\\d+", .labels = "pid ppid tid",
+	  .weak_labels = "process thread" },
+	{ LEARNED_ADDRESS, "<port>", "\\d+", .weak_labels = "port" },
+	{ LEARNED_TIME, "<time>", AMOUNT, .labels = "timestamp", .weak_labels = "started date" },
+	{ LEARNED_DURATION, "<duration>", AMOUNT, .labels = CLOCK_WORDS,
+	  .weak_labels = "time real user sys system seconds secs" },
+	{ LEARNED_USAGE, "<memory>", AMOUNT, .labels = MEMORY_WORDS },
+	{ 0 },
+};
+
+const struct pattern temporary_name = { LEARNED_PATH, "<tmp>", "\\w+" };
+const struct pattern any_number = { .placeholder = "<number>", .regex = "[-+]?[.\\d][-+.\\deE]*" };
+const struct pattern any_word = { .placeholder = "<word>", .regex = "\\w+" };
+
+const char result_words[] = "checksum crc hash digest result simulated travel period";
+const char filler_words[] =
+	"s ms sec secs seconds kb mb kbytes in is was of at id used usage spent "
+	"taken total";
+const char profile_row[] = "(?:\\d\\.\\d+ \\( *[\\d.]+%\\) +){2}|^ TOTAL +:(?: +\\d+\\.\\d+){3}";
+
+const char *learned_kind_name(enum learned_kind kind)
+{
+	static const char *const names[] = {
+		[LEARNED_DURATION] = "a duration",
+		[LEARNED_DATE] = "a date",
+		[LEARNED_TIME] = "a time",
+		[LEARNED_ADDRESS] = "an address",
+		[LEARNED_PROCESS_ID] = "a process id",
+		[LEARNED_UUID] = "a UUID",
+		[LEARNED_PATH] = "a temporary path",
+		[LEARNED_ID] = "an id",
+		[LEARNED_USAGE] = "the use of resources",
+		[LEARNED_ORDER] = "the order of lines",
+	};
+
+	return names[kind];
+}
+
+bool word_is_among(struct slice word, const char *list)
+{
+	while (list && *list) {
+		const size_t len = strcspn(list, " ");
+
+		if (len == word.len && strncasecmp(list, word.ptr, len) == 0)
+			return true;
+		list += len + (list[len] == ' ');
+	}
+	return false;
+}
+
+bool has_word_among(struct slice text, const char *list)
+{
+	const char *start = text.ptr;
+
+	for (const char *at = text.ptr; at <= slice_end(text); at++) {
+		if (at < slice_end(text) && is_letter(*at))
+			continue;
+		if (at > start && word_is_among(slice_between(start, at), list))
+			return true;
+		start = at + 1;
+	}
+	return false;
+}

@@ -1,0 +1,57 @@
+/* patterns.h: the well-tried patterns for values that vary, and the words that vouch for them.
+ *
+ * Each is a Python regex with no group and no `$`.  Lists of words are in lower case, with a space
+ * between them. */
+#ifndef ADVISE_LEARN_PATTERNS_H
+#define ADVISE_LEARN_PATTERNS_H
+
+#include "advise/learn/learn.h"
+
+struct pattern {
+	enum learned_kind kind;
+	const char *placeholder;
+	const char *regex;
+
+	/* For a value that is known by its shape. */
+	const char *after; /* a look-behind that holds where it starts */
+	const char *bytes; /* the line holds one of these; or NULL */
+	const char *cues; /* the line holds one of these words; or NULL */
+	bool varies_without_cue; /* texts that should be equal need no cue */
+
+	/* For a value that is known by the word that names it. */
+	const char *labels; /* or NULL */
+	const char *weak_labels; /* enough only in texts that should be equal; or NULL */
+};
+
+enum { SHAPE_COUNT = 14 };
+
+/* In order of precedence. */
+extern const struct pattern shapes[SHAPE_COUNT];
+
+/* Plain numbers, by their label.  A row without a regex ends them. */
+extern const struct pattern labelled_numbers[];
+
+/* A part of a temporary path; and what stands for any number, or any word. */
+extern const struct pattern temporary_name, any_number, any_word;
+
+/* Words that say that a line holds a result, whatever its values look like. */
+extern const char result_words[];
+
+/* Words that may stand between a label and its value. */
+extern const char filler_words[];
+
+/* A profiler lists only the rows that took long enough, so those are dropped whole. */
+extern const char profile_row[];
+
+static inline bool is_letter(char byte)
+{
+	return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
+}
+
+/* In any letter case.  `list` may be NULL. */
+bool word_is_among(struct slice word, const char *list);
+
+/* The same for any run of letters in `text`. */
+bool has_word_among(struct slice text, const char *list);
+
+#endif

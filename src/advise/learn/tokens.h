@@ -1,0 +1,37 @@
+/* tokens.h: a line as its words, numbers, marks and well-known values. */
+#ifndef ADVISE_LEARN_TOKENS_H
+#define ADVISE_LEARN_TOKENS_H
+
+#include "advise/learn/patterns.h"
+#include "regex/regex.h"
+
+struct token {
+	enum { TOKEN_WORD, TOKEN_NUMBER, TOKEN_MARK, TOKEN_VALUE, TOKEN_END } type;
+	struct slice padding; /* the blanks before it */
+	struct slice text;
+	const struct pattern *pattern; /* of a value, and of whatever is hidden */
+	bool is_in_temporary_path;
+
+	/* What the other line shows. */
+	bool differs, padding_differs;
+	bool is_hidden; /* a rule will put the pattern's placeholder here */
+};
+
+/* The last is a TOKEN_END. */
+struct tokens {
+	VEC_OF(struct token);
+};
+
+/* It compiles a shape when a line first could hold it.  Start with the first two members set. */
+struct tokenizer {
+	struct arena *arena;
+	bool needs_cues; /* the texts may really differ */
+	const struct regex *shapes[SHAPE_COUNT];
+};
+
+/* `line` has no line end, and the tokens point into it.  A tokenizer without an arena knows no
+ * values. */
+int tokenize(struct tokens *out, struct tokenizer *tokenizer, struct slice line,
+	     struct arena *arena, struct error *err);
+
+#endif
