@@ -31,6 +31,10 @@ struct output {
 	bool store_whole; /* `spec` does not say all about how it was compared, so no partial edit
 			   */
 	struct compare_spec spec;
+
+	/* Not stored: what `spec` was read from, if that was a TextTest config. */
+	const struct config *config;
+	const struct strings *env;
 };
 
 struct point {
