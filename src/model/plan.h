@@ -8,6 +8,7 @@
 
 #include "process/process.h"
 
+struct check;
 struct trial;
 
 /* Something that the sandbox holds at the start.  Missing parent folders are made. */
@@ -41,9 +42,8 @@ struct step {
 	int status;
 	bool is_setup;
 	bool may_skip; /* by exiting with STATUS_SKIP */
+	const struct check *check; /* runs as soon as the step has ended well; may be NULL */
 };
-
-struct check;
 
 /* One kind of check, which is one file of validate/.  It adds findings to the trial, and may revise
  * earlier ones.  Returning -1 adds a broken finding; the later checks still run. */

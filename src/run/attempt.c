@@ -29,17 +29,31 @@ static bool prepare_checks(struct trial *trial)
 	return is_ready;
 }
 
+static void run_check(struct trial *trial, const struct check *check)
+{
+	struct error err;
+
+	trial->check = check;
+	if (check->type->run(check, trial, &err) < 0)
+		trial_find(trial, VERDICT_BROKEN, "%s", err.message);
+	trial->check = NULL;
+}
+
 static void run_checks(struct trial *trial, bool after_bad_step)
 {
-	for (size_t i = 0; i < trial->plan.checks.len; i++) {
-		const struct check *check = trial->check = &trial->plan.checks.items[i];
-		struct error err;
+	for (size_t i = 0; i < trial->plan.checks.len; i++)
+		if (!after_bad_step || trial->plan.checks.items[i].type->follows_bad_step)
+			run_check(trial, &trial->plan.checks.items[i]);
+}
 
-		if ((!after_bad_step || check->type->follows_bad_step) &&
-		    check->type->run(check, trial, &err) < 0)
-			trial_find(trial, VERDICT_BROKEN, "%s", err.message);
-	}
-	trial->check = NULL;
+static bool run_next_step(struct trial *trial, struct echo *echo)
+{
+	const struct check *check = trial->plan.steps.items[trial->steps_run].check;
+	const bool went_well = step_run(trial, echo);
+
+	if (went_well && check)
+		run_check(trial, check);
+	return went_well;
 }
 
 static bool run_steps(struct trial *trial, struct echo *echo, bool only_setup)
@@ -48,7 +62,7 @@ static bool run_steps(struct trial *trial, struct echo *echo, bool only_setup)
 
 	while (trial->steps_run < plan->steps.len &&
 	       (!only_setup || plan->steps.items[trial->steps_run].is_setup))
-		if (!step_run(trial, echo))
+		if (!run_next_step(trial, echo))
 			return false;
 	return true;
 }

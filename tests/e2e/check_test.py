@@ -53,6 +53,15 @@ ttcheck: a.check:2: Compare-2: 1 of 2 values are beyond the precision (absolute 
         return [(case.get("classname"), case.get("name"), case[0].tag)
                 for case in ElementTree.parse(self.folder / name).getroot()]
 
+    def test_an_output_is_checked_before_the_next_command_runs(self):
+        self.write({"a.check": """@Command 'echo a' {expected_output: 'a'};
+                                  @Command 'mv a-Exec-1.out kept';""",
+                    "b.check": """@Command 'echo a' {expected_output: 'b'};
+                                  @Command 'sed -i s/a/b/ b-Exec-1.out';"""})
+        self.call("ttcheck", "a.check")
+        self.assertIn("line 1 of the output is 'a', not 'b'",
+                      self.call("ttcheck", "b.check", status=1).stderr)
+
     def test_colour_stays_out_of_the_log(self):
         self.write({"a.check": ""})
         self.assertIn("\x1b[", self.call("ttcheck", "--use-terminal-colors").stdout)

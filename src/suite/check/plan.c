@@ -58,10 +58,14 @@ static const struct command_check *add_commands(struct trial *trial, const struc
 			.sh_fallback = true,
 		};
 
-		VEC_PUSH(arena, &trial->plan.steps,
-			 (struct step){ name, command->at, process, .expect = EXPECT_NOTHING });
+		/* It cannot wait for the later commands, which may move or rewrite the output. */
+		struct check *check = ARENA_NEW(arena, struct check);
+
 		checks[i] = (struct command_check){ command, .step = i };
-		add_check(trial, &command_check, name, command->at, &checks[i]);
+		*check = (struct check){ &command_check, name, command->at, .data = &checks[i] };
+		VEC_PUSH(arena, &trial->plan.steps,
+			 (struct step){ name, command->at, process, .expect = EXPECT_NOTHING,
+					.check = check });
 	}
 	return checks;
 }
