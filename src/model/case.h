@@ -28,6 +28,7 @@ struct test_case {
 	const struct needs *needs; /* NULL for none */
 	const char *skip_reason; /* if not NULL, it is not run */
 	const char *broken_reason; /* likewise */
+	const struct strings *skipped_commands; /* for reports that list them; may be NULL */
 	bool is_differential; /* --against runs it */
 
 	/* Fill in `trial->plan`, from `trial->arena`.  Failing makes the case broken.  It leaves

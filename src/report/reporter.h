@@ -14,6 +14,9 @@ struct reporter {
 			  const struct result *result);
 	void (*on_tick)(struct reporter *self); /* several times a second */
 	bool wants_order; /* results come in the order of the cases, not as they end */
+
+	/* Unlike the others, this is called in the worker, with what a step came to as it ends. */
+	void (*on_step)(const struct reporter *self, const struct finding *finding);
 };
 
 struct reporters {

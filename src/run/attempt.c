@@ -46,23 +46,33 @@ static void run_checks(struct trial *trial, bool after_bad_step)
 			run_check(trial, &trial->plan.checks.items[i]);
 }
 
-static bool run_next_step(struct trial *trial, struct echo *echo)
+static void report_step(const struct reporters *reporters, const struct finding *finding)
+{
+	for (size_t i = 0; i < reporters->len; i++)
+		if (reporters->items[i]->on_step)
+			reporters->items[i]->on_step(reporters->items[i], finding);
+}
+
+static bool run_next_step(struct trial *trial, const struct workshop *shop)
 {
 	const struct check *check = trial->plan.steps.items[trial->steps_run].check;
-	const bool went_well = step_run(trial, echo);
+	const size_t earlier = trial->result.findings.len;
+	const bool went_well = step_run(trial, shop->echo);
 
 	if (went_well && check)
 		run_check(trial, check);
+	for (size_t i = earlier; i < trial->result.findings.len; i++)
+		report_step(&shop->options->reporters, trial->result.findings.items[i]);
 	return went_well;
 }
 
-static bool run_steps(struct trial *trial, struct echo *echo, bool only_setup)
+static bool run_steps(struct trial *trial, const struct workshop *shop, bool only_setup)
 {
 	const struct plan *plan = &trial->plan;
 
 	while (trial->steps_run < plan->steps.len &&
 	       (!only_setup || plan->steps.items[trial->steps_run].is_setup))
-		if (!run_next_step(trial, echo))
+		if (!run_next_step(trial, shop))
 			return false;
 	return true;
 }
@@ -86,12 +96,12 @@ static void check_disk(struct trial *trial)
 	unlink(probe);
 }
 
-static void carry_out(struct trial *trial, struct echo *echo)
+static void carry_out(struct trial *trial, const struct workshop *shop)
 {
 	trial->outcomes = ARENA_ARRAY(trial->arena, struct outcome, trial->plan.steps.len);
-	const bool is_set_up = run_steps(trial, echo, true);
+	const bool is_set_up = run_steps(trial, shop, true);
 	const bool is_prepared = prepare_checks(trial);
-	const bool went_well = is_set_up && is_prepared && run_steps(trial, echo, false);
+	const bool went_well = is_set_up && is_prepared && run_steps(trial, shop, false);
 
 	end_descendants(patience);
 	check_disk(trial);
@@ -132,7 +142,7 @@ static void attempt(struct trial *trial, const struct workshop *shop)
 		trial_find(trial, VERDICT_BROKEN, "%s", err.message);
 	} else {
 		trial->result.sandbox = trial->sandbox;
-		carry_out(trial, shop->echo);
+		carry_out(trial, shop);
 	}
 	judge(trial);
 }

@@ -43,7 +43,8 @@ static int start_cases(struct scheduler *self, struct error *err)
 	struct slot *slot = self->slots;
 	size_t index;
 
-	while (stop_requests() == 0 && !ledger_has_given_up(&self->ledger) && queue_peek(&self->queue, &index) &&
+	while (stop_requests() == 0 && !ledger_has_given_up(&self->ledger) &&
+	       queue_peek(&self->queue, &index) &&
 	       self->busy_cores + cores_for(self, index) <= self->jobs) {
 		while (slot->cores > 0)
 			slot++;
@@ -54,8 +55,8 @@ static int start_cases(struct scheduler *self, struct error *err)
 		slot->index = index;
 		slot->cores = cores_for(self, index);
 		self->busy_cores += slot->cores;
-		worker_send(&slot->worker, &self->ledger, index);
 		ledger_note_start(&self->ledger, index);
+		worker_send(&slot->worker, &self->ledger, index);
 	}
 	return 0;
 }
@@ -160,7 +161,8 @@ static int schedule(struct scheduler *self, struct error *err)
 	}
 	if (stop_requests() > 0)
 		return 0;
-	return ledger_settle(&self->ledger, "the tests that it is to run after wait for each other", err);
+	return ledger_settle(&self->ledger, "the tests that it is to run after wait for each other",
+			     err);
 }
 
 int run_cases(struct run_totals *out, const struct cases *cases, const struct run_options *options,

@@ -14,7 +14,8 @@ class ReportTest(ProgramTest):
     def test_report_log_and_junit_tell_each_step(self):
         self.write({"a.check": f"@Command 'echo <{'é' * 70}';\n@Test 'r' 's' 1 'y';",
                     "r": TABLE, "s": "t y\n0 1\n1 3\n",
-                    "sub/bad.check": "\n@Foo;", "sub/skip.check": "@Requires {'<x>'};"})
+                    "sub/bad.check": "\n@Foo;",
+                    "sub/skip.check": "@Requires {'<x>'}; @Command 'a'; @Command '" + "b" * 60 + "';"})
         done = self.call("ttcheck", status=1)
         self.assertEqual(done.stdout, f"""\
 entering directory '{self.folder}'
@@ -32,6 +33,8 @@ sub/bad.check:2:1: unknown keyword '@Foo'
 ======
 entering directory '{self.folder}/sub'
 * beginning of test './sub/skip.check'
+** Exec-1 a                                                            [SKIPPED]
+** Exec-2 {'b' * 57}... [SKIPPED]
 test skipped : 'skip.check', reason:
 the component '<x>' is missing
 * end of test './sub/skip.check'                                       [SKIPPED]
@@ -61,6 +64,13 @@ ttcheck: a.check:2: Compare-2: 1 of 2 values are beyond the precision (absolute 
         self.call("ttcheck", "a.check")
         self.assertIn("line 1 of the output is 'a', not 'b'",
                       self.call("ttcheck", "b.check", status=1).stderr)
+
+    def test_a_command_is_reported_as_it_ends(self):
+        self.write({"a.check": "@Command 'true'; @Command 'grep -q Exec-1.true report';",
+                    "go": '#!/bin/sh\nexec ttcheck "$@" > report\n'})
+        self.call("sh", "go")
+        self.assertEqual(self.read("report"), self.read("tfel-check.log"))
+        self.call("sh", "go", "--synchronize-terminal-output", status=1)
 
     def test_colour_stays_out_of_the_log(self):
         self.write({"a.check": ""})

@@ -6,10 +6,15 @@
 
 enum { TEXT_COLUMNS = 70, ELLIPSIS_COLUMNS = 3 };
 
+bool tfel_is_command(const struct finding *finding)
+{
+	return finding->name && slice_starts_with(slice_of(finding->name), "Exec-");
+}
+
 bool tfel_is_step(const struct finding *finding)
 {
-	return finding->name && (slice_starts_with(slice_of(finding->name), "Exec-") ||
-				 slice_starts_with(slice_of(finding->name), "Compare-"));
+	return tfel_is_command(finding) ||
+	       (finding->name && slice_starts_with(slice_of(finding->name), "Compare-"));
 }
 
 enum verdict tfel_step_verdict(const struct finding *step)
@@ -45,7 +50,9 @@ void tfel_write_verdict_line(FILE *out, const char *text, enum verdict verdict,
 {
 	struct slice shown = slice_of(text);
 	size_t columns = TEXT_COLUMNS;
-	const bool is_cut = characters_len(shown, &columns) < shown.len;
+
+	characters_len(shown, &columns);
+	const bool is_cut = columns == TEXT_COLUMNS;
 
 	if (is_cut)
 		shown.len = characters_len(shown, &(size_t){ TEXT_COLUMNS - ELLIPSIS_COLUMNS });
@@ -62,7 +69,7 @@ void tfel_write_verdict_line(FILE *out, const char *text, enum verdict verdict,
 static const char *step_text(const struct finding *step, struct arena *arena)
 {
 	return arena_printf(arena, " Command was : %s%s\n%s%s%s",
-			    step->name[0] == 'C' ? "Comparing " : "", step->message,
+			    tfel_is_command(step) ? "" : "Comparing ", step->message,
 			    step->detail ? " Message : " : "", step->detail ? step->detail : "",
 			    step->detail ? "\n" : "");
 }

@@ -20,6 +20,7 @@ void tfel_write_junit(FILE *out, const char *stem, const struct result *result,
 /* Why a file has no steps, or more trouble than they show; or NULL. */
 const char *tfel_cause_outside_steps(const struct result *result);
 
+bool tfel_is_command(const struct finding *finding);
 bool tfel_is_step(const struct finding *finding);
 
 #endif

@@ -37,19 +37,28 @@ static void explain(const struct finding *finding)
 	}
 }
 
+static void write_step(FILE *out, const struct finding *step, const struct palette *palette,
+		       struct arena *arena)
+{
+	tfel_write_verdict_line(out, arena_printf(arena, "** %s %s", step->name, step->message),
+				tfel_step_verdict(step), palette);
+}
+
 static void write_steps(FILE *out, const struct test_case *test, const struct result *result,
-			const struct palette *palette, struct arena *arena)
+			bool has_shown_commands, const struct palette *palette, struct arena *arena)
 {
 	const char *cause = tfel_cause_outside_steps(result);
 
+	for (size_t i = 0; test->skipped_commands && i < test->skipped_commands->len; i++)
+		tfel_write_verdict_line(out,
+					arena_printf(arena, "** Exec-%zu %s", i + 1,
+						     test->skipped_commands->items[i]),
+					VERDICT_SKIP, palette);
 	for (size_t i = 0; i < result->findings.len; i++) {
 		const struct finding *finding = result->findings.items[i];
 
-		if (tfel_is_step(finding))
-			tfel_write_verdict_line(
-				out,
-				arena_printf(arena, "** %s %s", finding->name, finding->message),
-				tfel_step_verdict(finding), palette);
+		if (tfel_is_step(finding) && !(has_shown_commands && tfel_is_command(finding)))
+			write_step(out, finding, palette, arena);
 		if (out == stdout &&
 		    (tfel_is_step(finding) ? tfel_step_verdict(finding) != VERDICT_PASS :
 					     finding_is_warning(finding)))
@@ -107,6 +116,19 @@ static void on_start(struct reporter *self, const struct test_case *test)
 	arena_free(arena);
 }
 
+static void on_step(const struct reporter *self, const struct finding *finding)
+{
+	const struct tfel_report *report = (const struct tfel_report *)self;
+
+	if (!report->announces || !tfel_is_command(finding))
+		return;
+	struct arena *arena = arena_new();
+
+	write_step(stdout, finding, report->palette, arena);
+	fflush(stdout);
+	arena_free(arena);
+}
+
 static void on_result(struct reporter *self, const struct test_case *test,
 		      const struct result *result)
 {
@@ -117,9 +139,9 @@ static void on_result(struct reporter *self, const struct test_case *test,
 	if (report->announced != test)
 		write_heading(stdout, test, arena);
 	report->announced = NULL;
-	write_steps(stdout, test, result, report->palette, arena);
+	write_steps(stdout, test, result, report->announces, report->palette, arena);
 	write_heading(report->log, test, arena);
-	write_steps(report->log, test, result, palette_for(report->log, COLOR_NEVER), arena);
+	write_steps(report->log, test, result, false, palette_for(report->log, COLOR_NEVER), arena);
 	if (write_files(result, arena, &err) < 0) {
 		error_report(&err);
 		report->has_lost_output = true;
@@ -129,8 +151,10 @@ static void on_result(struct reporter *self, const struct test_case *test,
 
 struct tfel_report tfel_report_for(const struct palette *palette, FILE *log, bool announces)
 {
-	return (struct tfel_report){ { .on_start = on_start, .on_result = on_result },
-				     palette,
-				     log,
-				     .announces = announces };
+	return (struct tfel_report){
+		{ .on_start = on_start, .on_step = on_step, .on_result = on_result },
+		palette,
+		log,
+		.announces = announces
+	};
 }

@@ -11,7 +11,8 @@ struct tfel_report {
 
 	const struct palette *palette;
 	FILE *log; /* stays the caller's, who checks it for errors */
-	bool announces; /* a file is named when it starts, so files must run one at a time */
+	bool announces; /* a file and its commands are shown as they go, so one must run at a time
+			 */
 	const struct test_case *announced;
 	bool has_lost_output; /* a file could not be written, which a message has said */
 };

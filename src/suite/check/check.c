@@ -86,6 +86,15 @@ static const char *reason_to_skip(struct loader *loader, const struct strings *r
 	return NULL;
 }
 
+static const struct strings *commands_of(const struct script *script, struct arena *arena)
+{
+	struct strings *texts = ARENA_NEW(arena, struct strings);
+
+	for (size_t i = 0; i < script->commands.len; i++)
+		strings_add(arena, texts, script->commands.items[i].text);
+	return texts;
+}
+
 static int read_script(struct check_file *file, const char *name,
 		       const struct folder_settings *folder, struct arena *arena, struct error *err)
 {
@@ -127,6 +136,8 @@ static void add_case(struct loader *loader, const char *name)
 	else
 		test->skip_reason = reason_to_skip(loader, &file->script.requirements,
 						   &folder->settings.components);
+	if (test->skip_reason)
+		test->skipped_commands = commands_of(&file->script, arena);
 	VEC_PUSH(arena, &loader->suite->cases, test);
 }
 

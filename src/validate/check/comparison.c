@@ -270,7 +270,7 @@ static const char *columns_text(const struct column_comparison *comparison, stru
 		return "all columns";
 	return strcmp(first, second) == 0 ?
 		       arena_printf(arena, "column '%s'", first) :
-		       arena_printf(arena, "columns '%s' and '%s'", first, second);
+		       arena_printf(arena, "column '%s' against '%s'", first, second);
 }
 
 static void add_findings(struct trial *trial, size_t number,

@@ -106,7 +106,8 @@ void pair_tally_describe(struct buffer *out, const struct pair_tally *tally, con
 		buffer_add_string(out, "\nlargest error: ");
 		describe_pair(out, &tally->worst, file);
 	}
-	if (tally->failed > 1) {
+	if (tally->failed > 1 && (tally->first_failure.line != tally->worst.line ||
+				  tally->first_failure.column != tally->worst.column)) {
 		buffer_add_string(out, "\nfirst failure: ");
 		describe_pair(out, &tally->first_failure, file);
 	}
