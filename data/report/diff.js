@@ -14,7 +14,7 @@ function diffSide(side, number, line) {
 
 function diffRow(row) {
   if (!Array.isArray(row)) {
-    const words = row ? `${counted(row, "changed line")} left out of this report` : "⋯";
+    const words = row ? `${counted(row, "changed line")} left out` : "⋯";
     return element("tr", { class: "gap" }, element("td", { colspan: 4 }, words));
   }
   const [standardNumber, actualNumber, standard, actual = standard] = row;
@@ -27,10 +27,14 @@ function diffTable(rows) {
   const columns = [element("col", { style: `width: ${String(lastLine).length + 4}ch` }),
     element("col")];
   const heading = (words) => element("th", { colspan: 2, scope: "colgroup" }, words);
-  return scroller(element("table", { class: "diff" },
-    element("colgroup", {}, columns, columns.map((column) => column.cloneNode())),
-    element("thead", {}, element("tr", {}, heading("Standard"), heading("Actual"))),
-    element("tbody", {}, rows.map(diffRow))));
+  const leftOut = rows.filter(Number.isInteger).reduce((sum, count) => sum + count, 0);
+  return [
+    scroller(element("table", { class: "diff" },
+      element("colgroup", {}, columns, columns.map((column) => column.cloneNode())),
+      element("thead", {}, element("tr", {}, heading("Standard"), heading("Actual"))),
+      element("tbody", {}, rows.map(diffRow)))),
+    leftOut > 0 && remark(`This diff is cut: ${counted(leftOut, "changed line")} left out.`),
+  ];
 }
 
 function plainTable(headings, rows) {

@@ -2,6 +2,7 @@
 
 import json
 import math
+import random
 import re
 import shutil
 import signal
@@ -158,6 +159,30 @@ class PageTest(ApprovalTest):
         self.assertEqual((plot["abscissa"], plot["points"]), ("step", [
             [2, 0, 1, 1, 0, 0.01, 0], [3, 2, 2, 2.005, 0.005, 0.01, 0],
             [4, 4, 3, 3.5, 0.5, 0.01, 1], [5, 6, 4, 4, 0, 0.01, 0]]))
+
+    def test_rows_carry_the_numbers_of_their_lines(self):
+        chance = random.Random(7)
+        pairs = {}
+        for index in range(20):
+            standard = [f"{chance.choice('ab')} {chance.randrange(9)}" for _ in range(40)]
+            actual = [*standard, "end"]
+            for _ in range(chance.randrange(6)):
+                at = chance.randrange(len(actual))
+                actual[at:at + chance.randrange(3)] = chance.choices(["", "a 9", "c"],
+                                                                     k=chance.randrange(4))
+            pairs[f"t{index}"] = (standard, actual)
+        self.make_suite({name: ["\n".join(side) + "\n" for side in pair]
+                         for name, pair in pairs.items()})
+        self.report()
+        self.open_tests()
+        for place, pair in enumerate(pairs.values(), 1):
+            kept = []
+            for side, lines in zip(("standard", "actual"), pair):
+                cells = self.texts(f"#tests .test:nth-child({place}) .{side}:not(.absent)")
+                self.assertEqual(cells[1::2], [lines[int(number) - 1] for number in cells[::2]])
+                changed = self.texts(f"#tests .test:nth-child({place}) .number.{side}.changed")
+                kept.append([line for at, line in enumerate(lines, 1) if str(at) not in changed])
+            self.assertEqual(*kept)
 
     def test_numbers_that_no_axis_holds(self):
         self.make_suite({"t": (table([0, "inf", "nan", 1e308, -1e308, 1]),
