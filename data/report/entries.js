@@ -14,7 +14,8 @@ function commandBox(label, command) {
     }
   });
   copy.addEventListener("blur", () => { copy.textContent = "Copy"; });
-  return element("div", { class: "command" }, element("span", { class: "label" }, label), text, copy);
+  return element("div", { class: "command" },
+    element("span", { class: "label" }, label), text, copy);
 }
 
 function adviceBox({ advice }) {
@@ -63,7 +64,7 @@ function testBody(test) {
   const facts = testFacts(details);
   const body = [
     findings.map(findingBlock),
-    findingsLeftOut && remark(`Left out of this report: ${counted(findingsLeftOut, "more finding")}.`),
+    findingsLeftOut && remark(`Left out: ${counted(findingsLeftOut, "more finding")}.`),
     measured && plainTable(["Measured", "Value"], measured.map((pair) => pair.map(String))),
     run.approve && operand && commandBox("Approve this test", `${run.approve} ${operand}`),
     refusal && remark(`Its output cannot be approved, since ${refusal}.`),
@@ -101,7 +102,11 @@ function worstPlotAmong(plots, rows) {
 
 function hunkEvidence({ worst, rows }, finding) {
   const plot = worst && worstPlotAmong(finding.plots ?? [], rows);
-  return [worst && worstNumber(worst, "The worst number is at"), diffTable(rows), plot && columnPlot(plot)];
+  return [
+    worst && worstNumber(worst, "The worst number is at"),
+    diffTable(rows),
+    plot && columnPlot(plot),
+  ];
 }
 
 function changeBody(change) {

@@ -40,12 +40,13 @@ function showLists() {
     change.tests.some((test) => isFound.has(test)));
 
   // The first thing that needs attention starts open.
-  const first = foundChanges[0] ?? found.find((test) => test.verdict !== "pass" || found.length === 1);
+  const first = foundChanges[0] ??
+    found.find((test) => test.verdict !== "pass" || found.length === 1);
   find("#changes").hidden = foundChanges.length === 0;
   showSection(find("#changes"), foundChanges.length, run.changeCount,
     pagedList(foundChanges, (change) => changeEntry(change, change === first), 10),
     run.changeCount > changes.length &&
-      remark(`This report holds the ${whole(changes.length)} most widespread; ttapprove lists all.`));
+      remark(`These are the ${whole(changes.length)} most widespread; ttapprove lists all.`));
   showSection(find("#tests"), found.length, tests.length, found.length === 0 ?
     remark("No test matches.") : pagedList(found, (test) => testEntry(test, test === first), 100));
 }

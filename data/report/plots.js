@@ -3,7 +3,8 @@
 function samplesOf(plot) {
   return plot.points.map((point) => {
     const [row, x, standard, actual, error, limit, offends] = point.map(Number);
-    return { row, x: plot.abscissa === undefined ? row : x, standard, actual, error, limit, offends };
+    const place = plot.abscissa === undefined ? row : x;
+    return { row, x: place, standard, actual, error, limit, offends };
   });
 }
 
@@ -40,8 +41,10 @@ function columnPlot(plot) {
     `${whole(plot.offences)} of ${counted(plot.count, "value")} `,
     hasLimit ? "out of tolerance" : "changed, and the limit is 0",
     `; the worst, at ${plot.rowWord} ${worst.row}, is ringed.`,
-    samples.length < plot.count && ` Thinned to ${samples.length}, keeping the worst and the extremes.`,
-    !all("standard", "actual").every(isPlottable) && " What is huge or not finite has no place on the curves.",
+    samples.length < plot.count &&
+      ` Thinned to ${samples.length}, keeping the worst and the extremes.`,
+    !all("standard", "actual").every(isPlottable) &&
+      " What is huge or not finite has no place on the curves.",
   ];
   return element("figure", { class: "column" },
     values.panel(plot.name, { standard: "standard", actual: "actual" }),
@@ -55,11 +58,12 @@ function columnPlot(plot) {
 
 function columnPlots({ plots, unplotted, columnsSeen, plotsAreRough }) {
   return [
-    plotsAreRough && remark("The plots take every row and column, under the check's plain tolerance. " +
+    plotsAreRough && remark(
+      "The plots take every row and column, under the check's plain tolerance. " +
       "The check may choose among them: what failed it is listed above."),
     plots.map(columnPlot),
     unplotted > 0 && remark(`Not plotted: ${counted(unplotted, "more column")} with lesser errors.`),
-    columnsSeen && remark(`Only the first ${whole(columnsSeen)} columns were looked at for plots.`),
+    columnsSeen && remark(`Only the first ${whole(columnsSeen)} columns were looked at.`),
   ];
 }
 

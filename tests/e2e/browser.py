@@ -95,7 +95,8 @@ class Browser:
     def texts(self, selector):
         """The text of each element that SELECTOR finds and that can be seen."""
         return self.evaluate(f"[...document.querySelectorAll({json.dumps(selector)})]"
-                             ".filter(node => node.checkVisibility()).map(node => node.textContent)")
+                             ".filter(node => node.checkVisibility())"
+                             ".map(node => node.textContent)")
 
     def click(self, selector):
         x, y = self.evaluate(f"""{{

@@ -14,7 +14,7 @@ from approval import ApprovalTest
 from browser import CHROMIUM, Browser
 from harness import SOURCE
 
-MARKUP = "</script><!-- <script>document.title='run'</script><img src=x onerror=alert(1)>{{run}}&lt;"
+MARKUP = "</script><!-- <script>document.title='x'</script><img src=x onerror=alert(1)>{{run}}&lt;"
 TEST_IDS = "#tests .title"
 
 
@@ -178,7 +178,7 @@ class PageTest(ApprovalTest):
         for place, pair in enumerate(pairs.values(), 1):
             kept = []
             for side, lines in zip(("standard", "actual"), pair):
-                cells = self.texts(f"#tests .test:nth-child({place}) .{side}:not(.absent)")
+                cells = self.texts(f"#tests .test:nth-child({place}) td.{side}:not(.absent)")
                 self.assertEqual(cells[1::2], [lines[int(number) - 1] for number in cells[::2]])
                 changed = self.texts(f"#tests .test:nth-child({place}) .number.{side}.changed")
                 kept.append([line for at, line in enumerate(lines, 1) if str(at) not in changed])
@@ -232,7 +232,8 @@ class PageTest(ApprovalTest):
                 self.assertEqual(len(self.texts(".change circle.offends")), 1)
 
     def test_workflows_with_convergence_and_a_reference(self):
-        script = "#!/bin/sh\nprintf 'step,energy\\n0,1\\n1,2\\n2,3\\n' >out.csv\necho e=$((6400 / $1))\n"
+        script = ("#!/bin/sh\nprintf 'step,energy\\n0,1\\n1,2\\n2,3\\n' >out.csv\n"
+                  "echo e=$((6400 / $1))\n")
         self.write({"solve": script, "ttkit.ini": "[run]\nhtml = ../report.html\n",
                     "ref.csv": "step,energy\n0,1\n1,2\n2,4\n", "a.workflow.yml": json.dumps({
                         "applications": [

@@ -29,7 +29,7 @@ def time_report(bench, name, tests, status, label):
     headline = f"{len(tests)} {'failed' if status else 'passed'}"
     bench.check(re.search(f"<h1>{headline}</h1>.*</html>", page.read_text(), re.S),
                 "the page is not whole")
-    bench.check(('"plots"' in page.read_text()) == bool(status), "the plots are not as they should be")
+    bench.check(('"plots"' in page.read_text()) == bool(status), "the plots are wrong")
     bench.report(timing, plain, label=label, note=f"{page.stat().st_size / 1e6:.1f} MB of HTML")
 
 
