@@ -45,6 +45,25 @@ struct compare_spec lesson_apply(const struct lesson *lesson, const struct compa
 	return applied;
 }
 
+static bool has_rule(const struct lesson *lesson, const char *text)
+{
+	for (size_t i = 0; i < lesson->rules.len; i++)
+		if (strcmp(lesson->rules.items[i].text, text) == 0)
+			return true;
+	return false;
+}
+
+void lesson_merge(struct lesson *into, const struct lesson *later, struct arena *arena)
+{
+	for (size_t i = 0; i < later->rules.len; i++)
+		if (!has_rule(into, later->rules.items[i].text))
+			VEC_PUSH(arena, &into->rules, later->rules.items[i]);
+	if (later->absolute)
+		into->absolute = later->absolute;
+	if (later->relative)
+		into->relative = later->relative;
+}
+
 bool lesson_has_proposal(const struct lesson *lesson)
 {
 	return lesson->rules.len > 0 || lesson->absolute || lesson->relative;
@@ -83,10 +102,7 @@ static bool add_rule(struct learner *learner, struct learned_rule rule)
 {
 	struct learned_rules *rules = &learner->lesson->rules;
 
-	for (size_t i = 0; i < rules->len; i++)
-		if (strcmp(rules->items[i].text, rule.text) == 0)
-			return false;
-	if (rules->len == MOST_RULES)
+	if (rules->len == MOST_RULES || has_rule(learner->lesson, rule.text))
 		return false;
 	rule.text = arena_strdup(learner->arena, rule.text);
 	rule.example = keep_text(learner, rule.example);

@@ -73,6 +73,9 @@ int learn(struct lesson *out, struct comparer *comparer, const struct learn_requ
 struct compare_spec lesson_apply(const struct lesson *lesson, const struct compare_spec *spec,
 				 struct arena *arena);
 
+/* Add the proposals of a lesson that was learned with `into` applied.  They are borrowed. */
+void lesson_merge(struct lesson *into, const struct lesson *later, struct arena *arena);
+
 /* Whether it proposes a rule or a tolerance. */
 bool lesson_has_proposal(const struct lesson *lesson);
 

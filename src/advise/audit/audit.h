@@ -1,0 +1,67 @@
+/* audit.h: what a suite's rules and tolerances hide, judged from its standards alone.
+ *
+ * Give it each test and then that test's standards.  It copies what it keeps, and prints nothing. */
+#ifndef ADVISE_AUDIT_AUDIT_H
+#define ADVISE_AUDIT_AUDIT_H
+
+#include "advise/audit/accident.h"
+#include "base/map.h"
+#include "compare/compare.h"
+
+struct audited_rule {
+	struct rule_text rule;
+	struct suspect suspect;
+	bool has_fired, is_accident;
+	size_t files; /* that it applies to */
+	size_t files_mostly_hidden;
+	const char *worst_file; /* of those, the one with the largest share hidden */
+	size_t worst_hidden, worst_lines;
+};
+
+struct audited_test {
+	const char *id;
+	size_t lines; /* of all its standards */
+	double unnoticed_lines; /* each standard's lines times the share of its changes that passed */
+	bool has_text_left; /* after filtering */
+};
+
+/* The empty standards of one stem. */
+struct empty_standards {
+	const char *stem;
+	struct strings paths;
+};
+
+/* Start with `arena` and `comparer` set. */
+struct audit {
+	struct arena *arena;
+	struct comparer *comparer;
+	struct {
+		VEC_OF(struct audited_rule *);
+	} rules;
+	struct {
+		VEC_OF(struct audited_test);
+	} tests;
+	struct {
+		VEC_OF(struct empty_standards *);
+	} empty;
+	struct strings strays; /* standards, or folders of them, that the caller finds in no test */
+	size_t standards, changes;
+	struct map rules_by_place, empty_by_stem;
+};
+
+/* Rules that are set, whether or not a standard turns up for them. */
+void audit_add_rules(struct audit *audit, const struct filter_spec *spec);
+
+void audit_add_test(struct audit *audit, const char *id);
+
+struct audited_standard {
+	const char *stem, *path;
+	struct slice text;
+	const struct compare_spec *spec;
+	bool is_stored_filtered; /* so its rules have nothing left to fire on */
+};
+
+int audit_add_standard(struct audit *audit, const struct audited_standard *standard,
+		       struct arena *scratch, struct error *err);
+
+#endif

@@ -1,0 +1,61 @@
+#include "run/retry.h"
+
+#include <sys/stat.h>
+
+#include "advise/learn/write.h"
+#include "base/file.h"
+#include "base/write.h"
+
+enum { MOST_BYTES = 16 * 1024 * 1024 };
+
+struct failed_text {
+	const struct output *output;
+	struct slice text;
+};
+
+void retry_remember(struct failed_texts *out, const struct trial *trial)
+{
+	out->len = 0;
+	for (size_t i = 0; i < trial->result.outputs.len; i++) {
+		struct failed_text failed = { trial->result.outputs.items[i] };
+		const struct output *output = failed.output;
+		struct error ignored;
+		struct stat file;
+
+		if (output->state == OUTPUT_DIFFERS && !output->spec.format &&
+		    stat(output->actual, &file) == 0 && file.st_size <= MOST_BYTES &&
+		    file_read(&failed.text, output->actual, trial->arena, &ignored) == 0)
+			VEC_PUSH(trial->arena, out, failed);
+	}
+}
+
+/* Advice changes no verdict, so an error only means that there is none. */
+static void advise_on(struct trial *trial, const struct failed_text *failed)
+{
+	const struct output *output = failed->output;
+	struct slice texts[] = { { 0 }, failed->text };
+	const struct learn_request request = { &output->spec, texts, ARRAY_LEN(texts) };
+	struct memory_stream advice;
+	struct lesson lesson;
+	struct error ignored;
+
+	if (file_view(&texts[0], output->actual, trial->arena, &ignored) < 0 ||
+	    learn(&lesson, trial->comparer, &request, trial->arena, &ignored) < 0 ||
+	    (lesson.is_complete && !lesson_has_proposal(&lesson)))
+		return;
+	struct finding *finding =
+		trial_find(trial, VERDICT_PASS, "%s differed in an earlier attempt%s", output->name,
+			   lesson.is_complete ? "; these config lines make the two agree" : "");
+
+	memory_stream_open(&advice);
+	lesson_write(advice.file, &lesson, output->name);
+	lesson_write_leftovers(advice.file, &lesson, output->name);
+	finding->name = output->name;
+	finding->advice = memory_stream_finish(&advice, trial->arena).ptr;
+}
+
+void retry_advise(struct trial *trial, const struct failed_texts *failed)
+{
+	for (size_t i = 0; i < failed->len; i++)
+		advise_on(trial, &failed->items[i]);
+}
