@@ -1,6 +1,14 @@
 # The sources of the library and of each program.
 
 libttkit_a_SOURCES = \
+	src/advise/audit/accident.c \
+	src/advise/audit/accident.h \
+	src/advise/audit/audit.c \
+	src/advise/audit/audit.h \
+	src/advise/audit/disturb.c \
+	src/advise/audit/disturb.h \
+	src/advise/audit/report.c \
+	src/advise/audit/report.h \
 	src/advise/learn/anchor.c \
 	src/advise/learn/anchor.h \
 	src/advise/learn/changes.c \
@@ -327,6 +335,8 @@ libttkit_a_SOURCES = \
 	src/run/merge.h \
 	src/run/queue.c \
 	src/run/queue.h \
+	src/run/retry.c \
+	src/run/retry.h \
 	src/run/run.h \
 	src/run/sandbox.c \
 	src/run/sandbox.h \
@@ -587,6 +597,10 @@ ttdiff_SOURCES = \
 	src/cmd/ttdiff/sides.c
 
 ttrun_SOURCES = \
+	src/cmd/ttrun/audit.c \
+	src/cmd/ttrun/audit.h \
+	src/cmd/ttrun/learn.c \
+	src/cmd/ttrun/learn.h \
 	src/cmd/ttrun/main.c \
 	src/cmd/ttrun/reports.c \
 	src/cmd/ttrun/reports.h \

@@ -96,8 +96,8 @@ static void note_rules(struct audit *audit, const struct audited_standard *stand
 		entry->files++;
 		entry->has_fired |= effects[i].acts > 0 || standard->is_stored_filtered;
 		if (entry->suspect.pattern && !entry->is_accident)
-			entry->is_accident =
-				slice_find(standard->text, slice_of(entry->suspect.pattern)) != NULL;
+			entry->is_accident = slice_find(standard->text,
+							slice_of(entry->suspect.pattern)) != NULL;
 		note_hiding(audit, entry, standard->path, effects[i].drops, trace->line_count);
 	}
 }
@@ -128,7 +128,8 @@ int audit_add_standard(struct audit *audit, const struct audited_standard *stand
 	note_rules(audit, standard, &trace, true, scratch);
 	if (trim(standard->text).len == 0)
 		return 0;
-	const struct blindness found = disturb(audit->comparer, standard->spec, standard->text, &trace);
+	const struct blindness found =
+		disturb(audit->comparer, standard->spec, standard->text, &trace);
 
 	audit->changes += found.tried;
 	test->lines += trace.line_count;

@@ -82,10 +82,10 @@ static void write_rules(struct writer *writer, const struct audit *audit)
 		if (entry->files_mostly_hidden)
 			strings_add(arena, &hiding, hiding_line(writer, entry));
 		if (!entry->has_fired)
-			strings_add(arena, &idle,
-				    arena_printf(arena, "%s%s", shown_rule(writer, &entry->rule),
-						 entry->files ? "" :
-								"   (no standard has its stem)"));
+			strings_add(
+				arena, &idle,
+				arena_printf(arena, "%s%s", shown_rule(writer, &entry->rule),
+					     entry->files ? "" : "   (no standard has its stem)"));
 	}
 	write_list(writer, "rules that are a regex by accident", true, &accidents);
 	write_list(writer, "rules that hide most of a file", false, &hiding);

@@ -136,7 +136,7 @@ static struct changes list_changes(const struct side_lines *firsts, const struct
 	return changes;
 }
 
-struct changes changes_of(const struct text_difference *text, struct arena *arena)
+struct changes changes_paired(const struct text_difference *text, struct arena *arena)
 {
 	const struct side_lines firsts = lines_of(text, false, SIZE_MAX, arena);
 	const struct side_lines others = lines_of(text, true, SIZE_MAX, arena);

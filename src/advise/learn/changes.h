@@ -17,7 +17,7 @@ struct changes {
 };
 
 /* In the order of the first text, and then the lines that only the other has. */
-struct changes changes_of(const struct text_difference *text, struct arena *arena);
+struct changes changes_paired(const struct text_difference *text, struct arena *arena);
 
 /* Up to `most` changes, each of the lines at the same place in a hunk. */
 struct changes changes_in_place(const struct text_difference *text, size_t most,

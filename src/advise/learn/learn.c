@@ -150,7 +150,7 @@ static int learn_values(struct learner *learner, struct error *err)
 
 static int learn_order(struct learner *learner, struct error *err)
 {
-	const struct changes changes = changes_of(learner->difference.text, learner->scratch);
+	const struct changes changes = changes_paired(learner->difference.text, learner->scratch);
 	bool has_learned = false;
 
 	for (size_t i = 0, seen = 0; i < changes.len && seen < MOST_RULES; i++) {
@@ -263,7 +263,7 @@ static int guess_rule(const char **out, struct learner *learner, const struct ch
 
 static int note_leftovers(struct learner *learner, size_t index, struct error *err)
 {
-	const struct changes changes = changes_of(learner->difference.text, learner->scratch);
+	const struct changes changes = changes_paired(learner->difference.text, learner->scratch);
 	struct lesson *lesson = learner->lesson;
 
 	lesson->leftover_count += changes.len;

@@ -189,7 +189,7 @@ static int take_changes(struct study *study, struct error *err)
 	const struct text_difference *text = study->request->text;
 	const struct changes changes = is_strict ?
 					       changes_in_place(text, MOST_EXAMINED, study->arena) :
-					       changes_of(text, study->arena);
+					       changes_paired(text, study->arena);
 	struct buffer outline = { 0 };
 	int status = 0;
 

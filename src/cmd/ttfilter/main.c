@@ -5,10 +5,12 @@
 #include "base/file.h"
 #include "cmd/rule_options.h"
 #include "cmd/ttfilter/explain.h"
+#include "cmd/ttfilter/learn.h"
 
 struct request {
 	struct rule_options rules;
-	bool explain;
+	bool explain, learn;
+	struct strings files;
 	enum color_mode color;
 	const char *path; /* NULL for standard input */
 };
@@ -20,21 +22,26 @@ static struct request parse_request(int argc, char **argv, struct arena *arena)
 		{ .help = "Output:" },
 		{ "explain", 0, NULL, "show which rule does what to each line",
 		  .flag = &request.explain },
+		{ "learn", 0, NULL, "propose rules that make two or more FILEs equal",
+		  .flag = &request.learn },
 		{ 0 },
 	};
 	const struct option_row *const tables[] = { rule_options_table(&request.rules, arena), own,
 						    NULL };
 	const struct program program = {
-		"ttfilter", "[OPTIONS] [FILE]",
+		"ttfilter", "[OPTIONS] [FILE | --learn FILE FILE...]",
 		"Print FILE, or standard input, without the text that varies from run to run.",
 		tables, "The rules are described in ttkit-rules(5)."
 	};
 	const struct command_line line = options_parse(&program, argc, argv, arena);
 
-	if (line.operands.len > 1)
+	if (request.learn && (request.explain || line.operands.len < 2))
+		usage_error("--learn needs two or more files, and goes without --explain");
+	if (!request.learn && line.operands.len > 1)
 		usage_error("one file at a time, but '%s' is a second", line.operands.items[1]);
 	if (line.operands.len == 1 && strcmp(line.operands.items[0], "-") != 0)
 		request.path = line.operands.items[0];
+	request.files = line.operands;
 	request.color = line.color;
 	return request;
 }
@@ -76,8 +83,11 @@ int main(int argc, char **argv)
 	struct arena *arena = arena_new();
 	const struct request request = parse_request(argc, argv, arena);
 	struct error err;
-	const int status = run(&request, arena, &err) < 0 ? error_report(&err) : STATUS_SAME;
+	int status = request.learn ? learn_from_files(&request.files, &request.rules, arena, &err) :
+				     run(&request, arena, &err);
 
+	if (status < 0)
+		status = error_report(&err);
 	arena_free(arena);
 	return program_finish(status);
 }

@@ -24,8 +24,8 @@ static bool is_new(struct auditor *auditor, const void *object)
 {
 	const struct slice key = { (const char *)&object, sizeof(object) };
 
-	return !map_get(&auditor->seen, key) &&
-	       map_add(auditor->audit.arena, &auditor->seen, arena_slice(auditor->audit.arena, key));
+	return !map_get(&auditor->seen, key) && map_add(auditor->audit.arena, &auditor->seen,
+							arena_slice(auditor->audit.arena, key));
 }
 
 static void add_rules(struct auditor *auditor, const struct scope *scope)
@@ -91,7 +91,8 @@ static int has_standard(const struct auditor *auditor, const char *folder,
 	int found = 0;
 
 	if (entry->kind != ENTRY_FOLDER)
-		return *stem && entry->name[strlen(stem)] && map_get(&auditor->stems, slice_of(stem)) &&
+		return *stem && entry->name[strlen(stem)] &&
+		       map_get(&auditor->stems, slice_of(stem)) &&
 		       extensions_after(entry->name + strlen(stem) + 1, application);
 	if (!*stem)
 		return 0;
@@ -197,7 +198,8 @@ int run_audit(struct session *session, struct error *err)
 	const size_t others = cases->len - session_count(session, &texttest_format);
 
 	if (others == cases->len)
-		return error_set(err, NOWHERE, "--audit is for TextTest suites, and none is chosen");
+		return error_set(err, NOWHERE,
+				 "--audit is for TextTest suites, and none is chosen");
 	if (others > 0)
 		printf("not audited, as they are of other formats: %zu\n", others);
 	fflush(stdout);

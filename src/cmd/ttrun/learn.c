@@ -86,8 +86,9 @@ static const char *place_of(const struct course *course, const struct test_case 
 	struct arena *arena = course->scratch;
 
 	if (strcmp(test->format, texttest_format.name) != 0)
-		return arena_printf(arena, "For %s: the rules go, without their stem, into the "
-					   "`rules` of its reference",
+		return arena_printf(arena,
+				    "For %s: the rules go, without their stem, into the "
+				    "`rules` of its reference",
 				    test->id);
 	const struct application *application = ((const struct node *)test->source)->application;
 
@@ -159,9 +160,9 @@ static int study_output(struct course *course, const struct test_case *test,
 	struct lesson lesson = { 0 };
 	const int has_all = read_texts(texts, course, test->id, output->name, err);
 
-	if (has_all < 0 ||
-	    (has_all && learn(&lesson, course->comparer, &(struct learn_request){ &spec, texts, RUNS },
-			      course->arena, err) < 0))
+	if (has_all < 0 || (has_all && learn(&lesson, course->comparer,
+					     &(struct learn_request){ &spec, texts, RUNS },
+					     course->arena, err) < 0))
 		return -1;
 	lesson_merge(&topic->lesson, &lesson, course->arena);
 	if (!reports)
@@ -187,7 +188,8 @@ static int study_test(struct course *course, const struct test_case *test, bool 
 		if (!result || result->verdict == VERDICT_BROKEN || result->was_cut_short) {
 			if (reports)
 				message(NOWHERE, "%s: %s", test->id,
-					result && result->summary ? result->summary : "did not end");
+					result && result->summary ? result->summary :
+								    "did not end");
 			course->broken += reports;
 			return 0;
 		}

@@ -1,6 +1,8 @@
 /* ttrun: run tests of every format. */
 #include "base/escape.h"
 #include "cmd/options.h"
+#include "cmd/ttrun/audit.h"
+#include "cmd/ttrun/learn.h"
 #include "cmd/ttrun/reports.h"
 #include "cmd/ttrun/revisions.h"
 #include "cmd/ttrun/start.h"
@@ -147,6 +149,10 @@ static int run_mode(struct session *session, struct error *err)
 		return run_against(session, err);
 	if (settings->fails_on)
 		return run_fails_on(session, err);
+	if (settings->learns)
+		return run_learn(session, err);
+	if (settings->audits)
+		return run_audit(session, err);
 	if (settings->lists_targets)
 		return list_targets(settings);
 	if (settings->lists_unlisted)

@@ -114,6 +114,10 @@ static void parse_options(struct settings *out, struct typed *typed, int argc, c
 		  .text = &out->fails_on },
 		{ "unlisted", 0, NULL, "list the test files that no workflow names",
 		  .flag = &out->lists_unlisted },
+		{ "learn", 0, NULL, "run three times, and propose rules for what varies",
+		  .flag = &out->learns },
+		{ "audit", 0, NULL, "run nothing, and show what rules and tolerances hide",
+		  .flag = &out->audits },
 		{ 0 },
 	};
 	const struct option_row list_rows[] = {
@@ -165,21 +169,25 @@ static void read_shard(struct run_options *run, const char *text)
 static void check_usage(const struct settings *settings, const struct typed *typed)
 {
 	const bool compares_trees = settings->against || settings->fails_on;
+	const bool has_reports = settings->json || settings->junit || settings->csv ||
+				 settings->report_stub || settings->html;
 	const bool is_starting = settings->new_application || settings->new_test;
 
 	if (!!settings->new_application + !!settings->new_test + settings->only_list +
 		    typed->merges + !!settings->against + !!settings->fails_on +
-		    settings->lists_unlisted >
+		    settings->lists_unlisted + settings->learns + settings->audits >
 	    1)
 		usage_error(
-			"give only one of --init, --add, --list, --merge, --against, --fails-on and --unlisted");
+			"give only one of --init, --add, --list, --merge, --against, --fails-on, --unlisted, --learn and --audit");
 	if (!settings->against && (settings->accepts_changes || settings->diff_report))
 		usage_error("--accept-changes and --report go with --against");
-	if (compares_trees &&
-	    (typed->engine || settings->only_failed || settings->json || settings->junit ||
-	     settings->csv || settings->report_stub || settings->html))
+	if (compares_trees && (typed->engine || settings->only_failed || has_reports))
 		usage_error(
 			"--against and --fails-on run here, and take neither --failed nor other reports");
+	if ((settings->learns || settings->audits) &&
+	    (typed->engine || has_reports || settings->texttest.approve_failed ||
+	     settings->texttest.rewrite_passed))
+		usage_error("--learn and --audit work here, write no report and approve nothing");
 	if (typed->merges && typed->paths.len == 0)
 		usage_error("--merge needs the folders of the runs");
 	if (is_starting && settings->command.len == 0)

@@ -33,7 +33,7 @@ struct settings {
 
 	const char *against, *fails_on, *diff_report;
 	bool accepts_changes;
-	bool lists_unlisted;
+	bool lists_unlisted, audits, learns;
 };
 
 /* Bad usage exits. */
