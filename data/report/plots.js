@@ -62,7 +62,7 @@ function columnPlots({ plots, unplotted, columnsSeen, plotsAreRough }) {
       "The plots take every row and column, under the check's plain tolerance. " +
       "The check may choose among them: what failed it is listed above."),
     plots.map(columnPlot),
-    unplotted > 0 && remark(`Not plotted: ${counted(unplotted, "more column")} with lesser errors.`),
+    unplotted > 0 && remark(`Not plotted: ${counted(unplotted, "more column")}.`),
     columnsSeen && remark(`Only the first ${whole(columnsSeen)} columns were looked at.`),
   ];
 }
