@@ -75,16 +75,24 @@ bool legend_find(const struct legend *legend, const char *name, size_t *index);
 /* Where a name stands, in terms that hold for rows with dates, text or empty cells. */
 struct cell_place {
 	size_t part, cell;
+	size_t width; /* the legend's cells in that part */
+	size_t units, earlier_units; /* of those, the ones like the [s] of `time [s]` */
+	size_t field_count; /* the legend's, if each name is one field and no separator; else 0 */
 	bool ends_part; /* so all the rest of a row's part is under this name */
 };
 
 struct field_span {
 	size_t first, count;
+	bool is_doubtful; /* cells before it seem to have run together, as in 1.5-2.5 */
 };
 
 /* The place of the name at `index`, and the fields, if any, that a row has there. */
 struct cell_place legend_place(const struct legend *legend, size_t index);
 struct field_span columns_cell(const struct field_row *row, struct cell_place place);
+
+/* Whether `row` has a cell for each name beside `place`, so that there is no doubt what is whose.
+ */
+bool columns_match_names(const struct field_row *row, struct cell_place place);
 
 /* The length, with both quotes, of the string that starts `text`, which is not empty; or 0.  It
  * closes on its line, at the first like quote after an even number of backslashes. */

@@ -5,6 +5,8 @@
 
 #include "number/decimal.h"
 
+enum { GROUPED_BYTES = 64 };
+
 enum byte_class { BYTE_OTHER, BYTE_BLANK, BYTE_SEPARATOR, BYTE_MARK };
 
 static const unsigned char classes[256] = {
@@ -98,6 +100,27 @@ static bool read_number(struct field *out, struct slice text)
 	if (isinf(out->number) && number.kind == DECIMAL_FINITE)
 		out->kind = FIELD_OVERFLOW;
 	return true;
+}
+
+/* Read 1'000 as C++ does, in place of the word that it was taken for. */
+static void read_grouped_number(struct field *field, struct slice text)
+{
+	char digits[GROUPED_BYTES];
+	size_t ends[GROUPED_BYTES], len = 0;
+	struct field number;
+
+	for (size_t i = 0; i < text.len && len < GROUPED_BYTES; i++) {
+		if (text.ptr[i] == '\'' && i > 0 && is_digit(text.ptr[i - 1]) &&
+		    has_digit_at(text, i + 1))
+			continue;
+		digits[len] = text.ptr[i];
+		ends[len++] = i + 1;
+	}
+	if (read_number(&number, (struct slice){ digits, len }) && number.kind == FIELD_NUMBER &&
+	    number.text.len < GROUPED_BYTES)
+		*field = (struct field){ { text.ptr, ends[number.text.len - 1] },
+					 number.number,
+					 FIELD_NUMBER };
 }
 
 static size_t mark_len(struct slice text)
@@ -201,10 +224,22 @@ static void look_for_decimal_commas(struct field_row *row, const struct legend *
 	row->decimal_comma_at = first - 1;
 }
 
+/* After other text, and with no end, it is more likely a path with a wildcard. */
+static bool starts_block_comment(struct slice line, struct slice rest, bool *has_no_end)
+{
+	if (!slice_starts_with(rest, "/*"))
+		return false;
+	if (rest.ptr == line.ptr || class_of(rest.ptr[-1]) == BYTE_BLANK)
+		return true;
+	*has_no_end = *has_no_end || !slice_find(slice_skip(rest, 2), slice_of("*/"));
+	return !*has_no_end;
+}
+
 enum line_kind columns_split(struct field_row *row, struct slice line, const struct legend *legend)
 {
 	const char *const end = slice_end(line);
 	bool has_comment = false;
+	bool has_no_end = false; /* of a comment, in the rest of the line */
 	bool has_text = false;
 	size_t separators = 0;
 
@@ -229,7 +264,7 @@ enum line_kind columns_split(struct field_row *row, struct slice line, const str
 				has_comment = true;
 				break;
 			}
-			if (slice_starts_with(rest, "/*")) {
+			if (starts_block_comment(line, rest, &has_no_end)) {
 				at = slice_find(slice_skip(rest, 2), slice_of("*/"));
 				if (!at)
 					return LINE_UNCLOSED_COMMENT;
@@ -239,6 +274,8 @@ enum line_kind columns_split(struct field_row *row, struct slice line, const str
 			}
 			*field = read_text(rest);
 			separators += field->kind == FIELD_SEPARATOR;
+		} else if (field->kind == FIELD_WORD) {
+			read_grouped_number(field, rest);
 		}
 		has_text |= field->kind != FIELD_NUMBER;
 		at += field->text.len;

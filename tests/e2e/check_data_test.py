@@ -19,6 +19,8 @@ class DataTest(ProgramTest):
                      '"t","y"\r\n0,1.5\r\n1,2.5\r\n', "t\ty (m)\n0\t1.5\n1\t2.5\n",
                      "day,net load,note,y\n2024-01-31,N/A,,1.5\n,,,\n2024-02-01,7,a b,2.5\n",
                      "day t y\n2024-01-31 0 1.5kg\n2024-02-01 1 2.5kg\n",
+                     "t [s] y [m] z\n0 1.5 7\n1 2.5 7\n", "k = y\nE=1.5\nF=2.5\n",
+                     "y t\n1.5: 0\n2.5* 1\n", "t y z\n0 1.5 7.0\n1 2.5-7.0\n",
                      "# title\n\n t | y[m] \n 0 | 15D-1 \n 1 | +2.5 # last\n"]:
             with self.subTest(text):
                 self.assertEqual(self.compare(text, TABLE, "'y'"), "")
@@ -34,6 +36,7 @@ class DataTest(ProgramTest):
                 ('t,y\n"0","1.5"\n', "'y'", "save numbers without quotes"),
                 ("Run four\nt y\n0 1\n", "2", "if a title stands above the legend"),
                 ("0,1.5\n", "2", "marks count as columns"),
+                ("t y z\n1.0-2.0 3.0\n", "'y'", "r:2: cannot tell what is under 'y'"),
                 ("t,y,z\n0,,1\n", "'y'", "r:2: the row has nothing under 'y'"),
                 ("t;y\n0;1 200.5\n", "'y'", "r:2: '1 200.5' under 'y' is not a number"),
                 ("t y\n2024-01-31 1\n", "'t'", "r:2: '2024-01-31' under 't' is not a number"),
@@ -74,6 +77,16 @@ class DataTest(ProgramTest):
                 ("0\n1\n1\n", LINEAR, "s:3: the abscissa repeats or turns back")]:
             with self.subTest(text):
                 self.assertIn(warning, self.compare(text, text, "1", settings))
+
+    def test_names_that_do_not_line_up_with_the_cells_warn(self):
+        for text in ("max stress y z\n1 2 3\n", "x z y\n0 1 2 3\n"):
+            self.assertIn("r:2: the row does not have one cell for each name, so 'y' may not be "
+                          "column 3", self.compare(text, text, "'y'"))
+
+    def test_a_named_abscissa_is_the_only_column_left_out(self):
+        text = "a [m] t b\n5 0 1\n5 1 2\n"
+        self.assertIn("column 3", self.compare(text.replace("2", "9"), text, "",
+                                               "@Interpolation Linear using 't';", status=1))
 
     def test_mixed_names_the_sum_only_if_that_would_pass(self):
         mixed = "@TestType Mixed; @Precision 0.1 2;"

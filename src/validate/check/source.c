@@ -149,6 +149,8 @@ int probe_bind(struct probe *out, const struct source *source, struct column_ref
 		return 0;
 	if (source->legend && legend_find(source->legend, column.text, &out->index)) {
 		out->place = legend_place(source->legend, out->index);
+		out->index = columns_cell(source->row, out->place).first;
+		out->is_guessed = !columns_match_names(source->row, out->place);
 		return 0;
 	}
 	return bind_formula(out, column.text, err);
@@ -185,11 +187,25 @@ static int calculate(double *out, const struct probe *probe, const struct field_
 	return 0;
 }
 
-/* A number may have a unit after it, as in 1.5kg or 3 %. */
-static bool is_one_number(const struct field *fields, size_t count)
+static bool has_point(const struct field *field)
 {
-	return count == 1 || (fields[0].kind == FIELD_NUMBER &&
-			      (fields[1].kind == FIELD_WORD || slice_is(fields[1].text, "%")));
+	return field->kind == FIELD_NUMBER && memchr(field->text.ptr, '.', field->text.len);
+}
+
+/* After a number may come a unit (1.5kg), marks (3: or 2*), or the next of a Fortran record's
+ * numbers (1.5-2.5).  Any other number would be a part of it that is not compared. */
+static bool starts_with_its_value(const struct field *fields, size_t count)
+{
+	if (fields[0].kind != FIELD_NUMBER)
+		return false;
+	if (fields[1].kind == FIELD_WORD ||
+	    (count > 2 && has_point(&fields[0]) && slice_is(fields[1].text, "-") &&
+	     has_point(&fields[2])))
+		return true;
+	for (size_t i = 1; i < count; i++)
+		if (fields[i].kind == FIELD_NUMBER)
+			return false;
+	return true;
 }
 
 static int look_up(double *out, const struct probe *probe, const struct field_row *row,
@@ -200,8 +216,12 @@ static int look_up(double *out, const struct probe *probe, const struct field_ro
 
 	if (span.count == 0 && row->len > 0)
 		return error_set(err, at, "the row has nothing under '%s'", probe->text);
+	if (span.is_doubtful)
+		return error_set(err, at,
+				 "cannot tell what is under '%s': earlier cells run together",
+				 probe->text);
 	if (span.count > 1 && span.first < row->decimal_comma_at &&
-	    !is_one_number(&row->items[span.first], span.count)) {
+	    !starts_with_its_value(&row->items[span.first], span.count)) {
 		const struct slice text =
 			slice_between(row->items[span.first].text.ptr,
 				      slice_end(row->items[span.first + span.count - 1].text));
