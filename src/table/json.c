@@ -68,9 +68,15 @@ static int decode_string(struct tree **out, struct reader *reader, struct slice 
 
 	if (!string)
 		return error_set(reader->err, reader->at, "not JSON: a string has a bad escape");
-	*out = tree_new_scalar(reader->arena, TREE_STRING,
-			       (struct slice){ json_object_get_string(string),
-					       (size_t)json_object_get_string_len(string) });
+	struct slice text = { json_object_get_string(string),
+			      (size_t)json_object_get_string_len(string) };
+
+	/* json-c makes every lone surrogate U+FFFD.  Left as they are written, they still differ.
+	 */
+	if (slice_find(text, slice_of("\uFFFD")) &&
+	    (slice_find(quoted, slice_of("\\ud")) || slice_find(quoted, slice_of("\\uD"))))
+		text = (struct slice){ quoted.ptr + 1, quoted.len - 2 };
+	*out = tree_new_scalar(reader->arena, TREE_STRING, text);
 	json_object_put(string);
 	return 0;
 }
