@@ -53,6 +53,10 @@ class Tables(ContentTest):
         self.changes("csv", "x\n1\n", "x\nnan\n", "--abs", "1e300")
         self.changes("csv", "x\n9007199254740992\n", "x\n9007199254740993\n", "--abs", "0.5")
 
+    def test_an_error_below_the_digits_of_a_double_is_not_shown_as_zero(self):
+        self.assertEqual(self.changes("csv", "x\n1e-999\n", "x\n2e-999\n"),
+                         ["row 1 (line 2), column x: standard 1e-999, actual 2e-999"])
+
     def test_a_file_saved_by_a_spreadsheet_equals_a_clean_one(self):
         self.same("csv", "x,y\n1.5,a\n", '\ufeffx;y;\r\n;;\r\n"1,5";a;\r\n')
 
@@ -121,6 +125,11 @@ class Tables(ContentTest):
 
 
 class Trees(ContentTest):
+    def test_lone_surrogates_stay_apart(self):
+        self.changes("json", r'"a\udce9"', r'"a\udce8"')
+        self.same("json", r'"\ud83d\ude00\udce9"', r' "\ud83d\ude00\udce9"')
+        self.same("json", r'"\ud83d\ude00"', '"\U0001f600"')
+
     def test_each_differing_path_is_named_with_both_values(self):
         self.assertEqual(self.changes("json", '{"a": {"b": [1, 2, 3]}, "c": "1", "d": null}',
                                       '{"c": 1, "a": {"b": [1.0, 4]}, "e": [true]}'), [

@@ -1,7 +1,6 @@
 #include "report/difference/values.h"
 
 #include <float.h>
-#include <math.h>
 
 enum { USUAL_DIGITS = 3 };
 
@@ -53,7 +52,8 @@ static void print_value(const struct printer *printer, const struct discrepancy 
 		print_side(printer,
 			   value->standard ? ", actual " : ": only in the actual: ", palette->good,
 			   value->actual);
-	if (value->is_numeric && !isnan(value->error))
+	/* Numbers that differ beyond the digits of a double have no error to show. */
+	if (value->is_numeric && value->error > 0)
 		print_margin(printer, value);
 	print_string(printer, "\n");
 }
