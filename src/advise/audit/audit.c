@@ -1,6 +1,7 @@
 #include "advise/audit/audit.h"
 
 #include "advise/audit/disturb.h"
+#include "base/path.h"
 #include "base/utf8.h"
 #include "compare/comparer.h"
 
@@ -11,8 +12,8 @@ enum { LEAST_LINES = 4 };
 static struct audited_rule *entry_for(struct audit *audit, const struct rule_text *rule,
 				      struct arena *scratch)
 {
-	const struct slice place =
-		slice_of(rule->at.file ? location_text(scratch, rule->at) : rule->text);
+	const struct slice place = slice_of(
+		rule->at.file ? path_clean(scratch, location_text(scratch, rule->at)) : rule->text);
 	struct audited_rule *entry = map_get(&audit->rules_by_place, place);
 
 	if (entry)

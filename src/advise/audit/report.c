@@ -17,7 +17,7 @@ struct writer {
 
 static const char *shown_path(const struct writer *writer, const char *path)
 {
-	const char *below = path_below(writer->style->root, path);
+	const char *below = path_below(writer->style->root, path_clean(writer->arena, path));
 
 	return below ? below : path;
 }
@@ -61,17 +61,34 @@ static const char *accident_line(const struct writer *writer, const struct audit
 			    buffer_finish(&meant, writer->arena).ptr);
 }
 
-static const char *hiding_line(const struct writer *writer, const struct audited_rule *entry)
+/* A rule that is repeated for many stems gets one line, at the first place where it hides much. */
+static struct strings hiding_lines(const struct writer *writer, const struct audit *audit)
 {
-	return arena_printf(writer->arena, "%s   (%zu of its %zu files; %zu of %zu lines in %s)",
-			    shown_rule(writer, &entry->rule), entry->files_mostly_hidden,
-			    entry->files, entry->worst_hidden, entry->worst_lines,
-			    shown_path(writer, entry->worst_file));
+	struct strings lines = { 0 };
+	struct map texts = { 0 };
+
+	for (size_t i = 0; i < audit->rules.len; i++) {
+		const struct audited_rule *entry = audit->rules.items[i];
+		size_t files = 0;
+
+		if (!entry->files_mostly_hidden ||
+		    !map_add(writer->arena, &texts, slice_of(entry->rule.text)))
+			continue;
+		for (size_t j = i; j < audit->rules.len; j++)
+			if (strcmp(audit->rules.items[j]->rule.text, entry->rule.text) == 0)
+				files += audit->rules.items[j]->files_mostly_hidden;
+		strings_add(writer->arena, &lines,
+			    arena_printf(writer->arena, "%s   (%zu of %zu lines in %s; such files: %zu)",
+					 shown_rule(writer, &entry->rule), entry->worst_hidden,
+					 entry->worst_lines, shown_path(writer, entry->worst_file),
+					 files));
+	}
+	return lines;
 }
 
 static void write_rules(struct writer *writer, const struct audit *audit)
 {
-	struct strings accidents = { 0 }, hiding = { 0 }, idle = { 0 };
+	struct strings accidents = { 0 }, idle = { 0 };
 	struct arena *arena = writer->arena;
 
 	for (size_t i = 0; i < audit->rules.len; i++) {
@@ -79,14 +96,14 @@ static void write_rules(struct writer *writer, const struct audit *audit)
 
 		if (entry->is_accident)
 			strings_add(arena, &accidents, accident_line(writer, entry));
-		if (entry->files_mostly_hidden)
-			strings_add(arena, &hiding, hiding_line(writer, entry));
 		if (!entry->has_fired)
 			strings_add(
 				arena, &idle,
 				arena_printf(arena, "%s%s", shown_rule(writer, &entry->rule),
 					     entry->files ? "" : "   (no standard has its stem)"));
 	}
+	const struct strings hiding = hiding_lines(writer, audit);
+
 	write_list(writer, "rules that are a regex by accident", true, &accidents);
 	write_list(writer, "rules that hide most of a file", false, &hiding);
 	write_list(writer, "rules that fire on no standard", false, &idle);

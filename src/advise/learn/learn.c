@@ -9,7 +9,7 @@
 enum { MOST_ROUNDS = 12, MOST_RULES = 100, LEFTOVERS_LISTED = 10, LONGEST_EXAMPLE = 1000 };
 
 /* A tolerance leaves this much room for noise that was not seen. */
-static const double margin = 2;
+static const double margin = 10;
 
 struct learner {
 	const struct learn_request *request;

@@ -4,7 +4,7 @@
 
 enum { LONGEST_LINE = 16384, LEAST_RANDOM_LEN = 6, LEAST_PID_LEN = 3 };
 
-static const double most_relative_noise = 2e-5;
+static const double most_relative_noise = 1e-5;
 static const double nearly_zero = 1e-10;
 
 struct examiner {

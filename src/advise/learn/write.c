@@ -44,7 +44,7 @@ void lesson_write(FILE *out, const struct lesson *lesson, const char *stem)
 	write_rules(out, &lesson->rules, false, stem);
 	write_rules(out, &lesson->rules, true, stem);
 	if (lesson->absolute) {
-		fputs("[floating_point_tolerance]\n# noise around zero\n", out);
+		fputs("[floating_point_tolerance]\n# noise around zero; smaller numbers go unchecked\n", out);
 		write_setting(out, stem, lesson->absolute);
 	}
 	if (lesson->relative) {
