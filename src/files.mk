@@ -13,6 +13,8 @@ libttkit_a_SOURCES = \
 	src/advise/learn/anchor.h \
 	src/advise/learn/changes.c \
 	src/advise/learn/changes.h \
+	src/advise/learn/clocks.c \
+	src/advise/learn/clocks.h \
 	src/advise/learn/learn.c \
 	src/advise/learn/learn.h \
 	src/advise/learn/pair.c \

@@ -78,7 +78,8 @@ static struct strings hiding_lines(const struct writer *writer, const struct aud
 			if (strcmp(audit->rules.items[j]->rule.text, entry->rule.text) == 0)
 				files += audit->rules.items[j]->files_mostly_hidden;
 		strings_add(writer->arena, &lines,
-			    arena_printf(writer->arena, "%s   (%zu of %zu lines in %s; such files: %zu)",
+			    arena_printf(writer->arena,
+					 "%s   (%zu of %zu lines in %s; such files: %zu)",
 					 shown_rule(writer, &entry->rule), entry->worst_hidden,
 					 entry->worst_lines, shown_path(writer, entry->worst_file),
 					 files));

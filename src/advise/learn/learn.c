@@ -3,8 +3,10 @@
 #include <math.h>
 
 #include "advise/learn/anchor.h"
+#include "advise/learn/clocks.h"
 #include "advise/learn/values.h"
 #include "base/utf8.h"
+#include "compare/comparer.h"
 
 enum { MOST_ROUNDS = 12, MOST_RULES = 100, LEFTOVERS_LISTED = 10, LONGEST_EXAMPLE = 1000 };
 
@@ -236,6 +238,24 @@ static int drop_needless_rules(struct learner *learner, struct error *err)
 	return 0;
 }
 
+static int learn_clocks(struct learner *learner, struct error *err)
+{
+	struct arena *scratch = learner->scratch;
+	const struct compare_spec spec =
+		lesson_apply(learner->lesson, learner->request->spec, scratch);
+	const struct filter *filter;
+	struct learned_rules rules;
+	struct slice text;
+
+	if (comparer_filter(&filter, learner->comparer, &spec.filter, err) < 0 ||
+	    filter_run_dependent(&text, filter, learner->request->texts[0], scratch, err) < 0 ||
+	    clocks_find(&rules, &learner->tokenizer, text, scratch, err) < 0)
+		return -1;
+	for (size_t i = 0; i < rules.len; i++)
+		add_rule(learner, rules.items[i]);
+	return 0;
+}
+
 static int guess_rule(const char **out, struct learner *learner, const struct change *change,
 		      struct error *err)
 {
@@ -307,7 +327,7 @@ static int learn_well_known(struct learner *learner, struct error *err)
 static int learn_all(struct learner *learner, struct error *err)
 {
 	if (repeat(learner, learn_values, err) < 0 || drop_needless_rules(learner, err) < 0 ||
-	    repeat(learner, learn_order, err) < 0)
+	    learn_clocks(learner, err) < 0 || repeat(learner, learn_order, err) < 0)
 		return -1;
 	return check_lesson(learner, err);
 }

@@ -28,6 +28,7 @@ struct learned_rule {
 	const char
 		*text; /* the same in a config file and after -e or -u: it has no `$` to expand */
 	struct slice example, other_example; /* two values that it was seen to hide, or a line */
+	bool is_foreseen; /* the value did not vary, but its words say that it is a clock's */
 };
 
 struct learned_rules {

@@ -75,7 +75,8 @@ const char result_words[] = "checksum crc hash digest result simulated travel pe
 const char filler_words[] =
 	"s ms sec secs seconds kb mb kbytes in is was of at id used usage spent "
 	"taken total";
-const char profile_row[] = "(?:\\d\\.\\d+ \\( *[\\d.]+%\\) +){2}|^ TOTAL +:(?: +\\d+\\.\\d+){3}";
+const char profile_row[] =
+	"(?:\\d\\.\\d+ \\( *[\\d.]+%\\) +){2}|^ TOTAL +:(?: +\\d+\\.\\d+){3}|---Wall Time---";
 
 const char *learned_kind_name(enum learned_kind kind)
 {

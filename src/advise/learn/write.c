@@ -33,7 +33,7 @@ static void write_rules(FILE *out, const struct learned_rules *rules, bool are_u
 		write_text(out, ": ", trim(rule->example));
 		if (rule->other_example.ptr)
 			write_text(out, ", then ", rule->other_example);
-		fputc('\n', out);
+		fputs(rule->is_foreseen ? " each time, but named as a clock's\n" : "\n", out);
 		write_setting(out, stem, rule->text);
 		heading = "";
 	}
@@ -44,7 +44,8 @@ void lesson_write(FILE *out, const struct lesson *lesson, const char *stem)
 	write_rules(out, &lesson->rules, false, stem);
 	write_rules(out, &lesson->rules, true, stem);
 	if (lesson->absolute) {
-		fputs("[floating_point_tolerance]\n# noise around zero; smaller numbers go unchecked\n", out);
+		fputs("[floating_point_tolerance]\n# noise around zero; smaller numbers go unchecked\n",
+		      out);
 		write_setting(out, stem, lesson->absolute);
 	}
 	if (lesson->relative) {
