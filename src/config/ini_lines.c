@@ -15,6 +15,7 @@
 
 enum {
 	MOST_LINE_BYTES = 1000, /* with its number in front, it must fit iniparser's 1024 */
+	MOST_LINES = 10000, /* iniparser's time grows with the square of their number */
 	HIDDEN_BACKSLASH = '\1',
 };
 
@@ -68,6 +69,9 @@ static int copy_header(struct copy *copy, struct slice line, struct arena *arena
 	    !is_comment_or_blank(rest))
 		return error_set(err, copy->at, "'%.*s' is not of the form [SECTION]",
 				 SLICE_ARG(line));
+	if (name.len > MOST_LINE_BYTES)
+		return error_set(err, copy->at, "the section's name is longer than %d bytes",
+				 MOST_LINE_BYTES);
 	copy->section = arena_string(arena, trim(name));
 	buffer_printf(&copy->text, "[%lu %s]\n", copy->at.line, copy->section);
 	return 0;
@@ -92,6 +96,8 @@ static int copy_setting(struct copy *copy, struct slice line, struct error *err)
 	if (fault)
 		return error_set(err, copy->at, "[%s] %.*s: %s", copy->section, SLICE_ARG(key),
 				 fault);
+	/* iniparser would keep a no-break space. */
+	value = trim_left(value);
 	buffer_printf(&copy->text, "%lu %.*s=", copy->at.line, SLICE_ARG(key));
 	add_hiding_backslashes(&copy->text, value);
 	buffer_add_char(&copy->text, '\n');
@@ -124,6 +130,9 @@ static int make_copy(struct copy *copy, struct slice text, struct arena *arena, 
 		if (is_comment_or_blank(line))
 			continue;
 		line = take_joined(line, &text, &number, arena);
+		if (number > MOST_LINES)
+			return error_set(err, copy->at, "the file has more than %d lines",
+					 MOST_LINES);
 		if (memchr(line.ptr, HIDDEN_BACKSLASH, line.len))
 			return error_set(err, copy->at, "holds a control character");
 		if (line.ptr[0] == '[' ? copy_header(copy, line, arena, err) < 0 :

@@ -10,7 +10,7 @@
 
 #define IMPORT_KEY "import_config_file"
 
-enum { MOST_NESTED_IMPORTS = 100 };
+enum { MOST_NESTED_IMPORTS = 100, MOST_IMPORTS = 10000 };
 
 /* One file while it is read. */
 struct reading {
@@ -19,6 +19,7 @@ struct reading {
 	const struct config_reader *reader;
 	const struct reading *importer; /* or NULL */
 	unsigned depth;
+	unsigned *imports; /* how many the outermost file has led to */
 	struct stat identity;
 	struct location at;
 	const struct config_key *section; /* or NULL */
@@ -148,11 +149,15 @@ static int import(const struct reading *reading, const char *typed, struct error
 	if (reading->depth == MOST_NESTED_IMPORTS)
 		return error_set(err, reading->at, "imports are nested more than %d deep",
 				 MOST_NESTED_IMPORTS);
+	if (++*reading->imports > MOST_IMPORTS)
+		return error_set(err, reading->at, "one file leads to more than %d imports",
+				 MOST_IMPORTS);
 	struct reading imported = { .config = reading->config,
 				    .arena = reading->arena,
 				    .reader = reader,
 				    .importer = reading,
-				    .depth = reading->depth + 1 };
+				    .depth = reading->depth + 1,
+				    .imports = reading->imports };
 
 	return read_file(&imported, path, err);
 }
@@ -237,7 +242,8 @@ int config_read(struct config *config, const struct config_reader *reader, const
 {
 	struct reading reading = { .config = config,
 				   .arena = config_arena(config),
-				   .reader = reader };
+				   .reader = reader,
+				   .imports = &(unsigned){ 0 } };
 
 	return read_file(&reading, path, err);
 }
@@ -247,7 +253,8 @@ int config_read_text(struct config *config, const struct config_reader *reader, 
 {
 	struct reading reading = { .config = config,
 				   .arena = config_arena(config),
-				   .reader = reader };
+				   .reader = reader,
+				   .imports = &(unsigned){ 0 } };
 
 	return read_lines(&reading, text, name, err);
 }

@@ -160,6 +160,13 @@ class RunningTest(WorkflowTest):
         self.write({"ttkit.ini": "[workflow]\nfiles = sub/*\n"})
         self.assertEqual(self.ttrun().results, {"true": "pass"})
 
+    def test_a_file_in_another_form_is_not_passed_over(self):
+        entries = [{"test_name": "a", "command": "true"}]
+        for text in (json.dumps({"applications": entries}, indent=1),
+                     f"applications: {entries}".encode("utf-16")):
+            self.write({"t.yml": text})
+            self.assertEqual(self.ttrun().results, {"a": "pass"})
+
     def test_a_file_saved_on_windows(self):
         self.write({"t.yml": "\ufeffapplications:\r\n- test_name: a\r\n  command: 'true'\r\n"})
         self.assertEqual(self.ttrun().results, {"a": "pass"})

@@ -1,5 +1,5 @@
-/* Files that programs write.  The whole input is read as a run record, and as a log: plain, gzipped,
- * or a tar file of those. */
+/* Files that programs write.  The whole input is read as a run record, and as a log: plain,
+ * gzipped, or a tar file of those. */
 #include "fuzz.h"
 
 #include <zlib.h>

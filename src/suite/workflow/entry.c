@@ -32,15 +32,25 @@ bool workflow_file_is_wanted(const struct suite_request *request, const char *na
 	return is_wanted;
 }
 
+/* Whether the text has a key of ours, however it was saved: a file that is missed runs no test. */
+static bool has_workflow_key(struct slice text)
+{
+	static const char *const marks[] = { "\napplications:", "- application:", "- test_name:",
+					     "\"test_name\":", "{\"applications\":" };
+	static const char in_utf16[] = "a\0p\0p\0l\0i\0c\0a\0t\0i\0o\0n\0s\0:";
+
+	for (size_t i = 0; i < ARRAY_LEN(marks); i++)
+		if (slice_find(text, slice_of(marks[i])))
+			return true;
+	return slice_starts_with(skip_bom(text), "applications:") ||
+	       slice_find(text, (struct slice){ in_utf16, sizeof(in_utf16) - 1 });
+}
+
 /* Without a `files` setting, a project's other YAML files are passed over. */
 static bool is_workflow(const struct suite_request *request, const char *path, struct slice text)
 {
 	return has_files_setting(request) || strstr(path_base(path), ".workflow.") ||
-	       strings_contain(&request->paths, path) ||
-	       slice_starts_with(skip_bom(text), "applications:") ||
-	       slice_find(text, slice_of("\napplications:")) ||
-	       slice_find(text, slice_of("- application:")) ||
-	       slice_find(text, slice_of("- test_name:"));
+	       strings_contain(&request->paths, path) || has_workflow_key(text);
 }
 
 /* YAML takes the "{root}" that starts a command for a mapping. */
