@@ -51,6 +51,7 @@ program_tests = \
 	tests/e2e/folders_test.py \
 	tests/e2e/html_test.py \
 	tests/e2e/invariants_test.py \
+	tests/e2e/limits_test.py \
 	tests/e2e/manual_test.py \
 	tests/e2e/recipes_test.py \
 	tests/e2e/revision_test.py \

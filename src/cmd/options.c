@@ -1,9 +1,11 @@
 #include "cmd/options.h"
 
+#include <fcntl.h>
 #include <getopt.h>
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/buffer.h"
 #include "base/suggest.h"
@@ -203,6 +205,15 @@ static enum color_mode color_mode(const char *when)
 	return COLOR_AUTO;
 }
 
+/* Else the first files that we open would become the closed streams.  Each is opened the wrong way
+ * round, so that using it still fails. */
+static void hold_closed_streams(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 struct command_line options_parse(const struct program *program, int argc, char **argv,
 				  struct arena *arena)
 {
@@ -219,6 +230,7 @@ struct command_line options_parse(const struct program *program, int argc, char 
 		{ 0 },
 	};
 
+	hold_closed_streams();
 	/* A message then reaches the terminal in one piece. */
 	setvbuf(stderr, NULL, _IOLBF, 0);
 	for (const struct option_row *const *table = program->tables; *table; table++)

@@ -247,7 +247,7 @@ static int refuse_repeated_key(const struct walk *walk, const struct tree *map, 
 		return 0;
 	return error_set(walk->findings->err, NOWHERE,
 			 "the %s has the key '%s' twice in one map, on line %lu", side,
-			 key->text.ptr, key->line);
+			 key->text.ptr, key->line ? key->line : tree_find(map, key->text)->line);
 }
 
 static int walk_maps(struct walk *walk, struct place place, const struct tree *standard,
