@@ -135,6 +135,12 @@ bool word_find(struct word_choice choice, struct slice line, struct slice *out)
 
 #define SEPARATOR "[/\\\\]+"
 #define TIME_STAMP "[0-3][0-9][A-Za-z][a-z][a-z][0-9]{6}"
+#define WINDOWS_HOME "[A-Za-z]:" SEPARATOR "Documents and Settings"
+
+/* If no sandbox path starts at one place in a word, none starts later in it, but after a quote that
+ * comes before any separator, or with the Windows prefix.  To try each would be quadratic. */
+static const char rest_of_word[] = "[^ '\"=/\\\\]*?(?:(?=[ '\"=]|\\z|" WINDOWS_HOME ")|"
+				   "[/\\\\][^ \"=]*?(?=[ \"=]|\\z|" WINDOWS_HOME "))";
 
 int writedir_compile(const struct regex **out, const char *test_path, struct location at,
 		     struct arena *arena, struct error *err)
@@ -143,8 +149,8 @@ int writedir_compile(const struct regex **out, const char *test_path, struct loc
 
 	/* The first separator and stamp will do if any will, so no others are tried. */
 	buffer_add_string(&pattern,
-			  "([A-Za-z]:" SEPARATOR "Documents and Settings)?"
-			  "(?>[^ '\"=/\\\\]*[/\\\\][^ \"=]*?" TIME_STAMP ")[^ \"=]*" SEPARATOR);
+			  "(" WINDOWS_HOME ")?"
+			  "(?>[^ '\"=/\\\\]*[/\\\\][^ \"=]*?" TIME_STAMP ")[^ \"=]*[/\\\\]");
 	for (const char *next = test_path; next && *next; next++) {
 		if (*next == '/' || *next == '\\')
 			buffer_add_string(&pattern, SEPARATOR);
@@ -153,7 +159,8 @@ int writedir_compile(const struct regex **out, const char *test_path, struct loc
 		else
 			buffer_add_char(&pattern, *next);
 	}
-	return regex_compile(out, buffer_finish(&pattern, arena).ptr, at, arena, err);
+	return regex_compile_skipping(out, buffer_finish(&pattern, arena).ptr, rest_of_word, at,
+				      arena, err);
 }
 
 int cut_selector(struct rule_parser *parser, const char *test_path, struct selector *out)

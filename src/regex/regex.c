@@ -11,6 +11,7 @@ struct regex {
 	struct slice pattern; /* as written, with a NUL after it */
 	struct location at;
 	struct tree tree; /* no root unless it is in Python's syntax */
+	const char *barren; /* what to pass over where no match starts, or NULL */
 	struct program_code *general; /* NULL for a literal */
 	struct program_code *for_ascii; /* a faster one, or NULL */
 	size_t group_count; /* the whole match included */
@@ -50,9 +51,10 @@ static int check(struct regex *regex, struct error *err)
 	return bad_regex(regex, (const char *)cause, err);
 }
 
-static struct program_code *translate(const struct tree *tree, enum regex_anchor anchor,
+static struct program_code *translate(const struct regex *regex, enum regex_anchor anchor,
 				      bool for_ascii, struct arena *arena)
 {
+	const struct tree *tree = &regex->tree;
 	const char *text = tree_to_pcre2(tree, for_ascii, arena);
 	uint32_t options = PCRE2_ALT_CIRCUMFLEX;
 
@@ -63,6 +65,8 @@ static struct program_code *translate(const struct tree *tree, enum regex_anchor
 		options |= PCRE2_NO_START_OPTIMIZE;
 	if (anchor != REGEX_ANYWHERE)
 		text = arena_printf(arena, "\\A%s%s", text, anchor == REGEX_WHOLE ? "\\z" : "");
+	if (regex->barren)
+		text = arena_printf(arena, "%s|%s(*SKIP)(*FAIL)", text, regex->barren);
 	return program_new(text, options, arena);
 }
 
@@ -79,9 +83,9 @@ static int compile_python(struct regex *regex, enum regex_anchor anchor, bool ma
 		return bad_regex(regex, cause, err);
 	regex->tree = tree;
 	regex->matches_only_at_start = tree_matches_only_at_start(&tree);
-	regex->general = translate(&tree, anchor, false, arena);
+	regex->general = translate(regex, anchor, false, arena);
 	if (tree.names_only_ascii)
-		regex->for_ascii = translate(&tree, anchor, true, arena);
+		regex->for_ascii = translate(regex, anchor, true, arena);
 	return check(regex, err);
 }
 
@@ -98,6 +102,16 @@ int regex_compile(const struct regex **out, const char *pattern, struct location
 		  struct arena *arena, struct error *err)
 {
 	return regex_compile_anchored(out, pattern, REGEX_ANYWHERE, at, arena, err);
+}
+
+int regex_compile_skipping(const struct regex **out, const char *pattern, const char *barren,
+			   struct location at, struct arena *arena, struct error *err)
+{
+	struct regex *regex = new_regex(pattern, at, arena);
+
+	*out = regex;
+	regex->barren = barren;
+	return compile_python(regex, REGEX_ANYWHERE, false, arena, err);
 }
 
 int regex_compile_rule(const struct regex **out, const char *pattern, struct location at,

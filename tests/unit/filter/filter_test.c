@@ -128,6 +128,31 @@ static void many_sandboxes_of_other_tests_do_not_reach_the_match_limit(void **st
 	assert_slice_is(filtered_by(filter, line, *state).text, line);
 }
 
+/* Were each start in such a word tried, this would take minutes. */
+static void a_sandbox_is_found_after_a_long_word_that_nearly_is_one(void **state)
+{
+	static const char *const pieces[] = { "x", "/", "ab/", "'a/b'," };
+	struct filter *filter = filter_of("{INTERNAL writedir}{REPLACE <dir>}", "", *state);
+	struct error err;
+
+	assert_succeeds(filter_set_test_path(filter, "mine", &err), &err);
+	for (size_t i = 0; i < ARRAY_LEN(pieces); i++) {
+		struct buffer word = { 0 };
+
+		buffer_add_string(&word, "/07Mar142233");
+		while (word.len < 500000)
+			buffer_add_string(&word, pieces[i]);
+		const char *start = buffer_finish(&word, *state).ptr;
+		const char *line = arena_printf(
+			*state,
+			"%sC:/Documents and Settings/07Mar142233/mine x'/07Mar142233/mine\n",
+			start);
+
+		assert_slice_is(filtered_by(filter, line, *state).text,
+				arena_printf(*state, "%s<dir> x'<dir>\n", start));
+	}
+}
+
 static void groups_follow_the_body(void **state)
 {
 	const struct filter *filter = filter_of("time", "none\n^b", *state);
@@ -200,6 +225,7 @@ int main(void)
 		UNIT_TEST(unchanged_text_is_not_copied),
 		UNIT_TEST(one_filter_serves_many_tests),
 		UNIT_TEST(many_sandboxes_of_other_tests_do_not_reach_the_match_limit),
+		UNIT_TEST(a_sandbox_is_found_after_a_long_word_that_nearly_is_one),
 		UNIT_TEST(groups_follow_the_body),
 		UNIT_TEST(only_well_formed_groups_are_recognized),
 		UNIT_TEST(a_trace_tells_each_fate_and_origin),
