@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/random.h>
 #include <sys/stat.h>
@@ -100,6 +101,23 @@ static int replace(const char *path, const struct stat *old, struct slice text, 
 	return -1;
 }
 
+/* A signal that would end us waits until the draft is renamed or removed. */
+static int replace_undisturbed(const char *path, const struct stat *old, struct slice text,
+			       struct arena *arena)
+{
+	static const int endings[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ };
+	sigset_t held, before;
+
+	sigemptyset(&held);
+	for (size_t i = 0; i < ARRAY_LEN(endings); i++)
+		sigaddset(&held, endings[i]);
+	pthread_sigmask(SIG_BLOCK, &held, &before);
+	const int status = replace(path, old, text, arena);
+
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	return status;
+}
+
 int file_replace(const char *path, struct slice text, struct error *err)
 {
 	struct stat old;
@@ -111,7 +129,7 @@ int file_replace(const char *path, struct slice text, struct error *err)
 	const char *target = follow_links(arena, path);
 	int status = 0;
 
-	if (!target || replace(target, exists ? &old : NULL, text, arena) < 0)
+	if (!target || replace_undisturbed(target, exists ? &old : NULL, text, arena) < 0)
 		status = error_errno(err, IN_FILE(path), "cannot write");
 	arena_free(arena);
 	return status;

@@ -278,6 +278,12 @@ class Trouble(DiffTest):
             done = self.call("sh", "-c", f"ttdiff {command}", status=2)
             self.assertIn("No space left", done.stderr)
 
+    def test_an_approval_ended_by_a_signal_leaves_the_standard_and_no_draft(self):
+        self.write({"kept/old": "a\n", "new": NUMBERS * 100})
+        done = self.call("sh", "-c", "ulimit -c 0; ulimit -f 1; ttdiff --approve kept/old new; "
+                         "kill -l $?; ls -A kept; cat kept/old")
+        self.assertEqual(done.stdout, "XFSZ\nold\na\n")
+
     def test_a_closed_pipe_is_never_a_pass(self):
         self.write({"old": "a\n", "new": "b\n"})
         for ignore, status in (("", -signal.SIGPIPE), ("trap '' PIPE;", 2)):
