@@ -15,7 +15,8 @@ class ReportTest(ProgramTest):
         self.write({"a.check": f"@Command 'echo <{'é' * 70}';\n@Test 'r' 's' 1 'y';",
                     "r": TABLE, "s": "t y\n0 1\n1 3\n",
                     "sub/bad.check": "\n@Foo;",
-                    "sub/skip.check": "@Requires {'<x>'}; @Command 'a'; @Command '" + "b" * 60 + "';"})
+                    "sub/skip.check": "@Requires {'<x>'}; @Command 'a';"
+                                      "@Command '" + "b" * 60 + "';"})
         done = self.call("ttcheck", status=1)
         self.assertEqual(done.stdout, f"""\
 entering directory '{self.folder}'
