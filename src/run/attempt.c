@@ -8,6 +8,7 @@
 #include "base/write.h"
 #include "process/supervise.h"
 #include "run/explain.h"
+#include "run/retry.h"
 #include "run/steps.h"
 
 /* Seconds for a program's children to finish writing, once it has ended. */
@@ -169,6 +170,7 @@ const struct result *case_run(const struct workshop *shop, const struct test_cas
 	const double started = clock_seconds();
 	struct trial *trial = ARENA_NEW(arena, struct trial);
 	unsigned retries = shop->options->retries;
+	struct failed_texts failed = { 0 };
 
 	for (unsigned count = 1;; count++) {
 		*trial = (struct trial){
@@ -187,9 +189,12 @@ const struct result *case_run(const struct workshop *shop, const struct test_cas
 		    (!trial->wants_rerun &&
 		     (trial->result.verdict != VERDICT_FAIL || retries-- == 0)))
 			break;
+		retry_remember(&failed, trial);
 	}
 	trial->result.is_flaky = trial->attempt > 1 && trial->result.verdict == VERDICT_PASS;
 	trial->result.seconds = clock_seconds() - started;
+	if (trial->result.is_flaky)
+		retry_advise(trial, &failed);
 	finish(trial, shop);
 	return &trial->result;
 }
