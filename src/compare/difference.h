@@ -32,6 +32,7 @@ struct difference {
 	struct discrepancies values;
 	double tolerance_used; /* the largest error over its limit, if the request asked */
 	const struct text_difference *text; /* SHAPE_TEXT: the filtered lines and the hunks */
+	const struct advice *advice; /* NULL unless a caller adds it, for its writers */
 
 	/* Of a folder, and of each file in it. */
 	struct differences files;

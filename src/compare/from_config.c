@@ -3,10 +3,6 @@
 #include "base/suggest.h"
 #include "process/words.h"
 
-#define ABSOLUTE_KEY "floating_point_tolerance"
-#define RELATIVE_KEY "relative_float_tolerance"
-#define DIGITS_KEY "last_digit_tolerance"
-#define RULES_KEY "tolerance_rules"
 #define SPLIT_KEY "floating_point_split"
 #define FORMAT_KEY "compare_format"
 
@@ -14,7 +10,7 @@ const struct config_key compare_config_keys[] = {
 	{ .name = ABSOLUTE_KEY, .kind = CONFIG_SCALAR_SECTION },
 	{ .name = RELATIVE_KEY, .kind = CONFIG_SCALAR_SECTION },
 	{ .name = DIGITS_KEY, .kind = CONFIG_SCALAR_SECTION },
-	{ .name = RULES_KEY, .kind = CONFIG_LIST_SECTION },
+	{ .name = TOLERANCE_RULES_KEY, .kind = CONFIG_LIST_SECTION },
 	{ .name = SPLIT_KEY, .kind = CONFIG_SCALAR_SECTION },
 	{ .name = FORMAT_KEY, .kind = CONFIG_SCALAR_SECTION },
 	{ 0 },
@@ -83,7 +79,8 @@ int compare_spec_from_config(struct compare_spec *out, const struct config *conf
 		.absolute = setting_for(config, ABSOLUTE_KEY, stem),
 		.relative = setting_for(config, RELATIVE_KEY, stem),
 		.digits = setting_for(config, DIGITS_KEY, stem),
-		.tolerance_rules = rule_texts_from_config(config, RULES_KEY, stem, env, arena),
+		.tolerance_rules =
+			rule_texts_from_config(config, TOLERANCE_RULES_KEY, stem, env, arena),
 		.split = *split ? split : NULL,
 	};
 	if (!format)

@@ -5,6 +5,11 @@
 #include "compare/spec.h"
 #include "filter/from_config.h"
 
+#define ABSOLUTE_KEY "floating_point_tolerance"
+#define RELATIVE_KEY "relative_float_tolerance"
+#define DIGITS_KEY "last_digit_tolerance"
+#define TOLERANCE_RULES_KEY "tolerance_rules"
+
 /* The keys that compare_spec_from_config() reads besides `filter_config_keys`.  To load files
  * outside a suite, give them to filter_config_load(). */
 extern const struct config_key compare_config_keys[];

@@ -15,3 +15,11 @@ int spec_tolerance(struct tolerance *out, const struct compare_spec *spec, struc
 		return -1;
 	return read_bound(&out->digits, &spec->digits, "last-digit tolerance", err);
 }
+
+int spec_check_format(const struct compare_spec *spec, struct error *err)
+{
+	if (!spec->format && (spec->keys.len > 0 || spec->along || spec->interpolation))
+		return error_set(err, NOWHERE,
+				 "--key, --along and --interpolation need the --format of a table");
+	return 0;
+}

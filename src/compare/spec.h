@@ -31,4 +31,7 @@ struct compare_spec {
 /* The file's tolerance, which borrows from `spec`.  What is not set is 0. */
 int spec_tolerance(struct tolerance *out, const struct compare_spec *spec, struct error *err);
 
+/* Refuse settings that only a table can use, if the spec is that of a text. */
+int spec_check_format(const struct compare_spec *spec, struct error *err);
+
 #endif

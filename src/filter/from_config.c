@@ -7,8 +7,6 @@
 #include "base/path.h"
 #include "process/environment.h"
 
-#define RUN_DEPENDENT_KEY "run_dependent_text"
-#define UNORDERED_KEY "unordered_text"
 #define HOME_SYSTEM_KEY "home_operating_system"
 #define SEARCH_KEY "extra_search_directory"
 

@@ -5,6 +5,9 @@
 #include "config/read.h"
 #include "filter/spec.h"
 
+#define RUN_DEPENDENT_KEY "run_dependent_text"
+#define UNORDERED_KEY "unordered_text"
+
 /* The keys that filter_spec_from_config() reads. */
 extern const struct config_key filter_config_keys[];
 

@@ -1,5 +1,6 @@
 #include "run/explain.h"
 
+#include "advise/advice/advice.h"
 #include "base/write.h"
 #include "report/difference/write.h"
 #include "run/excerpt.h"
@@ -14,6 +15,31 @@ static void write_detail(FILE *out, const struct finding *finding)
 		excerpt_start(out, '+', finding->output->actual);
 	else if (finding->output->state == OUTPUT_MISSING)
 		excerpt_start(out, '-', finding->output->standard);
+}
+
+static const char *advice_on(const struct trial *trial, const struct finding *finding)
+{
+	const struct output *output = finding->output;
+	const struct comparison comparison = { &output->spec,
+					       { output->standard },
+					       { output->actual } };
+	const struct spec_origin origin = { output->config, output->name, output->env };
+	const struct advice *advice =
+		advise(finding->difference, &comparison, &origin, trial->comparer, trial->arena);
+
+	if (!advice)
+		return NULL;
+	/* A test with no config has no place for the settings. */
+	const struct strings lines =
+		advice_lines(advice, output->config ? ADVICE_CONFIG : ADVICE_KIND, trial->arena);
+
+	return strings_join(trial->arena, &lines, "\n");
+}
+
+static bool wants_advice(const struct result *result, const struct finding *finding)
+{
+	return finding->verdict == VERDICT_FAIL && finding->difference && finding->output &&
+	       !result->was_cut_short;
 }
 
 static const char *summary_of(const struct trial *trial)
@@ -43,6 +69,8 @@ void trial_explain(struct trial *trial)
 
 		if (finding->verdict >= VERDICT_KNOWN && !finding->reason)
 			finding->reason = trial->plan.reason;
+		if (wants_advice(result, finding))
+			finding->advice = advice_on(trial, finding);
 		if (finding->detail || (!finding->difference && !finding->output))
 			continue;
 		write_detail(memory_stream_open(&text), finding);

@@ -71,27 +71,29 @@ static bool would_pass(const struct job *job, enum filtered_sides sides)
 	return passes;
 }
 
-static void suggest_other_sides(const struct job *job)
-{
-	for (enum filtered_sides sides = FILTER_BOTH; sides <= FILTER_NONE; sides++) {
-		if (sides == job->request.filtered || !would_pass(job, sides))
-			continue;
-		message(NOWHERE, "hint: they agree if %s:\n  %s", filtered_in_words[sides],
-			command_with_filter(job, sides));
-		return;
-	}
-}
-
-void print_hints(const struct job *job)
+static bool has_rules(const struct job *job)
 {
 	const struct filter_spec *filter = &job->spec.filter;
-	const bool has_rules =
-		filter->run_dependent.len || filter->unordered.len || filter->normalize_eol;
 
-	if (has_rules || job->request.rules.configs.len)
+	return filter->run_dependent.len || filter->unordered.len || filter->normalize_eol;
+}
+
+enum filtered_sides sides_that_pass(const struct job *job)
+{
+	for (enum filtered_sides sides = FILTER_BOTH; has_rules(job) && sides <= FILTER_NONE;
+	     sides++)
+		if (sides != job->request.filtered && would_pass(job, sides))
+			return sides;
+	return job->request.filtered;
+}
+
+void print_hints(const struct job *job, enum filtered_sides better)
+{
+	if (has_rules(job) || job->request.rules.configs.len)
 		message(NOWHERE, "stem '%s': %s", job->rules.stem,
-			has_rules ? filtered_in_words[job->request.filtered] :
-				    "no filter rule applies");
-	if (has_rules)
-		suggest_other_sides(job);
+			has_rules(job) ? filtered_in_words[job->request.filtered] :
+					 "no filter rule applies");
+	if (better != job->request.filtered)
+		message(NOWHERE, "hint: they agree if %s:\n  %s", filtered_in_words[better],
+			command_with_filter(job, better));
 }

@@ -17,6 +17,9 @@ struct job {
 /* settings.c: read the config files and fill in `rules` and `spec`, refusing what is malformed. */
 int load_settings(struct job *job, struct error *err);
 
+/* The stem of a file in a folder. */
+const char *stem_of_file(const char *path, struct arena *arena);
+
 /* The config's spec for `stem`, with the command line's settings laid over it. */
 int spec_for_stem(struct compare_spec *out, const struct job *job, const char *stem,
 		  struct arena *arena, struct error *err);
@@ -28,8 +31,15 @@ int read_sides(struct job *job, struct error *err);
  * is the difference, or NULL if there is none to be had. */
 int approve_actual(const struct job *job, const struct difference *known, struct error *err);
 
-/* hints.c: say what was applied to two files that differ, and what might be tried next. */
-void print_hints(const struct job *job);
+/* advice.c: add advice to the difference of two texts, or to those in a folder; and print it. */
+void add_advice(const struct job *job, struct difference *difference);
+void print_advice(const struct job *job, const struct difference *difference);
+
+/* hints.c: a --filter under which two files that differ would agree; if none, the one in force. */
+enum filtered_sides sides_that_pass(const struct job *job);
+
+/* Say what was applied to them, and suggest `better` if that is not it. */
+void print_hints(const struct job *job, enum filtered_sides better);
 
 /* The command line as typed, but with this --filter. */
 const char *command_with_filter(const struct job *job, enum filtered_sides sides);

@@ -1,6 +1,5 @@
 /* ttdiff: compare an output with its standard. */
 #include "base/file.h"
-#include "base/path.h"
 #include "cmd/ttdiff/job.h"
 #include "compare/content/folders.h"
 
@@ -17,8 +16,7 @@ static const struct compare_spec *choose_spec(void *context, const char *name, s
 {
 	struct spec_chooser *chooser = context;
 	struct compare_spec *spec = ARENA_NEW(arena, struct compare_spec);
-	const char *base = path_base(name);
-	const char *stem = arena_string(arena, (struct slice){ base, strcspn(base, ".") });
+	const char *stem = stem_of_file(name, arena);
 
 	if (!chooser->has_failed)
 		chooser->has_failed =
@@ -41,6 +39,7 @@ static int diff_folders(struct job *job, struct error *err)
 		.as_text = request->format && !job->spec.format,
 		.filtered = request->filtered,
 		.verdict_only = request->quiet && !request->json && !request->report,
+		.measure_tolerance = request->shows_tolerance,
 	};
 	struct difference difference;
 	const int status =

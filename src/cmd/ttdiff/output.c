@@ -66,24 +66,52 @@ static void print_difference(const struct job *job, const struct difference *dif
 	fflush(stdout);
 }
 
+/* Whether the sides differ in a way that the user has yet to do something about. */
+static bool is_open_failure(const struct job *job, const struct difference *difference)
+{
+	return !difference->same && !job->request.approve;
+}
+
+static void print_tolerance_used(const struct difference *difference)
+{
+	if (difference->same && difference->shape != SHAPE_FOLDER)
+		message(IN_FILE(difference->name), "uses %.3g%% of its tolerance",
+			difference->tolerance_used * 100);
+	for (size_t i = 0; i < difference->files.len; i++)
+		print_tolerance_used(difference->files.items[i]);
+}
+
 /* What is said on standard error comes after the diff, where the eye is when it has scrolled by. */
-static void explain(const struct job *job, const struct difference *difference)
+static void explain(const struct job *job, const struct difference *difference,
+		    enum filtered_sides better)
 {
 	const struct request *request = &job->request;
 
+	if (request->shows_tolerance && !job->command_failure)
+		print_tolerance_used(difference);
 	if (request->quiet) {
 		print_troubles(difference);
 		return;
 	}
 	difference_explain(stderr, difference, "ttdiff: ");
-	if (!difference->same && !request->are_folders && !request->approve)
-		print_hints(job);
+	if (is_open_failure(job, difference) && !request->are_folders)
+		print_hints(job, better);
+	print_advice(job, difference);
 }
 
 int write_outputs(const struct job *job, const struct difference *difference, struct error *err)
 {
 	const struct request *request = &job->request;
-	struct difference verdict = *difference;
+	const bool is_explained =
+		is_open_failure(job, difference) && (!request->quiet || request->json);
+	const enum filtered_sides better =
+		is_explained && !request->are_folders ? sides_that_pass(job) : request->filtered;
+	struct difference advised = *difference;
+
+	/* No setting makes up for a command that failed, or for filtering the wrong sides. */
+	if (is_explained && !job->command_failure && better == request->filtered)
+		add_advice(job, &advised);
+	struct difference verdict = advised;
 
 	if (job->command_failure) {
 		verdict.same = false;
@@ -96,6 +124,6 @@ int write_outputs(const struct job *job, const struct difference *difference, st
 	    (request->report && write_report(job, difference, err) < 0))
 		return -1;
 	print_difference(job, difference);
-	explain(job, difference);
+	explain(job, &advised, better);
 	return 0;
 }

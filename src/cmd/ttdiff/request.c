@@ -71,6 +71,8 @@ static struct command_line read_options(struct request *request, struct typed *t
 		{ "width", 'W', "N", "with -y, fill N columns, not 130", .count = &typed->width },
 		{ "label", 0, "NAME", "the name of STANDARD and, given again, of ACTUAL",
 		  .list = &typed->labels },
+		{ "tolerance-used", 0, NULL, "if the sides agree, show how near the limit they are",
+		  .flag = &request->shows_tolerance },
 		{ "json", 0, "FILE", "write the differences as JSON", .text = &request->json },
 		{ "report", 0, "FILE", "write a Markdown report on two directories",
 		  .text = &request->report },

@@ -25,7 +25,7 @@ struct request {
 
 	/* What is done with the result. */
 	bool approve, whole, force;
-	bool quiet;
+	bool quiet, shows_tolerance;
 	struct difference_style style;
 	const char *json, *report;
 };

@@ -1,3 +1,4 @@
+#include "base/path.h"
 #include "cmd/ttdiff/job.h"
 #include "compare/comparer.h"
 #include "compare/from_config.h"
@@ -55,6 +56,13 @@ static void override_format(struct compare_spec *spec, const struct request *req
 		spec->interpolation = request->interpolation;
 }
 
+const char *stem_of_file(const char *path, struct arena *arena)
+{
+	const char *base = path_base(path);
+
+	return arena_string(arena, (struct slice){ base, strcspn(base, ".") });
+}
+
 int spec_for_stem(struct compare_spec *out, const struct job *job, const char *stem,
 		  struct arena *arena, struct error *err)
 {
@@ -73,10 +81,8 @@ static int check_spec(const struct job *job, struct error *err)
 	const struct tolerance_rules *rules;
 	struct tolerance tolerance;
 
-	if (!job->spec.format && !job->request.are_folders &&
-	    (job->spec.keys.len || job->spec.along || job->spec.interpolation))
-		return error_set(err, NOWHERE,
-				 "--key, --along and --interpolation need the --format of a table");
+	if (!job->request.are_folders && spec_check_format(&job->spec, err) < 0)
+		return -1;
 	if (comparer_filter(&filter, job->comparer, &job->spec.filter, err) < 0 ||
 	    spec_tolerance(&tolerance, &job->spec, err) < 0)
 		return -1;

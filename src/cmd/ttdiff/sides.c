@@ -79,7 +79,8 @@ int read_sides(struct job *job, struct error *err)
 
 	job->comparison = (struct comparison){ .spec = &job->spec,
 					       .filtered = request->filtered,
-					       .verdict_only = request->quiet && !request->json };
+					       .verdict_only = request->quiet && !request->json,
+					       .measure_tolerance = request->shows_tolerance };
 	if (read_standard(job, err) < 0)
 		return -1;
 	return request->actual ?

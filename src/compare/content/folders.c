@@ -213,7 +213,8 @@ static struct difference *compare_file(const char *name, bool in_standard, bool 
 						    NULL },
 				    { in_actual ? path_join(arena, request->actual, name) : NULL },
 				    request->filtered,
-				    request->verdict_only },
+				    request->verdict_only,
+				    request->measure_tolerance },
 				  arena_new() };
 	struct difference found;
 
@@ -223,7 +224,8 @@ static struct difference *compare_file(const char *name, bool in_standard, bool 
 		walk->troubles++;
 		arena_free(pair.arena);
 	} else if (found.same) {
-		*kept = (struct difference){ found.shape, .same = true };
+		*kept = (struct difference){ found.shape, .same = true,
+					     .tolerance_used = found.tolerance_used };
 		for (size_t i = 0; i < found.notes.len; i++)
 			add_note(kept, arena_strdup(arena, found.notes.items[i]), arena);
 		arena_free(pair.arena);
@@ -276,6 +278,7 @@ int compare_folders(struct difference *out, struct comparer *comparer,
 		if (file) {
 			VEC_PUSH(arena, &out->files, file);
 			out->same &= file->same;
+			out->tolerance_used = MAX(out->tolerance_used, file->tolerance_used);
 		}
 	}
 	if (walk.troubles > 0)

@@ -23,13 +23,13 @@ struct folder_comparison {
 	struct strings ignored_paths; /* these two as in options.h */
 	bool json_in_strings;
 	enum filtered_sides filtered;
-	bool verdict_only;
+	bool verdict_only, measure_tolerance;
 };
 
 /* `out->files` gets every file that was not left out, in order of `name`.  A file on one side only
  * is a SHAPE_BYTES difference with a note.  One that could not be compared has `trouble` set and is
  * not `same`; then `out->trouble` is set too, and callers must end with STATUS_TROUBLE.  Only files
- * that differ keep more than their name, shape and notes.
+ * that differ keep more than their name, shape, notes and tolerance used.
  *
  * Fails if a folder cannot be listed, or if no file at all was compared. */
 int compare_folders(struct difference *out, struct comparer *comparer,

@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "advise/advice/advice.h"
 #include "base/escape.h"
 #include "compare/text/difference.h"
 #include "report/difference/write.h"
@@ -16,6 +17,14 @@ static void write_string(FILE *out, const char *lead_in, const char *text)
 		escape_json(out, slice_of(text));
 	else
 		fputs("null", out);
+}
+
+static void write_strings(FILE *out, const char *lead_in, const struct strings *list)
+{
+	fprintf(out, "%s[", lead_in);
+	for (size_t i = 0; i < list->len; i++)
+		write_string(out, i ? "," : "", list->items[i]);
+	fputc(']', out);
 }
 
 static void write_number(FILE *out, const char *lead_in, double number)
@@ -74,6 +83,14 @@ static void write_hunks(FILE *out, const struct text_difference *text)
 	fputc(']', out);
 }
 
+static void write_advice(FILE *out, const struct advice *advice)
+{
+	write_strings(out, ",\"advice\":{\"noise\":", &advice->kinds);
+	write_strings(out, ",\"options\":", &advice->options);
+	write_strings(out, ",\"config\":", &advice->config);
+	fputs(advice->options_go_first ? ",\"options_go_first\":true}" : "}", out);
+}
+
 static void write_object(FILE *out, const struct difference *difference)
 {
 	fprintf(out, "{\"shape\":\"%s\",\"same\":%s", shape_names[difference->shape],
@@ -82,10 +99,11 @@ static void write_object(FILE *out, const struct difference *difference)
 		write_string(out, ",\"name\":", difference->name);
 	if (difference->trouble)
 		write_string(out, ",\"trouble\":", difference->trouble);
-	fputs(",\"notes\":[", out);
-	for (size_t i = 0; i < difference->notes.len; i++)
-		write_string(out, i ? "," : "", difference->notes.items[i]);
-	fputc(']', out);
+	write_strings(out, ",\"notes\":", &difference->notes);
+	if (difference->advice)
+		write_advice(out, difference->advice);
+	if (difference->same && difference->tolerance_used > 0)
+		write_number(out, ",\"tolerance_used\":", difference->tolerance_used);
 	write_values(out, &difference->values);
 	if (difference->shape == SHAPE_TEXT)
 		write_hunks(out, difference->text);

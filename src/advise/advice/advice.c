@@ -1,0 +1,188 @@
+#include "advise/advice/advice.h"
+
+#include "advise/advice/survey.h"
+#include "base/escape.h"
+
+/* Each round of new filter rules costs a diff. */
+enum { MOST_ROUNDS = 4 };
+
+struct consultation {
+	const struct comparison *base;
+	const struct spec_origin *origin;
+	struct comparer *comparer;
+	struct arena *arena; /* for all that the advice does not keep */
+	struct comparison passed, failed; /* the latest of each, with no `spec` if none */
+	struct advice advice;
+};
+
+static bool is_same_comparison(const struct comparison *a, const struct comparison *b)
+{
+	return a->spec && a->filtered == b->filtered && specs_agree(a->spec, b->spec);
+}
+
+static bool passes(struct consultation *consultation, struct comparison comparison)
+{
+	if (is_same_comparison(&consultation->passed, &comparison))
+		return true;
+	if (is_same_comparison(&consultation->failed, &comparison))
+		return false;
+	struct arena *scratch = arena_new();
+	struct difference difference;
+	struct error no_verdict;
+
+	comparison.verdict_only = true;
+	comparison.measure_tolerance = false;
+	const bool same = compare(&difference, consultation->comparer, &comparison, scratch,
+				  &no_verdict) == 0 &&
+			  difference.same;
+
+	arena_free(scratch);
+	*(same ? &consultation->passed : &consultation->failed) = comparison;
+	return same;
+}
+
+static struct comparison with_options(const struct consultation *consultation,
+				      const struct remedy *remedy)
+{
+	return remedy_as_options(remedy, consultation->base, consultation->origin,
+				 consultation->arena);
+}
+
+static bool try_as_options(struct consultation *consultation, const struct remedy *remedy)
+{
+	if (!passes(consultation, with_options(consultation, remedy)))
+		return false;
+	consultation->advice = (struct advice){
+		.kinds = remedy->kinds,
+		.options = remedy_options(remedy, consultation->base, consultation->arena),
+		.options_go_first =
+			remedy->overrules && consultation->origin->typed_tolerance_rules > 0,
+	};
+	return true;
+}
+
+static bool try_as_config(struct consultation *consultation, const struct remedy *remedy)
+{
+	struct arena *arena = consultation->arena;
+	const struct strings lines = remedy_config(remedy, consultation->origin, arena);
+	struct compare_spec *spec = ARENA_NEW(arena, struct compare_spec);
+	struct comparison comparison = *consultation->base;
+	struct error ignored;
+
+	if (spec_with_lines(spec, &lines, consultation->origin, arena, &ignored) < 0)
+		return false;
+	spec->filter.test_path = comparison.spec->filter.test_path;
+	comparison.spec = spec;
+	if (is_same_comparison(consultation->base, &comparison) ||
+	    !passes(consultation, comparison))
+		return false;
+	consultation->advice.config = lines;
+	return true;
+}
+
+/* True if there is no more to be found. */
+static bool try_remedy(struct consultation *consultation, const struct remedy *remedy)
+{
+	if (consultation->advice.kinds.len == 0 && !try_as_options(consultation, remedy))
+		return false;
+	return !consultation->origin->config || try_as_config(consultation, remedy);
+}
+
+static void try_tolerances(struct consultation *consultation, const struct remedy *filter_rules,
+			   const struct places *places, const struct line_matcher *matcher)
+{
+	for (enum reach reach = 0; reach < REACH_COUNT; reach++) {
+		struct remedy remedy = *filter_rules;
+
+		if (places_remedy(&remedy, places, reach, matcher, consultation->arena) &&
+		    try_remedy(consultation, &remedy))
+			return;
+	}
+}
+
+static void consult(struct consultation *consultation, const struct text_difference *text)
+{
+	struct remedy remedy = { 0 };
+	struct places places;
+
+	for (unsigned round = 0; text && round < MOST_ROUNDS; round++) {
+		const enum outlook outlook =
+			survey(&remedy, &places, text, consultation->comparer, consultation->arena);
+
+		if (outlook == OUTLOOK_NUMBERS)
+			try_tolerances(consultation, &remedy, &places, text->matcher);
+		if (outlook != OUTLOOK_FILTER)
+			return;
+		const struct comparison filtered = with_options(consultation, &remedy);
+		struct difference rest;
+		struct error no_verdict;
+
+		if (compare(&rest, consultation->comparer, &filtered, consultation->arena,
+			    &no_verdict) < 0)
+			return;
+		if (rest.same) {
+			consultation->passed = filtered;
+			try_remedy(consultation, &remedy);
+			return;
+		}
+		text = rest.text;
+	}
+}
+
+static struct strings copy_of(const struct strings *list, struct arena *arena)
+{
+	struct strings copy = { 0 };
+
+	for (size_t i = 0; i < list->len; i++)
+		strings_add(arena, &copy, arena_strdup(arena, list->items[i]));
+	return copy;
+}
+
+const struct advice *advise(const struct difference *difference,
+			    const struct comparison *comparison, const struct spec_origin *origin,
+			    struct comparer *comparer, struct arena *arena)
+{
+	if (difference->same || difference->shape != SHAPE_TEXT || !difference->text)
+		return NULL;
+	struct consultation consultation = { comparison, origin, comparer, arena_new() };
+	const struct advice *found = &consultation.advice;
+	struct advice *advice = ARENA_NEW(arena, struct advice);
+
+	consult(&consultation, difference->text);
+	*advice = (struct advice){ copy_of(&found->kinds, arena), copy_of(&found->options, arena),
+				   found->options_go_first, copy_of(&found->config, arena) };
+	arena_free(consultation.arena);
+	return advice;
+}
+
+static const char *kind_in_words(const struct advice *advice, struct arena *arena)
+{
+	if (advice->kinds.len == 0)
+		return "this looks like a real change";
+	return arena_printf(arena, "this looks like noise: %s",
+			    strings_join(arena, &advice->kinds, ", "));
+}
+
+struct strings advice_lines(const struct advice *advice, enum advice_extent extent,
+			    struct arena *arena)
+{
+	const bool has_options = extent == ADVICE_OPTIONS_AND_CONFIG || advice->config.len == 0;
+	struct strings lines = { 0 };
+
+	strings_add(arena, &lines, kind_in_words(advice, arena));
+	if (extent == ADVICE_KIND || advice->kinds.len == 0)
+		return lines;
+	if (has_options)
+		strings_add(arena, &lines,
+			    arena_printf(arena, "it passes with%s%s: %s",
+					 extent == ADVICE_CONFIG ? " ttdiff's options" : "",
+					 advice->options_go_first ? ", before any other -t" : "",
+					 shell_command(arena, &advice->options)));
+	if (advice->config.len > 0)
+		strings_add(arena, &lines,
+			    arena_printf(arena, "%s with these lines at the end of the config:",
+					 has_options ? "or" : "it passes"));
+	for (size_t i = 0; i < advice->config.len; i++)
+		strings_add(arena, &lines, arena_printf(arena, "  %s", advice->config.items[i]));
+	return lines;
+}

@@ -1,0 +1,99 @@
+#include "advise/advice/label.h"
+
+#include "advise/learn/anchor.h"
+#include "base/utf8.h"
+#include "compare/text/fields.h"
+#include "number/decimal.h"
+
+enum { LONGEST_LABEL = 40, LONGEST_HEADER = 4096 };
+
+static bool is_blank(char byte)
+{
+	return byte == ' ' || byte == '\t';
+}
+
+/* Other bytes might not survive a terminal and a config file. */
+static bool fits_a_label(char byte)
+{
+	return is_blank(byte) || (byte > ' ' && byte <= '~' && !is_digit(byte));
+}
+
+struct slice label_of(struct slice line)
+{
+	struct slice label = { line.ptr, 0 };
+
+	for (size_t i = 0; i < MIN(line.len, LONGEST_LABEL) && fits_a_label(line.ptr[i]); i++)
+		if (is_letter(line.ptr[i]))
+			label.len = i + 1;
+	return label;
+}
+
+const char *label_pattern(struct slice label, struct arena *arena)
+{
+	struct buffer pattern = { 0 };
+
+	buffer_add_char(&pattern, '^');
+	for (size_t i = 0; i < label.len; i++) {
+		const size_t start = i;
+
+		while (is_blank(label.ptr[start]) && is_blank(label.ptr[i + 1]))
+			i++;
+		if (is_blank(label.ptr[i]) && (start == 0 || i > start || label.ptr[i] == '\t'))
+			buffer_add_string(&pattern, "\\s+");
+		else
+			add_as_regex(&pattern, (struct slice){ label.ptr + i, 1 });
+	}
+	return buffer_finish(&pattern, arena).ptr;
+}
+
+static const char *separator_of(struct slice header)
+{
+	static const char *const separators[] = { "\t", ",", ";", "|" };
+
+	for (size_t i = 0; i < ARRAY_LEN(separators); i++)
+		if (slice_find(header, slice_of(separators[i])))
+			return separators[i];
+	return BY_WHITE_SPACE;
+}
+
+static bool is_plain_name(struct slice name)
+{
+	for (size_t i = 0; i < name.len; i++)
+		if (name.ptr[i] < ' ' || name.ptr[i] > '~' || strchr("{}\"", name.ptr[i]))
+			return false;
+	return name.len > 0 && name.len <= LONGEST_LABEL && is_letter(name.ptr[0]);
+}
+
+struct slice column_name(struct slice text, struct slice line, const char *at)
+{
+	const struct slice none = { text.ptr, 0 };
+	struct slice header, name, cell, found = none;
+	struct decimal number;
+
+	slice_cut((struct slice){ text.ptr, MIN(text.len, LONGEST_HEADER) }, '\n', &header, &name);
+	header = trim(skip_bom(header));
+	header = slice_skip(header, slice_starts_with(header, "#"));
+	struct fields names = fields_of(header, separator_of(header));
+	struct fields cells = fields_of(line, separator_of(header));
+	size_t count = 0;
+
+	for (; fields_next(&names, &name); count++) {
+		if (!fields_next(&cells, &cell) || decimal_parse(&number, name))
+			return none;
+		if (at >= cell.ptr && at < slice_end(cell) && is_plain_name(name))
+			found = name;
+	}
+	return count > 1 && !fields_next(&cells, &cell) ? found : none;
+}
+
+size_t word_number(struct slice line, const char *at)
+{
+	const struct slice words = trim(line);
+	size_t number = 1;
+
+	if (!memchr(words.ptr, ' ', words.len))
+		return 0;
+	for (const char *next = line.ptr; next < at; next++)
+		number += next[0] != ' ' && next[1] == ' ';
+	return number;
+}
