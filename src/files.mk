@@ -1,6 +1,22 @@
 # The sources of the library and of each program.
 
 libttkit_a_SOURCES = \
+	src/advise/advice/advice.c \
+	src/advise/advice/advice.h \
+	src/advise/advice/blanks.c \
+	src/advise/advice/blanks.h \
+	src/advise/advice/label.c \
+	src/advise/advice/label.h \
+	src/advise/advice/noise.c \
+	src/advise/advice/noise.h \
+	src/advise/advice/order.c \
+	src/advise/advice/order.h \
+	src/advise/advice/places.c \
+	src/advise/advice/places.h \
+	src/advise/advice/remedy.c \
+	src/advise/advice/remedy.h \
+	src/advise/advice/survey.c \
+	src/advise/advice/survey.h \
 	src/advise/audit/accident.c \
 	src/advise/audit/accident.h \
 	src/advise/audit/audit.c \
@@ -588,6 +604,7 @@ ttfilter_SOURCES = \
 	src/cmd/ttfilter/main.c
 
 ttdiff_SOURCES = \
+	src/cmd/ttdiff/advice.c \
 	src/cmd/ttdiff/approval.c \
 	src/cmd/ttdiff/hints.c \
 	src/cmd/ttdiff/job.h \

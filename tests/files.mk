@@ -73,6 +73,7 @@ test_files = \
 	tests/bench/measure.py \
 	tests/bench/run \
 	tests/bench/workloads \
+	tests/bench/cases/advice.py \
 	tests/bench/cases/approve.py \
 	tests/bench/cases/check.py \
 	tests/bench/cases/diff.py \

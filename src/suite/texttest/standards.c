@@ -89,6 +89,8 @@ static int describe(void *context, struct output *output, struct error *err)
 				     scope->arena, err) < 0)
 		return -1;
 	output->spec.filter.test_path = scope->node->path;
+	output->config = scope->config;
+	output->env = &scope->env;
 	return 0;
 }
 
