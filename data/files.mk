@@ -12,6 +12,7 @@ report_assets = \
 	data/report/style.css
 
 example_files = \
+	data/report.png \
 	data/demo/rod.c \
 	data/demo/run \
 	data/demo/suite/config.rod \

@@ -48,7 +48,7 @@ function valueTable(values, count) {
   const side = (text) => (text === undefined ? "(none)" : text || '""');
   const rows = values.map((value) => [
     value.where, side(value.standard), side(value.actual),
-    ...("error" in value ? errorAndLimit(value.error, value.limit) : ["", ""]),
+    ...(value.error > 0 ? errorAndLimit(value.error, value.limit) : ["", ""]),
   ]);
   return [
     plainTable(["Where", "Standard", "Actual", "Error", "Limit"], rows),
@@ -60,7 +60,7 @@ function worstNumber(worst, leadIn) {
   const [error, limit] = errorAndLimit(worst.error, worst.limit);
   return element("p", { class: "worst" },
     `${leadIn} ${worst.where}: `, element("code", {}, worst.standard), " became ",
-    element("code", {}, worst.actual), ` (error ${error}, limit ${limit}).`);
+    element("code", {}, worst.actual), worst.error > 0 && ` (error ${error}, limit ${limit})`, ".");
 }
 
 // Text that ttrun laid out itself. It may hold a unified diff.

@@ -18,9 +18,9 @@ function commandBox(label, command) {
     element("span", { class: "label" }, label), text, copy);
 }
 
-function adviceBox({ advice }) {
+function adviceBox({ advice }, label) {
   return advice && element("div", { class: "advice" },
-    element("span", { class: "label" }, "Advice"), element("pre", {}, advice.trimEnd()));
+    element("span", { class: "label" }, label), element("pre", {}, advice.trimEnd()));
 }
 
 // All that a finding has to show, but for its heading.
@@ -45,7 +45,7 @@ function findingBlock(finding) {
     element("h3", {}, element("span", {}, name && `${name}: `, message),
       place && element("span", { class: "place" }, place)),
     reason && remark(`Reason: ${reason}`),
-    adviceBox(finding),
+    adviceBox(finding, "Advice"),
     evidence(finding));
 }
 
@@ -116,7 +116,7 @@ function changeBody(change) {
   return [
     remark("As seen in ", element("code", {}, example.id),
       forms > 1 && `, the worst of ${whole(forms)} forms that differ only in their numbers`, "."),
-    adviceBox(finding),
+    adviceBox(finding, "Advice on that test's whole file"),
     rows ? hunkEvidence(change, finding) : evidence(finding),
     run.approve && (change.approvable ?
       commandBox(`Approve in ${among}`, `${run.approve} --change ${change.id}`) :

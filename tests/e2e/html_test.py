@@ -160,6 +160,15 @@ class PageTest(ApprovalTest):
             [2, 0, 1, 1, 0, 0.01, 0], [3, 2, 2, 2.005, 0.005, 0.01, 0],
             [4, 4, 3, 3.5, 0.5, 0.01, 1], [5, 6, 4, 4, 0, 0.01, 0]]))
 
+    def test_advice_is_shown_as_the_run_gave_it(self):
+        self.make_suite({"t": ("x 1234567.25\n", "x 1234567.27\n")})
+        done = self.ttrun("--html", self.page, status=1)
+        self.browser.open(self.page)
+        self.open_tests()
+        (advice,) = [found["advice"] for found in done.rows["app:t"]["findings"]]
+        self.assertIn("tolerance", advice)
+        self.assertEqual(self.texts(".advice pre"), [advice.rstrip()] * 2)
+
     def test_rows_carry_the_numbers_of_their_lines(self):
         chance = random.Random(7)
         pairs = {}
