@@ -1,12 +1,9 @@
 #include "cmd/ttrun/settings.h"
 
-#include <limits.h>
-#include <stdlib.h>
-
-#include "base/file.h"
 #include "base/machine.h"
 #include "base/path.h"
-#include "cmd/options.h"
+#include "cmd/ttrun/command_line.h"
+#include "cmd/ttrun/root.h"
 #include "config/ini.h"
 #include "process/words.h"
 
@@ -26,238 +23,13 @@ static const char *const slurm_keys[] = { "partition",	   "time",     "mem",
 
 enum { USUAL_PATIENCE = 600 };
 
-/* What the command line leaves unset, where 0 is a value. */
-static const unsigned unset_count = UINT_MAX;
-static const double unset_seconds = -1;
-
-/* Options that do not go into the settings as they are typed. */
-struct typed {
-	struct strings paths;
-	const char *shard;
-	const char *engine;
-	struct strings sbatch, list_folders;
-	bool fail_fast, merges;
-};
-
-static void parse_options(struct settings *out, struct typed *typed, int argc, char **argv)
+static int load_ini(struct suite_request *request, struct arena *arena, struct error *err)
 {
-	const struct option_row rows[] = {
-		{ .help = "Starting" },
-		{ "init", 0, "APP", "make a suite here, with a first test",
-		  .text = &out->new_application },
-		{ "add", 0, "NAME", "add a test to it", .text = &out->new_test },
-		{ "run", 0, "COMMAND...", "that test's command; it comes last",
-		  .rest = &out->command },
-		{ .help = "Choosing" },
-		{ NULL, 'k', "EXPR", "ids that hold these words, with and, or, not",
-		  .text = &out->choice.expression },
-		{ "id", 0, "ID", "the test with this very id; repeats", .list = &out->choice.ids },
-		{ "failed", 0, NULL, "tests whose latest result is a failure",
-		  .flag = &out->only_failed },
-		{ "shard", 0, "I/N", "part I of N, the same on every machine",
-		  .text = &typed->shard },
-		{ "list", 0, NULL, "only list the chosen tests", .flag = &out->only_list },
-		{ "variant", 0, "V[,V]", "workflows: replace the variant key",
-		  .list = &out->request.variants },
-		{ "model_version", 0, "V", NULL, .list = &out->request.variants },
-		{ "set", 0, "KEY=VALUE", "workflows: add to every configuration",
-		  .list = &out->request.assignments },
-		{ "resources", 0, "DIR", "workflows: where references lead",
-		  .text = &out->request.resources },
-		{ .help = "Running" },
-		{ "jobs", 'j', "N", "cores to fill (all that may be used)",
-		  .count = &out->run.jobs },
-		{ "timeout", 0, "SECONDS", "end a program that takes longer",
-		  .seconds = &out->run.context.timeout },
-		{ "retries", 0, "N", "try a failing test up to N more times",
-		  .count = &out->run.retries },
-		{ "fail-fast", 0, NULL, "start no test after a failure",
-		  .flag = &typed->fail_fast },
-		{ "stream", 0, NULL, "show the programs' output as it comes",
-		  .flag = &out->run.stream },
-		{ "run-dir", 0, "DIR", "keep the run there, not in $TEXTTEST_TMP",
-		  .text = &out->run_folder },
-		{ .help = "Running on a cluster" },
-		{ "engine", 0, "NAME", "local or slurm; --jobs then counts its tasks",
-		  .text = &typed->engine },
-		{ "partition", 0, "NAME", "Slurm's partition", .text = &out->slurm.partition },
-		{ "time", 0, "LIMIT", "the time limit of each task", .text = &out->slurm.time },
-		{ "mem", 0, "SIZE", "the memory of each task", .text = &out->slurm.memory },
-		{ "account", 0, "NAME", "the account to charge", .text = &out->slurm.account },
-		{ "cpus-per-task", 0, "N", "the cores of each task (1)",
-		  .count = &out->slurm.cpus },
-		{ "sbatch", 0, "ARGUMENT", "one more for sbatch; repeats", .list = &typed->sbatch },
-		{ "slurm-task", 0, "LIST", NULL, .text = &out->slurm_task },
-		{ .help = "Reporting" },
-		{ "verbose", 0, NULL, "show passes and their notes too", .flag = &out->is_verbose },
-		{ "tolerance-used", 0, NULL, "show how much of its tolerance each test uses",
-		  .flag = &out->run.context.measures_tolerance },
-		{ "json", 0, "FILE", "write an object a line, as each test ends",
-		  .text = &out->json },
-		{ "junit", 0, "FILE", "write JUnit XML", .text = &out->junit },
-		{ "html", 0, "FILE", "write one page with the diffs, plots and changes",
-		  .text = &out->html },
-		{ "csv", 0, "FILE", "write a row for each case, with each target",
-		  .text = &out->csv },
-		{ "reportstub", 0, "STUB", "the same, named as MP's harness names it",
-		  .text = &out->report_stub },
-		{ "merge", 0, NULL, "join the runs in the PATHs, and report them",
-		  .flag = &typed->merges },
-		{ .help = "Asking more" },
-		{ "against", 0, "REV|DIR", "compare the outputs with an older tree's",
-		  .text = &out->against },
-		{ "accept-changes", 0, NULL, "let changed outputs pass that check",
-		  .flag = &out->accepts_changes },
-		{ "report", 0, "FILE", "write its diff_report.md there",
-		  .text = &out->diff_report },
-		{ "fails-on", 0, "REV|DIR", "prove that the tests fail on an older tree",
-		  .text = &out->fails_on },
-		{ "unlisted", 0, NULL, "list the test files that no workflow names",
-		  .flag = &out->lists_unlisted },
-		{ "learn", 0, NULL, "run three times, and propose rules for what varies",
-		  .flag = &out->learns },
-		{ "audit", 0, NULL, "run nothing, and show what rules and tolerances hide",
-		  .flag = &out->audits },
-		{ 0 },
-	};
-	const struct option_row list_rows[] = {
-		{ .help = "Case lists" },
-		{ "target", 0, "NAME[,NAME]", "run each case on these; repeats",
-		  .list = &out->request.targets },
-		{ "dir", 0, "DIR", "only the lists at or below it", .list = &typed->list_folders },
-		{ "nonrecursive", 0, NULL, "not those in its subfolders",
-		  .flag = &out->request.is_nonrecursive },
-		{ "allfiles", 0, NULL, "also run the models that no entry names",
-		  .flag = &out->request.runs_unlisted },
-		{ "options", 0, "TEXT", "more options for the solver",
-		  .text = &out->request.solver_options },
-		{ "nthreads", 0, "N", "the value of {threads} (8)",
-		  .count = &out->request.threads },
-		{ "bin_path", 0, "DIR", "seek programs there first",
-		  .text = &out->request.program_folder },
-		{ "keep_logs", 0, NULL, "keep the sandboxes of passing tests too",
-		  .flag = &out->run.keep_sandboxes },
-		{ "printsolvers", 0, NULL, "only list the targets", .flag = &out->lists_targets },
-		{ 0 },
-	};
-	const struct program program = {
-		"ttrun",
-		"[OPTIONS] [PATH...]",
-		"Run the TextTest suites, .check files, workflows and case lists at or below each PATH.",
-		(const struct option_row *const[]){ rows, list_rows, NULL },
-		texttest_flags_help,
-	};
-	const struct command_line line = options_parse(&program, argc, argv, out->arena);
-
-	typed->paths = line.operands;
-	out->palette = palette_for(stdout, line.color);
-}
-
-static void read_shard(struct run_options *run, const char *text)
-{
-	char *slash;
-	char *end = NULL;
-	const long shard = strtol(text, &slash, 10);
-	const long count = *slash == '/' ? strtol(slash + 1, &end, 10) : 0;
-
-	if (!end || *end || shard < 1 || shard > count || count > INT_MAX)
-		usage_error("--shard needs I/N, with I from 1 to N, not '%s'", text);
-	run->shard = (unsigned)shard;
-	run->shard_count = (unsigned)count;
-}
-
-static void check_usage(const struct settings *settings, const struct typed *typed)
-{
-	const bool compares_trees = settings->against || settings->fails_on;
-	const bool has_reports = settings->json || settings->junit || settings->csv ||
-				 settings->report_stub || settings->html;
-	const bool is_starting = settings->new_application || settings->new_test;
-
-	if (!!settings->new_application + !!settings->new_test + settings->only_list +
-		    typed->merges + !!settings->against + !!settings->fails_on +
-		    settings->lists_unlisted + settings->learns + settings->audits >
-	    1)
-		usage_error(
-			"give only one of --init, --add, --list, --merge, --against, --fails-on, --unlisted, --learn and --audit");
-	if (!settings->against && (settings->accepts_changes || settings->diff_report))
-		usage_error("--accept-changes and --report go with --against");
-	if (compares_trees && (typed->engine || settings->only_failed || has_reports))
-		usage_error(
-			"--against and --fails-on run here, and take neither --failed nor other reports");
-	if ((settings->learns || settings->audits) &&
-	    (typed->engine || has_reports || settings->texttest.approve_failed ||
-	     settings->texttest.rewrite_passed))
-		usage_error("--learn and --audit work here, write no report and approve nothing");
-	if (typed->merges && typed->paths.len == 0)
-		usage_error("--merge needs the folders of the runs");
-	if (is_starting && settings->command.len == 0)
-		usage_error("--init and --add end with --run COMMAND...");
-	if (!is_starting && settings->command.len > 0)
-		usage_error("--run goes with --init or --add");
-}
-
-static int request_set_root(struct suite_request *request, const char *root, struct arena *arena,
-			    struct error *err)
-{
-	request->root = path_absolute(arena, root);
 	if (ini_load(&request->settings, path_join(arena, request->root, INI_NAME), arena, err) <
 		    0 ||
 	    ini_check_sections(request->settings, ini_sections_known, err) < 0)
 		return -1;
 	return ini_check_keys(request->settings, "run", run_keys, err);
-}
-
-/* The root of the first path, or what holds them all if they have no root in common. */
-static const char *shared_root(struct arena *arena, const struct strings *paths)
-{
-	const char *root = suite_find_root(arena, paths->len ? paths->items[0] : ".");
-
-	for (size_t i = 1; i < paths->len; i++)
-		while (!path_below(root, paths->items[i]))
-			root = suite_find_root(arena, path_folder(arena, root));
-	return root;
-}
-
-/* A path is sought from the working directory, and then from a root that was given. */
-static int read_paths(struct settings *out, const struct strings *typed, const char *given_root,
-		      struct error *err)
-{
-	for (size_t i = 0; i < typed->len; i++) {
-		const char *path = path_absolute(out->arena, typed->items[i]);
-
-		if (given_root && (!file_exists(path) || !path_below(given_root, path)))
-			path = path_clean(out->arena,
-					  path_join(out->arena, given_root, typed->items[i]));
-		if (!file_exists(path))
-			return error_set(err, IN_FILE(typed->items[i]), "no such file or folder");
-		if (given_root && !path_below(given_root, path))
-			return error_set(err, IN_FILE(typed->items[i]), "is not under the root, %s",
-					 given_root);
-		strings_add(out->arena, &out->request.paths, path);
-	}
-	return 0;
-}
-
-static int find_root(struct settings *out, const struct strings *paths, struct error *err)
-{
-	const char *root = out->texttest.home;
-
-	if (!root && paths->len == 0)
-		root = out->new_application ? "." : getenv("TEXTTEST_HOME");
-	root = root && *root ? path_absolute(out->arena, root) : NULL;
-	if (root && !is_folder(root) && !out->new_application)
-		return error_set(err, IN_FILE(root), "the root is no folder");
-	if (read_paths(out, paths, root, err) < 0)
-		return -1;
-	if (!root) {
-		if (paths->len == 0)
-			strings_add(out->arena, &out->request.paths,
-				    path_absolute(out->arena, "."));
-		root = shared_root(out->arena, &out->request.paths);
-	}
-	if (strings_contain(&out->request.paths, root))
-		out->request.paths.len = 0;
-	return request_set_root(&out->request, root, out->arena, err);
 }
 
 static void default_path(const struct settings *settings, const char **path, const char *key)
@@ -282,11 +54,11 @@ static int apply_defaults(struct settings *out, bool fail_fast, struct error *er
 	    ini_flag(&usual.stream, ini, "run", "stream", err) < 0 ||
 	    ini_flag(&usually_fails_fast, ini, "run", "fail_fast", err) < 0)
 		return -1;
-	if (run->jobs == unset_count)
+	if (run->jobs == UNSET_COUNT)
 		run->jobs = usual.jobs;
 	if (run->jobs == 0)
 		run->jobs = usable_cores();
-	if (run->retries == unset_count)
+	if (run->retries == UNSET_COUNT)
 		run->retries = usual.retries;
 	if (run->context.timeout < 0)
 		run->context.default_timeout = usual.context.default_timeout;
@@ -338,7 +110,7 @@ static int read_engine(struct settings *out, const struct typed *typed, struct e
 	if (engine && !out->uses_slurm && strcmp(engine, "local") != 0)
 		return error_set(err, typed->engine ? NOWHERE : ini_location(ini, "run", "engine"),
 				 "the engine is local or slurm, not '%s'", engine);
-	out->slurm.tasks = out->run.jobs == unset_count ? 0 : out->run.jobs;
+	out->slurm.tasks = out->run.jobs == UNSET_COUNT ? 0 : out->run.jobs;
 	out->slurm.ttrun_arguments = out->arguments;
 	if (read_slurm(&out->slurm, ini, out->arena, err) < 0)
 		return -1;
@@ -351,31 +123,10 @@ int settings_gather(struct settings *out, int argc, char **argv, struct arena *a
 {
 	struct typed typed = { 0 };
 
-	*out = (struct settings){
-		.arena = arena,
-		.run = { .jobs = unset_count,
-			 .retries = unset_count,
-			 .context.timeout = unset_seconds },
-	};
-	for (int i = 1; i < argc; i++)
-		strings_add(arena, &out->arguments, argv[i]);
-	if (texttest_flags_take(&out->texttest, &argc, argv, arena, err) < 0)
+	*out = (struct settings){ .arena = arena, .request.texttest = &out->texttest };
+	if (command_line_read(out, &typed, argc, argv, err) < 0 ||
+	    root_find(out, &typed.paths, err) < 0 || load_ini(&out->request, arena, err) < 0 ||
+	    read_engine(out, &typed, err) < 0 || apply_defaults(out, typed.fail_fast, err) < 0)
 		return -1;
-	parse_options(out, &typed, argc, argv);
-	check_usage(out, &typed);
-	out->request.has_list_folder = typed.list_folders.len > 0;
-	strings_extend(arena, &typed.paths, &typed.list_folders);
-	if (typed.merges) {
-		out->merged = typed.paths;
-		typed.paths = (struct strings){ 0 };
-	}
-	if (typed.shard)
-		read_shard(&out->run, typed.shard);
-	if (find_root(out, &typed.paths, err) < 0 || read_engine(out, &typed, err) < 0 ||
-	    apply_defaults(out, typed.fail_fast, err) < 0)
-		return -1;
-	out->request.texttest = &out->texttest;
-
-	out->run.context.root = out->request.root;
 	return 0;
 }

@@ -1,0 +1,186 @@
+#include "cmd/ttrun/command_line.h"
+
+#include <stdlib.h>
+
+#include "cmd/options.h"
+
+static void parse_options(struct settings *out, struct typed *typed, int argc, char **argv)
+{
+	const struct option_row rows[] = {
+		{ .help = "Starting" },
+		{ "init", 0, "APP", "make a suite here, with a first test",
+		  .text = &out->new_application },
+		{ "add", 0, "NAME", "add a test to it", .text = &out->new_test },
+		{ "run", 0, "COMMAND...", "that test's command; it comes last",
+		  .rest = &out->command },
+		{ .help = "Choosing" },
+		{ NULL, 'k', "EXPR", "ids that hold these words, with and, or, not",
+		  .text = &out->choice.expression },
+		{ "id", 0, "ID", "the test with this very id; repeats", .list = &out->choice.ids },
+		{ "failed", 0, NULL, "tests whose latest result is a failure",
+		  .flag = &out->only_failed },
+		{ "shard", 0, "I/N", "part I of N, the same on every machine",
+		  .text = &typed->shard },
+		{ "list", 0, NULL, "only list the chosen tests", .flag = &out->only_list },
+		{ "variant", 0, "V[,V]", "workflows: replace the variant key",
+		  .list = &out->request.variants },
+		{ "model_version", 0, "V", NULL, .list = &out->request.variants },
+		{ "set", 0, "KEY=VALUE", "workflows: add to every configuration",
+		  .list = &out->request.assignments },
+		{ "resources", 0, "DIR", "workflows: where references lead",
+		  .text = &out->request.resources },
+		{ .help = "Running" },
+		{ "jobs", 'j', "N", "cores to fill (all that may be used)",
+		  .count = &out->run.jobs },
+		{ "timeout", 0, "SECONDS", "end a program that takes longer",
+		  .seconds = &out->run.context.timeout },
+		{ "retries", 0, "N", "try a failing test up to N more times",
+		  .count = &out->run.retries },
+		{ "fail-fast", 0, NULL, "start no test after a failure",
+		  .flag = &typed->fail_fast },
+		{ "stream", 0, NULL, "show the programs' output as it comes",
+		  .flag = &out->run.stream },
+		{ "run-dir", 0, "DIR", "keep the run there, not in $TEXTTEST_TMP",
+		  .text = &out->run_folder },
+		{ .help = "Running on a cluster" },
+		{ "engine", 0, "NAME", "local or slurm; --jobs then counts its tasks",
+		  .text = &typed->engine },
+		{ "partition", 0, "NAME", "Slurm's partition", .text = &out->slurm.partition },
+		{ "time", 0, "LIMIT", "the time limit of each task", .text = &out->slurm.time },
+		{ "mem", 0, "SIZE", "the memory of each task", .text = &out->slurm.memory },
+		{ "account", 0, "NAME", "the account to charge", .text = &out->slurm.account },
+		{ "cpus-per-task", 0, "N", "the cores of each task (1)",
+		  .count = &out->slurm.cpus },
+		{ "sbatch", 0, "ARGUMENT", "one more for sbatch; repeats", .list = &typed->sbatch },
+		{ "slurm-task", 0, "LIST", NULL, .text = &out->slurm_task },
+		{ .help = "Reporting" },
+		{ "verbose", 0, NULL, "show passes and their notes too", .flag = &out->is_verbose },
+		{ "tolerance-used", 0, NULL, "show how much of its tolerance each test uses",
+		  .flag = &out->run.context.measures_tolerance },
+		{ "json", 0, "FILE", "write an object a line, as each test ends",
+		  .text = &out->json },
+		{ "junit", 0, "FILE", "write JUnit XML", .text = &out->junit },
+		{ "html", 0, "FILE", "write one page with the diffs, plots and changes",
+		  .text = &out->html },
+		{ "csv", 0, "FILE", "write a row for each case, with each target",
+		  .text = &out->csv },
+		{ "reportstub", 0, "STUB", "the same, named as MP's harness names it",
+		  .text = &out->report_stub },
+		{ "merge", 0, NULL, "join the runs in the PATHs, and report them",
+		  .flag = &typed->merges },
+		{ .help = "Asking more" },
+		{ "against", 0, "REV|DIR", "compare the outputs with an older tree's",
+		  .text = &out->against },
+		{ "accept-changes", 0, NULL, "let changed outputs pass that check",
+		  .flag = &out->accepts_changes },
+		{ "report", 0, "FILE", "write its diff_report.md there",
+		  .text = &out->diff_report },
+		{ "fails-on", 0, "REV|DIR", "prove that the tests fail on an older tree",
+		  .text = &out->fails_on },
+		{ "unlisted", 0, NULL, "list the test files that no workflow names",
+		  .flag = &out->lists_unlisted },
+		{ "learn", 0, NULL, "run three times, and propose rules for what varies",
+		  .flag = &out->learns },
+		{ "audit", 0, NULL, "run nothing, and show what rules and tolerances hide",
+		  .flag = &out->audits },
+		{ 0 },
+	};
+	const struct option_row list_rows[] = {
+		{ .help = "Case lists" },
+		{ "target", 0, "NAME[,NAME]", "run each case on these; repeats",
+		  .list = &out->request.targets },
+		{ "dir", 0, "DIR", "only the lists at or below it", .list = &typed->list_folders },
+		{ "nonrecursive", 0, NULL, "not those in its subfolders",
+		  .flag = &out->request.is_nonrecursive },
+		{ "allfiles", 0, NULL, "also run the models that no entry names",
+		  .flag = &out->request.runs_unlisted },
+		{ "options", 0, "TEXT", "more options for the solver",
+		  .text = &out->request.solver_options },
+		{ "nthreads", 0, "N", "the value of {threads} (8)",
+		  .count = &out->request.threads },
+		{ "bin_path", 0, "DIR", "seek programs there first",
+		  .text = &out->request.program_folder },
+		{ "keep_logs", 0, NULL, "keep the sandboxes of passing tests too",
+		  .flag = &out->run.keep_sandboxes },
+		{ "printsolvers", 0, NULL, "only list the targets", .flag = &out->lists_targets },
+		{ 0 },
+	};
+	const struct program program = {
+		"ttrun",
+		"[OPTIONS] [PATH...]",
+		"Run the TextTest suites, .check files, workflows and case lists at or below each PATH.",
+		(const struct option_row *const[]){ rows, list_rows, NULL },
+		texttest_flags_help,
+	};
+	const struct command_line line = options_parse(&program, argc, argv, out->arena);
+
+	typed->paths = line.operands;
+	out->palette = palette_for(stdout, line.color);
+}
+
+static void read_shard(struct run_options *run, const char *text)
+{
+	char *slash;
+	char *end = NULL;
+	const long shard = strtol(text, &slash, 10);
+	const long count = *slash == '/' ? strtol(slash + 1, &end, 10) : 0;
+
+	if (!end || *end || shard < 1 || shard > count || count > INT_MAX)
+		usage_error("--shard needs I/N, with I from 1 to N, not '%s'", text);
+	run->shard = (unsigned)shard;
+	run->shard_count = (unsigned)count;
+}
+
+static void check_usage(const struct settings *settings, const struct typed *typed)
+{
+	const bool compares_trees = settings->against || settings->fails_on;
+	const bool has_reports = settings->json || settings->junit || settings->csv ||
+				 settings->report_stub || settings->html;
+	const bool is_starting = settings->new_application || settings->new_test;
+
+	if (!!settings->new_application + !!settings->new_test + settings->only_list +
+		    typed->merges + !!settings->against + !!settings->fails_on +
+		    settings->lists_unlisted + settings->learns + settings->audits >
+	    1)
+		usage_error(
+			"give only one of --init, --add, --list, --merge, --against, --fails-on, --unlisted, --learn and --audit");
+	if (!settings->against && (settings->accepts_changes || settings->diff_report))
+		usage_error("--accept-changes and --report go with --against");
+	if (compares_trees && (typed->engine || settings->only_failed || has_reports))
+		usage_error(
+			"--against and --fails-on run here, and take neither --failed nor other reports");
+	if ((settings->learns || settings->audits) &&
+	    (typed->engine || has_reports || settings->texttest.approve_failed ||
+	     settings->texttest.rewrite_passed))
+		usage_error("--learn and --audit work here, write no report and approve nothing");
+	if (typed->merges && typed->paths.len == 0)
+		usage_error("--merge needs the folders of the runs");
+	if (is_starting && settings->command.len == 0)
+		usage_error("--init and --add end with --run COMMAND...");
+	if (!is_starting && settings->command.len > 0)
+		usage_error("--run goes with --init or --add");
+}
+
+int command_line_read(struct settings *out, struct typed *typed, int argc, char **argv,
+		      struct error *err)
+{
+	struct arena *arena = out->arena;
+
+	out->run.jobs = out->run.retries = UNSET_COUNT;
+	out->run.context.timeout = -1;
+	for (int i = 1; i < argc; i++)
+		strings_add(arena, &out->arguments, argv[i]);
+	if (texttest_flags_take(&out->texttest, &argc, argv, arena, err) < 0)
+		return -1;
+	parse_options(out, typed, argc, argv);
+	check_usage(out, typed);
+	out->request.has_list_folder = typed->list_folders.len > 0;
+	strings_extend(arena, &typed->paths, &typed->list_folders);
+	if (typed->merges) {
+		out->merged = typed->paths;
+		typed->paths = (struct strings){ 0 };
+	}
+	if (typed->shard)
+		read_shard(&out->run, typed->shard);
+	return 0;
+}
