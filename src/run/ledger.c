@@ -1,7 +1,5 @@
 #include "run/ledger.h"
 
-#include <unistd.h>
-
 #include "base/machine.h"
 #include "base/write.h"
 #include "run/sandbox.h"
@@ -199,10 +197,8 @@ struct run_totals ledger_close(struct ledger *ledger)
 			report_kept(ledger, i);
 		buffer_release(&ledger->entries[i].line);
 	}
-	if (ledger->fd >= 0) {
+	if (ledger->fd >= 0)
 		sandboxes_tidy(ledger->record.directory, ledger->cases);
-		close(ledger->fd);
-	}
 	arena_free(ledger->scratch);
 	arena_free(ledger->arena);
 	ledger->totals.seconds = clock_seconds() - ledger->started;

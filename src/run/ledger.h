@@ -49,7 +49,9 @@ bool ledger_has_given_up(const struct ledger *ledger);
 /* Give a result to each case that has none: broken for `reason`, unless the run has given up. */
 int ledger_settle(struct ledger *ledger, const char *reason, struct error *err);
 
-/* Report what waited for its turn, tidy the run directory, and give the totals. */
+/* Report what waited for its turn, tidy the run directory, and give the totals.  The record stays
+ * open, and so safe from pruning, until the program ends: reports and approval have yet to read it.
+ */
 struct run_totals ledger_close(struct ledger *ledger);
 
 #endif

@@ -63,6 +63,17 @@ class HistoryTest(ScriptSuiteTest):
         self.ttrun("bad")
         self.assertEqual(len(self.runs()), 12)
 
+    def test_a_run_that_ten_others_overtook_still_writes_its_reports(self):
+        self.suite({"good": OK, "slow": 'echo up >"$NOTES/up"; '
+                    'until [ -e "$NOTES/go" ]; do sleep 0.05; done; echo ok'})
+        slow = self.start("slow", "--junit", "slow.xml")
+        self.note("up")
+        for _ in range(10):
+            self.ttrun("good")
+        (self.notes / "go").touch()
+        self.assertEqual(slow.wait(60), 0, slow.stdout.read())
+        self.assertIn('name="app:slow"', self.read("slow.xml"))
+
     def test_only_sandboxes_of_tests_that_did_not_pass_stay(self):
         self.suite({"bad": WRONG, "good": OK})
         self.ttrun(status=1)
