@@ -20,6 +20,7 @@ struct record {
 	unsigned shard, shard_count; /* from 1; 0 if it is no shard */
 	uint64_t selection; /* a hash of the ids that the shards share out */
 	size_t planned; /* how many cases were chosen */
+	struct strings problems; /* why other tests could not even be loaded */
 	struct results results; /* in the order in which they ended */
 };
 

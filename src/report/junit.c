@@ -71,20 +71,30 @@ void junit_write_case(FILE *out, const char *class_name, const char *name,
 	fputs("  </testcase>\n", out);
 }
 
+/* A reader of the report alone must not take an incomplete run for a good one. */
+static void add_gap(struct results *results, const char *name, const char *why, struct arena *arena)
+{
+	struct result *gap = ARENA_NEW(arena, struct result);
+
+	*gap = (struct result){
+		.id = name, .format = "ttrun", .verdict = VERDICT_BROKEN, .summary = why
+	};
+	VEC_PUSH(arena, results, gap);
+}
+
 void junit_write(FILE *out, const struct record *record)
 {
-	/* A reader of the report alone must not take an interrupted run for a good one. */
-	struct result unfinished = { .verdict = VERDICT_BROKEN,
-				     .id = "(unfinished tests)",
-				     .format = "ttrun",
-				     .summary = "the run ended before all of its tests had" };
 	struct arena *arena = arena_new();
 	struct results results = { 0 };
 
 	for (size_t i = 0; i < record->results.len; i++)
 		VEC_PUSH(arena, &results, record->results.items[i]);
 	if (results.len < record->planned)
-		VEC_PUSH(arena, &results, &unfinished);
+		add_gap(&results, "(unfinished tests)", "the run ended before all of its tests had",
+			arena);
+	if (record->problems.len > 0)
+		add_gap(&results, "(tests that were not loaded)",
+			strings_join(arena, &record->problems, "; "), arena);
 	junit_open_suite(out, "ttrun", &results);
 	for (size_t i = 0; i < results.len; i++)
 		junit_write_case(out, results.items[i]->format, results.items[i]->id,

@@ -43,6 +43,7 @@ int ledger_open(struct ledger *out, const struct cases *cases, const struct run_
 		.shard_count = options->shard_count,
 		.selection = options->selection,
 		.planned = cases->len,
+		.problems = options->problems,
 	};
 	if (directory && (out->fd = record_create(&out->record, err)) < 0)
 		return -1;

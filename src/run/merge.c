@@ -10,12 +10,15 @@ static int check_part(const struct merge *merge, size_t index, struct error *err
 	const struct location at = IN_FILE(part->directory);
 
 	if (part->shard_count != first->shard_count || part->selection != first->selection)
-		return error_set(err, at, "is not a shard of the same tests as %s", first->directory);
+		return error_set(err, at, "is not a shard of the same tests as %s",
+				 first->directory);
 	for (size_t i = 0; part->shard && i < index; i++)
 		if (merge->parts.items[i].shard == part->shard)
-			return error_set(err, at, "shard %u/%u is given twice", part->shard, part->shard_count);
+			return error_set(err, at, "shard %u/%u is given twice", part->shard,
+					 part->shard_count);
 	if (part->results.len != part->planned)
-		return error_set(err, at, "the run is unfinished: it has %zu of %zu results", part->results.len, part->planned);
+		return error_set(err, at, "the run is unfinished: it has %zu of %zu results",
+				 part->results.len, part->planned);
 	return 0;
 }
 
@@ -35,7 +38,8 @@ static int add_cases(struct merge *merge, const struct record *part, struct map 
 		struct test_case *test = ARENA_NEW(arena, struct test_case);
 
 		if (!map_add(arena, ids, slice_of(result->id)))
-			return error_set(err, IN_FILE(part->directory), "an earlier run has the test '%s' too", result->id);
+			return error_set(err, IN_FILE(part->directory),
+					 "an earlier run has the test '%s' too", result->id);
 		*test = (struct test_case){ .id = result->id, .format = result->format };
 		VEC_PUSH(arena, &merge->cases, test);
 	}
@@ -54,6 +58,9 @@ int merge_read(struct merge *out, const struct strings *folders, struct arena *a
 		if (record_read(&part, folders->items[i], NULL, arena, err) < 0)
 			return -1;
 		VEC_PUSH(arena, &out->parts, part);
+		for (size_t j = 0; j < part.problems.len; j++)
+			if (!strings_contain(&out->problems, part.problems.items[j]))
+				strings_add(arena, &out->problems, part.problems.items[j]);
 		if (check_part(out, i, err) < 0 || add_cases(out, &part, &ids, arena, err) < 0)
 			return -1;
 	}
@@ -72,7 +79,9 @@ static int add_part(struct ledger *ledger, const struct record *part, const char
 	struct arena *arena = arena_new();
 	struct buffer line = { 0 };
 	struct record moved = { 0 };
-	int status = tree_copy(part->directory, copy, err) < 0 ? -1 : record_read(&moved, copy, ledger->record.root, arena, err);
+	int status = tree_copy(part->directory, copy, err) < 0 ?
+			     -1 :
+			     record_read(&moved, copy, ledger->record.root, arena, err);
 
 	for (size_t i = 0, index; status == 0 && i < moved.results.len; i++) {
 		line.len = 0;
@@ -95,7 +104,9 @@ int merge_run(struct run_totals *out, const struct merge *merge, const struct ru
 		return -1;
 	for (size_t i = 0; status == 0 && i < merge->parts.len; i++)
 		status = add_part(&ledger, &merge->parts.items[i],
-				  arena_printf(ledger.arena, "%s/part-%zu", options->context.directory, i + 1), err);
+				  arena_printf(ledger.arena, "%s/part-%zu",
+					       options->context.directory, i + 1),
+				  err);
 	*out = ledger_close(&ledger);
 	return status;
 }

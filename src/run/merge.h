@@ -8,6 +8,7 @@ struct merge {
 	struct {
 		VEC_OF(struct record);
 	} parts;
+	struct strings problems; /* of all the parts, each once */
 	struct cases cases; /* stand for their results, in the same order */
 };
 

@@ -18,8 +18,9 @@ struct run_options {
 	unsigned jobs; /* at least 1 */
 	unsigned retries;
 	unsigned output_limit_mb; /* 0 for none */
-	unsigned shard, shard_count; /* these two lines are only noted in the record */
+	unsigned shard, shard_count; /* these three lines are only noted in the record */
 	uint64_t selection;
+	struct strings problems;
 	enum after_failure after_failure;
 	bool keep_sandboxes;
 	bool stream; /* copy the programs' output to ours as it comes */

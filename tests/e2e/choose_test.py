@@ -112,6 +112,15 @@ class ShardTest(ScriptSuiteTest):
         self.call("ttapprove", "--all", cwd="clone")
         self.ttrun(cwd="clone")
 
+    def test_tests_that_no_shard_could_load_are_not_forgotten(self):
+        self.write({"ci/bad/script": OK, "ci/config.other": "executable:/absent\n"})
+        for index in (1, 2):
+            self.ttrun("--shard", f"{index}/2", "--run-dir", f"../{index}", cwd="ci", status=2)
+        done = self.ttrun("--merge", "1", "2", "--junit", "all.xml", status=2)
+        self.assertEqual(set(done.results.values()), {"pass"})
+        self.assertIn("the application 'other' cannot run", done.stderr)
+        self.assertRegex(self.read("all.xml"), r'errors="1"(.|\n)*<error .*/absent')
+
     def test_a_wrong_set_of_shards_is_an_error(self):
         self.ttrun("--shard", "3/3", "-k", "t", "--run-dir", "../other", cwd="ci")
         for folders, complaint in (("shard1 shard3", "shard 2/3 is missing"),

@@ -128,6 +128,7 @@ static int merge_runs(struct session *session, struct error *err)
 	if (!settings->texttest.home && !suite_is_root(settings->arena, settings->request.root))
 		settings->request.root = settings->run.context.root = merge.parts.items[0].root;
 	session->suite.cases = merge.cases;
+	session_set_problems(session, merge.problems);
 	session_announce(session);
 	if (session_prepare(session, err) < 0 || reports_open(&reports, session, err) < 0 ||
 	    merge_run(&session->totals, &merge, &settings->run, err) < 0 ||

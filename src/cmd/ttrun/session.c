@@ -14,6 +14,13 @@ static void grant_wishes(struct run_options *run, const struct run_wishes *wishe
 		run->after_failure = FAIL_THE_REST;
 }
 
+void session_set_problems(struct session *session, struct strings problems)
+{
+	session->suite.problems = session->settings.run.problems = problems;
+	for (size_t i = 0; i < problems.len; i++)
+		message(NOWHERE, "%s", problems.items[i]);
+}
+
 int session_load(struct session *session, struct error *err)
 {
 	struct settings *settings = &session->settings;
@@ -22,8 +29,7 @@ int session_load(struct session *session, struct error *err)
 
 	if (suite_load(suite, &settings->request, settings->arena, err) < 0)
 		return -1;
-	for (size_t i = 0; i < suite->problems.len; i++)
-		message(NOWHERE, "%s", suite->problems.items[i]);
+	session_set_problems(session, suite->problems);
 	grant_wishes(run, &suite->wishes);
 	const size_t found = suite->cases.len;
 

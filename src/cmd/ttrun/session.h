@@ -15,6 +15,9 @@ struct session {
  * shard leaves none. */
 int session_load(struct session *session, struct error *err);
 
+/* Say why some tests could not be loaded, and keep that for the record and the exit status. */
+void session_set_problems(struct session *session, struct strings problems);
+
 /* How many of the chosen cases have this format. */
 size_t session_count(const struct session *session, const struct suite_format *format);
 
