@@ -38,6 +38,14 @@ class ChoosingTest(ScriptSuiteTest):
         self.assertIn("none of its 2 tests", self.ttrun("-k", "gamma", status=2).stderr)
         self.assertIn("no test has the id", self.ttrun("--id", "app:bet", status=2).stderr)
 
+    def test_a_mistyped_option_is_not_taken_for_another(self):
+        self.suite({"a": OK})
+        for words, complaint in (("-keeptemp", "did you mean '-keeptmp'"),
+                                 ("-junit x", "two dashes"), ("--time 5", "--timeout"),
+                                 ("--sbatch -N1", "need --engine slurm")):
+            self.assertIn(complaint, self.ttrun(*words.split(), status=2).stderr)
+        self.assertEqual(self.listed("-j2", "-k", "a"), ["app:a"])
+
     def test_failed_goes_by_the_latest_result_of_each_test(self):
         self.suite({"a": WRONG, "b": WRONG, "c": OK})
         self.assertEqual(self.ttrun("--failed").results, {})

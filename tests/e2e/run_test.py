@@ -32,6 +32,14 @@ class SchedulingTest(ScriptSuiteTest):
         rerun = output.partition("rerun: ")[2].splitlines()[0]
         self.assertIn("0 passed, 1 failed", self.call("sh", "-c", rerun, status=1).stdout)
 
+    def test_the_rerun_command_keeps_paths_apart_and_needs_no_cluster(self):
+        self.suite({"a": "echo wrong"}, "queue_system_module:SGE\n", folder="sub")
+        output = self.call("ttrun", "-v", "x", "--engine", "local", "--time", 5, "sub",
+                           status=1).stdout
+        rerun = output.partition("rerun: ")[2].splitlines()[0]
+        self.assertEqual(rerun, "ttrun sub -v x --engine=local --id app.x:a")
+        self.call("sh", "-c", rerun, status=1)
+
     def test_fail_fast_starts_nothing_more(self):
         self.suite({"a": OK, "b": WRONG, "c": 'touch "$NOTES/ran"'})
         done = self.ttrun("--fail-fast", "--jobs", 1, status=1)

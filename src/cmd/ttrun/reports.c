@@ -12,32 +12,29 @@
 #include "report/json_lines.h"
 #include "report/junit.h"
 
-/* Options that a rerun of one test must not have, and how many words each takes. */
-static const struct {
-	const char *name;
-	size_t words;
-} not_for_rerun[] = {
-	{ "--id", 2 },	   { "--shard", 2 }, { "--failed", 1 }, { "--json", 2 },
-	{ "--junit", 2 },  { "--csv", 2 },   { "--html", 2 },	{ "--reportstub", 2 },
-	{ "--engine", 2 }, { "--jobs", 2 },  { "-j", 2 },	{ "-k", 2 },
+/* Options with a value that a rerun of one test, on this machine, must not have. */
+static const char *const not_for_rerun[] = {
+	"--id",	   "--shard", "--json",	      "--junit",
+	"--csv",   "--html",  "--reportstub", "--jobs",
+	"-j",	   "-k",      "--engine",     "--partition",
+	"--time",  "--mem",   "--account",    "--cpus-per-task",
+	"--sbatch"
 };
 
 static size_t words_to_drop(const char *word)
 {
-	for (size_t i = 0; i < ARRAY_LEN(not_for_rerun); i++) {
-		const size_t len = strlen(not_for_rerun[i].name);
+	const struct slice name = { word, strcspn(word, "=") };
 
-		if (strncmp(word, not_for_rerun[i].name, len) == 0 &&
-		    (!word[len] || word[len] == '='))
-			return word[len] ? 1 : not_for_rerun[i].words;
-	}
-	return 0;
+	for (size_t i = 0; i < ARRAY_LEN(not_for_rerun); i++)
+		if (slice_is(name, not_for_rerun[i]))
+			return word[name.len] ? 1 : 2;
+	return strcmp(word, "--failed") == 0;
 }
 
 static const char *rerun_command(const struct settings *settings)
 {
 	const struct strings *arguments = &settings->arguments;
-	struct strings words = { 0 };
+	struct strings words = { 0 }, rest = { 0 };
 
 	/* Typed again, these would approve whatever the test then prints, or not run it. */
 	if (settings->texttest.approve_failed || settings->texttest.rewrite_passed ||
@@ -47,10 +44,18 @@ static const char *rerun_command(const struct settings *settings)
 	for (size_t i = 0; i < arguments->len;) {
 		const size_t dropped = words_to_drop(arguments->items[i]);
 
-		if (!dropped)
+		if (!dropped) {
+			strings_add(settings->arena, &rest, arguments->items[i++]);
+			continue;
+		}
+		/* Left in its place, a PATH would become the value of a TextTest flag before it. */
+		for (i += dropped; i < arguments->len && arguments->items[i][0] != '-'; i++)
 			strings_add(settings->arena, &words, arguments->items[i]);
-		i += dropped ? dropped : 1;
 	}
+	strings_extend(settings->arena, &words, &rest);
+	/* Without it, a suite that names a queue system is refused. */
+	if (settings->request.has_engine)
+		strings_add(settings->arena, &words, "--engine=local");
 	return shell_command(settings->arena, &words);
 }
 

@@ -103,6 +103,7 @@ static int read_slurm(struct slurm_options *slurm, const struct ini *ini, struct
 static int read_engine(struct settings *out, const struct typed *typed, struct error *err)
 {
 	const struct ini *ini = out->request.settings;
+	const struct slurm_options *slurm = &out->slurm;
 	const char *engine = typed->engine ? typed->engine : ini_text(ini, "run", "engine");
 
 	out->request.has_engine = engine != NULL;
@@ -110,6 +111,10 @@ static int read_engine(struct settings *out, const struct typed *typed, struct e
 	if (engine && !out->uses_slurm && strcmp(engine, "local") != 0)
 		return error_set(err, typed->engine ? NOWHERE : ini_location(ini, "run", "engine"),
 				 "the engine is local or slurm, not '%s'", engine);
+	if (!engine && (slurm->partition || slurm->time || slurm->memory || slurm->account ||
+			slurm->cpus || typed->sbatch.len))
+		return error_set(err, NOWHERE, "the options for a cluster need --engine slurm%s",
+				 slurm->time ? "; --timeout limits a test's time" : "");
 	out->slurm.tasks = out->run.jobs == UNSET_COUNT ? 0 : out->run.jobs;
 	out->slurm.ttrun_arguments = out->arguments;
 	if (read_slurm(&out->slurm, ini, out->arena, err) < 0)

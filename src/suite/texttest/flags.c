@@ -152,6 +152,11 @@ static int take_flag(struct texttest_flags *out, const struct strings *words, si
 			suggestion_offer(&suggestion, flags[i].name);
 	if (suggestion.best)
 		suggestion.best = arena_printf(arena, "-%s", suggestion.best);
+	else if (word[1] != '-' && !where.file)
+		return error_set(
+			err, where,
+			"unknown flag '%s'; ttrun's own long options have two dashes, and -k a blank after it",
+			word);
 	return error_set(err, where, "unknown flag '%s'%s", word,
 			 suggestion_text(arena, &suggestion));
 }
@@ -162,14 +167,18 @@ static bool is_texttest_flag(struct arena *arena, const char *word)
 		return false;
 	if (find_flag(flag_name(word)) || find_other_flag(arena, flag_name(word)))
 		return true;
-	return isalpha((unsigned char)word[1]) && word[1] != 'k' && word[1] != 'j' &&
-	       strcmp(word, "-h") != 0;
+	/* Were -kWORD ours, a misspelt -keeptmp would choose tests. */
+	if (strchr("hjk", word[1]) &&
+	    (!word[2] || (word[1] == 'j' && isdigit((unsigned char)word[2]))))
+		return false;
+	return isalpha((unsigned char)word[1]);
 }
 
 /* Whether this option of ours may have a value that starts with a dash. */
 static bool takes_any_word(const char *word)
 {
-	return strcmp(word, "-k") == 0 || strcmp(word, "--options") == 0;
+	return strcmp(word, "-k") == 0 || strcmp(word, "--options") == 0 ||
+	       strcmp(word, "--sbatch") == 0;
 }
 
 static int check_values(const struct texttest_flags *given, struct error *err)
