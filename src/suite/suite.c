@@ -23,8 +23,11 @@ const char *suite_find_root(struct arena *arena, const char *path)
 	if (!is_folder(start))
 		start = path_folder(arena, start);
 	for (const char *folder = start;; folder = path_folder(arena, folder)) {
-		if (suite_is_root(arena, folder))
+		if (file_exists(path_join(arena, folder, INI_NAME)))
 			return folder;
+		if (texttest_is_home(arena, folder))
+			return texttest_home_is_above(arena, folder) ? path_folder(arena, folder) :
+								       folder;
 		if (strcmp(folder, "/") == 0 || strcmp(folder, ".") == 0)
 			return start;
 	}

@@ -68,7 +68,7 @@ int suite_load(struct suite *out, const struct suite_request *request, struct ar
 bool suite_is_root(struct arena *arena, const char *folder);
 
 /* The nearest such folder at or above `path`; else `path` itself, or the folder that holds it if it
- * is a file. */
+ * is a file.  An application that is meant to be run from the folder above has that as its root. */
 const char *suite_find_root(struct arena *arena, const char *path);
 
 #endif

@@ -21,6 +21,17 @@ class ChoosingTest(ScriptSuiteTest):
                          ["app:a", "app:b"])
         self.assertIn("nowhere: no such file", self.ttrun("nowhere", status=2).stderr)
 
+    def test_a_suite_that_is_written_for_the_folder_above_has_that_root(self):
+        self.suite({"a": OK}, "executable:${TEXTTEST_HOME}/bin/prog\n", folder="tests")
+        self.write({"bin/prog": "#!/bin/sh\necho outer\n", "other.check": CHECK})
+        done = self.ttrun("tests", status=1)
+        self.assertEqual(done.stdout.splitlines()[0], f"{self.folder}: 1 texttest")
+        self.call("ttapprove", "--all", cwd="tests")
+        self.assertEqual(self.ttrun(cwd="tests/a").results, {"app:a": "pass"})
+        self.write({"tests/bin/prog": "#!/bin/sh\necho inner\n"})
+        self.assertIn("+inner", self.ttrun("tests", status=1).stdout)
+        self.ttrun("tests", env={"TEXTTEST_HOME": str(self.folder)})
+
     def test_other_formats_are_not_sought_where_they_do_not_belong(self):
         self.suite({"a": OK})
         self.write({name: CHECK for name in

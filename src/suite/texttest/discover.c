@@ -70,6 +70,52 @@ bool texttest_is_home(struct arena *arena, const char *folder)
 	return false;
 }
 
+/* The first name in a path that starts with the variable TEXTTEST_HOME, or NULL. */
+static const char *name_in_home(const char *line, struct arena *arena)
+{
+	static const char *const spellings[] = { "${TEXTTEST_HOME}/", "$TEXTTEST_HOME/" };
+
+	for (size_t i = 0; i < ARRAY_LEN(spellings); i++) {
+		const char *found = strstr(line, spellings[i]);
+
+		if (!found)
+			continue;
+		found += strlen(spellings[i]);
+		return arena_string(arena, (struct slice){ found, strcspn(found, "/ ") });
+	}
+	return NULL;
+}
+
+bool texttest_home_is_above(struct arena *arena, const char *folder)
+{
+	const char *above = path_folder(arena, folder), *given = getenv("TEXTTEST_HOME");
+	struct file_cache files = { .arena = arena };
+	const struct listing *own;
+	struct error ignored;
+	bool is_named = false;
+
+	if (cache_listing(&own, &files, folder, &ignored) < 0)
+		return false;
+	if (given && *given && strcmp(path_absolute(arena, given), above) == 0)
+		return true;
+	const struct strings names = names_in(own, arena);
+
+	for (size_t i = 0; i < names.len; i++) {
+		struct definition_lines lines = { 0 };
+
+		definition_read(&lines, arena_printf(arena, "%s/config.%s", folder, names.items[i]),
+				arena, &ignored);
+		for (size_t j = 0; j < lines.len; j++) {
+			const char *name = name_in_home(lines.items[j].text, arena);
+
+			if (name && file_exists(path_join(arena, folder, name)))
+				return false;
+			is_named |= name && file_exists(path_join(arena, above, name));
+		}
+	}
+	return is_named;
+}
+
 static const struct application_home *find_home(const struct application_homes *homes,
 						const char *name)
 {

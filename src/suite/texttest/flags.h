@@ -54,4 +54,9 @@ extern const char texttest_flags_help[];
 /* Whether `folder` holds an application's main config file, not a test's or nested suite's own. */
 bool texttest_is_home(struct arena *arena, const char *folder);
 
+/* Whether the applications in `folder` are meant to be run from the folder above, where TextTest
+ * finds them too: $TEXTTEST_HOME says so, or their config files name through it what is only there.
+ */
+bool texttest_home_is_above(struct arena *arena, const char *folder);
+
 #endif
