@@ -39,6 +39,11 @@ class Starting(ProgramTest):
         self.assertRegex(done.stdout, r"did not exit with status 0(.|\n)*also holds out\.csv")
         self.ttrun()
 
+    def test_a_pipe_that_nobody_writes_to_is_not_waited_for(self):
+        done = self.call("sh", "-c", "mkfifo idle; ttrun --init calc --run cat <>idle")
+        self.assertIn("nothing came on standard input", done.stderr)
+        self.assertEqual(self.read("first/stdout.calc"), "")
+
     def test_added_tests_run_just_what_was_typed(self):
         self.write({"solver.py": SOLVER, "config.app": "executable:$TEXTTEST_ROOT/solver.py\n"
                     "interpreter:sh\n", "options.app": "--shared\n", "testsuite.app": "# mine"})

@@ -1,5 +1,6 @@
 #include "cmd/ttrun/start.h"
 
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,6 +14,8 @@
 #include "suite/texttest/discover.h"
 #include "suite/texttest/variables.h"
 #include "validate/texttest/sandbox.h"
+
+enum { INPUT_PATIENCE = 2 }; /* seconds */
 
 static const char config_advice[] =
 	"filename_convention_scheme:standard\n"
@@ -54,17 +57,22 @@ static int write_unless_empty(const struct draft *draft, const char *stem, struc
 	return text.len > 0 ? file_write(named_file(draft, draft->path, stem), text, err) : 0;
 }
 
-/* What a pipe or a redirection gives us is meant for the program. */
-static int store_input(const struct draft *draft, struct error *err)
+/* What a pipe or a redirection gives us is meant for the program.  But CI jobs, editors and ssh
+ * leave a pipe open that nobody writes to. */
+static int read_input(struct slice *out, struct arena *arena, struct error *err)
 {
+	struct pollfd input = { STDIN_FILENO, POLLIN };
 	struct stat about;
-	struct slice text;
 
+	*out = slice_of("");
 	if (fstat(STDIN_FILENO, &about) < 0 || !(S_ISREG(about.st_mode) || S_ISFIFO(about.st_mode)))
 		return 0;
-	if (file_view_fd(&text, STDIN_FILENO, "standard input", draft->arena, err) < 0)
-		return -1;
-	return write_unless_empty(draft, draft->input_stem, text, err);
+	if (poll(&input, 1, INPUT_PATIENCE * 1000) != 0)
+		return file_view_fd(out, STDIN_FILENO, "standard input", arena, err);
+	warning(NOWHERE,
+		"nothing came on standard input in %d seconds, so the test gets none; to give it some, use '< FILE'",
+		INPUT_PATIENCE);
+	return 0;
 }
 
 static int add_to_list(const struct draft *draft, const char *list, const char *name,
@@ -96,6 +104,7 @@ static int write_test(struct start *out, const struct draft *draft, struct error
 	const char *options =
 		arena_printf(arena, "%s%s%s", draft->clears_options ? "{CLEAR}\n" : "",
 			     command->options, *command->options ? "\n" : "");
+	struct slice input;
 
 	out->folder = path_join(arena, draft->folder, draft->path);
 	out->application = draft->application;
@@ -103,10 +112,10 @@ static int write_test(struct start *out, const struct draft *draft, struct error
 	for (size_t i = 0; i < command->data.len; i++)
 		config = arena_printf(arena, "%scopy_test_path:%s\n", config,
 				      command->data.items[i]);
-	if (folder_make(out->folder, err) < 0 ||
+	if (read_input(&input, arena, err) < 0 || folder_make(out->folder, err) < 0 ||
 	    write_unless_empty(draft, "config", slice_of(config), err) < 0 ||
 	    write_unless_empty(draft, "options", slice_of(options), err) < 0 ||
-	    store_input(draft, err) < 0)
+	    write_unless_empty(draft, draft->input_stem, input, err) < 0)
 		return -1;
 	for (const char *path = draft->path; strcmp(path, ".") != 0;
 	     path = path_folder(arena, path))
