@@ -96,6 +96,24 @@ class FaultTest(ClusterTest):
         self.assertEqual(self.finish(child, 2),
                          {"app:first": "pass", "app:cancels": "broken"})
 
+    def test_a_pass_just_before_the_task_is_ended_is_not_trusted(self):
+        # The program hears first, and ends as if all were well.
+        self.suite({"a": 'if mkdir "$NOTES/once" 2>/dev/null; then echo ok; else echo wrong; fi',
+                    "b": 'if mkdir "$NOTES/ended" 2>/dev/null; then read -r _ _ _ task _ '
+                         '</proc/$PPID/stat; kill $task; sleep 600; fi; echo ok'})
+        child = self.start(*SLURM, "--jobs", 1, "--json", "out.json")
+        self.assertEqual(self.finish(child, 1), {"app:a": "fail", "app:b": "pass"})
+
+    def test_a_check_whose_members_have_ended_is_submitted_again(self):
+        self.write({"ttkit.ini": "[workflow]\nfiles = *.yml\n",
+                    "size": f'#!/bin/sh\nif [ $1 = 2 ]; then {HANG_ONCE} >&2; fi; echo $1\n',
+                    "refine.yml": MATRIX.replace("echo", f"{self.folder}/size")})
+        child = self.start(*SLURM, "--jobs", 1, "--json", "out.json")
+        job, *_ = self.note("where")
+        self.wait_until(lambda: self.read("out.json").count("\n") == 2)
+        self.call("scancel", job)
+        self.assertEqual(list(self.finish(child).values()), ["pass"] * 4)
+
     def test_a_requeued_task_does_not_count_twice(self):
         child, (job, *_) = self.start_hanging("--sbatch=--requeue")
         self.call("scontrol", "requeue", job)

@@ -10,12 +10,10 @@
 #include "process/supervise.h"
 #include "run/slurm/slurm.h"
 
-/* Slurm ends a task by signalling all of its processes, so a program may die of it a moment before
- * we hear.  A failure is therefore held back for this many seconds, and dropped if we are ended. */
+/* Slurm ends a task by signalling all of its processes, so a program may end of it a moment before
+ * we hear, even with status 0.  A result is therefore held back for this many seconds, and dropped
+ * if we are ended. */
 static const double quarantine = 1;
-
-/* Seconds between files, which spares the shared file system. */
-static const double publishing_interval = 0.25;
 
 struct publisher {
 	struct reporter reporter;
@@ -23,8 +21,8 @@ struct publisher {
 	const char *prefix; /* of our files' paths */
 	unsigned files;
 	struct buffer ready;
-	struct buffer held[2]; /* failures: the older ones, and those since `rotated_at` */
-	double published_at, rotated_at;
+	struct buffer held[2]; /* the older ones, and those since `rotated_at` */
+	double rotated_at;
 	struct error err;
 	bool has_failed;
 };
@@ -46,10 +44,10 @@ static void publish(struct publisher *self, const char *suffix)
 	struct buffer path = { 0 };
 
 	buffer_printf(&path, "%s.%u%s", self->prefix, self->files++, suffix);
-	self->has_failed = file_replace(buffer_string(&path), buffer_slice(&self->ready), &self->err) < 0;
+	self->has_failed =
+		file_replace(buffer_string(&path), buffer_slice(&self->ready), &self->err) < 0;
 	if (!self->has_failed)
 		self->ready.len = 0;
-	self->published_at = clock_seconds();
 	buffer_release(&path);
 }
 
@@ -66,9 +64,10 @@ static void on_tick(struct reporter *reporter)
 {
 	struct publisher *self = (struct publisher *)reporter;
 
-	if (stop_requests() == 0 && clock_seconds() - self->rotated_at >= quarantine)
-		rotate(self);
-	if (self->ready.len > 0 && clock_seconds() - self->published_at >= publishing_interval)
+	if (stop_requests() > 0 || clock_seconds() - self->rotated_at < quarantine)
+		return;
+	rotate(self);
+	if (self->ready.len > 0)
 		publish(self, "");
 }
 
@@ -78,7 +77,7 @@ static void on_result(struct reporter *reporter, const struct test_case *test,
 	struct publisher *self = (struct publisher *)reporter;
 
 	(void)test;
-	record_encode(result->verdict <= VERDICT_SKIP ? &self->ready : &self->held[1], &self->run, result);
+	record_encode(&self->held[1], &self->run, result);
 }
 
 static void publish_the_rest(struct publisher *self)
@@ -106,7 +105,8 @@ static int run_list(const char *list, const struct cases *cases, struct run_opti
 		    struct arena *arena, struct error *err)
 {
 	const char *directory = path_folder(arena, path_folder(arena, list));
-	struct publisher self = { { .on_result = on_result, .on_tick = on_tick }, { .directory = directory, .root = options.context.root } };
+	struct publisher self = { { .on_result = on_result, .on_tick = on_tick },
+				  { .directory = directory, .root = options.context.root } };
 	/* A task that is requeued, or only thought dead, must not touch another's sandboxes. */
 	char *own = arena_printf(arena, "%s/%s.XXXXXX", directory, path_base(list));
 	struct run_totals totals;
