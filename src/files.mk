@@ -618,6 +618,8 @@ ttdiff_SOURCES = \
 ttrun_SOURCES = \
 	src/cmd/ttrun/audit.c \
 	src/cmd/ttrun/audit.h \
+	src/cmd/ttrun/command_line.c \
+	src/cmd/ttrun/command_line.h \
 	src/cmd/ttrun/learn.c \
 	src/cmd/ttrun/learn.h \
 	src/cmd/ttrun/main.c \
@@ -625,6 +627,8 @@ ttrun_SOURCES = \
 	src/cmd/ttrun/reports.h \
 	src/cmd/ttrun/revisions.c \
 	src/cmd/ttrun/revisions.h \
+	src/cmd/ttrun/root.c \
+	src/cmd/ttrun/root.h \
 	src/cmd/ttrun/session.c \
 	src/cmd/ttrun/session.h \
 	src/cmd/ttrun/settings.c \

@@ -39,6 +39,10 @@ class Starting(ProgramTest):
         self.assertRegex(done.stdout, r"did not exit with status 0(.|\n)*also holds out\.csv")
         self.ttrun()
 
+    def test_the_run_that_makes_the_standards_is_no_failure(self):
+        self.call("ttrun", "--init", "calc", "--run", "echo", "1")
+        self.assertEqual(self.ttrun("--failed").results, {})
+
     def test_a_pipe_that_nobody_writes_to_is_not_waited_for(self):
         done = self.call("sh", "-c", "mkfifo idle; ttrun --init calc --run cat <>idle")
         self.assertIn("nothing came on standard input", done.stderr)

@@ -1,5 +1,7 @@
 /* ttrun: run tests of every format. */
 #include "base/escape.h"
+#include "base/folder.h"
+#include "base/path.h"
 #include "cmd/options.h"
 #include "cmd/ttrun/audit.h"
 #include "cmd/ttrun/learn.h"
@@ -42,6 +44,7 @@ static int start_test(struct session *session, struct error *err)
 	struct settings *settings = &session->settings;
 	struct arena *arena = settings->arena;
 	const char *root = settings->request.root;
+	const char **directory = &settings->run.context.directory;
 	struct record record;
 	struct start start;
 
@@ -57,7 +60,12 @@ static int start_test(struct session *session, struct error *err)
 	settings->texttest.applications = start.application;
 	settings->run.retries = 0;
 	if (session_load(session, err) < 0 || session_prepare(session, err) < 0 ||
-	    session_run(session, err) < 0 || session_record(&record, session, err) < 0)
+	    session_hold(session, err) < 0)
+		return -1;
+	/* Below a held run directory, its want of standards is no failure in the history. */
+	*directory = path_join(arena, *directory, "start");
+	if (folder_make(*directory, err) < 0 || session_run(session, err) < 0 ||
+	    session_record(&record, session, err) < 0)
 		return -1;
 	return start_finish(&start, &record, arena, err);
 }
@@ -95,7 +103,7 @@ static int run_tests(struct session *session, struct error *err)
 	if (session_load(session, err) < 0)
 		return -1;
 	session_announce(session);
-	if (session_prepare(session, err) < 0 || reports_open(&reports, session, err) < 0 ||
+	if (reports_open(&reports, session, err) < 0 || session_prepare(session, err) < 0 ||
 	    session_run(session, err) < 0 || reports_close(&reports, session, err) < 0 ||
 	    obey_texttest_flags(session, err) < 0)
 		return -1;
@@ -130,7 +138,7 @@ static int merge_runs(struct session *session, struct error *err)
 	session->suite.cases = merge.cases;
 	session_set_problems(session, merge.problems);
 	session_announce(session);
-	if (session_prepare(session, err) < 0 || reports_open(&reports, session, err) < 0 ||
+	if (reports_open(&reports, session, err) < 0 || session_prepare(session, err) < 0 ||
 	    merge_run(&session->totals, &merge, &settings->run, err) < 0 ||
 	    reports_close(&reports, session, err) < 0)
 		return -1;
