@@ -55,6 +55,13 @@ class Unified(DiffTest):
         self.assertEqual(done.stdout, "Binary files old and new differ\n")
         self.assertIn("byte", done.stderr)
 
+    def test_a_text_with_stray_nuls_gets_its_diff(self):
+        done = self.diff("title \0\0\0\nx 1.0\n", "title \0\0\0\nx 2.0\n", "-a", "0.5")
+        self.assertIn(" title \0\0\0\n-x 1.0\n+x 2.0\n", done.stdout)
+        self.assertIn("line 2, word 2", done.stderr)
+        for binary in (NUMBERS.encode("utf-16"), random.Random(1).randbytes(5000), bytes(5000)):
+            self.assertEqual(self.diff(NUMBERS, binary).stdout, "Binary files old and new differ\n")
+
     def test_the_standard_can_be_standard_input(self):
         self.write({"new": "b\n"})
         self.assertIn("-a\n+b\n", self.call("ttdiff", "-", "new", stdin="a\n", status=1).stdout)
@@ -132,6 +139,16 @@ class Numbers(DiffTest):
         self.assertRegex(lines[0], r"^ttdiff: line 1\b.*: standard 1.0, actual 1.5 "
                                    r"\(error 0.5, limit 0.25\)$")
         self.assertRegex(lines[5], r"and 3 more, 8 in all; the worst is at line 8\b.*actual 4.0")
+
+    def test_messages_give_the_lines_of_the_stored_standard(self):
+        options = ("-e", "^time", "-u", "^rank", "-a", "0.1")
+        done = self.diff("time 1\nrank 7.0\ntime 2\nx 1.0\nsame\nend \n",
+                         "x 2.0\nsame\nend\nrank 8.0\n", *options)
+        for message in ("line 4, word 2: standard 1.0", "line 2, word 2: standard 7.0",
+                        "line 6 differs only in trailing blanks"):
+            self.assertIn(f"ttdiff: {message}", done.stderr)
+        done = self.diff("time\n" * 100000 + "x 1.0\n", "x 2.0\n", *options)
+        self.assertIn("ttdiff: filtered line 1, word 2: standard 1.0", done.stderr)
 
     def test_a_narrow_miss_gets_enough_digits(self):
         self.assertIn("(error 0.10001, limit 0.1)", self.diff("1.0\n", "1.10001\n", "-a.1").stderr)

@@ -2,6 +2,7 @@
 
 #include "compare/text/line_match.h"
 #include "diff/scan.h"
+#include "filter/trace.h"
 
 /* How many lines on a better partner is sought, where a hunk's sides differ in length. */
 enum { LOOK_AHEAD = 8 };
@@ -18,6 +19,14 @@ enum likeness text_compare_lines(const struct text_difference *text, const struc
 	return compare_lines(text->matcher,
 			     text->coverages ? text->coverages[lines->standard_index] : NULL,
 			     lines->standard, lines->actual, visit, context);
+}
+
+const char *text_line_name(const struct text_difference *text, size_t index, struct arena *arena)
+{
+	if (text->standard_origins && text->standard_origins[index] != NO_ORIGIN)
+		return arena_printf(arena, "line %zu", text->standard_origins[index] + 1);
+	return arena_printf(arena, "%sline %zu", text->is_standard_changed ? "filtered " : "",
+			    index + 1);
 }
 
 static struct slice take_line(struct cursor *cursor)

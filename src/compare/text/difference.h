@@ -17,6 +17,11 @@ struct text_difference {
 	/* For each line of `actual`, its index before the reordering; NULL if there was none. */
 	const size_t *actual_places;
 
+	/* Whether filtering changed the standard; and then, if it was traced, the stored line that
+	 * each of its lines came from. */
+	bool is_standard_changed;
+	const size_t *standard_origins;
+
 	const struct line_matcher *matcher;
 	const struct coverage *const *coverages; /* of each standard line, or NULL */
 };
@@ -54,6 +59,9 @@ void text_each_changed_pair(const struct text_difference *text, const struct hun
 
 /* The same for every hunk, and for the matching lines between them that are not the same bytes. */
 void text_each_unequal_pair(const struct text_difference *text, line_visitor *visit, void *context);
+
+/* A line of `standard` for messages: "line 12" of the stored file, or else "filtered line 9". */
+const char *text_line_name(const struct text_difference *text, size_t index, struct arena *arena);
 
 /* The place of a line of `actual` in the filtered actual text. */
 static inline size_t text_actual_place(const struct text_difference *text, size_t index)

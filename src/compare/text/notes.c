@@ -83,8 +83,9 @@ static void examine_line_ends(struct examination *exam, const struct line_pair *
 		exam->arena, exam->notes,
 		arena_printf(
 			exam->arena,
-			"line ends differ: %s in the standard and %s in the actual text, first on line %zu",
-			standard, actual, lines->standard_index + 1));
+			"line ends differ: %s in the standard and %s in the actual text, first on %s",
+			standard, actual,
+			text_line_name(exam->text, lines->standard_index, exam->arena)));
 }
 
 static void examine_blanks(struct examination *exam, const struct line_pair *lines)
@@ -98,8 +99,8 @@ static void examine_blanks(struct examination *exam, const struct line_pair *lin
 		return;
 	*is_noted = true;
 	strings_add(exam->arena, exam->notes,
-		    arena_printf(exam->arena, "line %zu differs only in %s",
-				 lines->standard_index + 1,
+		    arena_printf(exam->arena, "%s differs only in %s",
+				 text_line_name(exam->text, lines->standard_index, exam->arena),
 				 is_trailing ? "trailing blanks" : "white space"));
 }
 
@@ -143,9 +144,22 @@ void note_invisible_differences(struct strings *notes, const struct text_differe
 	}
 }
 
+static bool is_foreign_to_text(unsigned char byte)
+{
+	return byte < '\a' || (byte > '\r' && byte < ' ' && byte != '\033');
+}
+
 bool is_binary(struct slice text)
 {
-	return text.len > 0 && memchr(text.ptr, '\0', MIN(text.len, BINARY_SAMPLE));
+	const struct slice sample = { text.ptr, MIN(text.len, BINARY_SAMPLE) };
+	size_t runs = 0;
+
+	if (sample.len == 0 || !memchr(sample.ptr, '\0', sample.len))
+		return false;
+	for (size_t i = 0; i < sample.len; i++)
+		runs += is_foreign_to_text((unsigned char)sample.ptr[i]) &&
+			(i == 0 || !is_foreign_to_text((unsigned char)sample.ptr[i - 1]));
+	return runs > count_newlines(sample);
 }
 
 static bool is_utf16(struct slice text)

@@ -9,7 +9,8 @@
 void note_invisible_differences(struct strings *notes, const struct text_difference *text,
 				struct arena *arena);
 
-/* Whether a text is better not shown as lines: it has a NUL near its start. */
+/* Whether a text is better not shown as lines: its start has a NUL, and more runs of control
+ * characters than lines.  So a log in which a program printed an unset string is still text. */
 bool is_binary(struct slice text);
 
 /* Where two such texts part, and their sizes. */

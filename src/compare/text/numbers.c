@@ -28,13 +28,15 @@ static const char *place_in_line(struct slice line, const char *number, struct a
 					  arena_printf(arena, "word %zu", words);
 }
 
-static struct discrepancy describe(const struct offence *offence, struct arena *arena)
+static struct discrepancy describe(const struct tally *tally, const struct offence *offence)
 {
+	struct arena *arena = tally->arena;
 	const struct number_pair *numbers = &offence->numbers;
 
 	return (struct discrepancy){
 		.where = arena_printf(
-			arena, "line %zu, %s", offence->lines.standard_index + 1,
+			arena, "%s, %s",
+			text_line_name(tally->text, offence->lines.standard_index, arena),
 			place_in_line(offence->lines.standard, numbers->standard.text.ptr, arena)),
 		.standard = arena_string(arena, numbers->standard.text),
 		.actual = arena_string(arena, numbers->actual.text),
@@ -60,7 +62,7 @@ static void count_offence(void *context, const struct number_pair *numbers)
 	}
 	if (tally->found.len < NUMBERS_LISTED)
 		VEC_PUSH(tally->arena, &tally->found,
-			 describe(&(struct offence){ tally->lines, *numbers }, tally->arena));
+			 describe(tally, &(struct offence){ tally->lines, *numbers }));
 }
 
 static void count_offences(void *context, const struct line_pair *lines)
@@ -80,7 +82,7 @@ struct discrepancies numbers_out_of_tolerance(const struct text_difference *text
 	for (size_t i = 0; i < count; i++)
 		text_each_changed_pair(text, &hunks[i], count_offences, &tally);
 	if (tally.found.total > 0)
-		tally.found.worst = describe(&tally.worst, arena);
+		tally.found.worst = describe(&tally, &tally.worst);
 	return tally.found;
 }
 

@@ -6,6 +6,11 @@
 #include "compare/text/numbers.h"
 #include "compare/text/stream.h"
 #include "compare/text/tolerant_diff.h"
+#include "diff/scan.h"
+#include "filter/trace.h"
+
+/* Tracing costs more time and memory than comparing, so a longer standard goes without. */
+enum { MOST_LINES_TRACED = 100 * 1000 };
 
 struct job {
 	const struct comparison *request;
@@ -127,6 +132,22 @@ static const struct line_matcher *lasting_matcher(const struct job *job)
 	return matcher;
 }
 
+/* So that messages can give the lines of the file that the user will open. */
+static int trace_standard(struct text_difference *text, const struct job *job)
+{
+	const struct source stored = job->standard;
+	struct filter_trace trace;
+
+	text->is_standard_changed = stored.filter && !slice_equal(stored.text, text->standard);
+	if (!text->is_standard_changed || count_lines(stored.text) > MOST_LINES_TRACED)
+		return 0;
+	if (filter_trace(&trace, stored.filter, stored.text, job->arena, job->err) < 0)
+		return -1;
+	if (trace.origin_count == count_lines(text->standard))
+		text->standard_origins = trace.origins;
+	return 0;
+}
+
 static void explain(struct difference *out, const struct text_difference *text, struct arena *arena)
 {
 	out->text = text;
@@ -165,6 +186,8 @@ static int compare_whole(struct difference *out, const struct job *job)
 	}
 	if (!matcher->is_tolerant)
 		text->hunks = diff_texts(standard.text, actual.text, job->arena);
+	if (trace_standard(text, job) < 0)
+		return -1;
 	explain(out, text, job->arena);
 	return 0;
 }
