@@ -1,6 +1,8 @@
 # The tests, and the files that they read.
 
 unit_tests = \
+	tests/unit/advise/audit_test \
+	tests/unit/advise/learn_test \
 	tests/unit/approve/edit_property_test \
 	tests/unit/approve/edit_test \
 	tests/unit/base/file_test \
@@ -41,6 +43,7 @@ unit_tests = \
 	tests/unit/validate/collation_name_test
 
 program_tests = \
+	tests/e2e/audit_test.py \
 	tests/e2e/binary_formats_test.py \
 	tests/e2e/case_lists_test.py \
 	tests/e2e/check_data_test.py \
@@ -51,6 +54,7 @@ program_tests = \
 	tests/e2e/folders_test.py \
 	tests/e2e/html_test.py \
 	tests/e2e/invariants_test.py \
+	tests/e2e/learn_test.py \
 	tests/e2e/limits_test.py \
 	tests/e2e/manual_test.py \
 	tests/e2e/recipes_test.py \
@@ -78,6 +82,7 @@ test_files = \
 	tests/bench/cases/check.py \
 	tests/bench/cases/diff.py \
 	tests/bench/cases/filter.py \
+	tests/bench/cases/learn.py \
 	tests/bench/cases/numeric.py \
 	tests/bench/cases/report.py \
 	tests/bench/cases/slurm.py \

@@ -42,17 +42,14 @@ static struct slice change_number(struct buffer *out, struct slice line, uint64_
 
 static struct slice change_letter(struct buffer *out, struct slice line, uint64_t *seed)
 {
-	const size_t start = draw(seed, line.len);
+	const char *letter = NULL;
 
-	for (size_t i = 0; i < line.len; i++) {
-		const char *letter = &line.ptr[(start + i) % line.len];
-
-		if (is_letter(*letter)) {
-			buffer_add_char(out, *letter == 'q' ? 'j' : 'q');
-			return (struct slice){ letter, 1 };
-		}
-	}
-	return (struct slice){ 0 };
+	for (size_t i = 0, count = 0; i < line.len; i++)
+		if (is_letter(line.ptr[i]) && draw(seed, ++count) == 0)
+			letter = &line.ptr[i];
+	if (letter)
+		buffer_add_char(out, *letter == 'q' ? 'j' : 'q');
+	return (struct slice){ letter, letter ? 1 : 0 };
 }
 
 static void add_disturbed(struct buffer *out, struct slice text, struct slice line,

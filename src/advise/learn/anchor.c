@@ -52,7 +52,7 @@ static void add_token(struct buffer *out, const struct token *token)
 {
 	if (token->is_hidden)
 		buffer_add_string(out, token->pattern->placeholder);
-	else if (token->type == TOKEN_VALUE && token->pattern->kind == LEARNED_DATE)
+	else if (token->pattern && (token->differs || token->pattern->kind == LEARNED_DATE))
 		buffer_add_string(out, token->pattern->regex);
 	else if (token->type == TOKEN_NUMBER)
 		buffer_add_string(out, is_all_digits(token->text) && !token->differs ?

@@ -7,8 +7,11 @@
 #include "base/hash.h"
 #include "base/map.h"
 
+enum { MOST_MASKED = 1000 };
+
 struct line {
 	struct slice text;
+	struct slice masked; /* without its well-known values; only the first free lines have it */
 	size_t hunk;
 	struct line *partner;
 	struct line *next; /* in its queue */
@@ -40,16 +43,52 @@ static struct side_lines lines_of(const struct text_difference *text, bool of_ac
 						  line_range_text(text->standard, hunk->standard);
 
 		while (lines.len < most && slice_next_line(&rest, &line))
-			VEC_PUSH(NULL, &lines, (struct line){ without_lf(line), i });
+			VEC_PUSH(NULL, &lines, (struct line){ without_lf(line), .hunk = i });
 	}
 	arena_defer(arena, free, lines.items);
 	return lines;
 }
 
-static struct slice key_of(const struct line *line, struct buffer *outline)
+static int mask_lines(const struct side_lines *lines, struct tokenizer *tokenizer,
+		      struct arena *arena, struct error *err)
 {
-	if (!outline)
-		return line->text;
+	struct arena *scratch = arena_new();
+	struct buffer masked = { 0 };
+	int status = 0;
+
+	for (size_t i = 0, count = 0; status == 0 && i < lines->len && count < MOST_MASKED; i++) {
+		struct line *line = &lines->items[i];
+		struct tokens tokens;
+
+		if (line->partner || line->text.len > LONGEST_LINE)
+			continue;
+		count++;
+		status = tokenize(&tokens, tokenizer, line->text, scratch, err);
+		masked.len = 0;
+		for (size_t j = 0; j < tokens.len; j++) {
+			const struct token *token = &tokens.items[j];
+
+			if (token->type != TOKEN_VALUE && !token->is_in_temporary_path)
+				buffer_add(&masked, token->text);
+			buffer_add_char(&masked, ' ');
+		}
+		line->masked = arena_slice(arena, buffer_slice(&masked));
+		arena_reset(scratch);
+	}
+	buffer_release(&masked);
+	arena_free(scratch);
+	return status;
+}
+
+enum line_key { BY_TEXT, BY_MASKED, BY_OUTLINE };
+
+/* With a NULL `ptr` if the line takes no part.  An outline is written into `outline`. */
+static struct slice key_of(const struct line *line, enum line_key by, struct buffer *outline)
+{
+	if (line->partner)
+		return (struct slice){ 0 };
+	if (by != BY_OUTLINE)
+		return by == BY_TEXT ? line->text : line->masked;
 	outline->len = 0;
 	add_outline(outline, line->text);
 	return buffer_slice(outline);
@@ -61,38 +100,39 @@ static void join(struct line *first, struct line *other)
 	other->partner = first;
 }
 
-/* Pair off free lines that are equal or, given a buffer for it, have one outline. */
 static void pair_by_key(const struct side_lines *firsts, const struct side_lines *others,
-			struct buffer *outline)
+			enum line_key by)
 {
 	struct arena *arena = arena_new();
+	struct buffer outline = { 0 };
 	struct map queues = { 0 };
 
 	for (size_t i = others->len; i-- > 0;) {
 		struct line *line = &others->items[i];
+		const struct slice key = key_of(line, by, &outline);
 
-		if (line->partner)
+		if (!key.ptr)
 			continue;
-		const struct slice key = key_of(line, outline);
 		struct queue *queue = map_get(&queues, key);
 
 		if (!queue) {
 			queue = ARENA_NEW(arena, struct queue);
-			map_put(arena, &queues, outline ? arena_slice(arena, key) : key, queue);
+			map_put(arena, &queues, by == BY_OUTLINE ? arena_slice(arena, key) : key,
+				queue);
 		}
 		line->next = queue->head;
 		queue->head = line;
 	}
 	for (size_t i = 0; i < firsts->len; i++) {
-		struct line *line = &firsts->items[i];
-		struct queue *queue =
-			line->partner ? NULL : map_get(&queues, key_of(line, outline));
+		const struct slice key = key_of(&firsts->items[i], by, &outline);
+		struct queue *queue = key.ptr ? map_get(&queues, key) : NULL;
 
 		if (queue && queue->head) {
-			join(line, queue->head);
+			join(&firsts->items[i], queue->head);
 			queue->head = queue->head->next;
 		}
 	}
+	buffer_release(&outline);
 	arena_free(arena);
 }
 
@@ -136,16 +176,20 @@ static struct changes list_changes(const struct side_lines *firsts, const struct
 	return changes;
 }
 
-struct changes changes_paired(const struct text_difference *text, struct arena *arena)
+int changes_paired(struct changes *out, const struct text_difference *text,
+		   struct tokenizer *tokenizer, struct arena *arena, struct error *err)
 {
 	const struct side_lines firsts = lines_of(text, false, SIZE_MAX, arena);
 	const struct side_lines others = lines_of(text, true, SIZE_MAX, arena);
-	struct buffer outline = { 0 };
 
-	pair_by_key(&firsts, &others, NULL);
-	pair_by_key(&firsts, &others, &outline);
-	buffer_release(&outline);
-	return list_changes(&firsts, &others, arena);
+	pair_by_key(&firsts, &others, BY_TEXT);
+	if (mask_lines(&firsts, tokenizer, arena, err) < 0 ||
+	    mask_lines(&others, tokenizer, arena, err) < 0)
+		return -1;
+	pair_by_key(&firsts, &others, BY_MASKED);
+	pair_by_key(&firsts, &others, BY_OUTLINE);
+	*out = list_changes(&firsts, &others, arena);
+	return 0;
 }
 
 struct changes changes_in_place(const struct text_difference *text, size_t most,

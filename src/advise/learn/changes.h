@@ -3,6 +3,7 @@
 #ifndef ADVISE_LEARN_CHANGES_H
 #define ADVISE_LEARN_CHANGES_H
 
+#include "advise/learn/tokens.h"
 #include "base/buffer.h"
 #include "compare/text/difference.h"
 
@@ -17,7 +18,8 @@ struct changes {
 };
 
 /* In the order of the first text, and then the lines that only the other has. */
-struct changes changes_paired(const struct text_difference *text, struct arena *arena);
+int changes_paired(struct changes *out, const struct text_difference *text,
+		   struct tokenizer *tokenizer, struct arena *arena, struct error *err);
 
 /* Up to `most` changes, each of the lines at the same place in a hunk. */
 struct changes changes_in_place(const struct text_difference *text, size_t most,

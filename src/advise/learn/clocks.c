@@ -2,7 +2,7 @@
 
 #include "advise/learn/anchor.h"
 
-enum { MOST_FOUND = 100, LONGEST_LINE = 1000 };
+enum { MOST_FOUND = 100 };
 
 /* Not "elapsed" or "took", which simulations say of their own time too. */
 static const char clock_phrase[] =

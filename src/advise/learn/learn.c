@@ -152,9 +152,12 @@ static int learn_values(struct learner *learner, struct error *err)
 
 static int learn_order(struct learner *learner, struct error *err)
 {
-	const struct changes changes = changes_paired(learner->difference.text, learner->scratch);
+	struct changes changes;
 	bool has_learned = false;
 
+	if (changes_paired(&changes, learner->difference.text, &learner->tokenizer,
+			   learner->scratch, err) < 0)
+		return -1;
 	for (size_t i = 0, seen = 0; i < changes.len && seen < MOST_RULES; i++) {
 		struct slice line = changes.items[i].first;
 		struct tokens tokens;
@@ -283,9 +286,12 @@ static int guess_rule(const char **out, struct learner *learner, const struct ch
 
 static int note_leftovers(struct learner *learner, size_t index, struct error *err)
 {
-	const struct changes changes = changes_paired(learner->difference.text, learner->scratch);
+	struct changes changes;
 	struct lesson *lesson = learner->lesson;
 
+	if (changes_paired(&changes, learner->difference.text, &learner->tokenizer,
+			   learner->scratch, err) < 0)
+		return -1;
 	lesson->leftover_count += changes.len;
 	for (size_t i = 0; i < changes.len && lesson->leftovers.len < LEFTOVERS_LISTED; i++) {
 		const struct change *change = &changes.items[i];

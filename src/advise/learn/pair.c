@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { LONGEST_LINE = 16384, LEAST_RANDOM_LEN = 6, LEAST_PID_LEN = 3 };
+enum { LEAST_RANDOM_LEN = 6, LEAST_PID_LEN = 3 };
 
 static const double most_relative_noise = 1e-5;
 static const double nearly_zero = 1e-10;
@@ -132,7 +132,7 @@ static bool explain_number(const struct examiner *examiner, size_t index)
 	if (!is_moment && is_noise(&examiner->pair->noise, &a, &b))
 		return !examiner->needs_cues;
 	token->is_hidden = label && fits(label, &a) && fits(label, &b);
-	token->pattern = label;
+	token->pattern = token->is_hidden ? label : NULL;
 	return token->is_hidden;
 }
 
@@ -229,6 +229,8 @@ int pair_examine(struct examined_pair *out, struct tokenizer *tokenizer, struct 
 		 struct error *err)
 {
 	*out = (struct examined_pair){ 0 };
+	first.len -= slice_ends_with(first, "\r");
+	other.len -= slice_ends_with(other, "\r");
 	if (MAX(first.len, other.len) > LONGEST_LINE)
 		return 0;
 	if (tokenize(&out->first, tokenizer, first, arena, err) < 0 ||

@@ -5,6 +5,8 @@
 #include "advise/learn/patterns.h"
 #include "regex/regex.h"
 
+enum { LONGEST_LINE = 16384 }; /* that is worth taking apart */
+
 struct token {
 	enum { TOKEN_WORD, TOKEN_NUMBER, TOKEN_MARK, TOKEN_VALUE, TOKEN_END } type;
 	struct slice padding; /* the blanks before it */

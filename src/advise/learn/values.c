@@ -5,7 +5,7 @@
 #include "filter/filter.h"
 #include "filter/syntax.h"
 
-enum { MOST_EXAMINED = 1000, MOST_OF_ONE_OUTLINE = 16 };
+enum { MOST_EXAMINED = 1000, MOST_OF_ONE_OUTLINE = 16, NEIGHBOURS = 64 };
 
 /* From narrow to wide.  A wider one is taken if it does the work of so many narrow rules, and hides
  * nothing that was seen to stay the same. */
@@ -37,6 +37,7 @@ struct study {
 	struct arena *arena;
 	struct tolerance tolerance;
 	const struct regex *sandbox, *profile; /* compiled at their first use */
+	struct changes changes;
 	struct map outlines, forms;
 	struct {
 		VEC_OF(struct candidate);
@@ -147,6 +148,41 @@ static int take_profile_row(struct study *study, const struct change *change, st
 	return 1;
 }
 
+static bool is_in_neighbour(const struct changes *changes, const struct change *change,
+			    struct slice text)
+{
+	const size_t index = (size_t)(change - changes->items);
+
+	for (size_t i = index - MIN(index, NEIGHBOURS); i < MIN(changes->len, index + NEIGHBOURS);
+	     i++)
+		if (i != index && changes->items[i].other.ptr &&
+		    slice_find(changes->items[i].other, text))
+			return true;
+	return false;
+}
+
+/* If lines have changed places, the pair may be two different ones, and a value that another line
+ * has may not vary at all.  It waits until the line's last difference is out of the way. */
+static void spare_moved_values(const struct study *study, const struct change *change,
+			       const struct examined_pair *pair)
+{
+	const char *start = change->first.ptr;
+	size_t last = MAX(pair->first.len, 1) - 1;
+
+	while (last > 0 && !pair->first.items[last].differs)
+		last--;
+	for (size_t i = 0; i < last; i++) {
+		struct token *token = &pair->first.items[i];
+
+		if (!token->is_hidden)
+			continue;
+		token->is_hidden = !is_in_neighbour(&study->changes, change,
+						    slice_between(start, slice_end(token->text)));
+		if (token->is_hidden)
+			start = slice_end(token->text);
+	}
+}
+
 static int take_change(struct study *study, const struct change *change, struct error *err)
 {
 	const bool is_pair = change->first.ptr && change->other.ptr;
@@ -164,6 +200,7 @@ static int take_change(struct study *study, const struct change *change, struct 
 	if (pair_examine(&pair, study->request->tokenizer, change->first, change->other,
 			 &study->tolerance, study->arena, err) < 0)
 		return -1;
+	spare_moved_values(study, change, &pair);
 	take_pair(study, &pair);
 	return 0;
 }
@@ -187,17 +224,19 @@ static int take_changes(struct study *study, struct error *err)
 {
 	const bool is_strict = study->request->tokenizer->needs_cues;
 	const struct text_difference *text = study->request->text;
-	const struct changes changes = is_strict ?
-					       changes_in_place(text, MOST_EXAMINED, study->arena) :
-					       changes_paired(text, study->arena);
 	struct buffer outline = { 0 };
 	int status = 0;
 
+	if (is_strict)
+		study->changes = changes_in_place(text, MOST_EXAMINED, study->arena);
+	else
+		status = changes_paired(&study->changes, text, study->request->tokenizer,
+					study->arena, err);
 	for (size_t i = 0, examined = 0;
-	     status == 0 && i < changes.len && examined < MOST_EXAMINED &&
+	     status == 0 && i < study->changes.len && examined < MOST_EXAMINED &&
 	     !(is_strict && study->round->has_unexplained);
 	     i++) {
-		const struct change *change = &changes.items[i];
+		const struct change *change = &study->changes.items[i];
 
 		if (change->has_moved) {
 			buffer_add(&study->steady, change->first);

@@ -1,0 +1,273 @@
+#include "advise/learn/learn.h"
+
+#include <time.h>
+
+#include "base/buffer.h"
+#include "unit.h"
+
+static const struct compare_spec no_rules;
+
+static void free_comparer(void *comparer)
+{
+	comparer_free(comparer);
+}
+
+static struct comparer *comparer_in(struct arena *arena)
+{
+	struct comparer *comparer = comparer_new();
+
+	arena_defer(arena, free_comparer, comparer);
+	return comparer;
+}
+
+static struct lesson learn_from(struct arena *arena, const char *first, const char *other,
+				bool only_well_known)
+{
+	const struct slice texts[] = { slice_of(first), slice_of(other) };
+	const struct learn_request request = { &no_rules, texts, 2, only_well_known };
+	struct lesson lesson;
+	struct error err;
+
+	assert_succeeds(learn(&lesson, comparer_in(arena), &request, arena, &err), &err);
+	return lesson;
+}
+
+static bool agree(struct arena *arena, const struct lesson *lesson, const char *first,
+		  const char *other)
+{
+	const struct compare_spec spec = lesson_apply(lesson, &no_rules, arena);
+	const struct comparison request = { &spec,
+					    { "first", slice_of(first) },
+					    { "other", slice_of(other) } };
+	struct difference difference;
+	struct error err;
+
+	assert_succeeds(compare(&difference, comparer_in(arena), &request, arena, &err), &err);
+	return difference.same;
+}
+
+static void a_rule_covers_unseen_forms_but_no_other_change(void **state)
+{
+	static const struct {
+		enum learned_kind kind;
+		const char *first, *other, *unseen, *wrong;
+	} cases[] = {
+		{ LEARNED_DURATION, "3 solved in 59.9s\n", "3 solved in 8.0s\n",
+		  "3 solved in 1m 2s\n", "4 solved in 8.0s\n" },
+		{ LEARNED_DURATION, "time:  12 ms | x 1\n", "time:  13 ms | x 1\n",
+		  "time:1.5 s | x 1\n", "time:  12 ms | x 2\n" },
+		{ LEARNED_DURATION, "wall 1.5 s\nsimulated wall 2 s\n",
+		  "wall 1.6 s\nsimulated wall 2 s\n", "wall 2 min 1 s\nsimulated wall 2 s\n",
+		  "wall 1.5 s\nsimulated wall 3 s\n" },
+		{ LEARNED_DURATION, "fell 10 s, took 1 s\n", "fell 10 s, took 2 s\n",
+		  "fell 10 s, took 30ms\n", "fell 11 s, took 1 s\n" },
+		{ LEARNED_DURATION, "CPU time (s): 0.25 e 7\n", "CPU time (s): 0.5 e 7\n",
+		  "CPU time (s):  1e-03 e 7\n", "CPU time (s): 0.25 e 8\n" },
+		{ LEARNED_DATE, "on Sun Jan  3 03:42:45 2027 n=1\n",
+		  "on Sun Jan  3 03:42:46 2027 n=1\n", "on Wed Sep 29 13:00:00 2028 n=1\n",
+		  "on Sun Jan  3 03:42:45 2027 n=2\n" },
+		{ LEARNED_DATE, "$at {2027-01-03T01:02:03Z}\nepoch 2000-01-01\n",
+		  "$at {2027-01-03T01:02:04Z}\nepoch 2000-01-01\n",
+		  "$at {2028-11-30 11:02:04.5+01:00}\nepoch 2000-01-01\n",
+		  "$at {2027-01-03T01:02:03Z}\nepoch 2000-01-02\n" },
+		{ LEARNED_TIME, "[09:41:07] a\n", "[09:41:08] a\n", "[ 9:41:08.25] a\n",
+		  "[09:41:07] b\n" },
+		{ LEARNED_ADDRESS, "<A at 0x7f00aa10> 0x00ff00ff\n",
+		  "<A at 0x7f00bb20> 0x00ff00ff\n", "<A at 0x55d0c0ffee00> 0x00ff00ff\n",
+		  "<A at 0x7f00aa10> 0x00ff00fe\n" },
+		{ LEARNED_ADDRESS, "on localhost:41234\n", "on localhost:5000\n",
+		  "on localhost:60000\n", "on otherhost:41234\n" },
+		{ LEARNED_PROCESS_ID, "==123== 0 errors\n", "==4567== 0 errors\n",
+		  "==9== 0 errors\n", "==123== 1 errors\n" },
+		{ LEARNED_PROCESS_ID, "caf\xe9 pid 123.\r\n", "caf\xe9 pid 124.\r\n",
+		  "caf\xe9 pid   7.\r\n", "cafe pid 123.\r\n" },
+		{ LEARNED_UUID, "job 123e4567-e89b-12d3-a456-426614174000 ok\n",
+		  "job 223e4567-e89b-12d3-a456-426614174000 ok\n",
+		  "job FFFFFFFF-0000-12d3-a456-426614174000 ok\n",
+		  "job 123e4567-e89b-12d3-a456-426614174000 bad\n" },
+		{ LEARNED_PATH, "wrote /tmp/tmp8a_x1b/a.txt\n", "wrote /tmp/tmpzzq0pw/a.txt\n",
+		  "wrote /tmp/tmpabcdefgh/a.txt\n", "wrote /tmp/tmp8a_x1b/b.txt\n" },
+		{ LEARNED_USAGE, "peak memory 980 MB, n 3\n", "peak memory 990 MB, n 3\n",
+		  "peak memory 1.1 GB, n 3\n", "peak memory 980 MB, n 4\n" },
+	};
+
+	for (size_t i = 0; i < 2 * ARRAY_LEN(cases); i++) {
+		const char *first = cases[i / 2].first;
+		const struct lesson lesson = learn_from(*state, first, cases[i / 2].other, i % 2);
+
+		if (!lesson.is_complete || lesson.rules.len != 1 ||
+		    lesson.rules.items[0].kind != cases[i / 2].kind)
+			fail_msg("not learned: %s", first);
+		else if (!agree(*state, &lesson, first, cases[i / 2].unseen) ||
+			 agree(*state, &lesson, first, cases[i / 2].wrong))
+			fail_msg("wrong reach: %s", lesson.rules.items[0].text);
+	}
+}
+
+static void a_result_is_left_visible(void **state)
+{
+	static const char *const cases[][2] = {
+		{ "energy 1.5\n", "energy 1.6\n" },
+		{ "steps 10000000\n", "steps 10000001\n" },
+		{ "checksum 0xdeadbeef\n", "checksum 0xdeadbeee\n" },
+		{ "simulated time 10 s\n", "simulated time 12 s\n" },
+		{ "height 5m\n", "height 6m\n" },
+		{ "speed 5 m/s\n", "speed 6 m/s\n" },
+		{ "time step error 0.5\n", "time step error 0.7\n" },
+		{ "process 1 failed\n", "process 2 failed\n" },
+		{ "Marker 3\n", "Marker 4\n" },
+		{ "version 1.2.3\n", "version 1.2.4\n" },
+		{ "wrote /tmp/out/a.txt\n", "wrote /tmp/out/b.txt\n" },
+		{ "a\n", "a\nb\n" },
+		{ "a\n", "a" },
+	};
+
+	for (size_t i = 0; i < 2 * ARRAY_LEN(cases); i++) {
+		const struct lesson lesson =
+			learn_from(*state, cases[i / 2][0], cases[i / 2][1], i % 2);
+
+		if (lesson.is_complete || lesson_has_proposal(&lesson) ||
+		    lesson.leftover_count != 1 - i % 2)
+			fail_msg("not left: %s", cases[i / 2][0]);
+	}
+}
+
+static void texts_that_may_differ_need_a_cue(void **state)
+{
+	static const char *const cases[][2] = {
+		{ "half-life 3 s\n", "half-life 4 s\n" },
+		{ "time = 0.5\n", "time = 0.6\n" },
+		{ "mask 0x00ff00ff\n", "mask 0x00ff00fe\n" },
+		{ "x 1.00000001\n", "x 1.00000002\n" },
+		{ "a\nb\n", "b\na\n" },
+	};
+
+	for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
+		assert_true(learn_from(*state, cases[i][0], cases[i][1], false).is_complete);
+		assert_false(learn_from(*state, cases[i][0], cases[i][1], true).is_complete);
+	}
+}
+
+static void noise_gets_a_tolerance_and_no_rule(void **state)
+{
+	const struct lesson lesson = learn_from(*state, "time 2.000000001 s r 1e-17\n",
+						"time 2.000000002 s r -2e-17\n", false);
+
+	assert_true(lesson.is_complete);
+	assert_int_equal(lesson.rules.len, 0);
+	assert_string_equal(lesson.relative, "1e-8");
+	assert_string_equal(lesson.absolute, "1e-15");
+}
+
+static void shuffled_lines_keep_their_results(void **state)
+{
+	const char *first = "lasts 10 s, took 1s\nlasts 20 s, took 2s\n";
+	const struct lesson lesson =
+		learn_from(*state, first, "lasts 20 s, took 3s\nlasts 10 s, took 4s\n", false);
+
+	assert_true(lesson.is_complete);
+	assert_false(agree(*state, &lesson, first, "lasts 11 s, took 1s\nlasts 20 s, took 2s\n"));
+}
+
+static void a_stamp_on_every_line_takes_one_rule(void **state)
+{
+	const struct lesson lesson =
+		learn_from(*state, "10:00:01 read\n10:00:01 solve\n10:00:02 write\n",
+			   "11:00:01 read\n11:00:01 solve\n11:00:02 write\n", false);
+
+	assert_int_equal(lesson.rules.len, 1);
+}
+
+static void a_clock_that_stood_still_gets_a_rule(void **state)
+{
+	const char *text = "Time used:   0.0 secs\nElapsed time: 10 s\n";
+	const struct lesson lesson = learn_from(*state, text, text, false);
+
+	assert_true(agree(*state, &lesson, text, "Time used:  10.2 secs\nElapsed time: 10 s\n"));
+	assert_false(agree(*state, &lesson, text, "Time used:   0.0 secs\nElapsed time: 11 s\n"));
+}
+
+enum { VALUE_KINDS = 7, MOST_LINES = 12 };
+
+static void add_value(struct buffer *out, size_t kind, uint64_t *seed)
+{
+	const size_t number = 100 + random_below(seed, 900000000);
+	const time_t moment = 1000000000 + (time_t)number;
+	const struct tm *parts = gmtime(&moment);
+	enum { ROOM = 64 };
+
+	if (kind < 3)
+		out->len += strftime(buffer_reserve(out, ROOM), ROOM,
+				     kind == 0 ? "%Y-%m-%d %H:%M:%S" :
+				     kind == 1 ? "%a %b %e %H:%M:%S %Y" :
+						 "%H:%M:%S",
+				     parts);
+	else if (kind == 3 && number % 4 == 0)
+		buffer_printf(out, "%zum %zus", 1 + number % 7, number % 59);
+	else if (kind == 3)
+		buffer_printf(out, "%7.3fs", (double)(number % 60000) / 1000);
+	else if (kind == 4)
+		buffer_printf(out, "0x7f%010zx", number);
+	else
+		buffer_printf(out, kind == 5 ? "pid %zu" : "/tmp/tmp%08zx/out", number);
+}
+
+/* `layout` fixes the lines, and `run` the values that vary.  Each line also holds a result that
+ * looks like them, which on line `planted` is wrong. */
+static const char *output_of(struct arena *arena, uint64_t layout, uint64_t run, size_t planted)
+{
+	static const char *const names[] = { "load", "mesh $1", "solve{x}", "c++ (io)", "[t]" };
+	const size_t count = 1 + random_below(&layout, MOST_LINES);
+	const size_t turn = random_below(&layout, 2) ? random_below(&run, count) : 0;
+	struct buffer text = { 0 };
+
+	for (size_t i = 0; i < count; i++) {
+		const size_t line = (i + turn) % count;
+		uint64_t own = layout + 977 * line;
+		const size_t kind = random_below(&own, VALUE_KINDS);
+		uint64_t result = own + (planted != SIZE_MAX && planted % count == line);
+
+		buffer_printf(&text, "%s %zu used ", names[random_below(&own, ARRAY_LEN(names))],
+			      line);
+		add_value(&text, kind, &run);
+		buffer_add_string(&text, random_below(&own, 2) ? " and gave " : "\nanswer: ");
+		add_value(&text, kind, &result);
+		buffer_add_char(&text, '\n');
+	}
+	return buffer_finish(&text, arena).ptr;
+}
+
+static void learned_rules_make_runs_equal_and_show_a_planted_change(void **state)
+{
+	uint64_t seed = 1;
+
+	for (size_t i = 0; i < 300; i++) {
+		const uint64_t layout = random_below(&seed, UINT32_MAX);
+		const char *first = output_of(*state, layout, seed + 1, SIZE_MAX);
+		const char *other = output_of(*state, layout, seed * 3, SIZE_MAX);
+		const char *wrong = output_of(*state, layout, seed * 3, i);
+		const struct lesson lesson = learn_from(*state, first, other, false);
+
+		if (!lesson.is_complete || !agree(*state, &lesson, first, other))
+			fail_msg("not made equal:\n%s\n%s", first, other);
+		if (agree(*state, &lesson, first, wrong))
+			fail_msg("a change is hidden:\n%s\n%s\n%s", first, other, wrong);
+		arena_reset(*state);
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		UNIT_TEST(a_rule_covers_unseen_forms_but_no_other_change),
+		UNIT_TEST(a_result_is_left_visible),
+		UNIT_TEST(texts_that_may_differ_need_a_cue),
+		UNIT_TEST(noise_gets_a_tolerance_and_no_rule),
+		UNIT_TEST(shuffled_lines_keep_their_results),
+		UNIT_TEST(a_stamp_on_every_line_takes_one_rule),
+		UNIT_TEST(a_clock_that_stood_still_gets_a_rule),
+		UNIT_TEST(learned_rules_make_runs_equal_and_show_a_planted_change),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
