@@ -1,24 +1,24 @@
-/* json-c's own parser keeps no lines, clamps large integers and lets `1.` through.  So the
- * structure is walked here, and json-c decodes the strings that hold escapes. */
+/* json-c's own parser keeps no lines, clamps large integers and lets `1.` through.  It also
+ * turns some surrogates, paired or not, into U+FFFD, which would make different strings equal. */
 #include "table/json.h"
 
 #include <ctype.h>
-#include <json-c/json.h>
-#include <limits.h>
 #include <math.h>
+#include <stdlib.h>
 
-#include "base/alloc.h"
+#include "base/buffer.h"
 #include "base/escape.h"
 #include "base/hash.h"
 #include "base/utf8.h"
 #include "base/write.h"
+#include "number/decimal.h"
 
 enum { END = -1, RECENT_KEYS = 64 };
 
 struct reader {
 	const char *next, *end;
 	struct location at;
-	struct json_tokener *tokener; /* made when first needed */
+	struct buffer decoded; /* the last string that held an escape */
 	struct tree *recent_keys[RECENT_KEYS]; /* by their hashes */
 	struct arena *arena;
 	struct error *err;
@@ -57,27 +57,57 @@ static int expected(const struct reader *reader, const char *what)
 			 (int)MIN(line.len, 20), line.ptr);
 }
 
-static int decode_string(struct tree **out, struct reader *reader, struct slice quoted)
+/* Pass the "\uXXXX" that starts `text`, and give its value; or -1. */
+static long take_code_unit(struct slice *text)
 {
-	if (!reader->tokener)
-		reader->tokener = must_have(json_tokener_new());
-	json_tokener_reset(reader->tokener);
-	json_tokener_set_flags(reader->tokener, JSON_TOKENER_STRICT);
-	struct json_object *string =
-		json_tokener_parse_ex(reader->tokener, quoted.ptr, (int)MIN(quoted.len, INT_MAX));
+	char digits[5] = "";
 
-	if (!string)
-		return error_set(reader->err, reader->at, "not JSON: a string has a bad escape");
-	struct slice text = { json_object_get_string(string),
-			      (size_t)json_object_get_string_len(string) };
+	if (text->len < 6 || !slice_starts_with(*text, "\\u"))
+		return -1;
+	memcpy(digits, text->ptr + 2, 4);
+	*text = slice_skip(*text, 6);
+	return strspn(digits, "0123456789abcdefABCDEF") == 4 ? strtol(digits, NULL, 16) : -1;
+}
 
-	/* json-c makes every lone surrogate U+FFFD.  Left as they are written, they still differ.
-	 */
-	if (slice_find(text, slice_of("\uFFFD")) &&
-	    (slice_find(quoted, slice_of("\\ud")) || slice_find(quoted, slice_of("\\uD"))))
-		text = (struct slice){ quoted.ptr + 1, quoted.len - 2 };
-	*out = tree_new_scalar(reader->arena, TREE_STRING, text);
-	json_object_put(string);
+/* Pass the escape that starts `text`, and give its character, or its lone surrogate; or -1. */
+static long take_escape(struct slice *text)
+{
+	enum { HIGH = 0xd800, LOW = 0xdc00, HALF = 0x400 };
+	static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
+	const char *letter = strchr(letters, text->ptr[1]);
+
+	if (letter) {
+		*text = slice_skip(*text, 2);
+		return meanings[letter - letters];
+	}
+	const long first = take_code_unit(text);
+	struct slice rest = *text;
+	const long second = take_code_unit(&rest);
+
+	if (first < HIGH || first >= LOW || second < LOW || second >= LOW + HALF)
+		return first;
+	*text = rest;
+	return 0x10000 + (first - HIGH) * HALF + (second - LOW);
+}
+
+static int decode_string(struct tree **out, struct reader *reader, struct slice text)
+{
+	struct buffer *decoded = &reader->decoded;
+	char bytes[UTF8_MAX_BYTES];
+
+	decoded->len = 0;
+	for (const char *escape; (escape = memchr(text.ptr, '\\', text.len));) {
+		buffer_add(decoded, slice_between(text.ptr, escape));
+		text = slice_between(escape, slice_end(text));
+		const long code = take_escape(&text);
+
+		if (code < 0)
+			return error_set(reader->err, reader->at,
+					 "not JSON: a string has a bad escape");
+		buffer_add(decoded, (struct slice){ bytes, utf8_encode((uint32_t)code, bytes) });
+	}
+	buffer_add(decoded, text);
+	*out = tree_new_scalar(reader->arena, TREE_STRING, buffer_slice(decoded));
 	return 0;
 }
 
@@ -117,7 +147,7 @@ static int read_string(struct tree **out, struct reader *reader, bool is_key)
 	if (!has_escape)
 		*out = is_key ? key_node(reader, text) :
 				tree_new_scalar(reader->arena, TREE_STRING, text);
-	else if (decode_string(out, reader, slice_between(start, reader->next)) < 0)
+	else if (decode_string(out, reader, text) < 0)
 		return -1;
 	(*out)->quoting = TREE_DOUBLE_QUOTED;
 	(*out)->line = is_key ? 0 : reader->at.line;
@@ -252,8 +282,7 @@ int json_read(const struct tree **out, struct slice text, struct location start,
 	struct tree *root;
 	const int status = read_value(&root, &reader, 0);
 
-	if (reader.tokener)
-		json_tokener_free(reader.tokener);
+	buffer_release(&reader.decoded);
 	if (status < 0)
 		return -1;
 	skip_space(&reader);
@@ -263,9 +292,26 @@ int json_read(const struct tree **out, struct slice text, struct location start,
 	return 0;
 }
 
+/* YAML's .5, 1. and 01.5 get the zeros that JSON wants, and keep their value. */
+static void write_respelt(FILE *out, const struct decimal *number)
+{
+	const struct slice exponent =
+		slice_between(slice_end(number->body), slice_end(number->text));
+	struct slice whole, fraction;
+
+	slice_cut(number->body, '.', &whole, &fraction);
+	while (slice_starts_with(whole, "0"))
+		whole = slice_skip(whole, 1);
+	fprintf(out, "%s%s%.*s.%.*s%s", number->is_negative ? "-" : "", whole.len > 0 ? "" : "0",
+		SLICE_ARG(whole), SLICE_ARG(fraction), fraction.len > 0 ? "" : "0");
+	if (exponent.len > 0)
+		fprintf(out, "e%.*s", SLICE_ARG(slice_skip(exponent, 1)));
+}
+
 static void write_number(FILE *out, const struct tree *number)
 {
 	struct reader reader = { .next = number->text.ptr, .end = slice_end(number->text) };
+	struct decimal decimal;
 	enum tree_kind kind;
 
 	take(&reader, '+');
@@ -273,6 +319,8 @@ static void write_number(FILE *out, const struct tree *number)
 
 	if (take_bare_value(&reader, &kind) && peek(&reader) == END)
 		fputs(text, out);
+	else if (decimal_parse(&decimal, number->text) && decimal.kind == DECIMAL_FINITE)
+		write_respelt(out, &decimal);
 	else if (isfinite(number->number))
 		fprintf(out, "%.16e", number->number);
 	else

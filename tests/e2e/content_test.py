@@ -35,6 +35,9 @@ class ContentTest(ProgramTest):
 
 
 class Tables(ContentTest):
+    def test_json_escapes_stand_for_their_characters(self):
+        self.same("json", r'"\ud876\udc00\u00e9\/\t"', '"\U0002d800\u00e9/\\u0009"')
+
     def test_each_differing_cell_is_named_with_both_values(self):
         self.assertEqual(self.changes("csv", "x,y\n1,a\n2,b\n", "x,y\n1.0,\n\n2.5,b\n3,c\n"), [
             "row 1 (line 2), column y: standard a, actual (empty)",

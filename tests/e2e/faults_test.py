@@ -1,4 +1,4 @@
-"""When the machine fails them, programs give no false pass, do not crash, and damage no standard."""
+"""When the machine fails, programs give no false pass, do not crash, and damage no standard."""
 
 import collections
 import os

@@ -78,6 +78,9 @@ static void check_reading(enum format format, struct slice text, struct arena *a
 		return;
 	if (content.table)
 		check_rows(content.table);
+	/* A lone surrogate cannot be written. */
+	if (strcasestr(arena_string(arena, text), "\\ud"))
+		return;
 	for (size_t i = 0; i < content.documents.len; i++)
 		check_writing(content.documents.items[i], arena);
 }

@@ -25,6 +25,31 @@ static void check_hunks_apply(struct slice standard, struct slice actual, struct
 	REQUIRE(slice_equal(buffer_finish(&patched, arena), actual));
 }
 
+/* The lines outside the hunks pair off as matching, by the test that takes no shortcut. */
+static void check_unchanged_lines(const struct text_difference *text)
+{
+	struct slice standard = text->standard, actual = text->actual;
+	struct line_pair pair = { 0 };
+
+	for (size_t next = 0;; pair.standard_index++, pair.actual_index++) {
+		if (next < text->hunks.len &&
+		    text->hunks.items[next].standard.first == pair.standard_index) {
+			const struct hunk *hunk = &text->hunks.items[next++];
+
+			REQUIRE(hunk->actual.first == pair.actual_index);
+			standard = slice_skip(text->standard, hunk->standard.end);
+			actual = slice_skip(text->actual, hunk->actual.end);
+			pair.standard_index += hunk->standard.count;
+			pair.actual_index += hunk->actual.count;
+		}
+		if (!slice_next_line(&standard, &pair.standard))
+			break;
+		REQUIRE(slice_next_line(&actual, &pair.actual));
+		REQUIRE(text_compare_lines(text, &pair, NULL, NULL) == LINES_MATCH);
+	}
+	REQUIRE(actual.len == 0);
+}
+
 /* Returns 1, 0 or -1. */
 static int passes(struct comparison request, struct slice standard, struct comparer *comparer,
 		  struct arena *arena)
@@ -82,6 +107,8 @@ void fuzz(struct slice input, struct arena *arena)
 		REQUIRE(passes(review.request, actual, comparer, arena) != 0);
 	if (review.difference.same)
 		return;
+	if (review.difference.text)
+		check_unchanged_lines(review.difference.text);
 	show_difference(&review.difference, arena);
 	check_approval(&review, comparer, arena);
 }
