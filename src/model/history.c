@@ -42,6 +42,16 @@ static int latest_first(const void *a, const void *b)
 	return (first < second) - (first > second);
 }
 
+/* A suite may be reached through a link one day, and directly the next. */
+static bool is_same_folder(const char *a, const char *b)
+{
+	struct stat first, second;
+
+	return strcmp(a, b) == 0 ||
+	       (stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+		first.st_ino == second.st_ino);
+}
+
 /* The runs in `folder`, the latest first: those of `root`, or all if that is NULL. */
 static struct past_runs list_runs(struct arena *arena, const char *folder, const char *root)
 {
@@ -55,9 +65,12 @@ static struct past_runs list_runs(struct arena *arena, const char *folder, const
 		const char *directory = path_join(arena, folder, entries.items[i].name);
 		struct past_run run;
 
-		if (record_open(&run.record, &run.lines, directory, NULL, arena, &not_ours) == 0 &&
-		    (!root || strcmp(run.record.root, root) == 0))
-			VEC_PUSH(arena, &runs, run);
+		if (record_open(&run.record, &run.lines, directory, NULL, arena, &not_ours) < 0 ||
+		    (root && !is_same_folder(run.record.root, root)))
+			continue;
+		if (root)
+			run.record.root = root;
+		VEC_PUSH(arena, &runs, run);
 	}
 	if (runs.len > 1)
 		qsort(runs.items, runs.len, sizeof(*runs.items), latest_first);

@@ -93,6 +93,14 @@ class HistoryTest(ScriptSuiteTest):
         self.assertEqual(slow.wait(60), 0, slow.stdout.read())
         self.assertIn('name="app:slow"', self.read("slow.xml"))
 
+    def test_a_suite_has_one_history_by_whatever_path_it_is_reached(self):
+        self.suite({"bad": WRONG, "good": OK}, folder="real")
+        (self.folder / "link").symlink_to("real")
+        self.ttrun("link", status=1)
+        self.assertEqual(self.ttrun("real", "--failed", status=1).results, {"app:bad": "fail"})
+        self.call("ttapprove", "-d", "link", "--all")
+        self.ttrun("real")
+
     def test_only_sandboxes_of_tests_that_did_not_pass_stay(self):
         self.suite({"bad": WRONG, "good": OK})
         self.ttrun(status=1)
