@@ -152,7 +152,6 @@ int history_new_run(const char **out, const char *folder, const char *label, str
 	return 0;
 }
 
-/* A run that somebody has renamed is one that they want to keep. */
 static bool has_our_name(const char *directory)
 {
 	const char *name = path_base(directory);
@@ -198,6 +197,31 @@ static bool holds_latest_failure(const struct past_run *run, const struct map *l
 	return false;
 }
 
+/* A run that somebody has renamed is one that they want to keep. */
+static bool is_renamed(const struct record *record)
+{
+	return !record->name || strcmp(record->name, path_base(record->directory)) != 0;
+}
+
+/* Whether a recent shard cannot be merged without the run at `index`: there may be more than ten.
+ */
+static bool is_needed_shard(const struct past_runs *runs, size_t index)
+{
+	const struct record *old = &runs->items[index].record;
+	bool is_needed = false;
+
+	for (size_t i = 0; old->shard && i < index && (is_needed || i < RUNS_KEPT); i++) {
+		const struct record *later = &runs->items[i].record;
+
+		if (later->shard_count != old->shard_count || later->selection != old->selection)
+			continue;
+		if (later->shard == old->shard)
+			return false;
+		is_needed = true;
+	}
+	return is_needed;
+}
+
 static void prune_folder(struct arena *arena, const char *folder, const char *root)
 {
 	const struct past_runs runs = list_runs(arena, folder, root);
@@ -207,7 +231,8 @@ static void prune_folder(struct arena *arena, const char *folder, const char *ro
 	for (size_t i = RUNS_KEPT; i < runs.len; i++) {
 		const char *directory = runs.items[i].record.directory;
 
-		if (has_our_name(directory) && !holds_latest_failure(&runs.items[i], &latest) &&
+		if (has_our_name(directory) && !is_renamed(&runs.items[i].record) &&
+		    !is_needed_shard(&runs, i) && !holds_latest_failure(&runs.items[i], &latest) &&
 		    !record_is_live(directory))
 			tree_remove(directory, &ignored);
 	}

@@ -127,6 +127,7 @@ int record_create(struct record *record, struct error *err)
 	clock_gettime(CLOCK_REALTIME, &now);
 	record->started = (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 	record->version = RECORD_VERSION;
+	record->name = path_base(record->directory);
 	codec_write(&header, record_fields, record, anchors_of(record));
 	if (write_all(fd, buffer_slice(&header)) < 0) {
 		error_errno(err, IN_FILE(record->directory), "cannot write the run record");

@@ -15,6 +15,7 @@ enum { RECORD_VERSION = 1 };
 struct record {
 	unsigned version;
 	const char *directory; /* absolute; not stored */
+	const char *name; /* that the directory was made with */
 	const char *root; /* absolute */
 	double started; /* seconds since 1970 */
 	unsigned shard, shard_count; /* from 1; 0 if it is no shard */

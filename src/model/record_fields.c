@@ -128,13 +128,10 @@ const struct stored_field result_fields[] = {
 };
 
 const struct stored_field record_fields[] = {
-	{ FIELD(record, version, UNSIGNED) },
-	{ FIELD(record, root, TEXT) },
-	{ FIELD(record, started, DOUBLE) },
-	{ FIELD(record, shard, UNSIGNED) },
-	{ FIELD(record, shard_count, UNSIGNED) },
-	{ FIELD(record, selection, HASH) },
-	{ FIELD(record, planned, SIZE) },
-	{ FIELD(record, problems, LIST), OF_TEXT },
-	{ 0 },
+	{ FIELD(record, version, UNSIGNED) },	    { FIELD(record, root, TEXT) },
+	{ FIELD(record, started, DOUBLE) },	    { FIELD(record, shard, UNSIGNED) },
+	{ FIELD(record, shard_count, UNSIGNED) },   { FIELD(record, selection, HASH) },
+	{ FIELD(record, planned, SIZE) },	    { FIELD(record, name, TEXT) },
+
+	{ FIELD(record, problems, LIST), OF_TEXT }, { 0 },
 };

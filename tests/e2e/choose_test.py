@@ -101,6 +101,16 @@ class HistoryTest(ScriptSuiteTest):
         self.call("ttapprove", "-d", "link", "--all")
         self.ttrun("real")
 
+    def test_pruning_spares_a_renamed_run_and_the_shards_of_a_recent_one(self):
+        self.suite({"good": OK})
+        self.ttrun()
+        renamed = self.runs()[0].rename(self.home / "runs" / f"best-{self.runs()[0].name}")
+        for index in (1, 2, *range(1, 13)):
+            self.ttrun("--shard", f"{index}/12")
+        self.assertTrue(renamed.exists())
+        shards = set(self.runs()) - {renamed}
+        self.assertEqual(self.ttrun("--merge", *shards).results, {"app:good": "pass"})
+
     def test_only_sandboxes_of_tests_that_did_not_pass_stay(self):
         self.suite({"bad": WRONG, "good": OK})
         self.ttrun(status=1)
