@@ -135,7 +135,7 @@ class Numbers(DiffTest):
     def test_the_first_numbers_are_explained_and_then_the_worst(self):
         done = self.diff("e 1.0\n" * 8, "e 1.5\n" * 7 + "e 4.0\n", "-a", "0.25")
         lines = done.stderr.splitlines()
-        self.assertEqual(len(lines), 6)
+        self.assertEqual(len(lines), 7)
         self.assertRegex(lines[0], r"^ttdiff: line 1\b.*: standard 1.0, actual 1.5 "
                                    r"\(error 0.5, limit 0.25\)$")
         self.assertRegex(lines[5], r"and 3 more, 8 in all; the worst is at line 8\b.*actual 4.0")
