@@ -50,8 +50,7 @@ static void warn_of_empty(const struct rule_texts *rules)
 {
 	for (size_t i = 0; i < rules->len; i++)
 		if (!*rules->items[i].text)
-			warning(rules->items[i].at,
-				"an empty rule is skipped; write .* to match every line");
+			warning(rules->items[i].at, EMPTY_RULE_WARNING);
 }
 
 void filter_warn_of_empty_rules(const struct filter_spec *spec)

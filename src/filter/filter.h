@@ -17,6 +17,7 @@ int filter_compile(struct filter **out, const struct filter_spec *spec, struct a
 		   struct error *err);
 
 /* An empty rule, as an empty variable leaves, is skipped.  This prints a warning for each. */
+#define EMPTY_RULE_WARNING "an empty rule is skipped; write .* to match every line"
 void filter_warn_of_empty_rules(const struct filter_spec *spec);
 
 /* Reuse it for another test, while nothing is being filtered.  Costs nothing unless a rule has

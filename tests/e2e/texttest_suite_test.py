@@ -63,6 +63,12 @@ class Settings(SuiteTest):
                      "base_version is ignored here"]:
             self.assertEqual(warnings.count(text), 1, warnings)
 
+    def test_a_rule_that_an_environment_file_empties_is_skipped_with_a_warning(self):
+        self.suite({"t": ("echo new", "old\n")}, "[run_dependent_text]\noutput:$NOISE\n",
+                   {"t/environment.app": "NOISE:\n"})
+        self.assertIn("config.app:3: warning: an empty rule is skipped",
+                      self.ttrun(status=1).stderr)
+
     def test_one_rejected_application_leaves_the_others_running(self):
         self.suite(HELLO, files={"config.other": "executable:$UNSET\n", "testsuite.other": "t\n"})
         done = self.ttrun(status=2)

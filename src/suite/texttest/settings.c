@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "filter/filter.h"
 #include "filter/from_config.h"
 #include "suite/texttest/keys.h"
 
@@ -88,7 +89,7 @@ static int vet_line(void *context, const struct config_line *line, struct error 
 	if (!*config_expand(site->arena, &loading->application->environment, &line->value, "") &&
 	    (strcmp(line->name, "run_dependent_text") == 0 ||
 	     strcmp(line->name, "unordered_text") == 0))
-		site_warn(site, at, "the empty rule is skipped");
+		site_warn(site, at, EMPTY_RULE_WARNING);
 	if (strcmp(line->name, "partial_copy_test_path") == 0)
 		site_warn(site, at, "partial_copy_test_path copies all of '%s'", line->value.text);
 	if (strcmp(line->name, "use_case_record_mode") == 0 && strcmp(line->value.text, "GUI") == 0)

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "compare/from_config.h"
+#include "filter/filter.h"
 #include "suite/texttest/command.h"
 #include "validate/texttest/sandbox.h"
 
@@ -72,6 +73,14 @@ static const char *destination_of(const struct scope *scope, const char *stem,
 			    application->approval_extensions);
 }
 
+/* Reading the config finds most, but not those that a test's environment leaves empty. */
+static void warn_of_empty_rules(const struct scope *scope, const struct rule_texts *rules)
+{
+	for (size_t i = 0; i < rules->len; i++)
+		if (!*rules->items[i].text)
+			site_warn(scope->application->site, rules->items[i].at, EMPTY_RULE_WARNING);
+}
+
 static int describe(void *context, struct output *output, struct error *err)
 {
 	const struct scope *scope = context;
@@ -88,6 +97,8 @@ static int describe(void *context, struct output *output, struct error *err)
 	if (compare_spec_from_config(&output->spec, scope->config, output->name, &scope->env,
 				     scope->arena, err) < 0)
 		return -1;
+	warn_of_empty_rules(scope, &output->spec.filter.run_dependent);
+	warn_of_empty_rules(scope, &output->spec.filter.unordered);
 	output->spec.filter.test_path = scope->node->path;
 	output->config = scope->config;
 	output->env = &scope->env;
