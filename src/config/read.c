@@ -181,6 +181,8 @@ static int read_setting(const struct reading *reading, const char *name, const c
 		}
 		line.name = stored_name(line.key, name);
 		line.entry = NULL;
+	} else if (trim_right(slice_of(name)).len < strlen(name)) {
+		warn(reading, "the blank before the colon is part of the key '%s'", name);
 	}
 	return store(reading, &line, err);
 }
