@@ -150,6 +150,13 @@ class Approval(PipelineTest):
         self.shell("head -3 output | ttdiff --approve --force stdout.app")
         self.assertEqual(self.read("stdout.app"), "host b\nElapsed 2 s\nenergy 1.0000001\n")
 
+    def test_noisy_input_that_is_cut_in_its_last_line_needs_force(self):
+        self.write({"table": "a 1.0\nb 2.5123\n"})
+        done = self.call("ttdiff", "-r", "1e-3", "--approve", "table", stdin="a 1.00001\nb 2.",
+                         status=2)
+        self.assertIn("only the start of table", done.stderr)
+        self.assertEqual(self.read("table"), "a 1.0\nb 2.5123\n")
+
     def test_a_line_dropped_from_the_middle_is_an_ordinary_change(self):
         self.shell("grep -v steps stdout.app | ttdiff --approve stdout.app")
         self.assertEqual(self.read("stdout.app"), STORED.replace("steps 12\n", ""))

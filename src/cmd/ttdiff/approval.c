@@ -56,7 +56,8 @@ static bool has_only_first_lines(const struct job *job, const struct filtered *s
 {
 	const size_t lines = count_newlines(actual->body);
 
-	return count_lines(actual->text) < count_lines(standard->text) &&
+	return (count_lines(actual->text) < count_lines(standard->text) ||
+		count_newlines(actual->text) < count_newlines(standard->text)) &&
 	       lines_agree(job, first_lines(standard->body, lines),
 			   first_lines(actual->body, lines));
 }
