@@ -282,6 +282,7 @@ class Trouble(DiffTest):
                 (["--approve", "folder", "folder"], "not a directory"),
                 (["--json", "no/such", "old", "new"], "no/such"),
                 (["--json", "./old", "old", "new"], "would overwrite"),
+                (["--approve", "--json", "fresh", "fresh", "new"], "would overwrite"),
                 (["old", "--run", "no-such-program"], "no-such-program")):
             with self.subTest(words):
                 done = self.call("ttdiff", *words, status=2)

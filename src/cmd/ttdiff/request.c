@@ -184,6 +184,7 @@ void request_parse(struct request *request, int argc, char **argv, struct arena 
 	take_operands(request, &line.operands);
 	check_combinations(request, &typed);
 	if (is_same_file(request->json, request->standard) ||
+	    (request->approve && request->json && strcmp(request->json, request->standard) == 0) ||
 	    is_same_file(request->json, request->actual))
 		usage_error("--json would overwrite '%s', which is being compared", request->json);
 	request->filtered = sides_for(request, typed.filter);
