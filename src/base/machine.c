@@ -71,10 +71,19 @@ unsigned usable_cores(void)
 	return cores < 1 ? 1 : (unsigned)MIN(cores, quota);
 }
 
+size_t workers_for_rows(size_t count)
+{
+	enum { MIN_SHARE = 8192, MAX_WORKERS = 8 };
+	const size_t most = MIN(count / MIN_SHARE, (size_t)MAX_WORKERS);
+
+	return most > 1 ? MIN(most, usable_cores()) : 1;
+}
+
 bool has_avx2(void)
 {
 #ifdef __x86_64__
-	return __builtin_cpu_supports("avx2") && !getenv("TTKIT_PORTABLE");
+	return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
+	       !getenv("TTKIT_PORTABLE");
 #else
 	return false;
 #endif

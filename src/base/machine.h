@@ -11,7 +11,10 @@ double clock_seconds(void);
 /* The cores that this process may really use, by its affinity and its cgroup's quota. */
 unsigned usable_cores(void);
 
-/* Whether AVX2 code may run.  Setting TTKIT_PORTABLE in the environment says no. */
+/* How many threads a pass over that many rows is worth. */
+size_t workers_for_rows(size_t count);
+
+/* Whether AVX2 and BMI2 code may run.  Setting TTKIT_PORTABLE in the environment says no. */
 bool has_avx2(void);
 
 /* Call `work(context, i)` for each i below `count`, each on a thread of its own where one can be

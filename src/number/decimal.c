@@ -1,12 +1,12 @@
 #include "number/decimal.h"
 
-#include <endian.h>
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
 
 #include "base/buffer.h"
+#include "number/digits.h"
 
 enum {
 	KEPT_DIGITS = 19, /* as many as always fit in 64 bits */
@@ -32,30 +32,31 @@ static const double powers[MAX_POWER + 1] = {
 	TEN_POWERS(28),
 };
 
-/* The value of eight digits, given as a byte each from 0 to 9 with the first in the lowest. */
-static uint64_t value_of_eight(uint64_t digits)
+/* Append a run of digits to `value`, which wraps round if they are too many, and return its end.
+ * Their count is seldom foreseeable, so the last few are taken together, with no loop. */
+static inline const char *take_digits(uint64_t *value, const char *at, struct slice text)
 {
-	digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
-	digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffff;
-	return (digits * 10000 + (digits >> 32)) & 0xffffffff;
-}
+	const char *const end = slice_end(text);
 
-/* Append a run of digits to `value`, which wraps round if they are too many, and return its end. */
-static inline const char *take_digits(uint64_t *value, const char *at, const char *end)
-{
-	while (end - at >= 8) {
-		uint64_t bytes;
-
-		memcpy(&bytes, at, sizeof(bytes));
-		bytes = le64toh(bytes) ^ 0x3030303030303030;
-		if (((bytes + 0x7676767676767676) | bytes) & 0x8080808080808080)
-			break;
-		*value = *value * 100000000 + value_of_eight(bytes);
-		at += 8;
+	if (text.len < WORD_BYTES) {
+		for (; at < end && is_digit(*at); at++)
+			*value = *value * 10 + (uint64_t)(*at - '0');
+		return at;
 	}
-	for (; at < end && is_digit(*at); at++)
-		*value = *value * 10 + (uint64_t)(*at - '0');
-	return at;
+	for (;; at += WORD_BYTES) {
+		const char *const from = MIN(at, end - WORD_BYTES);
+		const size_t half_shift = (size_t)(at - from) * CHAR_BIT / 2;
+		const uint64_t word = word_at(from) >> half_shift >> half_shift;
+		const uint64_t others = non_digits(word);
+
+		if (others) {
+			const size_t count = first_marked(others);
+
+			*value = *value * weight_of_digits(count) + value_of_digits(word, count);
+			return at + count;
+		}
+		*value = *value * weight_of_digits(WORD_BYTES) + value_of_digits(word, WORD_BYTES);
+	}
 }
 
 static void keep_leading_digits(struct decimal *number)
@@ -93,7 +94,7 @@ size_t decimal_read_body(struct decimal *out, struct slice text)
 	const bool has_point = at < end && *at == '.';
 
 	if (has_point) {
-		at = take_digits(&value, at + 1, end);
+		at = take_digits(&value, at + 1, text);
 		decimals = (size_t)(at - body) - whole - 1;
 	}
 	if (whole + decimals == 0)

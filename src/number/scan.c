@@ -60,7 +60,7 @@ static const char *dotted_end(const struct number_scanner *scanner, const char *
 }
 
 /* The end of an exponent's optional sign and digits, or NULL if they are none or too many. */
-static const char *exponent_end(const struct number_scanner *scanner, const char *at)
+static inline const char *exponent_end(const struct number_scanner *scanner, const char *at)
 {
 	const char *const digits = at + is_sign(peek(scanner, at));
 	const char *const end = skip_digits(scanner, digits);

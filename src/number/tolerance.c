@@ -38,8 +38,8 @@ bool tolerance_is_on(const struct tolerance *tolerance)
 	       tolerance->digits.value > 0;
 }
 
-static bool admits_finite(const struct tolerance *tolerance, double standard, double actual,
-			  struct deviation *out)
+static inline bool admits_finite(const struct tolerance *tolerance, double standard, double actual,
+				 struct deviation *out)
 {
 	const double absolute = tolerance->absolute.value, relative = tolerance->relative.value;
 	const double smaller = MIN(fabs(standard), fabs(actual)) + 100 * DBL_MIN;
@@ -86,8 +86,18 @@ bool tolerance_admits(const struct tolerance *tolerance, double standard, double
 	return admits;
 }
 
-static bool digits_apply(const struct tolerance *tolerance, const struct decimal *standard,
-			 const struct decimal *actual)
+bool tolerance_surely_admits(const struct tolerance *tolerance, const struct decimal *standard,
+			     const struct decimal *actual)
+{
+	const double s = decimal_estimate(standard), a = decimal_estimate(actual);
+	struct deviation found = { 0 };
+
+	return admits_finite(tolerance, s, a, &found) &&
+	       found.error + (fabs(s) + fabs(a) + found.limit) * estimate_doubt < found.limit;
+}
+
+static inline bool digits_apply(const struct tolerance *tolerance, const struct decimal *standard,
+				const struct decimal *actual)
 {
 	return tolerance->digits.value > 0 &&
 	       !(decimal_is_integer(standard) && decimal_is_integer(actual));

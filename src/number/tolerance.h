@@ -48,6 +48,11 @@ bool tolerance_is_on(const struct tolerance *tolerance);
 bool tolerance_admits(const struct tolerance *tolerance, double standard, double actual,
 		      struct deviation *deviation);
 
+/* Whether that test would pass the doubles nearest to two decimals by a clear margin, which is
+ * quicker to tell. */
+bool tolerance_surely_admits(const struct tolerance *tolerance, const struct decimal *standard,
+			     const struct decimal *actual);
+
 /* The test on decimals, by TOLERANCE_EITHER: exact on them and on the bounds as written.  Numbers
  * with a point, no exponent and 18 or more digits before the point also pass if they round to one
  * finite double.  `deviation`, which may be NULL, is rounded. */

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "base/machine.h"
 #include "base/suggest.h"
 #include "table/stored.h"
 #include "table/text_rows.h"
@@ -62,14 +61,6 @@ struct cell cell_of_scalar(const struct tree *scalar, const struct column *colum
 	return cell;
 }
 
-size_t workers_for_rows(size_t count)
-{
-	enum { MIN_SHARE = 8192, MAX_WORKERS = 8 };
-	const size_t most = MIN(count / MIN_SHARE, (size_t)MAX_WORKERS);
-
-	return most > 1 ? MIN(most, usable_cores()) : 1;
-}
-
 void row_init(struct row *row, const struct table *table)
 {
 	*row = (struct row){ table };
@@ -126,11 +117,6 @@ void table_prefetch_row(const struct table *table, size_t row)
 		__builtin_prefetch(span.ptr);
 		__builtin_prefetch(span.ptr + MIN(span.len, (size_t)CACHE_LINE));
 	}
-}
-
-struct slice row_text(const struct row *row, const struct column *column)
-{
-	return row->fields ? row->fields[column - row->table->columns] : (struct slice){ 0 };
 }
 
 struct cell row_cell(const struct row *row, const struct column *column)

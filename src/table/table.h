@@ -75,9 +75,6 @@ void row_init(struct row *row, const struct table *table);
 void row_release(struct row *row);
 void row_load(struct row *row, size_t index);
 
-/* How many threads a pass over that many rows is worth. */
-size_t workers_for_rows(size_t count);
-
 /* `column` is one of the table's own.  The text is valid until the next load. */
 struct cell row_cell(const struct row *row, const struct column *column);
 
@@ -85,7 +82,21 @@ struct cell row_cell(const struct row *row, const struct column *column);
 void table_prefetch_row(const struct table *table, size_t row);
 
 /* The cell's text, before any work is done on it; NULL if the column is stored in binary. */
-struct slice row_text(const struct row *row, const struct column *column);
+static inline struct slice row_text(const struct row *row, const struct column *column)
+{
+	return row->fields ? row->fields[column - row->table->columns] : (struct slice){ 0 };
+}
+
+/* The quick way to the `number` of most cells that are numbers.  If false, ask row_cell(). */
+static inline bool row_number(double *out, const struct row *row, const struct column *column)
+{
+	if (!row->fields || column->datatype <= DATATYPE_BOOL ||
+	    !parse_double(out, row_text(row, column)))
+		return false;
+	if (column->datatype == DATATYPE_FLOAT16 || column->datatype == DATATYPE_FLOAT32)
+		*out = datatype_round(column->datatype, *out);
+	return true;
+}
 
 /* Whether two tables have columns of the same types, held in the same way; and then whether two of
  * their rows are the same bytes.  That is the quick way to know that all their cells are equal. */

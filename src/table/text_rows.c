@@ -8,6 +8,7 @@
 #include "base/utf8.h"
 #include "diff/scan.h"
 #include "table/plain_rows.h"
+#include "table/typed_rows.h"
 
 enum { SNIFFED_BYTES = 4096, MIN_PIECE_BYTES = 1 << 20, MAX_PIECES = 8 };
 
@@ -77,6 +78,7 @@ enum split_fault text_cursor_take_row(struct fields *out, struct text_cursor *cu
 struct piece {
 	const struct table *table;
 	row_check *check;
+	const struct row_types *types; /* or NULL */
 	const char *start, *limit; /* its rows start between these */
 	struct text_cursor cursor; /* lines count from 0 */
 	struct text_rows rows;
@@ -122,19 +124,24 @@ static void make_room_for_rows(struct text_rows *rows, struct slice text)
 #endif
 }
 
-static void skip_plain_rows(struct text_rows *rows, struct text_cursor *cursor, const char *limit)
+static void skip_plain_rows(struct text_rows *rows, struct text_cursor *cursor,
+			    const struct piece *piece)
 {
 #ifdef __x86_64__
-	const size_t count = take_plain_rows(
-		rows->starts.items + rows->starts.len, rows->starts.capacity - rows->starts.len,
-		&cursor->rest, limit, rows->dialect.delimiter, rows->field_count);
+	const char **const starts = rows->starts.items + rows->starts.len;
+	const size_t room = rows->starts.capacity - rows->starts.len;
+	const size_t count =
+		piece->types ?
+			take_typed_rows(starts, room, &cursor->rest, piece->limit, piece->types) :
+			take_plain_rows(starts, room, &cursor->rest, piece->limit,
+					rows->dialect.delimiter, rows->field_count);
 
 	rows->starts.len += count;
 	cursor->line += count;
 #else
 	(void)rows;
 	(void)cursor;
-	(void)limit;
+	(void)piece;
 #endif
 }
 
@@ -146,7 +153,8 @@ static void search_piece(void *context, size_t index)
 	struct slice *const fields = xcalloc(rows.field_count, sizeof(*fields));
 	const char delimiter = rows.dialect.delimiter;
 	struct buffer scratch = { 0 };
-	const bool can_hurry = !shared->check && delimiter != ' ' && has_avx2();
+	const bool can_hurry =
+		shared->check ? shared->types != NULL : delimiter != ' ' && has_avx2();
 	bool has_jumped = true;
 
 	/* The first piece's array takes in the others. */
@@ -176,7 +184,7 @@ static void search_piece(void *context, size_t index)
 		has_jumped = split.inner_lines > 0;
 		skip_row(&cursor, &split);
 		if (can_hurry && !has_jumped)
-			skip_plain_rows(&rows, &cursor, shared->limit);
+			skip_plain_rows(&rows, &cursor, shared);
 	}
 	shared->rows = rows;
 	shared->cursor = cursor;
@@ -242,7 +250,8 @@ struct text_rows *text_rows_find(struct table *table, struct text_cursor body,
 				 struct error *err)
 {
 	const struct piece model = {
-		table, check, .rows = { dialect, table->column_count, slice_end(body.rest) }
+		table, check, check ? row_types_of(table, dialect.delimiter, arena) : NULL,
+		.rows = { dialect, table->column_count, slice_end(body.rest) }
 	};
 	struct text_rows *const rows = ARENA_NEW(arena, struct text_rows);
 	struct piece pieces[MAX_PIECES];

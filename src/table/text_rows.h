@@ -48,7 +48,7 @@ enum split_fault text_cursor_take_row(struct fields *out, struct text_cursor *cu
 				      char delimiter, struct arena *arena);
 
 /* Judges the fields of one row, on any thread.  `text` runs from the row to the end of the file. An
- * error is not yet given a place. */
+ * error is not yet given a place.  Rows that are plainly of the columns' types may go unjudged. */
 typedef int row_check(const struct table *table, const struct slice *fields, struct slice text,
 		      struct error *err);
 

@@ -107,6 +107,17 @@ class ValidatorTest(WorkflowTest):
             "l.ecsv:150009: row 150001: e = 9 TeV is not at most 8",
             'l.ecsv:150009: row 150001: kind = other is not in ["k0", "k1", "k2"]')])
 
+    def test_rising_runs_that_meet_are_not_unique(self):
+        rising = [f"{number} 1 a" for number in range(20000)]
+        self.write({"twice.ecsv": ecsv(rising * 2), "rising.ecsv": ecsv(rising),
+                    "tie.ecsv": ecsv([*rising, rising[-1]])})
+        unique = {"unique_columns": ["id"]}
+        self.check("table", [
+            ("rising.ecsv", unique),
+            ("tie.ecsv", unique, "tie.ecsv:20009: row 20001: id = 19999 repeats row 20000"),
+            ("twice.ecsv", unique,
+             "twice.ecsv:20009: row 20001: id = 0 repeats row 1 (20000 of 40000 rows)")])
+
     def test_data_schema(self):
         cases = [
             ("t.ecsv", "name: id, required: true, type: int64"),

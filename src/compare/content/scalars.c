@@ -77,7 +77,7 @@ bool judge_number_texts(struct verdict *out, struct slice standard, struct slice
 	}
 	*out = (struct verdict){ .same = true };
 	return type == DATATYPE_FLOAT64 && !findings->options->measure_tolerance &&
-	       tolerance_admits(tolerance, decimal_to_double(&a), decimal_to_double(&b), NULL);
+	       tolerance_surely_admits(tolerance, &a, &b);
 }
 
 static bool read_decimal(struct decimal *out, struct cell cell)

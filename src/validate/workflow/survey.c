@@ -94,16 +94,14 @@ struct batch {
 
 static const struct batch empty_batch = { .least = INFINITY, .most = -INFINITY };
 
-static bool batch_takes(struct batch *batch, const struct cell *cell)
+static inline bool batch_takes(struct batch *batch, double number)
 {
-	const double number = cell->number;
-
-	if (cell->kind != CELL_NUMBER || !(fabs(number) < 0x1p53 / BATCH_ROWS))
+	if (!(fabs(number) < 0x1p53 / BATCH_ROWS))
 		return false;
 	batch->least = MIN(number, batch->least);
 	batch->most = MAX(number, batch->most);
 	batch->sum += number;
-	batch->has_fraction |= number != (double)(int64_t)number;
+	batch->has_fraction = batch->has_fraction || number != (double)(int64_t)number;
 	return true;
 }
 
@@ -121,6 +119,7 @@ static void join_extents(struct extent *extent, const struct extent *more)
 /* One column, as one thread sees its share of the rows. */
 struct tracker {
 	struct batch batch;
+	double first, latest; /* of its numbers, while they rise */
 	struct column_summary summary;
 	struct cell examples[SURVEY_FEW];
 };
@@ -161,6 +160,34 @@ static inline void note_distinct(struct tracker *tracker, const struct cell *cel
 		tracker->examples[place].text = arena_slice(arena, cell->text);
 }
 
+/* What is no number counts as a NaN. */
+static inline void note_order(struct tracker *tracker, double number, bool is_first)
+{
+	if (tracker->summary.may_repeat)
+		return;
+	if (is_first)
+		tracker->first = number;
+	tracker->summary.may_repeat = is_first ? isnan(number) : !(number > tracker->latest);
+	tracker->latest = number;
+}
+
+static inline void survey_cell(struct tracker *tracker, const struct share *share,
+			       const struct row *row, const struct column *column)
+{
+	double number;
+
+	if (tracker->summary.distinct <= SURVEY_FEW || !row_number(&number, row, column) ||
+	    !batch_takes(&tracker->batch, number)) {
+		const struct cell cell = row_cell(row, column);
+
+		number = cell.kind == CELL_NUMBER ? cell.number : NAN;
+		if (!batch_takes(&tracker->batch, number))
+			add_cell(&tracker->summary.extent, &cell);
+		note_distinct(tracker, &cell, row->index, share->arena);
+	}
+	note_order(tracker, number, row->index == share->first);
+}
+
 /* By its look alone.  Every type but float16 holds a number of so few digits and no exponent. */
 static bool is_surely_finite(struct slice text, const struct column *column)
 {
@@ -182,16 +209,10 @@ static void survey_batch(struct share *share, struct row *row, size_t first)
 		trackers[i].batch = empty_batch;
 	for (size_t at = first; at < MIN(first + BATCH_ROWS, share->end); at++) {
 		row_load(row, at);
-		for (size_t i = 0; i < columns->len; i++) {
-			if (i >= share->full_count &&
-			    is_surely_finite(row_text(row, columns->items[i]), columns->items[i]))
-				continue;
-			const struct cell cell = row_cell(row, columns->items[i]);
-
-			if (!batch_takes(&trackers[i].batch, &cell))
-				add_cell(&trackers[i].summary.extent, &cell);
-			note_distinct(&trackers[i], &cell, at, share->arena);
-		}
+		for (size_t i = 0; i < columns->len; i++)
+			if (i < share->full_count ||
+			    !is_surely_finite(row_text(row, columns->items[i]), columns->items[i]))
+				survey_cell(&trackers[i], share, row, columns->items[i]);
 	}
 	for (size_t i = 0; i < columns->len; i++) {
 		const struct batch *batch = &trackers[i].batch;
@@ -220,6 +241,8 @@ static void survey_share(void *context, size_t index)
 static void join_trackers(struct tracker *into, const struct tracker *later, struct arena *arena)
 {
 	join_extents(&into->summary.extent, &later->summary.extent);
+	into->summary.may_repeat |= later->summary.may_repeat || !(later->first > into->latest);
+	into->latest = later->latest;
 	if (later->summary.distinct > SURVEY_FEW)
 		into->summary.distinct = SURVEY_FEW + 1;
 	for (size_t i = 0; i < MIN(later->summary.distinct, SURVEY_FEW); i++)

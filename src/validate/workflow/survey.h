@@ -24,6 +24,7 @@ enum { SURVEY_FEW = 16 };
 struct column_summary {
 	enum { SURVEYED_NOT, SURVEYED_FOR_GAPS, SURVEYED_FULLY } depth;
 	struct extent extent;
+	bool may_repeat; /* false if the cells are numbers that rise from row to row */
 	size_t distinct; /* how many different cells there are, or SURVEY_FEW + 1 */
 	size_t examples[SURVEY_FEW]; /* a row that has each */
 };

@@ -65,6 +65,8 @@ static int read_table(struct validation *validation, const struct reading *readi
 	validation->data = rules;
 	if (fields_read(reading, validation->rule, "a table validation", fields) < 0)
 		return -1;
+	for (size_t i = 0; i < rules->unique_columns.len; i++)
+		survey_want(validation->artifact, rules->unique_columns.items[i], reading->arena);
 	VEC_RESERVE(reading->arena, &rules->columns, item_count(columns));
 	for (size_t i = 0; i < item_count(columns); i++) {
 		struct column_rules column = { .name = columns->items[i].key };
@@ -131,7 +133,7 @@ static int run_table(const struct validation *validation, struct trial *trial, s
 
 		subject.column = artifact_column(subject.artifact, subject.table,
 						 rules->unique_columns.items[i], trial);
-		if (subject.column)
+		if (subject.column && subject_summary(&subject)->may_repeat)
 			check_unique(&subject);
 		findings_place(trial, first, tree_get(validation->rule, "unique_columns"));
 	}

@@ -121,6 +121,35 @@ static void each_formula_gives_its_limit(void **state)
 	}
 }
 
+static void what_is_surely_admitted_is_admitted(void **state)
+{
+	uint64_t seed = 1;
+	size_t sure = 0;
+
+	for (int round = 0; round < 50000; round++) {
+		const struct tolerance tolerance = {
+			(enum tolerance_formula)(round % (TOLERANCE_REMAINDER + 1)),
+			.absolute.value = 0.1, .relative.value = round % 5 * 0.1
+		};
+		struct decimal sides[2];
+
+		arena_reset(*state);
+		for (size_t i = 0; i < 2; i++) {
+			const size_t tenths = random_below(&seed, 10);
+
+			decimal_parse(&sides[i],
+				      slice_of(arena_printf(*state, "1.%zu%016zu", tenths,
+							    random_below(&seed, 30))));
+		}
+		if (!tolerance_surely_admits(&tolerance, &sides[0], &sides[1]))
+			continue;
+		assert_true(tolerance_admits(&tolerance, decimal_to_double(&sides[0]),
+					     decimal_to_double(&sides[1]), NULL));
+		sure++;
+	}
+	assert_in_range(sure, 5000, 45000);
+}
+
 static void bad_bounds_say_where_and_why(void **state)
 {
 	static const struct {
@@ -154,6 +183,7 @@ int main(void)
 		UNIT_TEST(decimals_are_exact_at_the_limit),
 		UNIT_TEST(decisions_agree_with_integer_arithmetic),
 		UNIT_TEST(each_formula_gives_its_limit),
+		UNIT_TEST(what_is_surely_admitted_is_admitted),
 		UNIT_TEST(bad_bounds_say_where_and_why),
 	};
 
