@@ -29,6 +29,8 @@ struct sequences {
 	void *context;
 	size_t more_items; /* if these are one piece of many, the items of the rest: they share a
 			      budget */
+	const bool *is_abandoned; /* or NULL.  Once `equal` sets it, the edits soon come, and mean
+				     nothing. */
 };
 
 /* Append the edits to `out`, which grows in `arena` (NULL for the heap).  `equal` is called about

@@ -108,12 +108,18 @@ static bool fronts_meet(const struct search *search, struct box box, struct poin
 	return false;
 }
 
+static bool is_abandoned(const struct search *search)
+{
+	return search->sequences && search->sequences->is_abandoned &&
+	       *search->sequences->is_abandoned;
+}
+
 /* False if the bound comes first, with the fronts left where they stopped. */
 static bool find_middle(struct search *search, struct box box, struct point *middle)
 {
 	advance(search, FORWARD, box, 0);
 	advance(search, BACKWARD, box, 0);
-	for (ptrdiff_t cost = 1; cost <= search->bound; cost++) {
+	for (ptrdiff_t cost = 1; cost <= search->bound && !is_abandoned(search); cost++) {
 		advance(search, FORWARD, box, cost);
 		if (fronts_meet(search, box, middle))
 			return true;
@@ -172,7 +178,7 @@ static bool trim_box(const struct search *search, struct box *box)
  */
 static bool solve(struct search *search, struct box box, bool may_guess)
 {
-	while (trim_box(search, &box)) {
+	while (!is_abandoned(search) && trim_box(search, &box)) {
 		struct point middle;
 
 		if (find_middle(search, box, &middle)) {

@@ -5,6 +5,7 @@
 #include "base/alloc.h"
 #include "compare/text/row_index.h"
 #include "compare/text/row_point.h"
+#include "compare/text/sieve.h"
 
 enum {
 	/* Recalling an answer costs 1. */
@@ -12,13 +13,12 @@ enum {
 	BUDGET_PER_LINE = COST_OF_TEST + 8,
 	FIRST_BUDGET = COST_OF_TEST << 16,
 	SECOND_BUDGET = COST_OF_TEST << 20,
+	BUDGET_PER_DOUBT = COST_OF_TEST << 8, /* for a line with several candidates */
 	/* How many of the index's suggestions may fail: for all lines together, and for each. */
 	SHARED_PATIENCE = 1 << 20,
 	LEAST_PATIENCE = 16,
 	SEARCH_BATCH = 256,
 };
-
-#define SEVERAL_LINES (NO_LINE - 1)
 
 /* Lines in rising order. */
 struct line_list {
@@ -44,6 +44,8 @@ struct attempt {
 	/* For each line of the lists, or NULL: they spare most tests that would fail. */
 	struct interval *standard_shadows;
 	double *actual_shadows;
+
+	bool is_over_budget;
 };
 
 static line_index *candidate_of(const struct alignment *alignment, line_index standard)
@@ -63,9 +65,9 @@ static bool are_equal(void *context, size_t standard_index, size_t actual_index)
 					(attempt->actual_shadows[actual_index] >
 					 attempt->standard_shadows[standard_index].high)))
 		return false;
-	/* The result is going to be dropped, and this is the quickest way to it. */
-	if (attempt->cost > attempt->budget)
-		return true;
+	attempt->is_over_budget |= attempt->cost > attempt->budget;
+	if (attempt->is_over_budget)
+		return false;
 	attempt->cost++;
 	if (alignment->candidates && *candidate_of(alignment, standard) != SEVERAL_LINES)
 		return *candidate_of(alignment, standard) == actual;
@@ -76,6 +78,9 @@ static bool are_equal(void *context, size_t standard_index, size_t actual_index)
 	attempt->cost += COST_OF_TEST;
 	if (!texts_match_at(alignment->texts, standard, actual))
 		return false;
+	/* A walk through lines that match is no waste. */
+	if (*last == NO_LINE && !alignment->candidates)
+		attempt->budget += BUDGET_PER_LINE;
 	*last = actual;
 	return true;
 }
@@ -90,12 +95,13 @@ static bool pair_by_myers(struct attempt attempt)
 					     .actual_len = actual.count,
 					     .equal = are_equal,
 					     .context = &attempt,
-					     .more_items = all - standard.count - actual.count };
+					     .more_items = all - standard.count - actual.count,
+					     .is_abandoned = &attempt.is_over_budget };
 	struct edits edits = { 0 };
 	size_t s = 0, a = 0;
 
 	diff_sequences(&edits, &sequences, alignment->scratch);
-	if (attempt.cost > attempt.budget)
+	if (attempt.is_over_budget)
 		return false;
 	for (size_t i = 0; i <= edits.len; i++) {
 		while (s < (i < edits.len ? edits.items[i].standard.first : standard.count))
@@ -108,11 +114,9 @@ static bool pair_by_myers(struct attempt attempt)
 	return true;
 }
 
-/* `budget` is what it may cost beyond a walk through the lines. */
 static bool pair_if_cheap(const struct alignment *alignment, struct line_list standard,
 			  struct line_list actual, size_t budget)
 {
-	budget += BUDGET_PER_LINE * MIN(standard.count, actual.count);
 	return pair_by_myers((struct attempt){
 		.alignment = alignment, .standard = standard, .actual = actual, .budget = budget });
 }
@@ -130,7 +134,8 @@ static void pair_at_any_cost(const struct alignment *alignment, struct line_list
 	for (size_t i = 0; i < actual.count; i++)
 		points[i] =
 			row_point_shadow(texts->matcher, line_at(&texts->actual, actual.lines[i]));
-	pair_by_myers((struct attempt){ alignment, standard, actual, SIZE_MAX, 0, boxes, points });
+	pair_by_myers(
+		(struct attempt){ alignment, standard, actual, SIZE_MAX / 2, 0, boxes, points });
 	free(boxes);
 	free(points);
 }
@@ -144,51 +149,51 @@ static struct line_list list_lines(struct item_range range, struct arena *arena)
 	return list;
 }
 
-/* Find each standard line's candidate, and which actual lines of the part have any partner. */
-static const bool *find_candidates(struct alignment *alignment)
+static void search_index(struct candidates out, const struct texts *texts, struct edit part)
 {
-	const struct edit part = alignment->part;
-	bool *is_wanted = ARENA_ARRAY(alignment->scratch, bool, part.actual.count);
 	struct arena *arena = arena_new();
-	struct row_index *index = row_index_new(alignment->texts, part.actual, arena);
+	struct row_index *index = row_index_new(texts, part.actual, arena);
 	line_index found[SEARCH_BATCH];
 	const size_t patience = LEAST_PATIENCE + SHARED_PATIENCE / part.standard.count;
 	const struct row_search for_two = { NULL, found, 2, patience };
 	const struct row_search for_unseen = { row_set_new(index, arena), found, SEARCH_BATCH,
 					       patience };
 
-	alignment->candidates = no_lines(part.standard.count, alignment->scratch);
 	for (size_t i = 0; i < part.standard.count; i++) {
 		row_index_aim(index, part.standard.first + i);
 		size_t count = row_index_search(index, for_two);
 
+		out.of_standard[i] = count == 0 ? NO_LINE : count == 1 ? found[0] : SEVERAL_LINES;
 		if (count == 1) {
-			alignment->candidates[i] = found[0];
-			is_wanted[found[0] - part.actual.first] = true;
+			out.is_wanted[found[0] - part.actual.first] = true;
 		} else if (count > 1) {
-			alignment->candidates[i] = SEVERAL_LINES;
 			do {
 				count = row_index_search(index, for_unseen);
 				for (size_t j = 0; j < count; j++)
-					is_wanted[found[j] - part.actual.first] = true;
+					out.is_wanted[found[j] - part.actual.first] = true;
 			} while (count == SEARCH_BATCH);
 		}
 	}
 	arena_free(arena);
-	return is_wanted;
 }
 
 static void set_aside_strays(struct alignment *alignment, struct line_list *standard,
 			     struct line_list *actual)
 {
-	const bool *is_wanted = find_candidates(alignment);
+	const struct candidates found = {
+		ARENA_ARRAY(alignment->scratch, line_index, standard->count),
+		ARENA_ARRAY(alignment->scratch, bool, actual->count),
+	};
 
+	if (!sieve_lines(found, alignment->texts, alignment->part))
+		search_index(found, alignment->texts, alignment->part);
+	alignment->candidates = found.of_standard;
 	standard->count = actual->count = 0;
 	for (size_t i = 0; i < alignment->part.standard.count; i++)
 		if (alignment->candidates[i] != NO_LINE)
 			standard->lines[standard->count++] = standard->lines[i];
 	for (size_t i = 0; i < alignment->part.actual.count; i++)
-		if (is_wanted[i])
+		if (found.is_wanted[i])
 			actual->lines[actual->count++] = actual->lines[i];
 }
 
@@ -266,6 +271,18 @@ bool lcs_if_cheap(line_index *partners, const struct texts *texts, struct edit p
 	return is_aligned;
 }
 
+/* Anchors alone can lose no more than the lines that have several candidates. */
+static size_t worth_of_myers(const struct alignment *alignment, struct line_list standard)
+{
+	size_t doubts = 0;
+
+	for (size_t i = 0; i < standard.count; i++)
+		doubts += *candidate_of(alignment, standard.lines[i]) == SEVERAL_LINES;
+	return doubts == 0 ? 0 :
+			     MIN(FIRST_BUDGET + doubts * BUDGET_PER_DOUBT, (size_t)SECOND_BUDGET) +
+				     BUDGET_PER_LINE * standard.count;
+}
+
 void lcs_by_index(line_index *partners, const struct texts *texts, struct edit part)
 {
 	struct alignment alignment = alignment_of(partners, texts, part);
@@ -273,7 +290,9 @@ void lcs_by_index(line_index *partners, const struct texts *texts, struct edit p
 	struct line_list actual = list_lines(part.actual, alignment.scratch);
 
 	set_aside_strays(&alignment, &standard, &actual);
-	if (!pair_if_cheap(&alignment, standard, actual, SECOND_BUDGET)) {
+	const size_t budget = worth_of_myers(&alignment, standard);
+
+	if (budget == 0 || !pair_if_cheap(&alignment, standard, actual, budget)) {
 		pair_anchors(&alignment, standard);
 		pair_between_anchors(&alignment, standard, actual);
 	}

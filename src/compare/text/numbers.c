@@ -1,17 +1,25 @@
 #include "compare/text/numbers.h"
 
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "base/machine.h"
+
 struct offence {
 	struct line_pair lines;
 	struct number_pair numbers;
 };
 
+/* Of one thread's share of the changed pairs of lines. */
 struct tally {
 	const struct text_difference *text;
-	struct arena *arena;
-	struct discrepancies found;
+	const struct hunk *hunks;
+	size_t hunk_count;
+	size_t first, end, seen;
 	struct line_pair lines; /* in hand */
-	struct offence worst;
+	size_t total;
 	double worst_ratio;
+	struct offence worst, listed[NUMBERS_LISTED];
 };
 
 /* "word 3" as {WORD 3} counts, or "field 3" in a line that only commas or the like divide. */
@@ -28,9 +36,9 @@ static const char *place_in_line(struct slice line, const char *number, struct a
 					  arena_printf(arena, "word %zu", words);
 }
 
-static struct discrepancy describe(const struct tally *tally, const struct offence *offence)
+static struct discrepancy describe(const struct tally *tally, const struct offence *offence,
+				   struct arena *arena)
 {
-	struct arena *arena = tally->arena;
 	const struct number_pair *numbers = &offence->numbers;
 
 	return (struct discrepancy){
@@ -46,6 +54,12 @@ static struct discrepancy describe(const struct tally *tally, const struct offen
 	};
 }
 
+static bool is_worst(const struct tally *tally, double ratio, double error)
+{
+	return tally->total == 0 || ratio > tally->worst_ratio ||
+	       (ratio == tally->worst_ratio && error > tally->worst.numbers.deviation.error);
+}
+
 static void count_offence(void *context, const struct number_pair *numbers)
 {
 	struct tally *tally = context;
@@ -54,15 +68,13 @@ static void count_offence(void *context, const struct number_pair *numbers)
 		return;
 	const double ratio = deviation_ratio(numbers->deviation);
 
-	if (tally->found.total++ == 0 || ratio > tally->worst_ratio ||
-	    (ratio == tally->worst_ratio &&
-	     numbers->deviation.error > tally->worst.numbers.deviation.error)) {
+	if (is_worst(tally, ratio, numbers->deviation.error)) {
 		tally->worst = (struct offence){ tally->lines, *numbers };
 		tally->worst_ratio = ratio;
 	}
-	if (tally->found.len < NUMBERS_LISTED)
-		VEC_PUSH(tally->arena, &tally->found,
-			 describe(tally, &(struct offence){ tally->lines, *numbers }));
+	if (tally->total < NUMBERS_LISTED)
+		tally->listed[tally->total] = (struct offence){ tally->lines, *numbers };
+	tally->total++;
 }
 
 static void count_offences(void *context, const struct line_pair *lines)
@@ -70,20 +82,56 @@ static void count_offences(void *context, const struct line_pair *lines)
 	struct tally *tally = context;
 
 	tally->lines = *lines;
-	text_compare_lines(tally->text, lines, count_offence, tally);
+	if (tally->seen >= tally->first && tally->seen < tally->end)
+		text_compare_lines(tally->text, lines, count_offence, tally);
+	tally->seen++;
+}
+
+static void count_share(void *context, size_t index)
+{
+	struct tally *tally = (struct tally *)context + index;
+
+	for (size_t i = 0; i < tally->hunk_count && tally->seen < tally->end; i++)
+		text_each_changed_pair(tally->text, &tally->hunks[i], count_offences, tally);
+}
+
+static struct discrepancies sum_up(const struct tally *tallies, size_t count, struct arena *arena)
+{
+	const struct tally *worst = tallies;
+	struct discrepancies found = { 0 };
+
+	for (const struct tally *tally = tallies; tally < tallies + count; tally++) {
+		for (size_t i = 0; i < tally->total && found.len < NUMBERS_LISTED; i++)
+			VEC_PUSH(arena, &found, describe(tally, &tally->listed[i], arena));
+		if (tally->total > 0 &&
+		    is_worst(worst, tally->worst_ratio, tally->worst.numbers.deviation.error))
+			worst = tally;
+		found.total += tally->total;
+	}
+	if (found.total > 0)
+		found.worst = describe(worst, &worst->worst, arena);
+	return found;
 }
 
 struct discrepancies numbers_out_of_tolerance(const struct text_difference *text,
 					      const struct hunk *hunks, size_t count,
 					      struct arena *arena)
 {
-	struct tally tally = { .text = text, .arena = arena };
+	size_t pairs = 0;
 
 	for (size_t i = 0; i < count; i++)
-		text_each_changed_pair(text, &hunks[i], count_offences, &tally);
-	if (tally.found.total > 0)
-		tally.found.worst = describe(&tally, &tally.worst);
-	return tally.found;
+		pairs += MIN(hunks[i].standard.count, hunks[i].actual.count);
+	const size_t workers = workers_for_rows(pairs);
+	struct tally *const tallies = xcalloc(workers, sizeof(*tallies));
+
+	for (size_t i = 0; i < workers; i++)
+		tallies[i] = (struct tally){ text, hunks, count, pairs * i / workers,
+					     pairs * (i + 1) / workers };
+	run_in_parallel(count_share, tallies, workers);
+	const struct discrepancies found = sum_up(tallies, workers, arena);
+
+	free(tallies);
+	return found;
 }
 
 struct measure {

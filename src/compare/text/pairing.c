@@ -11,6 +11,7 @@ enum {
 	MISSES_PER_LINE = 16,
 	SEARCH_BATCH = 16,
 	STRIDE = 64,
+	LOOKAHEAD = 8,
 };
 
 /* A standard line in a tree. */
@@ -29,6 +30,8 @@ struct pairing {
 	struct row_set *unclaimed, *unvisited;
 	struct branch *forest; /* in the order of growth */
 	size_t branches;
+	bool is_wary; /* an edge of the forest has proved false, so each is now tested as it is
+			 found */
 };
 
 static line_index *owner_of(const struct pairing *pairing, size_t actual)
@@ -99,11 +102,23 @@ static void shift_to_root(struct pairing *pairing, size_t branch, line_index act
 	}
 }
 
-static void extend_branch(struct pairing *pairing, size_t branch)
+static bool is_true_path(const struct pairing *pairing, size_t branch, line_index actual)
+{
+	for (; branch != NO_LINE; branch = pairing->forest[branch].parent) {
+		if (!texts_match_at(pairing->texts, pairing->forest[branch].line, actual))
+			return false;
+		actual = pairing->partners[pairing->forest[branch].line];
+	}
+	return true;
+}
+
+/* False if it met a path that is not what the index took it for. */
+static bool extend_branch(struct pairing *pairing, size_t branch)
 {
 	const line_index root = pairing->forest[branch].root;
 	line_index found[SEARCH_BATCH];
-	const struct row_search search = { pairing->unvisited, found, SEARCH_BATCH, SIZE_MAX };
+	const struct row_search search = { pairing->unvisited, found, SEARCH_BATCH, SIZE_MAX,
+					   !pairing->is_wary };
 
 	row_index_aim(pairing->index, pairing->forest[branch].line);
 	for (size_t count = SEARCH_BATCH; count == SEARCH_BATCH;) {
@@ -112,12 +127,26 @@ static void extend_branch(struct pairing *pairing, size_t branch)
 			const line_index owner = *owner_of(pairing, found[i]);
 
 			if (owner == NO_LINE) {
+				if (!pairing->is_wary && !is_true_path(pairing, branch, found[i]))
+					return false;
 				shift_to_root(pairing, branch, found[i]);
-				return;
+				return true;
 			}
 			pairing->forest[pairing->branches++] =
 				(struct branch){ owner, root, (line_index)branch };
 		}
+	}
+	return true;
+}
+
+static void prefetch_branches(const struct pairing *pairing, size_t next)
+{
+	const struct lines *const lines = &pairing->texts->standard;
+
+	if (next + 2 * (size_t)LOOKAHEAD < pairing->branches) {
+		__builtin_prefetch(
+			&lines->starts[pairing->forest[next + 2 * (size_t)LOOKAHEAD].line]);
+		__builtin_prefetch(line_at(lines, pairing->forest[next + LOOKAHEAD].line).ptr);
 	}
 }
 
@@ -131,9 +160,14 @@ static bool grow_forest(struct pairing *pairing, struct item_range roots)
 	for (line_index s = (line_index)roots.first; s < range_end(roots); s++)
 		if (pairing->partners[s] == NO_LINE)
 			pairing->forest[pairing->branches++] = (struct branch){ s, s, NO_LINE };
-	for (size_t branch = 0; branch < pairing->branches; branch++)
-		if (pairing->partners[pairing->forest[branch].root] == NO_LINE)
-			extend_branch(pairing, branch);
+	for (size_t branch = 0; branch < pairing->branches; branch++) {
+		prefetch_branches(pairing, branch);
+		if (pairing->partners[pairing->forest[branch].root] == NO_LINE &&
+		    !extend_branch(pairing, branch)) {
+			pairing->is_wary = true;
+			return grow_forest(pairing, roots) || pairing->pairs > pairs;
+		}
+	}
 	return pairing->pairs > pairs;
 }
 

@@ -257,7 +257,8 @@ static void search_leaf(struct row_index *index, const struct node *leaf, struct
 
 		if ((search->set && search->set->is_taken[at]) || !box_holds(index, row))
 			continue;
-		if (!texts_match_at(index->texts, index->standard, row->line)) {
+		if (!search->is_trusting &&
+		    !texts_match_at(index->texts, index->standard, row->line)) {
 			index->misses++;
 			search->patience--;
 			continue;

@@ -27,6 +27,7 @@ struct row_search {
 	line_index *found;
 	size_t wanted; /* the room in `found` */
 	size_t patience; /* give up after so many lines in the box have failed the real test */
+	bool is_trusting; /* leave that test out, so that some lines found may not match */
 };
 
 /* Returns how many lines were found.  The nearest tend to come first. */

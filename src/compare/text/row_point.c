@@ -141,3 +141,52 @@ struct interval row_box_shadow(const struct line_matcher *matcher, const struct 
 
 	return shadow_of(box, row_box(box, matcher, coverage, line));
 }
+
+enum { GLANCED_NUMBERS = 3 };
+
+/* Unsigned numbers that rise as the floats do. */
+static uint32_t rank_of(float value)
+{
+	const uint32_t sign = UINT32_C(1) << 31;
+	uint32_t bits;
+
+	memcpy(&bits, &value, sizeof(bits));
+	return bits & sign ? -bits : bits | sign;
+}
+
+static struct glance glance_of(uint64_t shape, const double numbers[GLANCED_NUMBERS])
+{
+	const double sum = sum_of(numbers[0], numbers[1] * M_SQRT2);
+
+	return (struct glance){ shape << 32 | rank_of((float)sum), (float)numbers[2] };
+}
+
+struct glance row_glance(const struct line_matcher *matcher, struct slice line)
+{
+	struct row_reader reader = { line_reader_for(matcher, line), 0 };
+	double point[GLANCED_NUMBERS] = { 0 };
+	struct decimal number;
+
+	for (size_t i = 0; i < GLANCED_NUMBERS && next_number(&reader, &number); i++)
+		point[i] = coordinate(&number);
+	return glance_of(reader.shape, point);
+}
+
+struct glance_range row_glance_range(const struct line_matcher *matcher,
+				     const struct coverage *coverage, struct slice line)
+{
+	struct row_reader reader = { line_reader_for(matcher, line), 0 };
+	double low[GLANCED_NUMBERS] = { 0 }, high[GLANCED_NUMBERS] = { 0 };
+	struct line_tolerances tolerances;
+	struct decimal number;
+
+	line_tolerances_init(&tolerances, matcher, coverage, line);
+	for (size_t i = 0; i < GLANCED_NUMBERS && next_number(&reader, &number); i++) {
+		const struct interval round =
+			interval_round(&number, tolerance_of(&tolerances, &number));
+
+		low[i] = round.low;
+		high[i] = round.high;
+	}
+	return (struct glance_range){ glance_of(reader.shape, low), glance_of(reader.shape, high) };
+}

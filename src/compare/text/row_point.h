@@ -22,4 +22,19 @@ double row_point_shadow(const struct line_matcher *matcher, struct slice line);
 struct interval row_box_shadow(const struct line_matcher *matcher, const struct coverage *coverage,
 			       struct slice line);
 
+/* The same from only the first few numbers and the text round them, which is quicker still.  Each
+ * member of a line's glance lies in the range of any line that it matches. */
+struct glance {
+	uint64_t key; /* the text and two numbers */
+	float check; /* a third */
+};
+
+struct glance_range {
+	struct glance low, high;
+};
+
+struct glance row_glance(const struct line_matcher *matcher, struct slice line);
+struct glance_range row_glance_range(const struct line_matcher *matcher,
+				     const struct coverage *coverage, struct slice line);
+
 #endif

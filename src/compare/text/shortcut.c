@@ -1,12 +1,12 @@
 #include "compare/text/shortcut.h"
 
-#include <endian.h>
-#include <limits.h>
+#include <float.h>
 
 #include "diff/scan.h"
+#include "number/digits.h"
 #include "number/scan.h"
 
-enum { WORD = sizeof(uint64_t), TWO_WORDS = 2 * WORD, NEARBY = 4 * WORD };
+enum { TWO_WORDS = 2 * WORD_BYTES, NEARBY = 4 * WORD_BYTES };
 
 /* Bytes that no token of the scanner shares with a decimal next to them. */
 static const bool sets_off_number[256] = {
@@ -27,44 +27,33 @@ static long leading_place(const struct bound *bound)
 
 struct shortcut shortcut_for(const struct tolerance *tolerance)
 {
-	struct shortcut shortcut = { LONG_MAX, LONG_MIN, tolerance };
+	struct shortcut shortcut = { LONG_MAX, LONG_MIN, 0, tolerance };
 
 	if (tolerance && tolerance->relative.value > 0)
 		shortcut.significant = MAX(1, 1 - leading_place(&tolerance->relative));
 	if (tolerance && tolerance->absolute.value > 0)
 		shortcut.place = leading_place(&tolerance->absolute);
+	if (tolerance && tolerance->digits.value > 0)
+		shortcut.units =
+			tolerance->digits.value *
+			(decimal_is_integer(&tolerance->digits.written) ? 1 : 1 - DBL_EPSILON);
 	return shortcut;
 }
 
 struct shortcut shortcut_within_both(struct shortcut a, struct shortcut b)
 {
-	return (struct shortcut){ MAX(a.significant, b.significant), MIN(a.place, b.place), NULL };
-}
-
-static uint64_t load(const char *at)
-{
-	uint64_t bytes;
-
-	memcpy(&bytes, at, sizeof(bytes));
-	return le64toh(bytes);
-}
-
-/* The top bit of each byte that is no digit. */
-static uint64_t non_digits(const char *at)
-{
-	const uint64_t bytes = load(at) ^ 0x3030303030303030;
-
-	return (((bytes & 0x7f7f7f7f7f7f7f7f) + 0x7676767676767676) | bytes) & 0x8080808080808080;
+	return (struct shortcut){ MAX(a.significant, b.significant), MIN(a.place, b.place),
+				  MIN(a.units, b.units), NULL };
 }
 
 static size_t next_mismatch(const char *standard, const char *actual, size_t at, size_t len)
 {
 	if (len - at >= NEARBY)
-		for (const size_t far = at + NEARBY; at < far; at += WORD) {
-			const uint64_t differing = load(standard + at) ^ load(actual + at);
+		for (const size_t far = at + NEARBY; at < far; at += WORD_BYTES) {
+			const uint64_t differing = word_at(standard + at) ^ word_at(actual + at);
 
 			if (differing)
-				return at + (size_t)__builtin_ctzll(differing) / CHAR_BIT;
+				return at + first_marked(differing);
 		}
 	return at + common_prefix((struct slice){ standard + at, len - at },
 				  (struct slice){ actual + at, len - at });
@@ -73,11 +62,12 @@ static size_t next_mismatch(const char *standard, const char *actual, size_t at,
 /* The end of the digits that both texts have from `at` on. */
 static size_t end_of_digits(const char *standard, const char *actual, size_t at, size_t len)
 {
-	for (; len - at >= WORD; at += WORD) {
-		const uint64_t others = non_digits(standard + at) | non_digits(actual + at);
+	for (; len - at >= WORD_BYTES; at += WORD_BYTES) {
+		const uint64_t others =
+			non_digits(word_at(standard + at)) | non_digits(word_at(actual + at));
 
 		if (others)
-			return at + (size_t)__builtin_ctzll(others) / CHAR_BIT;
+			return at + first_marked(others);
 	}
 	while (at < len && is_digit(standard[at]) && is_digit(actual[at]))
 		at++;
@@ -87,11 +77,12 @@ static size_t end_of_digits(const char *standard, const char *actual, size_t at,
 static size_t start_of_digits(const char *text, size_t at)
 {
 	if (at >= TWO_WORDS) {
-		const uint64_t near = non_digits(text + at - WORD);
-		const uint64_t others = near ? near : non_digits(text + at - TWO_WORDS);
+		const uint64_t near = non_digits(word_at(text + at - WORD_BYTES));
+		const uint64_t others = near ? near : non_digits(word_at(text + at - TWO_WORDS));
 
 		if (others)
-			return at - (near ? 0 : WORD) - (size_t)__builtin_clzll(others) / CHAR_BIT;
+			return at - (near ? 0 : WORD_BYTES) -
+			       (size_t)__builtin_clzll(others) / CHAR_BIT;
 	}
 	while (at > 0 && is_digit(text[at - 1]))
 		at--;
@@ -137,8 +128,8 @@ static bool find_tail(struct plain_number *number, const char *standard, const c
 	return at < len && standard[at] == actual[at] && sets_off_number[(unsigned char)actual[at]];
 }
 
-static bool are_enough(const struct shortcut *shortcut, const struct plain_number *number,
-		       const char *text, size_t mismatch)
+static inline bool are_enough(const struct shortcut *shortcut, const struct plain_number *number,
+			      const char *text, size_t mismatch)
 {
 	size_t first = number->first_digit;
 
@@ -147,6 +138,27 @@ static bool are_enough(const struct shortcut *shortcut, const struct plain_numbe
 	while (first < mismatch && (text[first] == '0' || text[first] == '.'))
 		first++;
 	return (long)(mismatch - first) - (first < number->point) >= shortcut->significant;
+}
+
+/* After a carry, as from 0.1999 to 0.2001, numbers are closer than their first digits say. */
+static bool is_gap_small(const struct shortcut *shortcut, const struct plain_number *number,
+			 const char *standard, const char *actual, size_t mismatch, size_t end)
+{
+	const size_t count = end - mismatch;
+	size_t gap_digits = 0;
+
+	if (count > WORD_BYTES || end < WORD_BYTES)
+		return false;
+	const size_t from = end - WORD_BYTES, shift = (WORD_BYTES - count) * CHAR_BIT;
+	const uint64_t s = value_of_digits(word_at(standard + from) >> shift, count);
+	const uint64_t a = value_of_digits(word_at(actual + from) >> shift, count);
+	const uint64_t gap = MAX(s, a) - MIN(s, a);
+
+	if ((double)gap <= shortcut->units)
+		return true;
+	while (gap > weight_of_digits(gap_digits))
+		gap_digits++;
+	return are_enough(shortcut, number, standard, end - gap_digits);
 }
 
 /* Only with a point is a word a number whatever stands round it. */
@@ -167,7 +179,8 @@ static size_t pass_by_digits(const struct shortcut *shortcut, const char *standa
 
 	return end > mismatch && find_head(&number, standard, mismatch) &&
 			       find_tail(&number, standard, actual, end, len) &&
-			       are_enough(shortcut, &number, standard, mismatch) ?
+			       (are_enough(shortcut, &number, standard, mismatch) ||
+				is_gap_small(shortcut, &number, standard, actual, mismatch, end)) ?
 		       number.end :
 		       0;
 }

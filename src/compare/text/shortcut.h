@@ -11,6 +11,7 @@
 struct shortcut {
 	long significant; /* so many significant digits agree */
 	long place; /* the digits agree down to this power of ten */
+	double units; /* they are at most so many units of their last place apart */
 	const struct tolerance *tolerance; /* it is within this; may be NULL */
 };
 

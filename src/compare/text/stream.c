@@ -1,10 +1,13 @@
 #include "compare/text/stream.h"
 
+#include <stdatomic.h>
+#include <stdlib.h>
+
 #include "base/machine.h"
 #include "diff/scan.h"
 
 /* Large files are mostly page faults, which threads can take side by side. */
-enum { BYTES_PER_THREAD = 8 << 20, MAX_THREADS = 4 };
+enum { BYTES_PER_THREAD = 8 << 20, MAX_THREADS = 4, STRETCH_BYTES = 1 << 18 };
 
 struct stream {
 	struct filter_reader *reader; /* NULL once `piece` is all that is left */
@@ -33,15 +36,19 @@ static void compare_share(void *context, size_t index)
 					 MIN(size, shares->standard.len - start)) == 0;
 }
 
+static size_t threads_for(struct slice text)
+{
+	const size_t most = MIN(text.len / BYTES_PER_THREAD, (size_t)MAX_THREADS);
+
+	return most > 1 ? MIN(most, usable_cores()) : 1;
+}
+
 static bool same_bytes(struct slice standard, struct slice actual)
 {
-	struct shares shares = { standard, actual, standard.len / BYTES_PER_THREAD, { false } };
+	struct shares shares = { standard, actual, threads_for(standard), { false } };
 
 	if (standard.len != actual.len || shares.count < 2)
 		return slice_equal(standard, actual);
-	const size_t cores = usable_cores();
-
-	shares.count = MIN(shares.count, MIN(cores, MAX_THREADS));
 	run_in_parallel(compare_share, &shares, shares.count);
 	return !memchr(shares.is_equal, false, shares.count);
 }
@@ -165,4 +172,71 @@ int match_in_step(const struct line_matcher *matcher, struct source standard, st
 	const int status = walk_in_step(&walk, step_by_line);
 
 	return status < 0 || cover_the_rest(&walk) < 0 ? -1 : status;
+}
+
+/* Two texts cut after every so many lines. */
+struct stretches {
+	const struct line_matcher *matcher;
+	struct source sides[2];
+	size_t lines;
+	struct {
+		VEC_OF(const char *);
+	} cuts[2];
+	atomic_size_t next, matched; /* all below `matched` do, or are still in hand */
+};
+
+static void cut_side(void *context, size_t side)
+{
+	struct stretches *const all = context;
+
+	for (struct slice rest = all->sides[side].text; rest.len > 0;
+	     rest = slice_skip(rest, first_lines(rest, all->lines).len))
+		VEC_PUSH(NULL, &all->cuts[side], rest.ptr);
+}
+
+static struct source stretch_of(const struct stretches *all, size_t side, size_t index)
+{
+	struct source stretch = all->sides[side];
+
+	stretch.text =
+		slice_between(all->cuts[side].items[index], all->cuts[side].items[index + 1]);
+	return stretch;
+}
+
+static void match_stretches(void *context, size_t thread)
+{
+	struct stretches *const all = context;
+	struct arena *const arena = arena_new();
+	struct error ignored;
+	size_t index;
+
+	(void)thread;
+	while ((index = all->next++) < all->matched &&
+	       match_in_step(all->matcher, stretch_of(all, 0, index), stretch_of(all, 1, index),
+			     arena, &ignored) > 0)
+		arena_reset(arena);
+	for (size_t known = all->matched;
+	     index < known && !atomic_compare_exchange_weak(&all->matched, &known, index);)
+		continue;
+	arena_free(arena);
+}
+
+void skip_matching_start(const struct line_matcher *matcher, struct source *standard,
+			 struct source *actual)
+{
+	const size_t threads = threads_for(standard->text);
+
+	if (threads < 2 || actual->text.len == 0 || matcher->rules)
+		return;
+	struct stretches all = { matcher,
+				 { *standard, *actual },
+				 count_lines((struct slice){ standard->text.ptr, STRETCH_BYTES }) };
+
+	run_in_parallel(cut_side, &all, ARRAY_LEN(all.sides));
+	all.matched = MIN(all.cuts[0].len, all.cuts[1].len) - 1;
+	run_in_parallel(match_stretches, &all, threads);
+	standard->text = slice_between(all.cuts[0].items[all.matched], slice_end(standard->text));
+	actual->text = slice_between(all.cuts[1].items[all.matched], slice_end(actual->text));
+	free(all.cuts[0].items);
+	free(all.cuts[1].items);
 }

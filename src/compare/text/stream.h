@@ -16,4 +16,9 @@ struct source {
 int match_in_step(const struct line_matcher *matcher, struct source standard, struct source actual,
 		  struct arena *arena, struct error *err);
 
+/* Take from two large texts some first lines that match, on several threads.  Their filters must
+ * treat each line on its own. */
+void skip_matching_start(const struct line_matcher *matcher, struct source *standard,
+			 struct source *actual);
+
 #endif

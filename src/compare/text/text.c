@@ -60,6 +60,8 @@ static int match_as_streams(const struct job *job)
 			return -1;
 		standard.filter = standard.filter ? standard.filter : line_ends;
 		actual.filter = actual.filter ? actual.filter : line_ends;
+		if (standard.filter == line_ends && actual.filter == line_ends)
+			skip_matching_start(&job->matcher, &standard, &actual);
 	}
 	return match_in_step(&job->matcher, standard, actual, job->arena, job->err);
 }

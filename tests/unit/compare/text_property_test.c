@@ -1,7 +1,10 @@
 /* Each fast path of compare/text against its plain twin, on seeded random input. */
+#include <stdlib.h>
+
 #include "base/buffer.h"
 #include "compare/text/row_index.h"
 #include "compare/text/row_point.h"
+#include "compare/text/sieve.h"
 #include "texts.h"
 
 #define PICK(seed, array) (array)[random_below(seed, ARRAY_LEN(array))]
@@ -162,6 +165,118 @@ static void the_index_finds_just_the_lines_that_match(void **state)
 				expected);
 		}
 	}
+}
+
+static void the_sieve_finds_the_same_partners(void **state)
+{
+	uint64_t seed = 7;
+
+	for (size_t round = 0; round < 100; round++) {
+		const struct sample sample = random_sample(&seed, 100, 1 + 2 * round, true, *state);
+		const struct texts *texts = &sample.texts;
+		const size_t count = texts->actual.count;
+		const struct candidates found = { no_lines(texts->standard.count, *state),
+						  ARENA_ARRAY(*state, bool, count) };
+		bool *is_wanted = ARENA_ARRAY(*state, bool, count);
+
+		assert_true(sieve_lines(
+			found, texts, (struct edit){ { 0, texts->standard.count }, { 0, count } }));
+		for (size_t s = 0; s < texts->standard.count; s++) {
+			line_index expected = NO_LINE;
+
+			for (line_index a = 0; a < count; a++)
+				if (plainly_match(texts, s, a)) {
+					expected = expected == NO_LINE ? a : SEVERAL_LINES;
+					is_wanted[a] = true;
+				}
+			assert_int_equal(found.of_standard[s], expected);
+		}
+		assert_memory_equal(found.is_wanted, is_wanted, count);
+	}
+}
+
+/* Gaps round each power of ten, and so round each limit, with carries through any digit. */
+static void the_shortcut_never_passes_a_gap_that_is_too_wide(void **state)
+{
+	static const long steps[] = { 1, 2, 3, 9, 10, 11, 90, 100, 101, 900, 1000, 1001, 10000 };
+	static const char *const exponents[] = { "", "", "e+02", "e-03" };
+	uint64_t seed = 8;
+	size_t passes = 0;
+
+	for (size_t round = 0; round < 30000; round++) {
+		struct sample sample = { .settings = PICK(&seed, tolerances) };
+		const char *const exponent = PICK(&seed, exponents);
+		const long step = PICK(&seed, steps);
+		const long value =
+			PICK(&seed, steps) * 1000 - (long)random_below(&seed, 3) * step / 20;
+		const long values[] = { value, labs(value + (round % 2 ? step : -step)) };
+		const char *lines[2];
+
+		arena_reset(*state);
+		for (size_t i = 0; i < 2; i++)
+			lines[i] = arena_printf(*state, "residual %ld.%05ld%s\n",
+						values[i] / 100000, values[i] % 100000, exponent);
+		sample.standard = lines[0];
+		sample.actual = lines[1];
+		number_sample(&sample, *state);
+		const bool expected = plainly_match(&sample.texts, 0, 0);
+
+		if (texts_match_at(&sample.texts, 0, 0) != expected)
+			fail_msg("round %zu:\n%s%s", round, lines[0], lines[1]);
+		passes += expected;
+	}
+	assert_in_range(passes, 5000, 25000);
+}
+
+/* Large enough for threads, with lines that differ in length between the sides. */
+static void one_bad_line_anywhere_in_a_large_text_fails(void **state)
+{
+	enum { LINES = 20000, WIDTH = 900 };
+	const struct settings settings = { .absolute = "0.01", .verdict_only = true };
+	struct buffer standard = { 0 }, actual = { 0 };
+	uint64_t seed = 9;
+
+	for (size_t line = 0; line < LINES; line++) {
+		buffer_printf(&standard, "%*s=%zu.5\n", WIDTH, "x", line);
+		buffer_printf(&actual, "%*s=%zu.%s\n", WIDTH, "x", line, line % 3 ? "501" : "5\r");
+	}
+	assert_true(
+		difference_of(settings, buffer_string(&standard), buffer_string(&actual), *state)
+			.same);
+	for (size_t round = 0; round < 8; round++) {
+		const size_t at = round < 2 ? round * (actual.len - WIDTH / 2) :
+					      random_below(&seed, actual.len - WIDTH);
+		char *const mark = strchr(actual.data + at, 'x');
+
+		*mark = 'y';
+		assert_false(difference_of(settings, standard.data, actual.data, *state).same);
+		*mark = 'x';
+	}
+	actual.data[actual.len / 2] = '\0';
+	strrchr(actual.data, '\n')[1] = '\0';
+	assert_false(difference_of(settings, standard.data, actual.data, *state).same);
+	buffer_release(&standard);
+	buffer_release(&actual);
+}
+
+static void numbers_are_counted_across_threads(void **state)
+{
+	const struct settings settings = { .absolute = "0.01" };
+	struct buffer standard = { 0 }, actual = { 0 };
+
+	for (size_t row = 1; row <= 40000; row++) {
+		buffer_printf(&standard, "%zu 1.0 2.0\n", row);
+		buffer_printf(&actual, "%zu 1.0 %s\n", row,
+			      row == 30000 || row == 35000 ? "9.0" : "3.0");
+	}
+	const struct discrepancies found =
+		difference_of(settings, buffer_finish(&standard, *state).ptr,
+			      buffer_finish(&actual, *state).ptr, *state)
+			.values;
+
+	assert_int_equal(found.total, 40000);
+	assert_string_equal(found.items[found.len - 1].where, "line 10, word 3");
+	assert_string_equal(found.worst.where, "line 30000, word 3");
 }
 
 static size_t longest_common(const struct texts *texts, struct arena *arena)
@@ -348,15 +463,29 @@ static void unordered_pairing_is_the_largest(void **state)
 	assert_in_range(passes, 100, 500);
 }
 
+/* Padding is no part of a line's point, so the index alone would pair the last lines. */
+static void a_path_through_lines_that_only_look_alike_is_not_taken(void **state)
+{
+	const struct settings settings = { .absolute = "1", .unordered = "p" };
+
+	assert_false(difference_of(settings, "p 1\np 2\np 3\n", "p 2\np 3\np    4\n", *state).same);
+	assert_true(difference_of(settings, "p 1\np 2\np 3\n", "p 2\np 3\np 4\n", *state).same);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		UNIT_TEST(streaming_agrees_with_line_by_line),
 		UNIT_TEST(the_index_finds_just_the_lines_that_match),
+		UNIT_TEST(the_sieve_finds_the_same_partners),
+		UNIT_TEST(the_shortcut_never_passes_a_gap_that_is_too_wide),
+		UNIT_TEST(one_bad_line_anywhere_in_a_large_text_fails),
+		UNIT_TEST(numbers_are_counted_across_threads),
 		UNIT_TEST(diffs_are_shortest_and_their_patches_pass),
 		UNIT_TEST(large_tables_show_only_the_rows_that_changed),
 		UNIT_TEST(many_small_changes_show_as_just_those),
 		UNIT_TEST(unordered_pairing_is_the_largest),
+		UNIT_TEST(a_path_through_lines_that_only_look_alike_is_not_taken),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,171 @@
+/* The actual lines are sorted by a glance at each, so that all that a standard line could match lie
+ * in one short run. */
+#include "compare/text/sieve.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "base/machine.h"
+#include "compare/text/row_point.h"
+
+enum {
+	/* Passing over an entry costs 1. */
+	COST_OF_TEST = 64,
+	BUDGET_PER_LINE = 4 * COST_OF_TEST,
+	SPARE_BUDGET = 1 << 20,
+	RADIX_BITS = 11,
+	RADIX = 1 << RADIX_BITS,
+	BATCH = 16,
+};
+
+struct entry {
+	uint64_t key;
+	float check;
+	line_index line;
+};
+
+struct sieve {
+	const struct texts *texts;
+	struct edit part;
+	struct candidates out;
+	struct entry *entries;
+	size_t workers;
+	atomic_bool has_given_up;
+};
+
+static struct item_range share_of(struct item_range lines, size_t index, size_t count)
+{
+	const size_t first = lines.count * index / count;
+
+	return (struct item_range){ lines.first + first,
+				    lines.count * (index + 1) / count - first };
+}
+
+static void enter_share(void *context, size_t worker)
+{
+	const struct sieve *const sieve = context;
+	const struct item_range share = share_of(sieve->part.actual, worker, sieve->workers);
+
+	for (size_t line = share.first; line < range_end(share); line++) {
+		const struct glance glance =
+			row_glance(sieve->texts->matcher, line_at(&sieve->texts->actual, line));
+
+		sieve->entries[line - sieve->part.actual.first] =
+			(struct entry){ glance.key, glance.check, (line_index)line };
+	}
+}
+
+/* By radix, which takes a tenth of qsort()'s time.  It frees `entries` or returns them. */
+static struct entry *sorted_by_key(struct entry *entries, size_t count)
+{
+	struct entry *moved = xreallocarray(NULL, count, sizeof(*moved));
+	uint64_t varying = 0;
+
+	for (size_t i = 0; i < count; i++)
+		varying |= entries[i].key ^ entries[0].key;
+	for (unsigned shift = 0; varying; varying >>= RADIX_BITS, shift += RADIX_BITS) {
+		struct entry *const from = entries;
+		line_index places[RADIX + 1] = { 0 };
+
+		for (size_t i = 0; i < count; i++)
+			places[(from[i].key >> shift) % RADIX + 1]++;
+		for (size_t digit = 1; digit < RADIX; digit++)
+			places[digit] += places[digit - 1];
+		for (size_t i = 0; i < count; i++)
+			moved[places[(from[i].key >> shift) % RADIX]++] = from[i];
+		entries = moved;
+		moved = from;
+	}
+	free(moved);
+	return entries;
+}
+
+/* A standard line on its way through the sieve. */
+struct probe {
+	struct glance_range range;
+	const struct entry *first; /* with a key that is not below the range */
+};
+
+/* The searches go side by side, as they mostly wait for memory. */
+static void find_runs(struct probe *probes, size_t count, const struct sieve *sieve)
+{
+	for (size_t left = sieve->part.actual.count; left > 0; left /= 2)
+		for (struct probe *probe = probes; probe < probes + count; probe++)
+			probe->first += (probe->first[left / 2].key < probe->range.low.key) *
+					(left - left / 2);
+}
+
+static line_index test_run(const struct sieve *sieve, size_t standard, const struct probe *probe,
+			   size_t *cost)
+{
+	const struct entry *const end = sieve->entries + sieve->part.actual.count;
+	const struct entry *entry = probe->first;
+	line_index candidate = NO_LINE;
+
+	for (; entry < end && entry->key <= probe->range.high.key; entry++) {
+		bool *const is_wanted =
+			&sieve->out.is_wanted[entry->line - sieve->part.actual.first];
+
+		if ((entry->check < probe->range.low.check) |
+			    (entry->check > probe->range.high.check) ||
+		    (candidate == SEVERAL_LINES && __atomic_load_n(is_wanted, __ATOMIC_RELAXED)))
+			continue;
+		if (texts_match_at(sieve->texts, standard, entry->line)) {
+			candidate = candidate == NO_LINE ? entry->line : SEVERAL_LINES;
+			__atomic_store_n(is_wanted, true, __ATOMIC_RELAXED);
+		} else {
+			*cost += COST_OF_TEST;
+		}
+	}
+	*cost += (size_t)(entry - probe->first);
+	return candidate;
+}
+
+/* Returns the cost. */
+static size_t sieve_batch(const struct sieve *sieve, struct item_range lines)
+{
+	const struct texts *const texts = sieve->texts;
+	struct probe probes[BATCH];
+	size_t cost = 0;
+
+	for (size_t i = 0; i < lines.count; i++)
+		probes[i] = (struct probe){
+			row_glance_range(texts->matcher, coverage_at(texts, lines.first + i),
+					 line_at(&texts->standard, lines.first + i)),
+			sieve->entries
+		};
+	find_runs(probes, lines.count, sieve);
+	for (size_t i = 0; i < lines.count; i++)
+		sieve->out.of_standard[lines.first + i - sieve->part.standard.first] =
+			test_run(sieve, lines.first + i, &probes[i], &cost);
+	return cost;
+}
+
+static void sieve_share(void *context, size_t worker)
+{
+	struct sieve *const sieve = context;
+	const struct item_range share = share_of(sieve->part.standard, worker, sieve->workers);
+	size_t cost = 0;
+
+	for (size_t done = 0; done < share.count && !sieve->has_given_up; done += BATCH) {
+		cost += sieve_batch(sieve,
+				    (struct item_range){ share.first + done,
+							 MIN(share.count - done, (size_t)BATCH) });
+		if (cost > SPARE_BUDGET + BUDGET_PER_LINE * done)
+			sieve->has_given_up = true;
+	}
+}
+
+bool sieve_lines(struct candidates out, const struct texts *texts, struct edit part)
+{
+	struct sieve sieve = { texts, part, out,
+			       xreallocarray(NULL, part.actual.count, sizeof(struct entry)),
+			       workers_for_rows(MAX(part.standard.count, part.actual.count)) };
+
+	run_in_parallel(enter_share, &sieve, sieve.workers);
+	sieve.entries = sorted_by_key(sieve.entries, part.actual.count);
+	run_in_parallel(sieve_share, &sieve, sieve.workers);
+	free(sieve.entries);
+	return !sieve.has_given_up;
+}
