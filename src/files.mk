@@ -150,6 +150,8 @@ libttkit_a_SOURCES = \
 	src/compare/text/row_point.h \
 	src/compare/text/shortcut.c \
 	src/compare/text/shortcut.h \
+	src/compare/text/sieve.c \
+	src/compare/text/sieve.h \
 	src/compare/text/stream.c \
 	src/compare/text/stream.h \
 	src/compare/text/text.c \
@@ -247,6 +249,7 @@ libttkit_a_SOURCES = \
 	src/model/trial.h \
 	src/number/decimal.c \
 	src/number/decimal.h \
+	src/number/digits.h \
 	src/number/exact.c \
 	src/number/exact.h \
 	src/number/scan.c \
@@ -469,6 +472,7 @@ libttkit_a_SOURCES = \
 	src/suite/workflow/variants.c \
 	src/suite/workflow/variants.h \
 	src/suite/workflow/workflow.h \
+	src/table/byte_places.h \
 	src/table/cell.c \
 	src/table/cell.h \
 	src/table/column_table.c \
@@ -510,6 +514,8 @@ libttkit_a_SOURCES = \
 	src/table/text_rows.h \
 	src/table/tree.c \
 	src/table/tree.h \
+	src/table/typed_rows.c \
+	src/table/typed_rows.h \
 	src/table/unit_names.c \
 	src/table/unit_names.h \
 	src/table/units.c \

@@ -39,6 +39,7 @@ unit_tests = \
 	tests/unit/table/select_test \
 	tests/unit/table/split_test \
 	tests/unit/table/tree_test \
+	tests/unit/table/typed_rows_test \
 	tests/unit/table/units_test \
 	tests/unit/validate/collation_name_test
 
@@ -83,6 +84,7 @@ test_files = \
 	tests/bench/cases/diff.py \
 	tests/bench/cases/filter.py \
 	tests/bench/cases/learn.py \
+	tests/bench/cases/memory.py \
 	tests/bench/cases/numeric.py \
 	tests/bench/cases/report.py \
 	tests/bench/cases/slurm.py \
