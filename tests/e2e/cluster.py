@@ -91,18 +91,21 @@ class FaultTest(ClusterTest):
         self.assertEqual(self.note("count"), ["run"])
 
     def test_a_test_that_twice_has_no_result_is_broken(self):
-        self.suite({"first": OK, "cancels": "scancel $SLURM_JOB_ID; sleep 600"})
+        self.suite({"first": OK, "cancels": "sleep 1; scancel $SLURM_JOB_ID; sleep 600"})
         child = self.start(*SLURM, "--jobs", 1, "--json", "out.json")
         self.assertEqual(self.finish(child, 2),
                          {"app:first": "pass", "app:cancels": "broken"})
 
     def test_a_pass_just_before_the_task_is_ended_is_not_trusted(self):
-        # The program hears first, and ends as if all were well.
-        self.suite({"a": 'if mkdir "$NOTES/once" 2>/dev/null; then echo ok; else echo wrong; fi',
-                    "b": 'if mkdir "$NOTES/ended" 2>/dev/null; then read -r _ _ _ task _ '
-                         '</proc/$PPID/stat; kill $task; sleep 600; fi; echo ok'})
-        child = self.start(*SLURM, "--jobs", 1, "--json", "out.json")
-        self.assertEqual(self.finish(child, 1), {"app:a": "fail", "app:b": "pass"})
+        # The task is stopped, so that it has the result by the time that it hears the signal.
+        self.suite({"a": 'mkdir "$NOTES/once" 2>/dev/null || exit; read -r _ _ _ task _ '
+                         '</proc/$PPID/stat; kill -STOP $task; echo ok; echo $task >"$NOTES/task"'})
+        child = self.start(*SLURM, "--json", "out.json")
+        task = int(*self.note("task"))
+        time.sleep(1)
+        os.kill(task, signal.SIGTERM)
+        os.kill(task, signal.SIGCONT)
+        self.assertEqual(self.finish(child, 1), {"app:a": "fail"})
 
     def test_a_check_whose_members_have_ended_is_submitted_again(self):
         self.write({"ttkit.ini": "[workflow]\nfiles = *.yml\n",

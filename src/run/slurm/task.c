@@ -11,9 +11,18 @@
 #include "run/slurm/slurm.h"
 
 /* Slurm ends a task by signalling all of its processes, so a program may end of it a moment before
- * we hear, even with status 0.  A result is therefore held back for this many seconds, and dropped
- * if we are ended. */
-static const double quarantine = 1;
+ * we hear.  A result is therefore held back for some seconds, and dropped if we are ended.  Few
+ * programs take the signal and still pass, so passes wait less. */
+static const double pass_quarantine = 0.1, failure_quarantine = 1;
+
+/* Seconds between files, which spares the shared file system. */
+static const double publishing_interval = 0.25;
+
+struct quarantine {
+	double seconds;
+	struct buffer older, newer; /* from before and after `rotated_at` */
+	double rotated_at;
+};
 
 struct publisher {
 	struct reporter reporter;
@@ -21,8 +30,8 @@ struct publisher {
 	const char *prefix; /* of our files' paths */
 	unsigned files;
 	struct buffer ready;
-	struct buffer held[2]; /* the older ones, and those since `rotated_at` */
-	double rotated_at;
+	struct quarantine passes, failures;
+	double published_at;
 	struct error err;
 	bool has_failed;
 };
@@ -48,26 +57,39 @@ static void publish(struct publisher *self, const char *suffix)
 		file_replace(buffer_string(&path), buffer_slice(&self->ready), &self->err) < 0;
 	if (!self->has_failed)
 		self->ready.len = 0;
+	self->published_at = clock_seconds();
 	buffer_release(&path);
 }
 
-static void rotate(struct publisher *self)
+static void rotate(struct quarantine *held, struct buffer *ready)
 {
-	buffer_add(&self->ready, buffer_slice(&self->held[0]));
-	buffer_release(&self->held[0]);
-	self->held[0] = self->held[1];
-	self->held[1] = (struct buffer){ 0 };
-	self->rotated_at = clock_seconds();
+	if (stop_requests() == 0)
+		buffer_add(ready, buffer_slice(&held->older));
+	buffer_release(&held->older);
+	*held = (struct quarantine){ held->seconds, held->newer, .rotated_at = clock_seconds() };
+}
+
+static void rotate_if_due(struct quarantine *held, struct buffer *ready)
+{
+	if (clock_seconds() - held->rotated_at >= held->seconds)
+		rotate(held, ready);
+}
+
+static void wait_out(struct quarantine *held, struct buffer *ready)
+{
+	if (held->older.len + held->newer.len > 0 && stop_requests() == 0)
+		usleep((useconds_t)(held->seconds * 1e6));
+	rotate(held, ready);
+	rotate(held, ready);
 }
 
 static void on_tick(struct reporter *reporter)
 {
 	struct publisher *self = (struct publisher *)reporter;
 
-	if (stop_requests() > 0 || clock_seconds() - self->rotated_at < quarantine)
-		return;
-	rotate(self);
-	if (self->ready.len > 0)
+	rotate_if_due(&self->passes, &self->ready);
+	rotate_if_due(&self->failures, &self->ready);
+	if (self->ready.len > 0 && clock_seconds() - self->published_at >= publishing_interval)
 		publish(self, "");
 }
 
@@ -75,20 +97,16 @@ static void on_result(struct reporter *reporter, const struct test_case *test,
 		      const struct result *result)
 {
 	struct publisher *self = (struct publisher *)reporter;
+	struct quarantine *held = result->verdict <= VERDICT_SKIP ? &self->passes : &self->failures;
 
 	(void)test;
-	record_encode(&self->held[1], &self->run, result);
+	record_encode(&held->newer, &self->run, result);
 }
 
 static void publish_the_rest(struct publisher *self)
 {
-	if (self->held[0].len + self->held[1].len > 0 && stop_requests() == 0)
-		usleep((useconds_t)(quarantine * 1e6));
-	for (size_t i = 0; i < ARRAY_LEN(self->held); i++) {
-		if (stop_requests() == 0)
-			buffer_add(&self->ready, buffer_slice(&self->held[i]));
-		buffer_release(&self->held[i]);
-	}
+	wait_out(&self->passes, &self->ready);
+	wait_out(&self->failures, &self->ready);
 	publish(self, stop_requests() == 0 ? SLURM_LAST : "");
 	buffer_release(&self->ready);
 }
@@ -115,7 +133,8 @@ static int run_list(const char *list, const struct cases *cases, struct run_opti
 	if (!mkdtemp(own) || rmdir(own) < 0 || mkdir(own, 0777) < 0)
 		return error_errno(err, IN_FILE(directory), "cannot create a folder");
 	self.prefix = arena_printf(arena, "%s/" SLURM_RESULTS "/%s", directory, path_base(own));
-	self.rotated_at = clock_seconds();
+	self.passes.seconds = pass_quarantine;
+	self.failures.seconds = failure_quarantine;
 	options.context.directory = own;
 	options.jobs = cores_given();
 	options.after_failure = CARRY_ON;
