@@ -12,6 +12,7 @@
 bool file_exists(const char *path);
 bool is_regular_file(const char *path);
 bool is_folder(const char *path);
+bool paths_meet(const char *a, const char *b); /* in one file or folder */
 
 bool is_link(const char *path);
 

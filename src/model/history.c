@@ -45,11 +45,7 @@ static int latest_first(const void *a, const void *b)
 /* A suite may be reached through a link one day, and directly the next. */
 static bool is_same_folder(const char *a, const char *b)
 {
-	struct stat first, second;
-
-	return strcmp(a, b) == 0 ||
-	       (stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-		first.st_ino == second.st_ino);
+	return strcmp(a, b) == 0 || paths_meet(a, b);
 }
 
 /* The runs in `folder`, the latest first: those of `root`, or all if that is NULL. */

@@ -1,6 +1,5 @@
 #include "cmd/ttdiff/request.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -147,10 +146,7 @@ static void check_combinations(const struct request *request, const struct typed
 
 static bool is_same_file(const char *path, const char *other)
 {
-	struct stat a, b;
-
-	return path && other && stat(path, &a) == 0 && S_ISREG(a.st_mode) && stat(other, &b) == 0 &&
-	       a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+	return path && other && is_regular_file(path) && paths_meet(path, other);
 }
 
 static struct difference_style style_for(const struct request *request, const struct typed *typed,

@@ -163,14 +163,6 @@ static int look_before(const struct check *check, struct trial *trial, struct er
 	return 0;
 }
 
-static bool is_same_file(const char *a, const char *b)
-{
-	struct stat first, second;
-
-	return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-	       first.st_ino == second.st_ino;
-}
-
 static int make_result(struct trial *trial, const struct result_rules *rules,
 		       const struct target *target, struct error *err)
 {
@@ -186,7 +178,7 @@ static int make_result(struct trial *trial, const struct result_rules *rules,
 		trial_find(trial, VERDICT_PASS,
 			   "warning: %zu files match for %s, and only %s is compared",
 			   target->sources.len, target->stem, path_base(source));
-	if (is_same_file(source, path))
+	if (paths_meet(source, path))
 		return 0;
 	return tree_remove(path, err) < 0 ? -1 : tree_copy(source, path, err);
 }
