@@ -18,26 +18,27 @@
 #define MEMORY_WORDS "memory mem rss maxrss heap resident maxresident"
 
 const struct pattern shapes[SHAPE_COUNT] = {
-	{ LEARNED_UUID, "<uuid>", HEX "{8}(?:-" HEX "{4}){3}-" HEX "{12}", "(?<!" HEX ")", "-" },
-	{ LEARNED_DATE, "<date>", "\\d{4}[-/]\\d\\d[-/]\\d\\d(?!\\d)(?:[T _]" CLOCK ")?",
-	  "(?<![\\d.])", "-/" },
-	{ LEARNED_DATE, "<date>",
+	{ LEARNED_UUID, .placeholder = "<uuid>", HEX "{8}(?:-" HEX "{4}){3}-" HEX "{12}",
+	  "(?<!" HEX ")", "-" },
+	{ LEARNED_DATE, .placeholder = "<date>",
+	  "\\d{4}[-/]\\d\\d[-/]\\d\\d(?!\\d)(?:[T _]" CLOCK ")?", "(?<![\\d.])", "-/" },
+	{ LEARNED_DATE, .placeholder = "<date>",
 	  "(?:\\d\\d?[-./]\\d\\d?[-./]20|\\d\\d/\\d\\d/)\\d\\d\\b(?:,? +" CLOCK ")?", APART,
 	  "-./" },
-	{ LEARNED_DATE, "<date>",
+	{ LEARNED_DATE, .placeholder = "<date>",
 	  "(?:" WEEKDAY ",? +)?(?:" MONTH " +\\d\\d?|\\d\\d?[-/ ]" MONTH
 	  ")\\b(?:,?[-/ ]20\\d\\d\\b)?(?:[,: ]+" CLOCK "(?: 20\\d\\d\\b)?)?",
 	  APART, "JFMASOND" },
-	{ LEARNED_DATE, "<date>", "20\\d\\d[01]\\d[0-3]\\d[-T_][0-2]\\d[0-5]\\d[0-5]\\d(?!\\d)",
-	  "(?<![\\d.])", "-T_" },
-	{ LEARNED_TIME, "<time>", "\\d\\d?:[0-5]\\d:[0-5]\\d(?!\\d)" FRACTION "(?: ?[AP]M)?",
-	  "(?<![\\d.])", ":" },
-	{ LEARNED_DURATION, "<duration>", "\\d+(?::[0-5]\\d){1,2}(?!\\d)" FRACTION, APART, ":",
-	  CLOCK_WORDS " eta" },
-	{ LEARNED_USAGE, "<rate>", AMOUNT " ?(?:[kKMG]i?B|it|iter|ops|items|req)/s(?:ec)?\\b",
-	  APART, "/" },
+	{ LEARNED_DATE, .placeholder = "<date>",
+	  "20\\d\\d[01]\\d[0-3]\\d[-T_][0-2]\\d[0-5]\\d[0-5]\\d(?!\\d)", "(?<![\\d.])", "-T_" },
+	{ LEARNED_TIME, .placeholder = "<time>",
+	  "\\d\\d?:[0-5]\\d:[0-5]\\d(?!\\d)" FRACTION "(?: ?[AP]M)?", "(?<![\\d.])", ":" },
+	{ LEARNED_DURATION, .placeholder = "<duration>", "\\d+(?::[0-5]\\d){1,2}(?!\\d)" FRACTION,
+	  APART, ":", CLOCK_WORDS " eta" },
+	{ LEARNED_USAGE, .placeholder = "<rate>",
+	  AMOUNT " ?(?:[kKMG]i?B|it|iter|ops|items|req)/s(?:ec)?\\b", APART, "/" },
 	/* With a space before it, `m` is more often a metre. */
-	{ LEARNED_DURATION, "<duration>",
+	{ LEARNED_DURATION, .placeholder = "<duration>",
 	  "(?:\\d+(?:[dhm]| ?(?:day|hour|min|minute)s?),? ?)*" AMOUNT
 	  "(?: ?(?:[nu\\xb5m]?s|(?:m|milli|micro|nano)?sec(?:ond)?s?|min(?:ute)?s?|hours?)|[mh])"
 	  "(?![\\w/^])",
@@ -45,29 +46,31 @@ const struct pattern shapes[SHAPE_COUNT] = {
 	  CLOCK_WORDS
 	  " time timing real user sys in after passed failed ok done finished completed",
 	  .varies_without_cue = true },
-	{ LEARNED_ADDRESS, "<address>", "0x" HEX "{6,16}\\b", APART, "x",
+	{ LEARNED_ADDRESS, .placeholder = "<address>", "0x" HEX "{6,16}\\b", APART, "x",
 	  "at address addr pointer ptr object buffer this", .varies_without_cue = true },
-	{ LEARNED_ADDRESS, "<port>", "\\d{4,5}\\b",
+	{ LEARNED_ADDRESS, .placeholder = "<port>", "\\d{4,5}\\b",
 	  "(?:(?<=localhost:)|(?<=127\\.0\\.0\\.1:)|(?<=0\\.0\\.0\\.0:)|(?<=::1\\]:))", ":" },
-	{ LEARNED_PROCESS_ID, "<pid>", "\\d+", "(?:(?<=^==)(?=\\d+==)|(?<=\\w\\[)(?=\\d{3,}\\]: ))",
-	  "=[" },
-	{ LEARNED_USAGE, "<memory>", AMOUNT " ?(?:[kKMG]i?[Bb]?|bytes)\\b", APART, NULL,
-	  MEMORY_WORDS },
-	{ LEARNED_ID, "<id>", HEX "{8,}\\b", APART, NULL, "session request transaction container" },
+	{ LEARNED_PROCESS_ID, .placeholder = "<pid>", "\\d+",
+	  "(?:(?<=^==)(?=\\d+==)|(?<=\\w\\[)(?=\\d{3,}\\]: ))", "=[" },
+	{ LEARNED_USAGE, .placeholder = "<memory>", AMOUNT " ?(?:[kKMG]i?[Bb]?|bytes)\\b", APART,
+	  NULL, MEMORY_WORDS },
+	{ LEARNED_ID, .placeholder = "<id>", HEX "{8,}\\b", APART, NULL,
+	  "session request transaction container" },
 };
 
 const struct pattern labelled_numbers[] = {
-	{ LEARNED_PROCESS_ID, "<pid>", "\\d+", .labels = "pid ppid tid",
+	{ LEARNED_PROCESS_ID, .placeholder = "<pid>", "\\d+", .labels = "pid ppid tid",
 	  .weak_labels = "process thread" },
-	{ LEARNED_ADDRESS, "<port>", "\\d+", .weak_labels = "port" },
-	{ LEARNED_TIME, "<time>", AMOUNT, .labels = "timestamp", .weak_labels = "started date" },
-	{ LEARNED_DURATION, "<duration>", AMOUNT, .labels = CLOCK_WORDS,
+	{ LEARNED_ADDRESS, .placeholder = "<port>", "\\d+", .weak_labels = "port" },
+	{ LEARNED_TIME, .placeholder = "<time>", AMOUNT, .labels = "timestamp",
+	  .weak_labels = "started date" },
+	{ LEARNED_DURATION, .placeholder = "<duration>", AMOUNT, .labels = CLOCK_WORDS,
 	  .weak_labels = "time real user sys system seconds secs" },
-	{ LEARNED_USAGE, "<memory>", AMOUNT, .labels = MEMORY_WORDS },
+	{ LEARNED_USAGE, .placeholder = "<memory>", AMOUNT, .labels = MEMORY_WORDS },
 	{ 0 },
 };
 
-const struct pattern temporary_name = { LEARNED_PATH, "<tmp>", "\\w+" };
+const struct pattern temporary_name = { LEARNED_PATH, .placeholder = "<tmp>", "\\w+" };
 const struct pattern any_number = { .placeholder = "<number>", .regex = "[-+]?[.\\d][-+.\\deE]*" };
 const struct pattern any_word = { .placeholder = "<word>", .regex = "\\w+" };
 

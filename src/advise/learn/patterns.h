@@ -9,6 +9,7 @@
 
 struct pattern {
 	enum learned_kind kind;
+	bool varies_without_cue; /* texts that should be equal need none of `cues` */
 	const char *placeholder;
 	const char *regex;
 
@@ -16,7 +17,6 @@ struct pattern {
 	const char *after; /* a look-behind that holds where it starts */
 	const char *bytes; /* the line holds one of these; or NULL */
 	const char *cues; /* the line holds one of these words; or NULL */
-	bool varies_without_cue; /* texts that should be equal need no cue */
 
 	/* For a value that is known by the word that names it. */
 	const char *labels; /* or NULL */
