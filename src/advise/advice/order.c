@@ -40,8 +40,9 @@ static bool is_among_changed(const struct text_difference *text, enum which side
 {
 	struct changed_lines lines = { text, side };
 
+	line = trim_right(line);
 	for (struct slice other; next_changed(&lines, &other);)
-		if (slice_equal(slice_chomp(line), slice_chomp(other)))
+		if (slice_equal(line, trim_right(other)))
 			return true;
 	return false;
 }
@@ -77,7 +78,7 @@ struct tally {
 
 static long *surplus_of(const struct tally *tally, struct slice line)
 {
-	const uint64_t hash = hash_bytes(slice_chomp(line)) | 1;
+	const uint64_t hash = hash_bytes(trim_right(line)) | 1;
 	size_t at = (hash >> 1) & tally->mask;
 
 	while (tally->slots[at].hash && tally->slots[at].hash != hash)
@@ -103,6 +104,14 @@ static struct tally tally_lines(const struct text_difference *text, struct arena
 	return tally;
 }
 
+static bool is_balanced(const struct tally *tally)
+{
+	for (size_t i = 0; i <= tally->mask; i++)
+		if (tally->slots[i].count != 0)
+			return false;
+	return true;
+}
+
 /* What the moved lines start with. */
 struct starts {
 	struct slice labels[MOST_RULES];
@@ -120,8 +129,6 @@ static struct slice first_word(struct slice label)
 
 static void note_start(struct starts *starts, struct slice line)
 {
-	if (starts->are_too_many)
-		return;
 	const struct slice label = label_of(line);
 
 	for (size_t i = 0; i < starts->len; i++) {
@@ -142,42 +149,66 @@ static void note_start(struct starts *starts, struct slice line)
 
 static void add_rules(struct remedy *remedy, const struct starts *starts, struct arena *arena)
 {
-	add_once(&remedy->kinds, learned_kind_name(LEARNED_ORDER), arena);
+	if (starts->len > 0 || starts->are_too_many)
+		add_once(&remedy->kinds, learned_kind_name(LEARNED_ORDER), arena);
 	if (starts->are_too_many)
 		add_once(&remedy->unordered, "^", arena);
 	for (size_t i = 0; i < starts->len && !starts->are_too_many; i++)
 		add_once(&remedy->unordered, label_pattern(starts->labels[i], arena), arena);
 }
 
-struct line_pairs hide_order(struct remedy *remedy, const struct text_difference *text,
-			     struct arena *arena)
+/* The labels of the lines that have no twin on the other side. */
+static struct map unsettled_labels(const struct text_difference *text, struct arena *arena)
 {
 	const struct tally tally = tally_lines(text, arena);
-	struct changed_lines standard = { text, STANDARD }, actual = { text, ACTUAL };
-	struct line_pairs others = { 0 };
-	struct starts starts = { 0 };
+	struct map labels = { 0 };
 	struct slice line;
 
-	while (next_changed(&standard, &line)) {
-		long *const surplus = surplus_of(&tally, line);
+	for (enum which side = STANDARD; side <= ACTUAL && !is_balanced(&tally); side++)
+		for (struct changed_lines lines = { text, side }; next_changed(&lines, &line);)
+			if (*surplus_of(&tally, line) != 0)
+				map_add(arena, &labels, label_of(line));
+	return labels;
+}
 
-		if (*surplus <= 0) {
+static bool is_unsettled(const struct map *labels, struct slice line)
+{
+	return labels->len > 0 && map_get(labels, label_of(line));
+}
+
+static bool next_unsettled(const struct map *labels, struct slice *rest, size_t *count,
+			   struct slice *line)
+{
+	while (slice_next_line(rest, line)) {
+		++*count;
+		if (is_unsettled(labels, *line))
+			return true;
+	}
+	return false;
+}
+
+bool unsettled_next(struct unsettled *lines, struct line_pair *out)
+{
+	if (lines->labels.len == 0 ||
+	    !next_unsettled(&lines->labels, &lines->standard, &lines->standard_count,
+			    &out->standard) ||
+	    !next_unsettled(&lines->labels, &lines->actual, &lines->actual_count, &out->actual))
+		return false;
+	out->standard_index = lines->standard_count - 1;
+	out->actual_index = lines->actual_count - 1;
+	return true;
+}
+
+struct unsettled hide_order(struct remedy *remedy, const struct text_difference *text,
+			    struct arena *arena)
+{
+	const struct map labels = unsettled_labels(text, arena);
+	struct changed_lines standard = { text, STANDARD };
+	struct starts starts = { 0 };
+
+	for (struct slice line; !starts.are_too_many && next_changed(&standard, &line);)
+		if (!is_unsettled(&labels, line))
 			note_start(&starts, line);
-			continue;
-		}
-		--*surplus;
-		VEC_PUSH(arena, &others,
-			 (struct line_pair){ line, .standard_index = standard.next_index - 1 });
-	}
-	for (size_t paired = 0; paired < others.len && next_changed(&actual, &line);) {
-		long *const surplus = surplus_of(&tally, line);
-
-		if (*surplus >= 0)
-			continue;
-		++*surplus;
-		others.items[paired].actual = line;
-		others.items[paired++].actual_index = actual.next_index - 1;
-	}
 	add_rules(remedy, &starts, arena);
-	return others;
+	return (struct unsettled){ labels, text->standard, text->actual };
 }

@@ -74,7 +74,8 @@ static bool differ_only_by_noise(struct surveyor *surveyor)
 
 static bool learn_under(struct surveyor *surveyor, const struct compare_spec *spec)
 {
-	const struct slice texts[] = { surveyor->standard, surveyor->actual };
+	const struct slice texts[] = { slice_chomp(surveyor->standard),
+				       slice_chomp(surveyor->actual) };
 	const struct learn_request request = {
 		.spec = spec, .texts = texts, .count = ARRAY_LEN(texts), .only_well_known = true
 	};
@@ -275,7 +276,7 @@ static bool is_noise_in_step(struct surveyor *surveyor)
 				return true;
 			if (!step(surveyor, &standard, &actual))
 				return false;
-			while (hunk + 1 < end && standard.index > hunk[1].standard.first)
+			while (hunk + 1 < end && standard.index >= hunk[1].standard.first)
 				hunk++;
 		} while (!are_past(hunk, &standard, &actual));
 	}
@@ -284,11 +285,10 @@ static bool is_noise_in_step(struct surveyor *surveyor)
 
 static bool is_noise_out_of_order(struct surveyor *surveyor)
 {
-	const struct line_pairs others =
-		hide_order(&surveyor->found, surveyor->text, surveyor->arena);
+	struct unsettled others = hide_order(&surveyor->found, surveyor->text, surveyor->arena);
 
-	for (size_t i = 0; i < others.len && !has_seen_enough(surveyor); i++)
-		if (!is_noise(surveyor, &others.items[i]))
+	for (struct line_pair lines; !has_seen_enough(surveyor) && unsettled_next(&others, &lines);)
+		if (!is_noise(surveyor, &lines))
 			return false;
 	return true;
 }
@@ -327,7 +327,7 @@ enum outlook survey(struct remedy *remedy, struct places *places,
 		if (!seems_moved(text, &surveyor.lines))
 			return OUTLOOK_REAL;
 		surveyor = fresh;
-		if (!is_noise_out_of_order(&surveyor))
+		if (!is_noise_out_of_order(&surveyor) || !has_new_rules(&surveyor))
 			return OUTLOOK_REAL;
 	}
 	if (!has_new_rules(&surveyor))

@@ -1,0 +1,197 @@
+/* Random outputs with random noise: the advice passes, and a planted change gets none. */
+#include "advise/advice/noise.h"
+#include "advising.h"
+#include "base/buffer.h"
+#include "compare/text/line_match.h"
+
+enum { TRIALS = 400, SHORT_TEXT = 12, LONG_TEXT = 900 };
+
+enum noise { LAST_DIGIT, DRIFT, ZERO, DURATION, PROCESS_ID, ORDER, BLANKS, LINE_ENDS, NOISES };
+
+struct author {
+	uint64_t seed;
+	struct arena *arena;
+	bool has[NOISES];
+	struct buffer standard, actual;
+};
+
+static size_t pick(struct author *author, size_t bound)
+{
+	return random_below(&author->seed, bound);
+}
+
+/* A number below `bound` if the text has that noise, else 0. */
+static size_t jitter(struct author *author, enum noise noise, size_t bound)
+{
+	return author->has[noise] ? pick(author, bound) : 0;
+}
+
+static void add_lines(struct author *author, const char *standard, const char *actual)
+{
+	buffer_printf(&author->standard, "%s\n", standard);
+	buffer_printf(&author->actual, "%s%s%s\n", actual, jitter(author, BLANKS, 2) ? " " : "",
+		      author->has[LINE_ENDS] ? "\r" : "");
+}
+
+#define TEXT(...) arena_printf(author->arena, __VA_ARGS__)
+
+static void add_noisy_lines(struct author *author)
+{
+	static const char *const labels[] = { "", "energy ", "energy error ",
+					      "  $PATH[x] = ", "T{a}:" };
+	const char *label = labels[pick(author, ARRAY_LEN(labels))];
+	const size_t whole = 1 + pick(author, 99), part = 1000 + pick(author, 900000);
+	const bool swaps = jitter(author, ORDER, 2);
+
+	switch (pick(author, 6)) {
+	case 0:
+		add_lines(author, TEXT("%s%zu.%06zu", label, whole, part),
+			  TEXT("%s%zu.%06zu", label, whole, part + jitter(author, LAST_DIGIT, 3)));
+		break;
+	case 1:
+		add_lines(
+			author, TEXT("%s%zu 1.%06zue+03", label, whole, part),
+			TEXT("%s%zu 1.%06zue+03", label, whole, part + jitter(author, DRIFT, 90)));
+		break;
+	case 2:
+		add_lines(author, TEXT("%s1.5 1e-16", label),
+			  TEXT("%s1.5 %zue-16", label, 1 + jitter(author, ZERO, 9)));
+		break;
+	case 3:
+		add_lines(author, TEXT("solving took %zu.5 s", whole),
+			  TEXT("solving took %zu.5 s", whole + jitter(author, DURATION, 50)));
+		break;
+	case 4:
+		add_lines(author, TEXT("pid %zu", part),
+			  TEXT("pid %zu", part + jitter(author, PROCESS_ID, 50)));
+		break;
+	default:
+		add_lines(author, TEXT("job %zu left", part),
+			  TEXT("job %zu %s", part, swaps ? "right" : "left"));
+		add_lines(author, TEXT("job %zu right", part),
+			  TEXT("job %zu %s", part, swaps ? "left" : "right"));
+	}
+}
+
+/* Several of these would pass under the tolerance that the noise needs. */
+static void add_real_change(struct author *author)
+{
+	static const char *const changes[][2] = {
+		{ "energy 20000000", "energy 20000001" },
+		{ "energy 20000000.0", "energy 20000001.0" },
+		{ "energy 0.1", "energy 0.2" },
+		{ "energy 1.500000", "energy 1.510000" },
+		{ "energy 1.500000", "energy -1.500000" },
+		{ "energy 1.500000", "energy nan" },
+		{ "charge 1.6e-19", "charge 3.2e-19" },
+		{ "state converged", "state diverged" },
+		{ "3 tests took 1.5 s", "2 tests took 2.5 s" },
+		{ "warning", "warning\nwarning" },
+	};
+	const char *const *change = changes[pick(author, ARRAY_LEN(changes))];
+
+	add_lines(author, change[0], change[1]);
+}
+
+static struct scene random_scene(uint64_t seed, bool has_real_change, struct arena *arena)
+{
+	static const char *const configs[] = {
+		NULL,
+		"[relative_float_tolerance]\nout:1e-9\n",
+		"[floating_point_tolerance]\n*:1e-30\n[relative_float_tolerance]\n*:1e-12\n",
+		"[tolerance_rules]\nout:^never{ABS 1}\n[run_dependent_text]\ndefault:^never\n",
+	};
+	struct author author = { seed, arena };
+	const size_t count = 1 + pick(&author, seed % 4 ? SHORT_TEXT : LONG_TEXT);
+	const size_t planted = has_real_change ? pick(&author, count) : count;
+
+	for (size_t i = 0; i < NOISES; i++)
+		author.has[i] = pick(&author, i <= ZERO ? 2 : 5) == 0;
+	for (size_t i = 0; i < count; i++) {
+		add_noisy_lines(&author);
+		if (i == planted)
+			add_real_change(&author);
+	}
+	return (struct scene){ buffer_finish(&author.standard, arena).ptr,
+			       buffer_finish(&author.actual, arena).ptr,
+			       configs[pick(&author, ARRAY_LEN(configs))] };
+}
+
+static void noise_gets_advice_that_passes(void **state)
+{
+	size_t advised = 0;
+
+	for (uint64_t seed = 0; seed < TRIALS; seed++) {
+		const struct scene scene = random_scene(seed, false, *state);
+		const struct advice *advice = advice_on(&scene, *state);
+
+		if (advice && advice->kinds.len == 0)
+			fail_msg("seed %u was called real:\n%.600s\n%.600s", (unsigned)seed,
+				 scene.standard, scene.actual);
+		if (advice)
+			assert_advice_passes(&scene, advice, *state);
+		advised += advice != NULL;
+		arena_reset(*state);
+	}
+	assert_true(advised > TRIALS / 2);
+}
+
+static void a_planted_change_gets_none(void **state)
+{
+	for (uint64_t seed = 0; seed < TRIALS; seed++) {
+		const struct scene scene = random_scene(seed, true, *state);
+
+		assert_is_real(&scene, *state);
+		arena_reset(*state);
+	}
+}
+
+static void assert_is_covered(void *context, const struct number_pair *numbers)
+{
+	const struct need *had = context;
+	struct need need;
+
+	assert_true(need_of(&need, numbers, 0));
+	assert_true(need.digits <= had->digits && need.relative <= had->relative * (1 + 1e-12));
+}
+
+static void the_quick_look_agrees_with_the_close_one(void **state)
+{
+	static const double amounts[] = { 0, 1e-9, 1e-6, 1e-4 };
+	const struct line_matcher matcher = line_matcher_for(&(struct tolerance){ 0 }, NULL, NULL);
+	uint64_t seed = 1;
+	size_t covered = 0;
+
+	for (size_t trial = 0; trial < 20000; trial++) {
+		char *standard =
+			arena_printf(*state, "x %zu.%0*zue-%zu %zu\n", random_below(&seed, 2000),
+				     (int)random_below(&seed, 12), random_below(&seed, 1000),
+				     random_below(&seed, 10), random_below(&seed, 100000000));
+		char *actual = arena_strdup(*state, standard);
+		char *changed = actual + random_below(&seed, strlen(actual));
+		struct need need = { .relative = amounts[random_below(&seed, ARRAY_LEN(amounts))],
+				     .digits = (double)random_below(&seed, 3),
+				     .digits_as_relative = 1e-3 };
+
+		if (!is_digit(*changed))
+			continue;
+		*changed = (char)('0' + random_below(&seed, 10));
+		if (!need_covers_lines(&need, slice_of(standard), slice_of(actual)))
+			continue;
+		covered += strcmp(standard, actual) != 0;
+		compare_lines(&matcher, NULL, slice_of(standard), slice_of(actual),
+			      assert_is_covered, &need);
+	}
+	assert_true(covered > 500);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		UNIT_TEST(noise_gets_advice_that_passes),
+		UNIT_TEST(a_planted_change_gets_none),
+		UNIT_TEST(the_quick_look_agrees_with_the_close_one),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
