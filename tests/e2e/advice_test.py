@@ -70,13 +70,14 @@ class Ttdiff(ProgramTest):
                     "old/b.txt": "n 1\n", "new/b.txt": "n 2\n"})
         done = self.call("ttdiff", "--json", "-", "old", "new", status=1)
         self.assertEqual([file["advice"] for file in json.loads(done.stdout)["files"]], [
-            {"noise": ["last digit"], "options": ["-t", "^e{WORD 2}{DIGITS 1}"], "config": []},
+            {"noise": ["last digit"], "options": ["-t", "^e{WORD 2}{DIGITS 1}"],
+             "config": ["[tolerance_rules]", "a:^e{WORD 2}{DIGITS 1}"]},
             {"noise": [], "options": [], "config": []}])
         self.assertIn("ttdiff: b.txt: this looks like a real change\n", done.stderr)
 
     def test_tolerance_used(self):
-        for options, share in ((["-a", "0.04"], 50), (["-r", "0.01"], 100), (["--digits", "8"], 25),
-                               (["-a", "1", "-t", "^e{ABS 0.2}"], 10)):
+        for options, share in ((["-a", "0.04"], 50), (["-r", "0.01"], 100),
+                               (["--digits", "8"], 25), (["-a", "1", "-t", "^e{ABS 0.2}"], 10)):
             self.assertEqual(
                 self.diff("e 2.00\nn 1\n", "e 2.02\nn 1\n", "--tolerance-used", *options, status=0),
                 f"ttdiff: uses {share}% of its tolerance\n")
@@ -87,7 +88,8 @@ class Ttdiff(ProgramTest):
 
 class Ttrun(ProgramTest):
     def suite(self, standard, actual, config=""):
-        self.write({"config.app": f"executable:/bin/cat\nfilename_convention_scheme:standard\n{config}",
+        self.write({"config.app": "executable:/bin/cat\nfilename_convention_scheme:standard\n"
+                                  + config,
                     "testsuite.app": "one\n", "one/stdin.app": actual,
                     "one/stdout.app": standard, "one/stderr.app": ""})
 
@@ -107,13 +109,23 @@ class Ttrun(ProgramTest):
         self.suite("steps 12\n", "steps 13\n")
         self.assertEqual(self.advice(), "this looks like a real change")
 
+    def test_a_workflow_gets_only_the_kind(self):
+        entry = {"test_name": "t", "command": ["cp", str(self.folder / "new.txt"), "out.txt"],
+                 "validations": [{"type": "reference", "artifact": "out.txt", "file": "old.txt",
+                                  "reason": "known good"}]}
+        self.write({"old.txt": "e 1.00001\n", "new.txt": "e 1.00002\n",
+                    "t.yml": f"applications:\n- {json.dumps(entry)}\n"})
+        self.assertEqual(self.ttrun(status=1).rows["t"]["findings"][0]["advice"],
+                         "this looks like noise: last digit")
+
     def test_tolerance_used(self):
         for config, share in (("[floating_point_tolerance]\nstdout:0.04\n", 50),
                               ("[floating_point_tolerance]\nstdout:0.02\n", 100),
                               ("[last_digit_tolerance]\nstdout:8\n", 25),
                               ("[tolerance_rules]\nstdout:^e{ABS 0.2}\n", 10)):
             self.suite("e 2.00\n", "e 2.02\n", config)
-            self.assertIn(f"(uses {share}% of its tolerance)", self.ttrun("--tolerance-used").stdout)
+            self.assertIn(f"(uses {share}% of its tolerance)",
+                          self.ttrun("--tolerance-used").stdout)
 
     def test_finer_tolerances_in_step_and_aligned(self):
         """Each output is tried as it is, and with a row added that must be the only change."""

@@ -4,7 +4,7 @@
 #include "base/escape.h"
 
 /* Each round of new filter rules costs a diff. */
-enum { MOST_ROUNDS = 4 };
+enum { MOST_ROUNDS = 6 };
 
 struct consultation {
 	const struct comparison *base;

@@ -145,43 +145,73 @@ static bool covers_units(const struct need *need, double units, double standard)
 	return units <= need->relative * standard;
 }
 
-/* `at` is the first byte of a number that differs.  Returns the end of its decimals, or 0. */
-static size_t skip_covered_decimals(const struct need *need, struct slice standard,
-				    const char *actual, size_t at)
+/* The digits before `at`, read as one integer; negative unless a point is among them. */
+static double digits_before(const char *start, const char *at)
 {
-	const char *const text = standard.ptr;
-	int64_t value = 0, gap = 0;
-	size_t start = at, end = at;
+	double value = 0, weight = 1;
+	bool has_point = false;
 
-	while (start > 0 && is_digit(text[start - 1]))
-		start--;
-	if (start == 0 || text[--start] != '.')
+	for (; at > start && (is_digit(at[-1]) || (at[-1] == '.' && !has_point)); at--) {
+		has_point |= at[-1] == '.';
+		if (at[-1] != '.') {
+			value += weight * (at[-1] - '0');
+			weight *= 10;
+		}
+	}
+	return has_point ? value : -1;
+}
+
+/* A number that has ended goes on in zeros. */
+static int take_digit(struct slice *text)
+{
+	if (text->len == 0 || !is_digit(text->ptr[0]))
 		return 0;
-	while (start > 0 && is_digit(text[start - 1]))
-		start--;
-	while (end < standard.len && is_digit(text[end]) && is_digit(actual[end]))
-		end++;
-	if (end == at || end - start > MOST_QUICK_DIGITS + 1)
-		return 0;
-	for (size_t i = start; i < end; i++)
-		if (text[i] != '.')
-			value = value * 10 + (text[i] - '0');
-	for (size_t i = at; i < end; i++)
-		gap = gap * 10 + (actual[i] - text[i]);
-	return covers_units(need, fabs((double)gap), (double)value) ? end : 0;
+	*text = slice_skip(*text, 1);
+	return text->ptr[-1] - '0';
+}
+
+static bool starts_with_digit(struct slice text)
+{
+	return text.len > 0 && is_digit(text.ptr[0]);
+}
+
+/* Both texts start where two numbers begin to differ, and `value` is what came before. */
+static bool take_covered_decimals(const struct need *need, double value, struct slice *standard,
+				  struct slice *actual)
+{
+	int64_t tail = 0, gap = 0, scale = 1;
+
+	for (int count = 0; starts_with_digit(*standard) || starts_with_digit(*actual); count++) {
+		if (count == MOST_QUICK_DIGITS)
+			return false;
+		const int digit = take_digit(standard);
+
+		tail = tail * 10 + digit;
+		gap = gap * 10 + take_digit(actual) - digit;
+		scale *= 10;
+	}
+	return value >= 0 && gap != 0 &&
+	       covers_units(need, fabs((double)gap), value * (double)scale + (double)tail);
 }
 
 bool need_covers_lines(const struct need *need, struct slice standard, struct slice actual)
 {
-	if (standard.len != actual.len)
-		return false;
-	for (size_t at = 0; at < standard.len;) {
-		if (standard.ptr[at] == actual.ptr[at])
-			at++;
-		else if ((at = skip_covered_decimals(need, standard, actual.ptr, at)) == 0)
+	const char *const start = standard.ptr;
+
+	for (;;) {
+		size_t same = 0;
+
+		while (same < MIN(standard.len, actual.len) &&
+		       standard.ptr[same] == actual.ptr[same])
+			same++;
+		standard = slice_skip(standard, same);
+		actual = slice_skip(actual, same);
+		if (standard.len == 0 && actual.len == 0)
+			return true;
+		if (!take_covered_decimals(need, digits_before(start, standard.ptr), &standard,
+					   &actual))
 			return false;
 	}
-	return true;
 }
 
 /* The least number of one digit that is not below `amount`, as it was before doubles rounded it. */

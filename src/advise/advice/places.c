@@ -7,6 +7,9 @@
 /* More rules than this are no longer advice that one reads. */
 enum { MOST_RULES = 3 };
 
+/* Placing a number takes a walk along its line. */
+enum { LONGEST_PLACED_LINE = 4096 };
+
 static bool is_same_place(const struct place *a, const struct place *b)
 {
 	return a->word == b->word && a->in_force == b->in_force &&
@@ -35,6 +38,7 @@ void places_add(struct places *places, const struct text_difference *text, struc
 
 	need_merge(&places->need, need);
 	places->are_under_rules |= numbers->tolerance != text->matcher->tolerance;
+	places->are_too_many |= line.len > LONGEST_PLACED_LINE;
 	if (places->are_too_many)
 		return;
 	place.column = column_name(text->standard, line, at);

@@ -2,15 +2,17 @@
 
 #include "advise/advice/blanks.h"
 #include "advise/advice/order.h"
-#include "advise/learn/learn.h"
+#include "advise/advice/well_known.h"
 #include "base/utf8.h"
 #include "compare/comparer.h"
 #include "compare/text/line_match.h"
 
 enum {
 	LINES_SAMPLED = 200, /* looked at closely, before quicker ways take over */
+	SCALES_SAMPLED = 20, /* taken afresh; each later one lasts for some bytes */
+	SCALE_LASTS = 16 * 1024,
+	LESSONS_SAMPLED = 8, /* enough to show a wider rule, if there is one */
 	MOST_FILTER_RULES = 20,
-	LONGEST_LEARNED_LINE = 4096,
 };
 
 struct surveyor {
@@ -19,8 +21,9 @@ struct surveyor {
 	struct arena *arena;
 	struct remedy found; /* the filter rules that this survey adds */
 	const struct filter *filter; /* of those, or NULL */
+	struct well_known known;
 	struct places *places;
-	size_t lines_seen;
+	size_t lines_seen, scales_taken;
 	double scale;
 	const char *scale_end; /* where in the standard `scale` is due to be taken again */
 
@@ -31,13 +34,12 @@ struct surveyor {
 
 static double scale_for(struct surveyor *surveyor, const struct number_pair *numbers)
 {
-	enum { SCALE_LASTS = 16 * 1024 };
 	const struct slice text = surveyor->text->standard;
 	const char *const at =
 		surveyor->filter ? surveyor->lines.standard.ptr : numbers->standard.text.ptr;
 
 	if (at >= surveyor->scale_end && depends_on_scale(numbers)) {
-		const size_t lasts = surveyor->lines_seen > LINES_SAMPLED ? SCALE_LASTS : 64;
+		const size_t lasts = ++surveyor->scales_taken > SCALES_SAMPLED ? SCALE_LASTS : 0;
 
 		surveyor->scale = scale_near(text, at);
 		surveyor->scale_end = at + MIN(lasts, (size_t)(slice_end(text) - at));
@@ -72,52 +74,20 @@ static bool differ_only_by_noise(struct surveyor *surveyor)
 	       !surveyor->has_real_number;
 }
 
-static bool learn_under(struct surveyor *surveyor, const struct compare_spec *spec)
+static bool hide_values(struct surveyor *surveyor, bool among_noise)
 {
-	const struct slice texts[] = { slice_chomp(surveyor->standard),
-				       slice_chomp(surveyor->actual) };
-	const struct learn_request request = {
-		.spec = spec, .texts = texts, .count = ARRAY_LEN(texts), .only_well_known = true
-	};
-	struct remedy *found = &surveyor->found;
-	struct lesson lesson;
-	struct error ignored;
-	bool has_added = false;
-
-	if (MAX(texts[0].len, texts[1].len) > LONGEST_LEARNED_LINE ||
-	    learn(&lesson, surveyor->comparer, &request, surveyor->arena, &ignored) < 0 ||
-	    !lesson.is_complete)
-		return false;
-	for (size_t i = 0; i < lesson.rules.len; i++) {
-		const struct learned_rule *rule = &lesson.rules.items[i];
-
-		add_once(&found->kinds, learned_kind_name(rule->kind), surveyor->arena);
-		has_added |= add_once(&found->run_dependent, rule->text, surveyor->arena);
-	}
-	return has_added;
-}
-
-static bool hide_well_known(struct surveyor *surveyor)
-{
-	return learn_under(surveyor, &(struct compare_spec){ 0 });
-}
-
-/* This tolerance only lets the learning see past other numbers.  They are judged afterwards. */
-static bool hide_well_known_among_noise(struct surveyor *surveyor)
-{
-	return learn_under(surveyor, &(struct compare_spec){ .absolute.text = "1e-8",
-							     .relative.text = "1e-3" });
+	return hide_well_known(&surveyor->found, &surveyor->known, surveyor->standard, surveyor->actual, among_noise);
 }
 
 static bool hide_something(struct surveyor *surveyor)
 {
 	struct remedy *found = &surveyor->found;
 
-	if (found->run_dependent.len >= MOST_FILTER_RULES)
+	if (found->run_dependent.len > MOST_FILTER_RULES)
 		return false;
 	return hide_line_edges(found, surveyor->standard, surveyor->actual,
 			       !surveyor->text->matcher->is_tolerant, surveyor->arena) ||
-	       hide_well_known(surveyor) || hide_well_known_among_noise(surveyor) ||
+	       hide_values(surveyor, false) || hide_values(surveyor, true) ||
 	       hide_gaps(found, surveyor->standard, surveyor->actual, surveyor->arena);
 }
 
@@ -166,7 +136,7 @@ static bool hides_as_well_known(struct surveyor *surveyor, size_t places_before)
 	const struct places *places = surveyor->places;
 
 	return places->len > places_before && places->len <= MOST_PLACES / 3 &&
-	       hide_well_known(surveyor);
+	       hide_values(surveyor, false);
 }
 
 static bool is_noise(struct surveyor *surveyor, const struct line_pair *lines)
@@ -190,7 +160,7 @@ static bool is_noise(struct surveyor *surveyor, const struct line_pair *lines)
 
 static bool has_seen_enough(const struct surveyor *surveyor)
 {
-	return has_new_rules(surveyor) && surveyor->lines_seen >= LINES_SAMPLED;
+	return (has_new_rules(surveyor) && surveyor->lines_seen >= LINES_SAMPLED) || surveyor->known.standard.len >= LESSONS_SAMPLED;
 }
 
 /* The lines that are left of one side. */
@@ -302,7 +272,7 @@ static bool add_all(struct strings *list, const struct strings *more, struct are
 	return has_added;
 }
 
-/* False if it was all there, and so is known not to help. */
+/* False if it was all there, and so is known not to help; or if that makes too many rules. */
 static bool adopt(struct remedy *remedy, const struct remedy *found, struct arena *arena)
 {
 	bool is_new = found->normalize_eol && !remedy->normalize_eol;
@@ -311,14 +281,14 @@ static bool adopt(struct remedy *remedy, const struct remedy *found, struct aren
 	add_all(&remedy->kinds, &found->kinds, arena);
 	is_new |= add_all(&remedy->run_dependent, &found->run_dependent, arena);
 	is_new |= add_all(&remedy->unordered, &found->unordered, arena);
-	return is_new;
+	return is_new && remedy->run_dependent.len <= MOST_FILTER_RULES;
 }
 
 enum outlook survey(struct remedy *remedy, struct places *places,
 		    const struct text_difference *text, struct comparer *comparer,
 		    struct arena *arena)
 {
-	const struct surveyor fresh = { text, comparer, arena, .places = places,
+	const struct surveyor fresh = { text, comparer, arena, .known = { comparer, arena }, .places = places,
 					.scale_end = text->standard.ptr };
 	struct surveyor surveyor = fresh;
 
@@ -332,5 +302,6 @@ enum outlook survey(struct remedy *remedy, struct places *places,
 	}
 	if (!has_new_rules(&surveyor))
 		return OUTLOOK_NUMBERS;
+	merge_well_known(&surveyor.found, &surveyor.known);
 	return adopt(remedy, &surveyor.found, arena) ? OUTLOOK_FILTER : OUTLOOK_REAL;
 }

@@ -37,7 +37,13 @@ def noisy_pairs(rng, count):
     yield "drift past -r", "noise: general drift", ["-r", "1e-10"], exact, drifted
     yield "drift, then a real change", "a real change", [], exact + ["1\n"], drifted + ["2\n"]
     yield ("last digit", "noise: last digit", [], table(rows, form=".6f"),
-           table(rows, 1e-10, ".6f")[:-1] + table([[rows[-1][0] + 1e-6, *rows[-1][1:]]], form=".6f"))
+           table([[row[0] + 1e-6 * (index % 10 == 0), *row[1:]] for index, row in enumerate(rows)],
+                 form=".6f"))
+    yield ("drift, free widths", "noise: general drift", [], table(rows, form=""),
+           table(rows, 1e-9, ""))
+    yield ("one long line", "noise: general drift", [], *(
+        ["".join(lines).replace("\n", " ").replace(" ", ",")] for lines in (exact, drifted)))
+    yield "nothing in common", "a real change", [], exact, table(rows, 0.5)
     yield "line ends", "noise: line endings", [], exact, [line[:-1] + "\r\n" for line in exact]
     yield "order", "noise: the order of lines", [], exact, rng.sample(exact, count)
     yield "durations", "noise: a duration", [], log(), log()

@@ -176,6 +176,8 @@ static void the_quick_look_agrees_with_the_close_one(void **state)
 		if (!is_digit(*changed))
 			continue;
 		*changed = (char)('0' + random_below(&seed, 10));
+		if (random_below(&seed, 4) == 0)
+			memmove(changed, changed + 1, strlen(changed));
 		if (!need_covers_lines(&need, slice_of(standard), slice_of(actual)))
 			continue;
 		covered += strcmp(standard, actual) != 0;

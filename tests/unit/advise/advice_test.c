@@ -131,11 +131,25 @@ static void noisy_text_gets_rules(void **state)
 		{ { "in /tmp/tmpab12cd/x\n", "in /tmp/tmpzz99xq/x\n" }, "a temporary path" },
 		{ { "e 1.0000001 took 0.3 s\n", "e 1.0000002 took 0.5 s\n" },
 		  "a duration, last digit" },
-		{ { "job a\njob b\npid 1234\nz 0.0 \n", "job b\njob a\npid 3456\nz 1e-17\n" },
+		{ { "job a\njob b\npid 1234\nk \nz 0.0\n", "job b\njob a\npid 3456\nk\nz 1e-17\n" },
 		  "the order of lines, a process id, blanks, noise around zero" },
 	};
 
 	check_examples(examples, ARRAY_LEN(examples), *state);
+}
+
+static void a_stamp_on_every_line_takes_one_rule(void **state)
+{
+	struct scene scene = { "", "" };
+
+	for (char letter = 'a'; letter <= 'z'; letter++) {
+		scene.standard = arena_printf(*state, "%s2026-01-02 10:11:12 %cx\n", scene.standard, letter);
+		scene.actual = arena_printf(*state, "%s2026-01-03 09:08:07 %cx\n", scene.actual, letter);
+	}
+	const struct advice *advice = advice_on(&scene, *state);
+
+	assert_int_equal(advice->options.len, 2);
+	assert_advice_passes(&scene, advice, *state);
 }
 
 static void near_misses_are_real(void **state)
@@ -207,6 +221,7 @@ int main(void)
 		UNIT_TEST(advice_builds_on_the_settings_in_force),
 		UNIT_TEST(config_lines_that_would_not_pass_are_left_out),
 		UNIT_TEST(noisy_text_gets_rules),
+		UNIT_TEST(a_stamp_on_every_line_takes_one_rule),
 		UNIT_TEST(near_misses_are_real),
 		UNIT_TEST(a_text_refuses_the_settings_of_a_table),
 	};
