@@ -110,12 +110,12 @@ class Ttrun(ProgramTest):
         self.assertEqual(self.advice(), "this looks like a real change")
 
     def test_a_workflow_gets_only_the_kind(self):
-        entry = {"test_name": "t", "command": ["cp", str(self.folder / "new.txt"), "out.txt"],
-                 "validations": [{"type": "reference", "artifact": "out.txt", "file": "old.txt",
-                                  "reason": "known good"}]}
+        reference = {"type": "reference", "file": "old.txt"}
+        entry = {"test_name": "t", "command": "cp {root}/new.txt .", "integration_tests": [
+            {"test_outputs": [{"file": "new.txt", "validations": [reference]}]}]}
         self.write({"old.txt": "e 1.00001\n", "new.txt": "e 1.00002\n",
                     "t.yml": f"applications:\n- {json.dumps(entry)}\n"})
-        self.assertEqual(self.ttrun(status=1).rows["t"]["findings"][0]["advice"],
+        self.assertEqual(self.ttrun(status=1).rows["t"]["findings"][-1]["advice"],
                          "this looks like noise: last digit")
 
     def test_tolerance_used(self):

@@ -76,7 +76,8 @@ static bool differ_only_by_noise(struct surveyor *surveyor)
 
 static bool hide_values(struct surveyor *surveyor, bool among_noise)
 {
-	return hide_well_known(&surveyor->found, &surveyor->known, surveyor->standard, surveyor->actual, among_noise);
+	return hide_well_known(&surveyor->found, &surveyor->known, surveyor->standard,
+			       surveyor->actual, among_noise);
 }
 
 static bool hide_something(struct surveyor *surveyor)
@@ -160,7 +161,8 @@ static bool is_noise(struct surveyor *surveyor, const struct line_pair *lines)
 
 static bool has_seen_enough(const struct surveyor *surveyor)
 {
-	return (has_new_rules(surveyor) && surveyor->lines_seen >= LINES_SAMPLED) || surveyor->known.standard.len >= LESSONS_SAMPLED;
+	return (has_new_rules(surveyor) && surveyor->lines_seen >= LINES_SAMPLED) ||
+	       surveyor->known.standard.len >= LESSONS_SAMPLED;
 }
 
 /* The lines that are left of one side. */
@@ -288,7 +290,11 @@ enum outlook survey(struct remedy *remedy, struct places *places,
 		    const struct text_difference *text, struct comparer *comparer,
 		    struct arena *arena)
 {
-	const struct surveyor fresh = { text, comparer, arena, .known = { comparer, arena }, .places = places,
+	const struct surveyor fresh = { text,
+					comparer,
+					arena,
+					.known = { comparer, arena },
+					.places = places,
 					.scale_end = text->standard.ptr };
 	struct surveyor surveyor = fresh;
 

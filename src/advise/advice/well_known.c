@@ -8,7 +8,8 @@ static struct learned_rules rules_between(const struct well_known *known, struct
 					  struct slice actual, bool among_noise)
 {
 	static const struct compare_spec exact;
-	static const struct compare_spec lenient = { .absolute.text = "1e-8", .relative.text = "1e-3" };
+	static const struct compare_spec lenient = { .absolute.text = "1e-8",
+						     .relative.text = "1e-3" };
 	const struct slice texts[] = { standard, actual };
 	const struct learn_request request = { .spec = among_noise ? &lenient : &exact,
 					       .texts = texts,
@@ -17,7 +18,8 @@ static struct learned_rules rules_between(const struct well_known *known, struct
 	struct lesson lesson;
 	struct error ignored;
 
-	if (learn(&lesson, known->comparer, &request, known->arena, &ignored) < 0 || !lesson.is_complete)
+	if (learn(&lesson, known->comparer, &request, known->arena, &ignored) < 0 ||
+	    !lesson.is_complete)
 		return (struct learned_rules){ 0 };
 	return lesson.rules;
 }
