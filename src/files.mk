@@ -17,6 +17,8 @@ libttkit_a_SOURCES = \
 	src/advise/advice/remedy.h \
 	src/advise/advice/survey.c \
 	src/advise/advice/survey.h \
+	src/advise/advice/well_known.c \
+	src/advise/advice/well_known.h \
 	src/advise/audit/accident.c \
 	src/advise/audit/accident.h \
 	src/advise/audit/audit.c \

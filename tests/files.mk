@@ -1,6 +1,8 @@
 # The tests, and the files that they read.
 
 unit_tests = \
+	tests/unit/advise/advice_property_test \
+	tests/unit/advise/advice_test \
 	tests/unit/advise/audit_test \
 	tests/unit/advise/learn_test \
 	tests/unit/approve/edit_property_test \
@@ -44,6 +46,7 @@ unit_tests = \
 	tests/unit/validate/collation_name_test
 
 program_tests = \
+	tests/e2e/advice_test.py \
 	tests/e2e/audit_test.py \
 	tests/e2e/binary_formats_test.py \
 	tests/e2e/case_lists_test.py \
@@ -149,6 +152,7 @@ test_files = \
 	tests/lint/layers \
 	tests/lint/run \
 	tests/unit/unit.h \
+	tests/unit/advise/advising.h \
 	tests/unit/approve/editing.h \
 	tests/unit/compare/texts.h \
 	tests/unit/config/files.h

@@ -142,7 +142,7 @@ static void a_stamp_on_every_line_takes_one_rule(void **state)
 {
 	struct scene scene = { "", "" };
 
-	for (char letter = 'a'; letter <= 'z'; letter++) {
+	for (int letter = 'a'; letter <= 'z'; letter++) {
 		scene.standard =
 			arena_printf(*state, "%s2026-01-02 10:11:12 %cx\n", scene.standard, letter);
 		scene.actual =
