@@ -12,6 +12,9 @@ struct run_context {
 	const char *root;
 	const char *directory;
 	const char *program_root; /* what {root} means in commands: `root`, or another revision's */
+	/* When revisions are compared: the top of the tree that `program_root` is in, and the root
+	 * in the user's own files.  Otherwise NULL. */
+	const char *program_top, *working_root;
 	double timeout; /* --timeout, which replaces any that a test sets; or 0 */
 	double default_timeout; /* for steps that set none; or 0 */
 	bool keeps_all; /* keep every sandbox, and list every output in the results */

@@ -51,6 +51,9 @@ struct process {
 	const struct command *command; /* borrowed until process_wait() */
 };
 
+/* The file that would be started, which is relative to the command's folder; or NULL. */
+const char *process_find(struct arena *arena, const struct command *command);
+
 /* Fails if the program cannot start. */
 int process_start(struct process *out, const struct command *command, struct error *err);
 

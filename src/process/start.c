@@ -17,7 +17,7 @@ enum { STREAM_COUNT = 3 };
 static const int job_signals[] = { SIGQUIT, SIGUSR1, SIGUSR2, SIGXCPU };
 
 /* posix_spawnp() would search our own PATH, not the program's. */
-static const char *find_program(struct arena *arena, const struct command *command)
+const char *process_find(struct arena *arena, const struct command *command)
 {
 	const char *name = command->argv.items[0];
 
@@ -84,7 +84,7 @@ static void set_attributes(posix_spawnattr_t *attributes)
 static int spawn(pid_t *pid, const struct command *command,
 		 const posix_spawn_file_actions_t *actions, struct arena *arena)
 {
-	const char *program = find_program(arena, command);
+	const char *program = process_find(arena, command);
 	char *const *env = command->env ? with_null(arena, command->env) : environ;
 	posix_spawnattr_t attributes;
 

@@ -1,5 +1,7 @@
 """--against and --fails-on, in a git repository."""
 
+import shutil
+
 from harness import ProgramTest
 
 PROGRAM = """#!/bin/sh
@@ -91,6 +93,86 @@ class RevisionTest(ProgramTest):
         output, _ = self.against("suite", status=1)
         self.assertIn("changed app:t/output", output)
         self.assertIn("changed app:t/exitcode", output)
+
+    def on_main(self, files):
+        self.git("checkout", "-q", "main")
+        self.write(files)
+        self.commit()
+
+    def test_todays_program_does_not_stand_in_for_the_old_one(self):
+        self.on_main({"ttkit.ini": "", "bin/tool": "#!/bin/sh\necho 1\n",
+                      "tests.yml": WORKFLOW.replace("{root}/program", "tool")})
+        self.write({"bin/tool": "#!/bin/sh\necho 2\n", "../installed/tool": "#!/bin/sh\necho 2\n"})
+        path = self.env["PATH"]
+        for folder, complaint in ((self.home / "installed", "nothing leads tool to the old tree"),
+                                  (self.folder / "bin", "it would run today's")):
+            self.env["PATH"] = f"{folder}:{path}"
+            self.assertIn(complaint, self.against(status=2)[0])
+        self.write({"ttkit.ini": "[revision]\npath = bin\n"})
+        self.assertIn("changed marked/stdout", self.against(status=1)[0])
+        self.assertIn("is today's root", self.call("ttrun", "--against", ".", status=2).stderr)
+
+    def test_an_absolute_executable_is_taken_from_each_tree(self):
+        self.on_main({"suite/config.app": f"executable:{self.folder}/tool\n",
+                      "suite/testsuite.app": "t\n", "suite/t/options.app": "",
+                      "tool": "#!/bin/sh\necho 1\n"})
+        self.write({"tool": "#!/bin/sh\necho 2\n"})
+        self.assertIn("changed app:t/output", self.against("suite", status=1)[0])
+        self.on_main({".gitignore": "/built\n", "built": "#!/bin/sh\n",
+                      "suite/config.app": f"executable:{self.folder}/built\n"})
+        self.assertIn("it would run today's", self.against("suite", status=2)[0])
+
+    def test_a_run_that_went_wrong_on_both_sides_is_not_unchanged(self):
+        declared = "  integration_tests: [{test_outputs: [{file: a.csv}]}]\n  values"
+        self.on_main({"ttkit.ini": "[revision]\nbuild = cp source program\n"
+                                   "[workflow]\nscan_errors = bad\n", "bad": "Traceback\n"})
+        for script, tests, complaint in (
+                ("printf '\\0' >a.png", WORKFLOW, "there is no file to compare"),
+                ("echo 1; echo Traceback >&2", WORKFLOW, "1 line matches scan_errors"),
+                ("echo 1", WORKFLOW.replace("  values", declared), "a.csv was not written")):
+            self.on_main({"source": f"#!/bin/sh\n{script}\n", "tests.yml": tests})
+            self.assertIn(complaint, self.against(status=2)[0])
+
+    def test_what_is_not_compared_is_named(self):
+        self.on_main({"source": "#!/bin/sh\necho 1; printf '\\0a' >a.png\n", "tests.yml":
+                      WORKFLOW + "  differential_test: true\n  skip_integration_test: slow\n"})
+        self.write({"source": self.read("source").replace("0a", "0b")})
+        output, _ = self.against(status=0)
+        self.assertIn("skip    unmarked: slow\n", output)
+        self.assertIn("note    marked/a.png: the files first differ at byte 2 of 2\n", output)
+
+    def test_a_folder_stands_for_a_root_below_the_top(self):
+        self.on_main({"sub/" + name: self.read(name) for name in ("ttkit.ini", "tests.yml", "source")})
+        shutil.copytree(self.folder / "sub", self.home / "old")
+        self.call("ttrun", "--against", self.home / "old", cwd="sub")
+        self.write({"sub/source": PROGRAM.format(answer=42, mass=2)})
+        for old in (self.home / "old", "main"):
+            self.assertIn("1 unchanged, 1 changed",
+                          self.call("ttrun", "--against", old, cwd="sub", status=1).stdout)
+
+    def test_a_submodule_is_as_the_old_tree_had_it(self):
+        self.write({"lib/tool": "#!/bin/sh\necho 1\n"})
+        self.git("-C", "lib", "init", "-q")
+        self.git("-C", "lib", "add", "tool")
+        self.git("-C", "lib", "commit", "-q", "-m", "first")
+        self.on_main({"tests.yml": WORKFLOW.replace("/program", "/lib/tool")})
+        self.against(status=0)
+        self.write({"lib/tool": "#!/bin/sh\necho 2\n"})
+        self.git("-C", "lib", "commit", "-q", "-a", "-m", "second")
+        self.assertIn("changed marked/stdout", self.against(status=1)[0])
+
+    def test_a_file_that_the_old_tree_lacks_proves_nothing(self):
+        self.write({"new.sh": "echo answer 42\n",
+                    "tests.yml": WORKFLOW.replace("{root}/program", "sh {root}/new.sh")})
+        self.assertIn("proves nothing on the old tree: the old tree has no new.sh",
+                      self.call("ttrun", "--fails-on", "main", "-k", "not unm", status=2).stdout)
+
+    def test_fails_on_takes_an_executable_from_above_the_suite(self):
+        self.on_main({"tool": "#!/bin/sh\necho 1\n"})
+        self.write({"suite/config.app": "executable:${TEXTTEST_HOME}/../tool\n",
+                    "suite/testsuite.app": "t\n", "suite/t/output.app": "2\n",
+                    "suite/t/errors.app": "", "tool": "#!/bin/sh\necho 2\n"})
+        self.assertIn("fails on the old tree", self.call("ttrun", "--fails-on", "main", "suite").stdout)
 
     def test_fails_on_wants_a_wrong_answer_from_the_old_code(self):
         for old, status, words in (("41", 0, "fails on the old"), ("42", 1, "passes on the old"),

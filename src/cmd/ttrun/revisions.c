@@ -13,6 +13,7 @@
 #include "report/findings.h"
 #include "report/folder_report.h"
 #include "run/revision/outputs.h"
+#include "run/revision/reach.h"
 #include "suite/workflow/workflow.h"
 
 enum { MOST_LINES = 40, MOST_WIDTH = 200 };
@@ -51,6 +52,8 @@ static int load_side(struct session *side, const struct sides *sides,
 	*side = *sides->session;
 	settings->request.root = settings->run.context.root = tests->root;
 	settings->run.context.program_root = programs->root;
+	settings->run.context.program_top = programs->top;
+	settings->run.context.working_root = today->root;
 	settings->run.context.directory = programs->run_directory;
 	settings->request.paths = (struct strings){ 0 };
 	for (size_t i = 0; i < today->paths.len; i++)
@@ -87,6 +90,13 @@ static int run_side(struct results *out, struct session *side, const struct sour
 	return side->totals.was_interrupted ? error_set(err, NOWHERE, "interrupted") : 0;
 }
 
+static int run_old_side(struct sides *sides, struct session *side, struct error *err)
+{
+	reach_check(&side->suite.cases, &side->settings.run.context, &sides->trees,
+		    side->settings.arena);
+	return run_side(&sides->old, side, &sides->trees.old, err);
+}
+
 /* Keep those of the old tree's cases that ran in the new one, whether it marks them or not. */
 static void keep_counterparts(struct cases *cases, const struct results *new)
 {
@@ -119,10 +129,11 @@ static int run_both_trees(struct sides *sides, struct error *err)
 	if (load_side(&side, sides, &trees->old, &trees->old, err) < 0)
 		return -1;
 	keep_counterparts(&side.suite.cases, &sides->new);
-	return run_side(&sides->old, &side, &trees->old, err);
+	return run_old_side(sides, &side, err);
 }
 
-static void show_changes(const struct difference *all, const struct palette *palette)
+static void show_changes(const struct difference *all, const struct palette *palette,
+			 struct arena *arena)
 {
 	size_t same = 0;
 	size_t troubled = 0;
@@ -132,6 +143,10 @@ static void show_changes(const struct difference *all, const struct palette *pal
 
 		same += file->same;
 		troubled += file->trouble != NULL;
+		for (size_t j = 0; file->same && j < file->notes.len; j++)
+			escape_terminal(stdout,
+					slice_of(arena_printf(arena, "note    %s: %s\n", file->name,
+							      file->notes.items[j])));
 		if (file->same)
 			continue;
 		printf("%s%-7s%s ", palette->bad, file->trouble ? "broken" : "changed",
@@ -147,6 +162,19 @@ static void show_changes(const struct difference *all, const struct palette *pal
 	}
 	printf("%zu unchanged, %zu changed, %zu not compared\n", same,
 	       all->files.len - same - troubled, troubled);
+}
+
+static void show_left_out(const struct results *results, struct arena *arena)
+{
+	for (size_t i = 0; i < results->len; i++) {
+		const struct result *result = results->items[i];
+
+		if (result->verdict == VERDICT_SKIP || result->verdict == VERDICT_KNOWN)
+			escape_terminal(stdout, slice_of(arena_printf(
+							arena, "%-7s %s: %s\n",
+							verdict_name(result->verdict), result->id,
+							result->summary ? result->summary : "")));
+	}
 }
 
 static int write_report(const struct sides *sides, const struct difference *all, struct error *err)
@@ -192,7 +220,8 @@ int run_against(struct session *session, struct error *err)
 	    run_both_trees(&sides, err) < 0)
 		return -1;
 	outputs_compare(&all, &how, &sides.old, &sides.new, settings->arena);
-	show_changes(&all, settings->palette);
+	show_left_out(&sides.new, settings->arena);
+	show_changes(&all, settings->palette, settings->arena);
 	if (write_report(&sides, &all, err) < 0)
 		return -1;
 	if (all.trouble)
@@ -268,7 +297,7 @@ int run_fails_on(struct session *session, struct error *err)
 	session_announce(&side);
 	if (run_side(&sides.new, &side, &trees->new, err) < 0 ||
 	    load_side(&side, &sides, &trees->new, &trees->old, err) < 0 ||
-	    run_side(&sides.old, &side, &trees->old, err) < 0)
+	    run_old_side(&sides, &side, err) < 0)
 		return -1;
 	if (sides.new.len == 0 || sides.old.len != sides.new.len)
 		return error_set(err, NOWHERE, "the two runs do not have the same tests");

@@ -105,7 +105,7 @@ static void compare_bytes(struct difference *out, const struct file_pair *pair, 
 				      "the standard has %zu bytes, and the actual file %zu",
 				      standard->text.len, actual->text.len),
 			 pair->arena);
-	} else if (!out->same) {
+	} else if (!slice_equal(standard->text, actual->text)) {
 		while (standard->text.ptr[alike] == actual->text.ptr[alike])
 			alike++;
 		add_note(out,

@@ -18,8 +18,7 @@ struct folder_comparison {
 	void *context;
 
 	bool as_text; /* no format is chosen by first bytes or suffix */
-	bool only_list_binary; /* a binary file is the same, with a note if its size or presence is
-				  not */
+	bool only_list_binary; /* a binary file is the same, with a note if it differs */
 	struct strings ignored_paths; /* these two as in options.h */
 	bool json_in_strings;
 	enum filtered_sides filtered;

@@ -82,6 +82,7 @@ int differential_read(struct differential *out, const struct suite_request *requ
 	    ini_number(&tolerance, settings, section, "tolerance", err) < 0)
 		return -1;
 	hide_paths(out, trees->old.run_directory, trees->new.run_directory, "run", arena);
+	hide_paths(out, trees->old.root, trees->new.root, "root", arena);
 	hide_paths(out, trees->old.top, trees->new.top, "tree", arena);
 	for (size_t i = 0; i < out->path_rules.len; i++)
 		VEC_PUSH(arena, rules, out->path_rules.items[i]);

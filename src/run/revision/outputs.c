@@ -1,5 +1,7 @@
 #include "run/revision/outputs.h"
 
+#include <sys/stat.h>
+
 #include "base/file.h"
 #include "base/path.h"
 #include "config/glob.h"
@@ -10,6 +12,7 @@ struct pairing {
 	const struct differential *how;
 	struct comparer *comparer;
 	struct arena *arena;
+	bool is_silent; /* the workflow at hand printed nothing, which is no output */
 };
 
 static void add(const struct pairing *pairing, struct difference *file, const char *id,
@@ -41,14 +44,25 @@ static void add_trouble(const struct pairing *pairing, const char *id, const cha
 
 static const struct compare_spec *spec_of_file(void *context, const char *name, struct arena *arena)
 {
-	const struct differential *how = ((const struct pairing *)context)->how;
+	const struct pairing *pairing = context;
+	const struct differential *how = pairing->how;
 
 	(void)arena;
+	if (pairing->is_silent && strcmp(name, WORKFLOW_STDOUT) == 0)
+		return NULL;
 	for (size_t i = 0; i < how->excluded.len; i++)
 		if (glob_matches(how->excluded.items[i], name) ||
 		    glob_matches(how->excluded.items[i], path_base(name)))
 			return NULL;
 	return path_below(WORKFLOW_PRIVATE, name) ? NULL : &how->spec;
+}
+
+static bool printed_nothing(const struct result *result, struct arena *arena)
+{
+	struct stat about;
+
+	return stat(path_join(arena, result->sandbox, WORKFLOW_STDOUT), &about) == 0 &&
+	       about.st_size == 0;
 }
 
 static void compare_sandboxes(struct pairing *pairing, const struct result *old,
@@ -67,6 +81,8 @@ static void compare_sandboxes(struct pairing *pairing, const struct result *old,
 	struct difference folder;
 	struct error err;
 
+	pairing->is_silent =
+		printed_nothing(old, pairing->arena) && printed_nothing(new, pairing->arena);
 	if (compare_folders(&folder, pairing->comparer, &request, pairing->arena, &err) < 0) {
 		add_trouble(pairing, new->id, "", err.message);
 		return;

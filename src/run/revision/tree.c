@@ -167,6 +167,11 @@ int trees_prepare(struct tree_pair *out, const struct suite_request *request, co
 		 git_merge_base(&prefix, request->root, revision, arena, err) == 0);
 
 	git_locate(&top, &prefix, request->root, arena, err);
+	if (!is_revision && strcmp(folder, request->root) == 0)
+		return error_set(err, IN_FILE(revision), "is today's root, not an older one");
+	out->working_top = top;
+	out->sets_path = ini_text(settings, section, "path") != NULL;
+	out->sets_variables = ini_text(settings, section, "environment") != NULL;
 	out->old = (struct source_tree){ revision, folder, folder,
 					 path_join(arena, scratch, "old/run") };
 	out->new = (struct source_tree){ "the working tree", is_revision ? top : request->root,

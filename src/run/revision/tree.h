@@ -16,6 +16,8 @@ struct source_tree {
 
 struct tree_pair {
 	struct source_tree old, new;
+	const char *working_top; /* of the user's own files, of which `new` may be a copy */
+	bool sets_path, sets_variables; /* whether [revision] leads programs to each tree */
 };
 
 /* `revision` is a folder that stands for the root, or else what git has a merge base of HEAD with.

@@ -137,7 +137,28 @@ static int add_options(struct strings *words, struct scope *scope, const char *s
 	return *postfix ? add_merged(words, scope, with_postfix(scope, stem, postfix), err) : 0;
 }
 
-/* Like add_program(), but a program under the root is taken from the revision that is being run. */
+/* What is to `path` as the revision's root is to `root`; NULL if that is outside its tree. */
+static const char *counterpart(struct arena *arena, const struct run_context *run, const char *root,
+			       const char *path)
+{
+	const char *there = path_clean(
+		arena, path_join(arena, run->program_root, path_relative(arena, root, path)));
+
+	return path_below(run->program_top, there) ? there : NULL;
+}
+
+/* A config may lead to a program from the suite's folder, or by its absolute path. */
+static const char *in_revision(struct arena *arena, const struct run_context *run, const char *path)
+{
+	const char *there = counterpart(arena, run, run->root, path);
+
+	if (there)
+		return there;
+	there = counterpart(arena, run, run->working_root, path);
+	return there && file_exists(there) ? there : path;
+}
+
+/* Like add_program(), but a program of the tree is taken from the revision that is being run. */
 static int add_tested_program(struct strings *words, const struct scope *scope,
 			      const struct run_context *run, const struct config_value *value,
 			      struct error *err)
@@ -146,14 +167,10 @@ static int add_tested_program(struct strings *words, const struct scope *scope,
 
 	if (add_program(words, scope, value, err) < 0)
 		return -1;
-	if (!run->program_root || strcmp(run->program_root, run->root) == 0)
-		return 0;
-	for (size_t i = first; i < words->len; i++) {
-		const char *below = path_below(run->root, words->items[i]);
-
-		if (below)
-			words->items[i] = path_join(scope->arena, run->program_root, below);
-	}
+	for (size_t i = first; run->program_top && i < words->len; i++)
+		if (*words->items[i] == '/')
+			words->items[i] = in_revision(scope->arena, run,
+						      path_clean(scope->arena, words->items[i]));
 	return 0;
 }
 

@@ -14,6 +14,7 @@ struct builder {
 	const char *program_root;
 	const char *folder; /* in which programs run */
 	bool is_rehearsal; /* only mistakes are sought: no file is read, and none is composed */
+	bool judges_outputs; /* else they need only be there, to be compared with another run's */
 };
 
 /* The keys of an entry that can differ between its cases, with their axes filled in. */

@@ -65,7 +65,7 @@ int builder_add_output(struct builder *builder, const struct tree *output,
 	    artifact_named(&artifact, draft, tree_get(output, "file"), folder, file) < 0)
 		return -1;
 	artifact_require(draft, artifact, output, reason);
-	for (size_t i = 0; i < item_count(validations); i++)
+	for (size_t i = 0; builder->judges_outputs && i < item_count(validations); i++)
 		if (validation_add(draft, artifact, validations->items[i].value) < 0)
 			return -1;
 	/* It has been read all the same, for its mistakes. */

@@ -68,9 +68,11 @@ static int add_outputs(struct builder *builder, const struct trees *outputs,
 	struct arena *arena = builder->draft.reading.arena;
 
 	if (!variants_overlap(asked, own) && !builder->is_rehearsal) {
-		add_skip(builder,
-			 arena_printf(arena, "it ran, but its outputs are for %s %s",
-				      settings->variant_key, strings_join(arena, own, ",")));
+		if (builder->judges_outputs)
+			add_skip(builder,
+				 arena_printf(arena, "it ran, but its outputs are for %s %s",
+					      settings->variant_key,
+					      strings_join(arena, own, ",")));
 		return 0;
 	}
 	for (size_t i = 0; i < outputs->len; i++)
@@ -151,7 +153,7 @@ static int find_skip_reason(const char **out, const struct builder *builder,
 	return 0;
 }
 
-static int build(struct builder *builder, bool has_checks)
+static int build(struct builder *builder)
 {
 	const struct reading *reading = &builder->draft.reading;
 	const char *skip_reason = NULL;
@@ -178,11 +180,9 @@ static int build(struct builder *builder, bool has_checks)
 			reading, builder->entry->node,
 			"there is no folder of resources at %s; set 'resources' or --resources",
 			builder->expansion.resources);
-	if (!has_checks)
-		return 0;
 	if (add_scans(builder, &script) < 0 || add_outputs(builder, &outputs, &own) < 0)
 		return -1;
-	return add_invariants(builder, &script);
+	return builder->judges_outputs ? add_invariants(builder, &script) : 0;
 }
 
 /* It lives in the arena, since checks look at its draft when they run. */
@@ -214,9 +214,11 @@ static struct builder *builder_new(struct plan *plan, const struct workflow_entr
 int workflow_plan(struct trial *trial, const struct workflow_entry *entry, size_t combination,
 		  struct error *err)
 {
-	return build(builder_new(&trial->plan, entry, combination, trial->sandbox,
-				 trial->run->program_root, trial->arena, err),
-		     !trial->run->has_no_standards);
+	struct builder *builder = builder_new(&trial->plan, entry, combination, trial->sandbox,
+					      trial->run->program_root, trial->arena, err);
+
+	builder->judges_outputs = !trial->run->has_no_standards;
+	return build(builder);
 }
 
 int workflow_rehearse(struct plan *out, const struct workflow_entry *entry, size_t combination,
@@ -225,6 +227,6 @@ int workflow_rehearse(struct plan *out, const struct workflow_entry *entry, size
 	struct builder *builder = builder_new(out, entry, combination, "/{runs}/{scratch}",
 					      entry->settings->checks.root, arena, err);
 
-	builder->is_rehearsal = true;
-	return build(builder, true);
+	builder->is_rehearsal = builder->judges_outputs = true;
+	return build(builder);
 }

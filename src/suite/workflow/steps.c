@@ -238,9 +238,10 @@ int builder_add_steps(struct builder *builder, const struct script *script,
 		if (add_preparation(builder, step, script->preparation->items[i].value) < 0)
 			return -1;
 	/* What an application prints is a log; what a plain command prints is its output. */
-	draft->stdout_path = builder->entry->application ?
-				     private_path(builder, "stdout", "") :
-				     path_join(draft->reading.arena, draft->sandbox, "stdout");
+	draft->stdout_path =
+		builder->entry->application ?
+			private_path(builder, "stdout", "") :
+			path_join(draft->reading.arena, draft->sandbox, WORKFLOW_STDOUT);
 	draft->stderr_path = private_path(builder, "stderr", "");
 	step.name = "program";
 	step.status = (int)script->exit_status;

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "suite/suite.h"
-#include "validate/workflow/draft.h" /* WORKFLOW_PRIVATE */
+#include "validate/workflow/draft.h" /* WORKFLOW_PRIVATE, WORKFLOW_STDOUT */
 
 /* The absolute folder that ${static:...} and the like point into. */
 const char *workflow_resources(const struct suite_request *request, struct arena *arena);

@@ -12,6 +12,9 @@
 /* The folder of a sandbox for logs and generated files, which are not the program's output. */
 #define WORKFLOW_PRIVATE "ttkit"
 
+/* The file of a sandbox that holds what a plain command printed. */
+#define WORKFLOW_STDOUT "stdout"
+
 struct regexes {
 	VEC_OF(const struct regex *);
 };

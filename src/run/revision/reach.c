@@ -1,0 +1,138 @@
+#include "run/revision/reach.h"
+
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/path.h"
+
+struct reach {
+	const struct tree_pair *trees;
+	const struct run_context *run;
+	struct arena *arena;
+	bool uses_old_tree;
+};
+
+static bool names_old_tree(const struct reach *reach, const char *text)
+{
+	return text && strstr(text, reach->trees->old.top);
+}
+
+/* TextTest's own variables lead to the suite, whichever program runs. */
+static bool is_always_set(const char *assignment)
+{
+	return slice_starts_with(slice_of(assignment), "TEXTTEST_");
+}
+
+static bool command_names_old_tree(const struct reach *reach, const struct command *command)
+{
+	for (size_t i = 0; i < command->argv.len; i++)
+		if (names_old_tree(reach, command->argv.items[i]))
+			return true;
+	for (size_t i = 0; command->env && i < command->env->len; i++)
+		if (!is_always_set(command->env->items[i]) &&
+		    names_old_tree(reach, command->env->items[i]))
+			return true;
+	return names_old_tree(reach, command->folder) ||
+	       (command->input.kind == STREAM_FILE && names_old_tree(reach, command->input.path));
+}
+
+/* Hidden folders hold tools, such as a Python environment.  The old tree, or the run directory, may
+ * be inside the working tree too. */
+static bool is_todays(const struct reach *reach, const char *path)
+{
+	const char *name = path_below(reach->trees->working_top, path);
+
+	return name && *name != '.' && !strstr(name, "/.") &&
+	       !path_below(reach->trees->old.top, path) && !path_below(reach->run->directory, path);
+}
+
+static const char *todays_program(const struct reach *reach, const struct command *command)
+{
+	const char *found = process_find(reach->arena, command);
+	const char *folder = command->folder ? command->folder : "";
+	char *real = found ? realpath(path_join(reach->arena, folder, found), NULL) : NULL;
+	const char *program = real && is_todays(reach, real) ? found : NULL;
+
+	free(real);
+	return program;
+}
+
+/* The name under the root of what `word`, or its part after "=", names only in today's tree. */
+static const char *lacking_file(const struct reach *reach, const char *word, const char *folder)
+{
+	const struct tree_pair *trees = reach->trees;
+	const char *inside = strstr(word, trees->old.top);
+	const char *path =
+		path_clean(reach->arena, inside ? inside : path_join(reach->arena, folder, word));
+
+	if (!path_below(trees->old.top, path) || file_exists(path))
+		return NULL;
+	const char *name = path_relative(reach->arena, trees->old.root, path);
+
+	return file_exists(path_join(reach->arena, trees->new.root, name)) ? name : NULL;
+}
+
+static const char *command_fault(struct reach *reach, const struct command *command)
+{
+	const bool names_old = command_names_old_tree(reach, command);
+	const bool runs_todays_tests = reach->run->root != reach->run->program_root;
+	/* With such variables, today's launcher may well load the old code. */
+	const char *program = reach->trees->sets_variables ? NULL : todays_program(reach, command);
+
+	reach->uses_old_tree |= names_old;
+	if (program)
+		return arena_printf(reach->arena,
+				    "it would run today's %s; see [revision] in ttrun(1)", program);
+	for (size_t i = 0; runs_todays_tests && i < command->argv.len; i++) {
+		const char *name = lacking_file(reach, command->argv.items[i],
+						command->folder ? command->folder : "");
+
+		if (name)
+			return arena_printf(reach->arena, "the old tree has no %s", name);
+	}
+	return NULL;
+}
+
+static const char *plan_fault(struct reach *reach, const struct plan *plan)
+{
+	for (size_t i = 0; i < plan->steps.len; i++) {
+		const char *fault = command_fault(reach, &plan->steps.items[i].command);
+
+		if (fault)
+			return fault;
+	}
+	for (size_t i = 0; i < plan->placements.len; i++)
+		reach->uses_old_tree |= names_old_tree(reach, plan->placements.items[i].source);
+	if (reach->uses_old_tree || plan->steps.len == 0)
+		return NULL;
+	return arena_printf(reach->arena,
+			    "nothing leads %s to the old tree; see [revision] in ttrun(1)",
+			    plan->steps.items[plan->steps.len - 1].command.argv.items[0]);
+}
+
+void reach_check(const struct cases *cases, const struct run_context *run,
+		 const struct tree_pair *trees, struct arena *arena)
+{
+	struct arena *scratch = arena_new();
+
+	for (size_t i = 0; i < cases->len; i++) {
+		struct test_case *test = cases->items[i];
+		struct reach reach = { trees, run, scratch,
+				       trees->sets_path || trees->sets_variables };
+		struct error ignored; /* running will meet it too */
+
+		if (test->broken_reason || test->skip_reason || !test->sandbox)
+			continue;
+		struct trial trial = { scratch, run, test,
+				       path_join(scratch, run->directory, test->sandbox),
+				       .attempt = 1 };
+		const char *fault = test->make_plan(&trial, &ignored) < 0 ?
+					    NULL :
+					    plan_fault(&reach, &trial.plan);
+
+		if (fault)
+			test->broken_reason = arena_strdup(arena, fault);
+		arena_reset(scratch);
+	}
+	arena_free(scratch);
+}
