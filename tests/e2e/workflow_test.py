@@ -132,6 +132,15 @@ class RunningTest(WorkflowTest):
             "true_a0", "true_a1", "true_a2", "true_auto-help", "true_auto-no_config",
             "true_auto-version"])
 
+    def test_an_id_means_one_case_whichever_files_are_chosen(self):
+        self.write({"ttkit.ini": "", "bad.workflow.yml": "[", **{
+            f"{name}/t.yml": f"applications: [{{test_name: t, command: '{name}'}}]\n"
+            for name in ("false", "true")}})
+        self.assertEqual(self.ttrun(status=2).results["t1"], "pass")
+        self.assertEqual(self.ttrun("true").results, {"t1": "pass"})
+        self.assertEqual(self.ttrun("true/t.yml", "false", status=1).results,
+                         {"t0": "fail", "t1": "pass"})
+
     def test_variants(self):
         def entry(name, version, **more):
             return {"test_name": name, "command": "true",

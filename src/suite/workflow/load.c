@@ -1,5 +1,6 @@
 /* From workflow files to cases, each with an id and a sandbox of its own. */
 #include "number/decimal.h"
+#include "suite/search.h"
 #include "suite/workflow/plan.h"
 #include "suite/workflow/sweeps.h"
 
@@ -9,6 +10,7 @@ enum { LONGEST_SANDBOX = 120, MOST_CASES = 1000000 };
 struct loaded {
 	struct workflow_entry entry;
 	const char *fault; /* or NULL */
+	bool is_unchosen; /* its name is counted, but it gives no case */
 };
 
 struct loader {
@@ -19,7 +21,7 @@ struct loader {
 		VEC_OF(struct loaded *);
 	} entries;
 	struct map names; /* from an entry's name to its struct name_use */
-	struct map ids, sandboxes; /* sets */
+	struct map ids, sandboxes; /* from each to how often it has come */
 	size_t case_count;
 };
 
@@ -61,18 +63,19 @@ static int plan_comparison(struct trial *trial, struct error *err)
 	return 0;
 }
 
-static struct name_use *use_of(struct loader *loader, const char *name)
+static struct name_use *use_of(struct loader *loader, struct map *uses, const char *name)
 {
-	struct name_use *use = map_get(&loader->names, slice_of(name));
+	struct name_use *use = map_get(uses, slice_of(name));
 
 	if (!use) {
 		use = ARENA_NEW(loader->suite->arena, struct name_use);
-		map_put(loader->suite->arena, &loader->names, slice_of(name), use);
+		map_put(loader->suite->arena, uses, slice_of(name), use);
 	}
 	return use;
 }
 
-static struct loaded *add_entry(struct loader *loader, const char *file, const struct tree *node)
+static struct loaded *add_entry(struct loader *loader, const char *file, const struct tree *node,
+				bool is_chosen)
 {
 	struct arena *arena = loader->suite->arena;
 	struct loaded *loaded = ARENA_NEW(arena, struct loaded);
@@ -81,10 +84,11 @@ static struct loaded *add_entry(struct loader *loader, const char *file, const s
 
 	if (workflow_entry_read(&loaded->entry, &(struct reading){ file, arena, &err }, node,
 				loader->settings) < 0 ||
-	    workflow_rehearse(&plan, &loaded->entry, 0, loader->scratch, &err) < 0)
+	    (is_chosen && workflow_rehearse(&plan, &loaded->entry, 0, loader->scratch, &err) < 0))
 		loaded->fault = arena_strdup(arena, err.message);
+	loaded->is_unchosen = !is_chosen;
 	arena_reset(loader->scratch);
-	use_of(loader, loaded->entry.name)->count++;
+	use_of(loader, &loader->names, loaded->entry.name)->count++;
 	VEC_PUSH(arena, &loader->entries, loaded);
 	return loaded;
 }
@@ -109,7 +113,7 @@ static void add_auto_entries(struct loader *loader, const struct workflow_entry 
 				 tree_new_scalar(arena, TREE_BOOL, slice_of("true")));
 			tree_set(arena, node, "configuration", options);
 		}
-		add_entry(loader, model->file, node);
+		add_entry(loader, model->file, node, true);
 	}
 }
 
@@ -121,7 +125,8 @@ static void add_auto_cases(struct loader *loader)
 	for (size_t i = 0; i < count; i++) {
 		const struct workflow_entry *entry = &loader->entries.items[i]->entry;
 
-		if (entry->application && !strstr(entry->application, "${") &&
+		if (!loader->entries.items[i]->is_unchosen && entry->application &&
+		    !strstr(entry->application, "${") &&
 		    map_add(loader->suite->arena, &seen, slice_of(entry->application)))
 			add_auto_entries(loader, entry);
 	}
@@ -130,7 +135,7 @@ static void add_auto_cases(struct loader *loader)
 /* Entries with one name get 0, 1 and so on after it. */
 static const char *numbered_name(struct loader *loader, const char *name)
 {
-	struct name_use *use = use_of(loader, name);
+	struct name_use *use = use_of(loader, &loader->names, name);
 	const char *numbered = name;
 
 	if (use->count > 1)
@@ -141,15 +146,12 @@ static const char *numbered_name(struct loader *loader, const char *name)
 	return numbered;
 }
 
-/* `text`, with a number after it if `set` has it already. */
-static const char *make_unique(struct loader *loader, struct map *set, const char *text)
+/* `text`, with ~2, ~3 and so on after it when it comes again. */
+static const char *make_unique(struct loader *loader, struct map *uses, const char *text)
 {
-	struct arena *arena = loader->suite->arena;
-	const char *unique = text;
-
-	for (size_t number = loader->suite->cases.len; !map_add(arena, set, slice_of(unique));)
-		unique = arena_printf(arena, "%s~%zu", text, number++);
-	return unique;
+	for (size_t count; (count = ++use_of(loader, uses, text)->count) > 1;)
+		text = arena_printf(loader->suite->arena, "%s~%zu", text, count);
+	return text;
 }
 
 static const char *sandbox_for(struct loader *loader, const char *id)
@@ -231,6 +233,9 @@ static void add_cases(struct loader *loader, const struct loaded *loaded)
 {
 	const struct workflow_entry *entry = &loaded->entry;
 	const char *name = numbered_name(loader, entry->name);
+
+	if (loaded->is_unchosen)
+		return;
 	const size_t count = loaded->fault ? 1 : entry->matrix.size;
 	struct member *members = ARENA_ARRAY(loader->suite->arena, struct member, count);
 
@@ -243,25 +248,65 @@ static void add_cases(struct loader *loader, const struct loaded *loaded)
 }
 
 static int add_file(struct loader *loader, const struct suite_request *request, const char *name,
-		    struct error *err)
+		    bool is_chosen, struct error *err)
 {
 	struct arena *arena = loader->suite->arena;
 	struct workflow_file file;
 
 	if (workflow_file_read(&file, request, name, arena, err) < 0) {
-		strings_add(arena, &loader->suite->problems, arena_strdup(arena, err->message));
+		if (is_chosen)
+			strings_add(arena, &loader->suite->problems,
+				    arena_strdup(arena, err->message));
 		return 0;
 	}
 	for (size_t i = 0; i < item_count(file.entries); i++) {
 		const struct tree *node = file.entries->items[i].value;
-		const struct loaded *loaded = add_entry(loader, name, node);
+		const struct loaded *loaded = add_entry(loader, name, node, is_chosen);
 
-		if (!loaded->fault)
+		if (is_chosen && !loaded->fault)
 			loader->case_count += loaded->entry.matrix.size;
 		if (loader->case_count > MOST_CASES)
 			return error_set(err, AT_LINE(name, node->line),
 					 "the workflow files have more than %d cases", MOST_CASES);
 	}
+	return 0;
+}
+
+/* An id must mean one case whichever paths are given, so equal names are counted under the whole
+ * root, in the order of a whole run.  Gives those files, and then the chosen ones that it omits. */
+static struct strings files_to_count(const struct suite *suite, const struct suite_request *request,
+				     const struct strings *chosen)
+{
+	struct suite_request whole = *request;
+	struct suite searched = { suite->arena, .claimed = suite->claimed };
+	struct strings files = { 0 };
+	struct map seen = { 0 };
+
+	if (request->paths.len == 0)
+		return *chosen;
+	whole.paths = (struct strings){ 0 };
+	struct strings found = suite_search(&searched, &whole);
+
+	strings_extend(suite->arena, &found, chosen);
+	for (size_t i = 0; i < found.len; i++)
+		if (workflow_file_is_wanted(request, found.items[i]) &&
+		    map_add(suite->arena, &seen, slice_of(found.items[i])))
+			strings_add(suite->arena, &files, found.items[i]);
+	return files;
+}
+
+static int add_files(struct loader *loader, const struct suite_request *request,
+		     const struct strings *chosen, struct error *err)
+{
+	const struct strings files = files_to_count(loader->suite, request, chosen);
+	struct map is_chosen = { 0 };
+
+	for (size_t i = 0; i < chosen->len; i++)
+		map_add(loader->suite->arena, &is_chosen, slice_of(chosen->items[i]));
+	for (size_t i = 0; i < files.len; i++)
+		if (add_file(loader, request, files.items[i],
+			     map_get(&is_chosen, slice_of(files.items[i])) != NULL, err) < 0)
+			return -1;
 	return 0;
 }
 
@@ -275,8 +320,8 @@ static int load(struct suite *suite, const struct suite_request *request,
 	};
 	int status = workflow_settings_read(loader.settings, request, suite->arena, err);
 
-	for (size_t i = 0; status == 0 && i < files->len; i++)
-		status = add_file(&loader, request, files->items[i], err);
+	if (status == 0)
+		status = add_files(&loader, request, files, err);
 	if (status == 0 && loader.settings->has_auto_cases)
 		add_auto_cases(&loader);
 	for (size_t i = 0; status == 0 && i < loader.entries.len; i++)
