@@ -373,6 +373,8 @@ libttkit_a_SOURCES = \
 	src/run/revision/git.h \
 	src/run/revision/outputs.c \
 	src/run/revision/outputs.h \
+	src/run/revision/reach.c \
+	src/run/revision/reach.h \
 	src/run/revision/tree.c \
 	src/run/revision/tree.h \
 	src/run/slurm/balance.c \

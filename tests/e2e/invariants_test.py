@@ -110,6 +110,12 @@ class ValueTest(WorkflowTest):
              "'tolerance' does not apply beside 'that'"),
         ])
 
+    def test_an_assertion_that_no_case_reaches_is_an_error(self):
+        text = "- {test_name: t, command: 'true', matrix: {n: [1, 2]}, assert: [%s]}\n"
+        self.run_text(text % "{that: n > 1, when: n == 2}", status=0)
+        self.assertIn("t.yml:2: 'n == 3' holds in no case",
+                      self.run_text(text % "{that: n > 1, when: n == 3}", status=2).stdout)
+
     def test_comparing_a_nan_fails_even_under_not(self):
         done = self.run_entries([printing("x = 0", test_name="a", values=X,
                                           **{"assert": "not x / x > 1"})], status=1)
@@ -188,6 +194,21 @@ class AcrossTest(WorkflowTest):
         ])
         self.assertEqual(problems(rows["t0"]), [
             "x does not agree: 0.9 with n=4, 1.1 with n=2 (apart by 0.2; the limit is 0.15)"])
+
+    def test_what_stands_where_a_number_should_neither_agrees_nor_differs(self):
+        for printed, rule, result in (
+                (["**", "**"], {"expect": "agrees"}, "fail"),
+                (["", ""], {"expect": "agrees"}, "fail"),
+                (["NaNQ", "NaNQ"], {"expect": "agrees", "tolerance": 0.1}, "fail"),
+                (["1.5", "diverged"], {"expect": "differs"}, "fail"),
+                (["1234", "12ab"], {"expect": "differs"}, "pass"),
+                (["optimal", "optimal"], {"expect": "agrees"}, "pass")):
+            self.write({f"{n}.txt": f"x={text}\n" for n, text in enumerate(printed)})
+            done = self.run_entries([{
+                "test_name": "t", "command": "cat {root}/${n}.txt", "matrix": {"n": [0, 1]},
+                "values": {"x": {"pattern": "x=(.*)"}},
+                "across": [{"value": "x", "over": "n", **rule}] * 2}])
+            self.assertEqual(done.results[f"t:x_{rule['expect']}_over_n~2"], result, printed)
 
     def test_a_failed_convergence_prints_its_table(self):
         rows = self.judge([("16 4 2", "shrinks", {"order": 2}, "fail")])

@@ -84,7 +84,8 @@ static struct loaded *add_entry(struct loader *loader, const char *file, const s
 
 	if (workflow_entry_read(&loaded->entry, &(struct reading){ file, arena, &err }, node,
 				loader->settings) < 0 ||
-	    (is_chosen && workflow_rehearse(&plan, &loaded->entry, 0, loader->scratch, &err) < 0))
+	    (is_chosen && (workflow_rehearse(&plan, &loaded->entry, 0, loader->scratch, &err) < 0 ||
+			   sweeps_check_conditions(&loaded->entry, loader->scratch, &err) < 0)))
 		loaded->fault = arena_strdup(arena, err.message);
 	loaded->is_unchosen = !is_chosen;
 	arena_reset(loader->scratch);

@@ -69,6 +69,42 @@ static int add_sweep(const struct sweeper *sweeper, size_t first, const struct t
 	return across_check_sweep(sweeper->across, &sweep, sweeper->reading, node);
 }
 
+static int check_condition(const struct reading *reading, const struct matrix *matrix,
+			   const struct tree *node)
+{
+	struct scope *scope = scope_new(reading->arena, matrix_axes(matrix, 0, reading->arena), 0);
+	struct sweeper sweeper = { &(struct across){ .when = node }, NULL, reading, matrix };
+	bool holds = false;
+
+	/* Then it reads values, which only a run can know. */
+	if (scope_parse_condition(&sweeper.when, scope, reading, node) < 0)
+		return 0;
+	for (size_t i = 0; !holds && i < matrix->size; i++)
+		if (is_chosen(&holds, &sweeper, i) < 0)
+			return -1;
+	return holds ? 0 :
+		       node_error(reading, node,
+				  "'%s' holds in no case, so its assertion is never checked",
+				  node->text.ptr);
+}
+
+int sweeps_check_conditions(const struct workflow_entry *entry, struct arena *arena,
+			    struct error *err)
+{
+	const struct reading reading = { entry->file, arena, err };
+	const struct tree *given = tree_get(entry->node, "assert");
+	const struct tree *assertions = given ? as_list(arena, given) : NULL;
+
+	for (size_t i = 0; i < item_count(assertions); i++) {
+		const struct tree *when = tree_get(assertions->items[i].value, "when");
+
+		if (when && tree_is_scalar(when) && !strstr(when->text.ptr, "${") &&
+		    check_condition(&reading, &entry->matrix, when) < 0)
+			return -1;
+	}
+	return 0;
+}
+
 int sweeps_read(struct across *out, struct combinations *members, const struct reading *reading,
 		const struct workflow_entry *entry, const struct tree *node)
 {

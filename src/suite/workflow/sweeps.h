@@ -13,4 +13,8 @@ struct combinations {
 int sweeps_read(struct across *out, struct combinations *members, const struct reading *reading,
 		const struct workflow_entry *entry, const struct tree *node);
 
+/* Refuse an assertion whose `when` reads only the axes, and holds for none of their values. */
+int sweeps_check_conditions(const struct workflow_entry *entry, struct arena *arena,
+			    struct error *err);
+
 #endif

@@ -79,6 +79,12 @@ struct course {
 	struct trial *trial;
 };
 
+static bool needs_numbers(const struct across *across)
+{
+	return is_convergence(across) || across->tolerance.relative.value > 0 ||
+	       across->tolerance.absolute.value > 0;
+}
+
 /* False, after adding a finding, unless the member has a value that can be judged. */
 static bool take_sample(struct sample *sample, const struct across *across,
 			const struct result *member, struct trial *trial)
@@ -93,7 +99,7 @@ static bool take_sample(struct sample *sample, const struct across *across,
 		return false;
 	}
 	sample->value = (struct expr_value){ value->text, value->number };
-	if (value->text ? !is_convergence(across) : isfinite(value->number))
+	if (value->text ? !needs_numbers(across) : isfinite(value->number))
 		return true;
 	trial_find(trial, VERDICT_FAIL, "%s is %s in %s, not a finite number", across->value,
 		   value_text(trial->arena, sample->value), member->id);
@@ -261,6 +267,30 @@ static bool check_pair(const struct course *course, const struct sample *a, cons
 	return false;
 }
 
+/* A checksum is a number if it happens to have only digits. */
+static bool is_checksum(const char *text)
+{
+	return text[strspn(text, "0123456789abcdefABCDEF")] == '\0';
+}
+
+/* False, after adding a failure, if a number of the sorted samples is set against other text. */
+static bool check_kinds(const struct course *course)
+{
+	const struct across *across = course->across;
+
+	for (size_t i = 1; !course->samples[0].value.text && i < course->len; i++) {
+		const struct sample *sample = &course->samples[i];
+
+		if (!sample->value.text || is_checksum(sample->value.text))
+			continue;
+		trial_find(course->trial, VERDICT_FAIL, "%s is '%s' with %s=%s%s, not a number",
+			   across->value, sample->value.text, across->over, sample->point->text.ptr,
+			   course->where);
+		return false;
+	}
+	return true;
+}
+
 /* Once they are in order, all pairs agree if the two ends do, and differ if all neighbours do. */
 static void check_pairs(const struct course *course)
 {
@@ -268,7 +298,9 @@ static void check_pairs(const struct course *course)
 	bool holds = true;
 
 	qsort(samples, course->len, sizeof(*samples), compare_samples);
-	if (course->across->behaviour == ACROSS_AGREES)
+	if (!check_kinds(course))
+		holds = false;
+	else if (course->across->behaviour == ACROSS_AGREES)
 		holds = check_pair(course, &samples[0], &samples[course->len - 1]);
 	else
 		for (size_t i = 1; i < course->len; i++)

@@ -255,6 +255,12 @@ static int take_nodes(struct haul *haul, const struct take *take, struct trial *
 	return 1;
 }
 
+/* Nothing, or the stars with which Fortran fills a field that is too narrow. */
+static bool is_no_value(const char *text)
+{
+	return text[strspn(text, "*")] == '\0';
+}
+
 static int find_all(struct haul *haul, const struct take *take, struct trial *trial,
 		    struct error *err)
 {
@@ -268,9 +274,13 @@ static int find_all(struct haul *haul, const struct take *take, struct trial *tr
 			    take->column  ? take_cells :
 					    take_nodes)(haul, take, trial, err);
 
-	if (status <= 0 || haul->count > 0 || haul->way == TAKE_COUNT)
+	if (status <= 0 || haul->way == TAKE_COUNT)
 		return status;
-	if (take->pattern)
+	if (haul->value.text && is_no_value(haul->value.text))
+		trial_find(trial, VERDICT_FAIL, "%s has only '%s' there", file, haul->value.text);
+	else if (haul->count > 0)
+		return 1;
+	else if (take->pattern)
 		trial_find(trial, VERDICT_FAIL, "no line of %s matches '%s'", file, take->pattern);
 	else
 		trial_find(trial, VERDICT_FAIL, "%s has nothing under '%s'", file,
