@@ -124,10 +124,12 @@ test_files = \
 	tests/fuzz/seeds/cases/list \
 	tests/fuzz/seeds/check/script \
 	tests/fuzz/seeds/content/along \
+	tests/fuzz/seeds/content/blank-row \
 	tests/fuzz/seeds/content/columns \
 	tests/fuzz/seeds/content/csv \
 	tests/fuzz/seeds/content/ecsv \
 	tests/fuzz/seeds/content/json \
+	tests/fuzz/seeds/content/respelt \
 	tests/fuzz/seeds/content/yaml \
 	tests/fuzz/seeds/diff/plain \
 	tests/fuzz/seeds/diff/tolerance \

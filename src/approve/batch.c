@@ -109,7 +109,8 @@ static int plan_output(struct batch *batch, struct test_output subject,
 			return -1;
 		if (count == 0 && holds(file.path, file.content, batch->scratch))
 			return 0;
-		file.effect = file_exists(file.path) ? effect : APPROVAL_CREATED;
+		file.effect =
+			file_exists(file.path) ? (enum approval_effect)effect : APPROVAL_CREATED;
 	} else if (output->absence_text) {
 		file.effect = APPROVAL_HIDDEN;
 		file.content = slice_of(output->absence_text);

@@ -79,7 +79,7 @@ struct cell_place legend_place(const struct legend *legend, size_t index)
 /* The row `E=2` goes with the legend `key = value` field by field, and not cell by cell. */
 static bool goes_by_field(const struct field_row *row, struct cell_place place)
 {
-	return row->len == place.field_count && row->parts.len <= 2;
+	return row->len > 0 && row->len == place.field_count && row->parts.len <= 2;
 }
 
 struct field_span columns_cell(const struct field_row *row, struct cell_place place)

@@ -163,6 +163,21 @@ static void numbers_read_as_the_library_reads_them(void **state)
 	}
 }
 
+static void a_blank_row_has_nothing_under_a_name(void **state)
+{
+	struct columns_reader *reader;
+	const struct field_row *row;
+	struct error err;
+
+	assert_succeeds(
+		columns_open_text(&reader, slice_of("t y(m)\n0 1\n \n1 2\n"), "f", *state, &err),
+		&err);
+	assert_succeeds(columns_next(&row, reader, &err), &err);
+	assert_succeeds(columns_next(&row, reader, &err), &err);
+	assert_int_equal(row->len, 0);
+	assert_int_equal(columns_cell(row, legend_place(columns_legend(reader), 1)).count, 0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -170,6 +185,7 @@ int main(void)
 		UNIT_TEST(names_are_found_whole_or_before_a_mark),
 		UNIT_TEST(a_file_in_blocks_reads_as_its_whole_text),
 		UNIT_TEST(numbers_read_as_the_library_reads_them),
+		UNIT_TEST(a_blank_row_has_nothing_under_a_name),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
