@@ -4,7 +4,13 @@
 
 #include "cmd/options.h"
 
-static void parse_options(struct settings *out, struct typed *typed, int argc, char **argv)
+static const struct option_row *keep(struct arena *arena, const struct option_row *rows,
+				     size_t size)
+{
+	return memcpy(arena_alloc(arena, 1, size), rows, size);
+}
+
+static const struct option_row *choosing_rows(struct settings *out, struct typed *typed)
 {
 	const struct option_row rows[] = {
 		{ .help = "Starting" },
@@ -29,6 +35,15 @@ static void parse_options(struct settings *out, struct typed *typed, int argc, c
 		  .list = &out->request.assignments },
 		{ "resources", 0, "DIR", "workflows: where references lead",
 		  .text = &out->request.resources },
+		{ 0 },
+	};
+
+	return keep(out->arena, rows, sizeof(rows));
+}
+
+static const struct option_row *running_rows(struct settings *out, struct typed *typed)
+{
+	const struct option_row rows[] = {
 		{ .help = "Running" },
 		{ "jobs", 'j', "N", "cores to fill (all that may be used)",
 		  .count = &out->run.jobs },
@@ -53,6 +68,15 @@ static void parse_options(struct settings *out, struct typed *typed, int argc, c
 		  .count = &out->slurm.cpus },
 		{ "sbatch", 0, "ARGUMENT", "one more for sbatch; repeats", .list = &typed->sbatch },
 		{ "slurm-task", 0, "LIST", NULL, .text = &out->slurm_task },
+		{ 0 },
+	};
+
+	return keep(out->arena, rows, sizeof(rows));
+}
+
+static const struct option_row *reporting_rows(struct settings *out, struct typed *typed)
+{
+	const struct option_row rows[] = {
 		{ .help = "Reporting" },
 		{ "verbose", 0, NULL, "show passes and their notes too", .flag = &out->is_verbose },
 		{ "tolerance-used", 0, NULL, "show how much of its tolerance each test uses",
@@ -85,7 +109,13 @@ static void parse_options(struct settings *out, struct typed *typed, int argc, c
 		  .flag = &out->audits },
 		{ 0 },
 	};
-	const struct option_row list_rows[] = {
+
+	return keep(out->arena, rows, sizeof(rows));
+}
+
+static const struct option_row *case_list_rows(struct settings *out, struct typed *typed)
+{
+	const struct option_row rows[] = {
 		{ .help = "Case lists" },
 		{ "target", 0, "NAME[,NAME]", "run each case on these; repeats",
 		  .list = &out->request.targets },
@@ -105,11 +135,19 @@ static void parse_options(struct settings *out, struct typed *typed, int argc, c
 		{ "printsolvers", 0, NULL, "only list the targets", .flag = &out->lists_targets },
 		{ 0 },
 	};
+
+	return keep(out->arena, rows, sizeof(rows));
+}
+
+static void parse_options(struct settings *out, struct typed *typed, int argc, char **argv)
+{
 	const struct program program = {
 		"ttrun",
 		"[OPTIONS] [PATH...]",
 		"Run the TextTest suites, .check files, workflows and case lists at or below each PATH.",
-		(const struct option_row *const[]){ rows, list_rows, NULL },
+		(const struct option_row *const[]){
+			choosing_rows(out, typed), running_rows(out, typed),
+			reporting_rows(out, typed), case_list_rows(out, typed), NULL },
 		texttest_flags_help,
 	};
 	const struct command_line line = options_parse(&program, argc, argv, out->arena);
