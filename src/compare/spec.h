@@ -15,6 +15,11 @@ struct setting {
 	struct location at;
 };
 
+/* A test that rows must pass: one of row_operator_names, and its value as JSON. */
+struct row_test {
+	const char *column, *test, *value;
+};
+
 struct compare_spec {
 	struct filter_spec filter;
 	struct setting absolute, relative, digits;
@@ -24,6 +29,10 @@ struct compare_spec {
 	/* Comparing by content. */
 	const char *format; /* "csv", "json" and so on; NULL for text */
 	struct strings keys; /* the columns that pair rows off */
+	struct strings columns; /* only these, if there are any */
+	struct {
+		VEC_OF(struct row_test);
+	} row_tests;
 	const char *along; /* the column to interpolate along, or NULL */
 	const char *interpolation; /* "linear" if NULL */
 };

@@ -42,6 +42,13 @@ static const struct stored_field filter_fields[] = {
 	{ 0 },
 };
 
+static const struct stored_field row_test_fields[] = {
+	{ FIELD(row_test, column, TEXT) },
+	{ FIELD(row_test, test, TEXT) },
+	{ FIELD(row_test, value, TEXT) },
+	{ 0 },
+};
+
 static const struct stored_field spec_fields[] = {
 	{ FIELD(compare_spec, filter, STRUCT), filter_fields },
 	{ FIELD(compare_spec, absolute, STRUCT), setting_fields },
@@ -51,6 +58,8 @@ static const struct stored_field spec_fields[] = {
 	{ FIELD(compare_spec, split, TEXT) },
 	{ FIELD(compare_spec, format, TEXT) },
 	{ FIELD(compare_spec, keys, LIST), OF_TEXT },
+	{ FIELD(compare_spec, columns, LIST), OF_TEXT },
+	{ FIELD(compare_spec, row_tests, LIST), OF_STRUCT(row_test, row_test_fields) },
 	{ FIELD(compare_spec, along, TEXT) },
 	{ FIELD(compare_spec, interpolation, TEXT) },
 	{ 0 },

@@ -330,6 +330,18 @@ class ValidatorTest(WorkflowTest):
         self.assertIn("tolerance_keys", done.stdout)
         self.assertIn("1.001", self.call("ttapprove", status=None).stdout)
 
+    def test_approval_shows_the_columns_and_rows_that_are_compared(self):
+        rule = {"type": "reference", "file": "ref.ecsv", "columns": ["e"], "key_columns": ["kind"],
+                "filters": [{"column": "id", "operator": "not_in", "value": [1, 7]}]}
+        self.write({"ref.ecsv": ecsv(["7 77 gamma", "2 500 gamma", "88 2.25 proton"])})
+        entries = [{"test_name": "a", **copying("t.ecsv", rule)}]
+        self.run_entries(entries, status=1)
+        shown = self.call("ttapprove", status=None).stdout.partition("is stored\n")[2]
+        self.assertIn("2.25", shown)
+        self.assertNotRegex(shown.partition("worst")[0], r"\b(77|88)\b")
+        self.call("ttapprove", "--all")
+        self.run_entries(entries, status=0)
+
     def test_external_validators(self):
         self.write({"ttkit.ini": "[validator.own]\ncommand = {root}/own {file} {rule} {config}\n"
                                  "[validator.lost]\ncommand = no-such-validator\n",

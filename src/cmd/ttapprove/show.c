@@ -98,6 +98,10 @@ static void write_content(FILE *out, const struct viewer *viewer,
 		difference_write_hunk(out, review->difference.text, listed->index, &style);
 		break;
 	case CHANGE_WHOLE:
+		if (review->request.spec->columns.len > 0 ||
+		    review->request.spec->row_tests.len > 0)
+			fputs("only the columns and rows that the test compares are shown; the whole file is stored\n",
+			      out);
 		write_notes(out, &review->difference.notes);
 		difference_write(out, &review->difference, &style);
 		break;

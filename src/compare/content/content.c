@@ -6,6 +6,7 @@
 #include "compare/content/parts.h"
 #include "compare/content/trees.h"
 #include "filter/syntax.h"
+#include "table/json.h"
 
 enum { MIN_BYTES_FOR_THREADS = 1 << 18 };
 
@@ -82,6 +83,22 @@ static int refuse_what_cannot_apply(const struct compare_spec *spec, enum format
 	return refuse_line_rules(&spec->filter.run_dependent, name, arena, err);
 }
 
+static int add_row_test(struct row_filters *filters, const struct row_test *given,
+			struct arena *arena, struct error *err)
+{
+	struct row_filter filter = { given->column };
+
+	while (row_operator_names[filter.test] &&
+	       strcmp(row_operator_names[filter.test], given->test) != 0)
+		filter.test++;
+	if (!row_operator_names[filter.test])
+		return error_set(err, NOWHERE, "rows cannot be chosen by '%s'", given->test);
+	if (json_read(&filter.value, slice_of(given->value), NOWHERE, arena, err) < 0)
+		return -1;
+	VEC_PUSH(arena, filters, filter);
+	return 0;
+}
+
 static int add_spec(struct content_options *options, struct comparer *comparer,
 		    const struct comparison *request, struct arena *arena, struct error *err)
 {
@@ -93,6 +110,10 @@ static int add_spec(struct content_options *options, struct comparer *comparer,
 	    (spec->filter.run_dependent.len > 0 &&
 	     comparer_filter(&filter, comparer, &spec->filter, err) < 0))
 		return -1;
+	for (size_t i = 0; i < spec->row_tests.len; i++)
+		if (add_row_test(&options->filters, &spec->row_tests.items[i], arena, err) < 0)
+			return -1;
+	options->columns = spec->columns;
 	options->tolerance = tolerance;
 	options->measure_tolerance = request->measure_tolerance;
 	options->standard_filter = request->filtered != FILTER_NONE ? filter : NULL;
@@ -179,9 +200,15 @@ static int compare_sides(struct difference *out, const struct reading sides[2],
 {
 	const struct content *const standard = &sides[0].content, *const actual = &sides[1].content;
 	const bool is_tree = is_tree_format(standard->format);
+	const struct table *tables[2];
 
-	if (standard->table)
-		return compare_tables(out, standard->table, actual->table, options, arena, err);
+	if (standard->table || options->columns.len > 0 || options->filters.len > 0) {
+		for (size_t i = 0; i < 2; i++)
+			if (content_table(&tables[i], &sides[i].content, sides[i].side.path, arena,
+					  err) < 0)
+				return -1;
+		return compare_tables(out, tables[0], tables[1], options, arena, err);
+	}
 	struct findings findings =
 		findings_begin(out, is_tree ? SHAPE_TREE : SHAPE_TABLE, options, arena, err);
 

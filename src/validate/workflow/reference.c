@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "compare/content/content.h"
+#include "table/json.h"
 #include "validate/standard.h"
 #include "validate/workflow/validator.h"
 
@@ -214,6 +215,14 @@ static struct output *output_for(const struct validation *validation, enum forma
 	};
 	output->spec.format = format_name(format);
 	output->spec.keys = reference->options.keys;
+	output->spec.columns = reference->options.columns;
+	for (size_t i = 0; i < reference->options.filters.len; i++) {
+		const struct row_filter *filter = &reference->options.filters.items[i];
+
+		VEC_PUSH(arena, &output->spec.row_tests,
+			 (struct row_test){ filter->column, row_operator_names[filter->test],
+					    json_text(arena, filter->value) });
+	}
 	/* Approval shows the differences under this spec, which cannot confine a tolerance to some
 	 * keys. */
 	if (is_tree_format(format))
