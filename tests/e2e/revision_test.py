@@ -2,7 +2,7 @@
 
 import shutil
 
-from harness import ProgramTest
+from harness import SOURCE, ProgramTest
 
 PROGRAM = """#!/bin/sh
 echo "answer {answer} from $0 in $PWD"
@@ -173,6 +173,22 @@ class RevisionTest(ProgramTest):
                     "suite/testsuite.app": "t\n", "suite/t/output.app": "2\n",
                     "suite/t/errors.app": "", "tool": "#!/bin/sh\necho 2\n"})
         self.assertIn("fails on the old tree", self.call("ttrun", "--fails-on", "main", "suite").stdout)
+
+    def test_the_simtools_settings_lead_an_installed_program_to_each_tree(self):
+        shutil.copytree(SOURCE / "data/examples/simtools", self.folder, dirs_exist_ok=True,
+                        copy_function=shutil.copyfile)
+        self.env["PATH"] = f"{self.home}/installed:{self.env['PATH']}"
+        self.on_main({
+            "../installed/app": "#!/usr/bin/env python3\nfrom simtools import app\n",
+            ".gitignore": "_version.py\n", "src/simtools/_version.py": "version = '9.9'\n",
+            "src/simtools/app.py": "from ._version import version\nimport os, sys\n"
+                                   "print(version, 1, file=open(os.path.dirname(sys.argv[2])"
+                                   " + '/../out.txt', 'w'))\n",
+            "tests/integration_tests/config/a.yml":
+                "applications: [{application: app, configuration: {a: 1}, differential_test: true}]"})
+        self.against(status=0)
+        self.write({"src/simtools/app.py": self.read("src/simtools/app.py").replace(", 1", ", 2")})
+        self.assertIn("+0.0.0 2", self.against(status=1)[0])
 
     def test_fails_on_wants_a_wrong_answer_from_the_old_code(self):
         for old, status, words in (("41", 0, "fails on the old"), ("42", 1, "passes on the old"),
