@@ -1,6 +1,7 @@
 #include "compare/from_config.h"
 
 #include "base/suggest.h"
+#include "compare/content/content.h"
 #include "process/words.h"
 
 #define SPLIT_KEY "floating_point_split"
@@ -51,6 +52,7 @@ static int read_format(struct compare_spec *spec, const char *text, struct locat
 		       struct arena *arena, struct error *err)
 {
 	struct strings words = { 0 };
+	enum format format;
 
 	if (words_split(&words, text, at, arena, err) < 0)
 		return -1;
@@ -60,6 +62,8 @@ static int read_format(struct compare_spec *spec, const char *text, struct locat
 		spec->format = words.items[0];
 	else if (words.len > 1)
 		return error_set(err, at, "the format 'text' takes no '%s'", words.items[1]);
+	if (spec->format && find_format(&format, spec->format, at, arena, err) < 0)
+		return -1;
 	for (size_t i = 1; i < words.len; i++)
 		if (read_format_word(spec, words.items[i], at, arena, err) < 0)
 			return -1;

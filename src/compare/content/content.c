@@ -20,7 +20,8 @@ static bool is_binary_format(enum format format)
 	return format == FORMAT_FITS || format == FORMAT_HDF5;
 }
 
-static int find_format(enum format *out, const char *name, struct arena *arena, struct error *err)
+int find_format(enum format *out, const char *name, struct location at, struct arena *arena,
+		struct error *err)
 {
 	struct strings known = { 0 };
 
@@ -29,7 +30,7 @@ static int find_format(enum format *out, const char *name, struct arena *arena, 
 		return 0;
 	for (enum format format = FORMAT_CSV; format_name(format); format++)
 		strings_add(arena, &known, format_name(format));
-	return error_set(err, NOWHERE, "the format '%s' is none of %s", name,
+	return error_set(err, at, "the format '%s' is none of %s", name,
 			 strings_join(arena, &known, ", "));
 }
 
@@ -225,7 +226,7 @@ int compare_content_with(struct difference *out, struct comparer *comparer,
 	struct content_options options = *extra;
 	enum format format;
 
-	if (find_format(&format, request->spec->format, arena, err) < 0 ||
+	if (find_format(&format, request->spec->format, NOWHERE, arena, err) < 0 ||
 	    refuse_what_cannot_apply(request->spec, format, arena, err) < 0 ||
 	    add_spec(&options, comparer, request, arena, err) < 0)
 		return -1;

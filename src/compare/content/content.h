@@ -8,8 +8,13 @@
 
 #include "compare/compare.h"
 #include "compare/content/options.h"
+#include "table/read.h"
 
 enum { CONTENT_MAX_LISTED = 100 };
+
+/* The format of that name.  Unlike the rest, it gives no verdict; its error lists the formats. */
+int find_format(enum format *out, const char *name, struct location at, struct arena *arena,
+		struct error *err);
 
 /* For a request whose spec has a format.  Datatypes and metadata are compared too.  A setting that
  * cannot apply to the format is an error. */

@@ -78,6 +78,8 @@ static void bad_settings_say_where_and_why(void **state)
 		{ "[scrubbers]\npid", "no ':' in 'pid'; [run_dependent_text] takes STEM:VALUE" },
 		{ "[compare_format]\nout:key=a",
 		  "[compare_format] needs the name of a format first" },
+		{ "[compare_format]\nout:cvs",
+		  "the format 'cvs' is none of csv, tsv, ecsv, columns, json, yaml, fits, hdf5" },
 		{ "[compare_format]\nout:csv kye=a",
 		  "[compare_format] has no option 'kye'; did you mean 'key'?" },
 		{ "[compare_format]\nout:csv a",
