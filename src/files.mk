@@ -394,6 +394,7 @@ libttkit_a_SOURCES = \
 	src/suite/search.h \
 	src/suite/suite.c \
 	src/suite/suite.h \
+	src/suite/cases/builder.h \
 	src/suite/cases/format.c \
 	src/suite/cases/listing.c \
 	src/suite/cases/listing.h \
@@ -401,6 +402,7 @@ libttkit_a_SOURCES = \
 	src/suite/cases/options.h \
 	src/suite/cases/plan.c \
 	src/suite/cases/plan.h \
+	src/suite/cases/script.c \
 	src/suite/cases/target.c \
 	src/suite/cases/target.h \
 	src/suite/check/check.c \

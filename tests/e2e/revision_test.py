@@ -1,6 +1,9 @@
 """--against and --fails-on, in a git repository."""
 
+import os
 import shutil
+import subprocess
+import time
 
 from harness import SOURCE, ProgramTest
 
@@ -189,6 +192,18 @@ class RevisionTest(ProgramTest):
         self.against(status=0)
         self.write({"src/simtools/app.py": self.read("src/simtools/app.py").replace(", 1", ", 2")})
         self.assertIn("+0.0.0 2", self.against(status=1)[0])
+
+    def test_a_signal_ends_the_build_too(self):
+        mark = self.home / "pid"
+        self.on_main({"ttkit.ini": "[revision]\nbuild = ./slow\n",
+                      "slow": f"#!/bin/sh\nsleep 60 &\necho $! >p && mv p {mark}\nwait\n"})
+        with subprocess.Popen(["ttrun", "--against", "main"], cwd=self.folder, env=self.env,
+                              stderr=subprocess.DEVNULL) as run:
+            while not mark.exists() and run.poll() is None:
+                time.sleep(0.01)
+            run.terminate()
+        self.assertEqual(run.returncode, 2)
+        self.assertRaises(ProcessLookupError, os.kill, int(mark.read_text()), 0)
 
     def test_fails_on_wants_a_wrong_answer_from_the_old_code(self):
         for old, status, words in (("41", 0, "fails on the old"), ("42", 1, "passes on the old"),

@@ -10,6 +10,7 @@
 #include "process/environment.h"
 #include "process/placeholders.h"
 #include "process/process.h"
+#include "process/supervise.h"
 #include "process/words.h"
 #include "run/revision/git.h"
 
@@ -82,6 +83,7 @@ int tree_enter(const struct source_tree *tree, const struct ini *settings,
 static int build(const struct source_tree *tree, const struct ini *settings, struct arena *arena,
 		 struct error *err)
 {
+	static const struct supervision plainly;
 	const char *log = path_join(arena, path_folder(arena, tree->run_directory), "build.log");
 	struct strings env = environment_inherit(arena);
 	struct command command = { .env = &env,
@@ -96,6 +98,8 @@ static int build(const struct source_tree *tree, const struct ini *settings, str
 	if (command.argv.len == 0)
 		return 0;
 	message(NOWHERE, "building %s", tree->label);
+	/* So that a signal to us ends the whole build. */
+	process_supervise(&plainly);
 	if (process_run(&outcome, &command, err) < 0)
 		return ini_error(err, settings, section, "build", "%s", err->message);
 	if (!outcome_is_success(&outcome))
