@@ -87,7 +87,7 @@ static void write_line(const struct console_settings *settings, const struct res
 	if (assertions)
 		printf(" (%zu of %zu assertions hold)", result->assertions_passed, assertions);
 	if (settings->shows_tolerance && result->verdict == VERDICT_PASS)
-		printf(" (uses %.2g%% of its tolerance)", result->tolerance_used * 100);
+		printf(" (uses %.3g%% of its tolerance)", result->tolerance_used * 100);
 	if (result->summary) {
 		fputs(": ", stdout);
 		escape_terminal(stdout, slice_of(result->summary));
