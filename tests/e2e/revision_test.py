@@ -125,6 +125,13 @@ class RevisionTest(ProgramTest):
                       "suite/config.app": f"executable:{self.folder}/built\n"})
         self.assertIn("it would run today's", self.against("suite", status=2)[0])
 
+    def test_one_program_on_both_sides_with_the_old_data_gets_a_warning(self):
+        self.on_main({"suite/config.app": "executable:/bin/sh\ncopy_test_path:script\n",
+                      "suite/testsuite.app": "t\n", "suite/t/options.app": "script",
+                      "suite/t/script": "echo 1\n"})
+        self.write({"suite/t/script": "echo 2\n"})
+        self.assertIn("the same /bin/sh runs on both sides", self.against("suite", status=1)[0])
+
     def test_a_run_that_went_wrong_on_both_sides_is_not_unchanged(self):
         declared = "  integration_tests: [{test_outputs: [{file: a.csv}]}]\n  values"
         self.on_main({"ttkit.ini": "[revision]\nbuild = cp source program\n"
@@ -145,7 +152,8 @@ class RevisionTest(ProgramTest):
         self.assertIn("note    marked/a.png: the files first differ at byte 2 of 2\n", output)
 
     def test_a_folder_stands_for_a_root_below_the_top(self):
-        self.on_main({"sub/" + name: self.read(name) for name in ("ttkit.ini", "tests.yml", "source")})
+        self.on_main({"sub/" + name: self.read(name)
+                      for name in ("ttkit.ini", "tests.yml", "source")})
         shutil.copytree(self.folder / "sub", self.home / "old")
         self.call("ttrun", "--against", self.home / "old", cwd="sub")
         self.write({"sub/source": PROGRAM.format(answer=42, mass=2)})
@@ -175,7 +183,8 @@ class RevisionTest(ProgramTest):
         self.write({"suite/config.app": "executable:${TEXTTEST_HOME}/../tool\n",
                     "suite/testsuite.app": "t\n", "suite/t/output.app": "2\n",
                     "suite/t/errors.app": "", "tool": "#!/bin/sh\necho 2\n"})
-        self.assertIn("fails on the old tree", self.call("ttrun", "--fails-on", "main", "suite").stdout)
+        self.assertIn("fails on the old tree",
+                      self.call("ttrun", "--fails-on", "main", "suite").stdout)
 
     def test_the_simtools_settings_lead_an_installed_program_to_each_tree(self):
         shutil.copytree(SOURCE / "data/examples/simtools", self.folder, dirs_exist_ok=True,
@@ -188,7 +197,8 @@ class RevisionTest(ProgramTest):
                                    "print(version, 1, file=open(os.path.dirname(sys.argv[2])"
                                    " + '/../out.txt', 'w'))\n",
             "tests/integration_tests/config/a.yml":
-                "applications: [{application: app, configuration: {a: 1}, differential_test: true}]"})
+                "applications: [{application: app, configuration: {a: 1},"
+                " differential_test: true}]"})
         self.against(status=0)
         self.write({"src/simtools/app.py": self.read("src/simtools/app.py").replace(", 1", ", 2")})
         self.assertIn("+0.0.0 2", self.against(status=1)[0])

@@ -9,7 +9,8 @@ struct reach {
 	const struct tree_pair *trees;
 	const struct run_context *run;
 	struct arena *arena;
-	bool uses_old_tree;
+	bool has_old_code, has_old_data; /* of the case at hand */
+	bool has_warned;
 };
 
 static bool names_old_tree(const struct reach *reach, const char *text)
@@ -17,23 +18,22 @@ static bool names_old_tree(const struct reach *reach, const char *text)
 	return text && strstr(text, reach->trees->old.top);
 }
 
-/* TextTest's own variables lead to the suite, whichever program runs. */
-static bool is_always_set(const char *assignment)
-{
-	return slice_starts_with(slice_of(assignment), "TEXTTEST_");
-}
-
-static bool command_names_old_tree(const struct reach *reach, const struct command *command)
+static bool code_is_old(const struct reach *reach, const struct command *command)
 {
 	for (size_t i = 0; i < command->argv.len; i++)
 		if (names_old_tree(reach, command->argv.items[i]))
 			return true;
+	return names_old_tree(reach, command->folder);
+}
+
+/* TextTest's own variables lead to the suite, whichever program runs. */
+static bool data_is_old(const struct reach *reach, const struct command *command)
+{
 	for (size_t i = 0; command->env && i < command->env->len; i++)
-		if (!is_always_set(command->env->items[i]) &&
+		if (!slice_starts_with(slice_of(command->env->items[i]), "TEXTTEST_") &&
 		    names_old_tree(reach, command->env->items[i]))
 			return true;
-	return names_old_tree(reach, command->folder) ||
-	       (command->input.kind == STREAM_FILE && names_old_tree(reach, command->input.path));
+	return command->input.kind == STREAM_FILE && names_old_tree(reach, command->input.path);
 }
 
 /* Hidden folders hold tools, such as a Python environment.  The old tree, or the run directory, may
@@ -57,7 +57,7 @@ static const char *todays_program(const struct reach *reach, const struct comman
 	return program;
 }
 
-/* The name under the root of what `word`, or its part after "=", names only in today's tree. */
+/* The name under the root of what `word`, or a path that ends it, names only in today's tree. */
 static const char *lacking_file(const struct reach *reach, const char *word, const char *folder)
 {
 	const struct tree_pair *trees = reach->trees;
@@ -74,12 +74,12 @@ static const char *lacking_file(const struct reach *reach, const char *word, con
 
 static const char *command_fault(struct reach *reach, const struct command *command)
 {
-	const bool names_old = command_names_old_tree(reach, command);
 	const bool runs_todays_tests = reach->run->root != reach->run->program_root;
 	/* With such variables, today's launcher may well load the old code. */
 	const char *program = reach->trees->sets_variables ? NULL : todays_program(reach, command);
 
-	reach->uses_old_tree |= names_old;
+	reach->has_old_code |= code_is_old(reach, command);
+	reach->has_old_data |= data_is_old(reach, command);
 	if (program)
 		return arena_printf(reach->arena,
 				    "it would run today's %s; see [revision] in ttrun(1)", program);
@@ -102,27 +102,38 @@ static const char *plan_fault(struct reach *reach, const struct plan *plan)
 			return fault;
 	}
 	for (size_t i = 0; i < plan->placements.len; i++)
-		reach->uses_old_tree |= names_old_tree(reach, plan->placements.items[i].source);
-	if (reach->uses_old_tree || plan->steps.len == 0)
+		reach->has_old_data |= names_old_tree(reach, plan->placements.items[i].source);
+	if (reach->has_old_code || plan->steps.len == 0)
 		return NULL;
-	return arena_printf(reach->arena,
-			    "nothing leads %s to the old tree; see [revision] in ttrun(1)",
-			    plan->steps.items[plan->steps.len - 1].command.argv.items[0]);
+	const char *program = plan->steps.items[plan->steps.len - 1].command.argv.items[0];
+
+	if (!reach->has_old_data)
+		return arena_printf(reach->arena,
+				    "nothing leads %s to the old tree; see [revision] in ttrun(1)",
+				    program);
+	/* It may be an interpreter, and its data the code. */
+	if (!reach->has_warned)
+		warning(NOWHERE,
+			"the same %s runs on both sides; only its data and variables are the old tree's",
+			program);
+	reach->has_warned = true;
+	return NULL;
 }
 
 void reach_check(const struct cases *cases, const struct run_context *run,
 		 const struct tree_pair *trees, struct arena *arena)
 {
 	struct arena *scratch = arena_new();
+	struct reach reach = { trees, run, scratch };
 
 	for (size_t i = 0; i < cases->len; i++) {
 		struct test_case *test = cases->items[i];
-		struct reach reach = { trees, run, scratch,
-				       trees->sets_path || trees->sets_variables };
 		struct error ignored; /* running will meet it too */
 
 		if (test->broken_reason || test->skip_reason || !test->sandbox)
 			continue;
+		reach.has_old_code = trees->sets_path || trees->sets_variables;
+		reach.has_old_data = false;
 		struct trial trial = { scratch, run, test,
 				       path_join(scratch, run->directory, test->sandbox),
 				       .attempt = 1 };
