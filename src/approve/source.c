@@ -27,14 +27,15 @@ static void assign_roles(struct source *source, const struct filtered *filtered)
 
 static struct source source_of_trace(const struct filter_trace *trace, struct arena *arena)
 {
-	struct source source = { ARENA_ARRAY(arena, struct source_line, trace->line_count),
+	struct source source = { ARENA_ARRAY(arena, struct source_line, trace->line_count + 1),
 				 trace->line_count, ARENA_ARRAY(arena, size_t, trace->origin_count),
 				 trace->origin_count };
 
 	for (size_t i = 0; i < trace->line_count; i++) {
 		const struct traced_line *line = &trace->lines[i];
 
-		source.lines[i].text = line->text;
+		source.lines[i].start = line->text.ptr;
+		source.lines[i + 1].start = slice_end(line->text);
 		if (line->act_count)
 			source.lines[i].rule = (unsigned)line->acts[line->act_count - 1].rule_index;
 	}
@@ -66,11 +67,15 @@ struct source source_of_filtered(const struct filter *filter, struct slice text,
 {
 	const struct filtered filtered = filter_recognize(filter, text, arena);
 	const size_t len = count_lines(text);
-	struct source source = { ARENA_ARRAY(arena, struct source_line, len), len,
+	struct source source = { ARENA_ARRAY(arena, struct source_line, len + 1), len,
 				 ARENA_ARRAY(arena, size_t, len), len };
 
+	source.lines[0].start = text.ptr;
 	for (size_t i = 0; i < len; i++) {
-		slice_next_line(&text, &source.lines[i].text);
+		struct slice line;
+
+		slice_next_line(&text, &line);
+		source.lines[i + 1].start = text.ptr;
 		source.origins[i] = i;
 	}
 	assign_roles(&source, &filtered);

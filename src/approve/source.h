@@ -12,18 +12,24 @@ enum line_role {
 };
 
 struct source_line {
-	struct slice text; /* with its own line end */
-	enum line_role role;
+	const char *start;
 	unsigned rule; /* the one that hid it or grouped it */
+	unsigned char role; /* an enum line_role, kept small as lines are many */
 	bool is_taken; /* by an approved change: out of the standard, or into it */
 };
 
 struct source {
-	struct source_line *lines;
+	struct source_line *lines; /* and one more, which starts at the end of the text */
 	size_t len;
 	size_t *origins; /* for each line that the difference shows: its line here, or NO_ORIGIN */
 	size_t origin_count;
 };
+
+/* With its own line end. */
+static inline struct slice source_line_text(const struct source_line *line)
+{
+	return slice_between(line[0].start, line[1].start);
+}
 
 /* The lines of `stored`, which the difference shows through `filter`.  `reordered` is the
  * difference if this is its actual side, else NULL. */

@@ -178,7 +178,8 @@ static void write_new(struct writer *writer, struct slice line)
 /* Step over a line of the standard. */
 static void pass_stored(struct writer *writer, bool keep)
 {
-	const struct slice line = writer->splice->standard.lines[writer->at.standard++].text;
+	const struct slice line =
+		source_line_text(&writer->splice->standard.lines[writer->at.standard++]);
 	const struct slice eol = eol_of(writer->splice, line);
 
 	if (keep)
@@ -199,7 +200,7 @@ static void pass_shown_stored(struct writer *writer)
 
 	pass_stored(writer, !splice->standard.lines[at].is_taken);
 	if (swaps_in_place(writer) && splice->successors[at])
-		write_new(writer, splice->successors[at]->text);
+		write_new(writer, source_line_text(splice->successors[at]));
 }
 
 static void pass_shown_new(struct writer *writer)
@@ -209,7 +210,7 @@ static void pass_shown_new(struct writer *writer)
 
 	if (splice->actual.lines[at].is_taken &&
 	    !(swaps_in_place(writer) && splice->is_successor[at]))
-		write_new(writer, splice->actual.lines[at].text);
+		write_new(writer, source_line_text(&splice->actual.lines[at]));
 }
 
 /* The end of the lines from `first` that one rule hides. */
@@ -239,7 +240,7 @@ static void pass_hidden(struct writer *writer, struct place gap_end)
 	while (writer->at.standard < end.standard)
 		pass_stored(writer, keep);
 	for (size_t i = at.actual; !keep && i < end.actual; i++)
-		write_new(writer, splice->actual.lines[i].text);
+		write_new(writer, source_line_text(&splice->actual.lines[i]));
 	writer->at.actual = end.actual;
 }
 
@@ -315,7 +316,7 @@ void splice_write(struct buffer *out, const struct splice *splice, enum splice_w
 
 	out->len = 0;
 	if (splice->standard.len)
-		writer.eol = eol_of(splice, splice->standard.lines[0].text);
+		writer.eol = eol_of(splice, source_line_text(&splice->standard.lines[0]));
 	for (size_t i = 0; i < splice->anchors.len; i++) {
 		write_gap(&writer, splice->anchors.items[i]);
 		pass_stored(&writer, true);

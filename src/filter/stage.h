@@ -31,6 +31,7 @@ int stage_compile(struct stage *out, const struct rule_texts *texts, bool collec
 int stage_look_ahead(size_t *last_lines, const struct stage *stage, struct slice text,
 		     size_t block_size, struct arena *arena, struct error *err);
 
+/* On the heap. */
 struct filter_acts {
 	VEC_OF(struct filter_act);
 };

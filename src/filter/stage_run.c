@@ -84,10 +84,11 @@ static void log_act(struct stage_run *run, const struct rule *rule, size_t numbe
 		    enum line_fate fate, struct slice text)
 {
 	if (run->setup.log)
-		VEC_PUSH(run->arena, run->setup.log,
-			 (struct filter_act){ number - 1, fate, run->setup.stage->collects,
-					      rule->index, &rule->source,
-					      arena_slice(run->arena, text) });
+		VEC_PUSH(NULL, run->setup.log,
+			 (struct filter_act){
+				 number - 1, fate, run->setup.stage->collects, rule->index,
+				 &rule->source,
+				 fate == LINE_COLLECTED ? text : arena_slice(run->arena, text) });
 }
 
 static void collect(struct stage_run *run, const struct rule *rule, size_t number,

@@ -33,10 +33,11 @@ static size_t count_ended_lines(struct slice text, bool ends_at_cr)
 }
 
 /* From the origins of a stage's input lines, those of the lines that it leaves in place.  The lines
- * of its log become input lines. */
-static struct origins follow_stage(const struct origins *before, struct filter_acts *log,
-				   bool ends_at_cr)
+ * of its log become input lines, and `before` is used up. */
+static struct origins follow_stage(struct origins *before, struct filter_acts *log, bool ends_at_cr)
 {
+	if (log->len == 0)
+		return *before;
 	size_t *yields = xcalloc(before->len + 1, sizeof(*yields));
 	struct origins after = { 0 };
 
@@ -54,6 +55,7 @@ static struct origins follow_stage(const struct origins *before, struct filter_a
 		for (size_t j = 0; j < yields[i]; j++)
 			VEC_PUSH(NULL, &after, before->items[i]);
 	free(yields);
+	free(before->items);
 	return after;
 }
 
@@ -101,11 +103,8 @@ static void find_origins(struct filter_trace *trace, const struct filter *filter
 		VEC_PUSH(NULL, &input, i);
 	struct origins between =
 		follow_stage(&input, &logs[RUN_DEPENDENT], filter_has_unordered(filter));
-
-	free(input.items);
 	struct origins output = follow_stage(&between, &logs[UNORDERED], false);
 
-	free(between.items);
 	add_group_origins(&output, &logs[UNORDERED], &trace->filtered.groups);
 	trace->origins = output.items;
 	trace->origin_count = output.len;
@@ -138,21 +137,48 @@ static void give_acts_to_lines(struct filter_trace *trace, const struct filter_a
 	}
 }
 
-int filter_trace(struct filter_trace *out, const struct filter *filter, struct slice input,
-		 struct arena *arena, struct error *err)
+static int run_traced(struct filter_trace *out, const struct filter *filter, struct slice input,
+		      bool wants_lines, struct arena *arena, struct error *err)
 {
 	struct filter_acts logs[STAGE_COUNT] = { 0 };
 	const bool ends_at_cr =
 		!filter_is_empty(filter) && input.len > 0 && memchr(input.ptr, '\r', input.len);
+	const int status = pipeline_gather(
+		&out->filtered, (struct filter_job){ filter, input, .logs = logs }, arena, err);
 
-	if (pipeline_gather(&out->filtered, (struct filter_job){ filter, input, .logs = logs },
-			    arena, err) < 0)
-		return -1;
-	out->line_count = count_ended_lines(input, ends_at_cr);
-	out->lines = ARENA_ARRAY(arena, struct traced_line, out->line_count);
-	for (size_t i = 0; i < out->line_count; i++)
-		next_line(&input, ends_at_cr, &out->lines[i].text);
-	find_origins(out, filter, logs, arena);
-	give_acts_to_lines(out, logs, arena);
-	return 0;
+	if (status == 0) {
+		out->line_count = count_ended_lines(input, ends_at_cr);
+		find_origins(out, filter, logs, arena);
+	}
+	if (status == 0 && wants_lines) {
+		out->lines = ARENA_ARRAY(arena, struct traced_line, out->line_count);
+		for (size_t i = 0; i < out->line_count; i++)
+			next_line(&input, ends_at_cr, &out->lines[i].text);
+		give_acts_to_lines(out, logs, arena);
+	}
+	for (size_t i = 0; i < STAGE_COUNT; i++)
+		free(logs[i].items);
+	return status;
+}
+
+int filter_trace(struct filter_trace *out, const struct filter *filter, struct slice input,
+		 struct arena *arena, struct error *err)
+{
+	return run_traced(out, filter, input, true, arena, err);
+}
+
+int filter_origins(const size_t **out, size_t *count, const struct filter *filter,
+		   struct slice input, struct arena *arena, struct error *err)
+{
+	struct arena *const scratch = arena_new();
+	struct filter_trace found;
+	const int status = run_traced(&found, filter, input, false, scratch, err);
+
+	if (status == 0) {
+		*count = found.origin_count;
+		*out = memcpy(ARENA_ARRAY(arena, size_t, *count), found.origins,
+			      *count * sizeof(size_t));
+	}
+	arena_free(scratch);
+	return status;
 }

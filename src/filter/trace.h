@@ -23,9 +23,9 @@ struct filter_act {
 
 struct traced_line {
 	struct slice text; /* in the input, with its own line end: LF, CRLF, CR or none */
-	enum line_fate fate; /* that of its last act */
 	const struct filter_act *acts; /* in the order in which they happened */
-	size_t act_count;
+	unsigned act_count;
+	enum line_fate fate; /* that of its last act */
 };
 
 /* The origin of a group's header and of the empty line after it. */
@@ -46,5 +46,9 @@ struct filter_trace {
 
 int filter_trace(struct filter_trace *out, const struct filter *filter, struct slice input,
 		 struct arena *arena, struct error *err);
+
+/* Only a trace's `origins` and their count, in much less memory. */
+int filter_origins(const size_t **out, size_t *count, const struct filter *filter,
+		   struct slice input, struct arena *arena, struct error *err);
 
 #endif

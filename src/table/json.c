@@ -20,6 +20,7 @@ struct reader {
 	struct location at;
 	struct buffer decoded; /* the last string that held an escape */
 	struct tree *recent_keys[RECENT_KEYS]; /* by their hashes */
+	const struct tree *parent; /* of the value that starts next */
 	struct arena *arena;
 	struct error *err;
 };
@@ -150,7 +151,7 @@ static int read_string(struct tree **out, struct reader *reader, bool is_key)
 	else if (decode_string(out, reader, text) < 0)
 		return -1;
 	(*out)->quoting = TREE_DOUBLE_QUOTED;
-	(*out)->line = is_key ? 0 : reader->at.line;
+	(*out)->line = is_key ? 0 : (unsigned)reader->at.line;
 	return 0;
 }
 
@@ -222,6 +223,7 @@ static int read_item(struct tree *parent, struct reader *reader, unsigned depth)
 		if (!take(reader, ':'))
 			return expected(reader, "':'");
 	}
+	reader->parent = parent;
 	if (read_value(&value, reader, depth) < 0)
 		return -1;
 	if (key)
@@ -241,10 +243,11 @@ static int read_container(struct tree **out, struct reader *reader, unsigned dep
 		return error_set(reader->err, reader->at, "nested more than %d deep",
 				 TREE_MAX_DEPTH);
 	*out = tree_new(reader->arena, is_map ? TREE_MAP : TREE_LIST);
-	(*out)->line = reader->at.line;
+	(*out)->line = (unsigned)reader->at.line;
 	skip_space(reader);
 	if (take(reader, closer))
 		return 0;
+	tree_expect_record(reader->arena, *out, reader->parent);
 	do {
 		if (read_item(*out, reader, depth + 1) < 0)
 			return -1;
@@ -265,7 +268,7 @@ static int read_value(struct tree **out, struct reader *reader, unsigned depth)
 	if (!take_bare_value(reader, &kind))
 		return expected(reader, "a value");
 	*out = tree_new_scalar(reader->arena, kind, slice_between(start, reader->next));
-	(*out)->line = reader->at.line;
+	(*out)->line = (unsigned)reader->at.line;
 	return 0;
 }
 

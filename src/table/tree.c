@@ -12,6 +12,8 @@
 /* Smaller maps are searched item by item. */
 enum { INDEXED_FROM = 12 };
 
+enum { LONGEST_RECORD = 100 };
+
 struct tree_index {
 	struct map places; /* from a key to the size_t that is its place */
 	const struct tree *repeated;
@@ -234,6 +236,17 @@ struct tree *tree_new_scalar(struct arena *arena, enum tree_kind kind, struct sl
 struct tree *tree_new_string(struct arena *arena, const char *text)
 {
 	return tree_new_scalar(arena, TREE_STRING, slice_of(text));
+}
+
+void tree_expect_record(struct arena *arena, struct tree *tree, const struct tree *parent)
+{
+	const struct tree *const sibling =
+		parent && parent->len > 0 ? parent->items[parent->len - 1].value : NULL;
+
+	if (sibling && !tree_is_scalar(sibling) && sibling->len <= LONGEST_RECORD) {
+		tree->capacity = sibling->len;
+		tree->items = ARENA_ARRAY(arena, struct tree_item, tree->capacity);
+	}
 }
 
 void tree_append(struct arena *arena, struct tree *list, const struct tree *value)

@@ -23,9 +23,10 @@ struct tree_item {
 };
 
 struct tree {
-	enum tree_kind kind;
-	enum tree_quoting quoting;
-	unsigned long line; /* from 1; 0 if it was not read from a file, and for a JSON key */
+	/* Nodes are many, so these three share a word. */
+	__extension__ enum tree_kind kind : 8;
+	__extension__ enum tree_quoting quoting : 8;
+	unsigned line; /* from 1; 0 if it was not read from a file, and for a JSON key */
 	const char *tag; /* a YAML tag that we read through, or NULL */
 	union {
 		struct { /* a scalar */
@@ -83,6 +84,10 @@ struct tree *tree_new_string(struct arena *arena, const char *text) NEVER_NULL;
 
 /* The kind that YAML gives to `text` when it has no quotes. */
 enum tree_kind tree_plain_kind(struct slice text);
+
+/* Make room in a new list or map for as many items as the last value of `parent` has, which may be
+ * NULL.  Records are alike, and growing leaves waste in the arena. */
+void tree_expect_record(struct arena *arena, struct tree *tree, const struct tree *parent);
 
 void tree_append(struct arena *arena, struct tree *list, const struct tree *value);
 

@@ -21,6 +21,7 @@ struct reader {
 	struct location start;
 	struct map anchors; /* of struct measured */
 	size_t aliased;
+	const struct tree *parent; /* of the node that starts next */
 	struct arena *arena;
 	struct error *err;
 };
@@ -96,7 +97,7 @@ static struct measured read_scalar(struct reader *reader)
 	struct tree *tree = tree_new_scalar(reader->arena,
 					    is_string ? TREE_STRING : tree_plain_kind(text), text);
 
-	tree->line = here(reader).line;
+	tree->line = (unsigned)here(reader).line;
 	tree->tag = tag;
 	tree->quoting = quoting;
 	return (struct measured){ tree, 1 + text.len / BYTES_PER_NODE, 0 };
@@ -149,6 +150,7 @@ static int read_child(const struct tree **out, struct measured *parent, struct r
 {
 	struct measured child;
 
+	reader->parent = parent->tree;
 	if (read_node(&child, reader, depth + 1) < 0)
 		return -1;
 	parent->nodes += child.nodes;
@@ -211,8 +213,9 @@ static int read_container(struct measured *out, struct reader *reader, unsigned 
 
 	if (depth == TREE_MAX_DEPTH)
 		return too_deep(reader);
-	tree->line = here(reader).line;
+	tree->line = (unsigned)here(reader).line;
 	tree->tag = tag;
+	tree_expect_record(reader->arena, tree, depth > 0 ? reader->parent : NULL);
 	*out = (struct measured){ tree, 1, 1 };
 	if (advance(reader) < 0)
 		return -1;

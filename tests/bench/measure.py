@@ -65,12 +65,11 @@ class Bench:
                    f"{Path(f'{output}.err').read_text(errors='replace')[-300:]}")
         return seconds, usage.ru_utime + usage.ru_stime
 
-    def time(self, *command, name=None, status=0, stdin=None, slow=False, once=False,
-             before=None):
+    def time(self, *command, name=None, status=0, stdin=None, slow=False, before=None):
         """Time COMMAND with its output going to a file; None if it is a peer that is not at hand.
 
-        A first run warms the caches and measures memory; a SLOW peer gets only that one, as
-        does a command run ONCE. BEFORE is called, untimed, ahead of each run.
+        A first run warms the caches and measures memory; a SLOW peer gets only that one.
+        BEFORE is called, untimed, ahead of each run.
         """
         program = shutil.which(command[0], path=self.env["PATH"])
         if not program or (slow and self.quick):
@@ -83,9 +82,8 @@ class Bench:
         before = before or (lambda: None)
         before()
         first = self.once(["time", "-f", "%M", "-o", peak, *command], output, status, stdin)
-        once = once or slow
-        runs = [first] if once else []
-        while not once and len(runs) < MOST_RUNS and (
+        runs = [first] if slow else []
+        while not slow and len(runs) < MOST_RUNS and (
                 len(runs) < 3 or sum(wall for wall, _ in runs) < ENOUGH_SECONDS):
             before()
             runs.append(self.once(command, output, status, stdin))

@@ -246,7 +246,7 @@ static int refuse_repeated_key(const struct walk *walk, const struct tree *map, 
 	if (!key)
 		return 0;
 	return error_set(walk->findings->err, NOWHERE,
-			 "the %s has the key '%s' twice in one map, on line %lu", side,
+			 "the %s has the key '%s' twice in one map, on line %u", side,
 			 key->text.ptr, key->line ? key->line : tree_find(map, key->text)->line);
 }
 

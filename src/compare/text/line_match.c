@@ -165,13 +165,26 @@ enum likeness compare_lines(const struct line_matcher *matcher, const struct cov
 	}
 }
 
-/* Any number of the line may be under any of its rules, so the strictest has to be met. */
+static bool covers_whole_line(const struct cover *cover)
+{
+	return cover->rule->word.number == 0 && !cover->rule->column;
+}
+
+/* Any number of the line may be under any rule up to the first that covers it all, so the strictest
+ * of those has to be met. */
 static struct shortcut shortcut_under(const struct line_matcher *matcher,
 				      const struct coverage *coverage)
 {
-	struct shortcut shortcut = matcher->shortcut;
+	const size_t count = coverage ? coverage->count : 0;
+	size_t partial = 0;
 
-	for (size_t i = 0; coverage && i < coverage->count; i++)
+	while (partial < count && !covers_whole_line(&coverage->covers[partial]))
+		partial++;
+	struct shortcut shortcut = partial == count || may_split_numbers(matcher->split) ?
+					   matcher->shortcut :
+					   shortcut_for(&coverage->covers[partial].rule->tolerance);
+
+	for (size_t i = 0; i < partial; i++)
 		shortcut = shortcut_within_both(shortcut,
 						shortcut_for(&coverage->covers[i].rule->tolerance));
 	return shortcut;

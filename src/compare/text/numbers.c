@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/machine.h"
+#include "compare/text/line_match.h"
 
 struct offence {
 	struct line_pair lines;
@@ -77,12 +78,41 @@ static void count_offence(void *context, const struct number_pair *numbers)
 	tally->total++;
 }
 
+/* Once the list is full, most lines only add to the total.  False if these need a closer look. */
+static bool count_plainly(struct tally *tally)
+{
+	const struct text_difference *const text = tally->text;
+	const struct line_pair *const lines = &tally->lines;
+	const struct shortcut *const shortcut = &text->matcher->shortcut;
+	struct plain_difference difference;
+	size_t count = 0, at = 0;
+	int status;
+
+	if (tally->total < NUMBERS_LISTED || !shortcut->tolerance ||
+	    lines->standard.len != lines->actual.len ||
+	    (text->coverages && text->coverages[lines->standard_index]->count > 0))
+		return false;
+	while ((status = next_plain_difference(&difference, lines->standard, lines->actual.ptr,
+					       &at)) > 0) {
+		const double ratio = rough_ratio(shortcut, difference);
+
+		if (ratio * ROUGH_RATIO_MARGIN < 1)
+			continue;
+		if (!(ratio > ROUGH_RATIO_MARGIN &&
+		      ratio * ROUGH_RATIO_MARGIN < tally->worst_ratio))
+			return false;
+		count++;
+	}
+	tally->total += status == 0 ? count : 0;
+	return status == 0;
+}
+
 static void count_offences(void *context, const struct line_pair *lines)
 {
 	struct tally *tally = context;
 
 	tally->lines = *lines;
-	if (tally->seen >= tally->first && tally->seen < tally->end)
+	if (tally->seen >= tally->first && tally->seen < tally->end && !count_plainly(tally))
 		text_compare_lines(tally->text, lines, count_offence, tally);
 	tally->seen++;
 }

@@ -1,12 +1,14 @@
 #include "compare/text/shortcut.h"
 
-#include <float.h>
+#include <stdlib.h>
 
 #include "diff/scan.h"
 #include "number/digits.h"
 #include "number/scan.h"
 
-enum { TWO_WORDS = 2 * WORD_BYTES, NEARBY = 4 * WORD_BYTES };
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+enum { MOST_DIGITS = 18, TWO_WORDS = 2 * WORD_BYTES, NEARBY = 4 * WORD_BYTES };
 
 /* Bytes that no token of the scanner shares with a decimal next to them. */
 static const bool sets_off_number[256] = {
@@ -27,26 +29,28 @@ static long leading_place(const struct bound *bound)
 
 struct shortcut shortcut_for(const struct tolerance *tolerance)
 {
-	struct shortcut shortcut = { LONG_MAX, LONG_MIN, 0, tolerance };
+	struct shortcut shortcut = { LONG_MAX, LONG_MIN, .tolerance = tolerance };
 
-	if (tolerance && tolerance->relative.value > 0)
+	if (!tolerance)
+		return shortcut;
+	shortcut.absolute = tolerance->absolute.value;
+	shortcut.relative = tolerance->relative.value;
+	shortcut.digits = tolerance->digits.value;
+	if (shortcut.relative > 0)
 		shortcut.significant = MAX(1, 1 - leading_place(&tolerance->relative));
-	if (tolerance && tolerance->absolute.value > 0)
+	if (shortcut.absolute > 0)
 		shortcut.place = leading_place(&tolerance->absolute);
-	if (tolerance && tolerance->digits.value > 0)
-		shortcut.units =
-			tolerance->digits.value *
-			(decimal_is_integer(&tolerance->digits.written) ? 1 : 1 - DBL_EPSILON);
 	return shortcut;
 }
 
 struct shortcut shortcut_within_both(struct shortcut a, struct shortcut b)
 {
 	return (struct shortcut){ MAX(a.significant, b.significant), MIN(a.place, b.place),
-				  MIN(a.units, b.units), NULL };
+				  MIN(a.absolute, b.absolute),	     MIN(a.relative, b.relative),
+				  MIN(a.digits, b.digits),	     NULL };
 }
 
-static size_t next_mismatch(const char *standard, const char *actual, size_t at, size_t len)
+ALWAYS_INLINE size_t next_mismatch(const char *standard, const char *actual, size_t at, size_t len)
 {
 	if (len - at >= NEARBY)
 		for (const size_t far = at + NEARBY; at < far; at += WORD_BYTES) {
@@ -60,7 +64,7 @@ static size_t next_mismatch(const char *standard, const char *actual, size_t at,
 }
 
 /* The end of the digits that both texts have from `at` on. */
-static size_t end_of_digits(const char *standard, const char *actual, size_t at, size_t len)
+ALWAYS_INLINE size_t end_of_digits(const char *standard, const char *actual, size_t at, size_t len)
 {
 	for (; len - at >= WORD_BYTES; at += WORD_BYTES) {
 		const uint64_t others =
@@ -74,7 +78,7 @@ static size_t end_of_digits(const char *standard, const char *actual, size_t at,
 	return at;
 }
 
-static size_t start_of_digits(const char *text, size_t at)
+ALWAYS_INLINE size_t start_of_digits(const char *text, size_t at)
 {
 	if (at >= TWO_WORDS) {
 		const uint64_t near = non_digits(word_at(text + at - WORD_BYTES));
@@ -91,12 +95,12 @@ static size_t start_of_digits(const char *text, size_t at)
 
 /* A number such as -12.345e-06, as offsets into the standard. */
 struct plain_number {
-	size_t first_digit, point, end;
+	size_t first_digit, point, digits_end, end;
 	long exponent;
 };
 
 /* Read back from a digit after the point. */
-static bool find_head(struct plain_number *number, const char *text, size_t at)
+ALWAYS_INLINE bool find_head(struct plain_number *number, const char *text, size_t at)
 {
 	at = start_of_digits(text, at);
 	if (at < 2 || text[at - 1] != '.' || !is_digit(text[at - 2]))
@@ -110,8 +114,8 @@ static bool find_head(struct plain_number *number, const char *text, size_t at)
 }
 
 /* Read on from the end of the digits, where the texts must be the same. */
-static bool find_tail(struct plain_number *number, const char *standard, const char *actual,
-		      size_t at, size_t len)
+ALWAYS_INLINE bool find_tail(struct plain_number *number, const char *standard, const char *actual,
+			     size_t at, size_t len)
 {
 	number->exponent = 0;
 	if (len - at > strlen("e+00") && (standard[at] | 0x20) == 'e') {
@@ -121,11 +125,19 @@ static bool find_tail(struct plain_number *number, const char *standard, const c
 		if (memcmp(standard + at, actual + at, strlen("e+00")) != 0 ||
 		    !((sign == '+') | (sign == '-')) || !is_digit(tens) || !is_digit(ones))
 			return false;
-		number->exponent = ((tens - '0') * 10 + (ones - '0')) * (sign == '-' ? -1 : 1);
+		number->exponent = ((tens - '0') * 10 + (ones - '0')) * (1 - 2 * (sign == '-'));
 		at += strlen("e+00");
 	}
 	number->end = at;
 	return at < len && standard[at] == actual[at] && sets_off_number[(unsigned char)actual[at]];
+}
+
+ALWAYS_INLINE bool find_plain_number(struct plain_number *number, const char *standard,
+				     const char *actual, size_t mismatch, size_t len)
+{
+	number->digits_end = end_of_digits(standard, actual, mismatch, len);
+	return number->digits_end > mismatch && find_head(number, standard, mismatch) &&
+	       find_tail(number, standard, actual, number->digits_end, len);
 }
 
 static inline bool are_enough(const struct shortcut *shortcut, const struct plain_number *number,
@@ -140,25 +152,54 @@ static inline bool are_enough(const struct shortcut *shortcut, const struct plai
 	return (long)(mismatch - first) - (first < number->point) >= shortcut->significant;
 }
 
-/* After a carry, as from 0.1999 to 0.2001, numbers are closer than their first digits say. */
-static bool is_gap_small(const struct shortcut *shortcut, const struct plain_number *number,
-			 const char *standard, const char *actual, size_t mismatch, size_t end)
+/* The number that the digits from `start` to `end` spell.  It must fit. */
+ALWAYS_INLINE int64_t value_between(const char *text, size_t start, size_t end)
 {
-	const size_t count = end - mismatch;
-	size_t gap_digits = 0;
+	uint64_t value = 0;
 
-	if (count > WORD_BYTES || end < WORD_BYTES)
+	if (end < WORD_BYTES) {
+		for (; start < end; start++)
+			value = value * 10 + (uint64_t)(text[start] - '0');
+		return (int64_t)value;
+	}
+	for (; end - start > WORD_BYTES; start += WORD_BYTES)
+		value = value * weight_of_digits(WORD_BYTES) +
+			value_of_digits(word_at(text + start), WORD_BYTES);
+	const size_t count = end - start, shift = (WORD_BYTES - count) * CHAR_BIT;
+
+	return (int64_t)(value * weight_of_digits(count) +
+			 value_of_digits(word_at(text + end - WORD_BYTES) >> shift, count));
+}
+
+ALWAYS_INLINE bool measure(struct plain_difference *out, const struct plain_number *number,
+			   const char *standard, const char *actual, size_t mismatch)
+{
+	const size_t end = number->digits_end;
+	const long decimals = (long)(end - number->point - 1);
+	int64_t whole = 0;
+
+	if (end - number->first_digit - 1 > MOST_DIGITS)
 		return false;
-	const size_t from = end - WORD_BYTES, shift = (WORD_BYTES - count) * CHAR_BIT;
-	const uint64_t s = value_of_digits(word_at(standard + from) >> shift, count);
-	const uint64_t a = value_of_digits(word_at(actual + from) >> shift, count);
-	const uint64_t gap = MAX(s, a) - MIN(s, a);
+	for (size_t i = number->first_digit; i < number->point; i++)
+		whole = whole * 10 + (standard[i] - '0');
+	*out = (struct plain_difference){
+		(double)whole * power_of_ten(decimals) +
+			(double)value_between(standard, number->point + 1, end),
+		(double)llabs(value_between(standard, mismatch, end) -
+			      value_between(actual, mismatch, end)),
+		number->exponent - decimals,
+	};
+	return true;
+}
 
-	if ((double)gap <= shortcut->units)
-		return true;
-	while (gap > weight_of_digits(gap_digits))
-		gap_digits++;
-	return are_enough(shortcut, number, standard, end - gap_digits);
+double rough_ratio(const struct shortcut *shortcut, struct plain_difference difference)
+{
+	const double absolute = shortcut->absolute > 0 ?
+					shortcut->absolute * power_of_ten(-difference.last_place) :
+					0;
+	const double relative = shortcut->relative * difference.standard;
+
+	return difference.gap / MAX(MAX(absolute, relative), shortcut->digits);
 }
 
 /* Only with a point is a word a number whatever stands round it. */
@@ -174,13 +215,15 @@ static bool is_one_decimal(struct decimal *out, struct slice word)
 static size_t pass_by_digits(const struct shortcut *shortcut, const char *standard,
 			     const char *actual, size_t mismatch, size_t len)
 {
-	const size_t end = end_of_digits(standard, actual, mismatch, len);
 	struct plain_number number;
+	struct plain_difference difference;
 
-	return end > mismatch && find_head(&number, standard, mismatch) &&
-			       find_tail(&number, standard, actual, end, len) &&
-			       (are_enough(shortcut, &number, standard, mismatch) ||
-				is_gap_small(shortcut, &number, standard, actual, mismatch, end)) ?
+	if (!find_plain_number(&number, standard, actual, mismatch, len))
+		return 0;
+	if (are_enough(shortcut, &number, standard, mismatch))
+		return number.end;
+	return measure(&difference, &number, standard, actual, mismatch) &&
+			       rough_ratio(shortcut, difference) * ROUGH_RATIO_MARGIN < 1 ?
 		       number.end :
 		       0;
 }
@@ -218,4 +261,20 @@ size_t agreeing_prefix(const struct shortcut *shortcut, struct slice standard, s
 		if (done == 0)
 			return at;
 	}
+}
+
+int next_plain_difference(struct plain_difference *out, struct slice standard, const char *actual,
+			  size_t *at)
+{
+	const char *const text = standard.ptr;
+	const size_t mismatch = next_mismatch(text, actual, *at, standard.len);
+	struct plain_number number;
+
+	if (mismatch == standard.len)
+		return 0;
+	if (!find_plain_number(&number, text, actual, mismatch, standard.len) ||
+	    !measure(out, &number, text, actual, mismatch))
+		return -1;
+	*at = number.end;
+	return 1;
 }

@@ -11,7 +11,7 @@
 struct shortcut {
 	long significant; /* so many significant digits agree */
 	long place; /* the digits agree down to this power of ten */
-	double units; /* they are at most so many units of their last place apart */
+	double absolute, relative, digits; /* it is plain, and clearly within such a tolerance */
 	const struct tolerance *tolerance; /* it is within this; may be NULL */
 };
 
@@ -24,5 +24,20 @@ struct shortcut shortcut_within_both(struct shortcut a, struct shortcut b);
 /* How many bytes at the start of two texts, which start at lines, are equal but for digits that do
  * not matter.  Whole lines among them match; of the rest nothing is known. */
 size_t agreeing_prefix(const struct shortcut *shortcut, struct slice standard, struct slice actual);
+
+/* Two plain decimals that differ only in digits after the point, in units of their last place. */
+struct plain_difference {
+	double standard, gap; /* magnitudes */
+	long last_place;
+};
+
+/* For two lines of one length, from `*at` on.  Gives 1 and moves past their next difference, 0 if
+ * there is no other, or -1 if it is not plain. */
+int next_plain_difference(struct plain_difference *out, struct slice standard, const char *actual,
+			  size_t *at);
+
+/* Its error as a multiple of what the shortcut's amounts allow, to within ROUGH_RATIO_MARGIN. */
+double rough_ratio(const struct shortcut *shortcut, struct plain_difference difference);
+#define ROUGH_RATIO_MARGIN (1 + 0x1p-40)
 
 #endif

@@ -110,9 +110,10 @@ static int match_with_groups(const struct job *job)
 
 	if (filter_side(&actual, job, job->actual) < 0)
 		return -1;
-	/* The streams have then been compared already, and nothing could be paired otherwise. */
-	if (has_foreign_groups(job) && actual.groups.len == 0)
-		return 0;
+	/* Nothing can then be paired but by position, and foreign streams have been tried already.
+	 */
+	if (actual.groups.len == 0)
+		return has_foreign_groups(job) ? 0 : match_as_streams(job);
 	if (filter_side(&standard, job, job->standard) < 0)
 		return -1;
 	return match_tolerantly(&job->matcher, &standard, &actual, job->arena, job->err);
@@ -138,15 +139,16 @@ static const struct line_matcher *lasting_matcher(const struct job *job)
 static int trace_standard(struct text_difference *text, const struct job *job)
 {
 	const struct source stored = job->standard;
-	struct filter_trace trace;
+	const size_t *origins;
+	size_t count;
 
 	text->is_standard_changed = stored.filter && !slice_equal(stored.text, text->standard);
 	if (!text->is_standard_changed || count_lines(stored.text) > MOST_LINES_TRACED)
 		return 0;
-	if (filter_trace(&trace, stored.filter, stored.text, job->arena, job->err) < 0)
+	if (filter_origins(&origins, &count, stored.filter, stored.text, job->arena, job->err) < 0)
 		return -1;
-	if (trace.origin_count == count_lines(text->standard))
-		text->standard_origins = trace.origins;
+	if (count == count_lines(text->standard))
+		text->standard_origins = origins;
 	return 0;
 }
 

@@ -203,10 +203,15 @@ int diff_tolerantly(struct text_difference *out, const struct line_matcher *matc
 		    const struct filtered *standard, const struct filtered *actual,
 		    struct arena *arena, struct error *err)
 {
+	struct arena *const scratch = arena_new();
 	struct job job;
 
-	if (job_init(&job, matcher, standard, actual, arena, err) < 0)
+	/* The difference keeps the coverages, but needs no other table of lines. */
+	if (job_init(&job, matcher, standard, actual, matcher->rules ? arena : scratch, err) < 0) {
+		arena_free(scratch);
 		return -1;
+	}
+	job.arena = arena;
 	align_lines(job.partners, &job.texts, part_of(&job, standard->body, actual->body));
 	if (standard->groups.len > 0 && actual->groups.len > 0)
 		pair_groups(&job);
@@ -222,5 +227,6 @@ int diff_tolerantly(struct text_difference *out, const struct line_matcher *matc
 		.matcher = matcher,
 		.coverages = job.texts.coverages,
 	};
+	arena_free(scratch);
 	return 0;
 }

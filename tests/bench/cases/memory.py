@@ -1,30 +1,40 @@
 """Private memory, as a multiple of the input.
 
-It is counted as the peak resident size less the input files. Those are mapped and read through, so
-they are resident, but they belong to the page cache and can be dropped at any time. The target is
-three times the input; where lines or values are very short, the manual's cost for each holds.
+It is counted as the peak of RssAnon in /proc/PID/status, read every half millisecond: the resident
+pages that no file backs. The other benchmarks' megabytes are more, as they include the mapped
+inputs, which belong to the page cache. The target is three times the input; where lines or values
+are short, the manual gives a cost for each instead.
 """
 
 import json
+import re
+import subprocess
+import time
+from pathlib import Path
 
 TARGET = 3
 
 
+def private_bytes(bench, command, status):
+    peak = 0
+    with subprocess.Popen(command, cwd=bench.scratch, env=bench.env, stdout=subprocess.DEVNULL,
+                          stderr=subprocess.DEVNULL) as child:
+        while child.poll() is None:
+            found = re.search(r"RssAnon:\s*(\d+)", Path(f"/proc/{child.pid}/status").read_text())
+            peak = max(peak, int(found[1]) * 1024 if found else 0)
+            time.sleep(0.0005)
+    bench.check(child.returncode == status, f"{command} exited with {child.returncode}")
+    return peak
+
+
 def report(bench, label, sides, *options, status=1):
     """SIDES are the two files' lines, or the pieces that hold a value each."""
-    def write():
-        for name, pieces in zip(("standard", "actual"), sides):
-            (bench.scratch / name).unlink(missing_ok=True)
-            (bench.scratch / name).write_text("".join(pieces))
-
-    ours = bench.time("ttdiff", *options, "standard", "actual", status=status, once=True,
-                      before=write)
-    size = sum(len(piece) for pieces in sides for piece in pieces)
-    private = ours.megabytes * 2**20 - size
-    bench.report(ours, label=f"memory, {label}",
-                 note=f"private {private / size:.1f}x the input (target {TARGET}x: "
-                      f"{'met' if private <= TARGET * size else 'MISSED'}), "
-                      f"{private / sum(map(len, sides)):.0f} bytes for each line or value")
+    size = sum((bench.scratch / name).write_text("".join(pieces))
+               for name, pieces in zip(("standard", "actual"), sides))
+    private = private_bytes(bench, ["ttdiff", *options, "standard", "actual"], status)
+    print(f"{'memory, ' + label:41} {private / 2**20:5.0f} MB {private / size:7.2f}x the input "
+          f"(target {TARGET}x: {'met' if private <= TARGET * size else 'MISSED'})  "
+          f"{private / sum(map(len, sides)):.0f} bytes for each line or value", flush=True)
 
 
 def bench_memory_lines(bench):

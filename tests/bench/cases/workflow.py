@@ -64,8 +64,9 @@ def bench_workflow_list(bench):
     bench.report(listing, bench.time("cat", *names), target=0.1)
 
 
-def write_tables(bench, count):
-    """An output, and a reference whose energies differ from it within the tolerance."""
+def write_tables(bench, runs, noisy):
+    """An output, and a reference whose first NOISY floats differ from it within the tolerance."""
+    count = len(runs)
     header = ("# %ECSV 1.0\n# ---\n# datatype:\n"
               + "".join(f"# - {{name: {name}, datatype: {kind}, unit: '{unit}'}}\n"
                         for name, kind, unit in COLUMNS)
@@ -76,15 +77,27 @@ def write_tables(bench, count):
             open(bench.scratch / "reference.ecsv", "w") as reference:
         out.write(header)
         reference.write(header)
-        for run in range(count):
-            start, energy = f"{run} {('gamma', 'proton')[run % 3 == 0]}", uniform(0.1, 100)
-            rest = f"{uniform(0, 60):.3f} {uniform(-500, 500):.6f} 5\n"
-            out.write(f"{start} {energy!r} {rest}")
-            reference.write(f"{start} {energy * (1 + 1e-9)!r} {rest}")
+        for run in runs:
+            start = f"{run} {('gamma', 'proton')[run % 3 == 0]}"
+            floats = [uniform(0.1, 100), uniform(0, 60), uniform(-500, 500)]
+            floats[noisy:] = [round(value, 6) for value in floats[noisy:]]
+            out.write(f"{start} {' '.join(map(repr, floats))} 5\n")
+            floats[:noisy] = [value * (1 + 1e-9) for value in floats[:noisy]]
+            reference.write(f"{start} {' '.join(map(repr, floats))} 5\n")
+
+
+def time_astropy(bench):
+    """Table.read() alone: starting Python and importing astropy are taken off."""
+    start = ["/usr/bin/python3", "-c", "from astropy.table import Table"]
+    if bench.quick or subprocess.run(start, capture_output=True, check=False).returncode != 0:
+        return None
+    peer = bench.time(*start[:2], f"{start[2]}; Table.read('out.ecsv')", name="astropy", slow=True)
+    peer.seconds -= bench.time(*start, slow=True).seconds
+    return peer
 
 
 def bench_workflow_table(bench):
-    write_tables(bench, int(1e6 * bench.scale))
+    """All of a ttrun that reads, validates and compares two tables, beside astropy reading one."""
     (bench.scratch / "schema").write_text(json.dumps({"data": [{"table_columns": [
         {"name": name, "required": True, "type": kind, "unit": unit}
         for name, kind, unit in COLUMNS]}]}))
@@ -100,13 +113,14 @@ def bench_workflow_table(bench):
                 {"left": "rows", "equals": "table.row_count"},
                 {"left": "showers", "equals": "table.column_sum", "column": "showers"}]},
             {"type": "reference", "file": "reference.ecsv"}]}]}]})
-    python = ["/usr/bin/python3", "-c"]
-    has_astropy = subprocess.run([*python, "import astropy"], capture_output=True,
-                                 check=False).returncode == 0
-    peer = has_astropy and bench.time(
-        *python, "from astropy.table import Table; Table.read('out.ecsv')", name="astropy",
-        slow=True)
-    bench.report(passing(bench, 1), peer, target=20)
+    runs = range(int(1e6 * bench.scale))
+    for label, order, noisy in (("workflow table", runs, 1),
+                                ("the same, unsorted, all noisy",
+                                 bench.random.sample(runs, len(runs)), 3)):
+        write_tables(bench, order, noisy)
+        ours, peer = passing(bench, 1), time_astropy(bench)
+        note = peer and f"(less memory: {'met' if ours.megabytes < peer.megabytes else 'MISSED'})"
+        bench.report(ours, peer, target=20, label=label, note=note or "")
 
 
 def bench_workflow_matrix(bench):

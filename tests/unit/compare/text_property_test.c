@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/buffer.h"
+#include "compare/text/numbers.h"
 #include "compare/text/row_index.h"
 #include "compare/text/row_point.h"
 #include "compare/text/sieve.h"
@@ -22,6 +23,8 @@ static const struct settings tolerances[] = {
 	{ .relative = "1e-3", .split = "0" },
 	{ .relative = "1e-2", .tolerance_rules = "{WORD 1}{REL 1e-4}" },
 	{ .relative = "1e-2", .tolerance_rules = "{WORD 2}{EXACT}\n,{ABS 5}" },
+	{ .relative = "1e-4", .tolerance_rules = "{WORD 2}{EXACT}\n9{REL 1e-2}\n0{ABS 1}" },
+	{ .relative = "1e-3", .split = "0", .tolerance_rules = "1{REL 1e-2}" },
 };
 
 /* Pieces that join into numbers, and into things that only look like them. */
@@ -232,6 +235,14 @@ static void the_shortcut_never_passes_a_gap_that_is_too_wide(void **state)
 static void one_bad_line_anywhere_in_a_large_text_fails(void **state)
 {
 	enum { LINES = 20000, WIDTH = 900 };
+	static const struct {
+		const char *rules;
+		bool passes;
+	} by_rule[] = {
+		{ "x{ABS 0.01}", true },
+		{ "=15001{EXACT}\nx{ABS 0.01}", false },
+		{ "{LINE 15002}{EXACT}\nx{ABS 0.01}", false },
+	};
 	const struct settings settings = { .absolute = "0.01", .verdict_only = true };
 	struct buffer standard = { 0 }, actual = { 0 };
 	uint64_t seed = 9;
@@ -243,6 +254,13 @@ static void one_bad_line_anywhere_in_a_large_text_fails(void **state)
 	assert_true(
 		difference_of(settings, buffer_string(&standard), buffer_string(&actual), *state)
 			.same);
+	for (size_t i = 0; i < ARRAY_LEN(by_rule); i++)
+		assert_int_equal(
+			difference_of((struct settings){ .tolerance_rules = by_rule[i].rules,
+							 .verdict_only = true },
+				      standard.data, actual.data, *state)
+				.same,
+			by_rule[i].passes);
 	for (size_t round = 0; round < 8; round++) {
 		const size_t at = round < 2 ? round * (actual.len - WIDTH / 2) :
 					      random_below(&seed, actual.len - WIDTH);
@@ -257,6 +275,65 @@ static void one_bad_line_anywhere_in_a_large_text_fails(void **state)
 	assert_false(difference_of(settings, standard.data, actual.data, *state).same);
 	buffer_release(&standard);
 	buffer_release(&actual);
+}
+
+struct count {
+	size_t total;
+	double worst_ratio;
+};
+
+static void count_number(void *context, const struct number_pair *numbers)
+{
+	struct count *count = context;
+
+	if (numbers->is_close)
+		return;
+	count->total++;
+	count->worst_ratio = MAX(count->worst_ratio, deviation_ratio(numbers->deviation));
+}
+
+static void the_quick_count_agrees_with_number_by_number(void **state)
+{
+	uint64_t seed = 10;
+
+	for (size_t round = 0; round < 600; round++) {
+		struct sample sample = { .settings = PICK(&seed, tolerances) };
+		struct buffer sides[2] = { 0 };
+		struct count count = { 0 };
+
+		arena_reset(*state);
+		for (size_t i = 0; i < 300; i++) {
+			static const char *const ends[] = { "", "", "e+02", "e-03", "x" };
+			const size_t whole = random_below(&seed, 12),
+				     fraction = random_below(&seed, 500);
+			const char *const end = PICK(&seed, ends);
+
+			for (size_t side = 0; side < 2; side++)
+				buffer_printf(&sides[side], "%zu.%03zu%s%c", whole,
+					      fraction +
+						      side * random_below(&seed, 1 + round % 100),
+					      end, i % 3 == 2 ? '\n' : ' ');
+		}
+		sample.standard = buffer_finish(&sides[0], *state).ptr;
+		sample.actual = buffer_finish(&sides[1], *state).ptr;
+		number_sample(&sample, *state);
+		const struct texts *texts = &sample.texts;
+		const struct text_difference text = { .standard = texts->standard.text,
+						      .actual = texts->actual.text,
+						      .matcher = texts->matcher,
+						      .coverages = texts->coverages };
+		const struct line_range all = { 0, 100, 0, text.standard.len };
+		const struct discrepancies found =
+			numbers_out_of_tolerance(&text, &(struct hunk){ all, all }, 1, *state);
+
+		for (size_t i = 0; i < all.count; i++)
+			compare_lines(texts->matcher, coverage_at(texts, i),
+				      line_at(&texts->standard, i), line_at(&texts->actual, i),
+				      count_number, &count);
+		assert_int_equal(found.total, count.total);
+		assert_true(deviation_ratio((struct deviation){
+				    found.worst.error, found.worst.limit }) == count.worst_ratio);
+	}
 }
 
 static void numbers_are_counted_across_threads(void **state)
@@ -480,6 +557,7 @@ int main(void)
 		UNIT_TEST(the_sieve_finds_the_same_partners),
 		UNIT_TEST(the_shortcut_never_passes_a_gap_that_is_too_wide),
 		UNIT_TEST(one_bad_line_anywhere_in_a_large_text_fails),
+		UNIT_TEST(the_quick_count_agrees_with_number_by_number),
 		UNIT_TEST(numbers_are_counted_across_threads),
 		UNIT_TEST(diffs_are_shortest_and_their_patches_pass),
 		UNIT_TEST(large_tables_show_only_the_rows_that_changed),
