@@ -16,6 +16,15 @@ class Folders(ProgramTest):
         done.report = self.read("report.md") if (self.folder / "report.md").exists() else None
         return done
 
+    def test_a_file_is_binary_or_not_whether_it_is_alone_or_in_a_folder(self):
+        for content, is_binary in (("name: \0\nsteps\nx 1\n", False), ("\0a\1b\2 x 1\n", True),
+                                   ("%PDF-1.4\nx 1\n", True)):
+            self.write({"one/file": content, "two/file": content.replace("x 1", "x 2")})
+            for sides in (("one", "two"), ("one/file", "two/file")):
+                with self.subTest(content=content, sides=sides):
+                    shown = self.call("ttdiff", *sides, status=1).stdout
+                    self.assertEqual("\n-x 1\n+x 2\n" not in shown, is_binary, shown)
+
     def test_each_file_is_compared_as_its_suffix_says(self):
         files = {"a.csv": ("x\n1\n", "x\r\n1.0\r\n"), "in/b.JSON": ('{"a": 1}', '{ "a":1 }'),
                  "c.txt": ("e = 1\n", "e = 1\n"), "d.bin": (b"\0a", b"\0a")}

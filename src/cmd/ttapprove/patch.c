@@ -7,6 +7,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "compare/binary.h"
 #include "compare/text/difference.h"
 #include "report/difference/write.h"
 
@@ -71,11 +72,6 @@ static int read_blob(struct blob *out, const char *path, struct arena *arena, st
 		return error_errno(err, IN_FILE(path), "cannot read");
 	*out = (struct blob){ "120000", { target, (size_t)len } };
 	return 0;
-}
-
-static bool is_binary(struct slice text)
-{
-	return memchr(text.ptr, '\0', text.len) != NULL;
 }
 
 static void write_hunks(FILE *out, struct slice old, struct slice new,

@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "base/write.h"
 #include "cmd/ttapprove/choose.h"
+#include "compare/binary.h"
 #include "diff/scan.h"
 #include "report/difference/write.h"
 
@@ -59,7 +60,7 @@ static void write_file(FILE *out, const struct viewer *viewer, struct slice text
 {
 	const struct palette *palette = viewer->palette;
 
-	if (memchr(text.ptr, '\0', text.len) || text.len == 0) {
+	if (is_binary(text) || text.len == 0) {
 		fprintf(out, "(%s)\n", counted(viewer->arena, text.len, "byte"));
 		return;
 	}

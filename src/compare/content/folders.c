@@ -5,10 +5,9 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
+#include "compare/binary.h"
 #include "compare/content/content.h"
 #include "table/read.h"
-
-enum { SNIFFED_BYTES = 8192 };
 
 /* A folder that is being listed, and those that it is in. */
 struct lineage {
@@ -69,13 +68,6 @@ static int view_side(struct side *side, struct file_pair *pair)
 				 file_exists(side->path) ? "not a regular file" :
 							   "the link leads nowhere");
 	return file_view(&side->text, side->path, pair->arena, &pair->err);
-}
-
-/* A PDF may go on for long without a NUL. */
-static bool is_binary(struct slice text)
-{
-	return slice_starts_with(text, "%PDF-") ||
-	       (text.len > 0 && memchr(text.ptr, '\0', MIN(text.len, (size_t)SNIFFED_BYTES)));
 }
 
 static void add_note(struct difference *out, const char *note, struct arena *arena)

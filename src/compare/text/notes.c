@@ -5,12 +5,7 @@
 #include "diff/scan.h"
 
 /* Notes are hints, so a long diff is only sampled from its start. */
-enum {
-	BINARY_SAMPLE = 32 * 1024,
-	HUNKS_EXAMINED = 1000,
-	LINES_EXAMINED = 1000,
-	LONGEST_EXAMINED = 1 << 20
-};
+enum { HUNKS_EXAMINED = 1000, LINES_EXAMINED = 1000, LONGEST_EXAMINED = 1 << 20 };
 
 struct examination {
 	const struct text_difference *text;
@@ -142,24 +137,6 @@ void note_invisible_differences(struct strings *notes, const struct text_differe
 
 		text_each_changed_pair(text, &hunk, examine_pair, &exam);
 	}
-}
-
-static bool is_foreign_to_text(unsigned char byte)
-{
-	return byte < '\a' || (byte > '\r' && byte < ' ' && byte != '\033');
-}
-
-bool is_binary(struct slice text)
-{
-	const struct slice sample = { text.ptr, MIN(text.len, BINARY_SAMPLE) };
-	size_t runs = 0;
-
-	if (sample.len == 0 || !memchr(sample.ptr, '\0', sample.len))
-		return false;
-	for (size_t i = 0; i < sample.len; i++)
-		runs += is_foreign_to_text((unsigned char)sample.ptr[i]) &&
-			(i == 0 || !is_foreign_to_text((unsigned char)sample.ptr[i - 1]));
-	return runs > count_newlines(sample);
 }
 
 static bool is_utf16(struct slice text)

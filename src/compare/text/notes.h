@@ -9,11 +9,7 @@
 void note_invisible_differences(struct strings *notes, const struct text_difference *text,
 				struct arena *arena);
 
-/* Whether a text is better not shown as lines: its start has a NUL, and more runs of control
- * characters than lines.  So a log in which a program printed an unset string is still text. */
-bool is_binary(struct slice text);
-
-/* Where two such texts part, and their sizes. */
+/* Where two binary files part, and their sizes. */
 void note_binary_difference(struct strings *notes, struct slice standard, struct slice actual,
 			    struct arena *arena);
 

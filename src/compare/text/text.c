@@ -1,6 +1,7 @@
 #include "compare/text/text.h"
 
 #include "base/file.h"
+#include "compare/binary.h"
 #include "compare/comparer.h"
 #include "compare/text/notes.h"
 #include "compare/text/numbers.h"
