@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/line_ends.h"
 #include "base/utf8.h"
 #include "base/write.h"
 
@@ -107,31 +108,12 @@ int file_read(struct slice *out, const char *path, struct arena *arena, struct e
 	return 0;
 }
 
-static void normalize_line_ends(struct buffer *text)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < text->len; i++) {
-		const char byte = text->data[i];
-
-		if (byte != '\r')
-			text->data[kept++] = byte;
-		else if (i + 1 == text->len || text->data[i + 1] != '\n')
-			text->data[kept++] = '\n';
-	}
-	text->len = kept;
-}
-
 int file_read_typed(struct slice *out, const char *path, struct arena *arena, struct error *err)
 {
-	struct buffer content = { 0 };
-
-	if (read_file(&content, path, err) < 0)
+	if (file_read(out, path, arena, err) < 0)
 		return -1;
-	if (memchr(buffer_string(&content), '\r', content.len))
-		normalize_line_ends(&content);
-	*out = skip_bom(buffer_finish(&content, arena));
-	if (slice_starts_with(*out, "\xff\xfe") || slice_starts_with(*out, "\xfe\xff"))
+	*out = skip_bom(normalized(*out, arena));
+	if (is_utf16(*out))
 		return error_set(err, IN_FILE(path), "is in UTF-16; save it as UTF-8");
 	if (strlen(out->ptr) != out->len)
 		return error_set(err, IN_FILE(path), "holds a NUL byte; save it as UTF-8 text");

@@ -71,6 +71,15 @@ static inline bool slice_next_line(struct slice *rest, struct slice *line)
 	return true;
 }
 
+/* The line that holds the byte at `place`, with its LF if it has one. */
+static inline struct slice slice_line_at(struct slice text, size_t place)
+{
+	const char *before = memrchr(text.ptr, '\n', place);
+	const char *after = memchr(text.ptr + place, '\n', text.len - place);
+
+	return slice_between(before ? before + 1 : text.ptr, after ? after + 1 : slice_end(text));
+}
+
 /* Order as unsigned bytes, a prefix first. */
 int slice_compare(struct slice a, struct slice b);
 

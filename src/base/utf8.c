@@ -92,3 +92,8 @@ struct slice skip_bom(struct slice text)
 {
 	return slice_starts_with(text, "\xef\xbb\xbf") ? slice_skip(text, 3) : text;
 }
+
+bool is_utf16(struct slice text)
+{
+	return slice_starts_with(text, "\xff\xfe") || slice_starts_with(text, "\xfe\xff");
+}

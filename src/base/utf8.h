@@ -28,4 +28,7 @@ struct slice trim(struct slice text);
 /* `text` less a leading byte-order mark. */
 struct slice skip_bom(struct slice text);
 
+/* Whether `text` starts with the byte-order mark of UTF-16. */
+bool is_utf16(struct slice text);
+
 #endif

@@ -27,10 +27,4 @@ struct block_stream {
 int block_read(struct block *out, struct block_stream *stream, size_t block_size,
 	       struct error *err);
 
-/* Just after the first line end in `text`, or at its end. */
-const char *after_first_line(struct slice text);
-
-/* `text` with LF for every line end: itself if it has no CR, or else a copy in `scratch`. */
-struct slice with_plain_line_ends(struct slice text, struct buffer *scratch);
-
 #endif

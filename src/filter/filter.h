@@ -74,10 +74,4 @@ int filter_read(struct filter_reader *reader, struct slice *piece, struct error 
 int filter_file(const struct filter *filter, int in, const char *in_name, int out,
 		const char *out_name, struct error *err);
 
-/* Append `text` with LF for each CRLF and lone CR. */
-void add_normalized(struct buffer *out, struct slice text);
-
-/* The same as a view: `text` itself if it has no CR. */
-struct slice normalized(struct slice text, struct arena *arena);
-
 #endif

@@ -1,5 +1,6 @@
 /* A range applies only up to the last line that could end it, so that one left open hides nothing.
  */
+#include "base/line_ends.h"
 #include "filter/stage.h"
 
 struct range_search {

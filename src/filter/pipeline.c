@@ -1,5 +1,6 @@
 #include "filter/pipeline.h"
 
+#include "base/line_ends.h"
 #include "base/machine.h"
 
 /* More threads would only wait for their turn to write. */

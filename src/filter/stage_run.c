@@ -3,6 +3,7 @@
 #include "filter/output.h"
 #include "filter/stage.h"
 
+#include "base/line_ends.h"
 #include "base/utf8.h"
 
 /* After a rewrite, it is quicker to try this many rules than to ask the prefilter again. */

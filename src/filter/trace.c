@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "base/line_ends.h"
 #include "diff/scan.h"
 #include "filter/pipeline.h"
 

@@ -268,14 +268,6 @@ static bool confirm(struct prefilter_scan *scan, size_t place, unsigned buckets,
 	return found;
 }
 
-static struct slice line_around(struct slice text, size_t place)
-{
-	const char *before = memrchr(text.ptr, '\n', place);
-	const char *after = memchr(text.ptr + place, '\n', text.len - place);
-
-	return slice_between(before ? before + 1 : text.ptr, after ? after + 1 : slice_end(text));
-}
-
 bool prefilter_next(struct prefilter_scan *scan, struct slice *line, uint64_t *bits)
 {
 	size_t end = scan->text.len;
@@ -297,7 +289,7 @@ bool prefilter_next(struct prefilter_scan *scan, struct slice *line, uint64_t *b
 		scan->next++;
 		if (confirm(scan, place, suspect.buckets, bits) && !found) {
 			found = true;
-			*line = line_around(scan->text, place);
+			*line = slice_line_at(scan->text, place);
 			end = (size_t)(slice_end(*line) - scan->text.ptr);
 		}
 	}

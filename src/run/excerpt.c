@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "base/file.h"
 #include "base/utf8.h"
+#include "diff/scan.h"
 
 enum { MOST_LINES = 10, MOST_BYTES_A_LINE = 200 };
 
@@ -44,25 +45,16 @@ void excerpt_end(FILE *out, const char *heading, const char *path)
 {
 	struct arena *arena = arena_new();
 	const struct slice text = view(arena, path);
-	const char *start = slice_end(text);
 
-	for (int count = 0; count < MOST_LINES && start > text.ptr; count++) {
-		const char *newline = memrchr(text.ptr, '\n', (size_t)(start - 1 - text.ptr));
-
-		start = newline ? newline + 1 : text.ptr;
-	}
 	if (text.len > 0)
 		fprintf(out, "%s\n", heading);
-	write_lines(out, ' ', slice_between(start, slice_end(text)));
+	write_lines(out, ' ', last_lines(text, MOST_LINES));
 	arena_free(arena);
 }
 
 const char *excerpt_last_line(struct arena *arena, const char *path, const char *otherwise)
 {
-	struct slice text = trim(view(arena, path));
-	const char *newline = memrchr(text.ptr, '\n', text.len);
+	const struct slice text = last_lines(trim(view(arena, path)), 1);
 
-	if (newline)
-		text = slice_between(newline + 1, slice_end(text));
 	return text.len ? arena_string(arena, text) : otherwise;
 }

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "base/alloc.h"
+#include "base/line_ends.h"
 #include "base/machine.h"
 #include "base/utf8.h"
 #include "diff/scan.h"
@@ -15,21 +16,15 @@ enum { SNIFFED_BYTES = 4096, MIN_PIECE_BYTES = 1 << 20, MAX_PIECES = 8 };
 int text_cursor_init(struct text_cursor *out, struct slice text, const char *path,
 		     struct arena *arena, struct error *err)
 {
-	if (slice_starts_with(text, "\xff\xfe") || slice_starts_with(text, "\xfe\xff"))
+	if (is_utf16(text))
 		return error_set(err, IN_FILE(path), "the file is UTF-16; save it as UTF-8");
 	if (text.len > 0 && memchr(text.ptr, '\0', MIN(text.len, (size_t)SNIFFED_BYTES)))
 		return error_set(
 			err, IN_FILE(path),
 			"the file holds NUL bytes: it is binary or UTF-16, not UTF-8 text");
 	text = skip_bom(text);
-	if (text.len > 0 && !memchr(text.ptr, '\n', text.len) && memchr(text.ptr, '\r', text.len)) {
-		char *const copy = arena_string(arena, text);
-
-		for (size_t i = 0; i < text.len; i++)
-			if (copy[i] == '\r')
-				copy[i] = '\n';
-		text.ptr = copy;
-	}
+	if (text.len > 0 && !memchr(text.ptr, '\n', text.len))
+		text = normalized(text, arena);
 	*out = (struct text_cursor){ text, 1 };
 	return 0;
 }

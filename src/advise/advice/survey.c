@@ -3,6 +3,7 @@
 #include "advise/advice/blanks.h"
 #include "advise/advice/order.h"
 #include "advise/advice/well_known.h"
+#include "base/line_ends.h"
 #include "base/utf8.h"
 #include "compare/comparer.h"
 #include "compare/text/line_match.h"
@@ -187,11 +188,6 @@ static void advance(struct cursor *cursor)
 static bool is_at_empty_line(const struct cursor *cursor)
 {
 	return cursor->line.len > 0 && trim_left(cursor->line).len == 0;
-}
-
-static bool has_lone_cr(struct slice line)
-{
-	return memchr(line.ptr, '\r', slice_chomp(line).len);
 }
 
 /* Take the next line of each side, or an empty line of one. */

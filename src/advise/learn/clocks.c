@@ -22,16 +22,6 @@ static bool note_end(void *context, const struct slice *groups)
 	return ends->len < MOST_FOUND;
 }
 
-static struct slice line_around(struct slice text, const char *at)
-{
-	const char *before = memrchr(text.ptr, '\n', (size_t)(at - text.ptr));
-	struct slice rest = slice_between(before ? before + 1 : text.ptr, slice_end(text));
-	struct slice line = rest;
-
-	slice_next_line(&rest, &line);
-	return slice_chomp(line);
-}
-
 int clocks_find(struct learned_rules *out, struct tokenizer *tokenizer, struct slice filtered,
 		struct arena *arena, struct error *err)
 {
@@ -44,7 +34,8 @@ int clocks_find(struct learned_rules *out, struct tokenizer *tokenizer, struct s
 	    regex_each(phrase, filtered, note_end, &ends, err) < 0)
 		return -1;
 	for (size_t i = 0; i < ends.len; i++) {
-		const struct slice line = line_around(filtered, ends.items[i]);
+		const struct slice line = slice_chomp(
+			slice_line_at(filtered, (size_t)(ends.items[i] - filtered.ptr)));
 		struct tokens tokens = { 0 };
 
 		if (line.len <= LONGEST_LINE && tokenize(&tokens, tokenizer, line, arena, err) < 0)

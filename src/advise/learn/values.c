@@ -1,6 +1,7 @@
 #include "advise/learn/values.h"
 
 #include "advise/learn/anchor.h"
+#include "base/line_ends.h"
 #include "base/map.h"
 #include "filter/filter.h"
 #include "filter/syntax.h"

@@ -139,11 +139,6 @@ void note_invisible_differences(struct strings *notes, const struct text_differe
 	}
 }
 
-static bool is_utf16(struct slice text)
-{
-	return slice_starts_with(text, "\xff\xfe") || slice_starts_with(text, "\xfe\xff");
-}
-
 void note_binary_difference(struct strings *notes, struct slice standard, struct slice actual,
 			    struct arena *arena)
 {

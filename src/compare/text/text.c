@@ -1,6 +1,7 @@
 #include "compare/text/text.h"
 
 #include "base/file.h"
+#include "base/line_ends.h"
 #include "compare/binary.h"
 #include "compare/comparer.h"
 #include "compare/text/notes.h"
@@ -65,16 +66,6 @@ static int match_as_streams(const struct job *job)
 			skip_matching_start(&job->matcher, &standard, &actual);
 	}
 	return match_in_step(&job->matcher, standard, actual, job->arena, job->err);
-}
-
-static bool has_lone_cr(struct slice text)
-{
-	for (const char *cr; text.len > 0 && (cr = memchr(text.ptr, '\r', text.len));) {
-		text = slice_between(cr + 1, slice_end(text));
-		if (!slice_starts_with(text, "\n"))
-			return true;
-	}
-	return false;
 }
 
 /* Whether text may have been through unordered rules that are not ours. */

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/line_ends.h"
 #include "base/machine.h"
 #include "filter/filter.h"
 
