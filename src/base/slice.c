@@ -32,3 +32,10 @@ struct slice slice_chomp(struct slice line)
 		line.len -= slice_ends_with(line, "\r\n") ? 2 : 1;
 	return line;
 }
+
+bool slice_is_among(struct slice text, const char *const *words)
+{
+	while (*words && !slice_is(text, *words))
+		words++;
+	return *words != NULL;
+}

@@ -80,6 +80,9 @@ static inline struct slice slice_line_at(struct slice text, size_t place)
 	return slice_between(before ? before + 1 : text.ptr, after ? after + 1 : slice_end(text));
 }
 
+/* Whether `text` is one of `words`, which end in NULL. */
+bool slice_is_among(struct slice text, const char *const *words);
+
 /* Order as unsigned bytes, a prefix first. */
 int slice_compare(struct slice a, struct slice b);
 

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/ascii.h"
 #include "base/buffer.h"
 #include "base/suggest.h"
 #include "base/write.h"
@@ -146,7 +147,7 @@ static double number_for(struct arena *arena, const struct option_row *row, cons
 	const double number = strtod(text, &end);
 
 	if (end == text || *end || !(number >= 0 && number <= INT_MAX) ||
-	    (row->count && text[strspn(text, "0123456789")]))
+	    (row->count && !is_whole_number(text)))
 		usage_error("%s needs a %snumber from 0, not '%s'", spelling(arena, row),
 			    row->count ? "whole " : "", text);
 	return number;

@@ -78,3 +78,11 @@ bool glob_matches(const char *pattern, const char *text)
 	}
 	return pattern[strspn(pattern, "*")] == '\0';
 }
+
+bool glob_any_matches(const struct strings *globs, const char *name)
+{
+	for (size_t i = 0; i < globs->len; i++)
+		if (glob_matches(globs->items[i], name))
+			return true;
+	return false;
+}

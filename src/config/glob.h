@@ -7,7 +7,11 @@
 
 #include <stdbool.h>
 
+#include "base/string_list.h"
+
 /* Whether `pattern` matches the whole of `text`.  Letter case counts. */
 bool glob_matches(const char *pattern, const char *text);
+
+bool glob_any_matches(const struct strings *globs, const char *name);
 
 #endif

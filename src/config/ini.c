@@ -7,6 +7,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "base/ascii.h"
 #include "base/suggest.h"
 #include "config/glob.h"
 #include "config/ini_lines.h"
@@ -123,7 +124,7 @@ int ini_count(unsigned *out, const struct ini *ini, const char *section, const c
 		return 0;
 	const unsigned long long count = strtoull(text, NULL, 10);
 
-	if (!*text || text[strspn(text, "0123456789")] || count > UINT_MAX)
+	if (!is_whole_number(text) || count > UINT_MAX)
 		return ini_error(err, ini, section, key, "'%s' is not a whole number from 0 to %u",
 				 text, UINT_MAX);
 	*out = (unsigned)count;

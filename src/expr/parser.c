@@ -223,11 +223,8 @@ bool parser_is_at_call(const struct parser *parser)
 const struct expr *parser_read_call(struct parser *parser, const char *const *known)
 {
 	const struct slice name = { parser->next, parser_identifier_len(parser->next) };
-	const char *const *match = known;
 
-	while (*match && !slice_is(name, *match))
-		match++;
-	if (!*match)
+	if (!slice_is_among(name, known))
 		return parser_fail(parser, "unknown function '%.*s'", SLICE_ARG(name));
 	parser->next += name.len;
 	parser_accept(parser, '(');

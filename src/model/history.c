@@ -6,6 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/ascii.h"
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/map.h"
@@ -153,9 +154,8 @@ static bool has_our_name(const char *directory)
 	const char *name = path_base(directory);
 	const char *number = strrchr(name, '.');
 
-	return number && number[1] && !number[1 + strspn(number + 1, "0123456789")] &&
-	       number - name > STAMP_LEN && number[-STAMP_LEN - 1] == '.' &&
-	       isdigit((unsigned char)number[-1]);
+	return number && is_whole_number(number + 1) && number - name > STAMP_LEN &&
+	       number[-STAMP_LEN - 1] == '.' && isdigit((unsigned char)number[-1]);
 }
 
 static bool is_failure(const struct glance *glance)

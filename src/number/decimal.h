@@ -7,6 +7,7 @@
 
 #include <stdint.h>
 
+#include "base/ascii.h"
 #include "base/slice.h"
 
 enum decimal_kind { DECIMAL_FINITE, DECIMAL_INFINITE, DECIMAL_NAN };
@@ -48,16 +49,6 @@ double power_of_ten(long exponent);
 static inline bool decimal_is_integer(const struct decimal *number)
 {
 	return number->kind == DECIMAL_FINITE && !number->has_point && !number->has_exponent;
-}
-
-static inline bool is_digit(char byte)
-{
-	return byte >= '0' && byte <= '9';
-}
-
-static inline bool is_name_character(char byte)
-{
-	return is_digit(byte) || byte == '_' || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
 }
 
 /* The steps of decimal_read(), for a format with a grammar of its own. */

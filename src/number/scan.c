@@ -1,5 +1,7 @@
 #include "number/scan.h"
 
+#include "base/ascii.h"
+
 /* The bytes at which a token can start. */
 static const bool starts_token[256] = {
 	['0'] = true, ['1'] = true, ['2'] = true, ['3'] = true, ['4'] = true, ['5'] = true,
@@ -13,14 +15,9 @@ static char peek(const struct number_scanner *scanner, const char *at)
 	return (char)(at < scanner->end ? *at : '\0');
 }
 
-static bool is_letter(char byte, char lower)
+static bool is_either_case(char byte, char lower)
 {
 	return (byte | 0x20) == lower;
-}
-
-static bool is_sign(char byte)
-{
-	return (byte == '-') | (byte == '+');
 }
 
 static const char *skip_digits(const struct number_scanner *scanner, const char *at)
@@ -38,7 +35,7 @@ static bool digit_follows(const struct number_scanner *scanner, const char *at, 
 /* The end of `0x1f.8p3`, given the end of its `0`, or NULL. */
 static const char *hex_end(const struct number_scanner *scanner, const char *at)
 {
-	if (!is_letter(peek(scanner, at), 'x'))
+	if (!is_either_case(peek(scanner, at), 'x'))
 		return NULL;
 	const char first = peek(scanner, ++at);
 
@@ -74,7 +71,7 @@ static bool goes_on_as_number(const struct number_scanner *scanner, const char *
 	const char next = peek(scanner, at);
 
 	return digit_follows(scanner, at, '.') ||
-	       (is_letter(next, 'e') && exponent_end(scanner, at + 1)) ||
+	       (is_either_case(next, 'e') && exponent_end(scanner, at + 1)) ||
 	       ((next == 'i' || next == 'j') && !is_name_character(peek(scanner, at + 1)));
 }
 
@@ -120,7 +117,7 @@ static void take_exponent(const struct number_scanner *scanner, struct decimal *
 	const char *const at = slice_end(number->body);
 	const char next = peek(scanner, at);
 
-	if (is_letter(next, 'e') || (is_letter(next, 'd') && number->has_point)) {
+	if (is_either_case(next, 'e') || (is_either_case(next, 'd') && number->has_point)) {
 		const char *const end = exponent_end(scanner, at + 1);
 
 		if (end)

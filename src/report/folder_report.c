@@ -1,6 +1,7 @@
 #include "report/folder_report.h"
 
 #include "base/escape.h"
+#include "base/plural.h"
 #include "base/write.h"
 #include "report/difference/write.h"
 
@@ -59,7 +60,7 @@ static void write_values(FILE *out, const struct discrepancies *values)
 {
 	const size_t count = MIN(values->len, (size_t)MAX_LISTED);
 
-	fprintf(out, "\n%zu difference%s", values->total, values->total == 1 ? "" : "s");
+	fprintf(out, "\n%zu difference%s", values->total, plural(values->total));
 	if (count < values->total)
 		fprintf(out, ", of which the first %zu are", count);
 	fputs(":\n\n| Where | Standard | Actual | Error | Limit |\n|---|---|---|---|---|\n", out);

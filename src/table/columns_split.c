@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <math.h>
 
+#include "base/ascii.h"
 #include "number/decimal.h"
 
 enum { GROUPED_BYTES = 64 };
@@ -29,11 +30,6 @@ static enum byte_class class_of(char byte)
 bool columns_is_mark(char byte)
 {
 	return class_of(byte) >= BYTE_SEPARATOR;
-}
-
-static bool is_sign(char byte)
-{
-	return byte == '+' || byte == '-';
 }
 
 static bool has_digit_at(struct slice text, size_t index)

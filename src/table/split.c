@@ -6,16 +6,16 @@
 #include <emmintrin.h>
 #endif
 
-static inline bool is_blank(char byte, char delimiter)
+static inline bool is_padding(char byte, char delimiter)
 {
 	return byte == ' ' || byte == '\r' || (byte == '\t' && delimiter != '\t');
 }
 
 static inline struct slice trimmed(const char *start, const char *end, char delimiter)
 {
-	while (start < end && (unsigned char)*start <= ' ' && is_blank(*start, delimiter))
+	while (start < end && (unsigned char)*start <= ' ' && is_padding(*start, delimiter))
 		start++;
-	while (start < end && (unsigned char)end[-1] <= ' ' && is_blank(end[-1], delimiter))
+	while (start < end && (unsigned char)end[-1] <= ' ' && is_padding(end[-1], delimiter))
 		end--;
 	return slice_between(start, end);
 }
@@ -88,7 +88,7 @@ static const char *read_field(struct slice *out, const char *at, const char *end
 	if (needs_copy && scratch)
 		*out = copy_unquoted(*out, scratch);
 	for (at++; at < end && *at != delimiter && *at != '\n'; at++)
-		if (!is_blank(*at, delimiter))
+		if (!is_padding(*at, delimiter))
 			split->fault = SPLIT_TEXT_AFTER_QUOTE;
 	return at;
 }
@@ -105,7 +105,7 @@ struct split split_row_plainly(struct slice text, char delimiter, struct slice *
 		const bool is_wanted = split.count < room;
 		struct slice field = { "", 0 };
 
-		while (at < end && is_blank(*at, delimiter))
+		while (at < end && is_padding(*at, delimiter))
 			at++;
 		if (delimiter == ' ' && (at == end || *at == '\n'))
 			break;
@@ -228,7 +228,7 @@ bool is_skipped_line(struct slice text, const struct dialect *dialect)
 	for (size_t i = 0; i < text.len && text.ptr[i] != '\n'; i++) {
 		const char byte = text.ptr[i];
 
-		if (!is_blank(byte, dialect->delimiter) &&
+		if (!is_padding(byte, dialect->delimiter) &&
 		    !(byte == dialect->delimiter && dialect->skips_empty_rows))
 			return byte == '#' && dialect->has_comments;
 	}

@@ -6,6 +6,7 @@
 #include "base/alloc.h"
 #include "base/line_ends.h"
 #include "base/machine.h"
+#include "base/plural.h"
 #include "base/utf8.h"
 #include "diff/scan.h"
 #include "table/plain_rows.h"
@@ -91,8 +92,7 @@ static int check_split(const struct piece *piece, const struct split *split,
 	if (split->count != expected)
 		return error_set(
 			err, NOWHERE, "the row has %zu cell%s, but the table has %zu column%s%s",
-			split->count, split->count == 1 ? "" : "s", expected,
-			expected == 1 ? "" : "s",
+			split->count, plural(split->count), expected, plural(expected),
 			split->count > expected && piece->rows.dialect.delimiter == ',' ?
 				"; a comma in a cell, such as a decimal comma, needs quotes" :
 				"");

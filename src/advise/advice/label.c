@@ -1,16 +1,12 @@
 #include "advise/advice/label.h"
 
 #include "advise/learn/anchor.h"
+#include "base/ascii.h"
 #include "base/utf8.h"
 #include "compare/text/fields.h"
 #include "number/decimal.h"
 
 enum { LONGEST_LABEL = 40, LONGEST_HEADER = 4096 };
-
-static bool is_blank(char byte)
-{
-	return byte == ' ' || byte == '\t';
-}
 
 /* Other bytes might not survive a terminal and a config file. */
 static bool fits_a_label(char byte)

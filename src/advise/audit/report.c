@@ -5,6 +5,7 @@
 #include "advise/learn/anchor.h"
 #include "base/escape.h"
 #include "base/path.h"
+#include "base/plural.h"
 
 enum { MOST_LISTED = 10, FEW_EMPTY = 3 };
 
@@ -127,7 +128,7 @@ static void write_standards(struct writer *writer, const struct audit *audit)
 		if (is_counted && !writer->style->lists_all)
 			strings_add(arena, &empty,
 				    arena_printf(arena, "%s: in %zu test%s", stem->stem,
-						 stem->paths.len, stem->paths.len == 1 ? "" : "s"));
+						 stem->paths.len, plural(stem->paths.len)));
 		else
 			for (size_t j = 0; j < stem->paths.len; j++)
 				strings_add(arena, &empty,

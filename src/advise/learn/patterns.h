@@ -6,6 +6,7 @@
 #define ADVISE_LEARN_PATTERNS_H
 
 #include "advise/learn/learn.h"
+#include "base/ascii.h"
 
 struct pattern {
 	enum learned_kind kind;
@@ -42,11 +43,6 @@ extern const char filler_words[];
 
 /* A profiler lists only the rows that took long enough, so those are dropped whole. */
 extern const char profile_row[];
-
-static inline bool is_letter(char byte)
-{
-	return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
-}
 
 /* In any letter case.  `list` may be NULL. */
 bool word_is_among(struct slice word, const char *list);

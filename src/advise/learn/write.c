@@ -1,6 +1,7 @@
 #include "advise/learn/write.h"
 
 #include "base/escape.h"
+#include "base/plural.h"
 #include "base/utf8.h"
 
 enum { MOST_WIDTH = 160 };
@@ -71,7 +72,7 @@ void lesson_write_leftovers(FILE *out, const struct lesson *lesson, const char *
 
 	if (lesson->is_complete)
 		return;
-	fprintf(out, "# not explained, and not hidden: %zu line%s\n", count, count == 1 ? "" : "s");
+	fprintf(out, "# not explained, and not hidden: %zu line%s\n", count, plural(count));
 	for (size_t i = 0; i < lesson->leftovers.len; i++) {
 		const struct leftover *leftover = &lesson->leftovers.items[i];
 

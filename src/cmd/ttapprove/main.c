@@ -3,6 +3,7 @@
 
 #include "base/escape.h"
 #include "base/path.h"
+#include "base/plural.h"
 #include "base/write.h"
 #include "cmd/options.h"
 #include "cmd/ttapprove/choose.h"

@@ -1,6 +1,7 @@
 #include "cmd/ttapprove/show.h"
 
 #include "base/escape.h"
+#include "base/plural.h"
 #include "base/write.h"
 #include "cmd/ttapprove/choose.h"
 #include "compare/binary.h"
@@ -8,11 +9,6 @@
 #include "report/difference/write.h"
 
 enum { MOST_LINES = 40, MOST_WIDTH = 400, MOST_TESTS = 4, MOST_VARIANTS = 8 };
-
-const char *counted(struct arena *arena, size_t count, const char *noun)
-{
-	return arena_printf(arena, "%zu %s%s", count, noun, count == 1 ? "" : "s");
-}
 
 void viewer_release(struct viewer *viewer)
 {

@@ -23,7 +23,4 @@ void viewer_release(struct viewer *viewer);
 int show_change(struct viewer *viewer, const struct listed_change *listed, struct error *err);
 int show_family(struct viewer *viewer, const struct change_family *family, struct error *err);
 
-/* "1 change", "2 changes". */
-const char *counted(struct arena *arena, size_t count, const char *noun);
-
 #endif

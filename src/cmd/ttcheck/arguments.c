@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "base/ascii.h"
 #include "base/machine.h"
 #include "cmd/options.h"
 
@@ -17,11 +18,6 @@ struct typed {
 	const char *jobs, *mixed;
 	const char *forgives, *exceeds_cores, *cleans, *keeps_failures, *synchronizes, *colors;
 };
-
-static bool is_count(const char *text)
-{
-	return *text && !text[strspn(text, "0123456789")];
-}
 
 /* Take out the substitutions, and respell what getopt_long() would not read as tfel-check does. */
 static struct strings respell(int argc, char **argv, struct check_settings *settings,
@@ -42,7 +38,7 @@ static struct strings respell(int argc, char **argv, struct check_settings *sett
 		if (has_options && strcmp(word, "-v") == 0)
 			word = "--version";
 		else if (has_options && (strcmp(word, "-j") == 0 || strcmp(word, "--jobs") == 0) &&
-			 i + 1 < argc && is_count(argv[i + 1]))
+			 i + 1 < argc && is_whole_number(argv[i + 1]))
 			word = arena_printf(arena, "--jobs=%s", argv[++i]);
 		has_options &= strcmp(word, "--") != 0;
 		strings_add(arena, &words, word);
@@ -67,7 +63,7 @@ static unsigned job_count(const struct typed *typed)
 		return usable_cores();
 	const unsigned long jobs = strtoul(typed->jobs, NULL, 10);
 
-	if (!is_count(typed->jobs) || jobs < 1 || jobs > INT_MAX)
+	if (!is_whole_number(typed->jobs) || jobs < 1 || jobs > INT_MAX)
 		usage_error("--jobs needs a whole number from 1, not '%s'", typed->jobs);
 	if (jobs > usable_cores() && !exceeds_cores)
 		usage_error("%lu jobs are more than the %u cores; --discard-jobs-limit allows that",

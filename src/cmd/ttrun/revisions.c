@@ -6,6 +6,7 @@
 #include "base/escape.h"
 #include "base/folder.h"
 #include "base/path.h"
+#include "base/plural.h"
 #include "base/write.h"
 #include "model/history.h"
 #include "process/environment.h"
@@ -80,7 +81,7 @@ static int run_side(struct results *out, struct session *side, const struct sour
 	struct record record;
 
 	message(NOWHERE, "running %zu test%s on %s", side->suite.cases.len,
-		side->suite.cases.len == 1 ? "" : "s", programs->label);
+		plural(side->suite.cases.len), programs->label);
 	if (run_cases(&side->totals, &side->suite.cases, &side->settings.run, err) < 0 ||
 	    session_record(&record, side, err) < 0)
 		return -1;

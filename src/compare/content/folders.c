@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
+#include "base/plural.h"
 #include "compare/binary.h"
 #include "compare/content/content.h"
 #include "table/read.h"
@@ -275,6 +276,6 @@ int compare_folders(struct difference *out, struct comparer *comparer,
 	}
 	if (walk.troubles > 0)
 		out->trouble = arena_printf(arena, "%zu file%s could not be compared",
-					    walk.troubles, walk.troubles == 1 ? "" : "s");
+					    walk.troubles, plural(walk.troubles));
 	return check_walk(&walk, err);
 }

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "base/machine.h"
+#include "base/plural.h"
 #include "compare/content/scalars.h"
 #include "compare/content/tables.h"
 #include "compare/content/trees.h"
@@ -344,7 +345,7 @@ int find_in_rows(struct findings *findings, const struct table_pair *tables)
 
 	if (standard->count != actual->count)
 		findings_note(findings, "the standard has %zu row%s, and the actual table %zu",
-			      standard->count, standard->count == 1 ? "" : "s", actual->count);
+			      standard->count, plural(standard->count), actual->count);
 	if (tables->standard_key.len > 0)
 		return pair_by_key(&pairing, findings) < 0 ? -1 : compare_pairs(findings, &pairing);
 	if (standard->table != actual->table && compare_pairs(findings, &pairing) < 0)

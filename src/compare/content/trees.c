@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <math.h>
 
+#include "base/plural.h"
 #include "base/utf8.h"
 #include "compare/content/scalars.h"
 #include "table/json.h"
@@ -122,7 +123,7 @@ static const char *shown(const struct tree *tree, struct arena *arena)
 	if (tree_is_scalar(tree) || strlen(text) <= MAX_SHOWN)
 		return text;
 	return arena_printf(arena, "%s of %zu item%s", tree_kind_name(tree->kind), tree->len,
-			    tree->len == 1 ? "" : "s");
+			    plural(tree->len));
 }
 
 static const char *where_is(const struct walk *walk, const char *path)

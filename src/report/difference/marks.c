@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/ascii.h"
 #include "diff/scan.h"
 
 /* A word is a name or a number with its sign and exponent, or any other single character.  The
@@ -15,15 +16,9 @@ struct word_pair {
 	struct words standard, actual;
 };
 
-static bool is_blank(char byte)
-{
-	return byte == ' ' || byte == '\t';
-}
-
 static bool is_word_byte(char byte)
 {
-	return (unsigned char)((byte | 0x20) - 'a') < 26 || is_digit(byte) || byte == '_' ||
-	       byte == '.' || (byte & 0x80);
+	return is_name_character(byte) || byte == '.' || (byte & 0x80);
 }
 
 /* Whether the byte at `at` belongs to the same word as the one before it. */

@@ -3,6 +3,7 @@
 #include <stdint.h>
 
 #include "base/path.h"
+#include "base/plural.h"
 #include "report/difference/layouts.h"
 #include "report/difference/values.h"
 
@@ -189,7 +190,7 @@ void difference_write_brief(FILE *out, const struct difference *difference, size
 	print_difference(&printer, difference);
 	if (printer.lines_dropped > 0)
 		fprintf(out, "[%zu more line%s not shown]\n", printer.lines_dropped,
-			printer.lines_dropped == 1 ? "" : "s");
+			plural(printer.lines_dropped));
 }
 
 void difference_write_hunk(FILE *out, const struct text_difference *text, size_t index,

@@ -27,7 +27,7 @@ struct gathering {
 	size_t next; /* the first of them that has not been given its partner */
 };
 
-static bool is_letter(char byte)
+static bool may_start_name(char byte)
 {
 	return (is_name_character(byte) && !is_digit(byte)) || (byte & 0x80);
 }
@@ -35,7 +35,7 @@ static bool is_letter(char byte)
 /* From the first letter to the last; empty if there is none. */
 static struct slice words_of(struct slice text)
 {
-	while (text.len > 0 && !is_letter(text.ptr[0]))
+	while (text.len > 0 && !may_start_name(text.ptr[0]))
 		text = slice_skip(text, 1);
 	while (text.len > 0 && strchr(" \t=:,;(", text.ptr[text.len - 1]))
 		text.len--;

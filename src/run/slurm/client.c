@@ -151,13 +151,6 @@ static struct strings about_array(struct arena *arena, const char *command,
 	return words;
 }
 
-static bool is_among(const char *word, const char *const *words)
-{
-	while (*words && strcmp(word, *words) != 0)
-		words++;
-	return *words != NULL;
-}
-
 static void read_task(struct array_state *state, size_t count, const char *line,
 		      struct arena *arena)
 {
@@ -175,8 +168,9 @@ static void read_task(struct array_state *state, size_t count, const char *line,
 
 	if (task < count)
 		state->states[task] = fields.items[1];
-	state->unended += !is_among(fields.items[1], ended);
-	if (strcmp(fields.items[1], "PENDING") == 0 && !is_among(fields.items[2], usual))
+	state->unended += !slice_is_among(slice_of(fields.items[1]), ended);
+	if (strcmp(fields.items[1], "PENDING") == 0 &&
+	    !slice_is_among(slice_of(fields.items[2]), usual))
 		state->obstacle = fields.items[2];
 }
 

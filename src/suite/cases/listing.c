@@ -14,11 +14,8 @@ static void warn_of_other_keys(const struct reading *reading, const struct tree 
 {
 	for (size_t i = 0; i < entry->len; i++) {
 		const struct tree *key = entry->items[i].key;
-		const char *const *known = keys;
 
-		while (*known && !slice_is(key->text, *known))
-			known++;
-		if (!*known && !slice_starts_with(key->text, "comment"))
+		if (!slice_is_among(key->text, keys) && !slice_starts_with(key->text, "comment"))
 			warning(AT_LINE(reading->file, entry->items[i].value->line),
 				"'%s' means nothing here, so it is not checked%s", key->text.ptr,
 				did_you_mean(reading->arena, key->text.ptr, keys));

@@ -1,7 +1,6 @@
 #include "suite/cases/target.h"
 
-#include <ctype.h>
-
+#include "base/ascii.h"
 #include "base/suggest.h"
 #include "config/ini.h"
 #include "process/placeholders.h"
@@ -66,15 +65,6 @@ static const char *const *known_keys(struct arena *arena)
 	}
 	strings_add(arena, &keys, NULL);
 	return keys.items;
-}
-
-static const char *lower_case(struct arena *arena, const char *text)
-{
-	char *copy = arena_strdup(arena, text);
-
-	for (char *letter = copy; *letter; letter++)
-		*letter = (char)tolower((unsigned char)*letter);
-	return copy;
 }
 
 static int find_sections(struct target *target, struct arena *arena, struct error *err)

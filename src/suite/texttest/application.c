@@ -1,8 +1,8 @@
 #include "suite/texttest/application.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
+#include "base/ascii.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "model/history.h"
@@ -141,10 +141,8 @@ static const char *dotted(struct arena *arena, const char *name, const struct st
 const char *application_full_name(const struct application *application)
 {
 	struct arena *arena = application->site->arena;
-	char *capitals = arena_strdup(arena, application->name);
+	const char *capitals = upper_case(arena, application->name);
 
-	for (char *letter = capitals; *letter; letter++)
-		*letter = (char)toupper((unsigned char)*letter);
 	return dotted(arena, application_setting(application, "full_name", capitals),
 		      &application->requested);
 }

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "compare/from_config.h"
+#include "config/glob.h"
 #include "filter/filter.h"
 #include "suite/texttest/command.h"
 #include "validate/texttest/sandbox.h"
@@ -88,7 +89,7 @@ static int describe(void *context, struct output *output, struct error *err)
 	const struct strings stored_filtered = scope_list(scope, "save_filtered_file_stems");
 
 	output->destination = destination_of(scope, output->name, &present);
-	output->store_filtered = matches_any(&stored_filtered, output->name);
+	output->store_filtered = glob_any_matches(&stored_filtered, output->name);
 	if (!output->actual &&
 	    (present.len > 1 || strcmp(output->destination, output->standard) != 0))
 		output->absence_text = ABSENCE_MARKER "\n";
@@ -122,7 +123,7 @@ struct result_set *standards_of(struct scope *scope)
 			continue;
 		const char *stem = file_stem(arena, entry->name);
 
-		if (!*stem || strcmp(stem, previous) == 0 || matches_any(&definitions, stem) ||
+		if (!*stem || strcmp(stem, previous) == 0 || glob_any_matches(&definitions, stem) ||
 		    strings_contain(&data, stem))
 			continue;
 		const struct candidates present = scope_find_own(scope, stem);

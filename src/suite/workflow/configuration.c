@@ -1,5 +1,5 @@
-#include <ctype.h>
 
+#include "base/ascii.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/write.h"
@@ -181,12 +181,10 @@ int builder_pass_configuration(struct strings *argv, struct builder *builder,
 	if (builder->entry->settings->passes_args)
 		return add_options(argv, builder, configuration);
 	if (is_lone_flag(configuration)) {
-		char *option =
-			arena_printf(reading->arena, "--%s", configuration->items[0].key->text.ptr);
+		const char *name =
+			lower_case(reading->arena, configuration->items[0].key->text.ptr);
 
-		for (char *letter = option; *letter; letter++)
-			*letter = (char)tolower((unsigned char)*letter);
-		strings_add(reading->arena, argv, option);
+		strings_add(reading->arena, argv, arena_printf(reading->arena, "--%s", name));
 		return 0;
 	}
 	if (!builder->is_rehearsal && compose_yaml(&text, configuration, reading) < 0)

@@ -7,6 +7,7 @@
 #include "base/folder.h"
 #include "base/map.h"
 #include "base/path.h"
+#include "config/glob.h"
 
 struct item {
 	const char *path; /* from the sandbox */
@@ -64,7 +65,7 @@ static int visit(const struct census *census, const char *path, struct error *er
 	const char *whole = path_join(arena, census->trial->sandbox, path);
 	struct item *item = ARENA_NEW(arena, struct item);
 
-	if (matches_any(&census->ignored_names, path_base(path))) {
+	if (glob_any_matches(&census->ignored_names, path_base(path))) {
 		strings_add(arena, &census->inventory->ignored, path);
 		return 0;
 	}

@@ -2,7 +2,6 @@
 
 #include "base/folder.h"
 #include "base/write.h"
-#include "config/glob.h"
 
 bool program_has_run(const struct trial *trial)
 {
@@ -28,14 +27,6 @@ bool is_result_name(const char *name, const char *application)
 const char *file_stem(struct arena *arena, const char *name)
 {
 	return arena_string(arena, (struct slice){ name, strcspn(name, ".") });
-}
-
-bool matches_any(const struct strings *globs, const char *name)
-{
-	for (size_t i = 0; i < globs->len; i++)
-		if (glob_matches(globs->items[i], name))
-			return true;
-	return false;
 }
 
 bool is_unchanged(const struct stat *before, const struct stat *after)

@@ -28,8 +28,6 @@ bool is_result_name(const char *name, const char *application);
 /* A file's name up to its first dot. */
 const char *file_stem(struct arena *arena, const char *name);
 
-bool matches_any(const struct strings *globs, const char *name);
-
 /* Whether two looks at a path show the same size and time, to the nanosecond. */
 bool is_unchanged(const struct stat *before, const struct stat *after);
 
