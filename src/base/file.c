@@ -55,6 +55,14 @@ bool is_link(const char *path)
 	return lstat(path, &about) == 0 && S_ISLNK(about.st_mode);
 }
 
+const char *link_text(struct arena *arena, const char *path)
+{
+	char text[PATH_MAX];
+	const ssize_t len = readlink(path, text, sizeof(text));
+
+	return len < 0 ? NULL : arena_string(arena, (struct slice){ text, (size_t)len });
+}
+
 ssize_t read_some(int fd, void *into, size_t size)
 {
 	ssize_t got;
@@ -120,19 +128,25 @@ int file_read_typed(struct slice *out, const char *path, struct arena *arena, st
 	return 0;
 }
 
-int file_scratch(struct error *err)
+int file_temporary(char path[PATH_MAX], struct error *err)
 {
 	const char *folder = getenv("TMPDIR");
-	char path[PATH_MAX];
 
 	if (!folder || !*folder)
 		folder = "/tmp";
-	snprintf(path, sizeof(path), "%s/ttkit.XXXXXX", folder);
+	snprintf(path, PATH_MAX, "%s/ttkit.XXXXXX", folder);
 	const int fd = mkostemp(path, O_CLOEXEC);
 
-	if (fd < 0)
-		return error_errno(err, IN_FILE(folder), "cannot create a temporary file");
-	unlink(path);
+	return fd < 0 ? error_errno(err, IN_FILE(folder), "cannot create a temporary file") : fd;
+}
+
+int file_scratch(struct error *err)
+{
+	char path[PATH_MAX];
+	const int fd = file_temporary(path, err);
+
+	if (fd >= 0)
+		unlink(path);
 	return fd;
 }
 

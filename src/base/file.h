@@ -2,6 +2,7 @@
 #ifndef BASE_FILE_H
 #define BASE_FILE_H
 
+#include <limits.h>
 #include <sys/types.h>
 
 #include "base/arena.h"
@@ -15,6 +16,9 @@ bool is_folder(const char *path);
 bool paths_meet(const char *a, const char *b); /* in one file or folder */
 
 bool is_link(const char *path);
+
+/* What a link holds, or NULL with errno set. */
+const char *link_text(struct arena *arena, const char *path);
 
 /* read(), tried again after a signal. */
 ssize_t read_some(int fd, void *into, size_t size);
@@ -38,7 +42,10 @@ int file_view(struct slice *out, const char *path, struct arena *arena, struct e
 int file_view_fd(struct slice *out, int fd, const char *name, struct arena *arena,
 		 struct error *err);
 
-/* A new unlinked file in $TMPDIR.  Returns its descriptor, or -1. */
+/* A new file in $TMPDIR, which the caller removes.  Returns its descriptor, or -1. */
+int file_temporary(char path[PATH_MAX], struct error *err);
+
+/* The same, already unlinked. */
 int file_scratch(struct error *err);
 
 #endif

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/file.h"
 #include "base/path.h"
 
 enum { MOST_LINKS = 40 };
@@ -51,13 +52,11 @@ int file_write(const char *path, struct slice text, struct error *err)
 static const char *follow_links(struct arena *arena, const char *path)
 {
 	for (int hops = 0; hops < MOST_LINKS; hops++) {
-		char target[PATH_MAX];
-		const ssize_t len = readlink(path, target, sizeof(target));
+		const char *target = link_text(arena, path);
 
-		if (len < 0)
+		if (!target)
 			return path;
-		path = path_join(arena, path_folder(arena, path),
-				 arena_string(arena, (struct slice){ target, (size_t)len }));
+		path = path_join(arena, path_folder(arena, path), target);
 	}
 	errno = ELOOP;
 	return NULL;

@@ -26,15 +26,11 @@ static const char *helper_path(struct arena *arena)
 /* The libraries open files by name, so what came through a pipe needs one. */
 static const char *copy_to_named_file(struct slice text, struct arena *arena, struct error *err)
 {
-	const char *const folder = getenv("TMPDIR");
-	char *const name =
-		arena_printf(arena, "%s/ttkit-XXXXXX", folder && *folder ? folder : "/tmp");
-	const int fd = mkstemp(name);
+	char *const name = arena_text(arena, PATH_MAX);
+	const int fd = file_temporary(name, err);
 
-	if (fd < 0) {
-		(void)error_errno(err, IN_FILE(name), "cannot make a temporary file");
+	if (fd < 0)
 		return NULL;
-	}
 	close(fd);
 	if (file_write(name, text, err) == 0)
 		return name;

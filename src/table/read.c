@@ -96,7 +96,7 @@ int content_read(struct content *out, enum format format, const char *path, stru
 		return error_set(
 			err, IN_FILE(path),
 			"neither the first bytes nor the suffix is that of a known format");
-	if (out->format == FORMAT_FITS || out->format == FORMAT_HDF5)
+	if (is_binary_format(out->format))
 		return helper_read(&out->parts, format_name(out->format), path,
 				   can_open_again ? (struct slice){ 0 } : text, arena, err);
 	return read_text(out, path, text, arena, err);

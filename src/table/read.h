@@ -16,6 +16,16 @@ enum format {
 	FORMAT_HDF5,
 };
 
+static inline bool is_tree_format(enum format format)
+{
+	return format == FORMAT_JSON || format == FORMAT_YAML;
+}
+
+static inline bool is_binary_format(enum format format)
+{
+	return format == FORMAT_FITS || format == FORMAT_HDF5;
+}
+
 /* "csv" and so on; NULL for FORMAT_NONE. */
 const char *format_name(enum format format);
 

@@ -65,12 +65,11 @@ static int read_blob(struct blob *out, const char *path, struct arena *arena, st
 		out->mode = status.st_mode & S_IXUSR ? "100755" : PLAIN_MODE;
 		return file_view(&out->content, path, arena, err);
 	}
-	char *target = arena_text(arena, PATH_MAX);
-	const ssize_t len = readlink(path, target, PATH_MAX);
+	const char *target = link_text(arena, path);
 
-	if (len < 0)
+	if (!target)
 		return error_errno(err, IN_FILE(path), "cannot read");
-	*out = (struct blob){ "120000", { target, (size_t)len } };
+	*out = (struct blob){ "120000", slice_of(target) };
 	return 0;
 }
 

@@ -10,16 +10,6 @@
 
 enum { MIN_BYTES_FOR_THREADS = 1 << 18 };
 
-static bool is_tree_format(enum format format)
-{
-	return format == FORMAT_JSON || format == FORMAT_YAML;
-}
-
-static bool is_binary_format(enum format format)
-{
-	return format == FORMAT_FITS || format == FORMAT_HDF5;
-}
-
 int find_format(enum format *out, const char *name, struct location at, struct arena *arena,
 		struct error *err)
 {

@@ -121,7 +121,7 @@ static const struct compare_spec *fit_spec(const struct compare_spec *given, enu
 
 	*spec = *given;
 	spec->format = format_name(format);
-	if (format != FORMAT_NONE && format != FORMAT_JSON && format != FORMAT_YAML) {
+	if (format != FORMAT_NONE && !is_tree_format(format)) {
 		walk->tables++;
 	} else {
 		spec->keys = (struct strings){ 0 };

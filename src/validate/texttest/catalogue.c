@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/buffer.h"
+#include "base/file.h"
 #include "base/folder.h"
 #include "base/map.h"
 #include "base/path.h"
@@ -51,14 +52,6 @@ static int visit_children(const struct census *census, const char *path, struct 
 	return 0;
 }
 
-static const char *link_text(struct arena *arena, const char *path)
-{
-	char text[PATH_MAX];
-	const ssize_t len = readlink(path, text, sizeof(text));
-
-	return arena_string(arena, (struct slice){ text, (size_t)MAX(len, 0) });
-}
-
 static int visit(const struct census *census, const char *path, struct error *err)
 {
 	struct arena *arena = census->trial->arena;
@@ -73,6 +66,8 @@ static int visit(const struct census *census, const char *path, struct error *er
 		return error_errno(err, IN_FILE(whole), "cannot catalogue");
 	item->path = path;
 	item->link = S_ISLNK(item->about.st_mode) ? link_text(arena, whole) : NULL;
+	if (S_ISLNK(item->about.st_mode) && !item->link)
+		return error_errno(err, IN_FILE(whole), "cannot catalogue");
 	VEC_PUSH(arena, &census->inventory->items, item);
 	map_put(arena, &census->inventory->by_path, slice_of(path), item);
 	return S_ISDIR(item->about.st_mode) ? visit_children(census, path, err) : 0;

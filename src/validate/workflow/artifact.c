@@ -102,7 +102,7 @@ static int parse(struct artifact *artifact, struct trial *trial, struct error *e
 	if (artifact_format(&format, artifact, trial, err) < 0)
 		return -1;
 	/* A helper program reads these, by their path.  It may be what is at fault. */
-	const bool is_binary = format == FORMAT_FITS || format == FORMAT_HDF5;
+	const bool is_binary = is_binary_format(format);
 
 	if (content_read(content, format, is_binary ? artifact->path : artifact->name,
 			 artifact->text, trial->arena, err) == 0) {

@@ -19,11 +19,6 @@ struct artifact {
 	struct map wanted_columns;
 };
 
-static inline bool is_tree_format(enum format format)
-{
-	return format == FORMAT_JSON || format == FORMAT_YAML;
-}
-
 /* The artifact `file` in `folder`, which must be in the sandbox.  With a NULL `folder` that is the
  * sandbox itself, and "stdout" and "stderr" are those streams. */
 int artifact_named(struct artifact **out, struct draft *draft, const struct tree *node,
