@@ -21,7 +21,7 @@ void change_ids_add(struct change_ids *ids, uint64_t id, struct arena *arena)
 	map_add(arena, &ids->map, arena_slice(arena, change_id_bytes(&id)));
 }
 
-bool change_ids_contain(const struct change_ids *ids, uint64_t id)
+static bool change_ids_contain(const struct change_ids *ids, uint64_t id)
 {
 	return map_get(&ids->map, change_id_bytes(&id)) != NULL;
 }

@@ -47,7 +47,6 @@ struct change_ids {
 };
 
 void change_ids_add(struct change_ids *ids, uint64_t id, struct arena *arena);
-bool change_ids_contain(const struct change_ids *ids, uint64_t id);
 
 /* Plan to approve an output's changes: those in `chosen`, or all if it is NULL. */
 void batch_add(struct batch *batch, struct test_output subject, const struct change_ids *chosen);

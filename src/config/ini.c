@@ -157,16 +157,6 @@ struct strings ini_sections(const struct ini *ini, const char *prefix, struct ar
 	return names;
 }
 
-struct strings ini_keys(const struct ini *ini, const char *section, struct arena *arena)
-{
-	const struct section *found = find_section(ini, section);
-	struct strings names = { 0 };
-
-	for (size_t i = 0; found && i < found->keys.len; i++)
-		strings_add(arena, &names, found->keys.items[i].name);
-	return names;
-}
-
 static bool is_known(const char *name, const char *const *known)
 {
 	while (*known && !glob_matches(*known, name))

@@ -29,9 +29,8 @@ int ini_count(unsigned *out, const struct ini *ini, const char *section, const c
 int ini_number(double *out, const struct ini *ini, const char *section, const char *key,
 	       struct error *err);
 
-/* The whole names of the sections that start with `prefix`, and a section's keys, in file order. */
+/* The whole names of the sections that start with `prefix`, in file order. */
 struct strings ini_sections(const struct ini *ini, const char *prefix, struct arena *arena);
-struct strings ini_keys(const struct ini *ini, const char *section, struct arena *arena);
 
 /* Refuse, with a suggestion, what matches none of the globs in `known`, which ends in NULL. */
 int ini_check_sections(const struct ini *ini, const char *const *known, struct error *err);

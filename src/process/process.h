@@ -40,7 +40,6 @@ enum ending {
 struct outcome {
 	enum ending how;
 	int code; /* the exit status, the signal, or the errno that kept it from starting */
-	bool dumped_core;
 	double seconds;
 	long peak_kilobytes;
 };

@@ -29,7 +29,6 @@ static bool reap(const struct process *process, int flags, struct outcome *out)
 	if (reaped > 0) {
 		out->how = WIFEXITED(status) ? ENDED_BY_EXIT : ENDED_BY_SIGNAL;
 		out->code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
-		out->dumped_core = WIFSIGNALED(status) && WCOREDUMP(status);
 		out->peak_kilobytes = usage.ru_maxrss;
 	}
 	out->seconds = clock_seconds() - process->started;

@@ -157,11 +157,6 @@ size_t regex_group_count(const struct regex *regex)
 	return regex->group_count - 1;
 }
 
-const char *regex_group_name(const struct regex *regex, size_t number)
-{
-	return number < regex->tree.names.len ? regex->tree.names.items[number] : NULL;
-}
-
 size_t regex_group_number(const struct regex *regex, struct slice name)
 {
 	for (size_t i = 1; i < regex->tree.names.len; i++)

@@ -47,9 +47,8 @@ bool regex_ignores_final_newline(const struct regex *regex);
 /* How many groups there are, not counting the whole match. */
 size_t regex_group_count(const struct regex *regex);
 
-/* The number of the group of that name, or 0; and the name of a group, or NULL. */
+/* The number of the group of that name, or 0. */
 size_t regex_group_number(const struct regex *regex, struct slice name);
-const char *regex_group_name(const struct regex *regex, size_t number);
 
 /* Whether `text` holds a match: 1, 0, or -1 with `err` set. */
 int regex_test(const struct regex *regex, struct slice text, struct error *err);

@@ -333,6 +333,8 @@ static void write_number(FILE *out, const struct tree *number)
 		      out);
 }
 
+static void write_tree(FILE *out, const struct tree *tree);
+
 static void write_container(FILE *out, const struct tree *tree)
 {
 	fputc(tree->kind == TREE_MAP ? '{' : '[', out);
@@ -342,12 +344,12 @@ static void write_container(FILE *out, const struct tree *tree)
 			escape_json(out, tree->items[i].key->text);
 			fputs(": ", out);
 		}
-		json_write(out, tree->items[i].value);
+		write_tree(out, tree->items[i].value);
 	}
 	fputc(tree->kind == TREE_MAP ? '}' : ']', out);
 }
 
-void json_write(FILE *out, const struct tree *tree)
+static void write_tree(FILE *out, const struct tree *tree)
 {
 	if (!tree_is_scalar(tree))
 		write_container(out, tree);
@@ -363,6 +365,6 @@ const char *json_text(struct arena *arena, const struct tree *tree)
 {
 	struct memory_stream stream;
 
-	json_write(memory_stream_open(&stream), tree);
+	write_tree(memory_stream_open(&stream), tree);
 	return memory_stream_finish(&stream, arena).ptr;
 }

@@ -4,8 +4,6 @@
 #ifndef TABLE_JSON_H
 #define TABLE_JSON_H
 
-#include <stdio.h>
-
 #include "base/error.h"
 #include "table/tree.h"
 
@@ -14,7 +12,6 @@ int json_read(const struct tree **out, struct slice text, struct location start,
 	      struct arena *arena, struct error *err);
 
 /* On one line, with no newline after it.  Numbers keep their text where JSON allows it. */
-void json_write(FILE *out, const struct tree *tree);
 const char *json_text(struct arena *arena, const struct tree *tree);
 
 #endif

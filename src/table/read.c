@@ -173,15 +173,6 @@ int content_table(const struct table **out, const struct content *content, const
 	return table_of_part(out, found, &content->parts, arena, err);
 }
 
-int table_read(const struct table **out, const char *path, struct arena *arena, struct error *err)
-{
-	struct content content;
-
-	if (content_read(&content, FORMAT_NONE, path, (struct slice){ 0 }, arena, err) < 0)
-		return -1;
-	return content_table(out, &content, path, arena, err);
-}
-
 int hdf5_list(struct parts *out, const char *path, struct arena *arena, struct error *err)
 {
 	*out = (struct parts){ 0 };

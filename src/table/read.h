@@ -66,11 +66,7 @@ struct content {
 int content_read(struct content *out, enum format format, const char *path, struct slice text,
 		 struct arena *arena, struct error *err);
 
-/* The table in a file of any format that format_of() knows: in FITS or HDF5, the only one (an
- * error names them if there are several). */
-int table_read(const struct table **out, const char *path, struct arena *arena, struct error *err);
-
-/* The same step for what has been read already. */
+/* The table in `content`: in FITS or HDF5, the only one.  An error names them if there are more. */
 int content_table(const struct table **out, const struct content *content, const char *path,
 		  struct arena *arena, struct error *err);
 

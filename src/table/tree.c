@@ -1,7 +1,6 @@
 #include "table/tree.h"
 
 #include <errno.h>
-#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -107,30 +106,6 @@ const struct tree *tree_repeated_key(const struct tree *map)
 static struct slice without_sign(struct slice text)
 {
 	return slice_skip(text, text.len > 0 && (text.ptr[0] == '-' || text.ptr[0] == '+'));
-}
-
-/* For numbers whose doubles are equal, and so have one sign. */
-static bool same_digits(const struct tree *integer, const struct tree *other)
-{
-	char digits[DBL_MAX_10_EXP + 2];
-
-	if (other->kind == TREE_INTEGER)
-		return slice_equal(without_sign(integer->text), without_sign(other->text));
-	snprintf(digits, sizeof(digits), "%.0f", fabs(other->number));
-	return slice_is(without_sign(integer->text), digits);
-}
-
-bool tree_scalars_equal(const struct tree *a, const struct tree *b)
-{
-	if (!tree_is_number(a) || !tree_is_number(b))
-		return a->kind == b->kind &&
-		       (a->kind == TREE_STRING ? slice_equal(a->text, b->text) :
-						 a->number == b->number);
-	if (a->number != b->number)
-		return isnan(a->number) && isnan(b->number);
-	if (a->kind == TREE_INTEGER)
-		return same_digits(a, b);
-	return b->kind == TREE_FLOAT || same_digits(b, a);
 }
 
 bool tree_int64(const struct tree *tree, int64_t *out)

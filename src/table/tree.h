@@ -69,10 +69,6 @@ const struct tree *tree_at(const struct tree *root, const char *path);
 /* A key that the map was given twice, the later value winning; or NULL. */
 const struct tree *tree_repeated_key(const struct tree *map);
 
-/* Whether two scalars mean the same.  Integers of any size are compared exactly, with each other
- * and with floats.  NaN equals NaN. */
-bool tree_scalars_equal(const struct tree *a, const struct tree *b);
-
 /* False unless it is an integer that fits. */
 bool tree_int64(const struct tree *tree, int64_t *out);
 

@@ -171,7 +171,7 @@ static size_t count_tests(const struct test_outputs *outputs)
 	return count;
 }
 
-int show_change(struct viewer *viewer, const struct listed_change *listed, struct error *err)
+static int show_change(struct viewer *viewer, const struct listed_change *listed, struct error *err)
 {
 	static const char *const verbs[] = { [CHANGE_HUNK] = "differs",
 					     [CHANGE_WHOLE] = "differs",

@@ -20,7 +20,6 @@ struct viewer {
 
 void viewer_release(struct viewer *viewer);
 
-int show_change(struct viewer *viewer, const struct listed_change *listed, struct error *err);
 int show_family(struct viewer *viewer, const struct change_family *family, struct error *err);
 
 #endif

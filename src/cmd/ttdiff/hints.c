@@ -33,7 +33,8 @@ static void add_typed_words(struct strings *out, const struct job *job, const ch
 	strings_extend(job->arena, out, &job->request.command);
 }
 
-const char *command_with_filter(const struct job *job, enum filtered_sides sides)
+/* The command line as typed, but with this --filter. */
+static const char *command_with_filter(const struct job *job, enum filtered_sides sides)
 {
 	struct strings words = { 0 };
 

@@ -41,10 +41,7 @@ enum filtered_sides sides_that_pass(const struct job *job);
 /* Say what was applied to them, and suggest `better` if that is not it. */
 void print_hints(const struct job *job, enum filtered_sides better);
 
-/* The command line as typed, but with this --filter. */
-const char *command_with_filter(const struct job *job, enum filtered_sides sides);
-
-/* The same with the actual text coming from a command. */
+/* The command line as typed, but with the actual text coming from a command. */
 const char *command_with_run(const struct job *job);
 
 /* output.c: print the difference and its explanation, and write the files that were asked for. */

@@ -41,7 +41,7 @@ static bool is_rounded_integer(const struct decimal *decimal, double number, str
 	return !slice_is(digits, arena_printf(arena, "%.0f", fabs(number)));
 }
 
-struct expr_value value_of_text(struct arena *arena, struct slice text)
+static struct expr_value value_of_text(struct arena *arena, struct slice text)
 {
 	struct decimal decimal;
 

@@ -13,9 +13,8 @@ int take_read(const struct take **out, struct draft *draft, const struct tree *n
 int take_value(struct expr_value *out, const struct take *take, const char *name,
 	       struct trial *trial, struct error *err);
 
-/* A number if `text` is one, else the text.  An integer that a double would round, such as a
+/* A number if the scalar is one, else its text.  An integer that a double would round, such as a
  * checksum, stays text, since two of them could otherwise pass for equal. */
-struct expr_value value_of_text(struct arena *arena, struct slice text);
 struct expr_value value_of_scalar(struct arena *arena, const struct tree *scalar);
 
 /* The shortest text that gives a number back; text gets quotes. */

@@ -118,11 +118,9 @@ static void names_are_listed_in_order_and_unknown_ones_get_a_suggestion(void **s
 	const struct ini *ini =
 		load(*state, "[target.B]\n[run]\njobs = 1\ntimout = 2\n[target.a]\n[targt.c]");
 	const struct strings targets = ini_sections(ini, "target.", *state);
-	const struct strings keys = ini_keys(ini, "run", *state);
 	struct error err;
 
 	assert_string_equal(strings_join(*state, &targets, " "), "target.b target.a");
-	assert_string_equal(strings_join(*state, &keys, " "), "jobs timout");
 	assert_int_equal(
 		ini_check_keys(ini, "run", (const char *[]){ "jobs", "timeout", NULL }, &err), -1);
 	assert_string_equal(err.message,

@@ -124,8 +124,6 @@ static void groups_have_numbers_and_names(void **state)
 	assert_int_equal(regex_group_count(regex), 3);
 	assert_int_equal(regex_group_number(regex, slice_of("unit")), 2);
 	assert_int_equal(regex_group_number(regex, slice_of("other")), 0);
-	assert_string_equal(regex_group_name(regex, 2), "unit");
-	assert_null(regex_group_name(regex, 1));
 	assert_int_equal(regex_search(regex, slice_of("\x80 \xb5m=4"), groups, 5, &err), 1);
 	assert_null(groups[1].ptr);
 	assert_slice_is(groups[2], "\xb5m");

@@ -119,9 +119,7 @@ static void large_integers_stay_exact(void **state)
 					"18446744073709551616.0, -9223372036854775808]");
 	int64_t value;
 
-	assert_false(tree_scalars_equal(tree_at(list, "0"), tree_at(list, "1")));
-	assert_false(tree_scalars_equal(tree_at(list, "2"), tree_at(list, "1")));
-	assert_true(tree_scalars_equal(tree_at(list, "0"), tree_at(list, "2")));
+	assert_slice_is(tree_at(list, "1")->text, "18446744073709551617");
 	assert_false(tree_int64(tree_at(list, "0"), &value));
 	assert_true(tree_int64(tree_at(list, "3"), &value) && value == INT64_MIN);
 }
