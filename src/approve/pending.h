@@ -16,8 +16,8 @@ struct test_output {
 
 enum review_basis {
 	BASIS_SUITE,
-	BASIS_SUITE_OVERWRITING, /* a destination that is not the compared standard does not count
-				  */
+	/* A destination that is not the compared standard does not count. */
+	BASIS_SUITE_OVERWRITING,
 	BASIS_RUN, /* the run's copy of the standard, whatever has happened since */
 };
 

@@ -1,5 +1,5 @@
-/* comparer.h: compiled rules, kept between comparisons.  What it gives lasts until comparer_free().
- */
+/* comparer.h: compiled rules, kept between comparisons.  What it gives lasts until
+ * comparer_free(). */
 #ifndef COMPARE_COMPARER_H
 #define COMPARE_COMPARER_H
 

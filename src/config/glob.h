@@ -1,7 +1,7 @@
 /* glob.h: the globs of config files, which are those of Python's fnmatch.
  *
- * They have `*`, `?`, `[a-c]` and `[!a-c]`.  Unlike in fnmatch(3), `^`, `\` and `[:` are ordinary.
- */
+ * They have `*`, `?`, `[a-c]` and `[!a-c]`.  Unlike in fnmatch(3), `^`, `\` and
+ * `[:` are ordinary. */
 #ifndef CONFIG_GLOB_H
 #define CONFIG_GLOB_H
 

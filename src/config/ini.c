@@ -164,8 +164,8 @@ static bool is_known(const char *name, const char *const *known)
 	return *known != NULL;
 }
 
-/* Refuse a key, or the section if `key` is NULL.  "target.*" is suggested with the name's own end.
- */
+/* Refuse a key, or the section if `key` is NULL.  "target.*" is suggested with the
+ * name's own end. */
 static int refuse_unknown(const struct ini *ini, const char *section, const char *key,
 			  const char *const *known, struct error *err)
 {

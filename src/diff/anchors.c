@@ -95,8 +95,8 @@ static size_t take_census(struct census *census, struct run a, size_t width)
 	return count;
 }
 
-/* Find the candidates, in the order of `b`.  Returns the number of windows in the run with fewer.
- */
+/* Find the candidates, in the order of `b`.  Returns the number of windows in the
+ * run with fewer. */
 static size_t find_candidates(struct anchors *out, struct run a, struct run b, size_t width)
 {
 	struct census census = census_for(a, width);

@@ -38,8 +38,8 @@ struct sequences {
  * each item. */
 void diff_sequences(struct edits *out, const struct sequences *sequences, struct arena *arena);
 
-/* Whole lines of a text, each with its LF: by number (from 0), and as bytes `start` to `end - 1`.
- */
+/* Whole lines of a text, each with its LF: by number (from 0), and as bytes
+ * `start` to `end - 1`. */
 struct line_range {
 	size_t first, count;
 	size_t start, end;

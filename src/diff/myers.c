@@ -174,8 +174,8 @@ static bool trim_box(const struct search *search, struct box *box)
 	return from.x < to.x && from.y < to.y;
 }
 
-/* Recursion is shallow: each box that it is given costs at most the bound, and then half of that.
- */
+/* Recursion is shallow: each box that it is given costs at most the bound, and
+ * then half of that. */
 static bool solve(struct search *search, struct box box, bool may_guess)
 {
 	while (!is_abandoned(search) && trim_box(search, &box)) {

@@ -141,8 +141,8 @@ static size_t count_in_strides(const char *bytes, size_t strides)
 	return sum_of(counts);
 }
 
-/* In the last `len` bytes before `end`, fewer than a stride.  The vector before `end` must exist.
- */
+/* In the last `len` bytes before `end`, fewer than a stride.
+ * The vector before `end` must exist. */
 static size_t count_in_tail(const char *end, size_t len)
 {
 	const lanes from_last = { 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0 };

@@ -74,8 +74,8 @@ static bool enter_hunks(struct ledger *ledger, const struct hunks *hunks)
 	return true;
 }
 
-/* The first LF from `distance` on, and a few whole lines after it.  Empty if the text ends first.
- */
+/* The first LF from `distance` on, and a few whole lines after it.
+ * Empty if the text ends first. */
 static struct slice probe_at(struct slice text, size_t distance)
 {
 	const char *start = memchr(text.ptr + distance, '\n', text.len - distance);

@@ -11,8 +11,8 @@
 
 struct filter;
 
-/* The filter lives in `arena`, and copies all that it needs of `spec`.  Threads may use it at once.
- */
+/* The filter lives in `arena`, and copies all that it needs of `spec`.
+ * Threads may use it at once. */
 int filter_compile(struct filter **out, const struct filter_spec *spec, struct arena *arena,
 		   struct error *err);
 

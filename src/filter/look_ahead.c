@@ -1,5 +1,5 @@
-/* A range applies only up to the last line that could end it, so that one left open hides nothing.
- */
+/* A range applies only up to the last line that could end it, so that one left open
+ * hides nothing. */
 #include "base/line_ends.h"
 #include "filter/stage.h"
 

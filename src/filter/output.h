@@ -36,8 +36,8 @@ void output_add(struct output *output, struct slice text, size_t number, struct 
  * valid until more is added. */
 bool output_retract(struct output *output, size_t least, struct held_line *out);
 
-/* All that no line after `number` can remove, or with `is_last` all.  Valid until output_begin().
- */
+/* All that no line after `number` can remove, or with `is_last` all.
+ * Valid until output_begin(). */
 struct slice output_take(struct output *output, size_t number, bool is_last);
 void output_begin(struct output *output);
 

@@ -29,8 +29,8 @@ struct word_choice {
 };
 int cut_word(struct rule_parser *parser, struct word_choice *out);
 
-/* The part of `line` that is chosen: the word, or all from it to the last.  False if it has none.
- */
+/* The part of `line` that is chosen: the word, or all from it to the last.
+ * False if it has none. */
 bool word_find(struct word_choice choice, struct slice line, struct slice *out);
 
 /* Which lines a rule hits. */

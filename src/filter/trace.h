@@ -1,7 +1,7 @@
 /* trace.h: filter a text, and tell what became of each line and why.
  *
- * Lines are indexed from 0.  A trace lives in the arena, and points into the input and the filter.
- */
+ * Lines are indexed from 0.  A trace lives in the arena, and points into the input
+ * and the filter. */
 #ifndef FILTER_TRACE_H
 #define FILTER_TRACE_H
 

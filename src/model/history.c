@@ -199,8 +199,8 @@ static bool is_renamed(const struct record *record)
 	return !record->name || strcmp(record->name, path_base(record->directory)) != 0;
 }
 
-/* Whether a recent shard cannot be merged without the run at `index`: there may be more than ten.
- */
+/* Whether a recent shard cannot be merged without the run at `index`: there may be
+ * more than ten. */
 static bool is_needed_shard(const struct past_runs *runs, size_t index)
 {
 	const struct record *old = &runs->items[index].record;

@@ -28,8 +28,8 @@ struct output {
 	const char *destination; /* the file that approval writes or deletes; NULL if it cannot */
 	const char *absence_text; /* if missing: write this there, instead of deleting */
 	bool store_filtered; /* approval stores it filtered, but unsorted */
-	bool store_whole; /* `spec` does not say all about how it was compared, so no partial edit
-			   */
+	/* `spec` does not say all about how it was compared, so no partial edit. */
+	bool store_whole;
 	struct compare_spec spec;
 
 	/* Not stored: what `spec` was read from, if that was a TextTest config. */

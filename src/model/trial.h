@@ -36,8 +36,8 @@ struct trial {
 	size_t steps_run;
 	const struct check *check; /* the one that is running */
 
-	/* Checks add to this.  The verdict, and a summary if none is set, come from the findings.
-	 */
+	/* Checks add to this.  The verdict, and a summary if none is set, come
+	 * from the findings. */
 	struct result result;
 	bool wants_rerun; /* a check sets this to have the case run afresh */
 };

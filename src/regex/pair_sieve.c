@@ -1,7 +1,7 @@
 /* A shift-or search over pairs of bytes.  The table has a word for each pair, and in that a byte
  * for each of a window's eight places, whose bits are the buckets that forbid the pair there.  The
- * words of successive pairs are shifted to line up and or-ed; a bit that stays clear is a suspect.
- */
+ * words of successive pairs are shifted to line up and or-ed; a bit that stays
+ * clear is a suspect. */
 #include "regex/sieve.h"
 
 #include <endian.h>

@@ -26,8 +26,8 @@ struct prefilter_scan;
 struct prefilter_scan *prefilter_scan_new(const struct prefilter *prefilter, struct arena *arena);
 void prefilter_start(struct prefilter_scan *scan, struct slice text);
 
-/* The next such line, with its LF.  The bits of its regexes are set in `bits`, and none is cleared.
- */
+/* The next such line, with its LF.  The bits of its regexes are set in `bits`, and
+ * none is cleared. */
 bool prefilter_next(struct prefilter_scan *scan, struct slice *line, uint64_t *bits);
 
 static inline void bit_set(uint64_t *bits, size_t index)

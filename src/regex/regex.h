@@ -12,8 +12,8 @@
 struct regex;
 
 /* A pattern of Python's `re`; a bad one is an error that gives the cause.  `at` is kept for the
- * errors of later searches, so its file name must last as long as the regex.  `pattern` need not.
- */
+ * errors of later searches, so its file name must last as long as the regex.
+ * `pattern` need not. */
 int regex_compile(const struct regex **out, const char *pattern, struct location at,
 		  struct arena *arena, struct error *err);
 

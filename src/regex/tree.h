@@ -1,5 +1,5 @@
-/* tree.h: a pattern of Python's `re` as a tree, and the same in PCRE2's syntax.  All in one arena.
- */
+/* tree.h: a pattern of Python's `re` as a tree, and the same in PCRE2's syntax.
+ * All in one arena. */
 #ifndef REGEX_TREE_H
 #define REGEX_TREE_H
 

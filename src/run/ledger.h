@@ -50,8 +50,8 @@ bool ledger_has_given_up(const struct ledger *ledger);
 int ledger_settle(struct ledger *ledger, const char *reason, struct error *err);
 
 /* Report what waited for its turn, tidy the run directory, and give the totals.  The record stays
- * open, and so safe from pruning, until the program ends: reports and approval have yet to read it.
- */
+ * open, and so safe from pruning, until the program ends: reports and approval have
+ * yet to read it. */
 struct run_totals ledger_close(struct ledger *ledger);
 
 #endif

@@ -20,8 +20,8 @@ int worker_start(struct worker *out, const struct ledger *ledger, struct error *
 /* If the worker has died, that shows when its answer is read. */
 void worker_send(struct worker *worker, const struct ledger *ledger, size_t index);
 
-/* Read what has come.  Returns 1 once `answer` is whole, 0 if more is to come, -1 if it has died.
- */
+/* Read what has come.  Returns 1 once `answer` is whole, 0 if more is to come, -1
+ * if it has died. */
 int worker_receive(struct worker *worker);
 
 /* Tell it that no more cases will come, and wait for it.  Returns how it ended. */

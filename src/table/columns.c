@@ -38,8 +38,8 @@ static void release(void *object)
 	free(reader->row.parts.items);
 }
 
-/* Add a block to what is left.  A small file is closed at once, so many can be read side by side.
- */
+/* Add a block to what is left.  A small file is closed at once, so many can be
+ * read side by side. */
 static int refill(struct columns_reader *reader, struct error *err)
 {
 	struct buffer *block = &reader->block;

@@ -90,8 +90,8 @@ struct field_span {
 struct cell_place legend_place(const struct legend *legend, size_t index);
 struct field_span columns_cell(const struct field_row *row, struct cell_place place);
 
-/* Whether `row` has a cell for each name beside `place`, so that there is no doubt what is whose.
- */
+/* Whether `row` has a cell for each name beside `place`, so that there is no doubt
+ * what is whose. */
 bool columns_match_names(const struct field_row *row, struct cell_place place);
 
 /* The length, with both quotes, of the string that starts `text`, which is not empty; or 0.  It

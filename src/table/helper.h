@@ -1,5 +1,5 @@
-/* helper.h: reading FITS and HDF5 through ttkit-read, which alone is linked with their libraries.
- */
+/* helper.h: reading FITS and HDF5 through ttkit-read, which alone is linked with
+ * their libraries. */
 #ifndef TABLE_HELPER_H
 #define TABLE_HELPER_H
 

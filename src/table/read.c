@@ -102,8 +102,8 @@ int content_read(struct content *out, enum format format, const char *path, stru
 	return read_text(out, path, text, arena, err);
 }
 
-/* astropy keeps the units and metadata of an HDF5 table beside it, as the lines of an ECSV header.
- */
+/* astropy keeps the units and metadata of an HDF5 table beside it, as the lines of
+ * an ECSV header. */
 static int add_astropy_header(struct table *table, const struct part *lines, struct arena *arena,
 			      struct error *err)
 {

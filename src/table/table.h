@@ -103,8 +103,8 @@ static inline bool row_number(double *out, const struct row *row, const struct c
 bool tables_laid_out_alike(const struct table *a, const struct table *b);
 bool rows_identical(const struct table *a, size_t a_row, const struct table *b, size_t b_row);
 
-/* How many rows, from `first` on and before `end`, are the same bytes in both.  It may say too few.
- */
+/* How many rows, from `first` on and before `end`, are the same bytes in both.
+ * It may say too few. */
 size_t identical_row_run(const struct table *a, const struct table *b, size_t first, size_t end);
 
 #endif

@@ -1,8 +1,8 @@
 /* fuzz.h: what the fuzz targets share.
  *
  * A target defines fuzz().  Its input is a series of parts with form feeds between them, so that
- * seeds can be typed.  It runs in a scratch folder, opens nothing outside it and starts no program.
- */
+ * seeds can be typed.  It runs in a scratch folder, opens nothing outside it and
+ * starts no program. */
 #ifndef FUZZ_H
 #define FUZZ_H
 

@@ -1,5 +1,5 @@
-/* places.h: where in a text its numbers are noisy, and the tolerances that would cover just that.
- */
+/* places.h: where in a text its numbers are noisy, and the tolerances that would
+ * cover just that. */
 #ifndef ADVISE_ADVICE_PLACES_H
 #define ADVISE_ADVICE_PLACES_H
 

@@ -1,7 +1,7 @@
 /* audit.h: what a suite's rules and tolerances hide, judged from its standards alone.
  *
- * Give it each test and then that test's standards.  It copies what it keeps, and prints nothing.
- */
+ * Give it each test and then that test's standards.  It copies what it keeps, and
+ * prints nothing. */
 #ifndef ADVISE_AUDIT_AUDIT_H
 #define ADVISE_AUDIT_AUDIT_H
 
@@ -22,8 +22,8 @@ struct audited_rule {
 struct audited_test {
 	const char *id;
 	size_t lines; /* of all its standards */
-	double unnoticed_lines; /* each standard's lines times the share of its changes that passed
-				 */
+	/* Each standard's lines times the share of its changes that passed. */
+	double unnoticed_lines;
 	bool has_text_left; /* after filtering */
 };
 

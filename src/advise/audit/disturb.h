@@ -10,8 +10,8 @@ struct blindness {
 };
 
 /* Change one line of `standard` at a time: a number by a hundredth or by one in its last place, a
- * letter, or the whole line.  The same text always gets the same changes.  `trace` gives its lines.
- */
+ * letter, or the whole line.  The same text always gets the same changes.
+ * `trace` gives its lines. */
 struct blindness disturb(struct comparer *comparer, const struct compare_spec *spec,
 			 struct slice standard, const struct filter_trace *trace);
 

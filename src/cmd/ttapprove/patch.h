@@ -8,8 +8,8 @@
 #include "approve/batch.h"
 #include "base/color.h"
 
-/* The folder that a patch's paths start from: the top of the repository with `root`, else `root`.
- */
+/* The folder that a patch's paths start from: the top of the repository with
+ * `root`, else `root`. */
 const char *patch_base(const char *root, struct arena *arena);
 
 /* A file that cannot be put in the patch gets a refusal.  With a `palette` the patch is only to be

@@ -1,5 +1,5 @@
-/* hdf5_type.h: an HDF5 datatype as plain data, so that values are read without asking the library.
- */
+/* hdf5_type.h: an HDF5 datatype as plain data, so that values are read without
+ * asking the library. */
 #ifndef CMD_TTKIT_READ_HDF5_TYPE_H
 #define CMD_TTKIT_READ_HDF5_TYPE_H
 

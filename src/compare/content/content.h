@@ -1,8 +1,8 @@
 /* content.h: comparing by content: tables, trees, and files that hold them.  Prints nothing.
  *
  * Each function returns 0 with the verdict in `out`, or -1 if there is none.  `out->values` holds
- * the first CONTENT_MAX_LISTED discrepancies and the count of all, with text that is in the arena.
- */
+ * the first CONTENT_MAX_LISTED discrepancies and the count of all, with text that
+ * is in the arena. */
 #ifndef COMPARE_CONTENT_CONTENT_H
 #define COMPARE_CONTENT_CONTENT_H
 

@@ -33,8 +33,8 @@ struct content_options {
 
 	/* Strings, in cells and in trees */
 	const struct filter *standard_filter, *actual_filter; /* each string is a text; or NULL */
-	bool json_in_strings; /* two strings that both hold a JSON list or map are compared as trees
-			       */
+	/* Two strings that both hold a JSON list or map are compared as trees. */
+	bool json_in_strings;
 
 	/* Trees, and the metadata of tables */
 	struct strings ignored_paths; /* from the root, a glob for each step: "schema_version",
@@ -53,8 +53,8 @@ struct content_options {
 	const char *interpolation; /* "linear" if NULL */
 	bool allows_no_rows; /* else it is an error if neither side has a row left */
 	bool datatypes;
-	bool metadata; /* the table's and its columns'; a CSV file's title is compared even without
-			*/
+	/* The table's and its columns'; a CSV file's title is compared even without. */
+	bool metadata;
 };
 
 #endif

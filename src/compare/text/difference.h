@@ -52,8 +52,8 @@ typedef void line_visitor(void *context, const struct line_pair *lines);
 enum likeness text_compare_lines(const struct text_difference *text, const struct line_pair *lines,
 				 number_visitor *visit, void *context);
 
-/* Visit the lines of a hunk that seem to have become one another: as many as its shorter side has.
- */
+/* Visit the lines of a hunk that seem to have become one another: as many as its
+ * shorter side has. */
 void text_each_changed_pair(const struct text_difference *text, const struct hunk *hunk,
 			    line_visitor *visit, void *context);
 

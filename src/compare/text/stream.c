@@ -80,8 +80,8 @@ static void skip_both(struct walk *walk, size_t len)
 	walk->actual.piece = slice_skip(walk->actual.piece, len);
 }
 
-/* Each of these steps takes something from two pieces that are not empty, and returns 1, 0 or -1.
- */
+/* Each of these steps takes something from two pieces that are not empty, and
+ * returns 1, 0 or -1. */
 
 static int step_by_bytes(struct walk *walk)
 {

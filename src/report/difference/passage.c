@@ -18,8 +18,8 @@ size_t passage_length(const struct text_difference *text, size_t first, size_t c
 	return end - first;
 }
 
-/* The lines from `first` to `last`, with context from `room`, the part of `text` that may give it.
- */
+/* The lines from `first` to `last`, with context from `room`, the part of `text`
+ * that may give it. */
 static struct line_range with_context(struct slice text, struct line_range first,
 				      struct line_range last, struct line_range room,
 				      size_t context)

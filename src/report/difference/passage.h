@@ -24,8 +24,8 @@ struct passage passage_of(const struct text_difference *text, size_t first, size
 /* The unchanged lines before hunk `index` of the passage, or after the last if that is `count`. */
 struct hunk passage_context(const struct passage *passage, size_t index);
 
-/* A changed line, beside the one that it became or came from.  A side that has none has no bytes.
- */
+/* A changed line, beside the one that it became or came from.
+ * A side that has none has no bytes. */
 struct row {
 	struct line_pair lines;
 	size_t pairs_before; /* the earlier rows of its hunk that have both sides */

@@ -19,8 +19,8 @@ static void write_heading(FILE *out, const struct test_case *test, struct arena 
 				     shown_path(test, arena))));
 }
 
-/* Say on standard error why a step failed, or what a warning is about, in its place in the report.
- */
+/* Say on standard error why a step failed, or what a warning is about, in its place
+ * in the report. */
 static void explain(const struct finding *finding)
 {
 	const struct location at = AT_LINE(finding->at.file, finding->at.line);

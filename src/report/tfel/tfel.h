@@ -11,8 +11,8 @@ struct tfel_report {
 
 	const struct palette *palette;
 	FILE *log; /* stays the caller's, who checks it for errors */
-	bool announces; /* a file and its commands are shown as they go, so one must run at a time
-			 */
+	/* A file and its commands are shown as they go, so one must run at a time. */
+	bool announces;
 	const struct test_case *announced;
 	bool has_lost_output; /* a file could not be written, which a message has said */
 };

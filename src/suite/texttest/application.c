@@ -176,8 +176,8 @@ static bool has_entry(const struct config *config, const char *key, const char *
 	return false;
 }
 
-/* The first `checkout_location` that has the checkout `name`; else where it would be in the first.
- */
+/* The first `checkout_location` that has the checkout `name`; else where it would
+ * be in the first. */
 static const char *locate_checkout(const struct application *application, const char *name)
 {
 	struct arena *arena = application->site->arena;

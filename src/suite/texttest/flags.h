@@ -55,8 +55,8 @@ extern const char texttest_flags_help[];
 bool texttest_is_home(struct arena *arena, const char *folder);
 
 /* Whether the applications in `folder` are meant to be run from the folder above, where TextTest
- * finds them too: $TEXTTEST_HOME says so, or their config files name through it what is only there.
- */
+ * finds them too: $TEXTTEST_HOME says so, or their config files name through it what
+ * is only there. */
 bool texttest_home_is_above(struct arena *arena, const char *folder);
 
 #endif

@@ -2,8 +2,8 @@
 #include "suite/texttest/discover.h"
 #include "suite/texttest/tree.h"
 
-/* LABEL[.VERSIONS], which {INTERNAL writedir} expects the name of the run's folder to start with.
- */
+/* LABEL[.VERSIONS], which {INTERNAL writedir} expects the name of the run's folder
+ * to start with. */
 static const char *run_label(const struct site *site)
 {
 	const struct texttest_flags *flags = &site->flags;

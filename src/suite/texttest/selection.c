@@ -96,8 +96,8 @@ static void add_places(const struct builder *builder, const struct strings *path
 	}
 }
 
-/* How well a heading of -tp fits: more shared versions first, then fewer others.  0 if not at all.
- */
+/* How well a heading of -tp fits: more shared versions first, then fewer others.
+ * 0 if not at all. */
 static size_t heading_fit(const struct builder *builder, const char *heading)
 {
 	const struct application *application = builder->application;

@@ -9,8 +9,8 @@
 #include "model/measure.h"
 #include "regex/lines.h"
 
-/* A file that came with a copied folder must not stand in for one that the program fails to write.
- */
+/* A file that came with a copied folder must not stand in for one that the program
+ * fails to write. */
 static int remove_old_answers(const struct check *check, struct trial *trial, struct error *err)
 {
 	const struct answers *answers = check->data;

@@ -1,5 +1,5 @@
-/* known_bugs.h: recognise a failure that is known, and have the test run again if its entry asks.
- */
+/* known_bugs.h: recognise a failure that is known, and have the test run again if
+ * its entry asks. */
 #ifndef VALIDATE_TEXTTEST_KNOWN_BUGS_H
 #define VALIDATE_TEXTTEST_KNOWN_BUGS_H
 

@@ -65,8 +65,8 @@ static int check_results(const struct check *check, struct trial *trial, struct 
 	struct map standards = { 0 }, written = { 0 };
 	struct entries entries;
 
-	/* A result that could not be collated must not look missing, or approval would delete it.
-	 */
+	/* A result that could not be collated must not look missing, or approval
+	 * would delete it. */
 	if (!program_has_run(trial) || trial_verdict(trial) == VERDICT_BROKEN)
 		return 0;
 	if (folder_list(&entries, trial->sandbox, arena, err) < 0)

@@ -1,5 +1,5 @@
-/* across.h: how a value must behave along one axis of a matrix, judged from the members' results.
- */
+/* across.h: how a value must behave along one axis of a matrix, judged from the
+ * members' results. */
 #ifndef VALIDATE_WORKFLOW_ACROSS_H
 #define VALIDATE_WORKFLOW_ACROSS_H
 

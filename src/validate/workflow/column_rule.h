@@ -1,5 +1,5 @@
-/* column_rule.h: what validators share to hold a column to a rule, and name the rows that break it.
- */
+/* column_rule.h: what validators share to hold a column to a rule, and name the rows
+ * that break it. */
 #ifndef VALIDATE_WORKFLOW_COLUMN_RULE_H
 #define VALIDATE_WORKFLOW_COLUMN_RULE_H
 

@@ -1,5 +1,5 @@
-/* The `log` validator: phrases that a log must or must not hold, whatever their case and spacing.
- */
+/* The `log` validator: phrases that a log must or must not hold, whatever their
+ * case and spacing. */
 #include <locale.h>
 #include <wctype.h>
 

@@ -35,8 +35,8 @@ void survey_want(struct artifact *artifact, const char *name, struct arena *aren
 const struct column_summary *survey_of(struct artifact *artifact, const struct table *table,
 				       const struct column *column, struct arena *arena);
 
-/* Look at `columns` just closely enough for survey_found_gap(), which spares reading most numbers.
- */
+/* Look at `columns` just closely enough for survey_found_gap(), which spares
+ * reading most numbers. */
 void survey_gaps(struct artifact *artifact, const struct table *table,
 		 const struct column_list *columns, struct arena *arena);
 
