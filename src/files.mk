@@ -65,6 +65,8 @@ libttkit_a_SOURCES = \
 	src/base/alloc.h \
 	src/base/arena.c \
 	src/base/arena.h \
+	src/base/ascii.c \
+	src/base/ascii.h \
 	src/base/buffer.c \
 	src/base/buffer.h \
 	src/base/color.c \
@@ -79,6 +81,8 @@ libttkit_a_SOURCES = \
 	src/base/folder.h \
 	src/base/hash.c \
 	src/base/hash.h \
+	src/base/line_ends.c \
+	src/base/line_ends.h \
 	src/base/machine.c \
 	src/base/machine.h \
 	src/base/macros.h \
@@ -86,6 +90,7 @@ libttkit_a_SOURCES = \
 	src/base/map.h \
 	src/base/path.c \
 	src/base/path.h \
+	src/base/plural.h \
 	src/base/slice.c \
 	src/base/slice.h \
 	src/base/string_list.c \
@@ -102,6 +107,8 @@ libttkit_a_SOURCES = \
 	src/cmd/options.h \
 	src/cmd/rule_options.c \
 	src/cmd/rule_options.h \
+	src/compare/binary.c \
+	src/compare/binary.h \
 	src/compare/compare.c \
 	src/compare/compare.h \
 	src/compare/comparer.c \

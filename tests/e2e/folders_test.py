@@ -45,7 +45,7 @@ class Folders(ProgramTest):
 
     def test_a_tolerance_holds_for_text_and_content_but_not_for_bytes(self):
         self.diff({"a.yml": ("a: 1.0", "a: 1.1"), "t": ("1.0\n", "1.1\n")}, "-a", "0.2", status=0)
-        self.diff({"b": (b"\0 1.0\n", b"\0 1.1\n")}, "-a", "0.2", status=1)
+        self.diff({"b": (b"\0 \1 1.0\n", b"\0 \1 1.1\n")}, "-a", "0.2", status=1)
 
     def test_keys_hold_for_the_tables_and_need_one(self):
         done = self.diff({"t.json": ("[1]", "[1.0]")}, "--key", "k", status=2)
