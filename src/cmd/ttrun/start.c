@@ -11,7 +11,7 @@
 #include "base/utf8.h"
 #include "base/write.h"
 #include "cmd/ttrun/start_command.h"
-#include "suite/texttest/discover.h"
+#include "suite/texttest/homes.h"
 #include "suite/texttest/variables.h"
 #include "validate/texttest/sandbox.h"
 
