@@ -4,9 +4,9 @@
 
 #include "base/file.h"
 #include "base/string_list.h"
-#include "table/column_table.h"
-#include "table/csv.h"
-#include "table/ecsv.h"
+#include "table/columns/column_table.h"
+#include "table/delimited/csv.h"
+#include "table/delimited/ecsv.h"
 #include "table/helper.h"
 #include "table/json.h"
 #include "table/stored.h"

@@ -4,8 +4,8 @@
 
 #include "base/alloc.h"
 #include "base/suggest.h"
+#include "table/delimited/text_rows.h"
 #include "table/stored.h"
-#include "table/text_rows.h"
 
 const struct column *table_find(const struct table *table, const char *name)
 {

@@ -3,7 +3,7 @@
 
 #include "base/write.h"
 #include "compare/content/content.h"
-#include "table/columns.h"
+#include "table/columns/columns.h"
 #include "table/json.h"
 #include "table/read.h"
 #include "table/yaml.h"

@@ -4,7 +4,7 @@
 
 #include "compare/content/scalars.h"
 #include "compare/content/trees.h"
-#include "table/text_rows.h"
+#include "table/delimited/text_rows.h"
 #include "table/units.h"
 
 const char *row_name(struct arena *arena, const struct table *table, size_t row)

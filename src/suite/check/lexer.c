@@ -4,7 +4,7 @@
 #include "base/buffer.h"
 #include "number/decimal.h"
 #include "suite/check/tokens.h"
-#include "table/columns.h"
+#include "table/columns/columns.h"
 
 #define MARKS "{},:;"
 

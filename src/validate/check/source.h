@@ -4,7 +4,7 @@
 
 #include "base/map.h"
 #include "expr/expr.h"
-#include "table/columns.h"
+#include "table/columns/columns.h"
 #include "validate/check/comparison.h"
 
 struct source {

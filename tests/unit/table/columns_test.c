@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "base/write.h"
-#include "table/columns.h"
+#include "table/columns/columns.h"
 #include "unit.h"
 
 /* The legend in <>, then each row as "LINE:", its numbers by value, and other fields in []. */

@@ -1,7 +1,7 @@
 #include "table/keys.h"
 
-#include "table/csv.h"
-#include "table/ecsv.h"
+#include "table/delimited/csv.h"
+#include "table/delimited/ecsv.h"
 #include "table/yaml.h"
 #include "unit.h"
 

@@ -1,7 +1,7 @@
-#include "table/typed_rows.h"
+#include "table/delimited/typed_rows.h"
 
-#include "table/ecsv_cells.h"
-#include "table/split.h"
+#include "table/delimited/ecsv_cells.h"
+#include "table/delimited/split.h"
 #include "unit.h"
 
 #define PICK(seed, array) (array)[random_below(seed, ARRAY_LEN(array))]

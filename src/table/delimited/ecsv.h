@@ -1,6 +1,6 @@
 /* ecsv.h: astropy's Enhanced CSV: a YAML header in comments, and then delimited text. */
-#ifndef TABLE_ECSV_H
-#define TABLE_ECSV_H
+#ifndef TABLE_DELIMITED_ECSV_H
+#define TABLE_DELIMITED_ECSV_H
 
 #include "table/table.h"
 

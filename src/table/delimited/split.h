@@ -2,8 +2,8 @@
  *
  * Blanks around a field are dropped.  A field that starts with a double quote runs to the closing
  * one, over lines if need be, and holds a quote as two. */
-#ifndef TABLE_SPLIT_H
-#define TABLE_SPLIT_H
+#ifndef TABLE_DELIMITED_SPLIT_H
+#define TABLE_DELIMITED_SPLIT_H
 
 #include "base/buffer.h"
 

@@ -1,4 +1,4 @@
-#include "table/split.h"
+#include "table/delimited/split.h"
 
 #include <stdint.h>
 

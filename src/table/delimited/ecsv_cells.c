@@ -1,4 +1,4 @@
-#include "table/ecsv_cells.h"
+#include "table/delimited/ecsv_cells.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "table/columns_split.h"
+#include "table/columns/columns_split.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 /* plain_rows.h: the quick way over rows that need no second look. */
-#ifndef TABLE_PLAIN_ROWS_H
-#define TABLE_PLAIN_ROWS_H
+#ifndef TABLE_DELIMITED_PLAIN_ROWS_H
+#define TABLE_DELIMITED_PLAIN_ROWS_H
 
 #include "base/slice.h"
 

@@ -1,6 +1,6 @@
-#include "table/csv.h"
+#include "table/delimited/csv.h"
 
-#include "table/text_rows.h"
+#include "table/delimited/text_rows.h"
 
 enum { SAMPLED_ROWS = 64 };
 

@@ -1,4 +1,4 @@
-#include "table/columns_split.h"
+#include "table/columns/columns_split.h"
 
 static bool starts_cell(const struct field_row *row, size_t index)
 {

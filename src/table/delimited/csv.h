@@ -1,6 +1,6 @@
 /* csv.h: CSV and TSV, as programs write them and as spreadsheets save them. */
-#ifndef TABLE_CSV_H
-#define TABLE_CSV_H
+#ifndef TABLE_DELIMITED_CSV_H
+#define TABLE_DELIMITED_CSV_H
 
 #include "table/table.h"
 

@@ -1,8 +1,8 @@
 /* columns_split.h: take one line of column text apart.  Only for columns.c. */
-#ifndef TABLE_COLUMNS_SPLIT_H
-#define TABLE_COLUMNS_SPLIT_H
+#ifndef TABLE_COLUMNS_COLUMNS_SPLIT_H
+#define TABLE_COLUMNS_COLUMNS_SPLIT_H
 
-#include "table/columns.h"
+#include "table/columns/columns.h"
 
 enum line_kind { LINE_IGNORED, LINE_ROW, LINE_UNCLOSED_COMMENT };
 

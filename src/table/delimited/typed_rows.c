@@ -1,9 +1,9 @@
 /* A row is judged a window at a time, with a bit for each byte and no loop over its fields.  Each
  * window starts at a field, and covers those that end in it. */
-#include "table/typed_rows.h"
+#include "table/delimited/typed_rows.h"
 
 #include "base/machine.h"
-#include "table/byte_places.h"
+#include "table/delimited/byte_places.h"
 
 enum { INTEGER_SIZES = 4, READ_AHEAD = 2048 };
 

@@ -1,8 +1,8 @@
-#include "table/ecsv.h"
+#include "table/delimited/ecsv.h"
 
 #include "base/utf8.h"
-#include "table/ecsv_cells.h"
-#include "table/text_rows.h"
+#include "table/delimited/ecsv_cells.h"
+#include "table/delimited/text_rows.h"
 #include "table/yaml.h"
 
 #define SIGNATURE "# %ECSV"

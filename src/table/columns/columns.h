@@ -3,8 +3,8 @@
  * Comments, empty lines and lines of only separators are passed over.  Punctuation marks are fields
  * too, so in `1,2` the 2 is the third.  A reader holds only one block of its file, and lives as
  * long as its arena. */
-#ifndef TABLE_COLUMNS_H
-#define TABLE_COLUMNS_H
+#ifndef TABLE_COLUMNS_COLUMNS_H
+#define TABLE_COLUMNS_COLUMNS_H
 
 #include "base/error.h"
 #include "base/string_list.h"

@@ -1,6 +1,6 @@
 /* byte_places.h: a bit for each byte of a block that is of some kind.  Only if has_avx2(). */
-#ifndef TABLE_BYTE_PLACES_H
-#define TABLE_BYTE_PLACES_H
+#ifndef TABLE_DELIMITED_BYTE_PLACES_H
+#define TABLE_DELIMITED_BYTE_PLACES_H
 
 #ifdef __x86_64__
 

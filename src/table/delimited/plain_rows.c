@@ -1,6 +1,6 @@
-#include "table/plain_rows.h"
+#include "table/delimited/plain_rows.h"
 
-#include "table/byte_places.h"
+#include "table/delimited/byte_places.h"
 
 #ifdef __x86_64__
 

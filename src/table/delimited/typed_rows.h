@@ -1,6 +1,6 @@
 /* typed_rows.h: the quick way over rows whose cells are plainly of their columns' types. */
-#ifndef TABLE_TYPED_ROWS_H
-#define TABLE_TYPED_ROWS_H
+#ifndef TABLE_DELIMITED_TYPED_ROWS_H
+#define TABLE_DELIMITED_TYPED_ROWS_H
 
 #include "table/table.h"
 

@@ -1,4 +1,4 @@
-#include "table/columns.h"
+#include "table/columns/columns.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -6,7 +6,7 @@
 
 #include "base/file.h"
 #include "base/utf8.h"
-#include "table/columns_split.h"
+#include "table/columns/columns_split.h"
 
 enum { BLOCK_BYTES = 64 << 10, MAX_LINE_MB = 64 };
 

@@ -1,4 +1,4 @@
-#include "table/text_rows.h"
+#include "table/delimited/text_rows.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -9,8 +9,8 @@
 #include "base/plural.h"
 #include "base/utf8.h"
 #include "diff/scan.h"
-#include "table/plain_rows.h"
-#include "table/typed_rows.h"
+#include "table/delimited/plain_rows.h"
+#include "table/delimited/typed_rows.h"
 
 enum { SNIFFED_BYTES = 4096, MIN_PIECE_BYTES = 1 << 20, MAX_PIECES = 8 };
 

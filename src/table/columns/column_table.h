@@ -1,6 +1,6 @@
 /* column_table.h: column text (columns.h) as a table. */
-#ifndef TABLE_COLUMN_TABLE_H
-#define TABLE_COLUMN_TABLE_H
+#ifndef TABLE_COLUMNS_COLUMN_TABLE_H
+#define TABLE_COLUMNS_COLUMN_TABLE_H
 
 #include "table/table.h"
 

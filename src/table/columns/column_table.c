@@ -1,8 +1,8 @@
-#include "table/column_table.h"
+#include "table/columns/column_table.h"
 
-#include "table/columns.h"
-#include "table/csv.h"
-#include "table/text_rows.h"
+#include "table/columns/columns.h"
+#include "table/delimited/csv.h"
+#include "table/delimited/text_rows.h"
 
 /* The rows are written again as TSV, each on the line that it came from. */
 struct rewriting {

@@ -1,8 +1,8 @@
 /* text_rows.h: where the rows of a delimited text are.  For the readers, and for table.c. */
-#ifndef TABLE_TEXT_ROWS_H
-#define TABLE_TEXT_ROWS_H
+#ifndef TABLE_DELIMITED_TEXT_ROWS_H
+#define TABLE_DELIMITED_TEXT_ROWS_H
 
-#include "table/split.h"
+#include "table/delimited/split.h"
 #include "table/table.h"
 
 /* A row that is not on the line after the start of the row before it. */
