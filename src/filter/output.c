@@ -2,14 +2,14 @@
 
 #include <stdlib.h>
 
-void output_release(struct output *output)
+void output_release(struct stage_output *output)
 {
 	buffer_release(&output->text);
 	free(output->held.items);
 }
 
 /* Stop holding the lines that are out of reach of those after `number`. */
-static void expire(struct output *output, size_t number)
+static void expire(struct stage_output *output, size_t number)
 {
 	struct held_line *lines = output->held.items;
 
@@ -23,13 +23,13 @@ static void expire(struct output *output, size_t number)
 	}
 }
 
-static void hold(struct output *output, struct held_line line)
+static void hold(struct stage_output *output, struct held_line line)
 {
 	VEC_PUSH(NULL, &output->held, line);
 	output->held_bytes += line.len;
 }
 
-static void hold_last_lines(struct output *output, struct slice lines, size_t number)
+static void hold_last_lines(struct stage_output *output, struct slice lines, size_t number)
 {
 	const char *start = slice_end(lines);
 	size_t count = 0;
@@ -45,13 +45,13 @@ static void hold_last_lines(struct output *output, struct slice lines, size_t nu
 		hold(output, (struct held_line){ number - --count, line.len });
 }
 
-static void copy_borrowed(struct output *output)
+static void copy_borrowed(struct stage_output *output)
 {
 	buffer_add(&output->text, output->borrowed);
 	output->borrowed = (struct slice){ 0 };
 }
 
-void output_keep(struct output *output, struct slice lines, size_t number)
+void output_keep(struct stage_output *output, struct slice lines, size_t number)
 {
 	if (lines.len == 0)
 		return;
@@ -66,7 +66,7 @@ void output_keep(struct output *output, struct slice lines, size_t number)
 	}
 }
 
-void output_add(struct output *output, struct slice text, size_t number, struct slice entered)
+void output_add(struct stage_output *output, struct slice text, size_t number, struct slice entered)
 {
 	copy_borrowed(output);
 	buffer_add(&output->text, text);
@@ -76,7 +76,7 @@ void output_add(struct output *output, struct slice text, size_t number, struct 
 	}
 }
 
-bool output_retract(struct output *output, size_t least, struct held_line *out)
+bool output_retract(struct stage_output *output, size_t least, struct held_line *out)
 {
 	if (output->held.len == output->first_held ||
 	    output->held.items[output->held.len - 1].number < least)
@@ -89,7 +89,7 @@ bool output_retract(struct output *output, size_t least, struct held_line *out)
 	return true;
 }
 
-struct slice output_take(struct output *output, size_t number, bool is_last)
+struct slice output_take(struct stage_output *output, size_t number, bool is_last)
 {
 	if (output->text.len == 0 && output->borrowed.len > 0)
 		return output->borrowed;
@@ -102,7 +102,7 @@ struct slice output_take(struct output *output, size_t number, bool is_last)
 	return slice_between(all + start, all + output->given);
 }
 
-void output_begin(struct output *output)
+void output_begin(struct stage_output *output)
 {
 	const size_t left = output->text.len - output->given;
 

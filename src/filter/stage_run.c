@@ -27,7 +27,7 @@ struct stage_run {
 	size_t direct_blocks; /* still to come */
 	struct buffer normal;
 	struct buffer edits[2]; /* each rewrite reads one and writes the other */
-	struct output output;
+	struct stage_output output;
 };
 
 struct line {

@@ -15,7 +15,7 @@ struct any_list {
 };
 
 struct coder {
-	struct anchors anchors;
+	struct path_anchors anchors;
 	struct arena *arena;
 	const char *outermost;
 };
@@ -156,7 +156,7 @@ static json_object *write_field(const struct coder *coder, const struct stored_f
 }
 
 void codec_write(struct buffer *out, const struct stored_field *fields, const void *object,
-		 struct anchors anchors)
+		 struct path_anchors anchors)
 {
 	const struct coder coder = { anchors, arena_new(), object };
 	json_object *json = write_struct(&coder, fields, object);
@@ -279,7 +279,7 @@ static bool read_field(const struct coder *coder, const struct stored_field *fie
 }
 
 bool codec_read(void *object, const struct stored_field *fields, struct slice line,
-		struct anchors anchors, struct arena *arena)
+		struct path_anchors anchors, struct arena *arena)
 {
 	const struct coder coder = { anchors, arena, object };
 	json_tokener *tokener = must_have(json_tokener_new());

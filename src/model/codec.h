@@ -9,7 +9,7 @@
 
 #include "base/buffer.h"
 
-enum field_kind {
+enum stored_kind {
 	FIELD_TEXT,
 	FIELD_PATH, /* text that is stored relative to the run directory or the root */
 	FIELD_BOOL,
@@ -26,7 +26,7 @@ enum field_kind {
 
 struct stored_field {
 	const char *name; /* NULL ends the fields of a struct */
-	enum field_kind kind;
+	enum stored_kind kind;
 	size_t offset;
 	const struct stored_field *inner;
 	size_t size;
@@ -34,17 +34,17 @@ struct stored_field {
 };
 
 /* What stored paths are relative to. */
-struct anchors {
+struct path_anchors {
 	const char *directory;
 	const char *root;
 };
 
 /* Append `object` as one line. */
 void codec_write(struct buffer *out, const struct stored_field *fields, const void *object,
-		 struct anchors anchors);
+		 struct path_anchors anchors);
 
 /* Fill in a zeroed `object`.  False if `line` is not JSON, or does not fit the fields. */
 bool codec_read(void *object, const struct stored_field *fields, struct slice line,
-		struct anchors anchors, struct arena *arena);
+		struct path_anchors anchors, struct arena *arena);
 
 #endif

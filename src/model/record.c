@@ -11,9 +11,9 @@
 #include "model/history.h"
 #include "model/record_fields.h"
 
-static struct anchors anchors_of(const struct record *record)
+static struct path_anchors anchors_of(const struct record *record)
 {
-	return (struct anchors){ record->directory, record->root };
+	return (struct path_anchors){ record->directory, record->root };
 }
 
 void record_encode(struct buffer *line, const struct record *record, const struct result *result)
@@ -75,7 +75,7 @@ int record_open(struct record *out, struct slice *lines, const char *directory, 
 	while (lines->len > 0 && !slice_ends_with(*lines, "\n"))
 		lines->len--;
 	if (!slice_next_line(lines, &header) ||
-	    !codec_read(out, record_fields, header, (struct anchors){ "", "" }, arena) ||
+	    !codec_read(out, record_fields, header, (struct path_anchors){ "", "" }, arena) ||
 	    !out->root || out->version == 0)
 		return error_set(err, AT_LINE(path, 1), "not a run record");
 	if (out->version > RECORD_VERSION)

@@ -26,7 +26,7 @@ static void emit_character(struct buffer *out, uint32_t code)
 		buffer_printf(out, "\\x{%x}", code);
 }
 
-static void emit_class(struct emitter *emitter, const struct node *node)
+static void emit_class(struct emitter *emitter, const struct regex_node *node)
 {
 	struct buffer *out = &emitter->text;
 
@@ -50,7 +50,7 @@ static void emit_class(struct emitter *emitter, const struct node *node)
 	buffer_add_char(out, ']');
 }
 
-static void emit(struct emitter *emitter, const struct node *node)
+static void emit(struct emitter *emitter, const struct regex_node *node)
 {
 	struct buffer *out = &emitter->text;
 
@@ -69,7 +69,7 @@ static void emit(struct emitter *emitter, const struct node *node)
 		break;
 	case NODE_SEQUENCE:
 	case NODE_CHOICE:
-		for (const struct node *part = node->child; part; part = part->next) {
+		for (const struct regex_node *part = node->child; part; part = part->next) {
 			emit(emitter, part);
 			if (node->kind == NODE_CHOICE && part->next)
 				buffer_add_char(out, '|');
@@ -99,7 +99,7 @@ static void emit(struct emitter *emitter, const struct node *node)
 	}
 }
 
-const char *tree_to_pcre2(const struct tree *tree, bool for_ascii, struct arena *arena)
+const char *tree_to_pcre2(const struct regex_tree *tree, bool for_ascii, struct arena *arena)
 {
 	struct emitter emitter = { .space = space, .not_space = not_space };
 

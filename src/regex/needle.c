@@ -183,8 +183,8 @@ static void add_other_cases(struct byte_set *set)
 		byte_set_add(set, 0xc5);
 }
 
-static void walk_class(struct walk *walk, const struct node *node, const struct class_item *items,
-		       size_t count)
+static void walk_class(struct walk *walk, const struct regex_node *node,
+		       const struct class_item *items, size_t count)
 {
 	struct byte_set set = { 0 };
 
@@ -207,7 +207,7 @@ static void walk_class(struct walk *walk, const struct node *node, const struct 
 		   (struct byte_set){ { 0, 0, set.bits[2], set.bits[3] } });
 }
 
-static void walk_character(struct walk *walk, const struct node *node)
+static void walk_character(struct walk *walk, const struct regex_node *node)
 {
 	struct byte_set stray = { 0 };
 	char bytes[UTF8_MAX_BYTES];
@@ -221,8 +221,8 @@ static void walk_character(struct walk *walk, const struct node *node)
 	extend_run_by_text(walk, (struct slice){ bytes, utf8_encode(node->code, bytes) }, stray);
 }
 
-static struct option best_option(const struct walk *outer, const struct node *node);
-static void walk_node(struct walk *walk, const struct node *node);
+static struct option best_option(const struct walk *outer, const struct regex_node *node);
+static void walk_node(struct walk *walk, const struct regex_node *node);
 
 static void offer(struct walk *walk, struct option option)
 {
@@ -230,12 +230,12 @@ static void offer(struct walk *walk, struct option option)
 		walk->best = option;
 }
 
-static void walk_choice(struct walk *walk, const struct node *node)
+static void walk_choice(struct walk *walk, const struct regex_node *node)
 {
 	struct option any = { 0 };
 
 	end_run(walk);
-	for (const struct node *branch = node->child; branch; branch = branch->next) {
+	for (const struct regex_node *branch = node->child; branch; branch = branch->next) {
 		const struct option option = best_option(walk, branch);
 
 		for (size_t i = 0; i < option.needles.len; i++)
@@ -247,7 +247,7 @@ static void walk_choice(struct walk *walk, const struct node *node)
 }
 
 /* In `ax+b`, an x follows the a, and an x comes before the b. */
-static void walk_repeat(struct walk *walk, const struct node *node)
+static void walk_repeat(struct walk *walk, const struct regex_node *node)
 {
 	const size_t times = MIN(node->count.min, NEEDLE_MAX_LEN);
 
@@ -266,7 +266,7 @@ static void walk_repeat(struct walk *walk, const struct node *node)
 		walk_node(walk, node->child);
 }
 
-static void walk_node(struct walk *walk, const struct node *node)
+static void walk_node(struct walk *walk, const struct regex_node *node)
 {
 	switch (node->kind) {
 	case NODE_CHARACTER:
@@ -283,7 +283,7 @@ static void walk_node(struct walk *walk, const struct node *node)
 		break;
 	case NODE_SEQUENCE:
 	case NODE_GROUP:
-		for (const struct node *part = node->child; part; part = part->next)
+		for (const struct regex_node *part = node->child; part; part = part->next)
 			walk_node(walk, part);
 		break;
 	case NODE_CHOICE:
@@ -301,7 +301,7 @@ static void walk_node(struct walk *walk, const struct node *node)
 }
 
 /* Its chance is 1 if there is none. */
-static struct option best_option(const struct walk *outer, const struct node *node)
+static struct option best_option(const struct walk *outer, const struct regex_node *node)
 {
 	struct walk walk = { outer->arena, outer->allows_exceptions, outer->has_ascii_flag,
 			     .best.chance = 1 };
@@ -329,7 +329,7 @@ struct needles needles_of_literal(struct slice text, struct arena *arena)
 	return needles_of(walk.best, arena);
 }
 
-struct needles needles_of_tree(const struct tree *tree, struct arena *arena)
+struct needles needles_of_tree(const struct regex_tree *tree, struct arena *arena)
 {
 	struct walk walk = { arena, .has_ascii_flag = tree->has_ascii_flag };
 

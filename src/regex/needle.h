@@ -42,7 +42,7 @@ struct needles {
 };
 
 struct needles needles_of_literal(struct slice text, struct arena *arena);
-struct needles needles_of_tree(const struct tree *tree, struct arena *arena);
+struct needles needles_of_tree(const struct regex_tree *tree, struct arena *arena);
 struct needles regex_needles(const struct regex *regex, struct arena *arena);
 
 #endif

@@ -129,7 +129,7 @@ AVX2 static inline __m256i allowing(__m256i low, __m256i high, const unsigned ch
 }
 
 AVX2 static size_t sift(const void *object, const unsigned char *text, size_t len,
-			struct suspect *out)
+			struct sieve_hit *out)
 {
 	const struct tables *tables = object;
 	__m256i low[WIDTH], high[WIDTH];
@@ -154,7 +154,7 @@ AVX2 static size_t sift(const void *object, const unsigned char *text, size_t le
 		     places; places &= places - 1) {
 			const size_t i = (size_t)__builtin_ctz(places);
 
-			out[count++] = (struct suspect){ (uint16_t)(at + i), buckets[i] };
+			out[count++] = (struct sieve_hit){ (uint16_t)(at + i), buckets[i] };
 		}
 	}
 	return count;

@@ -128,7 +128,7 @@ static inline uint64_t look_up_eight(const uint64_t *table, const unsigned char 
 	return own;
 }
 
-static size_t sift(const void *table, const unsigned char *text, size_t len, struct suspect *out)
+static size_t sift(const void *table, const unsigned char *text, size_t len, struct sieve_hit *out)
 {
 	uint64_t forbidden = 0;
 	uint64_t next = look_up_eight(table, text, &forbidden);
@@ -141,7 +141,7 @@ static size_t sift(const void *table, const unsigned char *text, size_t len, str
 			const unsigned i = (unsigned)__builtin_ctzll(found) / 8;
 
 			out[count++] =
-				(struct suspect){ (uint16_t)(at + i), (uint8_t)(found >> i * 8) };
+				(struct sieve_hit){ (uint16_t)(at + i), (uint8_t)(found >> i * 8) };
 			found &= ~((uint64_t)0xff << i * 8);
 		}
 	}

@@ -20,7 +20,7 @@ struct parser {
 	struct scanner scan;
 	struct strings names;
 	struct {
-		VEC_OF(const struct node *); /* NULL while a group is open */
+		VEC_OF(const struct regex_node *); /* NULL while a group is open */
 	} groups;
 	unsigned flags;
 	size_t depth;
@@ -29,11 +29,11 @@ struct parser {
 	bool has_look_ahead;
 };
 
-static struct node *parse_choice(struct parser *parser);
+static struct regex_node *parse_choice(struct parser *parser);
 
-static struct node *new_node(struct parser *parser, enum node_kind kind)
+static struct regex_node *new_node(struct parser *parser, enum node_kind kind)
 {
-	struct node *node = ARENA_NEW(parser->scan.arena, struct node);
+	struct regex_node *node = ARENA_NEW(parser->scan.arena, struct regex_node);
 
 	node->kind = kind;
 	node->ignores_case = parser->flags & FLAG_IGNORE_CASE;
@@ -43,18 +43,18 @@ static struct node *new_node(struct parser *parser, enum node_kind kind)
 	return node;
 }
 
-static struct node *new_character(struct parser *parser, uint32_t code)
+static struct regex_node *new_character(struct parser *parser, uint32_t code)
 {
-	struct node *node = new_node(parser, NODE_CHARACTER);
+	struct regex_node *node = new_node(parser, NODE_CHARACTER);
 
 	node->code = code;
 	parser->scan.met_non_ascii |= code > 0x7f;
 	return node;
 }
 
-static struct node *new_anchor(struct parser *parser, const char *syntax)
+static struct regex_node *new_anchor(struct parser *parser, const char *syntax)
 {
-	struct node *node = new_node(parser, NODE_ANCHOR);
+	struct regex_node *node = new_node(parser, NODE_ANCHOR);
 
 	node->syntax = syntax;
 	return node;
@@ -91,7 +91,7 @@ static size_t group_named(const struct parser *parser, const char *name)
 }
 
 /* The group that a reference is to, or NULL if it may not refer to it. */
-static const struct node *referred_group(struct parser *parser, size_t number)
+static const struct regex_node *referred_group(struct parser *parser, size_t number)
 {
 	if (number == 0 || number >= parser->groups.len)
 		scan_refuse(&parser->scan, "it refers to a group that does not exist");
@@ -104,10 +104,10 @@ static const struct node *referred_group(struct parser *parser, size_t number)
 	return NULL;
 }
 
-static struct node *new_reference(struct parser *parser, size_t number)
+static struct regex_node *new_reference(struct parser *parser, size_t number)
 {
-	struct node *node = new_node(parser, NODE_REFERENCE);
-	const struct node *group = referred_group(parser, number);
+	struct regex_node *node = new_node(parser, NODE_REFERENCE);
+	const struct regex_node *group = referred_group(parser, number);
 
 	node->group = number;
 	if (group)
@@ -115,7 +115,7 @@ static struct node *new_reference(struct parser *parser, size_t number)
 	return node;
 }
 
-static struct node *parse_escape(struct parser *parser)
+static struct regex_node *parse_escape(struct parser *parser)
 {
 	static const struct {
 		char letter;
@@ -135,16 +135,17 @@ static struct node *parse_escape(struct parser *parser)
 
 	if (!item.category)
 		return new_character(parser, item.first);
-	struct node *node = new_node(parser, NODE_CLASS);
+	struct regex_node *node = new_node(parser, NODE_CLASS);
 
 	VEC_PUSH(parser->scan.arena, &node->class, item);
 	return node;
 }
 
 /* All up to and including the ")". */
-static struct node *parse_enclosed(struct parser *parser, enum node_kind kind, const char *opening)
+static struct regex_node *parse_enclosed(struct parser *parser, enum node_kind kind,
+					 const char *opening)
 {
-	struct node *node = new_node(parser, kind);
+	struct regex_node *node = new_node(parser, kind);
 
 	if (++parser->depth > DEEPEST && !parser->scan.refusal) {
 		scan_refuse(&parser->scan, "groups are nested more than %d deep", DEEPEST);
@@ -160,7 +161,7 @@ static struct node *parse_enclosed(struct parser *parser, enum node_kind kind, c
 	return node;
 }
 
-static struct node *parse_capture(struct parser *parser, const char *name)
+static struct regex_node *parse_capture(struct parser *parser, const char *name)
 {
 	const size_t number = parser->groups.len;
 
@@ -170,13 +171,13 @@ static struct node *parse_capture(struct parser *parser, const char *name)
 		scan_refuse(&parser->scan, "two groups are named '%s'", name);
 	strings_add(parser->scan.arena, &parser->names, name);
 	VEC_PUSH(parser->scan.arena, &parser->groups, NULL);
-	struct node *node = parse_enclosed(parser, NODE_GROUP, "(");
+	struct regex_node *node = parse_enclosed(parser, NODE_GROUP, "(");
 
 	parser->groups.items[number] = node;
 	return node;
 }
 
-static struct node *parse_look(struct parser *parser, bool is_behind)
+static struct regex_node *parse_look(struct parser *parser, bool is_behind)
 {
 	static const char *const openings[2][2] = { { "(?=", "(?!" }, { "(?<=", "(?<!" } };
 	const size_t outer = parser->groups_before_look_behind;
@@ -186,7 +187,8 @@ static struct node *parse_look(struct parser *parser, bool is_behind)
 		scan_refuse(&parser->scan, "unknown group (?<; a named one is (?P<name>...)");
 	if (is_behind && !outer)
 		parser->groups_before_look_behind = parser->groups.len;
-	struct node *node = parse_enclosed(parser, NODE_LOOK, openings[is_behind][is_negated]);
+	struct regex_node *node =
+		parse_enclosed(parser, NODE_LOOK, openings[is_behind][is_negated]);
 
 	parser->groups_before_look_behind = outer;
 	parser->has_look_ahead |= !is_behind && !is_negated;
@@ -196,7 +198,7 @@ static struct node *parse_look(struct parser *parser, bool is_behind)
 	return node;
 }
 
-static struct node *parse_condition(struct parser *parser)
+static struct regex_node *parse_condition(struct parser *parser)
 {
 	struct scanner name = { scan_name(&parser->scan, ')') };
 	size_t number = 0;
@@ -208,7 +210,7 @@ static struct node *parse_condition(struct parser *parser)
 	if (number == 0 || parser->groups_before_look_behind)
 		referred_group(parser, number);
 	parser->highest_condition = MAX(parser->highest_condition, number);
-	struct node *node = parse_enclosed(parser, NODE_CONDITION, NULL);
+	struct regex_node *node = parse_enclosed(parser, NODE_CONDITION, NULL);
 
 	node->group = number;
 	if (node->child->kind != NODE_CHOICE)
@@ -235,7 +237,7 @@ static const char *flags_opening(struct arena *arena, unsigned flags)
 }
 
 /* "(?:", "(?i-s:" or "(?i)"; the last gives no node. */
-static struct node *parse_flags(struct parser *parser, bool is_first)
+static struct regex_node *parse_flags(struct parser *parser, bool is_first)
 {
 	struct scanner *scan = &parser->scan;
 	const unsigned outer = parser->flags;
@@ -260,7 +262,7 @@ static struct node *parse_flags(struct parser *parser, bool is_first)
 	if (on & FLAGS_OF_TYPE)
 		scan->unsupported = "the flags a and u are supported only for the whole pattern";
 	parser->flags = (outer | on) & ~off;
-	struct node *node = parse_enclosed(
+	struct regex_node *node = parse_enclosed(
 		parser, NODE_GROUP, on | off ? flags_opening(scan->arena, parser->flags) : "(?:");
 
 	parser->flags = outer;
@@ -279,7 +281,7 @@ static bool skip_comment(struct scanner *scan, char end)
 	return scan_accept(scan, end);
 }
 
-static struct node *parse_group(struct parser *parser, bool is_first)
+static struct regex_node *parse_group(struct parser *parser, bool is_first)
 {
 	struct scanner *scan = &parser->scan;
 
@@ -308,10 +310,10 @@ static struct node *parse_group(struct parser *parser, bool is_first)
 }
 
 /* NULL for what matches nothing and cannot be repeated: comments, spacing and flags. */
-static struct node *parse_item(struct parser *parser, bool is_first)
+static struct regex_node *parse_item(struct parser *parser, bool is_first)
 {
 	const uint32_t code = scan_character(&parser->scan);
-	struct node *node;
+	struct regex_node *node;
 
 	if (parser->flags & FLAG_VERBOSE) {
 		if (code == '#')
@@ -362,7 +364,7 @@ static bool scan_count(struct scanner *scan, struct width *count)
 }
 
 /* Turn `node`, in its place, into a repeat of what it was. */
-static void make_repeat(struct parser *parser, struct node *node, struct width count)
+static void make_repeat(struct parser *parser, struct regex_node *node, struct width count)
 {
 	struct scanner *scan = &parser->scan;
 
@@ -372,7 +374,7 @@ static void make_repeat(struct parser *parser, struct node *node, struct width c
 	}
 	if (count.min > count.max)
 		scan_refuse(scan, "a repeat has its least count above its greatest");
-	struct node *child = new_node(parser, node->kind);
+	struct regex_node *child = new_node(parser, node->kind);
 
 	*child = *node;
 	node->kind = NODE_REPEAT;
@@ -388,10 +390,10 @@ static void make_repeat(struct parser *parser, struct node *node, struct width c
 		}
 }
 
-static struct node *parse_sequence(struct parser *parser, bool is_first)
+static struct regex_node *parse_sequence(struct parser *parser, bool is_first)
 {
-	struct node *sequence = new_node(parser, NODE_SEQUENCE);
-	struct node *last = NULL;
+	struct regex_node *sequence = new_node(parser, NODE_SEQUENCE);
+	struct regex_node *last = NULL;
 
 	while (*parser->scan.at && *parser->scan.at != '|' && *parser->scan.at != ')') {
 		struct width count;
@@ -400,27 +402,27 @@ static struct node *parse_sequence(struct parser *parser, bool is_first)
 			make_repeat(parser, last, count);
 			continue;
 		}
-		struct node *item = parse_item(parser, is_first && !last);
+		struct regex_node *item = parse_item(parser, is_first && !last);
 
 		if (item) {
 			*(last ? &last->next : &sequence->child) = item;
 			last = item;
 		}
 	}
-	for (const struct node *item = sequence->child; item; item = item->next) {
+	for (const struct regex_node *item = sequence->child; item; item = item->next) {
 		sequence->width.min = capped((uint64_t)sequence->width.min + item->width.min);
 		sequence->width.max = capped((uint64_t)sequence->width.max + item->width.max);
 	}
 	return sequence;
 }
 
-static struct node *parse_choice(struct parser *parser)
+static struct regex_node *parse_choice(struct parser *parser)
 {
-	struct node *last = parse_sequence(parser, parser->depth == 0);
+	struct regex_node *last = parse_sequence(parser, parser->depth == 0);
 
 	if (*parser->scan.at != '|')
 		return last;
-	struct node *choice = new_node(parser, NODE_CHOICE);
+	struct regex_node *choice = new_node(parser, NODE_CHOICE);
 
 	choice->child = last;
 	choice->width = last->width;
@@ -431,11 +433,11 @@ static struct node *parse_choice(struct parser *parser)
 	return choice;
 }
 
-enum tree_outcome tree_parse(struct tree *out, const char *pattern, const char **cause,
+enum tree_outcome tree_parse(struct regex_tree *out, const char *pattern, const char **cause,
 			     struct arena *arena)
 {
 	struct parser parser = { .scan = { pattern, arena } };
-	struct node *root = new_node(&parser, NODE_GROUP);
+	struct regex_node *root = new_node(&parser, NODE_GROUP);
 
 	strings_add(arena, &parser.names, NULL);
 	VEC_PUSH(arena, &parser.groups, NULL);
@@ -446,7 +448,7 @@ enum tree_outcome tree_parse(struct tree *out, const char *pattern, const char *
 		scan_refuse(&parser.scan, "a ')' closes nothing");
 	if (parser.highest_condition >= parser.groups.len)
 		referred_group(&parser, parser.highest_condition);
-	*out = (struct tree){
+	*out = (struct regex_tree){
 		.root = root,
 		.names = parser.names,
 		.has_ascii_flag = parser.flags & FLAG_ASCII,

@@ -45,7 +45,7 @@ struct prefilter_scan {
 	size_t tried_bytes, mistakes;
 	size_t line_stamp;
 	size_t *stamps; /* for each target, the stamp of the last line that held it */
-	struct suspect suspects[CHUNK];
+	struct sieve_hit suspects[CHUNK];
 };
 
 /* Where the rarest `width` bytes of a needle start. */
@@ -281,7 +281,7 @@ bool prefilter_next(struct prefilter_scan *scan, struct slice *line, uint64_t *b
 			sift_chunk(scan);
 			continue;
 		}
-		const struct suspect suspect = scan->suspects[scan->next];
+		const struct sieve_hit suspect = scan->suspects[scan->next];
 		const size_t place = scan->chunk_start + suspect.offset;
 
 		if (place >= end)

@@ -10,7 +10,7 @@ enum { QUOTED_BYTES = 60, SHORT_TEXT = 256 };
 struct regex {
 	struct slice pattern; /* as written, with a NUL after it */
 	struct location at;
-	struct tree tree; /* no root unless it is in Python's syntax */
+	struct regex_tree tree; /* no root unless it is in Python's syntax */
 	const char *barren; /* what to pass over where no match starts, or NULL */
 	struct program_code *general; /* NULL for a literal */
 	struct program_code *for_ascii; /* a faster one, or NULL */
@@ -54,7 +54,7 @@ static int check(struct regex *regex, struct error *err)
 static struct program_code *translate(const struct regex *regex, enum regex_anchor anchor,
 				      bool for_ascii, struct arena *arena)
 {
-	const struct tree *tree = &regex->tree;
+	const struct regex_tree *tree = &regex->tree;
 	const char *text = tree_to_pcre2(tree, for_ascii, arena);
 	uint32_t options = PCRE2_ALT_CIRCUMFLEX;
 
@@ -73,7 +73,7 @@ static struct program_code *translate(const struct regex *regex, enum regex_anch
 static int compile_python(struct regex *regex, enum regex_anchor anchor, bool may_be_literal,
 			  struct arena *arena, struct error *err)
 {
-	struct tree tree;
+	struct regex_tree tree;
 	const char *cause;
 	const enum tree_outcome outcome = tree_parse(&tree, regex->pattern.ptr, &cause, arena);
 

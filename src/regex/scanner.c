@@ -170,7 +170,7 @@ static struct class_item scan_class_member(struct scanner *scanner)
 	return (struct class_item){ code, code };
 }
 
-void scan_class(struct scanner *scanner, struct node *into)
+void scan_class(struct scanner *scanner, struct regex_node *into)
 {
 	into->is_negated = scan_accept(scanner, '^');
 	while (into->class.len == 0 || !scan_accept(scanner, ']')) {

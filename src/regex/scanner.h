@@ -37,7 +37,7 @@ bool scan_control(struct scanner *scanner, uint32_t *code);
 struct class_item scan_escape(struct scanner *scanner);
 
 /* After a "[", the rest of the class. */
-void scan_class(struct scanner *scanner, struct node *into);
+void scan_class(struct scanner *scanner, struct regex_node *into);
 
 static inline bool is_ascii_letter(uint32_t code)
 {

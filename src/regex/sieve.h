@@ -16,7 +16,7 @@ struct window {
 	unsigned bucket;
 };
 
-struct suspect {
+struct sieve_hit {
 	uint16_t offset;
 	uint8_t buckets; /* a bit for each */
 };
@@ -29,7 +29,7 @@ struct sieve_kind {
 
 	/* Write the suspects in order, and return their number, which is at most `len`. */
 	size_t (*sift)(const void *tables, const unsigned char *text, size_t len,
-		       struct suspect *out);
+		       struct sieve_hit *out);
 };
 
 /* The faster one while needles are few or rare.  It needs AVX2, and is NULL without. */

@@ -1,17 +1,17 @@
 /* What a tree shows about its matches, so that some searches can be left out. */
 #include "regex/tree.h"
 
-bool tree_matches_only_at_start(const struct tree *tree)
+bool tree_matches_only_at_start(const struct regex_tree *tree)
 {
-	const struct node *top = tree->root->child;
-	const struct node *first = top->kind == NODE_SEQUENCE ? top->child : NULL;
+	const struct regex_node *top = tree->root->child;
+	const struct regex_node *first = top->kind == NODE_SEQUENCE ? top->child : NULL;
 
 	return first && first->kind == NODE_ANCHOR &&
 	       (strcmp(first->syntax, "\\A") == 0 ||
 		(strcmp(first->syntax, "^") == 0 && !tree->is_multiline));
 }
 
-static bool class_has_newline(const struct node *node)
+static bool class_has_newline(const struct regex_node *node)
 {
 	bool has = false;
 
@@ -24,21 +24,21 @@ static bool class_has_newline(const struct node *node)
 	return has != node->is_negated;
 }
 
-static bool can_see_newline(const struct node *node)
+static bool can_see_newline(const struct regex_node *node)
 {
 	if ((node->kind == NODE_CHARACTER && node->code == '\n') ||
 	    (node->kind == NODE_CLASS && class_has_newline(node)) ||
 	    (node->kind == NODE_DOT && node->matches_newline) ||
 	    (node->kind == NODE_ANCHOR && strcmp(node->syntax, "\\z") == 0))
 		return true;
-	for (const struct node *part = node->child; part; part = part->next)
+	for (const struct regex_node *part = node->child; part; part = part->next)
 		if (can_see_newline(part))
 			return true;
 	return false;
 }
 
 /* An empty match could lie after the LF. */
-bool tree_ignores_final_newline(const struct tree *tree)
+bool tree_ignores_final_newline(const struct regex_tree *tree)
 {
 	return tree->root->width.min > 0 && !can_see_newline(tree->root);
 }

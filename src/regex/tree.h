@@ -34,9 +34,9 @@ struct width {
 	size_t min, max;
 };
 
-struct node {
+struct regex_node {
 	enum node_kind kind;
-	struct node *child, *next; /* its first part, and the next part of its parent */
+	struct regex_node *child, *next; /* its first part, and the next part of its parent */
 	struct width width;
 	bool ignores_case;
 	bool matches_newline; /* a dot */
@@ -51,8 +51,8 @@ struct node {
 	size_t group; /* of a reference or a condition */
 };
 
-struct tree {
-	const struct node *root;
+struct regex_tree {
+	const struct regex_node *root;
 	struct strings names; /* for each group from 0, NULL if it has none */
 	bool has_ascii_flag; /* (?a) */
 	bool is_multiline; /* (?m) */
@@ -64,16 +64,16 @@ struct tree {
 enum tree_outcome { TREE_PARSED, TREE_REFUSED, TREE_UNSUPPORTED };
 
 /* `cause` is set unless the pattern was parsed. */
-enum tree_outcome tree_parse(struct tree *out, const char *pattern, const char **cause,
+enum tree_outcome tree_parse(struct regex_tree *out, const char *pattern, const char **cause,
 			     struct arena *arena);
 
 /* These are true only where that is sure.  The second means that a text which does not end in LF
  * has a match just if it has one with an LF added. */
-bool tree_matches_only_at_start(const struct tree *tree);
-bool tree_ignores_final_newline(const struct tree *tree);
+bool tree_matches_only_at_start(const struct regex_tree *tree);
+bool tree_ignores_final_newline(const struct regex_tree *tree);
 
 /* With `for_ascii`, which needs `names_only_ascii`, the result is good only for ASCII text, and
  * compiles without PCRE2_UTF. */
-const char *tree_to_pcre2(const struct tree *tree, bool for_ascii, struct arena *arena);
+const char *tree_to_pcre2(const struct regex_tree *tree, bool for_ascii, struct arena *arena);
 
 #endif

@@ -10,7 +10,7 @@
 enum { SIDES = 2, LOOKAHEAD = 16 };
 
 struct keyed_rows {
-	const struct selection *rows;
+	const struct row_selection *rows;
 	const struct column_list *key;
 };
 
@@ -138,9 +138,9 @@ static void match_share(void *context, size_t worker)
 	free(slots);
 }
 
-const uint32_t *keys_first_alike_in_both(const struct selection *rows,
+const uint32_t *keys_first_alike_in_both(const struct row_selection *rows,
 					 const struct column_list *key,
-					 const struct selection *more,
+					 const struct row_selection *more,
 					 const struct column_list *more_key, struct arena *arena)
 {
 	const size_t count = rows->count + more->count;
@@ -160,10 +160,11 @@ const uint32_t *keys_first_alike_in_both(const struct selection *rows,
 	return search.first_alike;
 }
 
-const uint32_t *keys_first_alike(const struct selection *rows, const struct column_list *key,
+const uint32_t *keys_first_alike(const struct row_selection *rows, const struct column_list *key,
 				 struct arena *arena)
 {
-	return keys_first_alike_in_both(rows, key, &(struct selection){ rows->table }, key, arena);
+	return keys_first_alike_in_both(rows, key, &(struct row_selection){ rows->table }, key,
+					arena);
 }
 
 const char *key_text(struct arena *arena, const struct row *row, const struct column_list *key)

@@ -8,13 +8,13 @@
 
 /* For each position in `rows`, the first position that has the same key: its own, unless the key is
  * a repeat.  The array is in the arena. */
-const uint32_t *keys_first_alike(const struct selection *rows, const struct column_list *key,
+const uint32_t *keys_first_alike(const struct row_selection *rows, const struct column_list *key,
 				 struct arena *arena);
 
 /* The same, with the positions of `more` numbered on after those of `rows`. */
-const uint32_t *keys_first_alike_in_both(const struct selection *rows,
+const uint32_t *keys_first_alike_in_both(const struct row_selection *rows,
 					 const struct column_list *key,
-					 const struct selection *more,
+					 const struct row_selection *more,
 					 const struct column_list *more_key, struct arena *arena);
 
 /* "id=7, name=b", from the row that is loaded. */

@@ -103,8 +103,8 @@ static bool passes(const struct row *row, const struct test *test)
 	return is_among == (test->operation == ROW_EQUAL || test->operation == ROW_IN);
 }
 
-int select_rows(struct selection *out, const struct table *table, const struct row_filters *filters,
-		struct arena *arena, struct error *err)
+int select_rows(struct row_selection *out, const struct table *table,
+		const struct row_filters *filters, struct arena *arena, struct error *err)
 {
 	*out = select_all(table);
 	if (filters->len == 0)
@@ -117,7 +117,7 @@ int select_rows(struct selection *out, const struct table *table, const struct r
 	uint32_t *const rows = ARENA_ARRAY(arena, uint32_t, table->row_count);
 	struct row row;
 
-	*out = (struct selection){ table, 0, rows };
+	*out = (struct row_selection){ table, 0, rows };
 	row_init(&row, table);
 	for (uint32_t index = 0; index < table->row_count; index++) {
 		size_t passed = 0;

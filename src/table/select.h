@@ -31,26 +31,26 @@ struct row_filters {
 };
 
 /* Some rows of a table, in the table's order. */
-struct selection {
+struct row_selection {
 	const struct table *table;
 	size_t count;
 	const uint32_t *rows; /* NULL if they are all there */
 };
 
-static inline struct selection select_all(const struct table *table)
+static inline struct row_selection select_all(const struct table *table)
 {
-	return (struct selection){ table, table->row_count, NULL };
+	return (struct row_selection){ table, table->row_count, NULL };
 }
 
-static inline size_t selected_row(const struct selection *selection, size_t position)
+static inline size_t selected_row(const struct row_selection *selection, size_t position)
 {
 	return selection->rows ? selection->rows[position] : position;
 }
 
 /* The rows that pass every filter.  A missing column, or a value whose type the column cannot hold,
  * is an error.  A masked cell equals only null, and has no order. */
-int select_rows(struct selection *out, const struct table *table, const struct row_filters *filters,
-		struct arena *arena, struct error *err);
+int select_rows(struct row_selection *out, const struct table *table,
+		const struct row_filters *filters, struct arena *arena, struct error *err);
 
 /* Columns of one table. */
 struct column_list {

@@ -91,7 +91,7 @@ static bool try_remedy(struct consultation *consultation, const struct remedy *r
 static void try_tolerances(struct consultation *consultation, const struct remedy *filter_rules,
 			   const struct places *places, const struct line_matcher *matcher)
 {
-	for (enum reach reach = 0; reach < REACH_COUNT; reach++) {
+	for (enum tolerance_reach reach = 0; reach < REACH_COUNT; reach++) {
 		struct remedy remedy = *filter_rules;
 
 		if (places_remedy(&remedy, places, reach, matcher, consultation->arena) &&

@@ -81,8 +81,8 @@ static const char *rule_for(const struct place *place, struct arena *arena)
 	return buffer_finish(&rule, arena).ptr;
 }
 
-static bool add_narrow_rules(struct remedy *remedy, const struct places *places, enum reach reach,
-			     struct arena *arena)
+static bool add_narrow_rules(struct remedy *remedy, const struct places *places,
+			     enum tolerance_reach reach, struct arena *arena)
 {
 	struct places chosen = { 0 };
 
@@ -115,7 +115,7 @@ static bool add_narrow_rules(struct remedy *remedy, const struct places *places,
 	return true;
 }
 
-bool places_remedy(struct remedy *remedy, const struct places *places, enum reach reach,
+bool places_remedy(struct remedy *remedy, const struct places *places, enum tolerance_reach reach,
 		   const struct line_matcher *matcher, struct arena *arena)
 {
 	const struct place everywhere = { .in_force = matcher->tolerance, .need = places->need };

@@ -29,11 +29,11 @@ void places_add(struct places *places, const struct text_difference *text, struc
 		const struct number_pair *numbers, const struct need *need);
 
 /* From the narrowest to the widest. */
-enum reach { REACH_WORDS, REACH_LINES, REACH_FILE, REACH_FILE_BY_RULE, REACH_COUNT };
+enum tolerance_reach { REACH_WORDS, REACH_LINES, REACH_FILE, REACH_FILE_BY_RULE, REACH_COUNT };
 
 /* Add to `remedy` tolerances of that reach, on top of those of `matcher`.  False if there are none
  * that are few enough, and that leave the rules in force their say. */
-bool places_remedy(struct remedy *remedy, const struct places *places, enum reach reach,
+bool places_remedy(struct remedy *remedy, const struct places *places, enum tolerance_reach reach,
 		   const struct line_matcher *matcher, struct arena *arena);
 
 #endif

@@ -48,7 +48,7 @@ static bool is_all_digits(struct slice text)
 	return true;
 }
 
-static void add_token(struct buffer *out, const struct token *token)
+static void add_token(struct buffer *out, const struct line_token *token)
 {
 	if (token->is_hidden)
 		buffer_add_string(out, token->pattern->placeholder);
@@ -65,7 +65,7 @@ static void add_token(struct buffer *out, const struct token *token)
 }
 
 /* Numbers are often aligned on the right, so the blanks before one come and go. */
-static void add_padding(struct buffer *out, const struct token *token, bool is_first)
+static void add_padding(struct buffer *out, const struct line_token *token, bool is_first)
 {
 	const bool is_number = token->type == TOKEN_NUMBER || token->type == TOKEN_VALUE;
 
@@ -77,19 +77,19 @@ static void add_padding(struct buffer *out, const struct token *token, bool is_f
 		buffer_add_string(out, "\\s+");
 }
 
-static bool is_plain_word(const struct token *token)
+static bool is_plain_word(const struct line_token *token)
 {
 	return token->type == TOKEN_WORD && !token->is_in_temporary_path && !token->is_hidden;
 }
 
 /* The end of a row of dots that leads from a name to a column. */
-static bool ends_leader(const struct tokens *line, size_t index)
+static bool ends_leader(const struct line_tokens *line, size_t index)
 {
 	return index >= 2 && slice_is(line->items[index].text, ".") &&
 	       slice_is(line->items[index - 1].text, ".");
 }
 
-static size_t context_start(const struct tokens *line, size_t index, unsigned most_words)
+static size_t context_start(const struct line_tokens *line, size_t index, unsigned most_words)
 {
 	unsigned words = 0;
 	size_t start = index;
@@ -101,7 +101,7 @@ static size_t context_start(const struct tokens *line, size_t index, unsigned mo
 		start--;
 	}
 	for (; start > 0 && index - start < MOST_TOKENS_BEFORE; start--) {
-		const struct token *token = &line->items[start - 1];
+		const struct line_token *token = &line->items[start - 1];
 
 		if (words == most_words && (words > 0 || token->type != TOKEN_MARK))
 			break;
@@ -115,10 +115,10 @@ static size_t context_start(const struct tokens *line, size_t index, unsigned mo
 }
 
 /* Gives what the replacement starts with. */
-static const char *add_before(struct buffer *out, const struct tokens *line, size_t index,
+static const char *add_before(struct buffer *out, const struct line_tokens *line, size_t index,
 			      unsigned words)
 {
-	const struct token *value = &line->items[index];
+	const struct line_token *value = &line->items[index];
 	const size_t start = context_start(line, index, words);
 
 	if (index == 0) {
@@ -146,13 +146,13 @@ static const char *add_before(struct buffer *out, const struct tokens *line, siz
 	return is_spaced ? "\\1 " : "\\1";
 }
 
-static size_t context_end(const struct tokens *line, size_t index, unsigned most_words)
+static size_t context_end(const struct line_tokens *line, size_t index, unsigned most_words)
 {
 	unsigned words = 0;
 	size_t end = index + 1;
 
 	for (; end - index <= MOST_TOKENS_AFTER; end++) {
-		const struct token *token = &line->items[end];
+		const struct line_token *token = &line->items[end];
 
 		if (token->differs || (token->type != TOKEN_MARK && token->type != TOKEN_WORD) ||
 		    (words == most_words && (token->type == TOKEN_WORD || token->padding.len > 0)))
@@ -163,10 +163,10 @@ static size_t context_end(const struct tokens *line, size_t index, unsigned most
 }
 
 /* Gives what the replacement ends with. */
-static const char *add_after(struct buffer *out, const struct tokens *line, size_t index,
+static const char *add_after(struct buffer *out, const struct line_tokens *line, size_t index,
 			     unsigned words)
 {
-	const struct token *next = &line->items[index + 1];
+	const struct line_token *next = &line->items[index + 1];
 	const size_t end = context_end(line, index, words);
 	const bool is_padded = next->padding_differs || next->padding.len > 1;
 
@@ -184,7 +184,7 @@ static const char *add_after(struct buffer *out, const struct tokens *line, size
 	return is_padded ? " " : "";
 }
 
-const char *value_rule(const struct tokens *line, size_t index, struct reach reach,
+const char *value_rule(const struct line_tokens *line, size_t index, struct anchor_reach reach,
 		       struct arena *arena)
 {
 	const struct pattern *pattern = line->items[index].pattern;
@@ -198,7 +198,7 @@ const char *value_rule(const struct tokens *line, size_t index, struct reach rea
 	return buffer_finish(&rule, arena).ptr;
 }
 
-const char *order_rule(const struct tokens *line, struct arena *arena)
+const char *order_rule(const struct line_tokens *line, struct arena *arena)
 {
 	struct buffer rule = { 0 };
 
@@ -206,7 +206,7 @@ const char *order_rule(const struct tokens *line, struct arena *arena)
 		return NULL;
 	buffer_add_char(&rule, '^');
 	for (size_t i = 0; i + 1 < line->len && i < MOST_TOKENS_BEFORE; i++) {
-		const struct token *token = &line->items[i];
+		const struct line_token *token = &line->items[i];
 		const bool is_placeholder = i > 0 && slice_is(token[-1].text, "<");
 
 		add_padding(&rule, token, i == 0);

@@ -6,7 +6,7 @@
 #include "base/buffer.h"
 
 /* How many words on each side of a value a rule asks for. */
-struct reach {
+struct anchor_reach {
 	unsigned before, after;
 };
 
@@ -14,11 +14,11 @@ enum { MOST_WORDS_BEFORE = 4, MOST_WORDS_AFTER = 2 };
 
 /* The rule that replaces token `index` by its pattern's placeholder.  It follows the rules of the
  * hidden tokens before it. */
-const char *value_rule(const struct tokens *line, size_t index, struct reach reach,
+const char *value_rule(const struct line_tokens *line, size_t index, struct anchor_reach reach,
 		       struct arena *arena);
 
 /* The rule that collects the lines that start as this one does; NULL if it is blank. */
-const char *order_rule(const struct tokens *line, struct arena *arena);
+const char *order_rule(const struct line_tokens *line, struct arena *arena);
 
 /* Append a regex that matches just `text`, and has nothing that a config file or a rule's own
  * syntax would take for itself. */

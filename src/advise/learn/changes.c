@@ -58,7 +58,7 @@ static int mask_lines(const struct side_lines *lines, struct tokenizer *tokenize
 
 	for (size_t i = 0, count = 0; status == 0 && i < lines->len && count < MOST_MASKED; i++) {
 		struct line *line = &lines->items[i];
-		struct tokens tokens;
+		struct line_tokens tokens;
 
 		if (line->partner || line->text.len > LONGEST_LINE)
 			continue;
@@ -66,7 +66,7 @@ static int mask_lines(const struct side_lines *lines, struct tokenizer *tokenize
 		status = tokenize(&tokens, tokenizer, line->text, scratch, err);
 		masked.len = 0;
 		for (size_t j = 0; j < tokens.len; j++) {
-			const struct token *token = &tokens.items[j];
+			const struct line_token *token = &tokens.items[j];
 
 			if (token->type != TOKEN_VALUE && !token->is_in_temporary_path)
 				buffer_add(&masked, token->text);
@@ -159,7 +159,7 @@ static struct changes list_changes(const struct side_lines *firsts, const struct
 	VEC_RESERVE(arena, &changes, MAX(firsts->len, others->len));
 	for (size_t i = 0; i < firsts->len; i++) {
 		const struct line *line = &firsts->items[i];
-		struct change change = { line->text };
+		struct changed_line change = { line->text };
 
 		if (line->partner) {
 			change.other = line->partner->text;
@@ -172,7 +172,7 @@ static struct changes list_changes(const struct side_lines *firsts, const struct
 	for (size_t i = 0; i < others->len; i++)
 		if (!others->items[i].partner)
 			VEC_PUSH(arena, &changes,
-				 (struct change){ .other = others->items[i].text });
+				 (struct changed_line){ .other = others->items[i].text });
 	return changes;
 }
 

@@ -8,13 +8,13 @@
 #include "compare/text/difference.h"
 
 /* A NULL `ptr` on the side that lacks the line. */
-struct change {
+struct changed_line {
 	struct slice first, other;
 	bool has_moved; /* it is the same on both sides */
 };
 
 struct changes {
-	VEC_OF(struct change);
+	VEC_OF(struct changed_line);
 };
 
 /* In the order of the first text, and then the lines that only the other has. */

@@ -25,7 +25,7 @@ static bool note_end(void *context, const struct slice *groups)
 int clocks_find(struct learned_rules *out, struct tokenizer *tokenizer, struct slice filtered,
 		struct arena *arena, struct error *err)
 {
-	const struct reach reach = { MOST_WORDS_BEFORE, MOST_WORDS_AFTER };
+	const struct anchor_reach reach = { MOST_WORDS_BEFORE, MOST_WORDS_AFTER };
 	struct phrase_ends ends = { .arena = arena };
 	const struct regex *phrase;
 
@@ -36,12 +36,12 @@ int clocks_find(struct learned_rules *out, struct tokenizer *tokenizer, struct s
 	for (size_t i = 0; i < ends.len; i++) {
 		const struct slice line = slice_chomp(
 			slice_line_at(filtered, (size_t)(ends.items[i] - filtered.ptr)));
-		struct tokens tokens = { 0 };
+		struct line_tokens tokens = { 0 };
 
 		if (line.len <= LONGEST_LINE && tokenize(&tokens, tokenizer, line, arena, err) < 0)
 			return -1;
 		for (size_t j = 0; j < tokens.len; j++) {
-			const struct token *token = &tokens.items[j];
+			const struct line_token *token = &tokens.items[j];
 
 			if (token->text.ptr == ends.items[i] && token->type == TOKEN_VALUE &&
 			    token->pattern->kind == LEARNED_DURATION)

@@ -134,7 +134,7 @@ static int learn_values(struct learner *learner, struct error *err)
 	const struct round_request request = { &learner->spec, learner->difference.text,
 					       &learner->tokenizer };
 	struct lesson *lesson = learner->lesson;
-	struct round round;
+	struct learning_round round;
 	bool has_learned = false;
 
 	if (round_run(&round, &request, learner->scratch, err) < 0)
@@ -160,7 +160,7 @@ static int learn_order(struct learner *learner, struct error *err)
 		return -1;
 	for (size_t i = 0, seen = 0; i < changes.len && seen < MOST_RULES; i++) {
 		struct slice line = changes.items[i].first;
-		struct tokens tokens;
+		struct line_tokens tokens;
 
 		if (!changes.items[i].has_moved)
 			continue;
@@ -259,7 +259,7 @@ static int learn_clocks(struct learner *learner, struct error *err)
 	return 0;
 }
 
-static int guess_rule(const char **out, struct learner *learner, const struct change *change,
+static int guess_rule(const char **out, struct learner *learner, const struct changed_line *change,
 		      struct error *err)
 {
 	struct examined_pair pair;
@@ -273,14 +273,15 @@ static int guess_rule(const char **out, struct learner *learner, const struct ch
 		return -1;
 	if (pair.is_explained || pair.first.len == 0 || pair.first.len != pair.other.len)
 		return 0;
-	struct token *token = &pair.first.items[pair.unexplained];
+	struct line_token *token = &pair.first.items[pair.unexplained];
 
 	if (token->type != pair.other.items[pair.unexplained].type || token->type == TOKEN_MARK)
 		return 0;
 	if (token->type != TOKEN_VALUE)
 		token->pattern = token->type == TOKEN_NUMBER ? &any_number : &any_word;
 	*out = value_rule(&pair.first, pair.unexplained,
-			  (struct reach){ MOST_WORDS_BEFORE, MOST_WORDS_AFTER }, learner->arena);
+			  (struct anchor_reach){ MOST_WORDS_BEFORE, MOST_WORDS_AFTER },
+			  learner->arena);
 	return 0;
 }
 
@@ -294,7 +295,7 @@ static int note_leftovers(struct learner *learner, size_t index, struct error *e
 		return -1;
 	lesson->leftover_count += changes.len;
 	for (size_t i = 0; i < changes.len && lesson->leftovers.len < LEFTOVERS_LISTED; i++) {
-		const struct change *change = &changes.items[i];
+		const struct changed_line *change = &changes.items[i];
 		struct leftover leftover = { index, keep_text(learner, change->first),
 					     keep_text(learner, change->other) };
 

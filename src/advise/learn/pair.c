@@ -62,8 +62,8 @@ static const struct pattern *named_by(const struct examiner *examiner, struct sl
  * ends a phrase, as in "0.3user" and "(0.3 wall clock)". */
 static const struct pattern *label_of(const struct examiner *examiner, size_t index)
 {
-	const struct token *tokens = examiner->pair->first.items;
-	const struct token *next = &tokens[index + 1];
+	const struct line_token *tokens = examiner->pair->first.items;
+	const struct line_token *next = &tokens[index + 1];
 
 	if (next->type == TOKEN_WORD &&
 	    (next->padding.len == 0 || (index > 0 && slice_is(tokens[index - 1].text, "(")))) {
@@ -115,7 +115,7 @@ static bool is_noise(struct noise *noise, const struct decimal *a, const struct 
 
 static bool explain_number(const struct examiner *examiner, size_t index)
 {
-	struct token *token = &examiner->pair->first.items[index];
+	struct line_token *token = &examiner->pair->first.items[index];
 	const struct pattern *label = examiner->holds_result ? NULL : label_of(examiner, index);
 	struct decimal a, b;
 
@@ -159,8 +159,8 @@ static bool looks_random(struct slice name)
 
 static bool explain(const struct examiner *examiner, size_t index)
 {
-	struct token *token = &examiner->pair->first.items[index];
-	const struct token *other = &examiner->pair->other.items[index];
+	struct line_token *token = &examiner->pair->first.items[index];
+	const struct line_token *other = &examiner->pair->other.items[index];
 
 	if (token->type != other->type || token->pattern != other->pattern)
 		return false;
@@ -187,7 +187,7 @@ static bool explain(const struct examiner *examiner, size_t index)
 }
 
 /* Only the words that lead up to a value say what it is. */
-static bool follows_result_word(const struct tokens *line, size_t index)
+static bool follows_result_word(const struct line_tokens *line, size_t index)
 {
 	size_t start = index;
 
@@ -204,8 +204,8 @@ static void walk(struct examiner *examiner)
 	struct examined_pair *pair = examiner->pair;
 
 	for (size_t i = 0; i < MIN(pair->first.len, pair->other.len); i++) {
-		struct token *token = &pair->first.items[i];
-		const struct token *other = &pair->other.items[i];
+		struct line_token *token = &pair->first.items[i];
+		const struct line_token *other = &pair->other.items[i];
 
 		token->padding_differs = !slice_equal(token->padding, other->padding);
 		token->differs = !slice_equal(token->text, other->text);

@@ -11,7 +11,7 @@ struct noise {
 };
 
 struct examined_pair {
-	struct tokens first, other; /* they agree in their indexes as far as any is hidden */
+	struct line_tokens first, other; /* they agree in their indexes as far as any is hidden */
 	struct noise noise;
 	bool is_explained; /* by the hidden tokens and the noise */
 	size_t unexplained; /* if not, the index of the first token that is neither */

@@ -87,11 +87,12 @@ static size_t number_len(struct slice text, bool follows_word)
 	return len - (text.ptr[len - 1] == '.');
 }
 
-static bool stays_in_temporary_path(const struct tokens *before, const struct token *token)
+static bool stays_in_temporary_path(const struct line_tokens *before,
+				    const struct line_token *token)
 {
 	if (before->len == 0 || token->padding.len > 0)
 		return false;
-	const struct token *last = &before->items[before->len - 1];
+	const struct line_token *last = &before->items[before->len - 1];
 
 	if (last->is_in_temporary_path)
 		return is_word_byte(token->text.ptr[0]) ||
@@ -101,7 +102,7 @@ static bool stays_in_temporary_path(const struct tokens *before, const struct to
 }
 
 /* `token->text` starts as all that lies before the next value. */
-static void cut_plain(struct token *token, const struct tokens *before)
+static void cut_plain(struct line_token *token, const struct line_tokens *before)
 {
 	const bool follows_word =
 		before->len > 0 && token->padding.len == 0 && is_word_byte(token->text.ptr[-1]);
@@ -113,17 +114,17 @@ static void cut_plain(struct token *token, const struct tokens *before)
 	token->text.len = MAX(number + word, 1);
 }
 
-int tokenize(struct tokens *out, struct tokenizer *tokenizer, struct slice line,
+int tokenize(struct line_tokens *out, struct tokenizer *tokenizer, struct slice line,
 	     struct arena *arena, struct error *err)
 {
 	struct claims claims = { line, ARENA_ARRAY(arena, struct claim, line.len + 1) };
 	size_t at = 0, next_value = 0;
 
-	*out = (struct tokens){ 0 };
+	*out = (struct line_tokens){ 0 };
 	if (claim_values(&claims, tokenizer, err) < 0)
 		return -1;
 	for (;;) {
-		struct token token = { TOKEN_END, .padding.ptr = line.ptr + at };
+		struct line_token token = { TOKEN_END, .padding.ptr = line.ptr + at };
 
 		for (; at < line.len && (line.ptr[at] == ' ' || line.ptr[at] == '\t'); at++)
 			token.padding.len++;

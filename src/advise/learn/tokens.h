@@ -7,7 +7,7 @@
 
 enum { LONGEST_LINE = 16384 }; /* that is worth taking apart */
 
-struct token {
+struct line_token {
 	enum { TOKEN_WORD, TOKEN_NUMBER, TOKEN_MARK, TOKEN_VALUE, TOKEN_END } type;
 	struct slice padding; /* the blanks before it */
 	struct slice text;
@@ -20,8 +20,8 @@ struct token {
 };
 
 /* The last is a TOKEN_END. */
-struct tokens {
-	VEC_OF(struct token);
+struct line_tokens {
+	VEC_OF(struct line_token);
 };
 
 /* It compiles a shape when a line first could hold it.  Start with the first two members set. */
@@ -33,7 +33,7 @@ struct tokenizer {
 
 /* `line` has no line end, and the tokens point into it.  A tokenizer without an arena knows no
  * values. */
-int tokenize(struct tokens *out, struct tokenizer *tokenizer, struct slice line,
+int tokenize(struct line_tokens *out, struct tokenizer *tokenizer, struct slice line,
 	     struct arena *arena, struct error *err);
 
 #endif

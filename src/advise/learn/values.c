@@ -11,7 +11,7 @@ enum { MOST_EXAMINED = 1000, MOST_OF_ONE_OUTLINE = 16, NEIGHBOURS = 64 };
 /* From narrow to wide.  A wider one is taken if it does the work of so many narrow rules, and hides
  * nothing that was seen to stay the same. */
 static const struct {
-	struct reach reach;
+	struct anchor_reach reach;
 	size_t least_rules;
 } forms[] = {
 	{ { MOST_WORDS_BEFORE, MOST_WORDS_AFTER }, 1 },
@@ -34,7 +34,7 @@ struct candidate {
 
 struct study {
 	const struct round_request *request;
-	struct round *round;
+	struct learning_round *round;
 	struct arena *arena;
 	struct tolerance tolerance;
 	const struct regex *sandbox, *profile; /* compiled at their first use */
@@ -61,7 +61,7 @@ static struct form *form_for(struct study *study, const char *text)
 
 static void add_candidate(struct study *study, const struct examined_pair *pair, size_t index)
 {
-	const struct token *token = &pair->first.items[index];
+	const struct line_token *token = &pair->first.items[index];
 	struct candidate candidate = { { token->pattern->kind, NULL, token->text,
 					 pair->other.items[index].text } };
 	/* Plain digits are nothing without the words that name them. */
@@ -91,7 +91,7 @@ static void take_pair(struct study *study, const struct examined_pair *pair)
 	struct noise *noise = &study->round->noise;
 
 	for (size_t i = 0; i < pair->first.len; i++) {
-		const struct token *token = &pair->first.items[i];
+		const struct line_token *token = &pair->first.items[i];
 
 		if (token->is_hidden)
 			add_candidate(study, pair, i);
@@ -109,7 +109,7 @@ static void take_pair(struct study *study, const struct examined_pair *pair)
 
 /* These two return 1 if they have a rule for the change, 0, or -1. */
 
-static int take_sandbox(struct study *study, const struct change *change, struct error *err)
+static int take_sandbox(struct study *study, const struct changed_line *change, struct error *err)
 {
 	const char *test_path = study->request->spec->filter.test_path;
 	struct learned_rule rule = { LEARNED_PATH, "{INTERNAL writedir}{REPLACE <sandbox>}" };
@@ -129,7 +129,8 @@ static int take_sandbox(struct study *study, const struct change *change, struct
 	return 1;
 }
 
-static int take_profile_row(struct study *study, const struct change *change, struct error *err)
+static int take_profile_row(struct study *study, const struct changed_line *change,
+			    struct error *err)
 {
 	const struct slice line = change->first.ptr ? change->first : change->other;
 	const struct slice text = study->request->text->standard;
@@ -149,7 +150,7 @@ static int take_profile_row(struct study *study, const struct change *change, st
 	return 1;
 }
 
-static bool is_in_neighbour(const struct changes *changes, const struct change *change,
+static bool is_in_neighbour(const struct changes *changes, const struct changed_line *change,
 			    struct slice text)
 {
 	const size_t index = (size_t)(change - changes->items);
@@ -164,7 +165,7 @@ static bool is_in_neighbour(const struct changes *changes, const struct change *
 
 /* If lines have changed places, the pair may be two different ones, and a value that another line
  * has may not vary at all.  It waits until the line's last difference is out of the way. */
-static void spare_moved_values(const struct study *study, const struct change *change,
+static void spare_moved_values(const struct study *study, const struct changed_line *change,
 			       const struct examined_pair *pair)
 {
 	const char *start = change->first.ptr;
@@ -173,7 +174,7 @@ static void spare_moved_values(const struct study *study, const struct change *c
 	while (last > 0 && !pair->first.items[last].differs)
 		last--;
 	for (size_t i = 0; i < last; i++) {
-		struct token *token = &pair->first.items[i];
+		struct line_token *token = &pair->first.items[i];
 
 		if (!token->is_hidden)
 			continue;
@@ -184,7 +185,7 @@ static void spare_moved_values(const struct study *study, const struct change *c
 	}
 }
 
-static int take_change(struct study *study, const struct change *change, struct error *err)
+static int take_change(struct study *study, const struct changed_line *change, struct error *err)
 {
 	const bool is_pair = change->first.ptr && change->other.ptr;
 	int taken = take_profile_row(study, change, err);
@@ -207,7 +208,7 @@ static int take_change(struct study *study, const struct change *change, struct 
 }
 
 /* Lines like those already seen are left for the next round, by when most will be equal. */
-static bool is_novel(struct study *study, const struct change *change, struct buffer *outline)
+static bool is_novel(struct study *study, const struct changed_line *change, struct buffer *outline)
 {
 	outline->len = 0;
 	add_outline(outline, change->first.ptr ? change->first : change->other);
@@ -237,7 +238,7 @@ static int take_changes(struct study *study, struct error *err)
 	     status == 0 && i < study->changes.len && examined < MOST_EXAMINED &&
 	     !(is_strict && study->round->has_unexplained);
 	     i++) {
-		const struct change *change = &study->changes.items[i];
+		const struct changed_line *change = &study->changes.items[i];
 
 		if (change->has_moved) {
 			buffer_add(&study->steady, change->first);
@@ -290,12 +291,12 @@ static int choose_form(struct study *study, struct candidate *candidate, struct 
 	return 0;
 }
 
-int round_run(struct round *out, const struct round_request *request, struct arena *arena,
+int round_run(struct learning_round *out, const struct round_request *request, struct arena *arena,
 	      struct error *err)
 {
 	struct study study = { request, out, arena };
 
-	*out = (struct round){ 0 };
+	*out = (struct learning_round){ 0 };
 	int status = spec_tolerance(&study.tolerance, request->spec, err);
 
 	if (status == 0)

@@ -12,13 +12,13 @@ struct round_request {
 		*tokenizer; /* if it needs cues, the first unexplained change ends the round */
 };
 
-struct round {
+struct learning_round {
 	struct learned_rules rules; /* it may hold one several times */
 	struct noise noise;
 	bool has_unexplained;
 };
 
-int round_run(struct round *out, const struct round_request *request, struct arena *arena,
+int round_run(struct learning_round *out, const struct round_request *request, struct arena *arena,
 	      struct error *err);
 
 #endif

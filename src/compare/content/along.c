@@ -8,7 +8,7 @@
 /* How far the ends of the two abscissae may be apart, as a share of the standard's range. */
 static const double end_margin = 1e-3;
 
-static int find_method(enum interpolation *out, const struct findings *findings)
+static int find_method(enum interpolation *out, const struct content_findings *findings)
 {
 	static const char *const names[] = { [INTERPOLATE_LINEAR] = "linear",
 					     [INTERPOLATE_SPLINE] = "spline",
@@ -38,9 +38,9 @@ static bool is_finite_number(struct cell cell)
 
 /* `values` gets an array for each column whose first cell is a finite number. */
 static int gather_nodes(double **values, struct row *first, struct row *row,
-			const struct table_pair *tables, const struct findings *findings)
+			const struct table_pair *tables, const struct content_findings *findings)
 {
-	const struct selection *const rows = &tables->standard;
+	const struct row_selection *const rows = &tables->standard;
 
 	row_load(first, selected_row(rows, 0));
 	for (size_t i = 0; i < tables->columns.len; i++)
@@ -68,9 +68,9 @@ static int gather_nodes(double **values, struct row *first, struct row *row,
 }
 
 static int build_model(struct model *out, struct row *first, struct row *row,
-		       const struct table_pair *tables, const struct findings *findings)
+		       const struct table_pair *tables, const struct content_findings *findings)
 {
-	const struct selection *const rows = &tables->standard;
+	const struct row_selection *const rows = &tables->standard;
 	const char *const along = findings->options->along;
 	double **const values = ARENA_ARRAY(findings->scratch, double *, tables->columns.len);
 	const double *x = NULL;
@@ -110,10 +110,10 @@ struct sample {
 	size_t row;
 	const struct column *column;
 	struct cell expected;
-	struct verdict verdict;
+	struct scalar_verdict verdict;
 };
 
-static void describe(struct findings *findings, unsigned keep, const struct sample *sample,
+static void describe(struct content_findings *findings, unsigned keep, const struct sample *sample,
 		     const struct row *row, const struct model *model)
 {
 	struct arena *const scratch = findings->scratch;
@@ -128,7 +128,7 @@ static void describe(struct findings *findings, unsigned keep, const struct samp
 			  cell_shown(scratch, row_cell(row, sample->column)));
 }
 
-static int compare_row(struct findings *findings, const struct table_pair *tables,
+static int compare_row(struct content_findings *findings, const struct table_pair *tables,
 		       const struct model *model, const struct row *first, const struct row *row,
 		       double x, struct sample *worst)
 {
@@ -138,7 +138,7 @@ static int compare_row(struct findings *findings, const struct table_pair *table
 		(struct compared_cell){ .name = model->abscissa->actual->name,
 					.column = (size_t)(model->abscissa - tables->columns.items),
 					.row = row->index },
-		abscissa, abscissa, &(struct verdict){ .same = true }, NULL, findings);
+		abscissa, abscissa, &(struct scalar_verdict){ .same = true }, NULL, findings);
 	for (size_t i = 0; i < tables->columns.len; i++) {
 		const struct column_pair *const columns = &tables->columns.items[i];
 		struct sample sample = { row->index, columns->actual };
@@ -179,7 +179,7 @@ static const char *range_shown(double low, double high, struct arena *arena)
 			    shortest_text(high_text, DATATYPE_FLOAT64, high));
 }
 
-static int compare_rows(struct findings *findings, const struct table_pair *tables,
+static int compare_rows(struct content_findings *findings, const struct table_pair *tables,
 			const struct model *model, const struct row *first, struct row *row)
 {
 	const double margin = end_margin * (model->high - model->low);
@@ -218,7 +218,7 @@ static int compare_rows(struct findings *findings, const struct table_pair *tabl
 	return 0;
 }
 
-int find_along_column(struct findings *findings, const struct table_pair *tables)
+int find_along_column(struct content_findings *findings, const struct table_pair *tables)
 {
 	struct row first, standard, actual;
 	struct model model = { 0 };

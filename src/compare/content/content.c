@@ -161,7 +161,7 @@ static int read_sides(struct reading sides[2], struct error *err)
 	return 0;
 }
 
-static int find_in_documents(struct findings *findings, const struct trees *standard,
+static int find_in_documents(struct content_findings *findings, const struct trees *standard,
 			     const struct trees *actual, const char *path)
 {
 	struct arena *const scratch = findings->scratch;
@@ -200,7 +200,7 @@ static int compare_sides(struct difference *out, const struct reading sides[2],
 				return -1;
 		return compare_tables(out, tables[0], tables[1], options, arena, err);
 	}
-	struct findings findings =
+	struct content_findings findings =
 		findings_begin(out, is_tree ? SHAPE_TREE : SHAPE_TABLE, options, arena, err);
 
 	return findings_end(&findings,

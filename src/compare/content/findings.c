@@ -1,14 +1,14 @@
 #include "compare/content/findings.h"
 
-struct findings findings_begin(struct difference *out, enum shape shape,
-			       const struct content_options *options, struct arena *arena,
-			       struct error *err)
+struct content_findings findings_begin(struct difference *out, enum shape shape,
+				       const struct content_options *options, struct arena *arena,
+				       struct error *err)
 {
 	*out = (struct difference){ shape };
-	return (struct findings){ out, options, NULL, arena, arena_new(), err };
+	return (struct content_findings){ out, options, NULL, arena, arena_new(), err };
 }
 
-int findings_end(struct findings *findings, int result)
+int findings_end(struct content_findings *findings, int result)
 {
 	findings->out->same = result == 0 && findings->out->values.total == 0;
 	arena_free(findings->scratch);
@@ -25,14 +25,14 @@ static bool is_worst_yet(const struct discrepancies *values, struct deviation de
 	       (ratio == worst_ratio && deviation.error > worst.error);
 }
 
-static struct discrepancy unworded(const struct verdict *verdict)
+static struct discrepancy unworded(const struct scalar_verdict *verdict)
 {
 	return (struct discrepancy){ .is_numeric = verdict->is_numeric,
 				     .error = verdict->deviation.error,
 				     .limit = verdict->deviation.limit };
 }
 
-unsigned findings_count(struct findings *findings, const struct verdict *verdict)
+unsigned findings_count(struct content_findings *findings, const struct scalar_verdict *verdict)
 {
 	struct discrepancies *const values = &findings->out->values;
 	unsigned keep = findings_has_room(findings) ? KEEP_LISTED : 0;
@@ -50,8 +50,9 @@ static const char *copy_of(struct arena *arena, const char *text)
 	return text ? arena_strdup(arena, text) : NULL;
 }
 
-void findings_describe(struct findings *findings, unsigned keep, const struct verdict *verdict,
-		       const char *where, const char *standard, const char *actual)
+void findings_describe(struct content_findings *findings, unsigned keep,
+		       const struct scalar_verdict *verdict, const char *where,
+		       const char *standard, const char *actual)
 {
 	struct arena *const arena = findings->arena;
 	struct discrepancy found = unworded(verdict);
@@ -68,16 +69,16 @@ void findings_describe(struct findings *findings, unsigned keep, const struct ve
 		findings->out->values.worst = found;
 }
 
-void findings_add(struct findings *findings, const char *where, const char *standard,
+void findings_add(struct content_findings *findings, const char *where, const char *standard,
 		  const char *actual)
 {
-	const struct verdict verdict = { 0 };
+	const struct scalar_verdict verdict = { 0 };
 
 	findings_describe(findings, findings_count(findings, &verdict), &verdict, where, standard,
 			  actual);
 }
 
-void findings_note(struct findings *findings, const char *format, ...)
+void findings_note(struct content_findings *findings, const char *format, ...)
 {
 	va_list args;
 
@@ -91,7 +92,7 @@ void findings_note(struct findings *findings, const char *format, ...)
 		strings_add(findings->arena, &findings->out->notes, note);
 }
 
-void findings_merge(struct findings *findings, const struct difference *later)
+void findings_merge(struct content_findings *findings, const struct difference *later)
 {
 	struct discrepancies *const values = &findings->out->values;
 	const struct discrepancy *const worst = &later->values.worst;

@@ -5,7 +5,7 @@
 #include "compare/content/content.h"
 #include "number/tolerance.h"
 
-struct findings {
+struct content_findings {
 	struct difference *out;
 	const struct content_options *options;
 	const char *part; /* the HDU or object being compared, which starts each place; or NULL */
@@ -16,39 +16,40 @@ struct findings {
 };
 
 /* How two scalars compare. */
-struct verdict {
+struct scalar_verdict {
 	bool same, is_numeric;
 	struct deviation deviation;
 };
 
-struct findings findings_begin(struct difference *out, enum shape shape,
-			       const struct content_options *options, struct arena *arena,
-			       struct error *err);
+struct content_findings findings_begin(struct difference *out, enum shape shape,
+				       const struct content_options *options, struct arena *arena,
+				       struct error *err);
 
 /* Settle the verdict, and pass `result` on. */
-int findings_end(struct findings *findings, int result);
+int findings_end(struct content_findings *findings, int result);
 
 /* Wording a discrepancy costs far more than finding it, so it takes two steps.  Count it, and learn
  * where it is to be kept; then, if anywhere, describe it.  The worst may be described later, if its
  * `where` is still NULL. */
 enum { KEEP_LISTED = 1, KEEP_WORST = 2 };
-unsigned findings_count(struct findings *findings, const struct verdict *verdict);
-void findings_describe(struct findings *findings, unsigned keep, const struct verdict *verdict,
-		       const char *where, const char *standard, const char *actual);
+unsigned findings_count(struct content_findings *findings, const struct scalar_verdict *verdict);
+void findings_describe(struct content_findings *findings, unsigned keep,
+		       const struct scalar_verdict *verdict, const char *where,
+		       const char *standard, const char *actual);
 
 /* Both steps, for what is rare and no number.  Text is copied, and a side may be NULL. */
-void findings_add(struct findings *findings, const char *where, const char *standard,
+void findings_add(struct content_findings *findings, const char *where, const char *standard,
 		  const char *actual);
 
 /* Whether the next discrepancy would be listed. */
-static inline bool findings_has_room(const struct findings *findings)
+static inline bool findings_has_room(const struct content_findings *findings)
 {
 	return findings->out->values.len < CONTENT_MAX_LISTED;
 }
 
-void findings_note(struct findings *findings, const char *format, ...) PRINTF_LIKE(2, 3);
+void findings_note(struct content_findings *findings, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Append what another thread found. */
-void findings_merge(struct findings *findings, const struct difference *later);
+void findings_merge(struct content_findings *findings, const struct difference *later);
 
 #endif

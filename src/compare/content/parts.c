@@ -50,7 +50,7 @@ static bool has_guiding_columns(const struct part *part, const struct content_op
 }
 
 /* Either part may be missing. */
-static int find_in_part(struct findings *findings, const struct part *standard,
+static int find_in_part(struct content_findings *findings, const struct part *standard,
 			const struct part *actual, enum format format)
 {
 	const struct content_options *const given = findings->options;
@@ -105,7 +105,7 @@ static const char *names_in_order(const struct parts *parts, struct arena *arena
 	return strings_join(arena, &names, ", ");
 }
 
-static int check_guides_apply(const struct parts *parts, const struct findings *findings)
+static int check_guides_apply(const struct parts *parts, const struct content_findings *findings)
 {
 	const struct content_options *const options = findings->options;
 
@@ -120,7 +120,7 @@ static int check_guides_apply(const struct parts *parts, const struct findings *
 				 strings_join(findings->scratch, &options->keys, "' and '"));
 }
 
-int find_in_parts(struct findings *findings, const struct content *standard,
+int find_in_parts(struct content_findings *findings, const struct content *standard,
 		  const struct content *actual)
 {
 	const struct map in_standard = parts_by_name(&standard->parts, findings->arena);

@@ -7,7 +7,7 @@
 
 /* Parts pair off by name.  The options' `keys` or `along` hold for each table that has those
  * columns, and it is an error if none has. */
-int find_in_parts(struct findings *findings, const struct content *standard,
+int find_in_parts(struct content_findings *findings, const struct content *standard,
 		  const struct content *actual);
 
 #endif

@@ -22,7 +22,7 @@ struct pairing {
 struct worker {
 	const struct pairing *pairing;
 	size_t start, end;
-	struct findings findings;
+	struct content_findings findings;
 	struct difference found;
 	int result;
 
@@ -32,7 +32,7 @@ struct worker {
 	/* The worst number so far, which is worded only at the end. */
 	size_t worst_standard, worst_actual;
 	const struct column_pair *worst_columns;
-	struct verdict worst;
+	struct scalar_verdict worst;
 
 	struct error err; /* last, to keep two workers' busy members off one cache line */
 };
@@ -75,7 +75,8 @@ static const char *name_of_cell(const void *context, struct arena *arena)
 			    worker->columns->standard->name);
 }
 
-static void describe_cell(struct worker *worker, unsigned keep, const struct verdict *verdict)
+static void describe_cell(struct worker *worker, unsigned keep,
+			  const struct scalar_verdict *verdict)
 {
 	struct arena *const scratch = worker->findings.scratch;
 
@@ -85,7 +86,7 @@ static void describe_cell(struct worker *worker, unsigned keep, const struct ver
 		cell_shown(scratch, row_cell(&worker->actual, worker->columns->actual)));
 }
 
-static void report_cell(struct worker *worker, const struct verdict *verdict)
+static void report_cell(struct worker *worker, const struct scalar_verdict *verdict)
 {
 	const unsigned keep = findings_count(&worker->findings, verdict);
 
@@ -99,7 +100,7 @@ static void report_cell(struct worker *worker, const struct verdict *verdict)
 	}
 }
 
-static const struct tree *tree_in_cell(struct cell cell, const struct findings *findings)
+static const struct tree *tree_in_cell(struct cell cell, const struct content_findings *findings)
 {
 	const struct tree *tree = NULL;
 	struct error ignored;
@@ -116,8 +117,8 @@ static int compare_values(struct worker *worker)
 {
 	const struct cell standard = row_cell(&worker->standard, worker->columns->standard);
 	const struct cell actual = row_cell(&worker->actual, worker->columns->actual);
-	struct findings *const findings = &worker->findings;
-	struct verdict verdict;
+	struct content_findings *const findings = &worker->findings;
+	struct scalar_verdict verdict;
 
 	if (standard.kind >= CELL_STRING && !cells_equal(standard, actual)) {
 		arena_reset(findings->scratch);
@@ -150,7 +151,7 @@ static int compare_cell(struct worker *worker)
 	const struct column_pair *const columns = worker->columns;
 	const struct slice standard = row_text(&worker->standard, columns->standard);
 	const struct slice actual = row_text(&worker->actual, columns->actual);
-	struct verdict verdict;
+	struct scalar_verdict verdict;
 
 	if (!standard.ptr || !actual.ptr || worker->findings.options->watch ||
 	    columns->standard->datatype != columns->actual->datatype)
@@ -226,7 +227,7 @@ static void free_arena(void *arena)
 	arena_free(arena);
 }
 
-static int compare_pairs(struct findings *findings, const struct pairing *pairing)
+static int compare_pairs(struct content_findings *findings, const struct pairing *pairing)
 {
 	const size_t count = findings->options->watch ? 1 : workers_for_rows(pairing->count);
 	struct worker *const workers = ARENA_ARRAY(findings->scratch, struct worker, count);
@@ -267,15 +268,15 @@ static const char *row_shown(const struct row *row, struct arena *arena)
 }
 
 /* `side` is one of the two in `tables`. */
-static void report_lone_row(struct findings *findings, const struct table_pair *tables,
-			    const struct selection *side, size_t position, const char *remark)
+static void report_lone_row(struct content_findings *findings, const struct table_pair *tables,
+			    const struct row_selection *side, size_t position, const char *remark)
 {
 	struct arena *const scratch = findings->scratch;
 	const bool is_standard = side == &tables->standard;
 	struct row row;
 
 	if (!findings_has_room(findings)) {
-		findings_count(findings, &(struct verdict){ 0 });
+		findings_count(findings, &(struct scalar_verdict){ 0 });
 		return;
 	}
 	row_init(&row, side->table);
@@ -288,10 +289,10 @@ static void report_lone_row(struct findings *findings, const struct table_pair *
 	row_release(&row);
 }
 
-static int refuse_repeated_key(const struct findings *findings, const struct table_pair *tables,
-			       size_t first, size_t second)
+static int refuse_repeated_key(const struct content_findings *findings,
+			       const struct table_pair *tables, size_t first, size_t second)
 {
-	const struct selection *const rows = &tables->standard;
+	const struct row_selection *const rows = &tables->standard;
 	struct arena *const scratch = findings->scratch;
 	struct row row;
 
@@ -305,7 +306,7 @@ static int refuse_repeated_key(const struct findings *findings, const struct tab
 	return -1;
 }
 
-static int pair_by_key(struct pairing *pairing, struct findings *findings)
+static int pair_by_key(struct pairing *pairing, struct content_findings *findings)
 {
 	const struct table_pair *const tables = pairing->tables;
 	const size_t count = pairing->count = tables->standard.count;
@@ -335,10 +336,12 @@ static int pair_by_key(struct pairing *pairing, struct findings *findings)
 	return 0;
 }
 
-int find_in_rows(struct findings *findings, const struct table_pair *tables)
+int find_in_rows(struct content_findings *findings, const struct table_pair *tables)
 {
-	const struct selection *const standard = &tables->standard, *const actual = &tables->actual;
-	const struct selection *const longer = standard->count > actual->count ? standard : actual;
+	const struct row_selection *const standard = &tables->standard, *const actual =
+										&tables->actual;
+	const struct row_selection *const longer =
+		standard->count > actual->count ? standard : actual;
 	struct pairing pairing = { tables, NULL, MIN(standard->count, actual->count),
 				   !findings->options->watch &&
 					   tables_laid_out_alike(standard->table, actual->table) };

@@ -33,24 +33,27 @@ struct tolerance capped_tolerance(const struct content_options *options, double 
 }
 
 /* Only a tolerance that bound_parse() read can be applied to the digits as they are written. */
-static bool works_on_decimals(const struct tolerance *tolerance, const struct findings *findings)
+static bool works_on_decimals(const struct tolerance *tolerance,
+			      const struct content_findings *findings)
 {
 	return tolerance->formula == TOLERANCE_EITHER && !findings->options->cap_absolute &&
 	       (tolerance->absolute.value == 0 || tolerance->absolute.written.text.ptr) &&
 	       (tolerance->relative.value == 0 || tolerance->relative.written.text.ptr);
 }
 
-static void measure(struct findings *findings, struct deviation deviation)
+static void measure(struct content_findings *findings, struct deviation deviation)
 {
 	if (findings->options->measure_tolerance)
 		findings->out->tolerance_used =
 			MAX(findings->out->tolerance_used, deviation_ratio(deviation));
 }
 
-static struct verdict judge_decimals(const struct decimal *standard, const struct decimal *actual,
-				     const struct tolerance *tolerance, struct findings *findings)
+static struct scalar_verdict judge_decimals(const struct decimal *standard,
+					    const struct decimal *actual,
+					    const struct tolerance *tolerance,
+					    struct content_findings *findings)
 {
-	struct verdict verdict = { .is_numeric = true };
+	struct scalar_verdict verdict = { .is_numeric = true };
 
 	verdict.same = !findings->options->measure_tolerance &&
 		       tolerance_admits_decimals(tolerance, standard, actual, NULL);
@@ -62,9 +65,9 @@ static struct verdict judge_decimals(const struct decimal *standard, const struc
 	return verdict;
 }
 
-bool judge_number_texts(struct verdict *out, struct slice standard, struct slice actual,
+bool judge_number_texts(struct scalar_verdict *out, struct slice standard, struct slice actual,
 			enum datatype type, const struct tolerance *tolerance,
-			struct findings *findings)
+			struct content_findings *findings)
 {
 	struct decimal a, b;
 
@@ -75,7 +78,7 @@ bool judge_number_texts(struct verdict *out, struct slice standard, struct slice
 		*out = judge_decimals(&a, &b, tolerance, findings);
 		return out->same || type == DATATYPE_ANY; /* floats may yet round to one value */
 	}
-	*out = (struct verdict){ .same = true };
+	*out = (struct scalar_verdict){ .same = true };
 	return type == DATATYPE_FLOAT64 && !findings->options->measure_tolerance &&
 	       tolerance_surely_admits(tolerance, &a, &b);
 }
@@ -86,11 +89,12 @@ static bool read_decimal(struct decimal *out, struct cell cell)
 }
 
 /* For numbers that are not equal. */
-static struct verdict judge_numbers(struct cell standard, struct cell actual,
-				    const struct tolerance *tolerance, struct findings *findings)
+static struct scalar_verdict judge_numbers(struct cell standard, struct cell actual,
+					   const struct tolerance *tolerance,
+					   struct content_findings *findings)
 {
 	static const struct tolerance exact;
-	struct verdict verdict = { .is_numeric = true };
+	struct scalar_verdict verdict = { .is_numeric = true };
 	struct decimal a, b;
 	const bool needs_digits =
 		tolerance || standard.number == actual.number || is_beyond_doubles(standard.number);
@@ -115,7 +119,8 @@ static struct verdict judge_numbers(struct cell standard, struct cell actual,
 	return verdict;
 }
 
-static int apply_filter(struct slice *text, const struct filter *filter, struct findings *findings)
+static int apply_filter(struct slice *text, const struct filter *filter,
+			struct content_findings *findings)
 {
 	char *const line = arena_text(findings->scratch, text->len + 1);
 
@@ -156,7 +161,7 @@ static bool are_one_path(struct slice standard, struct slice actual, const struc
 }
 
 static int judge_strings(bool *same, struct slice standard, struct slice actual,
-			 struct findings *findings)
+			 struct content_findings *findings)
 {
 	const struct content_options *const options = findings->options;
 
@@ -169,7 +174,7 @@ static int judge_strings(bool *same, struct slice standard, struct slice actual,
 	return 0;
 }
 
-static void explain_comma(struct cell cell, struct findings *findings)
+static void explain_comma(struct cell cell, struct content_findings *findings)
 {
 	if (findings->has_explained_comma || cell.kind != CELL_STRING ||
 	    !has_decimal_comma(cell.text))
@@ -181,10 +186,10 @@ static void explain_comma(struct cell cell, struct findings *findings)
 		SLICE_ARG(cell.text));
 }
 
-int judge_cells(struct verdict *out, struct cell standard, struct cell actual,
-		const struct tolerance *tolerance, struct findings *findings)
+int judge_cells(struct scalar_verdict *out, struct cell standard, struct cell actual,
+		const struct tolerance *tolerance, struct content_findings *findings)
 {
-	*out = (struct verdict){ cells_equal(standard, actual) };
+	*out = (struct scalar_verdict){ cells_equal(standard, actual) };
 	if (out->same)
 		return 0;
 	if (standard.kind == CELL_NUMBER && actual.kind == CELL_NUMBER) {
@@ -202,8 +207,8 @@ int judge_cells(struct verdict *out, struct cell standard, struct cell actual,
 }
 
 void watch_cells(struct compared_cell place, struct cell standard, struct cell actual,
-		 const struct verdict *verdict, const struct tolerance *tolerance,
-		 const struct findings *findings)
+		 const struct scalar_verdict *verdict, const struct tolerance *tolerance,
+		 const struct content_findings *findings)
 {
 	const struct content_options *const options = findings->options;
 

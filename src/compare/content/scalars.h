@@ -5,20 +5,20 @@
 #include "compare/content/findings.h"
 
 /* `tolerance` is NULL for none.  Fails only if a filter rule does. */
-int judge_cells(struct verdict *out, struct cell standard, struct cell actual,
-		const struct tolerance *tolerance, struct findings *findings);
+int judge_cells(struct scalar_verdict *out, struct cell standard, struct cell actual,
+		const struct tolerance *tolerance, struct content_findings *findings);
 
 /* Show two cells that have been judged to the options' watcher, if there is one and both are
  * numbers.  `place` has the name, the column and the row. */
 void watch_cells(struct compared_cell place, struct cell standard, struct cell actual,
-		 const struct verdict *verdict, const struct tolerance *tolerance,
-		 const struct findings *findings);
+		 const struct scalar_verdict *verdict, const struct tolerance *tolerance,
+		 const struct content_findings *findings);
 
 /* The quick way for the texts of two cells of one datatype, under a tolerance.  False if it cannot
  * tell. */
-bool judge_number_texts(struct verdict *out, struct slice standard, struct slice actual,
+bool judge_number_texts(struct scalar_verdict *out, struct slice standard, struct slice actual,
 			enum datatype type, const struct tolerance *tolerance,
-			struct findings *findings);
+			struct content_findings *findings);
 
 /* The options' tolerance, or NULL if it admits nothing. */
 const struct tolerance *tolerance_in_force(const struct content_options *options);

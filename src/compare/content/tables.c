@@ -23,8 +23,9 @@ const char *cell_shown(struct arena *arena, struct cell cell)
 	return cell.kind == CELL_MASKED ? "(empty)" : cell_text(arena, cell);
 }
 
-static const char *about_column(const struct findings *findings, const struct table_pair *tables,
-				const char *aspect, const struct column *column)
+static const char *about_column(const struct content_findings *findings,
+				const struct table_pair *tables, const char *aspect,
+				const struct column *column)
 {
 	if (tables->array && tables->array->kind == PART_ARRAY)
 		return aspect;
@@ -41,14 +42,14 @@ static const char *unit_shown(const struct column *column)
 	return *column->unit ? column->unit : "(none)";
 }
 
-static void report_lone_column(struct findings *findings, const struct column *column,
+static void report_lone_column(struct content_findings *findings, const struct column *column,
 			       bool is_standard)
 {
 	findings_add(findings, arena_printf(findings->scratch, "column %s", column->name),
 		     is_standard ? "a column" : NULL, is_standard ? NULL : "a column");
 }
 
-static int pair_column(struct findings *findings, struct table_pair *tables,
+static int pair_column(struct content_findings *findings, struct table_pair *tables,
 		       const struct column *standard)
 {
 	const struct content_options *const options = findings->options;
@@ -85,7 +86,7 @@ static const char *column_names(const struct table *table, struct arena *arena)
 	return strings_join(arena, &names, ", ");
 }
 
-static int pair_all_columns(struct findings *findings, struct table_pair *tables)
+static int pair_all_columns(struct content_findings *findings, struct table_pair *tables)
 {
 	const struct table *const standard = tables->standard.table, *const actual =
 									     tables->actual.table;
@@ -107,7 +108,7 @@ static int pair_all_columns(struct findings *findings, struct table_pair *tables
 	return 0;
 }
 
-static int pair_columns(struct findings *findings, struct table_pair *tables)
+static int pair_columns(struct content_findings *findings, struct table_pair *tables)
 {
 	const struct strings *const names = &findings->options->columns;
 	struct column_list chosen;
@@ -125,7 +126,7 @@ static int pair_columns(struct findings *findings, struct table_pair *tables)
 
 /* The columns that choose and pair the rows: the standard must have them, and if the actual table
  * does not, that is the difference. */
-static int find_guiding_columns(bool *are_there, struct findings *findings,
+static int find_guiding_columns(bool *are_there, struct content_findings *findings,
 				const struct table_pair *tables)
 {
 	const struct content_options *const options = findings->options;
@@ -152,7 +153,7 @@ static int find_guiding_columns(bool *are_there, struct findings *findings,
 	return 0;
 }
 
-static int choose_rows(struct table_pair *tables, const struct findings *findings)
+static int choose_rows(struct table_pair *tables, const struct content_findings *findings)
 {
 	const struct content_options *const options = findings->options;
 	const struct table *const standard = tables->standard.table, *const actual =
@@ -180,7 +181,7 @@ static bool may_hold_numbers(const struct column *column)
 
 /* A column drops out of the search once it has a value too large for the cap to matter, which is
  * mostly its first. */
-static void cap_tolerances(struct table_pair *tables, const struct findings *findings)
+static void cap_tolerances(struct table_pair *tables, const struct content_findings *findings)
 {
 	const double enough = uncapped_magnitude(findings->options);
 	const size_t count = tables->columns.len;
@@ -220,7 +221,7 @@ static bool is_untyped(const struct table *table)
 	return table->column_count > 0 && table->columns[0].datatype == DATATYPE_ANY;
 }
 
-static int find_in_metadata(struct findings *findings, const struct table *standard,
+static int find_in_metadata(struct content_findings *findings, const struct table *standard,
 			    const struct table *actual)
 {
 	const size_t standard_empty = standard->text ? standard->text->empty_rows : 0;
@@ -238,7 +239,7 @@ static int find_in_metadata(struct findings *findings, const struct table *stand
 	return find_in_trees(findings, standard->meta, actual->meta, holder_named("metadata"));
 }
 
-int find_in_tables(struct findings *findings, const struct table *standard,
+int find_in_tables(struct content_findings *findings, const struct table *standard,
 		   const struct table *actual, const struct part *array)
 {
 	struct table_pair tables = { select_all(standard), select_all(actual), .array = array };
@@ -260,7 +261,7 @@ int find_in_tables(struct findings *findings, const struct table *standard,
 int compare_tables(struct difference *out, const struct table *standard, const struct table *actual,
 		   const struct content_options *options, struct arena *arena, struct error *err)
 {
-	struct findings findings = findings_begin(out, SHAPE_TABLE, options, arena, err);
+	struct content_findings findings = findings_begin(out, SHAPE_TABLE, options, arena, err);
 
 	return findings_end(&findings, find_in_tables(&findings, standard, actual, NULL));
 }

@@ -7,7 +7,7 @@
 
 /* `array` is NULL, or the part whose elements the standard's rows are: they are then named by their
  * indices. */
-int find_in_tables(struct findings *findings, const struct table *standard,
+int find_in_tables(struct content_findings *findings, const struct table *standard,
 		   const struct table *actual, const struct part *array);
 
 /* The steps of that. */
@@ -18,7 +18,7 @@ struct column_pair {
 };
 
 struct table_pair {
-	struct selection standard, actual;
+	struct row_selection standard, actual;
 	struct {
 		VEC_OF(struct column_pair);
 	} columns;
@@ -27,10 +27,10 @@ struct table_pair {
 };
 
 /* Pair the rows off, by key or in order, and compare their cells. */
-int find_in_rows(struct findings *findings, const struct table_pair *tables);
+int find_in_rows(struct content_findings *findings, const struct table_pair *tables);
 
 /* Compare each actual row with the standard, interpolated along the options' column. */
-int find_along_column(struct findings *findings, const struct table_pair *tables);
+int find_along_column(struct content_findings *findings, const struct table_pair *tables);
 
 /* "row 4 (line 5)", or "row 4" if the table has no lines. */
 const char *row_name(struct arena *arena, const struct table *table, size_t row);

@@ -25,7 +25,7 @@ struct place {
 };
 
 struct walk {
-	struct findings *findings;
+	struct content_findings *findings;
 	const struct content_options *options;
 	struct tree_holder holder;
 	struct buffer path;
@@ -34,7 +34,7 @@ struct walk {
 	/* The worst number so far, whose values are worded only at the end. */
 	struct buffer worst_path;
 	const struct tree *worst_standard, *worst_actual;
-	struct verdict worst;
+	struct scalar_verdict worst;
 };
 
 static const char *given_name(const void *name, struct arena *arena)
@@ -137,7 +137,7 @@ static const char *where_is(const struct walk *walk, const char *path)
 			    path);
 }
 
-static void describe(const struct walk *walk, unsigned keep, const struct verdict *verdict,
+static void describe(const struct walk *walk, unsigned keep, const struct scalar_verdict *verdict,
 		     const char *path, const struct tree *standard, const struct tree *actual)
 {
 	struct arena *const scratch = walk->findings->scratch;
@@ -146,7 +146,7 @@ static void describe(const struct walk *walk, unsigned keep, const struct verdic
 			  shown(standard, scratch), shown(actual, scratch));
 }
 
-static void report(struct walk *walk, const struct verdict *verdict, const struct step *step,
+static void report(struct walk *walk, const struct scalar_verdict *verdict, const struct step *step,
 		   const struct tree *standard, const struct tree *actual)
 {
 	const unsigned keep = findings_count(walk->findings, verdict);
@@ -216,7 +216,7 @@ static int walk_step(struct walk *walk, struct place place, struct step step,
 	if (is_ignored(walk, &step))
 		return 0;
 	if (!standard || !actual) {
-		report(walk, &(struct verdict){ 0 }, &step, standard, actual);
+		report(walk, &(struct scalar_verdict){ 0 }, &step, standard, actual);
 		return 0;
 	}
 	if (step.key && place.is_capped) {
@@ -298,7 +298,7 @@ static void open_strings(const struct walk *walk, struct place *place, const str
 static int walk_nodes(struct walk *walk, struct place place, const struct tree *standard,
 		      const struct tree *actual)
 {
-	struct verdict verdict = { 0 };
+	struct scalar_verdict verdict = { 0 };
 	struct tolerance capped;
 
 	open_strings(walk, &place, &standard, &actual);
@@ -324,8 +324,8 @@ static int walk_nodes(struct walk *walk, struct place place, const struct tree *
 	return 0;
 }
 
-int find_in_trees(struct findings *findings, const struct tree *standard, const struct tree *actual,
-		  struct tree_holder holder)
+int find_in_trees(struct content_findings *findings, const struct tree *standard,
+		  const struct tree *actual, struct tree_holder holder)
 {
 	const struct content_options *const options = findings->options;
 	struct walk walk = { findings, options, holder };
@@ -352,7 +352,7 @@ int find_in_trees(struct findings *findings, const struct tree *standard, const 
 int compare_trees(struct difference *out, const struct tree *standard, const struct tree *actual,
 		  const struct content_options *options, struct arena *arena, struct error *err)
 {
-	struct findings findings = findings_begin(out, SHAPE_TREE, options, arena, err);
+	struct content_findings findings = findings_begin(out, SHAPE_TREE, options, arena, err);
 
 	return findings_end(&findings,
 			    find_in_trees(&findings, standard, actual, holder_named("")));

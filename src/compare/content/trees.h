@@ -15,8 +15,8 @@ struct tree_holder {
 struct tree_holder holder_named(const char *name);
 
 /* This does not reset the findings' scratch arena, so the trees may be there. */
-int find_in_trees(struct findings *findings, const struct tree *standard, const struct tree *actual,
-		  struct tree_holder holder);
+int find_in_trees(struct content_findings *findings, const struct tree *standard,
+		  const struct tree *actual, struct tree_holder holder);
 
 /* The list or map that `text` holds as JSON, or NULL. */
 const struct tree *json_in_string(struct slice text, struct arena *arena);

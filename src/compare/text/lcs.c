@@ -149,7 +149,7 @@ static struct line_list list_lines(struct item_range range, struct arena *arena)
 	return list;
 }
 
-static void search_index(struct candidates out, const struct texts *texts, struct edit part)
+static void search_index(struct sieved_rows out, const struct texts *texts, struct edit part)
 {
 	struct arena *arena = arena_new();
 	struct row_index *index = row_index_new(texts, part.actual, arena);
@@ -180,7 +180,7 @@ static void search_index(struct candidates out, const struct texts *texts, struc
 static void set_aside_strays(struct alignment *alignment, struct line_list *standard,
 			     struct line_list *actual)
 {
-	const struct candidates found = {
+	const struct sieved_rows found = {
 		ARENA_ARRAY(alignment->scratch, line_index, standard->count),
 		ARENA_ARRAY(alignment->scratch, bool, actual->count),
 	};

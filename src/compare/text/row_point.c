@@ -154,14 +154,14 @@ static uint32_t rank_of(float value)
 	return bits & sign ? -bits : bits | sign;
 }
 
-static struct glance glance_of(uint64_t shape, const double numbers[GLANCED_NUMBERS])
+static struct row_glance glance_of(uint64_t shape, const double numbers[GLANCED_NUMBERS])
 {
 	const double sum = sum_of(numbers[0], numbers[1] * M_SQRT2);
 
-	return (struct glance){ shape << 32 | rank_of((float)sum), (float)numbers[2] };
+	return (struct row_glance){ shape << 32 | rank_of((float)sum), (float)numbers[2] };
 }
 
-struct glance row_glance(const struct line_matcher *matcher, struct slice line)
+struct row_glance row_glance(const struct line_matcher *matcher, struct slice line)
 {
 	struct row_reader reader = { line_reader_for(matcher, line), 0 };
 	double point[GLANCED_NUMBERS] = { 0 };

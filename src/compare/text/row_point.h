@@ -24,16 +24,16 @@ struct interval row_box_shadow(const struct line_matcher *matcher, const struct 
 
 /* The same from only the first few numbers and the text round them, which is quicker still.  Each
  * member of a line's glance lies in the range of any line that it matches. */
-struct glance {
+struct row_glance {
 	uint64_t key; /* the text and two numbers */
 	float check; /* a third */
 };
 
 struct glance_range {
-	struct glance low, high;
+	struct row_glance low, high;
 };
 
-struct glance row_glance(const struct line_matcher *matcher, struct slice line);
+struct row_glance row_glance(const struct line_matcher *matcher, struct slice line);
 struct glance_range row_glance_range(const struct line_matcher *matcher,
 				     const struct coverage *coverage, struct slice line);
 

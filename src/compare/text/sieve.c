@@ -28,7 +28,7 @@ struct entry {
 struct sieve {
 	const struct texts *texts;
 	struct edit part;
-	struct candidates out;
+	struct sieved_rows out;
 	struct entry *entries;
 	size_t workers;
 	atomic_bool has_given_up;
@@ -48,7 +48,7 @@ static void enter_share(void *context, size_t worker)
 	const struct item_range share = share_of(sieve->part.actual, worker, sieve->workers);
 
 	for (size_t line = share.first; line < range_end(share); line++) {
-		const struct glance glance =
+		const struct row_glance glance =
 			row_glance(sieve->texts->matcher, line_at(&sieve->texts->actual, line));
 
 		sieve->entries[line - sieve->part.actual.first] =
@@ -157,7 +157,7 @@ static void sieve_share(void *context, size_t worker)
 	}
 }
 
-bool sieve_lines(struct candidates out, const struct texts *texts, struct edit part)
+bool sieve_lines(struct sieved_rows out, const struct texts *texts, struct edit part)
 {
 	struct sieve sieve = { texts, part, out,
 			       xreallocarray(NULL, part.actual.count, sizeof(struct entry)),

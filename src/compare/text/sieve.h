@@ -8,13 +8,13 @@
 #define SEVERAL_LINES (NO_LINE - 1)
 
 /* Both arrays count from the start of the part. */
-struct candidates {
+struct sieved_rows {
 	line_index *of_standard; /* NO_LINE, the line's one partner, or SEVERAL_LINES */
 	bool *is_wanted; /* for each actual line: whether it has any partner */
 };
 
 /* Fill in `out`, whose `is_wanted` starts all false.  If it returns false, `of_standard` means
  * nothing, and `is_wanted` may lack lines. */
-bool sieve_lines(struct candidates out, const struct texts *texts, struct edit part);
+bool sieve_lines(struct sieved_rows out, const struct texts *texts, struct edit part);
 
 #endif

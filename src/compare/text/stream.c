@@ -53,7 +53,7 @@ static bool same_bytes(struct slice standard, struct slice actual)
 	return !memchr(shares.is_equal, false, shares.count);
 }
 
-static struct stream stream_open(struct source source, struct arena *arena)
+static struct stream stream_open(struct text_source source, struct arena *arena)
 {
 	if (!source.filter)
 		return (struct stream){ .piece = source.text };
@@ -153,8 +153,8 @@ static int cover_the_rest(struct walk *walk)
 	}
 }
 
-int match_in_step(const struct line_matcher *matcher, struct source standard, struct source actual,
-		  struct arena *arena, struct error *err)
+int match_in_step(const struct line_matcher *matcher, struct text_source standard,
+		  struct text_source actual, struct arena *arena, struct error *err)
 {
 	if (!matcher->is_tolerant && !standard.filter && !actual.filter)
 		return same_bytes(standard.text, actual.text);
@@ -177,7 +177,7 @@ int match_in_step(const struct line_matcher *matcher, struct source standard, st
 /* Two texts cut after every so many lines. */
 struct stretches {
 	const struct line_matcher *matcher;
-	struct source sides[2];
+	struct text_source sides[2];
 	size_t lines;
 	struct {
 		VEC_OF(const char *);
@@ -194,9 +194,9 @@ static void cut_side(void *context, size_t side)
 		VEC_PUSH(NULL, &all->cuts[side], rest.ptr);
 }
 
-static struct source stretch_of(const struct stretches *all, size_t side, size_t index)
+static struct text_source stretch_of(const struct stretches *all, size_t side, size_t index)
 {
-	struct source stretch = all->sides[side];
+	struct text_source stretch = all->sides[side];
 
 	stretch.text =
 		slice_between(all->cuts[side].items[index], all->cuts[side].items[index + 1]);
@@ -230,8 +230,8 @@ static bool depends_on_earlier_lines(const struct tolerance_rules *rules)
 	return false;
 }
 
-void skip_matching_start(const struct line_matcher *matcher, struct source *standard,
-			 struct source *actual)
+void skip_matching_start(const struct line_matcher *matcher, struct text_source *standard,
+			 struct text_source *actual)
 {
 	const size_t threads = threads_for(standard->text);
 

@@ -18,14 +18,14 @@ struct job {
 	const struct comparison *request;
 	struct comparer *comparer;
 	const struct filter *filter;
-	struct source standard, actual;
+	struct text_source standard, actual;
 	struct tolerance tolerance;
 	struct line_matcher matcher;
 	struct arena *arena;
 	struct error *err;
 };
 
-static int open_side(struct source *out, const struct job *job, const struct side *side,
+static int open_side(struct text_source *out, const struct job *job, const struct side *side,
 		     bool is_filtered)
 {
 	out->filter = is_filtered && !filter_is_empty(job->filter) ? job->filter : NULL;
@@ -53,7 +53,7 @@ static int prepare(struct job *job)
 static int match_as_streams(const struct job *job)
 {
 	static const struct filter_spec line_ends_only = { .normalize_eol = true };
-	struct source standard = job->standard, actual = job->actual;
+	struct text_source standard = job->standard, actual = job->actual;
 
 	if (job->matcher.is_tolerant && (!standard.filter || !actual.filter)) {
 		const struct filter *line_ends;
@@ -74,7 +74,7 @@ static bool has_foreign_groups(const struct job *job)
 	return job->request->filtered != FILTER_BOTH && !filter_has_unordered(job->filter);
 }
 
-static int filter_side(struct filtered *out, const struct job *job, struct source side)
+static int filter_side(struct filtered *out, const struct job *job, struct text_source side)
 {
 	*out = (struct filtered){ .text = side.text, .body = side.text };
 	if (side.filter && filter_text(out, side.filter, side.text, job->arena, job->err) < 0)
@@ -130,7 +130,7 @@ static const struct line_matcher *lasting_matcher(const struct job *job)
 /* So that messages can give the lines of the file that the user will open. */
 static int trace_standard(struct text_difference *text, const struct job *job)
 {
-	const struct source stored = job->standard;
+	const struct text_source stored = job->standard;
 	const size_t *origins;
 	size_t count;
 

@@ -33,8 +33,9 @@ static void find_marks(struct shown_line *standard, struct shown_line *actual,
 	}
 }
 
-void lines_prepare(struct shown_line *standard, struct shown_line *actual, const struct row *row,
-		   const struct text_difference *text, const struct printer *printer)
+void lines_prepare(struct shown_line *standard, struct shown_line *actual,
+		   const struct diff_row *row, const struct text_difference *text,
+		   const struct printer *printer)
 {
 	const struct difference_style *style = &printer->style;
 	const struct line_pair *lines = &row->lines;

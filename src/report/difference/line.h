@@ -12,8 +12,9 @@ struct shown_line {
 };
 
 /* Make ready the two lines of a changed row of `text`. */
-void lines_prepare(struct shown_line *standard, struct shown_line *actual, const struct row *row,
-		   const struct text_difference *text, const struct printer *printer);
+void lines_prepare(struct shown_line *standard, struct shown_line *actual,
+		   const struct diff_row *row, const struct text_difference *text,
+		   const struct printer *printer);
 
 /* The same for a line that stands alone. */
 void line_prepare(struct shown_line *shown, struct slice line, const struct printer *printer);

@@ -106,9 +106,9 @@ static void visit_lone_lines(struct row_walk *walk, const char *standard_end,
 	struct slice line;
 
 	while (walk->standard.ptr < standard_end && slice_next_line(&walk->standard, &line))
-		walk->visit(walk->context, &(struct row){ { line, none }, walk->pairs });
+		walk->visit(walk->context, &(struct diff_row){ { line, none }, walk->pairs });
 	while (walk->actual.ptr < actual_end && slice_next_line(&walk->actual, &line))
-		walk->visit(walk->context, &(struct row){ { none, line }, walk->pairs });
+		walk->visit(walk->context, &(struct diff_row){ { none, line }, walk->pairs });
 }
 
 static void visit_up_to_pair(void *context, const struct line_pair *pair)
@@ -116,7 +116,7 @@ static void visit_up_to_pair(void *context, const struct line_pair *pair)
 	struct row_walk *walk = context;
 
 	visit_lone_lines(walk, pair->standard.ptr, pair->actual.ptr);
-	walk->visit(walk->context, &(struct row){ *pair, walk->pairs++ });
+	walk->visit(walk->context, &(struct diff_row){ *pair, walk->pairs++ });
 	walk->standard = slice_skip(walk->standard, pair->standard.len);
 	walk->actual = slice_skip(walk->actual, pair->actual.len);
 }

@@ -26,12 +26,12 @@ struct hunk passage_context(const struct passage *passage, size_t index);
 
 /* A changed line, beside the one that it became or came from.
  * A side that has none has no bytes. */
-struct row {
+struct diff_row {
 	struct line_pair lines;
 	size_t pairs_before; /* the earlier rows of its hunk that have both sides */
 };
 
-typedef void row_visitor(void *context, const struct row *row);
+typedef void row_visitor(void *context, const struct diff_row *row);
 
 /* Visit every line of a hunk, in order. */
 void hunk_each_row(const struct text_difference *text, const struct hunk *hunk, row_visitor *visit,

@@ -123,7 +123,7 @@ static void print_row(struct cell *cell, const struct shown_line *left, char sig
 	putc_unlocked('\n', printer->out);
 }
 
-static void print_changed_row(void *context, const struct row *row)
+static void print_changed_row(void *context, const struct diff_row *row)
 {
 	struct cell *cell = context;
 	const char *sign = row->lines.standard.len == 0 ? ">" :

@@ -48,7 +48,7 @@ static void print_verbatim(struct printer *printer, char sign, struct slice line
 	}
 }
 
-static void print_side_of_row(void *context, const struct row *row)
+static void print_side_of_row(void *context, const struct diff_row *row)
 {
 	const struct side_printer *side = context;
 	const struct palette *palette = side->printer->style.palette;

@@ -116,7 +116,7 @@ static void write_changed_line(struct sheet *sheet, const struct shown_line *lin
 	fputc(']', sheet->out);
 }
 
-static void write_changed_row(void *context, const struct row *row)
+static void write_changed_row(void *context, const struct diff_row *row)
 {
 	struct sheet *sheet = context;
 	const bool has_standard = row->lines.standard.len > 0;
@@ -128,7 +128,7 @@ static void write_changed_row(void *context, const struct row *row)
 		if (sheet->dropped)
 			write_gap(sheet);
 		/* With no pairs before it, a row is marked however far on it is. */
-		lines_prepare(&standard, &actual, &(struct row){ row->lines }, sheet->text,
+		lines_prepare(&standard, &actual, &(struct diff_row){ row->lines }, sheet->text,
 			      &sheet->printer);
 		start_row(sheet, has_actual);
 		write_changed_line(sheet, &standard, has_standard);

@@ -8,7 +8,7 @@
 
 enum { MOST_PLACES = 12 };
 
-struct builder {
+struct case_builder {
 	struct trial *trial;
 	struct arena *arena;
 	const struct listed *listed;
@@ -21,6 +21,6 @@ struct builder {
 };
 
 /* Fill in `script` from the target's templates, and `answers` with the questions that it asks. */
-void builder_write_script(struct builder *builder, const char *solver_options);
+void builder_write_script(struct case_builder *builder, const char *solver_options);
 
 #endif

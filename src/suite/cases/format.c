@@ -99,7 +99,7 @@ static void add_entry(struct loader *loader, const struct listed *listed, size_t
 	}
 }
 
-static bool is_listed(const struct listing *listing, const char *file, struct arena *arena)
+static bool is_listed(const struct case_list *listing, const char *file, struct arena *arena)
 {
 	const struct slice stem = { file, strlen(file) - strlen(path_suffix(file)) };
 
@@ -122,7 +122,7 @@ static bool is_model(const struct loader *loader, const char *file)
 }
 
 /* --allfiles: such a model only has to run. */
-static int add_unlisted(struct listing *listing, const struct loader *loader, const char *path,
+static int add_unlisted(struct case_list *listing, const struct loader *loader, const char *path,
 			struct error *err)
 {
 	struct arena *arena = loader->suite->arena;
@@ -146,7 +146,7 @@ static int load_list(struct loader *loader, const char *path, struct error *err)
 {
 	struct arena *arena = loader->suite->arena;
 	const struct strings known = target_names(loader->request->settings, arena);
-	struct listing listing;
+	struct case_list listing;
 
 	if (loader->targets.len == 0)
 		return error_set(err, IN_FILE(path), "needs a target: %s%s",

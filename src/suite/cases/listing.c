@@ -91,14 +91,14 @@ static int read_entry(struct listed *out, const struct reading *reading, const s
 	return 0;
 }
 
-int listing_read(struct listing *out, const char *path, struct arena *arena, struct error *err)
+int listing_read(struct case_list *out, const char *path, struct arena *arena, struct error *err)
 {
 	const struct reading reading = { path, arena, err };
 	const char *folder = path_folder(arena, path);
 	const struct tree *list;
 	struct slice text;
 
-	*out = (struct listing){ 0 };
+	*out = (struct case_list){ 0 };
 	if (file_read_typed(&text, path, arena, err) < 0 ||
 	    json_read(&list, text, IN_FILE(path), arena, err) < 0)
 		return -1;

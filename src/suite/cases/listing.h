@@ -19,12 +19,12 @@ struct listed {
 	const char *problem; /* why the entry cannot be run, or NULL */
 };
 
-struct listing {
+struct case_list {
 	VEC_OF(struct listed);
 };
 
 /* `path` is absolute.  A bad entry only gets a `problem`; a key that has no meaning, a warning. */
-int listing_read(struct listing *out, const char *path, struct arena *arena, struct error *err);
+int listing_read(struct case_list *out, const char *path, struct arena *arena, struct error *err);
 
 /* The first word of the name: with a suffix, it is the model of an entry that has no files. */
 const char *listed_stem(const struct listed *listed, struct arena *arena);

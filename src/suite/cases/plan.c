@@ -45,7 +45,7 @@ const char *pairing_obstacle(const struct pairing *pairing, struct arena *arena)
 	return option_obstacle(pairing, arena);
 }
 
-static int find_model(struct strings *names, const struct builder *builder, struct error *err)
+static int find_model(struct strings *names, const struct case_builder *builder, struct error *err)
 {
 	const struct listed *listed = builder->listed;
 	const struct strings *suffixes = &builder->target->suffixes;
@@ -63,7 +63,7 @@ static int find_model(struct strings *names, const struct builder *builder, stru
 			 strings_join(builder->arena, suffixes, " "));
 }
 
-static int find_files(struct builder *builder, struct error *err)
+static int find_files(struct case_builder *builder, struct error *err)
 {
 	const struct listed *listed = builder->listed;
 	struct strings names = listed->files;
@@ -85,13 +85,13 @@ static int find_files(struct builder *builder, struct error *err)
 	return 0;
 }
 
-static void add_place(struct builder *builder, const char *name, const char *value)
+static void add_place(struct case_builder *builder, const char *name, const char *value)
 {
 	builder->places[builder->place_count++] = (struct placeholder){ name, value };
 }
 
 /* The target's defaults, then the case's, then the command line's. */
-static const char *all_solver_options(const struct builder *builder)
+static const char *all_solver_options(const struct case_builder *builder)
 {
 	const struct target *target = builder->target;
 	const char *defaults = target_text(target, "default_options");
@@ -107,7 +107,7 @@ static const char *all_solver_options(const struct builder *builder)
 	return strings_join(builder->arena, &given, " ");
 }
 
-static int make_command(struct command *out, const struct builder *builder,
+static int make_command(struct command *out, const struct case_builder *builder,
 			const char *solver_options, struct error *err)
 {
 	const struct target *target = builder->target;
@@ -139,7 +139,7 @@ static int make_command(struct command *out, const struct builder *builder,
 	return 0;
 }
 
-static struct tolerance tolerance_for(const struct builder *builder)
+static struct tolerance tolerance_for(const struct case_builder *builder)
 {
 	const struct target *target = builder->target;
 	const bool is_nl =
@@ -162,7 +162,7 @@ static double timeout_of(const struct run_context *run)
 	return run->default_timeout > 0 ? run->default_timeout : USUAL_TIMEOUT;
 }
 
-static int build(struct builder *builder, struct error *err)
+static int build(struct case_builder *builder, struct error *err)
 {
 	struct trial *trial = builder->trial;
 	struct arena *arena = builder->arena;
@@ -206,8 +206,8 @@ int pairing_plan(struct trial *trial, struct error *err)
 {
 	const struct pairing *pairing = trial->test->source;
 	const struct listed *listed = pairing->listed;
-	struct builder builder = { trial, trial->arena, listed, pairing->target,
-				   .answers = ARENA_NEW(trial->arena, struct answers) };
+	struct case_builder builder = { trial, trial->arena, listed, pairing->target,
+					.answers = ARENA_NEW(trial->arena, struct answers) };
 
 	/* The report has this even for a case that is skipped. */
 	if (listed->objective)

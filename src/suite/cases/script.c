@@ -21,7 +21,7 @@ static const char *quoted_for(struct arena *arena, const char *template, struct 
 }
 
 /* Add a line from the template of that key, if the target has one. */
-static void add_line(struct builder *builder, const char *key, struct placeholder first,
+static void add_line(struct case_builder *builder, const char *key, struct placeholder first,
 		     struct placeholder second)
 {
 	const char *template = target_text(builder->target, key);
@@ -40,13 +40,13 @@ static void add_line(struct builder *builder, const char *key, struct placeholde
 
 #define NO_PLACE ((struct placeholder){ 0 })
 
-static void add_option(struct builder *builder, const char *name, const char *value)
+static void add_option(struct case_builder *builder, const char *name, const char *value)
 {
 	add_line(builder, "script_option", (struct placeholder){ "{name}", name },
 		 (struct placeholder){ "{value}", value });
 }
 
-static void write_setup(struct builder *builder, const char *solver_options)
+static void write_setup(struct case_builder *builder, const char *solver_options)
 {
 	const struct tree *options = builder->listed->options;
 
@@ -68,7 +68,7 @@ static void write_setup(struct builder *builder, const char *solver_options)
 		add_line(builder, "script_solve", NO_PLACE, NO_PLACE);
 }
 
-static void ask(struct builder *builder, struct question question)
+static void ask(struct case_builder *builder, struct question question)
 {
 	struct answers *answers = builder->answers;
 	const char *expression = question.source.expression;
@@ -86,7 +86,7 @@ static void ask(struct builder *builder, struct question question)
 }
 
 /* What is expected comes first, so that a measure that cannot be evaluated hides none of it. */
-static void ask_questions(struct builder *builder)
+static void ask_questions(struct case_builder *builder)
 {
 	const struct listed *listed = builder->listed;
 
@@ -107,7 +107,7 @@ static void ask_questions(struct builder *builder)
 	}
 }
 
-void builder_write_script(struct builder *builder, const char *solver_options)
+void builder_write_script(struct case_builder *builder, const char *solver_options)
 {
 	write_setup(builder, solver_options);
 	ask_questions(builder);

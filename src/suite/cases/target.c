@@ -93,14 +93,14 @@ static int find_sections(struct target *target, struct arena *arena, struct erro
 	return 0;
 }
 
-static int read_measure(struct source *out, const struct target *target, const char *name,
+static int read_measure(struct answer_source *out, const struct target *target, const char *name,
 			struct arena *arena, struct error *err)
 {
 	const char *pattern_key = arena_printf(arena, "%s_pattern", name);
 	const char *file_key = arena_printf(arena, "%s_file", name);
 	const char *pattern = target_text(target, pattern_key);
 
-	*out = (struct source){ .file = target_text(target, file_key) };
+	*out = (struct answer_source){ .file = target_text(target, file_key) };
 	if (!pattern && out->file)
 		return error_set(err, place_of(target, file_key), "%s needs %s", file_key,
 				 pattern_key);

@@ -14,7 +14,7 @@ struct target {
 	struct strings suffixes, tags, unsupported_tags;
 	const char *options_key;
 	double relative, absolute; /* negative if not set */
-	struct source measures[MEASURE_COUNT]; /* each may be empty */
+	struct answer_source measures[MEASURE_COUNT]; /* each may be empty */
 };
 
 /* The names of the targets that there are. */

@@ -18,13 +18,13 @@ struct builder {
 };
 
 /* The keys of an entry that can differ between its cases, with their axes filled in. */
-struct script {
+struct case_keys {
 	const struct tree *configuration, *preparation, *tests, *env, *values, *assertions, *tally;
 	size_t exit_status;
 };
 
 /* steps.c.  Add the preparation and the program, with what they need in the sandbox. */
-int builder_add_steps(struct builder *builder, const struct script *script,
+int builder_add_steps(struct builder *builder, const struct case_keys *script,
 		      const struct trees *outputs);
 
 /* Copy a key of `from`, if it is there, to `into`, with its strings filled in. */

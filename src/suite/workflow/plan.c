@@ -10,7 +10,7 @@
 
 enum { HIGHEST_STATUS = 255, SKIP_IF_SECONDS = 60 };
 
-static int read_script(struct script *out, struct builder *builder)
+static int read_script(struct case_keys *out, struct builder *builder)
 {
 	const struct reading *reading = &builder->draft.reading;
 	const struct tree *node = builder->entry->node;
@@ -81,11 +81,12 @@ static int add_outputs(struct builder *builder, const struct trees *outputs,
 	return 0;
 }
 
-static int add_invariants(struct builder *builder, const struct script *script)
+static int add_invariants(struct builder *builder, const struct case_keys *script)
 {
 	struct draft *draft = &builder->draft;
 	struct arena *arena = draft->reading.arena;
-	struct scope *scope = scope_new(arena, builder->expansion.axes, item_count(script->values));
+	struct value_scope *scope =
+		scope_new(arena, builder->expansion.axes, item_count(script->values));
 	const struct tree *assertions =
 		script->assertions ? as_list(arena, script->assertions) : NULL;
 
@@ -97,7 +98,7 @@ static int add_invariants(struct builder *builder, const struct script *script)
 	return script->tally ? tally_add(draft, script->tally) : 0;
 }
 
-static int add_scans(struct builder *builder, const struct script *script)
+static int add_scans(struct builder *builder, const struct case_keys *script)
 {
 	const struct workflow_entry *entry = builder->entry;
 
@@ -157,7 +158,7 @@ static int build(struct builder *builder)
 {
 	const struct reading *reading = &builder->draft.reading;
 	const char *skip_reason = NULL;
-	struct script script = { 0 };
+	struct case_keys script = { 0 };
 	struct trees outputs = { 0 };
 
 	if (read_script(&script, builder) < 0)

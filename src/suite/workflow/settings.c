@@ -98,7 +98,7 @@ static int read_regexes(struct regexes *out, const struct reader *reader, const 
 	return 0;
 }
 
-static int read_validator(struct check_settings *out, const struct reader *reader,
+static int read_validator(struct draft_settings *out, const struct reader *reader,
 			  const char *section)
 {
 	static const char *const keys[] = { "command", NULL };
@@ -115,13 +115,13 @@ static int read_validator(struct check_settings *out, const struct reader *reade
 	return 0;
 }
 
-static int read_checks(struct check_settings *out, const struct reader *reader)
+static int read_checks(struct draft_settings *out, const struct reader *reader)
 {
 	const struct ini *ini = reader->ini;
 	struct arena *arena = reader->arena;
 	const struct strings validators = ini_sections(ini, VALIDATOR_PREFIX, arena);
 
-	*out = (struct check_settings){
+	*out = (struct draft_settings){
 		.root = reader->root,
 		.ignore_keys = workflow_setting_list(ini, "ignore_keys", arena),
 		.tolerance_keys = workflow_setting_list(ini, "tolerance_keys", arena),

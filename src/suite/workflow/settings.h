@@ -17,7 +17,7 @@ struct marker {
 };
 
 struct workflow_settings {
-	struct check_settings checks;
+	struct draft_settings checks;
 	struct regex_cache regexes;
 	struct strings path_keys;
 	struct strings env; /* NAME=VALUE each */

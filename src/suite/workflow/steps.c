@@ -138,7 +138,7 @@ static int make_environment(const struct strings **out, const struct builder *bu
 }
 
 /* What all the steps of the case have in common. */
-static int make_base_step(struct step *out, struct builder *builder, const struct script *script)
+static int make_base_step(struct step *out, struct builder *builder, const struct case_keys *script)
 {
 	const char *input = builder->entry->settings->input;
 
@@ -225,7 +225,7 @@ static struct strings path_keys_of(const struct builder *builder, const struct t
 	return keys;
 }
 
-int builder_add_steps(struct builder *builder, const struct script *script,
+int builder_add_steps(struct builder *builder, const struct case_keys *script,
 		      const struct trees *outputs)
 {
 	struct draft *draft = &builder->draft;

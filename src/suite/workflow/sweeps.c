@@ -34,7 +34,7 @@ static int is_chosen(bool *out, const struct sweeper *sweeper, size_t combinatio
 	*out = true;
 	if (!sweeper->when)
 		return 0;
-	const struct scope *scope = scope_new(
+	const struct value_scope *scope = scope_new(
 		reading->arena, matrix_axes(sweeper->matrix, combination, reading->arena), 0);
 
 	if (expr_test(out, sweeper->when, scope->slots, reading->err) < 0)
@@ -72,7 +72,8 @@ static int add_sweep(const struct sweeper *sweeper, size_t first, const struct t
 static int check_condition(const struct reading *reading, const struct matrix *matrix,
 			   const struct tree *node)
 {
-	struct scope *scope = scope_new(reading->arena, matrix_axes(matrix, 0, reading->arena), 0);
+	struct value_scope *scope =
+		scope_new(reading->arena, matrix_axes(matrix, 0, reading->arena), 0);
 	struct sweeper sweeper = { &(struct across){ .when = node }, NULL, reading, matrix };
 	bool holds = false;
 

@@ -113,7 +113,7 @@ static int note_list(struct census *census, const char *name)
 {
 	struct arena *arena = census->arena;
 	const char *root = census->settings.checks.root;
-	struct listing listing;
+	struct case_list listing;
 
 	if (listing_read(&listing, path_join(arena, root, name), arena, census->err) < 0)
 		return -1;

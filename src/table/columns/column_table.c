@@ -11,7 +11,7 @@ struct rewriting {
 	size_t width; /* of the first row */
 };
 
-static void add_field(struct buffer *text, const struct field *field)
+static void add_field(struct buffer *text, const struct column_field *field)
 {
 	char digits[NUMBER_TEXT_SIZE];
 	struct decimal decimal;

@@ -149,7 +149,7 @@ static struct legend *make_legend(const struct field_row *row, struct arena *are
 	legend->is_comma_separated =
 		!row->decimal_comma.ptr && strings_contain(&legend->names, ",");
 	legend->row = *row;
-	legend->row.items = ARENA_ARRAY(arena, struct field, row->len);
+	legend->row.items = ARENA_ARRAY(arena, struct column_field, row->len);
 	legend->row.capacity = row->len;
 	legend->row.cells = copy_of(&row->cells, arena);
 	legend->row.parts = copy_of(&row->parts, arena);

@@ -18,7 +18,7 @@ enum field_kind {
 	FIELD_MARK,
 };
 
-struct field {
+struct column_field {
 	struct slice text; /* as written, with any quotes */
 	double number;
 	enum field_kind kind;
@@ -30,7 +30,7 @@ struct field_indexes {
 
 /* A line of nothing but blanks is a row with no fields. */
 struct field_row {
-	VEC_OF(struct field);
+	VEC_OF(struct column_field);
 	unsigned long line;
 
 	/* Fields that touch make a cell, as those of 2024-01-31 do, and separators, which are cells

@@ -2,7 +2,7 @@
 
 static bool starts_cell(const struct field_row *row, size_t index)
 {
-	const struct field *field = &row->items[index];
+	const struct column_field *field = &row->items[index];
 
 	return index == 0 || field->kind == FIELD_SEPARATOR || field[-1].kind == FIELD_SEPARATOR ||
 	       slice_end(field[-1].text) != field->text.ptr;
@@ -26,8 +26,8 @@ struct strings columns_join_names(const struct field_row *row, struct arena *are
 	struct strings names = { 0 };
 
 	for (size_t i = 0; i + 1 < row->cells.len; i++) {
-		const struct field *first = &row->items[row->cells.items[i]];
-		const struct field *last = &row->items[row->cells.items[i + 1] - 1];
+		const struct column_field *first = &row->items[row->cells.items[i]];
+		const struct column_field *last = &row->items[row->cells.items[i + 1] - 1];
 		struct slice name = slice_between(first->text.ptr, slice_end(last->text));
 
 		if (first == last && first->kind == FIELD_QUOTED)

@@ -75,7 +75,7 @@ static bool runs_on(const struct decimal *number, struct slice rest)
 	return false;
 }
 
-static bool read_number(struct field *out, struct slice text)
+static bool read_number(struct column_field *out, struct slice text)
 {
 	struct decimal number;
 	const size_t len = decimal_read(&number, text);
@@ -86,24 +86,26 @@ static bool read_number(struct field *out, struct slice text)
 		const struct slice rest = slice_skip(text, len);
 
 		if (runs_on(&number, rest)) {
-			*out = (struct field){ { text.ptr, len + word_len(rest) }, 0, FIELD_WORD };
+			*out = (struct column_field){ { text.ptr, len + word_len(rest) },
+						      0,
+						      FIELD_WORD };
 			return true;
 		}
 		if (number.has_point && !number.has_exponent && is_bare_exponent(rest))
 			decimal_read_exponent(&number, rest);
 	}
-	*out = (struct field){ number.text, decimal_to_double(&number), FIELD_NUMBER };
+	*out = (struct column_field){ number.text, decimal_to_double(&number), FIELD_NUMBER };
 	if (isinf(out->number) && number.kind == DECIMAL_FINITE)
 		out->kind = FIELD_OVERFLOW;
 	return true;
 }
 
 /* Read 1'000 as C++ does, in place of the word that it was taken for. */
-static void read_grouped_number(struct field *field, struct slice text)
+static void read_grouped_number(struct column_field *field, struct slice text)
 {
 	char digits[GROUPED_BYTES];
 	size_t ends[GROUPED_BYTES], len = 0;
-	struct field number;
+	struct column_field number;
 
 	for (size_t i = 0; i < text.len && len < GROUPED_BYTES; i++) {
 		if (text.ptr[i] == '\'' && i > 0 && is_digit(text.ptr[i - 1]) &&
@@ -114,9 +116,9 @@ static void read_grouped_number(struct field *field, struct slice text)
 	}
 	if (read_number(&number, (struct slice){ digits, len }) && number.kind == FIELD_NUMBER &&
 	    number.text.len < GROUPED_BYTES)
-		*field = (struct field){ { text.ptr, ends[number.text.len - 1] },
-					 number.number,
-					 FIELD_NUMBER };
+		*field = (struct column_field){ { text.ptr, ends[number.text.len - 1] },
+						number.number,
+						FIELD_NUMBER };
 }
 
 static size_t mark_len(struct slice text)
@@ -146,15 +148,17 @@ size_t columns_quoted_len(struct slice text)
 	return 0;
 }
 
-static struct field read_text(struct slice text)
+static struct column_field read_text(struct slice text)
 {
 	const enum byte_class class = class_of(text.ptr[0]);
-	struct field field = { text, 0, FIELD_QUOTED };
+	struct column_field field = { text, 0, FIELD_QUOTED };
 
 	if (class == BYTE_OTHER) {
 		field.text.len = columns_quoted_len(text);
 		if (field.text.len == 0)
-			field = (struct field){ { text.ptr, word_len(text) }, 0, FIELD_WORD };
+			field = (struct column_field){ { text.ptr, word_len(text) },
+						       0,
+						       FIELD_WORD };
 	} else {
 		field.text.len = mark_len(text);
 		field.kind = class == BYTE_SEPARATOR && field.text.len == 1 ? FIELD_SEPARATOR :
@@ -163,17 +167,17 @@ static struct field read_text(struct slice text)
 	return field;
 }
 
-static bool touches(const struct field *field, const struct field *next)
+static bool touches(const struct column_field *field, const struct column_field *next)
 {
 	return slice_end(field->text) == next->text.ptr;
 }
 
-static bool is_comma(const struct field *field)
+static bool is_comma(const struct column_field *field)
 {
 	return field->kind == FIELD_SEPARATOR && field->text.ptr[0] == ',';
 }
 
-static bool has_point(const struct field *field)
+static bool has_point(const struct column_field *field)
 {
 	return memchr(field->text.ptr, '.', field->text.len) != NULL;
 }
@@ -183,7 +187,8 @@ static bool could_be_in_a_number(const struct field_row *row, size_t index)
 {
 	if (index == 0 || index + 1 == row->len)
 		return false;
-	const struct field *comma = &row->items[index], *left = comma - 1, *right = comma + 1;
+	const struct column_field *comma = &row->items[index], *left = comma - 1,
+				  *right = comma + 1;
 
 	return left->kind == FIELD_NUMBER && right->kind == FIELD_NUMBER && touches(left, comma) &&
 	       touches(comma, right) && is_digit(comma->text.ptr[-1]) &&
@@ -207,7 +212,7 @@ static void look_for_decimal_commas(struct field_row *row, const struct legend *
 	}
 	if (first == 0 || (legend && legend->is_comma_separated))
 		return;
-	const struct field *left = &row->items[first - 1], *right = &row->items[first + 1];
+	const struct column_field *left = &row->items[first - 1], *right = &row->items[first + 1];
 
 	if (row->len == 3 && !legend) {
 		if (has_point(left) || has_point(right))
@@ -253,7 +258,7 @@ enum line_kind columns_split(struct field_row *row, struct slice line, const str
 			at > line.ptr && class_of(at[-1]) == BYTE_OTHER && is_sign(*at);
 
 		VEC_RESERVE(NULL, row, 1);
-		struct field *field = &row->items[row->len];
+		struct column_field *field = &row->items[row->len];
 
 		if (is_operator || !read_number(field, rest)) {
 			if (*at == '#' || slice_starts_with(rest, "//")) {

@@ -67,7 +67,7 @@ struct census {
 	size_t filled, numbers;
 };
 
-static struct census count_cells(const struct fields *row, char delimiter)
+static struct census count_cells(const struct row_fields *row, char delimiter)
 {
 	struct census census = { 0 };
 	struct decimal decimal;
@@ -83,7 +83,7 @@ static struct census count_cells(const struct fields *row, char delimiter)
 /* One row of the file's head. */
 struct head_row {
 	struct text_cursor before, after;
-	struct fields fields;
+	struct row_fields fields;
 	struct census census;
 	enum split_fault fault;
 };
@@ -164,7 +164,7 @@ int name_untyped_columns(struct table *table, const struct slice *names, size_t 
 }
 
 /* A spreadsheet saves columns that were once used, with no name and no cell. */
-static int drop_empty_last_columns(struct table *table, const struct fields *names,
+static int drop_empty_last_columns(struct table *table, const struct row_fields *names,
 				   struct arena *arena, struct error *err)
 {
 	size_t used = names->len;

@@ -129,7 +129,7 @@ static int describe_table(struct table *table, const struct tree *header, struct
 static int take_names(const struct table *table, struct text_cursor *cursor,
 		      const struct dialect *dialect, struct arena *arena, struct error *err)
 {
-	struct fields names;
+	struct row_fields names;
 
 	if (!text_cursor_find_row(cursor, dialect))
 		return error_set(err, IN_FILE(table->path),

@@ -52,7 +52,7 @@ bool text_cursor_find_row(struct text_cursor *cursor, const struct dialect *dial
 	return cursor->rest.len > 0;
 }
 
-enum split_fault text_cursor_take_row(struct fields *out, struct text_cursor *cursor,
+enum split_fault text_cursor_take_row(struct row_fields *out, struct text_cursor *cursor,
 				      char delimiter, struct arena *arena)
 {
 	struct buffer scratch = { 0 };

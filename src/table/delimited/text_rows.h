@@ -38,13 +38,13 @@ int text_cursor_init(struct text_cursor *out, struct slice text, const char *pat
 /* Move to the next line that holds a row.  False if there is none. */
 bool text_cursor_find_row(struct text_cursor *cursor, const struct dialect *dialect);
 
-struct fields {
+struct row_fields {
 	struct slice *items;
 	size_t len;
 };
 
 /* Split the row at the cursor into the arena, and move past it. */
-enum split_fault text_cursor_take_row(struct fields *out, struct text_cursor *cursor,
+enum split_fault text_cursor_take_row(struct row_fields *out, struct text_cursor *cursor,
 				      char delimiter, struct arena *arena);
 
 /* Judges the fields of one row, on any thread.  `text` runs from the row to the end of the file. An

@@ -64,7 +64,7 @@ static int last_match(struct slice *value, const struct regex *pattern, struct s
 static int find_answer(struct slice *value, const struct question *question, struct slice output,
 		       const struct trial *trial, struct error *err)
 {
-	const struct source *source = &question->source;
+	const struct answer_source *source = &question->source;
 
 	*value = (struct slice){ 0 };
 	if (!source->pattern) {

@@ -8,7 +8,7 @@
 #include "table/tree.h"
 
 /* How a value is got: the target evaluates an expression, or a pattern's first group finds it. */
-struct source {
+struct answer_source {
 	const char *expression;
 	const struct regex *pattern;
 	const char *file; /* for the pattern, in the sandbox; NULL for standard output */
@@ -16,7 +16,7 @@ struct source {
 
 struct question {
 	const char *name; /* of the value in the result */
-	struct source source;
+	struct answer_source source;
 	const struct tree *expected; /* a number or a string; NULL if it is only measured */
 	const char *label; /* an expression's answer is the last line "LABEL = VALUE" */
 };

@@ -88,7 +88,7 @@ static bool has_width(const struct kept_column *x)
 static int check_abscissae(const struct match *match, bool are_shared, struct error *err)
 {
 	for (int side = 0; side < SIDE_COUNT; side++) {
-		const struct source *source = match->sources[side];
+		const struct data_source *source = match->sources[side];
 		const struct kept_column *x = match->kept_abscissae[side];
 		const size_t in_order = monotonic_len(x->items, x->len);
 

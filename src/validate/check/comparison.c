@@ -13,13 +13,13 @@ struct matches {
 
 /* A data file.  Files that comparisons link, however remotely, are a group that is read in step. */
 struct linked_file {
-	struct source source;
+	struct data_source source;
 	struct linked_file *link; /* towards the first of its group; NULL in that one */
 	struct matches matches; /* of the group, in its first */
 };
 
 struct sources {
-	VEC_OF(struct source *);
+	VEC_OF(struct data_source *);
 };
 
 /* What a comparison came to, once its files are gone. */
@@ -42,7 +42,7 @@ static int match_start(struct match *match, struct error *err)
 	const struct column_comparison *comparison = match->comparison;
 
 	for (int side = 0; side < SIDE_COUNT; side++) {
-		const struct source *source = match->sources[side];
+		const struct data_source *source = match->sources[side];
 
 		if (source->trouble)
 			return error_set(err, NOWHERE, "%s", source->trouble);
@@ -129,7 +129,7 @@ static void read_group(const struct matches *group, struct arena *arena)
 
 static int match_finish(bool *passes, struct buffer *detail, struct match *match, struct error *err)
 {
-	struct source *const *sources = match->sources;
+	struct data_source *const *sources = match->sources;
 
 	if (match->trouble)
 		return error_set(err, NOWHERE, "%s", match->trouble);
@@ -161,7 +161,7 @@ static void warn_of_guess(struct strings *warnings, const struct probe *probe, s
 
 static struct strings warnings_of(const struct match *match, struct arena *arena)
 {
-	const struct source *results = match->sources[RESULTS];
+	const struct data_source *results = match->sources[RESULTS];
 	struct strings warnings = { 0 };
 
 	for (size_t i = 0; i < match->warnings.len; i++)
@@ -214,13 +214,13 @@ static struct linked_file *file_named(struct map *files, const char *folder, con
 
 	if (!file) {
 		file = ARENA_NEW(arena, struct linked_file);
-		file->source = (struct source){ .name = name, .path = path };
+		file->source = (struct data_source){ .name = name, .path = path };
 		map_put(arena, files, key, file);
 	}
 	return file;
 }
 
-static struct linked_file *group_of(struct source *source)
+static struct linked_file *group_of(struct data_source *source)
 {
 	struct linked_file *file = (struct linked_file *)source;
 

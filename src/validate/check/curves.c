@@ -62,7 +62,7 @@ int curves_keep(struct match *match, struct error *err)
 
 static int check_column(const struct kept_column *column, bool must_be_finite, struct error *err)
 {
-	const struct source *source = column->probe.source;
+	const struct data_source *source = column->probe.source;
 
 	if (column->trouble)
 		return error_set(err, NOWHERE, "%s", column->trouble);
@@ -76,7 +76,7 @@ static int check_column(const struct kept_column *column, bool must_be_finite, s
 int curves_check(const struct match *match, bool must_be_finite, struct error *err)
 {
 	for (int side = 0; side < SIDE_COUNT; side++) {
-		const struct source *source = match->sources[side];
+		const struct data_source *source = match->sources[side];
 
 		if (check_column(match->kept_abscissae[side], true, err) < 0)
 			return -1;
@@ -156,7 +156,7 @@ static void interpolate_pair(struct match *match, const struct curve_pair *pair)
 
 int curves_interpolate(struct match *match, struct error *err)
 {
-	const struct source *reference = match->sources[REFERENCE];
+	const struct data_source *reference = match->sources[REFERENCE];
 	const struct kept_column *nodes = match->kept_abscissae[REFERENCE];
 	const size_t in_order = monotonic_len(nodes->items, nodes->len);
 	const bool is_curve = nodes->len > 1 && in_order == nodes->len;

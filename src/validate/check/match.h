@@ -21,7 +21,7 @@ struct curve_pair {
 
 struct match {
 	const struct column_comparison *comparison;
-	struct source *sources[SIDE_COUNT];
+	struct data_source *sources[SIDE_COUNT];
 	struct arena *arena;
 	struct probe values[SIDE_COUNT]; /* unless all columns are compared */
 	struct probe abscissae[SIDE_COUNT]; /* if the comparison names them */

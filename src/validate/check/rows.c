@@ -8,8 +8,8 @@
 static int compare_field(struct match *match, const struct field_row *const rows[SIDE_COUNT],
 			 size_t index, struct error *err)
 {
-	const struct field *result = &rows[RESULTS]->items[index];
-	const struct field *reference = &rows[REFERENCE]->items[index];
+	const struct column_field *result = &rows[RESULTS]->items[index];
+	const struct column_field *reference = &rows[REFERENCE]->items[index];
 
 	if (result->kind == FIELD_NUMBER && reference->kind == FIELD_NUMBER) {
 		pair_tally_add(&match->tally,

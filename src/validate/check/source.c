@@ -6,7 +6,7 @@
 #include "expr/formula.h"
 #include "number/decimal.h"
 
-static void read_row(struct source *source)
+static void read_row(struct data_source *source)
 {
 	struct error err;
 
@@ -25,14 +25,14 @@ static void read_row(struct source *source)
 
 static void release_kept(void *object)
 {
-	struct source *source = object;
+	struct data_source *source = object;
 
 	for (size_t i = 0; i < source->kept.len; i++)
 		free(source->kept.items[i]->items);
 	free(source->lines.items);
 }
 
-void source_open(struct source *source, struct arena *arena)
+void source_open(struct data_source *source, struct arena *arena)
 {
 	struct error err;
 
@@ -54,7 +54,7 @@ void source_open(struct source *source, struct arena *arena)
 		source->trouble = arena_printf(arena, "%s: no rows", source->name);
 }
 
-static void keep_row(struct source *source, const struct field_row *row)
+static void keep_row(struct data_source *source, const struct field_row *row)
 {
 	VEC_PUSH(NULL, &source->lines, row->line);
 	for (size_t i = 0; i < source->kept.len; i++) {
@@ -71,7 +71,7 @@ static void keep_row(struct source *source, const struct field_row *row)
 	}
 }
 
-void source_advance(struct source *source)
+void source_advance(struct data_source *source)
 {
 	if (source->kept.len > 0) {
 		if (source->row_count == 1 && source->legend && source->legend->is_data)
@@ -81,7 +81,7 @@ void source_advance(struct source *source)
 	read_row(source);
 }
 
-const struct kept_column *source_keep(struct source *source, const struct probe *probe)
+const struct kept_column *source_keep(struct data_source *source, const struct probe *probe)
 {
 	const struct slice key =
 		slice_of(probe->text ? arena_printf(source->arena, "'%s", probe->text) :
@@ -98,7 +98,7 @@ const struct kept_column *source_keep(struct source *source, const struct probe 
 }
 
 /* Whether `row` looks like the real legend, under a title. */
-static const char *title_hint(const struct source *source, const struct field_row *row)
+static const char *title_hint(const struct data_source *source, const struct field_row *row)
 {
 	for (size_t i = 0; i < row->len; i++)
 		if (row->items[i].kind == FIELD_NUMBER)
@@ -108,7 +108,7 @@ static const char *title_hint(const struct source *source, const struct field_ro
 		       "";
 }
 
-static int refuse_name(const struct source *source, const char *name, struct error *err)
+static int refuse_name(const struct data_source *source, const char *name, struct error *err)
 {
 	struct suggestion suggestion = { .typed = name };
 
@@ -127,7 +127,7 @@ static int refuse_name(const struct source *source, const char *name, struct err
 
 static int bind_formula(struct probe *probe, const char *text, struct error *err)
 {
-	const struct source *source = probe->source;
+	const struct data_source *source = probe->source;
 	size_t slot_count = 0;
 
 	if (formula_parse(&probe->formula, text, source->arena, err) < 0)
@@ -141,7 +141,7 @@ static int bind_formula(struct probe *probe, const char *text, struct error *err
 	return 0;
 }
 
-int probe_bind(struct probe *out, const struct source *source, struct column_ref column,
+int probe_bind(struct probe *out, const struct data_source *source, struct column_ref column,
 	       struct error *err)
 {
 	*out = (struct probe){ source, column.text, .index = column.number - 1 };
@@ -187,14 +187,14 @@ static int calculate(double *out, const struct probe *probe, const struct field_
 	return 0;
 }
 
-static bool has_point(const struct field *field)
+static bool has_point(const struct column_field *field)
 {
 	return field->kind == FIELD_NUMBER && memchr(field->text.ptr, '.', field->text.len);
 }
 
 /* After a number may come a unit (1.5kg), marks (3: or 2*), or the next of a Fortran record's
  * numbers (1.5-2.5).  Any other number would be a part of it that is not compared. */
-static bool starts_with_its_value(const struct field *fields, size_t count)
+static bool starts_with_its_value(const struct column_field *fields, size_t count)
 {
 	if (fields[0].kind != FIELD_NUMBER)
 		return false;
@@ -243,8 +243,8 @@ int probe_work_out(double *out, const struct probe *probe, const struct field_ro
 	return probe->formula ? calculate(out, probe, row, err) : look_up(out, probe, row, err);
 }
 
-static const char *hint_for(const struct source *source, const struct field_row *row,
-			    const struct field *field)
+static const char *hint_for(const struct data_source *source, const struct field_row *row,
+			    const struct column_field *field)
 {
 	if (field->kind == FIELD_OVERFLOW)
 		return " that a double can hold";
@@ -256,8 +256,8 @@ static const char *hint_for(const struct source *source, const struct field_row 
 	return title_hint(source, row);
 }
 
-void source_explain_field(const struct source *source, const struct field_row *row, size_t index,
-			  struct error *err)
+void source_explain_field(const struct data_source *source, const struct field_row *row,
+			  size_t index, struct error *err)
 {
 	enum { SHOWN = 80 };
 	const struct location at = AT_LINE(source->name, row->line);
@@ -275,7 +275,7 @@ void source_explain_field(const struct source *source, const struct field_row *r
 		error_format(err, at, 0, "no column %zu: the row has only %zu", index + 1,
 			     row->len);
 	} else {
-		const struct field *field = &row->items[index];
+		const struct column_field *field = &row->items[index];
 
 		error_format(err, at, 0, "column %zu is '%.*s', not a number%s", index + 1,
 			     (int)MIN(field->text.len, (size_t)SHOWN), field->text.ptr,

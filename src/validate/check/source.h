@@ -7,7 +7,7 @@
 #include "table/columns/columns.h"
 #include "validate/check/comparison.h"
 
-struct source {
+struct data_source {
 	const char *name, *path;
 	struct arena *arena;
 	struct columns_reader *reader;
@@ -32,7 +32,7 @@ struct source {
 
 /* A column, as found in one file. */
 struct probe {
-	const struct source *source;
+	const struct data_source *source;
 	const char *text; /* the name or the formula; NULL for a column by number */
 	size_t index; /* of the field; for a name, in the first row */
 	struct cell_place place; /* of the name */
@@ -50,23 +50,23 @@ struct kept_column {
 };
 
 /* Go to the first row.  A file without one is trouble.  All that it takes dies with `arena`. */
-void source_open(struct source *source, struct arena *arena);
+void source_open(struct data_source *source, struct arena *arena);
 
 /* Add the current row to the kept columns, and go to the next. */
-void source_advance(struct source *source);
+void source_advance(struct data_source *source);
 
 /* Have a column kept, from the first row on. */
-const struct kept_column *source_keep(struct source *source, const struct probe *probe);
+const struct kept_column *source_keep(struct data_source *source, const struct probe *probe);
 
-int probe_bind(struct probe *out, const struct source *source, struct column_ref column,
+int probe_bind(struct probe *out, const struct data_source *source, struct column_ref column,
 	       struct error *err);
 
 /* Fails for a formula that reads no column. */
 int probe_refuse_constant(const struct probe *probe, struct error *err);
 
 /* Word why that field of a row of `source` is no number that can be trusted. */
-void source_explain_field(const struct source *source, const struct field_row *row, size_t index,
-			  struct error *err);
+void source_explain_field(const struct data_source *source, const struct field_row *row,
+			  size_t index, struct error *err);
 
 /* The part of probe_read() for names and formulas. */
 int probe_work_out(double *out, const struct probe *probe, const struct field_row *row,

@@ -6,7 +6,7 @@
 #include "validate/workflow/take.h"
 
 struct assertion {
-	const struct scope *scope;
+	const struct value_scope *scope;
 	const char *text; /* of `expr` */
 	const struct expr *expr, *when; /* `when` may be NULL */
 	bool has_equals; /* else `expr` is a condition */
@@ -130,7 +130,7 @@ static int read_mapping(struct assertion *assertion, const char **reason, struct
 	return scope_parse(&assertion->expr, assertion->scope, reading, tree_get(node, "value"));
 }
 
-int assertion_add(struct draft *draft, const struct scope *scope, const struct tree *node)
+int assertion_add(struct draft *draft, const struct value_scope *scope, const struct tree *node)
 {
 	static const struct check_type type = { .run = check_assertion };
 	struct assertion *assertion = ARENA_NEW(draft->reading.arena, struct assertion);

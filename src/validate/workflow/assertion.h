@@ -4,6 +4,6 @@
 
 #include "validate/workflow/values.h"
 
-int assertion_add(struct draft *draft, const struct scope *scope, const struct tree *node);
+int assertion_add(struct draft *draft, const struct value_scope *scope, const struct tree *node);
 
 #endif

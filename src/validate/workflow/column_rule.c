@@ -7,7 +7,7 @@
 
 enum { OFFENDERS_SHOWN = 5 };
 
-const struct column_summary *subject_summary(const struct subject *subject)
+const struct column_summary *subject_summary(const struct column_subject *subject)
 {
 	return survey_of(subject->artifact, subject->table, subject->column, subject->trial->arena);
 }
@@ -17,8 +17,8 @@ bool offenders_count(struct offenders *offenders)
 	return ++offenders->count <= OFFENDERS_SHOWN;
 }
 
-void offenders_describe(struct offenders *offenders, const struct subject *subject, size_t row,
-			const char *format, ...)
+void offenders_describe(struct offenders *offenders, const struct column_subject *subject,
+			size_t row, const char *format, ...)
 {
 	struct arena *arena = subject->trial->arena;
 	va_list args;
@@ -33,7 +33,7 @@ void offenders_describe(struct offenders *offenders, const struct subject *subje
 				 what));
 }
 
-void offenders_report(const struct offenders *offenders, const struct subject *subject)
+void offenders_report(const struct offenders *offenders, const struct column_subject *subject)
 {
 	struct trial *trial = subject->trial;
 
@@ -51,7 +51,7 @@ void offenders_report(const struct offenders *offenders, const struct subject *s
 		arena_printf(trial->arena, "%s\n", strings_join(trial->arena, &others, "\n"));
 }
 
-void subject_check_cells(const struct subject *subject,
+void subject_check_cells(const struct column_subject *subject,
 			 bool (*allowed)(struct cell cell, const void *rule), const void *rule,
 			 const char *what)
 {
@@ -99,7 +99,7 @@ static bool is_allowed(struct cell cell, const void *by_hash)
 	return false;
 }
 
-static bool few_are_all_allowed(const struct subject *subject, const struct map *by_hash)
+static bool few_are_all_allowed(const struct column_subject *subject, const struct map *by_hash)
 {
 	const struct column_summary *summary = subject_summary(subject);
 	bool holds = summary->distinct <= SURVEY_FEW;
@@ -114,7 +114,7 @@ static bool few_are_all_allowed(const struct subject *subject, const struct map 
 	return holds;
 }
 
-void subject_check_allowed(const struct subject *subject, const struct tree *values)
+void subject_check_allowed(const struct column_subject *subject, const struct tree *values)
 {
 	struct arena *arena = subject->trial->arena;
 	struct allowed *all = ARENA_ARRAY(arena, struct allowed, values->len);
@@ -134,7 +134,7 @@ void subject_check_allowed(const struct subject *subject, const struct tree *val
 				    arena_printf(arena, "not in %s", json_text(arena, values)));
 }
 
-bool subject_check_unit(const struct subject *subject, const char *unit)
+bool subject_check_unit(const struct column_subject *subject, const char *unit)
 {
 	const struct column *column = subject->column;
 	struct conversion conversion;
@@ -212,7 +212,7 @@ static bool cell_is_inside(struct cell cell, const void *bounds)
 	return extent_is_inside(&extent, bounds);
 }
 
-void subject_check_inside(const struct subject *subject, const struct range *range)
+void subject_check_inside(const struct column_subject *subject, const struct range *range)
 {
 	struct arena *arena = subject->trial->arena;
 	const struct bounds bounds = bounds_for(subject->column, range);
@@ -222,7 +222,7 @@ void subject_check_inside(const struct subject *subject, const struct range *ran
 				    arena_printf(arena, "not %s", range_text(arena, range)));
 }
 
-void subject_check_covers(const struct subject *subject, const struct range *range)
+void subject_check_covers(const struct column_subject *subject, const struct range *range)
 {
 	const struct extent *extent = &subject_summary(subject)->extent;
 	const struct bounds bounds = bounds_for(subject->column, range);

@@ -33,7 +33,7 @@ static int read_data_schema(struct validation *validation, const struct reading 
 	return 0;
 }
 
-static const char *find_schema(struct arena *arena, const struct check_settings *settings,
+static const char *find_schema(struct arena *arena, const struct draft_settings *settings,
 			       const char *name)
 {
 	const char *path = path_join(arena, settings->root, name);
@@ -148,7 +148,7 @@ static bool cell_has_type(struct cell cell, const void *wanted)
 	return datatype_is_float(type) || cell.number == floor(cell.number);
 }
 
-static void check_type(const struct subject *subject, const char *wanted)
+static void check_type(const struct column_subject *subject, const char *wanted)
 {
 	const struct column *column = subject->column;
 	const char *type = column->subtype && strcmp(column->subtype, "json") != 0 ?
@@ -184,7 +184,7 @@ static bool holds_text(const struct column *column, const struct schema_column *
 	return column->datatype == DATATYPE_STRING && !column->subtype;
 }
 
-static void check_column(const struct subject *subject, struct schema_column *rules)
+static void check_column(const struct column_subject *subject, struct schema_column *rules)
 {
 	/* A format without types has no units either: its numbers are in the schema's. */
 	const bool is_bare = subject->column->datatype == DATATYPE_ANY && !*subject->column->unit;
@@ -220,10 +220,10 @@ static const struct column *first_difference(const struct row *a, const struct r
 	return NULL;
 }
 
-static void check_duplicates(const struct subject *subject, const struct column_list *key)
+static void check_duplicates(const struct column_subject *subject, const struct column_list *key)
 {
 	struct arena *arena = subject->trial->arena;
-	const struct selection rows = select_all(subject->table);
+	const struct row_selection rows = select_all(subject->table);
 	const uint32_t *first_alike = keys_first_alike(&rows, key, arena);
 	struct offenders offenders = { 0 };
 	struct row row, earlier;
@@ -248,7 +248,7 @@ static void check_duplicates(const struct subject *subject, const struct column_
 	offenders_report(&offenders, subject);
 }
 
-static void check_table(struct subject *subject, const struct schema *schema)
+static void check_table(struct column_subject *subject, const struct schema *schema)
 {
 	struct arena *arena = subject->trial->arena;
 	struct column_list numeric = { 0 }, key = { 0 };
@@ -284,7 +284,7 @@ static int run_data_schema(const struct validation *validation, struct trial *tr
 {
 	const char *name = validation->data;
 	const char *path = find_schema(trial->arena, validation->draft->settings, name);
-	struct subject subject = { .trial = trial, .artifact = validation->artifact };
+	struct column_subject subject = { .trial = trial, .artifact = validation->artifact };
 	struct schema schema = { 0 };
 
 	if (!path)

@@ -20,7 +20,7 @@ struct regexes {
 };
 
 /* What ttkit.ini says about checks.  Paths are absolute. */
-struct check_settings {
+struct draft_settings {
 	const char *root;
 	struct strings ignore_keys, tolerance_keys, path_anchors, schema_dirs;
 	struct regexes scan_errors, scan_exempt;
@@ -38,7 +38,7 @@ struct regex_cache {
 struct draft {
 	struct reading reading;
 	struct plan *plan;
-	const struct check_settings *settings;
+	const struct draft_settings *settings;
 	struct regex_cache *regexes;
 	const char *sandbox, *stdout_path, *stderr_path;
 	const struct tree *configuration; /* as the program gets it; NULL for none */

@@ -58,7 +58,7 @@ static struct setting setting_of(const struct reading *reading, const struct tre
 	return (struct setting){ node->text.ptr, NODE_AT(reading, node) };
 }
 
-static struct reference *reference_new(const struct check_settings *settings, struct arena *arena)
+static struct reference *reference_new(const struct draft_settings *settings, struct arena *arena)
 {
 	struct reference *reference = ARENA_NEW(arena, struct reference);
 
@@ -77,7 +77,7 @@ static struct reference *reference_new(const struct check_settings *settings, st
 
 static int read_reference(struct validation *validation, const struct reading *reading)
 {
-	const struct check_settings *settings = validation->draft->settings;
+	const struct draft_settings *settings = validation->draft->settings;
 	struct reference *reference = reference_new(settings, reading->arena);
 	struct content_options *options = &reference->options;
 	const struct tree *rule = validation->rule, *filters = NULL, *rules = NULL;

@@ -83,7 +83,7 @@ static const char *as_detail(struct arena *arena, const struct strings *quotes)
 
 struct scan {
 	struct sources sources;
-	const struct check_settings *settings;
+	const struct draft_settings *settings;
 	size_t regexes_done, count;
 	struct strings quotes;
 };

@@ -79,10 +79,10 @@ static int read_table(struct validation *validation, const struct reading *readi
 	return 0;
 }
 
-static void check_unique(struct subject *subject)
+static void check_unique(struct column_subject *subject)
 {
 	struct arena *arena = subject->trial->arena;
-	const struct selection rows = select_all(subject->table);
+	const struct row_selection rows = select_all(subject->table);
 	const struct column_list key = { &subject->column, 1, 1 };
 	const uint32_t *first_alike = keys_first_alike(&rows, &key, arena);
 	struct offenders offenders = { 0 };
@@ -102,7 +102,7 @@ static void check_unique(struct subject *subject)
 	offenders_report(&offenders, subject);
 }
 
-static void check_column(struct subject *subject, const struct column_rules *rules)
+static void check_column(struct column_subject *subject, const struct column_rules *rules)
 {
 	struct trial *trial = subject->trial;
 	const size_t first = trial->result.findings.len;
@@ -119,7 +119,7 @@ static void check_column(struct subject *subject, const struct column_rules *rul
 static int run_table(const struct validation *validation, struct trial *trial, struct error *err)
 {
 	const struct table_rules *rules = validation->data;
-	struct subject subject = { .trial = trial, .artifact = validation->artifact };
+	struct column_subject subject = { .trial = trial, .artifact = validation->artifact };
 	const int status = artifact_table(&subject.table, subject.artifact, trial, err);
 
 	if (status <= 0)

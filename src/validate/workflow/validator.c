@@ -45,7 +45,7 @@ static int run_validation(const struct check *check, struct trial *trial, struct
 	return 0;
 }
 
-static const struct validator *validator_of(const struct check_settings *settings, const char *type)
+static const struct validator *validator_of(const struct draft_settings *settings, const char *type)
 {
 	if (map_get(&settings->external_commands, slice_of(type)))
 		return &external_validator;

@@ -7,15 +7,15 @@
 #include "validate/workflow/take.h"
 
 struct definition {
-	struct scope *scope;
+	struct value_scope *scope;
 	size_t slot;
 	const struct take *take; /* or else */
 	const struct expr *expr;
 };
 
-struct scope *scope_new(struct arena *arena, const struct tree *axes, size_t more)
+struct value_scope *scope_new(struct arena *arena, const struct tree *axes, size_t more)
 {
-	struct scope *scope = ARENA_NEW(arena, struct scope);
+	struct value_scope *scope = ARENA_NEW(arena, struct value_scope);
 
 	scope->slots = ARENA_ARRAY(arena, struct expr_value, axes->len + more);
 	scope->is_known = ARENA_ARRAY(arena, bool, axes->len + more);
@@ -31,8 +31,8 @@ struct scope *scope_new(struct arena *arena, const struct tree *axes, size_t mor
 	return scope;
 }
 
-int scope_parse(const struct expr **out, const struct scope *scope, const struct reading *reading,
-		const struct tree *node)
+int scope_parse(const struct expr **out, const struct value_scope *scope,
+		const struct reading *reading, const struct tree *node)
 {
 	if (!tree_is_scalar(node) || node->kind == TREE_NULL)
 		return node_error(reading, node, "expected an expression, not %s",
@@ -41,7 +41,7 @@ int scope_parse(const struct expr **out, const struct scope *scope, const struct
 			       reading->arena, reading->err);
 }
 
-int scope_parse_condition(const struct expr **out, const struct scope *scope,
+int scope_parse_condition(const struct expr **out, const struct value_scope *scope,
 			  const struct reading *reading, const struct tree *node)
 {
 	if (scope_parse(out, scope, reading, node) < 0)
@@ -53,7 +53,7 @@ int scope_parse_condition(const struct expr **out, const struct scope *scope,
 	return 0;
 }
 
-bool scope_knows(const struct scope *scope, const struct expr *expr, struct arena *arena)
+bool scope_knows(const struct value_scope *scope, const struct expr *expr, struct arena *arena)
 {
 	const struct expr_slots used = expr_slots_used(expr, arena);
 
@@ -63,7 +63,8 @@ bool scope_knows(const struct scope *scope, const struct expr *expr, struct aren
 	return true;
 }
 
-const char *scope_text(const struct scope *scope, const struct expr *expr, struct arena *arena)
+const char *scope_text(const struct value_scope *scope, const struct expr *expr,
+		       struct arena *arena)
 {
 	const struct expr_slots used = expr_slots_used(expr, arena);
 	struct strings parts = { 0 };
@@ -92,7 +93,7 @@ int check_name(const struct reading *reading, const struct tree *key)
 /* Gives 1, or 0 if there is a failure that says why not. */
 static int work_out(const struct definition *definition, const char *name, struct trial *trial)
 {
-	struct scope *scope = definition->scope;
+	struct value_scope *scope = definition->scope;
 	struct error cause;
 
 	if (!scope_knows(scope, definition->expr, trial->arena))
@@ -108,7 +109,7 @@ static int work_out(const struct definition *definition, const char *name, struc
 static int define_value(const struct check *check, struct trial *trial, struct error *err)
 {
 	const struct definition *definition = check->data;
-	struct scope *scope = definition->scope;
+	struct value_scope *scope = definition->scope;
 	const char *name = scope->names.items[definition->slot];
 	struct expr_value *value = &scope->slots[definition->slot];
 	const int status = definition->take ?
@@ -128,7 +129,7 @@ static int define_value(const struct check *check, struct trial *trial, struct e
 	return 0;
 }
 
-static int add_value(struct draft *draft, struct scope *scope, struct tree_item item)
+static int add_value(struct draft *draft, struct value_scope *scope, struct tree_item item)
 {
 	static const struct check_type type = { .run = define_value };
 	const struct reading *reading = &draft->reading;
@@ -151,7 +152,7 @@ static int add_value(struct draft *draft, struct scope *scope, struct tree_item 
 	return 0;
 }
 
-int values_add(struct draft *draft, struct scope *scope, const struct tree *values)
+int values_add(struct draft *draft, struct value_scope *scope, const struct tree *values)
 {
 	for (size_t i = 0; i < scope->names.len; i++) {
 		const struct tree *clash = tree_get(values, scope->names.items[i]);

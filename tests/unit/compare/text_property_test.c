@@ -178,8 +178,8 @@ static void the_sieve_finds_the_same_partners(void **state)
 		const struct sample sample = random_sample(&seed, 100, 1 + 2 * round, true, *state);
 		const struct texts *texts = &sample.texts;
 		const size_t count = texts->actual.count;
-		const struct candidates found = { no_lines(texts->standard.count, *state),
-						  ARENA_ARRAY(*state, bool, count) };
+		const struct sieved_rows found = { no_lines(texts->standard.count, *state),
+						   ARENA_ARRAY(*state, bool, count) };
 		bool *is_wanted = ARENA_ARRAY(*state, bool, count);
 
 		assert_true(sieve_lines(

@@ -19,7 +19,7 @@ static const char *selected(struct arena *arena, const char *column, enum row_op
 {
 	struct row_filter filter = { column, test };
 	const char *rows = "";
-	struct selection selection;
+	struct row_selection selection;
 	struct table table;
 	struct error err;
 
@@ -88,7 +88,7 @@ static void equal_keys_are_found_however_they_are_spelt(void **state)
 		expected[row] = *first - 1;
 	}
 	assert_succeeds(csv_read(&table, buffer_finish(&text, *state), 0, "t", *state, &err), &err);
-	const struct selection all = select_all(&table);
+	const struct row_selection all = select_all(&table);
 	const struct column *column = table.columns;
 
 	assert_memory_equal(keys_first_alike(&all, &(struct column_list){ &column, 1, 1 }, *state),
