@@ -444,6 +444,8 @@ libttkit_a_SOURCES = \
 	src/suite/texttest/flags.c \
 	src/suite/texttest/flags.h \
 	src/suite/texttest/format.c \
+	src/suite/texttest/homes.c \
+	src/suite/texttest/homes.h \
 	src/suite/texttest/keys.c \
 	src/suite/texttest/keys.h \
 	src/suite/texttest/needs.c \
@@ -485,50 +487,29 @@ libttkit_a_SOURCES = \
 	src/suite/workflow/variants.c \
 	src/suite/workflow/variants.h \
 	src/suite/workflow/workflow.h \
-	src/table/byte_places.h \
 	src/table/cell.c \
 	src/table/cell.h \
-	src/table/column_table.c \
-	src/table/column_table.h \
-	src/table/columns.c \
-	src/table/columns.h \
-	src/table/columns_cells.c \
-	src/table/columns_split.c \
-	src/table/columns_split.h \
-	src/table/csv.c \
-	src/table/csv.h \
 	src/table/datatype.c \
 	src/table/datatype.h \
-	src/table/ecsv.c \
-	src/table/ecsv.h \
-	src/table/ecsv_cells.c \
-	src/table/ecsv_cells.h \
 	src/table/helper.c \
 	src/table/helper.h \
 	src/table/interpolate.c \
 	src/table/interpolate.h \
-	src/table/json.c \
 	src/table/json.h \
+	src/table/json_read.c \
+	src/table/json_write.c \
 	src/table/keys.c \
 	src/table/keys.h \
-	src/table/plain_rows.c \
-	src/table/plain_rows.h \
 	src/table/read.c \
 	src/table/read.h \
 	src/table/select.c \
 	src/table/select.h \
-	src/table/split.c \
-	src/table/split.h \
 	src/table/stored.c \
 	src/table/stored.h \
 	src/table/table.c \
 	src/table/table.h \
-	src/table/text_rows.c \
-	src/table/text_rows.h \
 	src/table/tree.c \
 	src/table/tree.h \
-	src/table/typed_rows.c \
-	src/table/typed_rows.h \
 	src/table/unit_names.c \
 	src/table/unit_names.h \
 	src/table/units.c \
@@ -536,6 +517,28 @@ libttkit_a_SOURCES = \
 	src/table/yaml.h \
 	src/table/yaml_read.c \
 	src/table/yaml_write.c \
+	src/table/columns/column_table.c \
+	src/table/columns/column_table.h \
+	src/table/columns/columns.c \
+	src/table/columns/columns.h \
+	src/table/columns/columns_cells.c \
+	src/table/columns/columns_split.c \
+	src/table/columns/columns_split.h \
+	src/table/delimited/byte_places.h \
+	src/table/delimited/csv.c \
+	src/table/delimited/csv.h \
+	src/table/delimited/ecsv.c \
+	src/table/delimited/ecsv.h \
+	src/table/delimited/ecsv_cells.c \
+	src/table/delimited/ecsv_cells.h \
+	src/table/delimited/plain_rows.c \
+	src/table/delimited/plain_rows.h \
+	src/table/delimited/split.c \
+	src/table/delimited/split.h \
+	src/table/delimited/text_rows.c \
+	src/table/delimited/text_rows.h \
+	src/table/delimited/typed_rows.c \
+	src/table/delimited/typed_rows.h \
 	src/validate/standard.c \
 	src/validate/standard.h \
 	src/validate/cases/answers.c \

@@ -11,6 +11,9 @@
 int json_read(const struct tree **out, struct slice text, struct location start,
 	      struct arena *arena, struct error *err);
 
+/* Whether `text` is a number, or a word such as null, as this grammar has them. */
+bool json_is_bare_value(struct slice text);
+
 /* On one line, with no newline after it.  Numbers keep their text where JSON allows it. */
 const char *json_text(struct arena *arena, const struct tree *tree);
 

@@ -292,3 +292,11 @@ int json_read(const struct tree **out, struct slice text, struct location start,
 	*out = root;
 	return 0;
 }
+
+bool json_is_bare_value(struct slice text)
+{
+	struct reader reader = { .next = text.ptr, .end = slice_end(text) };
+	enum tree_kind kind;
+
+	return take_bare_value(&reader, &kind) && peek(&reader) == END;
+}

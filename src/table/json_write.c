@@ -24,15 +24,11 @@ static void write_respelt(FILE *out, const struct decimal *number)
 
 static void write_number(FILE *out, const struct tree *number)
 {
-	struct reader reader = { .next = number->text.ptr, .end = slice_end(number->text) };
+	const struct slice text = slice_skip(number->text, slice_starts_with(number->text, "+"));
 	struct decimal decimal;
-	enum tree_kind kind;
 
-	take(&reader, '+');
-	const char *text = reader.next;
-
-	if (take_bare_value(&reader, &kind) && peek(&reader) == END)
-		fputs(text, out);
+	if (json_is_bare_value(text))
+		fputs(text.ptr, out);
 	else if (decimal_parse(&decimal, number->text) && decimal.kind == DECIMAL_FINITE)
 		write_respelt(out, &decimal);
 	else if (isfinite(number->number))

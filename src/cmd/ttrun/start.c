@@ -196,7 +196,7 @@ static int choose_application(struct application **out, struct site *site, struc
 	struct application_homes homes;
 	struct strings names = { 0 };
 
-	if (discover_homes(&homes, site, err) < 0)
+	if (homes_discover(&homes, site, err) < 0)
 		return -1;
 	for (size_t i = 0; i < homes.len; i++) {
 		const struct application_home *home = &homes.items[i];

@@ -102,8 +102,8 @@ static int match_with_groups(const struct job *job)
 
 	if (filter_side(&actual, job, job->actual) < 0)
 		return -1;
-	/* Nothing can then be paired but by position, and foreign streams have been tried already.
-	 */
+	/* Nothing can then be paired but by position, and foreign streams have been
+	 * tried already. */
 	if (actual.groups.len == 0)
 		return has_foreign_groups(job) ? 0 : match_as_streams(job);
 	if (filter_side(&standard, job, job->standard) < 0)

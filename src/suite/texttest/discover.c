@@ -140,7 +140,7 @@ static void add_named(struct discovery *discovery, const struct application_home
 
 	slice_cut(trim(slice_of(given)), '.', &name, &versions);
 	struct suggestion suggestion = { .typed = arena_string(arena, name) };
-	const struct application_home *home = find_home(homes, suggestion.typed);
+	const struct application_home *home = homes_find(homes, suggestion.typed);
 
 	if (home) {
 		if (touches(paths, home->folder))
@@ -164,7 +164,7 @@ int discover_applications(struct applications *out, struct strings *problems, st
 	const struct strings named = strings_split(site->arena, given ? given : "", ",");
 	struct application_homes homes;
 
-	if (discover_homes(&homes, site, err) < 0)
+	if (homes_discover(&homes, site, err) < 0)
 		return -1;
 	for (size_t i = 0; i < named.len; i++)
 		add_named(&discovery, &homes, paths, named.items[i]);

@@ -114,8 +114,7 @@ bool texttest_home_is_above(struct arena *arena, const char *folder)
 	return is_named;
 }
 
-static const struct application_home *find_home(const struct application_homes *homes,
-						const char *name)
+const struct application_home *homes_find(const struct application_homes *homes, const char *name)
 {
 	for (size_t i = 0; i < homes->len; i++)
 		if (strcmp(homes->items[i].name, name) == 0)
@@ -129,7 +128,7 @@ static void add_homes(struct application_homes *homes, const struct listing *lis
 	const struct strings names = names_in(listing, arena);
 
 	for (size_t i = 0; i < names.len; i++)
-		if (!find_home(homes, names.items[i]))
+		if (!homes_find(homes, names.items[i]))
 			VEC_PUSH(arena, homes,
 				 (struct application_home){ names.items[i], listing->folder });
 }
@@ -180,7 +179,7 @@ static int by_name(const void *a, const void *b)
 		      ((const struct application_home *)b)->name);
 }
 
-int discover_homes(struct application_homes *out, struct site *site, struct error *err)
+int homes_discover(struct application_homes *out, struct site *site, struct error *err)
 {
 	struct listings roots = { 0 };
 

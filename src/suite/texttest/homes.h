@@ -15,6 +15,9 @@ struct application_homes {
 };
 
 /* Those in the roots and in their direct subfolders, sorted by name. */
-int discover_homes(struct application_homes *out, struct site *site, struct error *err);
+int homes_discover(struct application_homes *out, struct site *site, struct error *err);
+
+/* NULL if no application has that name. */
+const struct application_home *homes_find(const struct application_homes *homes, const char *name);
 
 #endif
