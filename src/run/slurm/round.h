@@ -1,4 +1,4 @@
-/* round.h: the files of one submission: a list of ids for each task, the job script, and the logs. */
+/* round.h: the files of one submission: each task's list of ids, the job script and the logs. */
 #ifndef RUN_SLURM_ROUND_H
 #define RUN_SLURM_ROUND_H
 

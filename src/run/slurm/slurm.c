@@ -1,4 +1,4 @@
-/* slurm.c: the submitting side: submit, collect results until the array ends, and submit the rest. */
+/* slurm.c: the submitting side: submit, collect results until the array ends, submit the rest. */
 #include "run/slurm/slurm.h"
 
 #include <unistd.h>
@@ -49,7 +49,8 @@ static int take_file(struct engine *self, const char *path, struct arena *arena,
 
 		if (record_decode(&result, &self->ledger.record, line, arena, err) < 0)
 			return -1;
-		if (!ledger_find(&self->ledger, result->id, &index) || ledger_has_result(&self->ledger, index))
+		if (!ledger_find(&self->ledger, result->id, &index) ||
+		    ledger_has_result(&self->ledger, index))
 			continue;
 		if (ledger_add(&self->ledger, index, line, err) < 0)
 			return -1;
@@ -71,8 +72,11 @@ static int collect(struct engine *self, struct error *err)
 
 		if (slice_starts_with(name, ".")) /* still being written */
 			continue;
-		count = take_file(self, path_join(arena, self->results, name.ptr), arena, err) < 0 ? -1 : count + 1;
-		self->ended_tasks += slice_starts_with(name, this_round) && slice_ends_with(name, SLURM_LAST);
+		count = take_file(self, path_join(arena, self->results, name.ptr), arena, err) < 0 ?
+				-1 :
+				count + 1;
+		self->ended_tasks +=
+			slice_starts_with(name, this_round) && slice_ends_with(name, SLURM_LAST);
 	}
 	arena_free(arena);
 	return count;
@@ -83,11 +87,13 @@ static int look(struct engine *self, struct error *err)
 	if (slurm_look(&self->state, &self->round.array, self->arena, err) < 0) {
 		if (clock_seconds() - self->answered_at <= self->slurm.patience)
 			return 0;
-		return error_set(err, NOWHERE, "Slurm has not answered for %.0f s: %s", clock_seconds() - self->answered_at, err->message);
+		return error_set(err, NOWHERE, "Slurm has not answered for %.0f s: %s",
+				 clock_seconds() - self->answered_at, err->message);
 	}
 	self->answered_at = clock_seconds();
 	if (self->state.obstacle && !self->has_told_obstacle)
-		message(NOWHERE, "Slurm holds the job %s back: %s", self->round.array.name, self->state.obstacle);
+		message(NOWHERE, "Slurm holds the job %s back: %s", self->round.array.name,
+			self->state.obstacle);
 	self->has_told_obstacle |= self->state.obstacle != NULL;
 	return 0;
 }
@@ -110,14 +116,16 @@ static int follow(struct engine *self, struct error *err)
 	double looked_at = clock_seconds();
 	double over_at = 0;
 
-	while (!must_stop(self) && !(is_all_in(self) && self->ended_tasks >= self->round.array.tasks) &&
+	while (!must_stop(self) &&
+	       !(is_all_in(self) && self->ended_tasks >= self->round.array.tasks) &&
 	       (over_at == 0 || clock_seconds() - over_at < settling_time)) {
 		usleep((useconds_t)(pause * 1e6));
 		const int files = collect(self, err);
 
 		if (files < 0)
 			return -1;
-		pause = files > 0 || over_at > 0 ? least_pause : MIN(pause * back_off, longest_pause);
+		pause = files > 0 || over_at > 0 ? least_pause :
+						   MIN(pause * back_off, longest_pause);
 		ledger_tick(&self->ledger);
 		if (over_at == 0 && clock_seconds() - looked_at >= between_looks) {
 			if (look(self, err) < 0)
@@ -136,9 +144,11 @@ static int run_round(struct engine *self, unsigned number, struct shares shares,
 	struct round *round = &self->round;
 
 	*round = (struct round){ number, shares };
-	self->state = (struct array_state){ shares.len, ARENA_ARRAY(self->arena, const char *, shares.len) };
+	self->state = (struct array_state){ shares.len,
+					    ARENA_ARRAY(self->arena, const char *, shares.len) };
 	self->ended_tasks = 0;
-	if (round_write(round, self->ledger.record.directory, &self->slurm.ttrun_arguments, self->arena, err) < 0)
+	if (round_write(round, self->ledger.record.directory, &self->slurm.ttrun_arguments,
+			self->arena, err) < 0)
 		return -1;
 	if (slurm_submit(&round->array, &self->slurm, self->arena, err) < 0 && stop_requests() == 0)
 		return -1;
@@ -154,11 +164,13 @@ static int blame_tasks(struct engine *self, struct error *err)
 {
 	for (size_t task = 0; task < self->round.shares.len; task++) {
 		const struct cases *share = &self->round.shares.items[task];
-		const char *reason = round_post_mortem(&self->round, task, self->state.states[task], self->arena);
+		const char *reason = round_post_mortem(&self->round, task, self->state.states[task],
+						       self->arena);
 
 		for (size_t i = 0, index; i < share->len; i++)
 			if (ledger_find(&self->ledger, share->items[i]->id, &index) &&
-			    ledger_add_verdict(&self->ledger, index, VERDICT_BROKEN, reason, err) < 0)
+			    ledger_add_verdict(&self->ledger, index, VERDICT_BROKEN, reason, err) <
+				    0)
 				return -1;
 	}
 	return 0;
@@ -184,17 +196,21 @@ static int run_rounds(struct engine *self, struct error *err)
 	if (slurm_task_limit(&tasks, &self->slurm, self->arena, err) < 0 ||
 	    history_latest(&earlier, self->ledger.record.root, self->arena, err) < 0)
 		return -1;
-	for (unsigned number = 1; number <= ROUNDS && !is_all_in(self) && !must_stop(self); number++) {
+	for (unsigned number = 1; number <= ROUNDS && !is_all_in(self) && !must_stop(self);
+	     number++) {
 		const struct cases left = cases_left(self);
 
 		if (number > 1)
-			message(NOWHERE, "submitting once more the %zu tests that have no result", left.len);
-		if (run_round(self, number, cases_balance(&left, tasks, &earlier, self->arena), err) < 0)
+			message(NOWHERE, "submitting once more the %zu tests that have no result",
+				left.len);
+		if (run_round(self, number, cases_balance(&left, tasks, &earlier, self->arena),
+			      err) < 0)
 			return -1;
 	}
 	if (stop_requests() > 0 || is_all_in(self))
 		return 0;
-	return must_stop(self) ? ledger_settle(&self->ledger, "not run", err) : blame_tasks(self, err);
+	return must_stop(self) ? ledger_settle(&self->ledger, "not run", err) :
+				 blame_tasks(self, err);
 }
 
 int slurm_run(struct run_totals *out, const struct cases *cases, const struct run_options *options,

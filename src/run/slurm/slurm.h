@@ -1,7 +1,7 @@
 /* slurm.h: run cases as a Slurm job array, over a shared file system.
  *
- * Each array task is ttrun itself, given a list of ids.  It publishes its results as files, and only
- * those files count: Slurm is asked nothing but whether any task is still to end. */
+ * Each array task is ttrun itself, given a list of ids.  It publishes its results as files, and
+ * only those files count: Slurm is asked nothing but whether any task is still to end. */
 #ifndef RUN_SLURM_SLURM_H
 #define RUN_SLURM_SLURM_H
 
