@@ -1,7 +1,10 @@
 /* Lines are first paired greedily.  Then trees of alternating paths grow breadth first from all the
  * standard lines that are left, and each tree that reaches a free line gains a pair.  The edges are
- * never listed, since they may be quadratically many: the index finds those to unvisited lines. */
+ * listed only where they are few, since they may be quadratically many: elsewhere the index finds
+ * those to unvisited lines. */
 #include "compare/text/pairing.h"
+
+#include <stdlib.h>
 
 #include "compare/text/row_index.h"
 
@@ -10,6 +13,7 @@ enum {
 	MISSES_ALLOWED = 1 << 20,
 	MISSES_PER_LINE = 16,
 	SEARCH_BATCH = 16,
+	MOST_LISTED = 48, /* edges of one line */
 	STRIDE = 64,
 	LOOKAHEAD = 8,
 };
@@ -18,6 +22,13 @@ enum {
 struct branch {
 	line_index line, root;
 	line_index parent; /* the branch that could take its partner, or NO_LINE */
+};
+
+/* Where a standard line's edges are listed.  Zeroed until they are sought. */
+struct edges {
+	uint32_t first;
+	uint8_t count;
+	bool is_known, are_too_many;
 };
 
 struct pairing {
@@ -30,6 +41,11 @@ struct pairing {
 	struct row_set *unclaimed, *unvisited;
 	struct branch *forest; /* in the order of growth */
 	size_t branches;
+	bool *is_visited; /* for each actual line in the part */
+	struct edges *edges; /* for each standard line in the part, once that pays */
+	struct {
+		VEC_OF(line_index);
+	} ends; /* of the listed edges, untested */
 	bool is_wary; /* an edge of the forest has proved false, so each is now tested as it is
 			 found */
 };
@@ -112,42 +128,90 @@ static bool is_true_path(const struct pairing *pairing, size_t branch, line_inde
 	return true;
 }
 
-/* False if it met a path that is not what the index took it for. */
-static bool extend_branch(struct pairing *pairing, size_t branch)
+enum growth { GROWTH_GOES_ON, GROWTH_GAINED, GROWTH_MISLED };
+
+/* Follow edges that the index has given, but that nothing has tested unless it is wary. */
+static enum growth follow_edges(struct pairing *pairing, size_t branch, const line_index *ends,
+				size_t count)
 {
 	const line_index root = pairing->forest[branch].root;
+
+	for (size_t i = 0; i < count; i++) {
+		bool *const is_visited = &pairing->is_visited[ends[i] - pairing->part.actual.first];
+
+		if (*is_visited)
+			continue;
+		*is_visited = true;
+		const line_index owner = *owner_of(pairing, ends[i]);
+
+		if (owner != NO_LINE) {
+			pairing->forest[pairing->branches++] =
+				(struct branch){ owner, root, (line_index)branch };
+			continue;
+		}
+		if (!pairing->is_wary && !is_true_path(pairing, branch, ends[i]))
+			return GROWTH_MISLED;
+		shift_to_root(pairing, branch, ends[i]);
+		return GROWTH_GAINED;
+	}
+	return GROWTH_GOES_ON;
+}
+
+/* NULL if the index has to be asked. */
+static const struct edges *listed_edges(struct pairing *pairing, line_index standard)
+{
+	if (!pairing->edges || pairing->is_wary || pairing->ends.len > UINT32_MAX)
+		return NULL;
+	struct edges *const edges = &pairing->edges[standard - pairing->part.standard.first];
+
+	if (!edges->is_known) {
+		VEC_RESERVE(NULL, &pairing->ends, MOST_LISTED);
+		row_index_aim(pairing->index, standard);
+		const size_t count = row_index_search(
+			pairing->index,
+			(struct row_search){ NULL, pairing->ends.items + pairing->ends.len,
+					     MOST_LISTED, SIZE_MAX, true });
+
+		*edges = (struct edges){ (uint32_t)pairing->ends.len, (uint8_t)count, true,
+					 count == MOST_LISTED };
+		pairing->ends.len += edges->are_too_many ? 0 : count;
+	}
+	return edges->are_too_many ? NULL : edges;
+}
+
+static enum growth extend_branch(struct pairing *pairing, size_t branch)
+{
+	const struct edges *const edges = listed_edges(pairing, pairing->forest[branch].line);
 	line_index found[SEARCH_BATCH];
 	const struct row_search search = { pairing->unvisited, found, SEARCH_BATCH, SIZE_MAX,
 					   !pairing->is_wary };
+	enum growth growth = GROWTH_GOES_ON;
 
+	if (edges)
+		return follow_edges(pairing, branch, pairing->ends.items + edges->first,
+				    edges->count);
 	row_index_aim(pairing->index, pairing->forest[branch].line);
-	for (size_t count = SEARCH_BATCH; count == SEARCH_BATCH;) {
+	for (size_t count = SEARCH_BATCH; count == SEARCH_BATCH && growth == GROWTH_GOES_ON;) {
 		count = row_index_search(pairing->index, search);
-		for (size_t i = 0; i < count; i++) {
-			const line_index owner = *owner_of(pairing, found[i]);
-
-			if (owner == NO_LINE) {
-				if (!pairing->is_wary && !is_true_path(pairing, branch, found[i]))
-					return false;
-				shift_to_root(pairing, branch, found[i]);
-				return true;
-			}
-			pairing->forest[pairing->branches++] =
-				(struct branch){ owner, root, (line_index)branch };
-		}
+		growth = follow_edges(pairing, branch, found, count);
 	}
-	return true;
+	return growth;
 }
 
 static void prefetch_branches(const struct pairing *pairing, size_t next)
 {
 	const struct lines *const lines = &pairing->texts->standard;
 
-	if (next + 2 * (size_t)LOOKAHEAD < pairing->branches) {
-		__builtin_prefetch(
-			&lines->starts[pairing->forest[next + 2 * (size_t)LOOKAHEAD].line]);
-		__builtin_prefetch(line_at(lines, pairing->forest[next + LOOKAHEAD].line).ptr);
-	}
+	if (next + LOOKAHEAD >= pairing->branches)
+		return;
+	const line_index soon = pairing->forest[next + LOOKAHEAD].line;
+	const struct edges *const edges =
+		pairing->edges ? &pairing->edges[soon - pairing->part.standard.first] : NULL;
+
+	if (edges && edges->is_known)
+		__builtin_prefetch(pairing->ends.items + edges->first);
+	else
+		__builtin_prefetch(line_at(lines, soon).ptr);
 }
 
 /* Grow trees from the free lines among `roots`.  If that gains no pair, they can never have one. */
@@ -156,6 +220,7 @@ static bool grow_forest(struct pairing *pairing, struct item_range roots)
 	const size_t pairs = pairing->pairs;
 
 	row_set_refill(pairing->unvisited, pairing->index);
+	memset(pairing->is_visited, false, pairing->part.actual.count);
 	pairing->branches = 0;
 	for (line_index s = (line_index)roots.first; s < range_end(roots); s++)
 		if (pairing->partners[s] == NO_LINE)
@@ -163,7 +228,7 @@ static bool grow_forest(struct pairing *pairing, struct item_range roots)
 	for (size_t branch = 0; branch < pairing->branches; branch++) {
 		prefetch_branches(pairing, branch);
 		if (pairing->partners[pairing->forest[branch].root] == NO_LINE &&
-		    !extend_branch(pairing, branch)) {
+		    extend_branch(pairing, branch) == GROWTH_MISLED) {
 			pairing->is_wary = true;
 			return grow_forest(pairing, roots) || pairing->pairs > pairs;
 		}
@@ -195,13 +260,21 @@ static bool pair_greedily(struct pairing *pairing)
 static void pair_by_index(struct pairing *pairing, struct arena *arena)
 {
 	const struct edit part = pairing->part;
+	size_t grown = 0;
 
 	pairing->index = row_index_new(pairing->texts, part.actual, arena);
 	pairing->unclaimed = row_set_new(pairing->index, arena);
 	pairing->unvisited = row_set_new(pairing->index, arena);
+	pairing->is_visited = ARENA_ARRAY(arena, bool, part.actual.count);
 	pairing->forest = ARENA_ARRAY(arena, struct branch, part.standard.count);
-	for (bool goes_on = pair_greedily(pairing); goes_on && !is_complete(pairing);)
+	for (bool goes_on = pair_greedily(pairing); goes_on && !is_complete(pairing);) {
 		goes_on = grow_forest(pairing, part.standard);
+		grown += pairing->branches;
+		/* Once the forests go over the same ground again, it pays to list the edges. */
+		if (!pairing->edges && grown >= part.standard.count)
+			pairing->edges = ARENA_ARRAY(arena, struct edges, part.standard.count);
+	}
+	free(pairing->ends.items);
 }
 
 void pair_lines(line_index *partners, const struct texts *texts, struct edit part)

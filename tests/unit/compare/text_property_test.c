@@ -540,6 +540,32 @@ static void unordered_pairing_is_the_largest(void **state)
 	assert_in_range(passes, 100, 500);
 }
 
+/* The longest paths go through lines with few edges and through lines with many. */
+static void crowded_points_all_find_partners(void **state)
+{
+	const struct settings settings = { .absolute = "10",
+					   .unordered = "p",
+					   .verdict_only = true };
+	uint64_t seed = 11;
+
+	for (size_t side = 100; side <= 400; side += 50) {
+		struct buffer standard = { 0 }, actual = { 0 };
+
+		for (size_t i = 0; i < 4000; i++) {
+			const size_t x = 100 + random_below(&seed, side),
+				     y = 100 + random_below(&seed, side);
+			const size_t moved_x = x - 10 + random_below(&seed, 21);
+
+			buffer_printf(&standard, "p %zu %zu\n", x, y);
+			buffer_printf(&actual, "p %zu %zu\n", moved_x,
+				      y - 10 + random_below(&seed, 21));
+		}
+		assert_true(difference_of(settings, buffer_finish(&standard, *state).ptr,
+					  buffer_finish(&actual, *state).ptr, *state)
+				    .same);
+	}
+}
+
 /* Padding is no part of a line's point, so the index alone would pair the last lines. */
 static void a_path_through_lines_that_only_look_alike_is_not_taken(void **state)
 {
@@ -563,6 +589,7 @@ int main(void)
 		UNIT_TEST(large_tables_show_only_the_rows_that_changed),
 		UNIT_TEST(many_small_changes_show_as_just_those),
 		UNIT_TEST(unordered_pairing_is_the_largest),
+		UNIT_TEST(crowded_points_all_find_partners),
 		UNIT_TEST(a_path_through_lines_that_only_look_alike_is_not_taken),
 	};
 
