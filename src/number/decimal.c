@@ -191,6 +191,27 @@ bool decimal_parse(struct decimal *out, struct slice text)
 	return text.len > 0 && decimal_read(out, text) == text.len;
 }
 
+size_t plain_decimal_point(struct slice text)
+{
+	enum { LONGEST = 32 };
+
+	if (text.len < WORD_BYTES || text.len > LONGEST)
+		return 0;
+	const size_t sign = sign_len(text), last = text.len - WORD_BYTES;
+	const uint64_t others = non_digits(word_at(text.ptr)) >> sign * CHAR_BIT;
+
+	if (!others || first_marked(others) == 0)
+		return 0;
+	const size_t point = sign + first_marked(others);
+	uint64_t strays = non_digits(word_at(text.ptr + last));
+
+	if (point >= last)
+		strays = strays >> (point - last) * CHAR_BIT >> CHAR_BIT;
+	for (size_t at = point + 1; at < last; at += WORD_BYTES)
+		strays |= non_digits(word_at(text.ptr + at));
+	return text.ptr[point] == '.' && !strays ? point : 0;
+}
+
 double power_of_ten(long exponent)
 {
 	if (labs(exponent) > MAX_POWER)

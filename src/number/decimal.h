@@ -51,6 +51,10 @@ static inline bool decimal_is_integer(const struct decimal *number)
 	return number->kind == DECIMAL_FINITE && !number->has_point && !number->has_exponent;
 }
 
+/* Where the point is in a number such as -12.345678, of 8 to 32 bytes; 0 for any other text.  It is
+ * quicker to tell than the value. */
+size_t plain_decimal_point(struct slice text);
+
 /* The steps of decimal_read(), for a format with a grammar of its own. */
 
 /* The optional sign and the body: returns their length, or 0. */

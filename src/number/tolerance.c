@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/utf8.h"
+#include "number/digits.h"
 #include "number/exact.h"
 
 /* More than all that estimates, and a few operations on them, can be off by. */
@@ -94,6 +95,30 @@ bool tolerance_surely_admits(const struct tolerance *tolerance, const struct dec
 
 	return admits_finite(tolerance, s, a, &found) &&
 	       found.error + (fabs(s) + fabs(a) + found.limit) * estimate_doubt < found.limit;
+}
+
+bool tolerance_admits_by_look(const struct tolerance *tolerance, struct slice standard,
+			      struct slice actual)
+{
+	/* It looks at seven digits at most. */
+	if (tolerance->relative.value < 1e-7 || tolerance->formula == TOLERANCE_RATIO_AND_ABSOLUTE)
+		return false;
+	const size_t point = plain_decimal_point(standard);
+
+	if (point == 0 || plain_decimal_point(actual) != point)
+		return false;
+	const uint64_t word = word_at(standard.ptr), differing = word ^ word_at(actual.ptr);
+	const size_t agreed = differing ? first_marked(differing) : WORD_BYTES;
+
+	if (agreed <= point)
+		return false;
+	/* Read as one whole number, the digits that agree are less than 1 from either side. */
+	const size_t sign = !is_digit(*standard.ptr), decimals = agreed - point - 1;
+	const uint64_t shared = value_of_digits(word >> sign * CHAR_BIT, point - sign) *
+					weight_of_digits(decimals) +
+				value_of_digits(word >> point * CHAR_BIT >> CHAR_BIT, decimals);
+
+	return tolerance->relative.value * (double)(int64_t)shared > 1 + 1e-6;
 }
 
 static inline bool digits_apply(const struct tolerance *tolerance, const struct decimal *standard,

@@ -53,6 +53,10 @@ bool tolerance_admits(const struct tolerance *tolerance, double standard, double
 bool tolerance_surely_admits(const struct tolerance *tolerance, const struct decimal *standard,
 			     const struct decimal *actual);
 
+/* The same for two texts, by their leading digits alone, which is quicker still. */
+bool tolerance_admits_by_look(const struct tolerance *tolerance, struct slice standard,
+			      struct slice actual);
+
 /* The test on decimals, by TOLERANCE_EITHER: exact on them and on the bounds as written.  Numbers
  * with a point, no exponent and 18 or more digits before the point also pass if they round to one
  * finite double.  `deviation`, which may be NULL, is rounded. */

@@ -71,14 +71,18 @@ bool judge_number_texts(struct scalar_verdict *out, struct slice standard, struc
 {
 	struct decimal a, b;
 
-	if ((type != DATATYPE_ANY && type != DATATYPE_FLOAT64) ||
-	    !is_untyped_number(&a, standard) || !is_untyped_number(&b, actual))
+	if (type != DATATYPE_ANY && type != DATATYPE_FLOAT64)
+		return false;
+	*out = (struct scalar_verdict){ .same = true };
+	if (!findings->options->measure_tolerance &&
+	    tolerance_admits_by_look(tolerance, standard, actual))
+		return true;
+	if (!is_untyped_number(&a, standard) || !is_untyped_number(&b, actual))
 		return false;
 	if (works_on_decimals(tolerance, findings)) {
 		*out = judge_decimals(&a, &b, tolerance, findings);
 		return out->same || type == DATATYPE_ANY; /* floats may yet round to one value */
 	}
-	*out = (struct scalar_verdict){ .same = true };
 	return type == DATATYPE_FLOAT64 && !findings->options->measure_tolerance &&
 	       tolerance_surely_admits(tolerance, &a, &b);
 }

@@ -194,6 +194,8 @@ static bool is_surely_finite(struct slice text, const struct column *column)
 	if (!text.ptr || text.len == 0 || text.len > FLT_MAX_10_EXP || column->subtype ||
 	    column->datatype == DATATYPE_FLOAT16)
 		return false;
+	if (plain_decimal_point(text))
+		return true;
 	for (size_t i = 0; i < text.len; i++)
 		if (text.ptr[i] < '+' || text.ptr[i] > '9')
 			return false;

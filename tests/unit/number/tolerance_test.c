@@ -150,6 +150,44 @@ static void what_is_surely_admitted_is_admitted(void **state)
 	assert_in_range(sure, 5000, 45000);
 }
 
+static void what_is_admitted_by_its_look_is_admitted(void **state)
+{
+	static const char *const heads[] = { "1.",	 "-1.",	      "+0.000", "99.9",
+					     "1000000.", "10000000.", ".",	"-." };
+	static const char bytes[] = "00000000000009999999999991e.-";
+	uint64_t seed = 2;
+	size_t admitted = 0;
+
+	for (int round = 0; round < 200000; round++) {
+		const struct tolerance tolerance = { (enum tolerance_formula)(
+							     round % (TOLERANCE_REMAINDER + 1)),
+						     .relative.value = power_of_ten(-(round % 7)) };
+		const char *const head = heads[random_below(&seed, ARRAY_LEN(heads))];
+		struct slice texts[2];
+		double values[2];
+
+		arena_reset(*state);
+		for (size_t side = 0; side < 2; side++) {
+			const size_t len = strlen(head) + random_below(&seed, 20);
+			char *const text = arena_text(*state, len);
+
+			for (size_t i = 0; i < len; i++)
+				if (i < strlen(head))
+					text[i] = head[i];
+				else
+					text[i] = bytes[random_below(&seed, strlen(bytes))];
+			texts[side] = (struct slice){ text, len };
+		}
+		if (!tolerance_admits_by_look(&tolerance, texts[0], texts[1]))
+			continue;
+		assert_true(parse_double(&values[0], texts[0]) &&
+			    parse_double(&values[1], texts[1]));
+		assert_true(tolerance_admits(&tolerance, values[0], values[1], NULL));
+		admitted++;
+	}
+	assert_in_range(admitted, 1000, 100000);
+}
+
 static void bad_bounds_say_where_and_why(void **state)
 {
 	static const struct {
@@ -184,6 +222,7 @@ int main(void)
 		UNIT_TEST(decisions_agree_with_integer_arithmetic),
 		UNIT_TEST(each_formula_gives_its_limit),
 		UNIT_TEST(what_is_surely_admitted_is_admitted),
+		UNIT_TEST(what_is_admitted_by_its_look_is_admitted),
 		UNIT_TEST(bad_bounds_say_where_and_why),
 	};
 
