@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "compare/text/row_index.h"
+#include "compare/text/sieve.h"
 
 enum {
 	/* How many of the index's suggestions may turn out not to match. */
@@ -90,6 +91,27 @@ static void pair_neighbours(struct pairing *pairing, bool only_identical)
 				a++;
 		}
 	}
+}
+
+/* Where no standard line has a choice, no pairing could be larger than this.  False otherwise. */
+static bool pair_only_candidates(struct pairing *pairing)
+{
+	const struct edit part = pairing->part;
+	struct arena *const arena = arena_new();
+	const struct sieved_rows found = { ARENA_ARRAY(arena, line_index, part.standard.count),
+					   ARENA_ARRAY(arena, bool, part.actual.count) };
+	const bool is_sieved = sieve_lines(found, pairing->texts, part);
+	bool has_choice = false;
+
+	for (size_t i = 0; is_sieved && i < part.standard.count; i++) {
+		const line_index candidate = found.of_standard[i];
+
+		has_choice |= candidate == SEVERAL_LINES;
+		if (candidate < SEVERAL_LINES && *owner_of(pairing, candidate) == NO_LINE)
+			join(pairing, part.standard.first + i, candidate);
+	}
+	arena_free(arena);
+	return is_sieved && !has_choice;
 }
 
 static bool take_free_line(struct pairing *pairing, size_t standard)
@@ -296,7 +318,7 @@ void pair_lines(line_index *partners, const struct texts *texts, struct edit par
 	/* Identical lines go first, so that those left over are the ones that changed. */
 	pair_neighbours(&pairing, true);
 	pair_neighbours(&pairing, false);
-	if (!is_complete(&pairing))
+	if (!is_complete(&pairing) && !pair_only_candidates(&pairing) && !is_complete(&pairing))
 		pair_by_index(&pairing, arena);
 	arena_free(arena);
 }
