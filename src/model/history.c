@@ -49,7 +49,7 @@ static bool is_same_folder(const char *a, const char *b)
 	return strcmp(a, b) == 0 || paths_meet(a, b);
 }
 
-/* The runs in `folder`, the latest first: those of `root`, or all if that is NULL. */
+/* The runs of `root` in `folder`, the latest first. */
 static struct past_runs list_runs(struct arena *arena, const char *folder, const char *root)
 {
 	struct past_runs runs = { 0 };
@@ -63,10 +63,9 @@ static struct past_runs list_runs(struct arena *arena, const char *folder, const
 		struct past_run run;
 
 		if (record_open(&run.record, &run.lines, directory, NULL, arena, &not_ours) < 0 ||
-		    (root && !is_same_folder(run.record.root, root)))
+		    !is_same_folder(run.record.root, root))
 			continue;
-		if (root)
-			run.record.root = root;
+		run.record.root = root;
 		VEC_PUSH(arena, &runs, run);
 	}
 	if (runs.len > 1)
@@ -108,11 +107,25 @@ int history_find_run(const char **out, const char *folder, struct arena *arena, 
 	*out = folder;
 	if (file_exists(path_join(arena, folder, RECORD_NAME)))
 		return 0;
-	const struct past_runs runs = list_runs(arena, folder, NULL);
+	struct entries entries = { 0 };
+	struct record latest = { 0 };
 
-	if (runs.len == 0)
-		return error_set(err, IN_FILE(folder), "holds no run record that can be read");
-	*out = runs.items[0].record.directory;
+	if (folder_list(&entries, folder, arena, err) < 0)
+		return -1;
+	for (size_t i = 0; i < entries.len; i++) {
+		const char *directory = path_join(arena, folder, entries.items[i].name);
+		struct past_run run;
+
+		if (!file_exists(path_join(arena, directory, RECORD_NAME)))
+			continue;
+		if (record_open(&run.record, &run.lines, directory, NULL, arena, err) < 0)
+			return -1;
+		if (!latest.directory || run.record.started > latest.started)
+			latest = run.record;
+	}
+	if (!latest.directory)
+		return error_set(err, IN_FILE(folder), "holds no run record");
+	*out = latest.directory;
 	return 0;
 }
 

@@ -11,7 +11,8 @@ const char *history_folder(struct arena *arena, const char *configured);
  * started do not hide an earlier result. */
 int history_latest(struct results *out, const char *root, struct arena *arena, struct error *err);
 
-/* The run in `folder`: the folder itself if it holds a record, else the latest directly below. */
+/* The run in `folder`: the folder itself if it holds a record, else the latest directly below.
+ * A record there that cannot be read is an error, since it may be the latest. */
 int history_find_run(const char **out, const char *folder, struct arena *arena, struct error *err);
 
 /* Make a run directory in `folder`, named so that {INTERNAL writedir} matches paths in it.  If that

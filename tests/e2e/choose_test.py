@@ -1,5 +1,6 @@
 """Finding the root and choosing tests; the history of runs; shards and merging them."""
 
+import json
 import shutil
 
 from scripts import ScriptSuiteTest
@@ -138,6 +139,32 @@ class ShardTest(ScriptSuiteTest):
         fewer = self.ttrun("--shard", "1/3", "-k", "t1", cwd="ci").results
         self.assertEqual(set(fewer), {name for name in self.shards[0] if "t1" in name})
         self.ttrun("--shard", "1/1000", "-k", "t19", cwd="ci")
+
+    def test_tests_that_depend_on_each_other_stay_in_one_shard(self):
+        self.suite({name: OK for name in "abcdefgh"}, folder="chain")
+        self.write({f"chain/{name}/config.app": f"run_after:{earlier}\n"
+                    for earlier, name in zip("abcdefg", "bcdefgh")})
+        shards = [self.ttrun("--shard", f"{index}/3", cwd="chain").results for index in (1, 2, 3)]
+        self.assertEqual(sorted(map(len, shards)), [0, 0, 8])
+
+    def test_a_record_that_cannot_be_understood_is_refused(self):
+        record = next((self.folder / "shard2").glob("*/ttkit-record.jsonl"))
+        header, results = record.read_text().split("\n", 1)
+        shutil.copytree(record.parent, self.folder / "shard2/readable")
+        later = json.dumps({**json.loads(header), "version": 999})
+        for text, complaint in ((later, "the record has format 999, which needs a later ttkit"),
+                                ("{}", "not a run record"), ("<html>", "not a run record")):
+            record.write_text(f"{text}\n{results}")
+            self.assertIn(f"ttkit-record.jsonl:1: {complaint}",
+                          self.ttrun("--merge", "shard1", "shard2", "shard3", status=2).stderr)
+
+    def test_a_failure_cannot_be_merged_away_by_another_run_of_its_test(self):
+        self.suite({"t": WRONG}, folder="twice")
+        self.ttrun("--run-dir", "../first", cwd="twice", status=1)
+        self.suite({"t": OK}, folder="twice")
+        self.ttrun("--run-dir", "../second", cwd="twice")
+        self.assertIn("an earlier run has the test 'app:t' too",
+                      self.ttrun("--merge", "first", "second", status=2).stderr)
 
     def test_merged_shards_are_reported_and_approved_in_another_clone(self):
         (self.folder / "ci").rename(self.folder / "clone")
