@@ -30,6 +30,7 @@ def write(path, v):
         "s": [v("string", "a", "b"), "a"],
         "ok": [True, v("bool", True, False)],
         "vec": [[1.0, v("vector", 2.0, 2.5)], [1.0, 2.0]],
+        "pair": [["a", v("strings", "b", "c")], ["a", "b"]],
         "z": [1j, v("complex", 1j, 2j)],
         "m": MaskedColumn([7, 7], mask=[False, v("mask", False, True)])},
         meta={"EXTNAME": "EVENTS", "NOTE": "it's " + "x" * 90 + v("long", "a", "b")})
@@ -37,6 +38,9 @@ def write(path, v):
     primary = fits.PrimaryHDU(np.array([[1, 2, 3], [4, v("pixel", 5, 65535), 6]], "u2"))
     primary.header["GAIN"] = (v("keyword", 1.5, 2.5), v("comment", "volts", "amps"))
     primary.header["HISTORY"] = v("history", "one", "two")
+    primary.header["FLAG"] = v("flag", True, False)
+    primary.header["UNSET"] = v("unset", None, 0)
+    primary.header.append(fits.Card.fromstring(f"TINY    = 1.5D-{v('exponent', 7, 8)}"))
     ramp = np.array([[1, 9, 3, 7, 2, 9, 4, 5, 8, v("quantized", 1, 6)]], "f4")
     hdus = [primary, fits.table_to_hdu(table),
             fits.BinTableHDU.from_columns(
@@ -45,6 +49,11 @@ def write(path, v):
             fits.CompImageHDU(np.ones((1, 4), "f4"), compression_type="GZIP_1", quantize_level=0),
             fits.CompImageHDU(ramp, name="SKY"),
             fits.ImageHDU(np.zeros(v("shape", (2, 3), (3, 2))), name="FLAT")]
+    ragged = [[np.nan, v("endless", np.inf, -np.inf)], [1.0]]
+    hdus += [fits.BinTableHDU.from_columns([fits.Column("v", "PD()", array=ragged)], name="ODD"),
+             fits.BinTableHDU.from_columns(
+                 [fits.Column("n", "J", array=[*range(200), v("deep", 0, 1), *range(200)])],
+                 name="LONG")][::v("hdus", 1, -1)]
     fits.HDUList(hdus + v("extra", [], [fits.ImageHDU(name="FLAT")])).writeto(path)
 
 groups = fits.GroupData(np.zeros((2, 1, 3), "f4"), parnames=["a"], pardata=[1.0], bitpix=-32)
@@ -72,6 +81,13 @@ FITS_CHANGES = {
     "ascii": "HDU 3, row 1, column a: standard 1, actual 2",
     "quantized": "SKY[0,9]: standard ",
     "shape": "FLAT: standard an array of shape (2, 3), actual an array of shape (3, 2)",
+    "flag": "PRIMARY, header FLAG: standard true, actual false",
+    "unset": "PRIMARY, header UNSET: standard null, actual 0",
+    "exponent": "PRIMARY, header TINY: standard 1.5E-7, actual 1.5E-8",
+    "strings": 'EVENTS, row 1, column pair[1]: standard "b", actual "c"',
+    "endless": "ODD, row 1, column v[1]: standard Infinity, actual -Infinity",
+    "deep": "LONG, row 201, column n: standard 0, actual 1",
+    "hdus": "order of the HDUs: ",
     "extra": "FLAT #2: only in the actual: a header with no data",
     "order": "EVENTS, row 1, column id: standard 1, actual 2",
 }
@@ -103,6 +119,9 @@ def write(path, v):
         rows = [(1, (v("nested", 2.5, 3), b"x")), (2, (0, b"y"))]
         f["rows"] = np.array(rows[::v("order", 1, -1)],
                              [("id", "u1"), ("at", [("p", "f4"), ("q", "S2")])])
+        f["cells"] = np.array([([[1, 2], [v("array", 3, 5), 4]],)], [("m", "i2", (2, 2))])
+        f["fine"] = np.array([1 + v("precise", 0, np.finfo("g").eps)], "g")
+        f["long"] = np.array([(v("deep", 0, n == 200), n) for n in range(400)], "i4,f8")
         if v("extra", False, True):
             f.create_group("more")
 
@@ -136,6 +155,9 @@ HDF5_CHANGES = {
     "ragged": "/ragged[0][1]: standard 2, actual 3",
     "reference": "/ref[0]: standard /ok, actual /big",
     "nested": "/rows, row 1, column at p: standard 2.5, actual 3",
+    "array": "/cells, row 1, column m[1][0]: standard 3, actual 5",
+    "precise": "/fine[0]: standard 1, actual 1.000000000000000",
+    "deep": "/long, row 201, column f0: standard 0, actual 1",
     "extra": "/more: only in the actual: a group",
     "order": "/rows, row 1, column id: standard 1, actual 2",
 }

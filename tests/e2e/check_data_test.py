@@ -55,6 +55,25 @@ class DataTest(ProgramTest):
             with self.subTest(text):
                 self.assertIn(cause, self.compare(text, text, columns, status=1))
 
+    def test_a_column_too_many_is_not_passed_over(self):
+        wide = "t y z\n0 1.5 7\n1 2.5 7\n"
+        self.assertIn("3 columns, but 2 at s:1", self.compare(wide, TABLE, "", status=1))
+        self.assertIn("r has more columns than s", self.compare(wide, TABLE, "", LINEAR, status=1))
+        self.assertIn("r has fewer columns than s", self.compare(TABLE, wide, "", LINEAR, status=1))
+        self.assertIn("no column but the abscissa",
+                      self.compare("t\n0\n1\n", "t\n0\n1\n", "", LINEAR, status=1))
+
+    def test_an_expected_number_must_be_all_the_output(self):
+        self.write({"a.check": "@Command 'cat out' "
+                               "{expected_numerical_output: {value: 0, criterion_value: 1}};"})
+        for output, complaint in (("", "is empty, not a number"), ("zero\n", "is not a number"),
+                                  ("0 m\n", "is not a number"), ("nan\n", "is nan from 0"),
+                                  ("0\n5\n", "has more lines than the number")):
+            self.write({"out": output})
+            self.assertIn(complaint, self.call("ttcheck", status=1).stderr)
+        self.write({"out": " 0.5 \n"})
+        self.call("ttcheck")
+
     def test_a_first_row_with_text_is_compared(self):
         for results, reference, columns, settings in [
                 ("a 1\nb 2\n", "a 9\nb 2\n", "'2*$2'", ""), ("a 1\nb 2\n", "a ?\nb 2\n", "2", ""),

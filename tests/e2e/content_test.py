@@ -93,6 +93,13 @@ class Tables(ContentTest):
                      "csv", standard, standard, "--key", "k")
         self.refused("a: there is no column 'kk'", "csv", standard, standard, "--key", "kk")
 
+    def test_keys_that_share_a_double_pair_off_by_their_exact_values(self):
+        standard = "k,v\n9007199254740992,a\n9007199254740993,b\n10000000000000000000,c\n"
+        self.same("csv", standard, "k,v\n1e19,c\n9007199254740993,b\n9007199254740992.0,a\n",
+                  "--key", "k")
+        self.diff("csv", standard, "k,v\n1e19,c\n9007199254740993,a\n9007199254740992.0,b\n",
+                  "--key", "k", status=1)
+
     def test_the_standard_is_interpolated_along_a_column(self):
         standard = "t y\n0 0\n1 1\n2 4\n"
         along = ("--along", "t")

@@ -1,5 +1,6 @@
 """ttdiff on two directories, and its report."""
 
+import json
 import os
 
 from harness import ProgramTest
@@ -15,6 +16,13 @@ class Folders(ProgramTest):
         done = self.call("ttdiff", "--report", "report.md", *options, "old", "new", status=status)
         done.report = self.read("report.md") if (self.folder / "report.md").exists() else None
         return done
+
+    def test_json_gives_each_file_and_its_trouble(self):
+        self.diff({"a.txt": ("1\n", "2\n"), "b.json": ("[1]", "[1")}, "--json", "d.json", status=2)
+        files = {file["name"]: file for file in json.loads(self.read("d.json"))["files"]}
+        self.assertFalse(files["a.txt"]["same"])
+        self.assertFalse(files["b.json"]["same"])
+        self.assertIn("b.json:1", files["b.json"]["trouble"])
 
     def test_a_file_is_binary_or_not_whether_it_is_alone_or_in_a_folder(self):
         for content, is_binary in (("name: \0\nsteps\nx 1\n", False), ("\0a\1b\2 x 1\n", True),

@@ -66,6 +66,19 @@ class RevisionTest(ProgramTest):
         self.assertIn("| `mass` | `1.5` | `1.6` |", report)
         self.assertIn("1.6", self.against("--accept-changes", status=0)[1])
 
+    def test_a_file_of_rules_hides_only_what_it_names(self):
+        self.write({"ttkit.ini": self.read("ttkit.ini") + "[differential]\nrules = hidden\n",
+                    "hidden": "# the answer varies\r\n\r\nanswer \\d+{REPLACE answer}\r\n"})
+        self.write({"tests.yml": WORKFLOW.replace("== 42", "> 0")})
+        self.commit()
+        self.git("branch", "-f", "main")
+        self.program(answer=43)
+        self.against(status=0)
+        self.program(answer=43, mass="2.5")
+        self.assertIn("mass", self.against(status=1)[0])
+        (self.folder / "hidden").unlink()
+        self.assertIn("hidden: cannot read", self.against(status=2)[0])
+
     def test_the_merge_base_is_used_and_not_the_tip(self):
         self.git("checkout", "-q", "main")
         self.program(mass="9")

@@ -46,6 +46,15 @@ class Settings(SuiteTest):
                 self.assertRegex(done.stderr, f"config.app:2: .*{feature}")
                 self.assertEqual(done.results, {})
 
+    def test_what_a_collate_script_complains_of_is_shown_unless_suppressed(self):
+        self.suite({"t": ("echo raw >data", "")},
+                   f"suppress_stderr_text:harmless\n[collate_file]\nlog:data\n"
+                   f"[collate_script]\nlog:{self.folder}/tidy\n",
+                   {"tidy": "#!/bin/sh\necho harmless >&2; echo odd >&2; echo tidy\n",
+                    "t/log.app": "tidy\n"})
+        [finding] = self.ttrun().rows["app:t"]["findings"]
+        self.assertEqual((finding["result"], finding["detail"]), ("pass", "odd"))
+
     def test_a_refusal_in_a_test_breaks_only_that_test(self):
         names = ["fine", "config", "use_case", "python", "trigger"]
         self.suite({name: HELLO["t"] for name in names}, files={

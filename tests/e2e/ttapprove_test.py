@@ -210,6 +210,13 @@ class Refusing(ApprovalTest):
         self.assertEqual(self.standards("a", "b", "new"),
                          ["A\npid 1\nk\nb\nmine\n", "A\npid 1\nk\nB\n", "mine\n"])
 
+    def test_a_standard_that_is_gone_since_the_run_is_not_made_again(self):
+        self.make_suite({"a": ("old\n", "new\n")})
+        self.ttrun(status=1)
+        (self.folder / "a/stdout.app").unlink()
+        self.assertIn("since the run; run app:a again", self.approve("--all", status=2).stderr)
+        self.assertFalse((self.folder / "a/stdout.app").exists())
+
     def test_two_different_approvals_of_one_file(self):
         self.make_suite({"a": ("old\n", "one\n"), "b": (None, "two\n")})
         (self.folder / "b/stdout.app").symlink_to("../a/stdout.app")

@@ -39,6 +39,22 @@ class ValidatorTest(WorkflowTest):
         return self.expect([(copying(name, {"type": kind, **rule}), "fail" if messages else "pass",
                              *messages) for name, rule, *messages in cases])
 
+    def test_no_rule_passes_on_a_file_that_cannot_be_read(self):
+        self.write({"bad.ecsv": ecsv(["x 1 a"]), "bad.json": '{"a": 1'})
+        entries = [copying("bad.ecsv", {"type": "table", "minimum_rows": 1}),
+                   copying("bad.json", {"type": "metadata", "required_keys": ["a"]}),
+                   copying("bad.json", {"type": "reference", "file": "bad.json"}),
+                   {**copying("bad.ecsv"), "assert": ["n >= 0"],
+                    "values": {"n": {"file": "bad.ecsv", "column": "id", "take": "count"}}},
+                   {**copying("bad.json"), "assert": ["a == 1"],
+                    "values": {"a": {"file": "bad.json", "key": "a"}}},
+                   {"command": "true", "tally": {"file": "absent", "pass": "ok", "minimum": 0}}]
+        done = self.run_entries([{"test_name": f"t{number}", **entry}
+                                 for number, entry in enumerate(entries)])
+        self.assertEqual(list(done.results.values()), ["fail"] * len(entries))
+        for row in done.rows.values():
+            self.assertRegex(problems(row)[0], "is no int64$|but the text ends$|was not written$")
+
     def test_format(self):
         self.write({"a.json": '{"x": NaN}', "b.json": '{\n"x": 1,}', "j.txt": "[]", "a.yml": "a: 1",
                     "b.yml": "a: *b", "a.png": "", "b.ecsv": ecsv(["x 1 a"]), "a.h5": "text"})

@@ -455,6 +455,28 @@ static void large_tables_show_only_the_rows_that_changed(void **state)
 	}
 }
 
+/* The sieve gives up on these, since the first column says nothing. */
+static void rows_that_only_a_later_column_tells_apart_are_aligned(void **state)
+{
+	enum { ROWS = 6000, DELETED = 2000 };
+	const struct settings settings = { .absolute = "0.01" };
+	struct buffer before = { 0 }, after = { 0 };
+
+	for (size_t i = 0; i < ROWS; i++) {
+		const size_t value = i % 100 ? i : 0;
+
+		buffer_printf(&before, "1.000 1.000 1.000 1.000 %zu.000\n", value);
+		if (i % 3 != 1)
+			buffer_printf(&after, "1.001 1.001 1.001 1.001 %zu.001\n", value);
+	}
+	const char *actual = buffer_finish(&after, *state).ptr;
+	const struct difference difference =
+		difference_of(settings, buffer_finish(&before, *state).ptr, actual, *state);
+
+	assert_int_equal(changed_lines(&difference), DELETED);
+	assert_patch_passes(settings, &difference, actual, *state);
+}
+
 static void many_small_changes_show_as_just_those(void **state)
 {
 	const struct settings settings = { .absolute = "0.01" };
@@ -587,6 +609,7 @@ int main(void)
 		UNIT_TEST(numbers_are_counted_across_threads),
 		UNIT_TEST(diffs_are_shortest_and_their_patches_pass),
 		UNIT_TEST(large_tables_show_only_the_rows_that_changed),
+		UNIT_TEST(rows_that_only_a_later_column_tells_apart_are_aligned),
 		UNIT_TEST(many_small_changes_show_as_just_those),
 		UNIT_TEST(unordered_pairing_is_the_largest),
 		UNIT_TEST(crowded_points_all_find_partners),

@@ -1,0 +1,34 @@
+"""What the command lines of all programs share."""
+
+from harness import ProgramTest
+
+PROGRAMS = ("ttfilter", "ttdiff", "ttrun", "ttapprove", "ttcheck")
+
+
+class OptionsTest(ProgramTest):
+    def test_each_program_knows_its_name(self):
+        for program in PROGRAMS:
+            self.assertRegex(self.call(program, "--version").stdout, rf"^{program} \(ttkit\) \d")
+            self.assertIn(program, self.call(program, "--help").stdout.splitlines()[0])
+
+    def test_bad_usage_is_trouble_and_says_why(self):
+        self.write({"a": "1\n"})
+        for command, complaint in [
+                ("ttdiff --aprove a a", "unknown option '--aprove'; did you mean '--approve'?"),
+                ("ttdiff -Z a a", "unknown option '-Z'"),
+                ("ttdiff --approve=no a a", "--approve takes no value"),
+                ("ttdiff a a --abs", "--abs needs a value"),
+                ("ttdiff a --run", "--run needs COMMAND..."),
+                ("ttdiff --status 256 a --run true", "--status needs a number from 0 to 255"),
+                ("ttfilter --color=red a", "--color is auto, always or never, not 'red'"),
+                ("ttrun --shard 3/2", "--shard needs I/N, with I from 1 to N, not '3/2'"),
+                ("ttrun --accept-changes", "--accept-changes and --report go with --against"),
+                ("ttrun --merge", "--merge needs the folders of the runs"),
+                ("ttrun --init app", "--init and --add end with --run COMMAND..."),
+                ("ttrun --run true", "--run goes with --init or --add"),
+                ("ttapprove --all --change 1234", "--all and --change exclude each other"),
+                ("ttapprove --patch p --dry-run", "--patch and --dry-run exclude each other")]:
+            with self.subTest(command):
+                done = self.call(*command.split(), status=2)
+                self.assertEqual(done.stderr.splitlines()[0], f"{command.split()[0]}: {complaint}")
+                self.assertEqual(done.stdout, "")
