@@ -61,6 +61,7 @@ program_tests = \
 	tests/e2e/learn_test.py \
 	tests/e2e/limits_test.py \
 	tests/e2e/manual_test.py \
+	tests/e2e/options_test.py \
 	tests/e2e/recipes_test.py \
 	tests/e2e/revision_test.py \
 	tests/e2e/run_test.py \
