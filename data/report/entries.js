@@ -29,6 +29,7 @@ function evidence(finding) {
   const leadIn = valueCount > 1 ? `${whole(valueCount)} values differ. The worst is at` : "At";
   return [
     trouble && remark(`It could not be compared again for this report: ${trouble}`),
+    finding.isCut && remark("The page has no room for more details. Run this test alone for them."),
     notes?.map((note) => element("p", {}, `Note: ${note}`)),
     worst && worstNumber(worst, leadIn),
     values?.length > 0 && valueTable(values, valueCount),

@@ -301,6 +301,35 @@ class PageTest(ApprovalTest):
         self.assertEqual(self.texts(TEST_IDS), [f"app:t{index}" for index in range(130)])
         self.assertEqual(self.focused(), "app:t100")
 
+    def test_details_have_a_budget(self):
+        line = "w" * 380
+        pair = ["".join(f"{side}{row}{line}\n" for row in range(1000)) for side in "ab"]
+        self.make_suite({f"t{index}": pair for index in range(20)})
+        self.report()
+        self.assertLess(self.page.stat().st_size, 10 << 20)
+        self.browser.click("#tests .test:nth-child(20) > summary")
+        self.assertIn("no room for more details", self.texts("#tests .finding")[0])
+        self.obey("#tests .test:nth-child(20)")
+        self.assertEqual(self.standards("t19"), [pair[1]])
+
+    def test_copy_puts_the_command_on_the_clipboard_or_selects_it(self):
+        self.mixed_suite()
+        self.report()
+        (command,) = self.texts(".change .command code")
+        self.browser.click(".copy")
+        deadline = time.monotonic() + 30
+        while self.texts(".copy") == ["Copy"] and time.monotonic() < deadline:
+            time.sleep(0.01)
+        self.assertEqual(self.texts(".copy"), ["Copied"])
+        self.browser.press("/")
+        self.browser.send("Input.dispatchKeyEvent", type="keyDown", commands=["paste"])
+        self.assertEqual(self.browser.evaluate("document.activeElement.value"), command)
+        self.browser.open(self.page)
+        self.browser.evaluate("delete Navigator.prototype.clipboard")  # as on a page sent by HTTP
+        self.browser.click(".copy")
+        self.assertEqual((self.texts(".copy"), self.browser.evaluate("getSelection().toString()")),
+                         (["Selected"], command))
+
     def test_an_interrupted_run_is_not_a_good_one(self):
         self.make_suite({name: ("", "") for name in "abc"})
         self.write({"b/options.app": f"-c 'echo half; touch {self.home}/begun; sleep 600'"})

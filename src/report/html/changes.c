@@ -8,7 +8,13 @@
 #include "report/html/json.h"
 #include "report/html/rows.h"
 
-enum { MOST_GROUPS = 1000, ROWS_IN_ALL = 20000, MOST_ROWS = 200 };
+enum {
+	MOST_GROUPS = 1000,
+	ROWS_IN_ALL = 20000,
+	MOST_ROWS = 200,
+	BYTES_IN_ALL = 4 << 20,
+	FEWEST_ROWS = 4
+};
 
 struct group {
 	const struct change_family *family;
@@ -24,6 +30,7 @@ struct changes {
 	const struct results *results;
 	struct group *groups;
 	size_t count, shown;
+	size_t row_bytes; /* written so far */
 	struct map by_output; /* the first group whose example is there */
 	struct map slots; /* from an id to its place in `results` */
 };
@@ -78,6 +85,18 @@ struct changes *changes_of(const struct results *results, struct arena *arena)
 	return changes;
 }
 
+static size_t rows_for_example(const struct changes *changes)
+{
+	if (changes->row_bytes >= BYTES_IN_ALL)
+		return FEWEST_ROWS;
+	return MIN(ROWS_IN_ALL / changes->shown, (size_t)MOST_ROWS);
+}
+
+bool changes_want_example(const struct changes *changes, const struct finding *finding)
+{
+	return map_get(&changes->by_output, key_of(&finding->output)) != NULL;
+}
+
 void changes_take_examples(struct changes *changes, const struct finding *finding,
 			   size_t finding_index, const struct review *review)
 {
@@ -94,9 +113,9 @@ void changes_take_examples(struct changes *changes, const struct finding *findin
 		if (listed->change.kind != CHANGE_HUNK)
 			continue;
 		rows_write(memory_stream_open(&rows), review->difference.text,
-			   (struct item_range){ listed->index, 1 },
-			   MIN(ROWS_IN_ALL / changes->shown, (size_t)MOST_ROWS));
+			   (struct item_range){ listed->index, 1 }, rows_for_example(changes));
 		group->rows = memory_stream_finish(&rows, changes->arena).ptr;
+		changes->row_bytes += strlen(group->rows);
 	}
 }
 

@@ -22,4 +22,7 @@ void changes_take_examples(struct changes *changes, const struct finding *findin
 /* The members "changes", the most widespread first, and "changeCount", each after a comma. */
 void changes_write(FILE *out, const struct changes *changes);
 
+/* Whether changes_take_examples() has any use for that finding. */
+bool changes_want_example(const struct changes *changes, const struct finding *finding);
+
 #endif

@@ -5,12 +5,14 @@
 #include "approve/pending.h"
 #include "base/escape.h"
 #include "base/path.h"
+#include "base/write.h"
 #include "model/totals.h"
 #include "report/html/json.h"
 #include "report/html/plots.h"
 #include "report/html/rows.h"
 
 enum {
+	BYTES_IN_ALL = 8 << 20, /* of evidence; later tests keep only their findings' words */
 	ROWS_IN_ALL = 100000,
 	FEWEST_ROWS = 12,
 	MOST_ROWS = 2000,
@@ -23,6 +25,7 @@ struct writer {
 	const char *root;
 	struct changes *changes;
 	size_t most_rows; /* of one output */
+	size_t *evidence_bytes; /* written so far */
 	struct comparer *comparer;
 	struct arena *scratch;
 };
@@ -89,6 +92,11 @@ static bool write_difference(const struct writer *writer, const struct review *r
 	return text || difference->notes.len > 0 || difference->values.total > 0;
 }
 
+static bool has_room(const struct writer *writer)
+{
+	return *writer->evidence_bytes < BYTES_IN_ALL;
+}
+
 static bool write_output(const struct writer *writer, const struct result *result,
 			 const struct finding *finding, size_t index)
 {
@@ -96,7 +104,8 @@ static bool write_output(const struct writer *writer, const struct result *resul
 	struct review review;
 	struct error err;
 
-	if (!finding->output || finding->output->state == OUTPUT_SAME)
+	if (!finding->output || finding->output->state == OUTPUT_SAME ||
+	    (!has_room(writer) && !changes_want_example(writer->changes, finding)))
 		return false;
 	if (pending_review(&review, subject, BASIS_RUN, writer->comparer, writer->scratch, &err) <
 	    0) {
@@ -104,7 +113,8 @@ static bool write_output(const struct writer *writer, const struct result *resul
 		return false;
 	}
 	changes_take_examples(writer->changes, finding, index, &review);
-	return finding->output->state == OUTPUT_DIFFERS && write_difference(writer, &review);
+	return has_room(writer) && finding->output->state == OUTPUT_DIFFERS &&
+	       write_difference(writer, &review);
 }
 
 static void write_series(FILE *out, const struct series *series)
@@ -134,6 +144,23 @@ static const char *place_of(const struct writer *writer, const struct finding *f
 	return location_text(writer->scratch, at);
 }
 
+static void write_evidence(const struct writer *writer, const struct result *result,
+			   const struct finding *finding, size_t index)
+{
+	struct writer into_memory = *writer;
+	struct memory_stream stream;
+
+	into_memory.out = memory_stream_open(&stream);
+	if (!write_output(&into_memory, result, finding, index) && has_room(writer))
+		put_text(into_memory.out, ",\"detail\":", finding->detail);
+	if (!has_room(writer))
+		fputs(",\"isCut\":true", into_memory.out);
+	const struct slice evidence = memory_stream_finish(&stream, writer->scratch);
+
+	fwrite(evidence.ptr, 1, evidence.len, writer->out);
+	*writer->evidence_bytes += evidence.len;
+}
+
 static void write_finding(const struct writer *writer, const struct result *result,
 			  const struct finding *finding, size_t index)
 {
@@ -148,8 +175,8 @@ static void write_finding(const struct writer *writer, const struct result *resu
 	put_text(out, ",\"advice\":", finding->advice);
 	if (finding->series)
 		write_series(out, finding->series);
-	if (!write_output(writer, result, finding, index))
-		put_text(out, ",\"detail\":", finding->detail);
+	if (finding->detail || (finding->output && finding->output->state != OUTPUT_SAME))
+		write_evidence(writer, result, finding, index);
 	fputc('}', out);
 }
 
@@ -230,8 +257,10 @@ static void write_result(const struct writer *writer, const struct result *resul
 void details_write(FILE *out, const struct results *results, const char *root,
 		   struct changes *changes)
 {
-	struct writer writer = { out, root, changes, MOST_ROWS, comparer_new(), arena_new() };
-	size_t outputs = 0;
+	size_t outputs = 0, evidence_bytes = 0;
+	struct writer writer = {
+		out, root, changes, MOST_ROWS, &evidence_bytes, comparer_new(), arena_new()
+	};
 
 	for (size_t i = 0; i < results->len; i++)
 		outputs += differing_outputs(results->items[i]);
