@@ -1,8 +1,9 @@
 #include "advise/learn/anchor.h"
 
+#include "advise/learn/brief.h"
 #include "base/utf8.h"
 
-enum { MOST_TOKENS_BEFORE = 32, MOST_TOKENS_AFTER = 6 };
+enum { MOST_TOKENS_BEFORE = 32, MOST_TOKENS_AFTER = 6, SHORTEST_RULER = 4 };
 
 void add_as_regex(struct buffer *out, struct slice text)
 {
@@ -48,12 +49,19 @@ static bool is_all_digits(struct slice text)
 	return true;
 }
 
+static const char *regex_of(const struct line_token *token)
+{
+	return token->regex ? token->regex : token->pattern->regex;
+}
+
 static void add_token(struct buffer *out, const struct line_token *token)
 {
 	if (token->is_hidden)
 		buffer_add_string(out, token->pattern->placeholder);
-	else if (token->pattern && (token->differs || token->pattern->kind == LEARNED_DATE))
-		buffer_add_string(out, token->pattern->regex);
+	else if (token->pattern && token->differs)
+		buffer_add_string(out, regex_of(token));
+	else if (token->pattern && token->pattern->kind == LEARNED_DATE)
+		add_moment_format(out, token->text);
 	else if (token->type == TOKEN_NUMBER)
 		buffer_add_string(out, is_all_digits(token->text) && !token->differs ?
 					       "\\d+" :
@@ -114,6 +122,18 @@ static size_t context_start(const struct line_tokens *line, size_t index, unsign
 	return start;
 }
 
+/* How many tokens from `index` on are one mark, as in "=====". */
+static size_t ruler_len(const struct line_tokens *line, size_t index, size_t end)
+{
+	const struct line_token *first = &line->items[index];
+	size_t len = 1;
+
+	while (first->type == TOKEN_MARK && index + len < end && first[len].padding.len == 0 &&
+	       slice_equal(first[len].text, first->text))
+		len++;
+	return len;
+}
+
 /* Gives what the replacement starts with. */
 static const char *add_before(struct buffer *out, const struct line_tokens *line, size_t index,
 			      unsigned words)
@@ -135,6 +155,12 @@ static const char *add_before(struct buffer *out, const struct line_tokens *line
 		if (i > start || i == 0)
 			add_padding(out, &line->items[i], i == 0);
 		add_token(out, &line->items[i]);
+		const size_t ruler = ruler_len(line, i, index);
+
+		if (ruler >= SHORTEST_RULER) {
+			buffer_add_char(out, '+');
+			i += ruler - 1;
+		}
 	}
 	const bool is_spaced = value->padding.len > 0;
 
@@ -191,7 +217,7 @@ const char *value_rule(const struct line_tokens *line, size_t index, struct anch
 	struct buffer rule = { 0 };
 	const char *start = add_before(&rule, line, index, reach.before);
 
-	buffer_add_string(&rule, pattern->regex);
+	buffer_add_string(&rule, regex_of(&line->items[index]));
 	const char *end = add_after(&rule, line, index, reach.after);
 
 	buffer_printf(&rule, "{REPLACE %s%s%s}", start, pattern->placeholder, end);

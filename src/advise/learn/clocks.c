@@ -1,6 +1,7 @@
 #include "advise/learn/clocks.h"
 
 #include "advise/learn/anchor.h"
+#include "advise/learn/brief.h"
 
 enum { MOST_FOUND = 100 };
 
@@ -41,15 +42,17 @@ int clocks_find(struct learned_rules *out, struct tokenizer *tokenizer, struct s
 		if (line.len <= LONGEST_LINE && tokenize(&tokens, tokenizer, line, arena, err) < 0)
 			return -1;
 		for (size_t j = 0; j < tokens.len; j++) {
-			const struct line_token *token = &tokens.items[j];
+			struct line_token *token = &tokens.items[j];
 
-			if (token->text.ptr == ends.items[i] && token->type == TOKEN_VALUE &&
-			    token->pattern->kind == LEARNED_DURATION)
-				VEC_PUSH(
-					arena, out,
-					(struct learned_rule){ LEARNED_DURATION,
-							       value_rule(&tokens, j, reach, arena),
-							       token->text, .is_foreseen = true });
+			if (token->text.ptr != ends.items[i] || token->type != TOKEN_VALUE ||
+			    token->pattern->kind != LEARNED_DURATION)
+				continue;
+			if (choose_brief(token, token->text, tokenizer, arena, err) < 0)
+				return -1;
+			VEC_PUSH(arena, out,
+				 (struct learned_rule){ LEARNED_DURATION,
+							value_rule(&tokens, j, reach, arena),
+							token->text, .is_foreseen = true });
 		}
 	}
 	return 0;

@@ -4,10 +4,12 @@
 
 #include "advise/learn/anchor.h"
 #include "advise/learn/clocks.h"
+#include "advise/learn/siblings.h"
 #include "advise/learn/values.h"
 #include "base/utf8.h"
 #include "compare/comparer.h"
 
+enum { MOST_GROUPS_MATCHED = 8 };
 enum { MOST_ROUNDS = 12, MOST_RULES = 100, LEFTOVERS_LISTED = 10, LONGEST_EXAMPLE = 1000 };
 
 /* A tolerance leaves this much room for noise that was not seen. */
@@ -150,6 +152,21 @@ static int learn_values(struct learner *learner, struct error *err)
 	return has_learned;
 }
 
+static int add_order_rule(struct learner *learner, struct slice line, bool is_foreseen,
+			  struct error *err)
+{
+	struct line_tokens tokens;
+
+	line.len = MIN(line.len, LONGEST_EXAMPLE);
+	if (tokenize(&tokens, &(struct tokenizer){ 0 }, slice_chomp(line), learner->scratch, err) <
+	    0)
+		return -1;
+	const char *rule = order_rule(&tokens, learner->scratch);
+
+	return rule && add_rule(learner, (struct learned_rule){ LEARNED_ORDER, rule, line,
+								.is_foreseen = is_foreseen });
+}
+
 static int learn_order(struct learner *learner, struct error *err)
 {
 	struct changes changes;
@@ -159,20 +176,14 @@ static int learn_order(struct learner *learner, struct error *err)
 			   learner->scratch, err) < 0)
 		return -1;
 	for (size_t i = 0, seen = 0; i < changes.len && seen < MOST_RULES; i++) {
-		struct slice line = changes.items[i].first;
-		struct line_tokens tokens;
-
 		if (!changes.items[i].has_moved)
 			continue;
-		seen++;
-		line.len = MIN(line.len, LONGEST_EXAMPLE);
-		if (tokenize(&tokens, &(struct tokenizer){ 0 }, slice_chomp(line), learner->scratch,
-			     err) < 0)
-			return -1;
-		const char *rule = order_rule(&tokens, learner->scratch);
+		const int added = add_order_rule(learner, changes.items[i].first, false, err);
 
-		has_learned |= rule && add_rule(learner,
-						(struct learned_rule){ LEARNED_ORDER, rule, line });
+		if (added < 0)
+			return -1;
+		has_learned |= added;
+		seen++;
 	}
 	return has_learned;
 }
@@ -241,21 +252,52 @@ static int drop_needless_rules(struct learner *learner, struct error *err)
 	return 0;
 }
 
-static int learn_clocks(struct learner *learner, struct error *err)
+/* The first text, as the rules so far leave it for [unordered_text]. */
+static int filter_first(struct slice *out, struct learner *learner, struct error *err)
 {
 	struct arena *scratch = learner->scratch;
 	const struct compare_spec spec =
 		lesson_apply(learner->lesson, learner->request->spec, scratch);
 	const struct filter *filter;
+
+	if (comparer_filter(&filter, learner->comparer, &spec.filter, err) < 0)
+		return -1;
+	return filter_run_dependent(out, filter, learner->request->texts[0], scratch, err);
+}
+
+static int learn_clocks(struct learner *learner, struct error *err)
+{
 	struct learned_rules rules;
 	struct slice text;
 
-	if (comparer_filter(&filter, learner->comparer, &spec.filter, err) < 0 ||
-	    filter_run_dependent(&text, filter, learner->request->texts[0], scratch, err) < 0 ||
-	    clocks_find(&rules, &learner->tokenizer, text, scratch, err) < 0)
+	if (filter_first(&text, learner, err) < 0 ||
+	    clocks_find(&rules, &learner->tokenizer, text, learner->scratch, err) < 0)
 		return -1;
 	for (size_t i = 0; i < rules.len; i++)
 		add_rule(learner, rules.items[i]);
+	return 0;
+}
+
+static int learn_all_order(struct learner *learner, struct error *err)
+{
+	const struct learned_rules *rules = &learner->lesson->rules;
+	const size_t first = rules->len;
+	struct slice text;
+
+	if (repeat(learner, learn_order, err) < 0)
+		return -1;
+	const size_t end = MIN(rules->len, first + MOST_GROUPS_MATCHED);
+
+	if (first < end && filter_first(&text, learner, err) < 0)
+		return -1;
+	for (size_t i = first; i < end; i++) {
+		const struct sibling_lines siblings =
+			siblings_of(rules->items[i].example, text, learner->scratch);
+
+		for (size_t j = 0; j < siblings.len; j++)
+			if (add_order_rule(learner, siblings.items[j], true, err) < 0)
+				return -1;
+	}
 	return 0;
 }
 
@@ -334,9 +376,31 @@ static int learn_well_known(struct learner *learner, struct error *err)
 static int learn_all(struct learner *learner, struct error *err)
 {
 	if (repeat(learner, learn_values, err) < 0 || drop_needless_rules(learner, err) < 0 ||
-	    learn_clocks(learner, err) < 0 || repeat(learner, learn_order, err) < 0)
+	    learn_clocks(learner, err) < 0 ||
+	    (!learner->request->keeps_order && learn_all_order(learner, err) < 0))
 		return -1;
 	return check_lesson(learner, err);
+}
+
+/* A short rule knows the format of the first pair that it was made for, and another line or text
+ * may bring a second. */
+static int learn_briefly_or_fully(struct learner *learner, struct error *err)
+{
+	struct lesson *lesson = learner->lesson;
+
+	if (learn_all(learner, err) < 0)
+		return -1;
+	if (lesson->is_complete || lesson->rules.len == 0)
+		return 0;
+	const struct lesson brief = *lesson;
+
+	*lesson = (struct lesson){ 0 };
+	learner->tokenizer.covers_any_format = true;
+	if (learn_all(learner, err) < 0)
+		return -1;
+	if (lesson->leftover_count >= brief.leftover_count)
+		*lesson = brief;
+	return 0;
 }
 
 int learn(struct lesson *out, struct comparer *comparer, const struct learn_request *request,
@@ -347,7 +411,7 @@ int learn(struct lesson *out, struct comparer *comparer, const struct learn_requ
 
 	*out = (struct lesson){ 0 };
 	const int status = request->only_well_known ? learn_well_known(&learner, err) :
-						      learn_all(&learner, err);
+						      learn_briefly_or_fully(&learner, err);
 
 	arena_free(learner.scratch);
 	return status;

@@ -28,7 +28,7 @@ struct learned_rule {
 	const char
 		*text; /* the same in a config file and after -e or -u: it has no `$` to expand */
 	struct slice example, other_example; /* two values that it was seen to hide, or a line */
-	bool is_foreseen; /* the value did not vary, but its words say that it is a clock's */
+	bool is_foreseen; /* it did not vary, but its words say that it will */
 };
 
 struct learned_rules {
@@ -61,6 +61,8 @@ struct learn_request {
 	 * tolerance.  It stops at the first difference that these do not explain, and the lesson is
 	 * then empty. */
 	bool only_well_known;
+
+	bool keeps_order; /* the caller has no place for [unordered_text] */
 
 	/* How the first two texts differ under `spec`, if the caller has compared them; or NULL. */
 	const struct difference *difference;

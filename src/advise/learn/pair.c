@@ -2,16 +2,19 @@
 
 #include <math.h>
 
-enum { LEAST_RANDOM_LEN = 6, LEAST_PID_LEN = 3 };
+#include "advise/learn/brief.h"
+#include "advise/learn/cues.h"
+
+enum { LEAST_RANDOM_LEN = 6, LEAST_PID_LEN = 3, PHRASE_TOKENS = 5 };
 
 static const double most_relative_noise = 1e-5;
 static const double nearly_zero = 1e-10;
+static const double least_epoch_seconds = 1e9;
 
 struct examiner {
 	struct examined_pair *pair;
 	const struct tolerance *tolerance;
 	bool needs_cues;
-	bool holds_result;
 };
 
 void add_outline(struct buffer *out, struct slice line)
@@ -39,12 +42,15 @@ static bool have_one_outline(struct slice a, struct slice b)
 	return are_alike;
 }
 
-/* The last part of a name such as `wall_time`. */
+/* The last part of a name such as `wall_time`, but for a unit, as in `elapsed_ms`. */
 static struct slice last_part(struct slice word)
 {
 	const char *bar = memrchr(word.ptr, '_', word.len);
+	const struct slice last = bar ? slice_between(bar + 1, slice_end(word)) : word;
 
-	return bar ? slice_between(bar + 1, slice_end(word)) : word;
+	return bar && word_is_among(last, "s ms us ns kb mb") ?
+		       last_part(slice_between(word.ptr, bar)) :
+		       last;
 }
 
 static const struct pattern *named_by(const struct examiner *examiner, struct slice word,
@@ -88,13 +94,54 @@ static const struct pattern *label_of(const struct examiner *examiner, size_t in
 	return NULL;
 }
 
+/* As in "took 12 steps" and "wall 300.5 K"; but a word that leads to a number is that one's name.
+ */
+static bool has_other_unit(const struct line_token *number, const struct pattern *pattern)
+{
+	const struct line_token *word = number + 1, *next = word + 1;
+
+	if (word->type != TOKEN_WORD || word_is_among(word->text, filler_words) ||
+	    word_is_among(word->text, pattern->labels) ||
+	    word_is_among(word->text, pattern->weak_labels))
+		return false;
+	next += slice_is(next->text, ":") || slice_is(next->text, "=");
+	return next->type != TOKEN_NUMBER && next->type != TOKEN_VALUE;
+}
+
 static bool fits(const struct pattern *pattern, const struct decimal *number)
 {
-	const bool is_id = pattern->kind == LEARNED_PROCESS_ID || pattern->kind == LEARNED_ADDRESS;
-
 	if (!is_digit(number->text.ptr[0]))
 		return false;
-	return !is_id || (decimal_is_integer(number) && number->text.len >= LEAST_PID_LEN);
+	if (pattern->kind == LEARNED_PROCESS_ID || pattern->kind == LEARNED_ADDRESS)
+		return decimal_is_integer(number) && number->text.len >= LEAST_PID_LEN;
+	return pattern->kind != LEARNED_TIME || decimal_to_double(number) > least_epoch_seconds;
+}
+
+/* "CPU 1" and "user 1001" are no times; "elapsed_ms 12" is. */
+static bool counts_time(const struct line_tokens *line, size_t index)
+{
+	const struct slice phrase =
+		slice_between(line->items[index - MIN(index, PHRASE_TOKENS)].text.ptr,
+			      line->items[index].text.ptr);
+
+	return has_word_among(phrase,
+			      "elapsed time duration runtime walltime cputime seconds secs ms");
+}
+
+static bool is_named_value(const struct examiner *examiner, size_t index,
+			   const struct pattern *label, const struct decimal *a,
+			   const struct decimal *b)
+{
+	const struct line_tokens *line = &examiner->pair->first;
+	const bool is_duration = label->kind == LEARNED_DURATION;
+
+	if (!fits(label, a) || !fits(label, b) || cue_for(line, index, label) == CUE_RESULT)
+		return false;
+	if ((is_duration || label->kind == LEARNED_USAGE) &&
+	    has_other_unit(&line->items[index], label))
+		return false;
+	return !is_duration || !decimal_is_integer(a) || !decimal_is_integer(b) ||
+	       counts_time(line, index);
 }
 
 static bool is_noise(struct noise *noise, const struct decimal *a, const struct decimal *b)
@@ -116,7 +163,7 @@ static bool is_noise(struct noise *noise, const struct decimal *a, const struct 
 static bool explain_number(const struct examiner *examiner, size_t index)
 {
 	struct line_token *token = &examiner->pair->first.items[index];
-	const struct pattern *label = examiner->holds_result ? NULL : label_of(examiner, index);
+	const struct pattern *label = label_of(examiner, index);
 	struct decimal a, b;
 
 	if (!decimal_parse(&a, token->text) ||
@@ -126,12 +173,12 @@ static bool explain_number(const struct examiner *examiner, size_t index)
 	    tolerance_admits_decimals(examiner->tolerance, &a, &b, NULL))
 		return true;
 	/* Seconds since 1970 differ only in their last digits too. */
-	const bool is_moment =
-		label && (label->kind == LEARNED_TIME || decimal_to_double(&a) > 1e9);
+	const bool is_named = label && is_named_value(examiner, index, label, &a, &b);
+	const bool is_moment = is_named && decimal_to_double(&a) > least_epoch_seconds;
 
 	if (!is_moment && is_noise(&examiner->pair->noise, &a, &b))
 		return !examiner->needs_cues;
-	token->is_hidden = label && fits(label, &a) && fits(label, &b);
+	token->is_hidden = is_named;
 	token->pattern = token->is_hidden ? label : NULL;
 	return token->is_hidden;
 }
@@ -148,13 +195,52 @@ static bool is_noisy_quantity(const struct examiner *examiner, struct slice firs
 	       is_noise(&examiner->pair->noise, &a, &b);
 }
 
+static int class_of(char byte)
+{
+	return is_digit(byte) ? 0 : byte >= 'a' ? 1 : 2;
+}
+
+/* Not as a person would name a file: "step_100", "Result1". */
 static bool looks_random(struct slice name)
 {
-	bool is_mixed = slice_starts_with(name, "tmp");
+	enum { LEAST_TURNS = 3, LEAST_DIGITS = 6 };
+	size_t turns = 0, digits = 0;
+	int last = -1;
 
-	for (size_t i = 1; i < name.len; i++)
-		is_mixed |= name.ptr[i] < 'a';
-	return is_mixed && name.len >= LEAST_RANDOM_LEN;
+	if (name.len < LEAST_RANDOM_LEN)
+		return false;
+	for (size_t i = 0; i < name.len; i++) {
+		if (name.ptr[i] == '_')
+			continue;
+		turns += last >= 0 && class_of(name.ptr[i]) != last;
+		last = class_of(name.ptr[i]);
+		digits += is_digit(name.ptr[i]);
+	}
+	return slice_starts_with(name, "tmp") || turns >= LEAST_TURNS ||
+	       (digits >= LEAST_DIGITS && !slice_find(name, slice_of("00")));
+}
+
+/* A program names the files that it puts into its temporary folder by what they hold. */
+static bool is_file_in_subfolder(const struct line_token *token)
+{
+	size_t slashes = 0;
+
+	for (const struct line_token *next = token; next->is_in_temporary_path; next++)
+		if (slice_is(next->text, "/"))
+			return false;
+	for (; token->is_in_temporary_path; token--)
+		slashes += slice_is(token->text, "/");
+	return slashes > 1;
+}
+
+static bool is_temporary_name(const struct examiner *examiner, const struct line_token *token,
+			      struct slice other)
+{
+	if (looks_random(token->text) || looks_random(other))
+		return true;
+	return !examiner->needs_cues && !is_file_in_subfolder(token) &&
+	       (have_one_outline(token->text, other) ||
+		(token->text.len == other.len && other.len >= LEAST_RANDOM_LEN));
 }
 
 static bool explain(const struct examiner *examiner, size_t index)
@@ -174,32 +260,17 @@ static bool explain(const struct examiner *examiner, size_t index)
 		if (slice_ends_with(token->text, "m") && slice_ends_with(other->text, "m") &&
 		    token->pattern->kind == LEARNED_DURATION && !label_of(examiner, index))
 			return false;
-		token->is_hidden = !token->pattern->cues || !examiner->holds_result;
+		const enum cue cue = cue_for(&examiner->pair->first, index, token->pattern);
+
+		token->is_hidden = cue == CUE_VARIES || (cue == CUE_NONE && !examiner->needs_cues);
 	} else if (token->type == TOKEN_WORD && token->is_in_temporary_path) {
 		token->pattern = &temporary_name;
-		token->is_hidden =
-			looks_random(token->text) || looks_random(other->text) ||
-			(!examiner->needs_cues && (have_one_outline(token->text, other->text) ||
-						   (token->text.len == other->text.len &&
-						    token->text.len >= LEAST_RANDOM_LEN)));
+		token->is_hidden = is_temporary_name(examiner, token, other->text);
 	}
 	return token->is_hidden;
 }
 
-/* Only the words that lead up to a value say what it is. */
-static bool follows_result_word(const struct line_tokens *line, size_t index)
-{
-	size_t start = index;
-
-	while (start > 0 && line->items[start - 1].type != TOKEN_NUMBER &&
-	       line->items[start - 1].type != TOKEN_VALUE)
-		start--;
-	return has_word_among(
-		slice_between(line->items[start].text.ptr, line->items[index].text.ptr),
-		result_words);
-}
-
-static void walk(struct examiner *examiner)
+static void walk(const struct examiner *examiner)
 {
 	struct examined_pair *pair = examiner->pair;
 
@@ -211,7 +282,6 @@ static void walk(struct examiner *examiner)
 		token->differs = !slice_equal(token->text, other->text);
 		if (!token->differs)
 			continue;
-		examiner->holds_result = follows_result_word(&pair->first, i);
 		if (explain(examiner, i))
 			continue;
 		if (pair->is_explained)
@@ -238,5 +308,14 @@ int pair_examine(struct examined_pair *out, struct tokenizer *tokenizer, struct 
 		return -1;
 	out->is_explained = true;
 	walk(&(struct examiner){ out, tolerance, tokenizer->needs_cues });
+	for (size_t i = 0; i < MIN(out->first.len, out->other.len); i++) {
+		struct line_token *token = &out->first.items[i];
+		const struct line_token *its_other = &out->other.items[i];
+
+		if (token->type == TOKEN_VALUE && token->differs &&
+		    token->pattern == its_other->pattern &&
+		    choose_brief(token, its_other->text, tokenizer, arena, err) < 0)
+			return -1;
+	}
 	return 0;
 }

@@ -3,8 +3,11 @@
 #include <strings.h>
 
 #define AMOUNT "\\d+(?:[.,]\\d+)?(?:e[-+]\\d+)?"
+#define PLAIN_NUMBER "\\d[-+.\\deE]*"
+#define MINUTES "(\\d+ ?(h|m|min) ?)*"
 #define HEX "[\\da-fA-F]"
-#define FRACTION "(?:[.,]\\d+)?"
+/* After a comma, but for the milliseconds of a log, digits are likelier the next column. */
+#define FRACTION "(?:\\.\\d+|,\\d{3}(?=[] ]))?"
 #define CLOCK                                                \
 	"\\d\\d?:\\d\\d(?::\\d\\d" FRACTION ")?(?: ?[AP]M)?" \
 	"(?:Z| ?[-+]\\d\\d:?\\d\\d\\b| (?:UTC|GMT|[CEW]ES?T|[A-Z]{1,2}[SD]T)\\b)?"
@@ -14,12 +17,9 @@
 	"(?:Sep(?:tem)?|Octo?|Nov(?:em)?|Dec(?:em)?)(?:ber)?)"
 #define APART "(?<![\\w.])"
 
-#define CLOCK_WORDS "elapsed wall walltime wallclock cpu cputime took duration runtime"
-#define MEMORY_WORDS "memory mem rss maxrss heap resident maxresident"
-
 const struct pattern shapes[SHAPE_COUNT] = {
 	{ LEARNED_UUID, .placeholder = "<uuid>", HEX "{8}(?:-" HEX "{4}){3}-" HEX "{12}",
-	  "(?<!" HEX ")", "-" },
+	  "(?<!" HEX ")", "-", .briefs = { "\\w{8}(-\\w{4}){3}-\\w{12}" } },
 	{ LEARNED_DATE, .placeholder = "<date>",
 	  "\\d{4}[-/]\\d\\d[-/]\\d\\d(?!\\d)(?:[T _]" CLOCK ")?", "(?<![\\d.])", "-/" },
 	{ LEARNED_DATE, .placeholder = "<date>",
@@ -32,28 +32,33 @@ const struct pattern shapes[SHAPE_COUNT] = {
 	{ LEARNED_DATE, .placeholder = "<date>",
 	  "20\\d\\d[01]\\d[0-3]\\d[-T_][0-2]\\d[0-5]\\d[0-5]\\d(?!\\d)", "(?<![\\d.])", "-T_" },
 	{ LEARNED_TIME, .placeholder = "<time>",
-	  "\\d\\d?:[0-5]\\d:[0-5]\\d(?!\\d)" FRACTION "(?: ?[AP]M)?", "(?<![\\d.])", ":" },
+	  "\\d\\d?:[0-5]\\d:[0-5]\\d(?!:?\\d)" FRACTION "(?: ?[AP]M)?", "(?<![\\d.])(?<!\\d:)",
+	  ":" },
 	{ LEARNED_DURATION, .placeholder = "<duration>", "\\d+(?::[0-5]\\d){1,2}(?!\\d)" FRACTION,
-	  APART, ":", CLOCK_WORDS " eta" },
+	  APART, ":", CLOCK_WORDS " duration eta", .briefs = { "(\\d+:)+[\\d.]+" } },
 	{ LEARNED_USAGE, .placeholder = "<rate>",
-	  AMOUNT " ?(?:[kKMG]i?B|it|iter|ops|items|req)/s(?:ec)?\\b", APART, "/" },
+	  AMOUNT " ?(?:[kKMG]i?B|it|iter|ops|items|req)/s(?:ec)?\\b", APART, "/",
+	  .briefs = { "[\\d.]+ ?\\w+/s\\b" } },
 	/* With a space before it, `m` is more often a metre. */
 	{ LEARNED_DURATION, .placeholder = "<duration>",
-	  "(?:\\d+(?:[dhm]| ?(?:day|hour|min|minute)s?),? ?)*" AMOUNT
+	  "(?:\\d+(?:[dhm]| ?(?:day|hour|min|minute)s?),? ?)*(?:(?<=\\dm)\\d+,)?"
+	  "\\d+(?:\\.\\d+)?(?:e[-+]\\d+)?"
 	  "(?: ?(?:[nu\\xb5m]?s|(?:m|milli|micro|nano)?sec(?:ond)?s?|min(?:ute)?s?|hours?)|[mh])"
 	  "(?![\\w/^])",
-	  APART, "smh",
-	  CLOCK_WORDS
-	  " time timing real user sys in after passed failed ok done finished completed",
+	  APART, "smh", CLOCK_WORDS " time timing real user sys eta in passed failed ok done",
+	  .briefs = { MINUTES "[\\d.]+ ?\\w?s\\b",
+		      "(\\d+ (hour|min)\\w*,? )*[\\d.]+ ?[a-z]*sec\\w*",
+		      MINUTES "[\\d.]+(e-\\d+)? ?(\\w?s|m|min|h)\\b" },
 	  .varies_without_cue = true },
 	{ LEARNED_ADDRESS, .placeholder = "<address>", "0x" HEX "{6,16}\\b", APART, "x",
-	  "at address addr pointer ptr object buffer this", .varies_without_cue = true },
+	  "at address addr pointer ptr this", .briefs = { "0x\\w{6,}" },
+	  .varies_without_cue = true },
 	{ LEARNED_ADDRESS, .placeholder = "<port>", "\\d{4,5}\\b",
 	  "(?:(?<=localhost:)|(?<=127\\.0\\.0\\.1:)|(?<=0\\.0\\.0\\.0:)|(?<=::1\\]:))", ":" },
 	{ LEARNED_PROCESS_ID, .placeholder = "<pid>", "\\d+",
 	  "(?:(?<=^==)(?=\\d+==)|(?<=\\w\\[)(?=\\d{3,}\\]: ))", "=[" },
 	{ LEARNED_USAGE, .placeholder = "<memory>", AMOUNT " ?(?:[kKMG]i?[Bb]?|bytes)\\b", APART,
-	  NULL, MEMORY_WORDS },
+	  NULL, MEMORY_WORDS " heap", .briefs = { "[\\d.]+ ?[kKMG]i?[Bb]?\\b" } },
 	{ LEARNED_ID, .placeholder = "<id>", HEX "{8,}\\b", APART, NULL,
 	  "session request transaction container" },
 };
@@ -62,11 +67,12 @@ const struct pattern labelled_numbers[] = {
 	{ LEARNED_PROCESS_ID, .placeholder = "<pid>", "\\d+", .labels = "pid ppid tid",
 	  .weak_labels = "process thread" },
 	{ LEARNED_ADDRESS, .placeholder = "<port>", "\\d+", .weak_labels = "port" },
-	{ LEARNED_TIME, .placeholder = "<time>", AMOUNT, .labels = "timestamp",
+	{ LEARNED_TIME, .placeholder = "<time>", PLAIN_NUMBER, .labels = "timestamp",
 	  .weak_labels = "started date" },
-	{ LEARNED_DURATION, .placeholder = "<duration>", AMOUNT, .labels = CLOCK_WORDS,
-	  .weak_labels = "time real user sys system seconds secs" },
-	{ LEARNED_USAGE, .placeholder = "<memory>", AMOUNT, .labels = MEMORY_WORDS },
+	{ LEARNED_DURATION, .placeholder = "<duration>", PLAIN_NUMBER, .labels = CLOCK_WORDS,
+	  .weak_labels = "time duration real user sys system seconds secs" },
+	{ LEARNED_USAGE, .placeholder = "<memory>", PLAIN_NUMBER, .labels = MEMORY_WORDS,
+	  .weak_labels = "heap" },
 	{ 0 },
 };
 
@@ -74,7 +80,6 @@ const struct pattern temporary_name = { LEARNED_PATH, .placeholder = "<tmp>", "\
 const struct pattern any_number = { .placeholder = "<number>", .regex = "[-+]?[.\\d][-+.\\deE]*" };
 const struct pattern any_word = { .placeholder = "<word>", .regex = "\\w+" };
 
-const char result_words[] = "checksum crc hash digest result simulated travel period";
 const char filler_words[] =
 	"s ms sec secs seconds kb mb kbytes in is was of at id used usage spent "
 	"taken total";

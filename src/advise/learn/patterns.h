@@ -1,12 +1,14 @@
 /* patterns.h: the well-tried patterns for values that vary, and the words that vouch for them.
  *
- * Each is a Python regex with no group and no `$`.  Lists of words are in lower case, with a space
+ * Each is a Python regex with no `$`.  Lists of words are in lower case, with a space
  * between them. */
 #ifndef ADVISE_LEARN_PATTERNS_H
 #define ADVISE_LEARN_PATTERNS_H
 
 #include "advise/learn/learn.h"
 #include "base/ascii.h"
+
+enum { MOST_BRIEFS = 3 };
 
 struct pattern {
 	enum learned_kind kind;
@@ -18,6 +20,8 @@ struct pattern {
 	const char *after; /* a look-behind that holds where it starts */
 	const char *bytes; /* the line holds one of these; or NULL */
 	const char *cues; /* the line holds one of these words; or NULL */
+
+	const char *briefs[MOST_BRIEFS]; /* shorter regexes for its common formats */
 
 	/* For a value that is known by the word that names it. */
 	const char *labels; /* or NULL */
@@ -35,8 +39,9 @@ extern const struct pattern labelled_numbers[];
 /* A part of a temporary path; and what stands for any number, or any word. */
 extern const struct pattern temporary_name, any_number, any_word;
 
-/* Words that say that a line holds a result, whatever its values look like. */
-extern const char result_words[];
+#define CLOCK_WORDS \
+	"elapsed wall walltime wallclock cpu cputime clocktime executiontime took runtime"
+#define MEMORY_WORDS "memory mem rss maxrss resident maxresident"
 
 /* Words that may stand between a label and its value. */
 extern const char filler_words[];

@@ -12,6 +12,7 @@ struct line_token {
 	struct slice padding; /* the blanks before it */
 	struct slice text;
 	const struct pattern *pattern; /* of a value, and of whatever is hidden */
+	const char *regex; /* shorter than the pattern's; or NULL */
 	bool is_in_temporary_path;
 
 	/* What the other line shows. */
@@ -28,7 +29,8 @@ struct line_tokens {
 struct tokenizer {
 	struct arena *arena;
 	bool needs_cues; /* the texts may really differ */
-	const struct regex *shapes[SHAPE_COUNT];
+	bool covers_any_format; /* at the price of long rules */
+	const struct regex *shapes[SHAPE_COUNT], *briefs[SHAPE_COUNT][MOST_BRIEFS];
 };
 
 /* `line` has no line end, and the tokens point into it.  A tokenizer without an arena knows no

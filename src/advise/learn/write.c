@@ -6,6 +6,9 @@
 
 enum { MOST_WIDTH = 160 };
 
+#define ABSOLUTE_COMMENT "# noise around zero; smaller numbers go unchecked\n"
+#define RELATIVE_COMMENT "# rounding noise; it holds for every number of the file, counts too\n"
+
 static void write_text(FILE *out, const char *before, struct slice text)
 {
 	fputs(before, out);
@@ -16,14 +19,23 @@ static void write_text(FILE *out, const char *before, struct slice text)
 
 static void write_setting(FILE *out, const char *stem, const char *value)
 {
-	escape_terminal(out, slice_of(stem));
-	fprintf(out, ":%s\n", value);
+	if (stem) {
+		escape_terminal(out, slice_of(stem));
+		fprintf(out, ":%s\n", value);
+		return;
+	}
+	fputs("- '", out);
+	for (; *value; value++)
+		fprintf(out, *value == '\'' ? "'%c" : "%c", *value);
+	fputs("'\n", out);
 }
 
 static void write_rules(FILE *out, const struct learned_rules *rules, bool are_unordered,
 			const char *stem)
 {
-	const char *heading = are_unordered ? "[unordered_text]\n" : "[run_dependent_text]\n";
+	const char *heading = !stem	    ? "rules:\n" :
+			      are_unordered ? "[unordered_text]\n" :
+					      "[run_dependent_text]\n";
 
 	for (size_t i = 0; i < rules->len; i++) {
 		const struct learned_rule *rule = &rules->items[i];
@@ -34,7 +46,12 @@ static void write_rules(FILE *out, const struct learned_rules *rules, bool are_u
 		write_text(out, ": ", trim(rule->example));
 		if (rule->other_example.ptr)
 			write_text(out, ", then ", rule->other_example);
-		fputs(rule->is_foreseen ? " each time, but named as a clock's\n" : "\n", out);
+		if (rule->is_foreseen)
+			fputs(are_unordered ?
+				      " kept its place, but lines on the same jobs did not" :
+				      " each time, but named as a clock's",
+			      out);
+		fputc('\n', out);
 		write_setting(out, stem, rule->text);
 		heading = "";
 	}
@@ -45,16 +62,24 @@ void lesson_write(FILE *out, const struct lesson *lesson, const char *stem)
 	write_rules(out, &lesson->rules, false, stem);
 	write_rules(out, &lesson->rules, true, stem);
 	if (lesson->absolute) {
-		fputs("[floating_point_tolerance]\n# noise around zero; smaller numbers go unchecked\n",
-		      out);
+		fputs("[floating_point_tolerance]\n" ABSOLUTE_COMMENT, out);
 		write_setting(out, stem, lesson->absolute);
 	}
 	if (lesson->relative) {
-		fputs("[relative_float_tolerance]\n# rounding noise\n", out);
+		fputs("[relative_float_tolerance]\n" RELATIVE_COMMENT, out);
 		write_setting(out, stem, lesson->relative);
 	}
 	if (lesson_has_proposal(lesson))
 		fputs("[end]\n", out);
+}
+
+void lesson_write_keys(FILE *out, const struct lesson *lesson)
+{
+	write_rules(out, &lesson->rules, false, NULL);
+	if (lesson->absolute)
+		fprintf(out, ABSOLUTE_COMMENT "absolute_tolerance: %s\n", lesson->absolute);
+	if (lesson->relative)
+		fprintf(out, RELATIVE_COMMENT "tolerance: %s\n", lesson->relative);
 }
 
 static void write_line(FILE *out, const char *before, struct slice line)

@@ -9,7 +9,10 @@
 /* The rules and tolerances, for the files of `stem`. */
 void lesson_write(FILE *out, const struct lesson *lesson, const char *stem);
 
-/* What is not explained. */
+/* The same as keys of a workflow's reference.  The lesson must have kept the order. */
+void lesson_write_keys(FILE *out, const struct lesson *lesson);
+
+/* What is not explained.  Without a `stem`, guesses are items of a workflow's `rules`. */
 void lesson_write_leftovers(FILE *out, const struct lesson *lesson, const char *stem);
 
 #endif

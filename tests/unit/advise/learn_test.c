@@ -54,8 +54,8 @@ static void a_rule_covers_unseen_forms_but_no_other_change(void **state)
 	} cases[] = {
 		{ LEARNED_DURATION, "3 solved in 59.9s\n", "3 solved in 8.0s\n",
 		  "3 solved in 1m 2s\n", "4 solved in 8.0s\n" },
-		{ LEARNED_DURATION, "time:  12 ms | x 1\n", "time:  13 ms | x 1\n",
-		  "time:1.5 s | x 1\n", "time:  12 ms | x 2\n" },
+		{ LEARNED_DURATION, "run time:  12 ms | x 1\n", "run time:  13 ms | x 1\n",
+		  "run time:1.5 s | x 1\n", "run time:  12 ms | x 2\n" },
 		{ LEARNED_DURATION, "wall 1.5 s\nsimulated wall 2 s\n",
 		  "wall 1.6 s\nsimulated wall 2 s\n", "wall 2 min 1 s\nsimulated wall 2 s\n",
 		  "wall 1.5 s\nsimulated wall 3 s\n" },
@@ -68,13 +68,23 @@ static void a_rule_covers_unseen_forms_but_no_other_change(void **state)
 		  "on Sun Jan  3 03:42:45 2027 n=2\n" },
 		{ LEARNED_DATE, "$at {2027-01-03T01:02:03Z}\nepoch 2000-01-01\n",
 		  "$at {2027-01-03T01:02:04Z}\nepoch 2000-01-01\n",
-		  "$at {2028-11-30 11:02:04.5+01:00}\nepoch 2000-01-01\n",
+		  "$at {2028-11-30T11:02:04.5Z}\nepoch 2000-01-01\n",
 		  "$at {2027-01-03T01:02:03Z}\nepoch 2000-01-02\n" },
+		{ LEARNED_DATE, "generated Jan 3\n", "generated Jan 4\n", "generated Sep 30\n",
+		  "generated Job 3\n" },
+		{ LEARNED_DATE, "2027-01-03 10:00:00,a,7\n", "2027-01-03 10:00:01,a,7\n",
+		  "2028-11-30 23:59:59,a,7\n", "2027-01-03 10:00:00,a,8\n" },
+		{ LEARNED_DURATION, "read 3 files in 1.2ms\n", "read 3 files in 2s\n",
+		  "read 3 files in 850\xc2\xb5s\n", "read 4 files in 2s\n" },
+		{ LEARNED_DURATION, "Time used: 0.1 secs\n", "Time used: 0.2 secs\n",
+		  "Time used: 1 min 12 secs\n", "Time used: many secs\n" },
+		{ LEARNED_DURATION, "elapsed_ms=12 n=1\n", "elapsed_ms=14 n=1\n",
+		  "elapsed_ms=1400 n=1\n", "elapsed_ms=12 n=2\n" },
 		{ LEARNED_TIME, "[09:41:07] a\n", "[09:41:08] a\n", "[ 9:41:08.25] a\n",
 		  "[09:41:07] b\n" },
-		{ LEARNED_ADDRESS, "<A at 0x7f00aa10> 0x00ff00ff\n",
-		  "<A at 0x7f00bb20> 0x00ff00ff\n", "<A at 0x55d0c0ffee00> 0x00ff00ff\n",
-		  "<A at 0x7f00aa10> 0x00ff00fe\n" },
+		{ LEARNED_ADDRESS, "<A at 0x7f000000aa10> 0x00ff00ff\n",
+		  "<A at 0x7f000000bb20> 0x00ff00ff\n", "<A at 0x55d0c0ffee00> 0x00ff00ff\n",
+		  "<A at 0x7f000000aa10> 0x00ff00fe\n" },
 		{ LEARNED_ADDRESS, "on localhost:41234\n", "on localhost:5000\n",
 		  "on localhost:60000\n", "on otherhost:41234\n" },
 		{ LEARNED_PROCESS_ID, "==123== 0 errors\n", "==4567== 0 errors\n",
@@ -111,6 +121,21 @@ static void a_result_is_left_visible(void **state)
 		{ "steps 10000000\n", "steps 10000001\n" },
 		{ "checksum 0xdeadbeef\n", "checksum 0xdeadbeee\n" },
 		{ "simulated time 10 s\n", "simulated time 12 s\n" },
+		{ "Simulation time: 10.5 s\n", "Simulation time: 12.5 s\n" },
+		{ "finished at 10 s\n", "finished at 12 s\n" },
+		{ "time step 0.01 s\n", "time step 0.02 s\n" },
+		{ "took 12 iterations\n", "took 13 iterations\n" },
+		{ "CPU 0\n", "CPU 1\n" },
+		{ "wall 300.5 K\n", "wall 310.5 K\n" },
+		{ "started 12 workers\n", "started 13 workers\n" },
+		{ "seed 0x1234abcd\n", "seed 0x9234abcd\n" },
+		{ "version 2024-01-02\n", "version 2024-02-02\n" },
+		{ "memory leaked: 0 bytes\n", "memory leaked: 4096 bytes\n" },
+		{ "request size 10000000\n", "request size 20000000\n" },
+		{ "2027-01-03 10:00:00,42\n", "2027-01-03 10:00:00,43\n" },
+		{ "took 3,12ms\n", "took 4,12ms\n" },
+		{ "mac 00:11:22:33:44:55\n", "mac 00:11:23:33:44:55\n" },
+		{ "wrote /tmp/out/step_100.dat\n", "wrote /tmp/out/step_200.dat\n" },
 		{ "height 5m\n", "height 6m\n" },
 		{ "speed 5 m/s\n", "speed 6 m/s\n" },
 		{ "time step error 0.5\n", "time step error 0.7\n" },
@@ -137,7 +162,14 @@ static void texts_that_may_differ_need_a_cue(void **state)
 	static const char *const cases[][2] = {
 		{ "half-life 3 s\n", "half-life 4 s\n" },
 		{ "time = 0.5\n", "time = 0.6\n" },
-		{ "mask 0x00ff00ff\n", "mask 0x00ff00fe\n" },
+		{ "Time = 0.5 s\n", "Time = 0.6 s\n" },
+		{ "ball lands in 4.5 s\n", "ball lands in 4.9 s\n" },
+		{ "Duration: 45.20\n", "Duration: 47.90\n" },
+		{ "invoice due 2027-01-31\n", "invoice due 2027-02-28\n" },
+		{ "sunrise at 06:12:44\n", "sunrise at 06:13:44\n" },
+		{ "2027-01-03 10:00:00,1.5\n", "2027-01-03 11:00:00,1.5\n" },
+		{ "flow 3.5 MB/s\n", "flow 4.5 MB/s\n" },
+		{ "fault at 0x00001000\n", "fault at 0x00002000\n" },
 		{ "x 1.00000001\n", "x 1.00000002\n" },
 		{ "a\nb\n", "b\na\n" },
 	};
@@ -185,6 +217,51 @@ static void a_clock_that_stood_still_gets_a_rule(void **state)
 
 	assert_true(agree(*state, &lesson, text, "Time used:  10.2 secs\nElapsed time: 10 s\n"));
 	assert_false(agree(*state, &lesson, text, "Time used:   0.0 secs\nElapsed time: 11 s\n"));
+}
+
+static void rules_are_short_enough_to_read(void **state)
+{
+	static const char *const cases[][3] = {
+		{ "took 0.52 s\n", "took 0.7 s\n",
+		  "^(took)\\s+(\\d+ ?(h|m|min) ?)*[\\d.]+ ?\\w?s\\b{REPLACE \\1 <duration>}" },
+		{ "built Sun Jan  3 04:05:35 UTC 2027\n", "built Sun Jan  3 04:05:46 UTC 2027\n",
+		  "^(built)\\s+\\w+ \\w+ +\\d+ +\\d+:\\d+:[\\d.]+ \\w+ +\\d+{REPLACE \\1 <date>}" },
+		{ "======== pid 123\n", "======== pid 124\n",
+		  "^(=+ pid)\\s+\\d+{REPLACE \\1 <pid>}" },
+	};
+
+	for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
+		const struct lesson lesson = learn_from(*state, cases[i][0], cases[i][1], false);
+
+		assert_int_equal(lesson.rules.len, 1);
+		assert_string_equal(lesson.rules.items[0].text, cases[i][2]);
+	}
+}
+
+static void a_second_format_gets_the_full_pattern(void **state)
+{
+	const struct slice texts[] = { slice_of("took 1s\n"), slice_of("took 2s\n"),
+				       slice_of("took 3 minutes\n") };
+	struct lesson lesson;
+	struct error err;
+
+	assert_succeeds(learn(&lesson, comparer_in(*state),
+			      &(struct learn_request){ &no_rules, texts, 3 }, *state, &err),
+			&err);
+	assert_true(lesson.is_complete);
+}
+
+static void lines_on_the_same_jobs_may_move_too(void **state)
+{
+	const char *first = "making a.o\nmaking b.o\ndone a.o\ndone b.o\nstep 1\nstep 2\n";
+	const struct lesson lesson =
+		learn_from(*state, first,
+			   "making a.o\nmaking b.o\ndone b.o\ndone a.o\nstep 1\nstep 2\n", false);
+
+	assert_true(agree(*state, &lesson, first,
+			  "making b.o\ndone b.o\nmaking a.o\ndone a.o\nstep 1\nstep 2\n"));
+	assert_false(agree(*state, &lesson, first,
+			   "making a.o\nmaking b.o\ndone a.o\ndone b.o\nstep 2\nstep 1\n"));
 }
 
 enum { VALUE_KINDS = 7, MOST_LINES = 12 };
@@ -266,6 +343,9 @@ int main(void)
 		UNIT_TEST(shuffled_lines_keep_their_results),
 		UNIT_TEST(a_stamp_on_every_line_takes_one_rule),
 		UNIT_TEST(a_clock_that_stood_still_gets_a_rule),
+		UNIT_TEST(rules_are_short_enough_to_read),
+		UNIT_TEST(a_second_format_gets_the_full_pattern),
+		UNIT_TEST(lines_on_the_same_jobs_may_move_too),
 		UNIT_TEST(learned_rules_make_runs_equal_and_show_a_planted_change),
 	};
 

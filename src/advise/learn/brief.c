@@ -1,0 +1,112 @@
+#include "advise/learn/brief.h"
+
+static size_t run_len(struct slice text, bool (*is_of_kind)(char))
+{
+	size_t len = 0;
+
+	while (len < text.len && is_of_kind(text.ptr[len]))
+		len++;
+	return len;
+}
+
+/* Beside a year or a time of day, any word will do for a name; "Jan 3" alone is too like "Job 3".
+ */
+static const char *name_regex(struct slice name, struct slice moment)
+{
+	bool is_distinct = slice_find(moment, slice_of(":"));
+
+	for (size_t i = 0; i < moment.len; i++)
+		is_distinct |= run_len(slice_skip(moment, i), is_digit) == strlen("2000");
+	if (name.len == 1)
+		return name.ptr[0] == 'T' ? "T" : "Z";
+	if (is_distinct ||
+	    word_is_among((struct slice){ name.ptr, 3 }, "mon tue wed thu fri sat sun"))
+		return "\\w+";
+	return "(Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]*";
+}
+
+/* How much of `rest` is the seconds of a time of day, with their fraction if they have one. */
+static size_t seconds_len(struct slice rest, struct slice before)
+{
+	const size_t whole = run_len(rest, is_digit);
+
+	if (before.len < strlen("0:00:") || slice_end(before)[-1] != ':' ||
+	    slice_end(before)[-4] != ':')
+		return 0;
+	rest = slice_skip(rest, whole);
+	return whole +
+	       (slice_starts_with(rest, ".") ? 1 + run_len(slice_skip(rest, 1), is_digit) : 0);
+}
+
+static size_t add_moment_part(struct buffer *out, struct slice moment, size_t at)
+{
+	const struct slice rest = slice_skip(moment, at), before = { moment.ptr, at };
+	const char byte = rest.ptr[0];
+	size_t len;
+
+	if ((len = seconds_len(rest, before)) > 0)
+		buffer_add_string(out, "[\\d.]+");
+	else if ((len = run_len(rest, is_digit)) > 0)
+		buffer_add_string(out, "\\d+");
+	else if ((len = run_len(rest, is_letter)) > 0)
+		buffer_add_string(out, name_regex((struct slice){ rest.ptr, len }, moment));
+	else if ((len = run_len(rest, is_blank)) > 0)
+		buffer_add_string(out, is_digit(rest.ptr[len]) ? " +" : " ");
+	else if (is_sign(byte) && slice_find(before, slice_of(":")))
+		buffer_add_string(out, "[-+]");
+	else
+		buffer_printf(out, "%s%c", byte == '.' ? "\\" : "", byte);
+	return MAX(len, 1);
+}
+
+void add_moment_format(struct buffer *out, struct slice moment)
+{
+	for (size_t at = 0; at < moment.len;)
+		at += add_moment_part(out, moment, at);
+}
+
+static const char *format_of(struct slice moment, struct arena *arena)
+{
+	struct buffer format = { 0 };
+
+	add_moment_format(&format, moment);
+	return buffer_finish(&format, arena).ptr;
+}
+
+/* The longer goes first, since the other may be its start. */
+static const char *moment_regex(struct slice first, struct slice other, struct arena *arena)
+{
+	const char *a = format_of(first, arena), *b = format_of(other, arena);
+	const bool is_longer = strlen(a) > strlen(b);
+
+	if (strcmp(a, b) == 0)
+		return a;
+	return arena_printf(arena, "(%s|%s)", is_longer ? a : b, is_longer ? b : a);
+}
+
+int choose_brief(struct line_token *token, struct slice other, struct tokenizer *tokenizer,
+		 struct arena *arena, struct error *err)
+{
+	const struct pattern *shape = token->pattern;
+	const struct regex **compiled = tokenizer->briefs[shape - shapes];
+
+	if (tokenizer->covers_any_format)
+		return 0;
+	if (shape->kind == LEARNED_DATE || shape->kind == LEARNED_TIME)
+		token->regex = moment_regex(token->text, other, arena);
+	for (size_t i = 0; !token->regex && i < MOST_BRIEFS && shape->briefs[i]; i++) {
+		if (!compiled[i] &&
+		    regex_compile_anchored(&compiled[i], shape->briefs[i], REGEX_WHOLE, NOWHERE,
+					   tokenizer->arena, err) < 0)
+			return -1;
+		int fits = regex_test(compiled[i], token->text, err);
+
+		if (fits > 0)
+			fits = regex_test(compiled[i], other, err);
+		if (fits < 0)
+			return -1;
+		if (fits)
+			token->regex = shape->briefs[i];
+	}
+	return 0;
+}
