@@ -23,7 +23,8 @@ class Ttdiff(ProgramTest):
     def follow(self, standard, actual, *options, config=""):
         self.write({"config": config})
         said = self.diff(standard, actual, "-c", "config", *options)
-        advised = shlex.split(said.split("it passes with: ")[1].splitlines()[0])
+        alone = said if "it passes with: " in said else self.diff(standard, actual, *options)
+        advised = shlex.split(alone.split("it passes with: ")[1].splitlines()[0])
         self.diff(standard, actual, "-c", "config", *options, *advised, status=0)
         self.write({"config": config + config_lines(said, "  ")})
         self.diff(standard, actual, "-c", "config", *options, status=0)
@@ -32,6 +33,13 @@ class Ttdiff(ProgramTest):
     def test_mixed_noise(self):
         self.assertIn("this looks like noise: the order of lines, blanks, a duration, last digit, "
                       "noise around zero\n", self.follow(STANDARD, NOISY))
+
+    def test_a_long_rule_is_said_once(self):
+        self.write({"config": ""})
+        for options, form in (([], "with: -e '^(took)"), (["-c", "config"], "  out:^(took)")):
+            said = self.diff("took 1 s\n", "took 2 s\n", *options)
+            self.assertIn(form, said)
+            self.assertEqual(said.count("{REPLACE"), 1)
 
     def test_options_say_again_what_they_would_set_aside(self):
         said = self.follow(WIDE + "z 0.0\n", WIDE.replace("00\n", "20\n") + "z 1e-7\n",

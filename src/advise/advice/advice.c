@@ -6,6 +6,8 @@
 /* Each round of new filter rules costs a diff. */
 enum { MOST_ROUNDS = 6 };
 
+enum { LONGEST_SAID_TWICE = 60 };
+
 struct consultation {
 	const struct comparison *base;
 	const struct spec_origin *origin;
@@ -166,7 +168,11 @@ static const char *kind_in_words(const struct advice *advice, struct arena *aren
 struct strings advice_lines(const struct advice *advice, enum advice_extent extent,
 			    struct arena *arena)
 {
-	const bool has_options = extent == ADVICE_OPTIONS_AND_CONFIG || advice->config.len == 0;
+	const char *options = shell_command(arena, &advice->options);
+	const bool is_short = strlen(options) <= LONGEST_SAID_TWICE;
+	const bool has_config =
+		advice->config.len > 0 && (extent != ADVICE_OPTIONS_AND_CONFIG || is_short);
+	const bool has_options = !has_config || (extent != ADVICE_CONFIG && is_short);
 	struct strings lines = { 0 };
 
 	strings_add(arena, &lines, kind_in_words(advice, arena));
@@ -177,11 +183,12 @@ struct strings advice_lines(const struct advice *advice, enum advice_extent exte
 			    arena_printf(arena, "it passes with%s%s: %s",
 					 extent == ADVICE_CONFIG ? " ttdiff's options" : "",
 					 advice->options_go_first ? ", before any other -t" : "",
-					 shell_command(arena, &advice->options)));
-	if (advice->config.len > 0)
-		strings_add(arena, &lines,
-			    arena_printf(arena, "%s with these lines at the end of the config:",
-					 has_options ? "or" : "it passes"));
+					 options));
+	if (!has_config)
+		return lines;
+	strings_add(arena, &lines,
+		    arena_printf(arena, "%s with these lines at the end of the config:",
+				 has_options ? "or" : "it passes"));
 	for (size_t i = 0; i < advice->config.len; i++)
 		strings_add(arena, &lines, arena_printf(arena, "  %s", advice->config.items[i]));
 	return lines;

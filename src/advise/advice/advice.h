@@ -34,8 +34,14 @@ const struct advice *advise(const struct difference *difference,
 			    const struct comparison *comparison, const struct spec_origin *origin,
 			    struct comparer *comparer, struct arena *arena);
 
-/* How much the reader can use.  Options stand in for config lines where there are none. */
-enum advice_extent { ADVICE_KIND, ADVICE_CONFIG, ADVICE_OPTIONS_AND_CONFIG };
+/* What the reader can use.  Options stand in for config lines where there are none.  The last two
+ * give both while they are short, and then only the one that they name first. */
+enum advice_extent {
+	ADVICE_KIND,
+	ADVICE_CONFIG,
+	ADVICE_CONFIG_AND_OPTIONS,
+	ADVICE_OPTIONS_AND_CONFIG
+};
 
 /* The advice in words.  Config lines are indented. */
 struct strings advice_lines(const struct advice *advice, enum advice_extent extent,

@@ -62,10 +62,12 @@ void add_advice(const struct job *job, struct difference *difference)
 void print_advice(const struct job *job, const struct difference *difference)
 {
 	const char *name = difference->name;
-	const struct strings lines =
-		difference->advice ?
-			advice_lines(difference->advice, ADVICE_OPTIONS_AND_CONFIG, job->arena) :
-			(struct strings){ 0 };
+	const enum advice_extent extent = job->request.rules.configs.len > 0 ?
+						  ADVICE_CONFIG_AND_OPTIONS :
+						  ADVICE_OPTIONS_AND_CONFIG;
+	const struct strings lines = difference->advice ?
+					     advice_lines(difference->advice, extent, job->arena) :
+					     (struct strings){ 0 };
 
 	for (size_t i = 0; i < lines.len; i++) {
 		const char *lead_in =
