@@ -29,16 +29,22 @@ libttkit_a_SOURCES = \
 	src/advise/audit/report.h \
 	src/advise/learn/anchor.c \
 	src/advise/learn/anchor.h \
+	src/advise/learn/brief.c \
+	src/advise/learn/brief.h \
 	src/advise/learn/changes.c \
 	src/advise/learn/changes.h \
 	src/advise/learn/clocks.c \
 	src/advise/learn/clocks.h \
+	src/advise/learn/cues.c \
+	src/advise/learn/cues.h \
 	src/advise/learn/learn.c \
 	src/advise/learn/learn.h \
 	src/advise/learn/pair.c \
 	src/advise/learn/pair.h \
 	src/advise/learn/patterns.c \
 	src/advise/learn/patterns.h \
+	src/advise/learn/siblings.c \
+	src/advise/learn/siblings.h \
 	src/advise/learn/tokens.c \
 	src/advise/learn/tokens.h \
 	src/advise/learn/values.c \

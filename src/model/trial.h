@@ -20,6 +20,7 @@ struct run_context {
 	bool keeps_all; /* keep every sandbox, and list every output in the results */
 	bool measures_tolerance;
 	bool has_no_standards; /* only list the outputs: they are compared with another run's */
+	bool lists_references; /* even so, run a workflow's validations: they list its outputs */
 };
 
 struct trial {

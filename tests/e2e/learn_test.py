@@ -1,6 +1,8 @@
 """ttfilter --learn, ttrun --learn, and the advice of a retry that passes."""
 
+import json
 import shutil
+import textwrap
 
 from harness import ProgramTest
 
@@ -84,6 +86,33 @@ class LearnFromRuns(ProgramTest):
         self.call("ttrun")
         self.write({"program": VARYING.replace("2.5s", "2.6s")})
         self.call("ttrun", status=1)
+
+    def test_a_workflows_reference_gets_keys_to_paste(self):
+        flow = ("applications:\n- test_name: t\n  command: ./program\n  integration_tests:\n"
+                "  - test_outputs:\n    - file: out.txt\n      validations:\n"
+                "      - type: reference\n        file: ref.txt\n")
+        program = '#!/bin/sh\necho "it\'s pid $$\ne 1.0000000$$\nn 1" >out.txt\n'
+        self.write({"a.workflow.yml": flow, "program": program,
+                    "ref.txt": "it's pid 1\ne 1.0\nn 1\n"})
+        learned = self.call("ttrun", "--learn").stdout
+        self.assertTrue(learned.startswith("# Add to the reference for out.txt in t:\nrules:\n"))
+        self.write({"a.workflow.yml": flow + textwrap.indent(learned, " " * 8)})
+        self.call("ttrun", status=None)
+        self.call("ttapprove", "--all", "--whole")
+        self.call("ttrun")
+        self.write({"program": program.replace("n 1", "n 2")})
+        self.call("ttrun", status=1)
+
+    def test_a_workflow_has_no_key_for_order(self):
+        rule = {"type": "reference", "file": "ref.txt"}
+        entry = {"test_name": "t", "command": "./program", "integration_tests": [
+            {"test_outputs": [{"file": "out.txt", "validations": [rule]}]}]}
+        self.write({"a.workflow.yml": json.dumps({"applications": [entry]}),
+                    "program": f"#!/bin/sh\nmkdir {self.home}/once && r=-r\n"
+                               "printf 'a\\nb\\n' | sort $r >out.txt\n"})
+        learned = self.call("ttrun", "--learn", status=1).stdout
+        self.assertIn("they differ in their place", learned)
+        self.assertNotIn("unordered", learned)
 
     def test_a_result_that_varies_is_reported(self):
         self.suite("#!/bin/sh\necho answer $$\n", "one")

@@ -16,7 +16,7 @@ enum { RUNS = 3 };
 /* What is learned for one stem of one application, or for one file of another test. */
 struct topic {
 	const char *place; /* where its lines go */
-	const char *stem;
+	const char *stem; /* NULL for a workflow's reference, which takes keys and no config */
 	struct lesson lesson;
 };
 
@@ -65,6 +65,7 @@ static int run_all(struct course *course, struct error *err)
 	struct run_options *options = &course->session->settings.run;
 
 	options->context.keeps_all = options->context.has_no_standards = true;
+	options->context.lists_references = true;
 	options->after_failure = CARRY_ON;
 	options->retries = 0;
 	if (session_prepare(course->session, err) < 0 || session_hold(course->session, err) < 0)
@@ -80,16 +81,19 @@ static int run_all(struct course *course, struct error *err)
 	return 0;
 }
 
-static const char *place_of(const struct course *course, const struct test_case *test)
+static bool takes_config(const struct test_case *test)
+{
+	return strcmp(test->format, texttest_format.name) == 0;
+}
+
+static const char *place_of(const struct course *course, const struct test_case *test,
+			    const char *name)
 {
 	const char *root = course->session->settings.request.root;
 	struct arena *arena = course->scratch;
 
-	if (strcmp(test->format, texttest_format.name) != 0)
-		return arena_printf(arena,
-				    "For %s: the rules go, without their stem, into the "
-				    "`rules` of its reference",
-				    test->id);
+	if (!takes_config(test))
+		return arena_printf(arena, "Add to the reference for %s in %s", name, test->id);
 	const struct application *application = ((const struct node *)test->source)->application;
 
 	return arena_printf(arena, "Add to %s",
@@ -101,13 +105,14 @@ static const char *place_of(const struct course *course, const struct test_case 
 static struct topic *topic_for(struct course *course, const struct test_case *test,
 			       const char *stem)
 {
-	const char *place = place_of(course, test);
+	const char *place = place_of(course, test, stem);
 	const struct slice name = slice_of(arena_printf(course->scratch, "%s\n%s", place, stem));
 	struct topic *topic = map_get(&course->topics_by_name, name);
 
 	if (!topic) {
 		topic = ARENA_NEW(course->arena, struct topic);
-		*topic = (struct topic){ arena_strdup(course->arena, place), stem };
+		*topic = (struct topic){ arena_strdup(course->arena, place),
+					 takes_config(test) ? stem : NULL };
 		map_put(course->arena, &course->topics_by_name, arena_slice(course->arena, name),
 			topic);
 		VEC_PUSH(course->arena, &course->topics, topic);
@@ -161,7 +166,8 @@ static int study_output(struct course *course, const struct test_case *test,
 	const int has_all = read_texts(texts, course, test->id, output->name, err);
 
 	if (has_all < 0 || (has_all && learn(&lesson, course->comparer,
-					     &(struct learn_request){ &spec, texts, RUNS },
+					     &(struct learn_request){ &spec, texts, RUNS,
+								      .keeps_order = !topic->stem },
 					     course->arena, err) < 0))
 		return -1;
 	lesson_merge(&topic->lesson, &lesson, course->arena);
@@ -173,7 +179,7 @@ static int study_output(struct course *course, const struct test_case *test,
 		return 0;
 	say_of(test, output->name, has_all ? ":" : ": only some runs write it");
 	if (has_all)
-		lesson_write_leftovers(stdout, &lesson, output->name);
+		lesson_write_leftovers(stdout, &lesson, topic->stem);
 	return 0;
 }
 
@@ -235,7 +241,10 @@ static int conclude(const struct course *course, struct error *err)
 			escape_terminal(stdout, slice_of(place = topic->place));
 			puts(":");
 		}
-		lesson_write(stdout, &topic->lesson, topic->stem);
+		if (topic->stem)
+			lesson_write(stdout, &topic->lesson, topic->stem);
+		else
+			lesson_write_keys(stdout, &topic->lesson);
 	}
 	printf("# %zu of %zu outputs agree in %d runs%s\n", course->compared - course->unexplained,
 	       course->compared, RUNS, *place ? ", with these lines" : ", as things are");

@@ -218,7 +218,7 @@ int workflow_plan(struct trial *trial, const struct workflow_entry *entry, size_
 	struct builder *builder = builder_new(&trial->plan, entry, combination, trial->sandbox,
 					      trial->run->program_root, trial->arena, err);
 
-	builder->judges_outputs = !trial->run->has_no_standards;
+	builder->judges_outputs = !trial->run->has_no_standards || trial->run->lists_references;
 	return build(builder);
 }
 
