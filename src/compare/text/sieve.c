@@ -14,6 +14,7 @@ enum {
 	COST_OF_TEST = 64,
 	BUDGET_PER_LINE = 4 * COST_OF_TEST,
 	SPARE_BUDGET = 1 << 20,
+	LONGEST_RUN = 1 << 14,
 	RADIX_BITS = 11,
 	RADIX = 1 << RADIX_BITS,
 	BATCH = 16,
@@ -103,6 +104,10 @@ static line_index test_run(const struct sieve *sieve, size_t standard, const str
 	const struct entry *entry = probe->first;
 	line_index candidate = NO_LINE;
 
+	if (end - entry > LONGEST_RUN && entry[LONGEST_RUN].key <= probe->range.high.key) {
+		*cost = SIZE_MAX / 2;
+		return NO_LINE;
+	}
 	for (; entry < end && entry->key <= probe->range.high.key; entry++) {
 		bool *const is_wanted =
 			&sieve->out.is_wanted[entry->line - sieve->part.actual.first];
