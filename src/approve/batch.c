@@ -124,23 +124,13 @@ static int plan_output(struct batch *batch, struct test_output subject,
 	return 0;
 }
 
-static void free_comparer(void *comparer)
-{
-	comparer_free(comparer);
-}
-
-static void free_arena(void *arena)
-{
-	arena_free(arena);
-}
-
 void batch_add(struct batch *batch, struct test_output subject, const struct change_ids *chosen)
 {
 	struct error err;
 
 	if (!batch->comparer) {
-		arena_defer(batch->arena, free_comparer, batch->comparer = comparer_new());
-		arena_defer(batch->arena, free_arena, batch->scratch = arena_new());
+		batch->comparer = comparer_new_in(batch->arena);
+		arena_adopt(batch->arena, batch->scratch = arena_new());
 	}
 	if (plan_output(batch, subject, chosen, &err) < 0)
 		strings_add(batch->arena, &batch->refusals,

@@ -68,6 +68,16 @@ void arena_defer(struct arena *arena, void (*release)(void *object), void *objec
 	arena->deferred = deferred;
 }
 
+static void free_child(void *child)
+{
+	arena_free(child);
+}
+
+void arena_adopt(struct arena *arena, struct arena *child)
+{
+	arena_defer(arena, free_child, child);
+}
+
 static struct block *add_block(struct arena *arena, size_t size, bool zeroed)
 {
 	if (size > SIZE_MAX / 2)

@@ -19,6 +19,9 @@ void arena_reset(struct arena *arena);
 /* Call `release(object)` when the arena is reset or freed, the latest first. */
 void arena_defer(struct arena *arena, void (*release)(void *object), void *object);
 
+/* Free `child` then too. */
+void arena_adopt(struct arena *arena, struct arena *child);
+
 /* `count` zeroed objects, aligned for any type. */
 void *arena_alloc(struct arena *arena, size_t count, size_t size) NEVER_NULL;
 #define ARENA_NEW(arena, type) ((type *)arena_alloc(arena, 1, sizeof(type)))

@@ -11,6 +11,9 @@ struct comparer;
 struct comparer *comparer_new(void);
 void comparer_free(struct comparer *comparer);
 
+/* A new one that is freed with `arena`. */
+struct comparer *comparer_new_in(struct arena *arena);
+
 struct side {
 	const char *path; /* read if `text.ptr` is NULL; else only a name for messages */
 	struct slice text;

@@ -28,6 +28,19 @@ void comparer_free(struct comparer *comparer)
 	arena_free(comparer->arena);
 }
 
+static void release(void *comparer)
+{
+	comparer_free(comparer);
+}
+
+struct comparer *comparer_new_in(struct arena *arena)
+{
+	struct comparer *comparer = comparer_new();
+
+	arena_defer(arena, release, comparer);
+	return comparer;
+}
+
 static void add_to_key(struct buffer *key, const struct rule_texts *rules)
 {
 	buffer_add(key, (struct slice){ (const char *)&rules->len, sizeof(rules->len) });

@@ -189,11 +189,6 @@ static int lane_work(void *context, size_t index, struct slice *piece, struct er
 	return lane_filter(reader->lanes[index], piece, err);
 }
 
-static void free_arena(void *arena)
-{
-	arena_free(arena);
-}
-
 /* Filter all the blocks but the last, which must see all that has been collected. */
 static int share_body(struct filter_reader *reader, struct sink sink, struct error *err)
 {
@@ -206,7 +201,7 @@ static int share_body(struct filter_reader *reader, struct sink sink, struct err
 	for (size_t i = 1; i < reader->threads; i++) {
 		struct arena *own = arena_new();
 
-		arena_defer(reader->arena, free_arena, own);
+		arena_adopt(reader->arena, own);
 		reader->lanes[i] = lane_new(reader, own);
 	}
 	if (relay_run((struct relay_work){ lane_take, lane_work, reader }, reader->threads, sink,

@@ -91,7 +91,7 @@ void fuzz(struct slice input, struct arena *arena)
 	struct compare_spec spec = next_spec(&input, arena);
 	const struct slice standard = next_part(&input, arena), actual = next_part(&input, arena);
 	struct comparison request = { &spec, { "standard", standard }, { "actual", actual } };
-	struct comparer *comparer = comparer_in(arena);
+	struct comparer *comparer = comparer_new_in(arena);
 	struct difference difference;
 	struct error err;
 

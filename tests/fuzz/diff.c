@@ -91,7 +91,7 @@ void fuzz(struct slice input, struct arena *arena)
 	const enum filtered_sides sides = (enum filtered_sides)(input.len % 3);
 	const struct compare_spec spec = next_spec(&input, arena);
 	const struct slice standard = next_part(&input, arena), actual = next_part(&input, arena);
-	struct comparer *comparer = comparer_in(arena);
+	struct comparer *comparer = comparer_new_in(arena);
 	struct review review = {
 		.request = { &spec, { "standard", standard }, { "actual", actual }, sides },
 		.name = "stdout",

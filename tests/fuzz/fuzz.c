@@ -150,19 +150,6 @@ void scratch_write(const char *name, struct slice text, struct arena *arena)
 	REQUIRE(file_write(name, text, &err) == 0);
 }
 
-static void release_comparer(void *comparer)
-{
-	comparer_free(comparer);
-}
-
-struct comparer *comparer_in(struct arena *arena)
-{
-	struct comparer *comparer = comparer_new();
-
-	arena_defer(arena, release_comparer, comparer);
-	return comparer;
-}
-
 void show_difference(const struct difference *difference, struct arena *arena)
 {
 	static const struct difference_style styles[] = {

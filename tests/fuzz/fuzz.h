@@ -32,9 +32,6 @@ struct compare_spec next_spec(struct slice *input, struct arena *arena);
 const char *scratch_folder(void);
 void scratch_write(const char *name, struct slice text, struct arena *arena);
 
-/* A comparer that lives as long as `arena`. */
-struct comparer *comparer_in(struct arena *arena);
-
 /* Write `difference` in every layout, and check that its JSON can be read. */
 void show_difference(const struct difference *difference, struct arena *arena);
 

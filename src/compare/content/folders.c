@@ -184,11 +184,6 @@ static int compare_pair(struct difference *out, struct file_pair *pair, struct w
 	return compare(out, walk->comparer, comparison, pair->arena, &pair->err);
 }
 
-static void free_arena(void *arena)
-{
-	arena_free(arena);
-}
-
 /* What a file that is the same used is given back at once.  NULL if the file is left out. */
 static struct difference *compare_file(const char *name, bool in_standard, bool in_actual,
 				       struct walk *walk, struct arena *arena)
@@ -224,7 +219,7 @@ static struct difference *compare_file(const char *name, bool in_standard, bool 
 		arena_free(pair.arena);
 	} else {
 		*kept = found;
-		arena_defer(arena, free_arena, pair.arena);
+		arena_adopt(arena, pair.arena);
 	}
 	kept->name = name;
 	return kept;

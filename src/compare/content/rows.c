@@ -222,11 +222,6 @@ static void work(void *context, size_t index)
 	row_release(&worker->actual);
 }
 
-static void free_arena(void *arena)
-{
-	arena_free(arena);
-}
-
 static int compare_pairs(struct content_findings *findings, const struct pairing *pairing)
 {
 	const size_t count = findings->options->watch ? 1 : workers_for_rows(pairing->count);
@@ -238,7 +233,7 @@ static int compare_pairs(struct content_findings *findings, const struct pairing
 		struct arena *const arena = count > 1 ? arena_new() : findings->arena;
 
 		if (count > 1)
-			arena_defer(findings->arena, free_arena, arena);
+			arena_adopt(findings->arena, arena);
 		worker->pairing = pairing;
 		worker->start = pairing->count * i / count;
 		worker->end = pairing->count * (i + 1) / count;

@@ -216,19 +216,13 @@ static void compare_case(struct pairing *pairing, const struct result *old,
 		compare_results(pairing, old, new);
 }
 
-static void free_comparer(void *comparer)
-{
-	comparer_free(comparer);
-}
-
 void outputs_compare(struct difference *out, const struct differential *how,
 		     const struct results *old, const struct results *new, struct arena *arena)
 {
-	struct pairing pairing = { out, how, comparer_new(), arena };
+	struct pairing pairing = { out, how, comparer_new_in(arena), arena };
 	struct map old_by_id = { 0 };
 
 	*out = (struct difference){ .shape = SHAPE_FOLDER, .same = true };
-	arena_defer(arena, free_comparer, pairing.comparer);
 	for (size_t i = 0; i < old->len; i++)
 		map_put(arena, &old_by_id, slice_of(old->items[i]->id), old->items[i]);
 	for (size_t i = 0; i < new->len; i++)

@@ -88,7 +88,7 @@ static void approving_some_changes_leaves_the_rest_and_touches_nothing_else(void
 		.filter = { rules_of("^pid\n^at{WORD 2}", *state), rules_of("^job", *state) },
 		.absolute.text = "0.1",
 	};
-	struct comparer *comparer = comparer_in(*state);
+	struct comparer *comparer = comparer_new_in(*state);
 	struct arena *arena = arena_new();
 	uint64_t seed = 1;
 
@@ -143,7 +143,7 @@ static void a_file_passes_after_it_is_approved_whatever_the_rules(void **state)
 					     "begin\n", "end\n", "job 1.0\n", "job 1.05\n",
 					     "job 3\n", "\n",	 "c\r",	      "d",
 					     "\xff\n" };
-	struct comparer *comparer = comparer_in(*state);
+	struct comparer *comparer = comparer_new_in(*state);
 	uint64_t seed = 2;
 	int fall_backs = 0;
 

@@ -82,7 +82,7 @@ static void check_example(const struct example *example, struct arena *arena)
 		.filter = { rules_of(example->rules, arena), rules_of(example->unordered, arena) },
 		.absolute.text = example->absolute,
 	};
-	struct comparer *comparer = comparer_in(arena);
+	struct comparer *comparer = comparer_new_in(arena);
 	struct review review = review_of(
 		&spec, example->standard ? slice_of(example->standard) : (struct slice){ 0 },
 		slice_of(example->actual), example->filtered, comparer, arena);
@@ -112,7 +112,7 @@ static struct change only_change(const char *standard, const char *actual, struc
 {
 	static const struct compare_spec spec = { .absolute.text = "0.1" };
 	const struct review review = review_of(&spec, slice_of(standard), slice_of(actual),
-					       FILTER_BOTH, comparer_in(arena), arena);
+					       FILTER_BOTH, comparer_new_in(arena), arena);
 
 	assert_int_equal(review.changes.len, 1);
 	return review.changes.items[0];

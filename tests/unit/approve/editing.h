@@ -5,19 +5,6 @@
 #include "approve/edit.h"
 #include "unit.h"
 
-static inline void free_comparer(void *comparer)
-{
-	comparer_free(comparer);
-}
-
-static inline struct comparer *comparer_in(struct arena *arena)
-{
-	struct comparer *comparer = comparer_new();
-
-	arena_defer(arena, free_comparer, comparer);
-	return comparer;
-}
-
 /* Rules, one a line; NULL for none. */
 static inline struct rule_texts rules_of(const char *lines, struct arena *arena)
 {

@@ -4,15 +4,10 @@
 #include "compare/compare.h"
 #include "report/difference/write.h"
 
-static void free_comparer(void *comparer)
-{
-	comparer_free(comparer);
-}
-
 static struct difference compared(struct arena *arena, const char *standard, const char *actual,
 				  const char *tolerance)
 {
-	struct comparer *comparer = comparer_new();
+	struct comparer *comparer = comparer_new_in(arena);
 	struct compare_spec *spec = ARENA_NEW(arena, struct compare_spec);
 	const struct comparison request = { .spec = spec,
 					    .standard = { "standard", slice_of(standard) },
@@ -20,7 +15,6 @@ static struct difference compared(struct arena *arena, const char *standard, con
 	struct difference difference;
 	struct error err;
 
-	arena_defer(arena, free_comparer, comparer);
 	spec->absolute.text = tolerance;
 	assert_succeeds(compare(&difference, comparer, &request, arena, &err), &err);
 	return difference;
