@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/string_list.h"
+#include <stdlib.h>
 
 const char *path_join(struct arena *arena, const char *folder, const char *name)
 {
@@ -99,4 +100,11 @@ const char *path_relative(struct arena *arena, const char *folder, const char *p
 bool path_escapes(struct arena *arena, const char *path)
 {
 	return *path == '/' || path_below("..", path_clean(arena, path)) != NULL;
+}
+
+const char *path_with_home(struct arena *arena, const char *path)
+{
+	const char *home = getenv("HOME"), *below = path_below("~", path);
+
+	return below ? path_join(arena, home ? home : "", below) : path;
 }

@@ -20,6 +20,9 @@ const char *path_clean(struct arena *arena, const char *path);
 /* Clean, and starting from the working directory if it is relative. */
 const char *path_absolute(struct arena *arena, const char *path);
 
+/* With $HOME for a first component that is "~". */
+const char *path_with_home(struct arena *arena, const char *path);
+
 /* What `path` has after `folder`: "" for the folder itself, NULL if it is outside.  Both clean. */
 const char *path_below(const char *folder, const char *path);
 

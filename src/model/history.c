@@ -26,13 +26,10 @@ struct past_runs {
 const char *history_folder(struct arena *arena, const char *configured)
 {
 	const char *folder = getenv("TEXTTEST_TMP");
-	const char *home = getenv("HOME");
 
 	if (!folder || !*folder)
 		folder = configured ? configured : "~/.texttest/tmp";
-	if (path_below("~", folder))
-		folder = path_join(arena, home ? home : "", path_below("~", folder));
-	return path_absolute(arena, folder);
+	return path_absolute(arena, path_with_home(arena, folder));
 }
 
 static int latest_first(const void *a, const void *b)

@@ -109,4 +109,11 @@ struct results {
 /* The value of that name, or NULL. */
 const struct value *result_value(const struct result *result, const char *name);
 
+/* The output of that name if the program wrote it, or NULL.  `result` may be NULL. */
+const struct output *result_written(const struct result *result, const char *name);
+
+/* By id. */
+void results_sort(const struct results *results);
+bool results_contain(const struct results *sorted, const char *id);
+
 #endif

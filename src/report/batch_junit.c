@@ -1,7 +1,5 @@
 #include "report/batch_junit.h"
 
-#include <stdlib.h>
-
 #include "base/folder.h"
 #include "base/map.h"
 #include "base/path.h"
@@ -44,11 +42,6 @@ static int write_result(const struct batch_junit *report, struct result *result,
 	return stream_close(out, path, err);
 }
 
-static int by_id(const void *a, const void *b)
-{
-	return strcmp((*(struct result *const *)a)->id, (*(struct result *const *)b)->id);
-}
-
 int batch_junit_write(const struct batch_junit *report, struct arena *arena, struct error *err)
 {
 	const struct results *results = &report->results;
@@ -58,7 +51,7 @@ int batch_junit_write(const struct batch_junit *report, struct arena *arena, str
 		return 0;
 	if (folder_make(report->folder, err) < 0)
 		return -1;
-	qsort((void *)results->items, results->len, sizeof(*results->items), by_id);
+	results_sort(results);
 	for (size_t i = 0; i < results->len; i++)
 		if (write_result(report, results->items[i], &taken, arena, err) < 0)
 			return -1;

@@ -123,11 +123,6 @@ static int load_run(struct results *out, const char **root, const struct results
 			 "its tests are not under %s; give their root with -d", roots->items[0]);
 }
 
-static int by_id(const void *a, const void *b)
-{
-	return strcmp((*(struct result *const *)a)->id, (*(struct result *const *)b)->id);
-}
-
 int load_results(struct results *out, const char **root, const struct results_source *source,
 		 struct arena *arena, struct error *err)
 {
@@ -147,7 +142,6 @@ int load_results(struct results *out, const char **root, const struct results_so
 			warning(NOWHERE, "%s is passed over, since its folder is not here",
 				all.items[i]->id);
 	}
-	if (out->len > 0)
-		qsort(out->items, out->len, sizeof(*out->items), by_id);
+	results_sort(out);
 	return 0;
 }

@@ -1,6 +1,5 @@
 #include "cmd/ttrun/revisions.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/escape.h"
@@ -70,11 +69,6 @@ static int load_side(struct session *side, const struct sides *sides,
 		       0;
 }
 
-static int by_id(const void *a, const void *b)
-{
-	return strcmp((*(struct result *const *)a)->id, (*(struct result *const *)b)->id);
-}
-
 static int run_side(struct results *out, struct session *side, const struct source_tree *programs,
 		    struct error *err)
 {
@@ -86,8 +80,7 @@ static int run_side(struct results *out, struct session *side, const struct sour
 	    session_record(&record, side, err) < 0)
 		return -1;
 	*out = record.results;
-	if (out->len > 1)
-		qsort(out->items, out->len, sizeof(*out->items), by_id);
+	results_sort(out);
 	return side->totals.was_interrupted ? error_set(err, NOWHERE, "interrupted") : 0;
 }
 
@@ -104,9 +97,7 @@ static void keep_counterparts(struct cases *cases, const struct results *new)
 	size_t kept = 0;
 
 	for (size_t i = 0; i < cases->len; i++) {
-		const struct result *key = &(struct result){ .id = cases->items[i]->id };
-
-		if (new->len > 0 && bsearch(&key, new->items, new->len, sizeof(*new->items), by_id))
+		if (results_contain(new, cases->items[i]->id))
 			cases->items[kept++] = cases->items[i];
 	}
 	cases->len = kept;

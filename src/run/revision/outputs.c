@@ -149,22 +149,13 @@ static void compare_output(const struct pairing *pairing, const char *id, const 
 		add(pairing, file, id, new->name);
 }
 
-static const struct output *output_named(const struct result *result, const char *name)
-{
-	for (size_t i = 0; i < result->outputs.len; i++)
-		if (result->outputs.items[i]->actual &&
-		    strcmp(result->outputs.items[i]->name, name) == 0)
-			return result->outputs.items[i];
-	return NULL;
-}
-
 static void add_one_sided(const struct pairing *pairing, const struct result *has,
 			  const struct result *lacks, const char *note)
 {
 	for (size_t i = 0; i < has->outputs.len; i++) {
 		const char *name = has->outputs.items[i]->name;
 
-		if (!output_named(has, name) || output_named(lacks, name))
+		if (!result_written(has, name) || result_written(lacks, name))
 			continue;
 		struct difference *file = new_file(pairing);
 
@@ -178,7 +169,7 @@ static void compare_results(const struct pairing *pairing, const struct result *
 {
 	for (size_t i = 0; i < new->outputs.len; i++) {
 		const struct output *output = new->outputs.items[i];
-		const struct output *before = output_named(old, output->name);
+		const struct output *before = result_written(old, output->name);
 
 		if (before && output->actual)
 			compare_output(pairing, new->id, before, output);

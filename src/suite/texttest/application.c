@@ -9,15 +9,6 @@
 #include "process/environment.h"
 #include "suite/texttest/settings.h"
 
-static const char *with_home(struct arena *arena, const char *path)
-{
-	const char *home = getenv("HOME");
-
-	if (home && path[0] == '~' && (path[1] == '/' || path[1] == '\0'))
-		return arena_printf(arena, "%s%s", home, path + 1);
-	return path;
-}
-
 struct site *site_new(const struct suite_request *request, struct arena *arena)
 {
 	struct site *site = ARENA_NEW(arena, struct site);
@@ -32,7 +23,7 @@ struct site *site_new(const struct suite_request *request, struct arena *arena)
 	if (site->roots.len == 0)
 		strings_add(arena, &site->roots, site->home);
 	site->personal_folder = path_absolute(
-		arena, with_home(arena, personal && *personal ? personal : "~/.texttest"));
+		arena, path_with_home(arena, personal && *personal ? personal : "~/.texttest"));
 	if (request->texttest)
 		site->flags = *request->texttest;
 	site->session = texttest_session(&site->flags);
@@ -190,7 +181,7 @@ static const char *locate_checkout(const struct application *application, const 
 		const struct config_value *location = &locations.items[i];
 		const bool is_whole = has_entry(config, "checkout_location", name) ||
 				      strstr(location->text, "TEXTTEST_CHECKOUT_NAME");
-		const char *folder = with_home(
+		const char *folder = path_with_home(
 			arena, config_expand(arena, &application->environment, location, ""));
 
 		folder = path_absolute(arena, is_whole ? folder : path_join(arena, folder, name));
@@ -198,7 +189,7 @@ static const char *locate_checkout(const struct application *application, const 
 			return folder;
 		first = first ? first : folder;
 	}
-	return first ? first : path_absolute(arena, with_home(arena, name));
+	return first ? first : path_absolute(arena, path_with_home(arena, name));
 }
 
 static int find_checkout(struct application *application, struct error *err)
@@ -247,7 +238,7 @@ int application_load(struct application **out, struct site *site, const char *fo
 	const char *history = application_setting(application, "default_texttest_tmp", NULL);
 
 	environment_set(arena, env, "TEXTTEST_TMP",
-			history_folder(arena, history ? with_home(arena, history) : NULL));
+			history_folder(arena, history ? path_with_home(arena, history) : NULL));
 	application->approval_extensions = approval_extensions(application);
 	return find_checkout(application, err);
 }
