@@ -154,8 +154,8 @@ test_files = \
 	tests/fuzz/seeds/workflow/validations \
 	tests/lint/layers \
 	tests/lint/run \
+	tests/unit/files.h \
 	tests/unit/unit.h \
 	tests/unit/advise/advising.h \
 	tests/unit/approve/editing.h \
-	tests/unit/compare/texts.h \
-	tests/unit/config/files.h
+	tests/unit/compare/texts.h

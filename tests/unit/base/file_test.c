@@ -6,22 +6,9 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/write.h"
-#include "unit.h"
+#include "files.h"
 
-static char scratch[] = "/tmp/ttkit-test.XXXXXX";
 static struct error err;
-
-static int enter_scratch(void **state)
-{
-	(void)state;
-	return mkdtemp(scratch) ? chdir(scratch) : -1;
-}
-
-static int remove_scratch(void **state)
-{
-	(void)state;
-	return tree_remove(scratch, &err);
-}
 
 static void put(const char *path, const char *text)
 {
@@ -138,6 +125,11 @@ int main(void)
 		UNIT_TEST(a_pipe_of_any_size_is_viewed_whole),
 		UNIT_TEST(a_file_that_shrinks_is_trouble),
 	};
+	struct arena *arena = arena_new();
 
-	return cmocka_run_group_tests(tests, enter_scratch, remove_scratch);
+	enter_scratch_folder(arena);
+	const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+
+	arena_free(arena);
+	return failures;
 }

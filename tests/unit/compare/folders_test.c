@@ -1,29 +1,11 @@
 #include "compare/content/folders.h"
 
-#include <stdlib.h>
-
 #include "base/folder.h"
 #include "base/path.h"
 #include "base/write.h"
-#include "unit.h"
+#include "files.h"
 
 #define BYTES(text) ((struct slice){ text, sizeof(text) - 1 })
-
-static void remove_folder(void *path)
-{
-	struct error err;
-
-	assert_succeeds(tree_remove(path, &err), &err);
-}
-
-static const char *scratch_folder(struct arena *arena)
-{
-	char *const path = mkdtemp(arena_strdup(arena, "/tmp/ttkit-test-XXXXXX"));
-
-	assert_non_null(path);
-	arena_defer(arena, remove_folder, path);
-	return path;
-}
 
 static void put(struct arena *arena, const char *folder, const char *name, struct slice text)
 {

@@ -1,6 +1,6 @@
 /* files.h: for tests that write files into a temporary folder, and work there. */
-#ifndef TESTS_UNIT_CONFIG_FILES_H
-#define TESTS_UNIT_CONFIG_FILES_H
+#ifndef TESTS_UNIT_FILES_H
+#define TESTS_UNIT_FILES_H
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -19,14 +19,19 @@ static inline void leave_folder(void *path)
 }
 
 /* The folder lasts as long as `arena`. */
-static inline void enter_scratch_folder(struct arena *arena)
+static inline const char *scratch_folder(struct arena *arena)
 {
 	const char *parent = getenv("TMPDIR");
 	char *path = arena_printf(arena, "%s/ttkit-test-XXXXXX", parent ? parent : "/tmp");
 
 	assert_non_null(mkdtemp(path));
-	assert_int_equal(chdir(path), 0);
 	arena_defer(arena, leave_folder, path);
+	return path;
+}
+
+static inline void enter_scratch_folder(struct arena *arena)
+{
+	assert_int_equal(chdir(scratch_folder(arena)), 0);
 }
 
 static inline void put_file(struct arena *arena, const char *path, const char *text)
