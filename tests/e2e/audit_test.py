@@ -38,7 +38,7 @@ class Audit(ProgramTest):
     def test_a_loose_tolerance_makes_a_test_blind(self):
         shown = self.audit("[relative_float_tolerance]\nstdout:0.5\n",
                            files={"one/stdout.app": "energy 1.50\n"})
-        self.assertIn(" 33%  app:one\n", shown)
+        self.assertIn(" 33%  app:one   (1 of 1 wrong numbers)\n", shown)
 
     def test_a_test_that_checks_nothing_is_a_fault(self):
         self.assertIn("the rules leave nothing (1)\n    app:one\n",

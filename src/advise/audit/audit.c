@@ -135,6 +135,8 @@ int audit_add_standard(struct audit *audit, const struct audited_standard *stand
 	audit->changes += found.tried;
 	test->lines += trace.line_count;
 	test->unnoticed_lines += (double)(trace.line_count * found.unnoticed) / (double)found.tried;
+	test->numbers_tried += found.numbers_tried;
+	test->numbers_unnoticed += found.numbers_unnoticed;
 	test->has_text_left |= trim(trace.filtered.text).len > 0;
 	return 0;
 }

@@ -24,6 +24,7 @@ struct audited_test {
 	size_t lines; /* of all its standards */
 	/* Each standard's lines times the share of its changes that passed. */
 	double unnoticed_lines;
+	size_t numbers_tried, numbers_unnoticed;
 	bool has_text_left; /* after filtering */
 };
 

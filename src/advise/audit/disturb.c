@@ -52,7 +52,8 @@ static struct slice change_letter(struct buffer *out, struct slice line, uint64_
 	return (struct slice){ letter, letter ? 1 : 0 };
 }
 
-static void add_disturbed(struct buffer *out, struct slice text, struct slice line,
+/* Returns whether a number was to be changed, and the line had one. */
+static bool add_disturbed(struct buffer *out, struct slice text, struct slice line,
 			  enum change_kind kind, uint64_t *seed)
 {
 	struct buffer wrong = { 0 };
@@ -60,6 +61,8 @@ static void add_disturbed(struct buffer *out, struct slice text, struct slice li
 
 	if (kind == CHANGE_NUMBER)
 		part = change_number(&wrong, line, seed);
+	const bool is_number = part.ptr != NULL;
+
 	if (!part.ptr && kind != REMOVE_LINE)
 		part = change_letter(&wrong, line, seed);
 	if (!part.ptr && kind == CHANGE_LETTER)
@@ -70,6 +73,7 @@ static void add_disturbed(struct buffer *out, struct slice text, struct slice li
 	buffer_add(out, buffer_slice(&wrong));
 	buffer_add(out, slice_between(slice_end(part), slice_end(text)));
 	buffer_release(&wrong);
+	return is_number;
 }
 
 struct blindness disturb(struct comparer *comparer, const struct compare_spec *spec,
@@ -89,16 +93,20 @@ struct blindness disturb(struct comparer *comparer, const struct compare_spec *s
 		struct error would_not_pass;
 
 		wrong.len = 0;
-		add_disturbed(&wrong, standard, trace->lines[line].text,
-			      (enum change_kind)(i % CHANGE_KINDS), &seed);
+		const bool is_number = add_disturbed(&wrong, standard, trace->lines[line].text,
+						     (enum change_kind)(i % CHANGE_KINDS), &seed);
 		const struct comparison request = { spec,
 						    { "standard", standard },
 						    { "changed", buffer_slice(&wrong) },
 						    .verdict_only = true };
 
-		found.unnoticed +=
+		const bool is_unnoticed =
 			compare(&difference, comparer, &request, arena, &would_not_pass) == 0 &&
 			difference.same;
+
+		found.unnoticed += is_unnoticed;
+		found.numbers_tried += is_number;
+		found.numbers_unnoticed += is_number && is_unnoticed;
 		arena_reset(arena);
 	}
 	buffer_release(&wrong);

@@ -7,6 +7,7 @@
 
 struct blindness {
 	size_t tried, unnoticed;
+	size_t numbers_tried, numbers_unnoticed; /* among those */
 };
 
 /* Change one line of `standard` at a time: a number by a hundredth or by one in its last place, a

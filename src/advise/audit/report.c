@@ -151,6 +151,18 @@ static int blindest_first(const void *a, const void *b)
 	return lead > 0 ? -1 : lead < 0 ? 1 : strcmp(first->id, second->id);
 }
 
+/* A tolerance that passes every number still notices a lost line, so the share of all changes would
+ * flatter it. */
+static const char *blindness_line(const struct audited_test *test, struct arena *arena)
+{
+	const char *line = arena_printf(arena, "%3.0f%%  %s", percent_unnoticed(test), test->id);
+
+	if (test->numbers_unnoticed == 0)
+		return line;
+	return arena_printf(arena, "%s   (%zu of %zu wrong numbers)", line, test->numbers_unnoticed,
+			    test->numbers_tried);
+}
+
 /* Gives the mean percentage. */
 static double write_tests(struct writer *writer, struct audit *audit)
 {
@@ -169,8 +181,7 @@ static double write_tests(struct writer *writer, struct audit *audit)
 		if (!test->has_text_left)
 			strings_add(arena, test->lines ? &wholly_blind : &silent, test->id);
 		else if (percent > 0)
-			strings_add(arena, &blind,
-				    arena_printf(arena, "%3.0f%%  %s", percent, test->id));
+			strings_add(arena, &blind, blindness_line(test, arena));
 	}
 	write_list(writer, "tests of whose standards the rules leave nothing", true, &wholly_blind);
 	write_list(writer, "tests that expect no text at all", false, &silent);
