@@ -104,12 +104,15 @@ static struct tally tally_lines(const struct text_difference *text, struct arena
 	return tally;
 }
 
-static bool is_balanced(const struct tally *tally)
+/* The same for the same lines in any order. */
+static uint64_t sum_of_hashes(const struct text_difference *text, enum which side)
 {
-	for (size_t i = 0; i <= tally->mask; i++)
-		if (tally->slots[i].count != 0)
-			return false;
-	return true;
+	struct changed_lines lines = { text, side };
+	uint64_t sum = 0;
+
+	for (struct slice line; next_changed(&lines, &line);)
+		sum += hash_bytes(trim_right(line));
+	return sum;
 }
 
 /* What the moved lines start with. */
@@ -160,11 +163,14 @@ static void add_rules(struct remedy *remedy, const struct starts *starts, struct
 /* The labels of the lines that have no twin on the other side. */
 static struct map unsettled_labels(const struct text_difference *text, struct arena *arena)
 {
-	const struct tally tally = tally_lines(text, arena);
 	struct map labels = { 0 };
 	struct slice line;
 
-	for (enum which side = STANDARD; side <= ACTUAL && !is_balanced(&tally); side++)
+	if (sum_of_hashes(text, STANDARD) == sum_of_hashes(text, ACTUAL))
+		return labels;
+	const struct tally tally = tally_lines(text, arena);
+
+	for (enum which side = STANDARD; side <= ACTUAL; side++)
 		for (struct changed_lines lines = { text, side }; next_changed(&lines, &line);)
 			if (*surplus_of(&tally, line) != 0)
 				map_add(arena, &labels, label_of(line));
