@@ -11,6 +11,7 @@ enum {
 	/* Recalling an answer costs 1. */
 	COST_OF_TEST = 16,
 	BUDGET_PER_LINE = COST_OF_TEST + 8,
+	FREE_TESTS = 1024,
 	FIRST_BUDGET = COST_OF_TEST << 16,
 	SECOND_BUDGET = COST_OF_TEST << 20,
 	BUDGET_PER_DOUBT = COST_OF_TEST << 8, /* for a line with several candidates */
@@ -263,9 +264,12 @@ static struct alignment alignment_of(line_index *partners, const struct texts *t
 bool lcs_if_cheap(line_index *partners, const struct texts *texts, struct edit part)
 {
 	const struct alignment alignment = alignment_of(partners, texts, part);
+	/* The index is the other way, and costs about a test for each line. */
+	const size_t budget =
+		MIN(COST_OF_TEST * (FREE_TESTS + part.standard.count / 2), (size_t)FIRST_BUDGET);
 	const bool is_aligned =
 		pair_if_cheap(&alignment, list_lines(part.standard, alignment.scratch),
-			      list_lines(part.actual, alignment.scratch), FIRST_BUDGET);
+			      list_lines(part.actual, alignment.scratch), budget);
 
 	arena_free(alignment.scratch);
 	return is_aligned;
