@@ -1,10 +1,10 @@
 #include "base/path.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/string_list.h"
-#include <stdlib.h>
 
 const char *path_join(struct arena *arena, const char *folder, const char *name)
 {

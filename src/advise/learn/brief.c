@@ -9,8 +9,8 @@ static size_t run_len(struct slice text, bool (*is_of_kind)(char))
 	return len;
 }
 
-/* Beside a year or a time of day, any word will do for a name; "Jan 3" alone is too like "Job 3".
- */
+/* Beside a year or a time of day, any word will do for a name; "Jan 3" alone is
+ * too like "Job 3". */
 static const char *name_regex(struct slice name, struct slice moment)
 {
 	bool is_distinct = slice_find(moment, slice_of(":"));

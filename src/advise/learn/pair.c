@@ -94,8 +94,8 @@ static const struct pattern *label_of(const struct examiner *examiner, size_t in
 	return NULL;
 }
 
-/* As in "took 12 steps" and "wall 300.5 K"; but a word that leads to a number is that one's name.
- */
+/* As in "took 12 steps" and "wall 300.5 K"; but a word that leads to a number is
+ * that one's name. */
 static bool has_other_unit(const struct line_token *number, const struct pattern *pattern)
 {
 	const struct line_token *word = number + 1, *next = word + 1;

@@ -1,7 +1,7 @@
 /* siblings.h: lines that kept their order, but that speak of the same jobs as lines that did not.
  *
- * If "finished a.o" and "finished b.o" change places, one day "making a.o" and "making b.o" will.
- */
+ * If "finished a.o" and "finished b.o" change places, one day "making a.o" and
+ * "making b.o" will. */
 #ifndef ADVISE_LEARN_SIBLINGS_H
 #define ADVISE_LEARN_SIBLINGS_H
 

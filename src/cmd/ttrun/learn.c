@@ -120,15 +120,6 @@ static struct topic *topic_for(struct course *course, const struct test_case *te
 	return topic;
 }
 
-static const struct output *output_named(const struct result *result, const char *name)
-{
-	for (size_t i = 0; result && i < result->outputs.len; i++)
-		if (result->outputs.items[i]->actual &&
-		    strcmp(result->outputs.items[i]->name, name) == 0)
-			return result->outputs.items[i];
-	return NULL;
-}
-
 static void say_of(const struct test_case *test, const char *stem, const char *words)
 {
 	fputs("# ", stdout);
@@ -144,7 +135,7 @@ static int read_texts(struct slice texts[RUNS], const struct course *course, con
 {
 	for (size_t i = 0; i < RUNS; i++) {
 		const struct output *output =
-			output_named(map_get(&course->results[i], slice_of(id)), name);
+			result_written(map_get(&course->results[i], slice_of(id)), name);
 
 		if (!output)
 			return 0;

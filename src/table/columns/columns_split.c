@@ -11,15 +11,14 @@ enum { GROUPED_BYTES = 64 };
 enum byte_class { BYTE_OTHER, BYTE_BLANK, BYTE_SEPARATOR, BYTE_MARK };
 
 static const unsigned char classes[256] = {
-	/* clang-format off */
-	[' '] = BYTE_BLANK, ['\t'] = BYTE_BLANK, ['\v'] = BYTE_BLANK, ['\f'] = BYTE_BLANK,
-	[','] = BYTE_SEPARATOR, [';'] = BYTE_SEPARATOR, ['|'] = BYTE_SEPARATOR,
-	['?'] = BYTE_MARK, ['/'] = BYTE_MARK, ['!'] = BYTE_MARK, ['&'] = BYTE_MARK, ['*'] = BYTE_MARK,
-	['{'] = BYTE_MARK, ['}'] = BYTE_MARK, ['['] = BYTE_MARK, [']'] = BYTE_MARK, ['('] = BYTE_MARK,
-	[')'] = BYTE_MARK, ['%'] = BYTE_MARK, ['='] = BYTE_MARK, ['^'] = BYTE_MARK, [':'] = BYTE_MARK,
-	['<'] = BYTE_MARK, ['>'] = BYTE_MARK, ['.'] = BYTE_MARK, ['+'] = BYTE_MARK, ['-'] = BYTE_MARK,
-	['\\'] = BYTE_MARK, ['`'] = BYTE_MARK,
-	/* clang-format on */
+	[' '] = BYTE_BLANK,	['\t'] = BYTE_BLANK,	['\v'] = BYTE_BLANK,	['\f'] = BYTE_BLANK,
+	[','] = BYTE_SEPARATOR, [';'] = BYTE_SEPARATOR, ['|'] = BYTE_SEPARATOR, ['?'] = BYTE_MARK,
+	['/'] = BYTE_MARK,	['!'] = BYTE_MARK,	['&'] = BYTE_MARK,	['*'] = BYTE_MARK,
+	['{'] = BYTE_MARK,	['}'] = BYTE_MARK,	['['] = BYTE_MARK,	[']'] = BYTE_MARK,
+	['('] = BYTE_MARK,	[')'] = BYTE_MARK,	['%'] = BYTE_MARK,	['='] = BYTE_MARK,
+	['^'] = BYTE_MARK,	[':'] = BYTE_MARK,	['<'] = BYTE_MARK,	['>'] = BYTE_MARK,
+	['.'] = BYTE_MARK,	['+'] = BYTE_MARK,	['-'] = BYTE_MARK,	['\\'] = BYTE_MARK,
+	['`'] = BYTE_MARK,
 };
 
 static enum byte_class class_of(char byte)

@@ -7,19 +7,6 @@
 
 static const struct compare_spec no_rules;
 
-static void free_comparer(void *comparer)
-{
-	comparer_free(comparer);
-}
-
-static struct comparer *comparer_in(struct arena *arena)
-{
-	struct comparer *comparer = comparer_new();
-
-	arena_defer(arena, free_comparer, comparer);
-	return comparer;
-}
-
 static struct lesson learn_from(struct arena *arena, const char *first, const char *other,
 				bool only_well_known)
 {
@@ -28,7 +15,7 @@ static struct lesson learn_from(struct arena *arena, const char *first, const ch
 	struct lesson lesson;
 	struct error err;
 
-	assert_succeeds(learn(&lesson, comparer_in(arena), &request, arena, &err), &err);
+	assert_succeeds(learn(&lesson, comparer_new_in(arena), &request, arena, &err), &err);
 	return lesson;
 }
 
@@ -42,7 +29,7 @@ static bool agree(struct arena *arena, const struct lesson *lesson, const char *
 	struct difference difference;
 	struct error err;
 
-	assert_succeeds(compare(&difference, comparer_in(arena), &request, arena, &err), &err);
+	assert_succeeds(compare(&difference, comparer_new_in(arena), &request, arena, &err), &err);
 	return difference.same;
 }
 
@@ -245,7 +232,7 @@ static void a_second_format_gets_the_full_pattern(void **state)
 	struct lesson lesson;
 	struct error err;
 
-	assert_succeeds(learn(&lesson, comparer_in(*state),
+	assert_succeeds(learn(&lesson, comparer_new_in(*state),
 			      &(struct learn_request){ &no_rules, texts, 3 }, *state, &err),
 			&err);
 	assert_true(lesson.is_complete);
