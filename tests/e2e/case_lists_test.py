@@ -52,6 +52,15 @@ class CaseListTest(ProgramTest):
                                       r"expected: error 0.011, limit 0.01")
         self.assertIn("objective has no answer", done.stdout)
 
+    def test_status_77_skips_with_the_last_line_as_the_reason(self):
+        done = self.run_list([{"name": name} for name in ("says", "silent", "runs")], runs="true",
+                             says="printf 'hello\\nno licence\\n\\n' >&2; exit 77",
+                             silent="exit 77")
+        self.assertEqual({name: (row["result"], row.get("summary"))
+                          for name, row in done.rows.items()},
+                         {"says@plain": ("skip", "no licence"), "runs@plain": ("pass", None),
+                          "silent@plain": ("skip", "the program skipped it")})
+
     def test_tags_and_options_decide_what_a_target_runs(self):
         done = self.run_list([{"name": "m", "tags": ["integer"]},
                               {"name": "m o", "options": {"ANYSOLVER_options": "a=1"}},

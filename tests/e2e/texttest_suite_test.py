@@ -55,6 +55,13 @@ class Settings(SuiteTest):
         [finding] = self.ttrun().rows["app:t"]["findings"]
         self.assertEqual((finding["result"], finding["detail"]), ("pass", "odd"))
 
+    def test_a_lone_star_collates_no_result_a_second_time(self):
+        self.suite({"t": ("echo hello; echo raw >data", "hello\n")}, "[collate_file]\n*:*\n",
+                   {"t/data.app": "raw\n"})
+        self.assertEqual(self.ttrun().results, {"app:t": "pass"})
+        self.write({"t/data.app": "cooked\n"})
+        self.assertIn("-cooked\n+raw\n", self.ttrun(status=1).stdout.replace(" ", ""))
+
     def test_a_refusal_in_a_test_breaks_only_that_test(self):
         names = ["fine", "config", "use_case", "python", "trigger"]
         self.suite({name: HELLO["t"] for name in names}, files={

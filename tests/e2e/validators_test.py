@@ -55,6 +55,12 @@ class ValidatorTest(WorkflowTest):
         for row in done.rows.values():
             self.assertRegex(problems(row)[0], "is no int64$|but the text ends$|was not written$")
 
+    def test_a_value_that_cannot_be_worked_out_fails_though_nothing_uses_it(self):
+        done = self.run_entries([{"test_name": "t", "command": "echo x = word", "assert": ["1 < 2"],
+                                  "values": {"x": {"pattern": "x = (.*)"}, "y": "x * 2"}}])
+        self.assertEqual(done.results, {"t": "fail"})
+        self.assertIn("y has no value", problems(done.rows["t"])[0])
+
     def test_format(self):
         self.write({"a.json": '{"x": NaN}', "b.json": '{\n"x": 1,}', "j.txt": "[]", "a.yml": "a: 1",
                     "b.yml": "a: *b", "a.png": "", "b.ecsv": ecsv(["x 1 a"]), "a.h5": "text"})
