@@ -55,6 +55,11 @@ class Unified(DiffTest):
         self.assertEqual(done.stdout, "Binary files old and new differ\n")
         self.assertIn("byte", done.stderr)
 
+    def test_bytes_that_look_like_numbers_get_no_tolerance(self):
+        for options in (("-a", "2"), ("-t", "{ABS 2}"), ("-a", "2", "-q")):
+            self.diff(b"\0 \1 1", b"\0 \1 2", *options)
+        self.diff(b"\0 \1 \r \2", b"\0 \1 \n \2", "-a", "2")
+
     def test_a_text_with_stray_nuls_gets_its_diff(self):
         done = self.diff("title \0\0\0\nx 1.0\n", "title \0\0\0\nx 2.0\n", "-a", "0.5")
         self.assertIn(" title \0\0\0\n-x 1.0\n+x 2.0\n", done.stdout)

@@ -46,6 +46,11 @@ static int prepare(struct job *job)
 		    0)
 		return -1;
 	job->matcher = line_matcher_for(&job->tolerance, rules, spec->split);
+	/* There, bytes that happen to be digits or line ends are neither. */
+	if (job->matcher.is_tolerant && is_binary(job->standard.text)) {
+		job->tolerance = (struct tolerance){ 0 };
+		job->matcher = line_matcher_for(&job->tolerance, NULL, spec->split);
+	}
 	return open_side(&job->actual, job, &request->actual, request->filtered == FILTER_BOTH);
 }
 
