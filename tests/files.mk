@@ -149,6 +149,7 @@ test_files = \
 	tests/fuzz/seeds/stored/log.gz \
 	tests/fuzz/seeds/stored/pax.tar \
 	tests/fuzz/seeds/stored/record \
+	tests/fuzz/seeds/texttest/absolute \
 	tests/fuzz/seeds/texttest/suite \
 	tests/fuzz/seeds/workflow/matrix \
 	tests/fuzz/seeds/workflow/validations \

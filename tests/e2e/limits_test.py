@@ -79,6 +79,10 @@ class Suites(LimitTest):
     def test_a_suite_that_holds_itself(self):
         self.refused("ln -s . a; ln -s . b; ttrun", "holds itself", {"testsuite.app": "a\nb\n"})
 
+    def test_a_test_outside_its_suite(self):
+        self.refused("echo $PWD/other >>testsuite.app; ttrun", "pass   other/a.check",
+                     {"other/a.check": "@Command 'true';"})
+
     def test_settings(self):
         for text, message in ((f"[run]\nexclude = {'a' * 1000}", "longer than 1000 bytes"),
                               (f"[{'a' * 1001}]", "longer than 1000 bytes"),

@@ -83,7 +83,8 @@ static void claim(const struct walk *walk, const char *path)
 {
 	struct suite *suite = walk->suite;
 
-	if (!walk->application->site->flags.selects_tests)
+	/* An absolute path is no test's, and path_join() would not copy it. */
+	if (!walk->application->site->flags.selects_tests && *path != '/')
 		map_add(suite->arena, &suite->claimed,
 			slice_of(path_join(suite->arena, walk->application->folder, path)));
 }
