@@ -51,6 +51,7 @@ IS_SANITIZED = b"__asan_init" in (BIN / "ttdiff").read_bytes()
 class FaultTest(ProgramTest):
     def setUp(self):
         super().setUp()
+        self.env["ASAN_OPTIONS"] = "detect_leaks=0"  # that needs descriptors, and no tracer
         self.write(FILES)
         self.ttrun("suite", status=1)
         # What the jobs themselves run goes elsewhere, and leaves this run to be approved.
@@ -122,17 +123,16 @@ class FailingCalls(FaultTest):
     def setUp(self):
         super().setUp()
         self.need(*self.STRACE.split(), "--trace=none", "--inject=sync:error=EIO", "true")
-        self.env["ASAN_OPTIONS"] = "detect_leaks=0"  # its search cannot work under a tracer
 
     def faults(self, job, calls, effect, lasting=""):
         """Yield a fault for each time that a process of JOB makes one of CALLS, a regex."""
         log = self.home / "calls"
-        self.attempt(job, f"{self.STRACE} -o {log} '--trace=/^({calls})$'")
+        self.attempt(job, f"{self.STRACE} -y -o {log} '--trace=/^({calls})$'")
         made = re.findall(r"^(\d+) +(\w+)\((.*)", log.read_text(errors="replace"), re.MULTILINE)
         counts, moments = collections.Counter(), set()
         for process, call, arguments in made:
             counts[process, call] += 1
-            if not re.search(r'"/(etc|lib|usr/lib|proc|sys)|ELF', arguments):
+            if not re.search(r'["<]/(etc|lib|usr/lib|proc|sys)', arguments):
                 moments.add((call, counts[process, call]))
         for call, count in sorted(moments):
             yield (f"{self.STRACE} -o {log} --trace={call} "

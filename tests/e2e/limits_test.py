@@ -105,10 +105,9 @@ class CheckFiles(LimitTest):
                      {"a.check": "@Test '/dev/zero' 'd' 1;", "d": "1\n"}, status=None)
 
     def test_substitutions(self):
-        doubling = ", ".join(f"'a{index}': '@a{index + 1}@@a{index + 1}@'"
-                             for index in range(10, 70))
-        self.refused("ttrun", "16 MB", {"a.check": "@Command '@a10@';",
-                                        "tfel-check.config": f"substitutions: {{{doubling}}};"})
+        self.refused("ttrun", "16 MB", {
+            "a.check": f"@Command '{'@a@ ' * 1000}';",
+            "tfel-check.config": f"substitutions: {{'a': '{'x' * MANY}'}};"})
 
 
 class Workflows(LimitTest):
