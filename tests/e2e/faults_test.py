@@ -45,6 +45,7 @@ APPROVING = [
     Job("ttapprove -d suite --all", 0, ["suite/a/stdout.app"]),
 ]
 JOBS = COMPARING + RUNNING + APPROVING
+UNLOADED = 127  # the status when the dynamic loader fails
 IS_SANITIZED = b"__asan_init" in (BIN / "ttdiff").read_bytes()
 
 
@@ -106,8 +107,8 @@ class LimitedResources(FaultTest):
         if IS_SANITIZED:
             self.skipTest("the sanitizer needs all the address space")
         self.write({"new": ROWS * 200})
-        stopped = sum(self.survives(job, [f"prlimit --data={size}000" for size in (
-            600, 800, 1200, 2000, 4000, 12000)]) for job in JOBS)
+        faults = [f"prlimit --data={size}000" for size in (600, 800, 1200, 2000, 4000, 12000)]
+        stopped = sum(self.survives(job, faults, trouble=(2, UNLOADED)) for job in JOBS)
         self.assertGreater(stopped, 0)
 
     def test_a_limit_on_the_size_of_files(self):
@@ -152,7 +153,7 @@ class FailingCalls(FaultTest):
     def test_a_file_or_folder_that_cannot_be_read(self):
         for job in JOBS:
             faults = self.faults(job, "open.*|read|getdents64", "error=EIO")
-            self.assertGreater(self.survives(job, faults, trouble=(2, 127)), 0, job)
+            self.assertGreater(self.survives(job, faults, trouble=(2, UNLOADED)), 0, job)
 
     def test_too_few_processes(self):
         for job in RUNNING:

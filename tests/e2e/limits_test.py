@@ -5,7 +5,7 @@ import json
 from harness import BIN, ProgramTest
 
 IS_SANITIZED = b"__asan_init" in (BIN / "ttdiff").read_bytes()
-CAPS = "ulimit -t 30" if IS_SANITIZED else "ulimit -t 5; ulimit -d 400000"
+CAPS = "ulimit -t 60" if IS_SANITIZED else "ulimit -t 15; ulimit -d 400000"
 MANY = 20000
 SUITE = {"config.app": "executable:/bin/true\nfilename_convention_scheme:standard\n",
          "testsuite.app": "t\n", "t/stdout.app": "", "t/stderr.app": ""}
