@@ -55,6 +55,12 @@ class DataTest(ProgramTest):
             with self.subTest(text):
                 self.assertIn(cause, self.compare(text, text, columns, status=1))
 
+    def test_a_row_too_many_is_named_if_it_cannot_be_seen(self):
+        self.assertIn("s:4: a line of only blanks is a row, so r has 2 rows, but s has 3",
+                      self.compare(TABLE, TABLE + "  \n", "2", status=1))
+        self.assertIn("r:4: a line of only blanks",
+                      self.compare(TABLE + "\t", TABLE, "'y'", status=1))
+
     def test_a_column_too_many_is_not_passed_over(self):
         wide = "t y z\n0 1.5 7\n1 2.5 7\n"
         self.assertIn("3 columns, but 2 at s:1", self.compare(wide, TABLE, "", status=1))

@@ -132,8 +132,15 @@ int rows_compare_legends(struct match *match, struct error *err)
 int rows_finish(const struct match *match, size_t results, size_t references, struct error *err)
 {
 	const char *name = match->sources[RESULTS]->name, *other = match->sources[REFERENCE]->name;
+	const struct data_source *longer =
+		match->sources[results > references ? RESULTS : REFERENCE];
 	const struct abscissa_gap *gap = &match->gap;
 
+	if (results != references && longer->first_blank_line > 0)
+		return error_set(
+			err, AT_LINE(longer->name, longer->first_blank_line),
+			"a line of only blanks is a row, so %s has %zu rows, but %s has %zu", name,
+			results, other, references);
 	if (results != references)
 		return error_set(err, NOWHERE, "%s has %zu rows, but %s has %zu", name, results,
 				 other, references);

@@ -20,6 +20,8 @@ static void read_row(struct data_source *source)
 	}
 	if (source->row->len > source->first_width && source->first_wider_line == 0)
 		source->first_wider_line = source->row->line;
+	if (source->row->len == 0 && source->first_blank_line == 0)
+		source->first_blank_line = source->row->line;
 	source->ambiguous_count += source->row->is_ambiguous;
 }
 

@@ -19,7 +19,7 @@ struct data_source {
 	size_t row_count;
 	size_t ambiguous_count;
 	size_t first_width;
-	unsigned long first_line, first_wider_line;
+	unsigned long first_line, first_wider_line, first_blank_line;
 
 	struct map kept_by_key;
 	struct {
