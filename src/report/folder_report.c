@@ -137,22 +137,35 @@ static void write_remarks(FILE *out, const struct differences *files)
 	}
 }
 
+void folder_counts_write(FILE *out, const struct difference *folders)
+{
+	size_t same = 0, listed = 0, troubled = 0;
+
+	for (size_t i = 0; i < folders->files.len; i++) {
+		const struct difference *const file = folders->files.items[i];
+
+		same += file->same;
+		listed += file->same && file->shape == SHAPE_BYTES && file->notes.len > 0;
+		troubled += file->trouble != NULL;
+	}
+	fprintf(out, "%zu unchanged, %zu changed, %zu not compared", same - listed,
+		folders->files.len - same - troubled, troubled);
+	if (listed > 0)
+		fprintf(out, ", %zu binary and only listed", listed);
+	fputc('\n', out);
+}
+
 void folder_report_write(FILE *out, const struct difference *folders, const char *standard_label,
 			 const char *actual_label)
 {
 	const struct differences *const files = &folders->files;
-	size_t same = 0, troubled = 0;
 
-	for (size_t i = 0; i < files->len; i++) {
-		same += files->items[i]->same;
-		troubled += files->items[i]->trouble != NULL;
-	}
 	fputs("# Output differences\n\n- Standard: ", out);
 	write_code(out, standard_label, false);
 	fputs("\n- Actual: ", out);
 	write_code(out, actual_label, false);
-	fprintf(out, "\n- Files: %zu changed, %zu unchanged, %zu not compared\n",
-		files->len - same - troubled, same, troubled);
+	fputs("\n- Files: ", out);
+	folder_counts_write(out, folders);
 	for (size_t i = 0; i < files->len; i++)
 		if (!files->items[i]->same)
 			write_file(out, files->items[i]);

@@ -11,4 +11,7 @@
 void folder_report_write(FILE *out, const struct difference *folders, const char *standard_label,
 			 const char *actual_label);
 
+/* A line that says how many files changed, and how many did not. */
+void folder_counts_write(FILE *out, const struct difference *folders);
+
 #endif

@@ -8,7 +8,7 @@
 #include "process/supervise.h"
 #include "run/excerpt.h"
 
-enum { KEPT_OF_A_FLOOD = 1024 * 1024 };
+enum { KEPT_OF_A_FLOOD = 1024 * 1024, STATUS_NOT_EXECUTABLE = 126, STATUS_NOT_FOUND = 127 };
 
 /* Give the disk back to the other tests. */
 static void drain(const struct stream *stream)
@@ -24,6 +24,15 @@ static bool is_cut_short(const struct outcome *outcome)
 {
 	return outcome->how == ENDED_BY_TIMEOUT || outcome->how == ENDED_BY_FLOOD ||
 	       outcome->how == ENDED_BY_INTERRUPT;
+}
+
+/* In another revision, a script that cannot start its program says nothing of the code. */
+static bool lacks_a_program(const struct trial *trial, const struct step *step,
+			    const struct outcome *outcome)
+{
+	return trial->run->program_top && outcome->how == ENDED_BY_EXIT &&
+	       (outcome->code == STATUS_NOT_EXECUTABLE || outcome->code == STATUS_NOT_FOUND) &&
+	       outcome->code != step->status;
 }
 
 static bool is_expected(const struct step *step, const struct outcome *outcome)
@@ -73,11 +82,16 @@ static void add_finding(struct trial *trial, const struct step *step, const stru
 	} else if (outcome->how == ENDED_UNSTARTED) {
 		finding = trial_find(trial, VERDICT_BROKEN, "%s", why_unstarted->message);
 	} else {
-		finding = trial_find(
-			trial, outcome->how == ENDED_BY_INTERRUPT ? VERDICT_BROKEN : VERDICT_FAIL,
-			"%s %s%s", step->name ? step->name : "the program",
-			outcome_text(trial->arena, outcome),
-			wanted_instead(trial->arena, step, outcome));
+		const bool is_lacking = lacks_a_program(trial, step, outcome);
+
+		finding = trial_find(trial,
+				     is_lacking || outcome->how == ENDED_BY_INTERRUPT ?
+					     VERDICT_BROKEN :
+					     VERDICT_FAIL,
+				     "%s %s%s", step->name ? step->name : "the program",
+				     outcome_text(trial->arena, outcome),
+				     is_lacking ? ", so it could not start something" :
+						  wanted_instead(trial->arena, step, outcome));
 		if (outcome->how != ENDED_BY_INTERRUPT)
 			finding->detail = last_words(trial->arena, &step->command);
 	}
@@ -107,7 +121,7 @@ bool step_run(struct trial *trial, struct echo *echo)
 	if (echo)
 		echo_finish(echo);
 	trial->result.was_cut_short |= is_cut_short(outcome);
-	if (is_expected(step, outcome))
+	if (is_expected(step, outcome) && !lacks_a_program(trial, step, outcome))
 		return true;
 	add_finding(trial, step, outcome, &err);
 	return false;

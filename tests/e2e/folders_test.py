@@ -38,13 +38,13 @@ class Folders(ProgramTest):
                  "c.txt": ("e = 1\n", "e = 1\n"), "d.bin": (b"\0a", b"\0a")}
         done = self.diff(files, status=0)
         self.assertEqual(done.stdout, "")
-        self.assertIn("0 changed, 4 unchanged, 0 not compared", done.report)
+        self.assertIn("4 unchanged, 0 changed, 0 not compared", done.report)
 
     def test_the_report_has_a_section_for_each_change(self):
         done = self.diff({"a.csv": ("x\n1\n", "x\n3\n"), "b.bin": (b"\0ab", b"\0ac"),
                           "gone": ("", None), "in/.new": (None, "x"),
                           "t.txt": ("one\n", "two\n")}, status=1)
-        for expected in ["5 changed, 0 unchanged",
+        for expected in ["0 unchanged, 5 changed",
                          "| `row 1 (line 2), column x` | `1` | `3` | 2 | 0 |",
                          "## `b.bin`\n\n- `the files first differ at byte 3 of 3`",
                          "## `gone`\n\n- `only in the standard folder`",
@@ -65,7 +65,7 @@ class Folders(ProgramTest):
         (self.folder / "new/link").symlink_to("nowhere")
         os.mkfifo(self.folder / "new/pipe")
         done = self.diff({"a.json": ("[1]", "[1"), "b.json": ("[1]", "[2]")}, status=2)
-        self.assertIn("1 changed, 1 unchanged, 3 not compared", done.report)
+        self.assertIn("1 unchanged, 1 changed, 3 not compared", done.report)
         for cause in ("new/a.json:1", "the link leads nowhere", "not a regular file"):
             self.assertIn(cause, done.report)
             self.assertIn(cause, done.stderr)

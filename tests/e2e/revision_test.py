@@ -128,6 +128,59 @@ class RevisionTest(ProgramTest):
         self.assertIn("changed marked/stdout", self.against(status=1)[0])
         self.assertIn("is today's root", self.call("ttrun", "--against", ".", status=2).stderr)
 
+    def test_settings_that_lead_nowhere_do_not_vouch_for_the_old_side(self):
+        self.on_main({"ttkit.ini": "", "bin/other": "", ".gitignore": "/build\n",
+                      "tests.yml": WORKFLOW.replace("{root}/program", "tool")})
+        self.write({name: "#!/bin/sh\necho 2\n"
+                    for name in ("bin/tool", "build/tool", "../installed/tool")})
+        self.env["PATH"] = f"{self.home}/installed:{self.env['PATH']}"
+        for setting, complaint in (("environment = THREADS=1", "nothing leads tool"),
+                                   ("path = build", "the old tree has no folder build"),
+                                   ("path = bin", "the old tree has no bin/tool")):
+            self.write({"ttkit.ini": f"[revision]\n{setting}\n"})
+            self.assertIn(complaint, self.against(status=2)[0])
+
+    def test_an_inherited_search_path_does_not_lead_to_todays_code(self):
+        self.on_main({"source": "#!/usr/bin/env python3\nimport lib\n", "src/lib.py": "print(1)"})
+        self.write({"src/lib.py": "print(2)"})
+        self.env.update(PYTHONPATH=str(self.folder / "src"), PYTHONDONTWRITEBYTECODE="1")
+        self.assertIn("PYTHONPATH leads to today's", self.against(status=2)[0])
+        self.write({"ttkit.ini": self.read("ttkit.ini") + "environment = PYTHONPATH={root}/src\n"})
+        self.assertIn("changed marked/stdout", self.against(status=1)[0])
+
+    def test_files_written_in_the_root_are_compared_and_spare_the_working_tree(self):
+        self.on_main({"ttkit.ini": "[workflow]\nrun_in = root\n",
+                      "program": "#!/bin/sh\necho ok; echo 1 >out.txt; echo 1 >gone.txt\n"})
+        self.write({"out.txt": "mine\n", "source": "changed, but no output\n"})
+        self.assertIn("3 unchanged, 0 changed", self.against(status=0)[0])
+        self.write({"program": "#!/bin/sh\necho ok; echo 2 >out.txt\n"})
+        output, _ = self.against(status=1)
+        self.assertIn("changed {root}/out.txt", output)
+        self.assertIn("changed {root}/gone.txt", output)
+        self.assertNotIn("Binary", output)
+
+    def test_a_script_that_cannot_start_its_program_shows_nothing(self):
+        self.on_main({"ttkit.ini": "", "program": '#!/bin/sh\nexec "$(dirname "$0")/real"\n',
+                      "suite/config.app": "executable:${TEXTTEST_HOME}/../program\n",
+                      "suite/testsuite.app": "t\n", "suite/t/options.app": ""})
+        self.assertIn("could not start something", self.against("suite", status=2)[0])
+        shutil.rmtree(self.folder / "suite")
+        self.write({"real": "#!/bin/sh\necho answer 42\n"})
+        done = self.call("ttrun", "--fails-on", "main", "--id", "marked", status=2)
+        self.assertIn("proves nothing", done.stdout)
+
+    def test_a_check_file_reaches_the_old_program_only_through_path(self):
+        self.on_main({"ttkit.ini": "", "bin/tool": "#!/bin/sh\necho 1\n"})
+        self.write({"bin/tool": "#!/bin/sh\necho 2\n",
+                    "a.check": "@Command 'bin/tool' {expected_output: '2'};"})
+        self.assertIn("it would run today's",
+                      self.call("ttrun", "--fails-on", "main", "a.check", status=2).stdout)
+        self.write({"ttkit.ini": "[revision]\npath = bin\n",
+                    "a.check": "@Command 'tool' {expected_output: '2'};"})
+        self.assertIn("fails on the old",
+                      self.call("ttrun", "--fails-on", "main", "a.check").stdout)
+        self.assertEqual(list(self.folder.glob("*.out")), [])
+
     def test_an_absolute_executable_is_taken_from_each_tree(self):
         self.on_main({"suite/config.app": f"executable:{self.folder}/tool\n",
                       "suite/testsuite.app": "t\n", "suite/t/options.app": "",
@@ -162,6 +215,7 @@ class RevisionTest(ProgramTest):
         self.write({"source": self.read("source").replace("0a", "0b")})
         output, _ = self.against(status=0)
         self.assertIn("skip    unmarked: slow\n", output)
+        self.assertIn("1 unchanged, 0 changed, 0 not compared, 1 binary and only listed", output)
         self.assertIn("note    marked/a.png: the files first differ at byte 2 of 2\n", output)
 
     def test_a_folder_stands_for_a_root_below_the_top(self):
@@ -186,10 +240,11 @@ class RevisionTest(ProgramTest):
         self.assertIn("changed marked/stdout", self.against(status=1)[0])
 
     def test_a_file_that_the_old_tree_lacks_proves_nothing(self):
-        self.write({"new.sh": "echo answer 42\n",
-                    "tests.yml": WORKFLOW.replace("{root}/program", "sh {root}/new.sh")})
-        self.assertIn("proves nothing on the old tree: the old tree has no new.sh",
-                      self.call("ttrun", "--fails-on", "main", "-k", "not unm", status=2).stdout)
+        for command in ('sh {root}/new.sh"', 'sh -c \'sh $IN\'"\n  env: {IN: "{root}/new.sh"}'):
+            self.write({"new.sh": "echo answer 42\n",
+                        "tests.yml": WORKFLOW.replace('{root}/program"', command)})
+            done = self.call("ttrun", "--fails-on", "main", "-k", "not unm", status=2)
+            self.assertIn("proves nothing on the old tree: the old tree has no new.sh", done.stdout)
 
     def test_fails_on_takes_an_executable_from_above_the_suite(self):
         self.on_main({"tool": "#!/bin/sh\necho 1\n"})

@@ -127,14 +127,9 @@ static int run_both_trees(struct sides *sides, struct error *err)
 static void show_changes(const struct difference *all, const struct palette *palette,
 			 struct arena *arena)
 {
-	size_t same = 0;
-	size_t troubled = 0;
-
 	for (size_t i = 0; i < all->files.len; i++) {
 		const struct difference *file = all->files.items[i];
 
-		same += file->same;
-		troubled += file->trouble != NULL;
 		for (size_t j = 0; file->same && j < file->notes.len; j++)
 			escape_terminal(stdout,
 					slice_of(arena_printf(arena, "note    %s: %s\n", file->name,
@@ -152,8 +147,7 @@ static void show_changes(const struct difference *all, const struct palette *pal
 		if (!file->trouble)
 			difference_write_brief(stdout, file, MOST_LINES, MOST_WIDTH);
 	}
-	printf("%zu unchanged, %zu changed, %zu not compared\n", same,
-	       all->files.len - same - troubled, troubled);
+	folder_counts_write(stdout, all);
 }
 
 static void show_left_out(const struct results *results, struct arena *arena)

@@ -46,6 +46,17 @@ static int list_files(struct strings *out, const char *root, const char *below,
 	return 0;
 }
 
+static int list_side(struct strings *out, const char *root, const struct strings *names,
+		     struct arena *arena, struct error *err)
+{
+	if (!names)
+		return list_files(out, root, "", NULL, arena, err);
+	for (size_t i = 0; i < names->len; i++)
+		if (file_exists(path_join(arena, root, names->items[i])))
+			strings_add(arena, out, names->items[i]);
+	return 0;
+}
+
 struct walk {
 	const struct folder_comparison *request;
 	struct comparer *comparer;
@@ -78,9 +89,8 @@ static void add_note(struct difference *out, const char *note, struct arena *are
 
 static void compare_bytes(struct difference *out, const struct file_pair *pair, bool only_lists)
 {
-	const struct side *const standard = &pair->comparison.standard, *const actual =
-										&pair->comparison
-											 .actual;
+	const struct side *const standard = &pair->comparison.standard;
+	const struct side *const actual = &pair->comparison.actual;
 	const bool is_on_both = standard->path && actual->path;
 	size_t alike = 0;
 
@@ -88,6 +98,7 @@ static void compare_bytes(struct difference *out, const struct file_pair *pair, 
 		SHAPE_BYTES, only_lists || (is_on_both && slice_equal(standard->text, actual->text))
 	};
 	if (!is_on_both) {
+		out->is_one_sided = true;
 		add_note(out,
 			 standard->path ? "only in the standard folder" :
 					  "only in the actual folder",
@@ -152,8 +163,8 @@ static int compare_by_content(struct difference *out, struct file_pair *pair,
 static int compare_pair(struct difference *out, struct file_pair *pair, struct walk *walk)
 {
 	struct comparison *const comparison = &pair->comparison;
-	const struct side *const standard = &comparison->standard, *const actual =
-									   &comparison->actual;
+	const struct side *const standard = &comparison->standard;
+	const struct side *const actual = &comparison->actual;
 	enum format format = FORMAT_NONE;
 
 	if (view_side(&comparison->standard, pair) < 0 || view_side(&comparison->actual, pair) < 0)
@@ -229,7 +240,7 @@ static int check_walk(const struct walk *walk, struct error *err)
 {
 	const struct folder_comparison *const request = walk->request;
 
-	if (walk->compared == 0 && walk->troubles == 0)
+	if (walk->compared == 0 && walk->troubles == 0 && !request->names)
 		return error_set(err, NOWHERE, "there is no file to compare in %s or %s",
 				 request->standard, request->actual);
 	if (!request->choose && has_table_settings(request->spec) && walk->tables == 0)
@@ -248,8 +259,8 @@ int compare_folders(struct difference *out, struct comparer *comparer,
 
 	*out = (struct difference){ SHAPE_FOLDER, .same = true };
 	if ((!request->choose && spec_tolerance(&tolerance, request->spec, err) < 0) ||
-	    list_files(&standard, request->standard, "", NULL, arena, err) < 0 ||
-	    list_files(&actual, request->actual, "", NULL, arena, err) < 0)
+	    list_side(&standard, request->standard, request->names, arena, err) < 0 ||
+	    list_side(&actual, request->actual, request->names, arena, err) < 0)
 		return -1;
 	strings_sort(&standard);
 	strings_sort(&actual);

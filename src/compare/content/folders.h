@@ -17,6 +17,7 @@ struct folder_comparison {
 	const struct compare_spec *(*choose)(void *context, const char *name, struct arena *arena);
 	void *context;
 
+	const struct strings *names; /* if set, only these files, and none need be compared */
 	bool as_text; /* no format is chosen by first bytes or suffix */
 	bool only_list_binary; /* a binary file is the same, with a note if it differs */
 	struct strings ignored_paths; /* these two as in options.h */

@@ -128,7 +128,7 @@ static void print_difference(struct printer *printer, const struct difference *d
 		return;
 	if (has_diff(difference)) {
 		print_diff(printer, difference->text);
-	} else if (difference->shape == SHAPE_BYTES) {
+	} else if (difference->shape == SHAPE_BYTES && !difference->is_one_sided) {
 		print_bytes(printer);
 	} else if (difference->shape == SHAPE_FOLDER) {
 		for (size_t i = 0; i < difference->files.len; i++)

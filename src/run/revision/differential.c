@@ -72,6 +72,7 @@ int differential_read(struct differential *out, const struct suite_request *requ
 	double tolerance;
 
 	*out = (struct differential){
+		.trees = trees,
 		.spec.relative = { text_or(settings, "tolerance", "1e-12"),
 				   ini_location(settings, section, "tolerance") },
 		.excluded = strings_split(arena, text_or(settings, "exclude", "*.log *.log.gz"),
@@ -79,7 +80,8 @@ int differential_read(struct differential *out, const struct suite_request *requ
 		.ignored_paths = strings_split(arena, text_or(settings, "ignore", ""), " \t,"),
 	};
 	if (ini_check_keys(settings, section, keys, err) < 0 ||
-	    ini_number(&tolerance, settings, section, "tolerance", err) < 0)
+	    ini_number(&tolerance, settings, section, "tolerance", err) < 0 ||
+	    written_mark(&out->start, trees, err) < 0)
 		return -1;
 	hide_paths(out, trees->old.run_directory, trees->new.run_directory, "run", arena);
 	hide_paths(out, trees->old.root, trees->new.root, "root", arena);

@@ -13,6 +13,7 @@ struct pairing {
 	struct comparer *comparer;
 	struct arena *arena;
 	bool is_silent; /* the workflow at hand printed nothing, which is no output */
+	bool has_workflows;
 };
 
 static void add(const struct pairing *pairing, struct difference *file, const char *id,
@@ -65,12 +66,14 @@ static bool printed_nothing(const struct result *result, struct arena *arena)
 	       about.st_size == 0;
 }
 
-static void compare_sandboxes(struct pairing *pairing, const struct result *old,
-			      const struct result *new)
+/* `names` is NULL for every file. */
+static void compare_files(struct pairing *pairing, const char *id, const char *old, const char *new,
+			  const struct strings *names)
 {
 	const struct folder_comparison request = {
-		.standard = old->sandbox,
-		.actual = new->sandbox,
+		.standard = old,
+		.actual = new,
+		.names = names,
 		.spec = &pairing->how->spec,
 		.choose = spec_of_file,
 		.context = pairing,
@@ -81,14 +84,36 @@ static void compare_sandboxes(struct pairing *pairing, const struct result *old,
 	struct difference folder;
 	struct error err;
 
-	pairing->is_silent =
-		printed_nothing(old, pairing->arena) && printed_nothing(new, pairing->arena);
 	if (compare_folders(&folder, pairing->comparer, &request, pairing->arena, &err) < 0) {
-		add_trouble(pairing, new->id, "", err.message);
+		add_trouble(pairing, id, "", err.message);
 		return;
 	}
 	for (size_t i = 0; i < folder.files.len; i++)
-		add(pairing, folder.files.items[i], new->id, folder.files.items[i]->name);
+		add(pairing, folder.files.items[i], id, folder.files.items[i]->name);
+}
+
+static void compare_sandboxes(struct pairing *pairing, const struct result *old,
+			      const struct result *new)
+{
+	pairing->has_workflows = true;
+	pairing->is_silent =
+		printed_nothing(old, pairing->arena) && printed_nothing(new, pairing->arena);
+	compare_files(pairing, new->id, old->sandbox, new->sandbox, NULL);
+}
+
+/* A workflow may run in the root, and which of them wrote a file there is not known. */
+static void compare_roots(struct pairing *pairing)
+{
+	static const char id[] = "{root}";
+	const struct tree_pair *trees = pairing->how->trees;
+	struct strings names;
+	struct error err;
+
+	pairing->is_silent = false;
+	if (written_since(&names, pairing->how->start, trees, pairing->arena, &err) < 0)
+		add_trouble(pairing, id, "", err.message);
+	else
+		compare_files(pairing, id, trees->old.root, trees->new.root, &names);
 }
 
 static bool names_a_path(const struct pairing *pairing, const char *file, struct arena *arena)
@@ -159,6 +184,7 @@ static void add_one_sided(const struct pairing *pairing, const struct result *ha
 			continue;
 		struct difference *file = new_file(pairing);
 
+		file->is_one_sided = true;
 		strings_add(pairing->arena, &file->notes, note);
 		add(pairing, file, has->id, name);
 	}
@@ -219,4 +245,6 @@ void outputs_compare(struct difference *out, const struct differential *how,
 	for (size_t i = 0; i < new->len; i++)
 		compare_case(&pairing, map_get(&old_by_id, slice_of(new->items[i]->id)),
 			     new->items[i]);
+	if (pairing.has_workflows)
+		compare_roots(&pairing);
 }

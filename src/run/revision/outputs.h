@@ -4,10 +4,12 @@
 
 #include "compare/content/folders.h"
 #include "model/result.h"
-#include "run/revision/tree.h"
+#include "run/revision/written.h"
 
 /* How the outputs are compared, from [differential] of ttkit.ini. */
 struct differential {
+	const struct tree_pair *trees;
+	struct timespec start; /* of the tests */
 	struct rule_texts path_rules; /* hide where each side ran */
 	struct strings paths; /* those that they hide */
 	struct compare_spec spec; /* for cases that have no rules of their own */

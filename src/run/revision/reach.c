@@ -4,6 +4,13 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "process/environment.h"
+
+/* The variables by which programs find code. */
+static const char *const search_paths[] = {
+	"PATH",	     "LD_LIBRARY_PATH", "PYTHONPATH",	   "PERL5LIB",	 "RUBYLIB",	"NODE_PATH",
+	"CLASSPATH", "R_LIBS",		"JULIA_LOAD_PATH", "MATLABPATH", "OCTAVE_PATH",
+};
 
 struct reach {
 	const struct tree_pair *trees;
@@ -42,6 +49,8 @@ static bool is_todays(const struct reach *reach, const char *path)
 {
 	const char *name = path_below(reach->trees->working_top, path);
 
+	if (!name)
+		name = path_below(reach->trees->new.top, path);
 	return name && *name != '.' && !strstr(name, "/.") &&
 	       !path_below(reach->trees->old.top, path) && !path_below(reach->run->directory, path);
 }
@@ -72,9 +81,73 @@ static const char *lacking_file(const struct reach *reach, const char *word, con
 	return file_exists(path_join(reach->arena, trees->new.root, name)) ? name : NULL;
 }
 
-static const char *command_fault(struct reach *reach, const struct command *command)
+/* A bare name that only today's tree has in its PATH would be found among what is installed. */
+static const char *lacking_program(const struct reach *reach, const char *name)
+{
+	const struct strings *path = &reach->trees->path;
+	const char *lacking = NULL;
+
+	for (size_t i = 0; i < path->len && !strchr(name, '/'); i++) {
+		if (file_exists(path_join(reach->arena, path->items[i], name)))
+			return NULL;
+		lacking = lacking ? lacking : lacking_file(reach, name, path->items[i]);
+	}
+	return lacking;
+}
+
+static const char *first_lacking(const struct reach *reach, const struct command *command)
 {
 	const bool runs_todays_tests = reach->run->root != reach->run->program_root;
+	const char *name = lacking_program(reach, command->argv.items[0]);
+
+	if (!runs_todays_tests)
+		return name;
+	for (size_t i = 0; !name && i < command->argv.len; i++)
+		name = lacking_file(reach, command->argv.items[i],
+				    command->folder ? command->folder : "");
+	for (size_t i = 0; !name && command->env && i < command->env->len; i++)
+		name = lacking_file(reach, command->env->items[i], "");
+	return name;
+}
+
+/* The first folder of a search path that is today's, unless one of the old tree's comes before it.
+ * PATH also leads to tools that git ignores, so there it must be one that the old tree has too. */
+static const char *todays_folder(const struct reach *reach, const char *variable,
+				 const struct command *command)
+{
+	struct arena *arena = reach->arena;
+	const struct tree_pair *trees = reach->trees;
+	const char *value = environment_get(command->env, slice_of(variable));
+	const struct strings folders = strings_split(arena, value ? value : "", ":");
+
+	for (size_t i = 0; i < folders.len && !names_old_tree(reach, folders.items[i]); i++) {
+		const char *folder = path_clean(arena, folders.items[i]);
+		const char *name = path_below(trees->working_top, folder);
+
+		if (name && is_todays(reach, folder) &&
+		    (strcmp(variable, "PATH") != 0 ||
+		     is_folder(path_join(arena, trees->old.top, name))))
+			return folder;
+	}
+	return NULL;
+}
+
+static const char *search_path_fault(const struct reach *reach, const struct command *command)
+{
+	for (size_t i = 0; i < ARRAY_LEN(search_paths); i++) {
+		const char *folder = todays_folder(reach, search_paths[i], command);
+
+		if (folder)
+			return arena_printf(reach->arena,
+					    "%s leads to today's %s; see [revision] in ttrun(1)",
+					    search_paths[i], folder);
+	}
+	return NULL;
+}
+
+static const char *command_fault(struct reach *reach, const struct command *command)
+{
+	const char *lacking = first_lacking(reach, command);
 	/* With such variables, today's launcher may well load the old code. */
 	const char *program = reach->trees->sets_variables ? NULL : todays_program(reach, command);
 
@@ -83,14 +156,9 @@ static const char *command_fault(struct reach *reach, const struct command *comm
 	if (program)
 		return arena_printf(reach->arena,
 				    "it would run today's %s; see [revision] in ttrun(1)", program);
-	for (size_t i = 0; runs_todays_tests && i < command->argv.len; i++) {
-		const char *name = lacking_file(reach, command->argv.items[i],
-						command->folder ? command->folder : "");
-
-		if (name)
-			return arena_printf(reach->arena, "the old tree has no %s", name);
-	}
-	return NULL;
+	if (lacking)
+		return arena_printf(reach->arena, "the old tree has no %s", lacking);
+	return search_path_fault(reach, command);
 }
 
 static const char *plan_fault(struct reach *reach, const struct plan *plan)
@@ -130,13 +198,13 @@ void reach_check(const struct cases *cases, const struct run_context *run,
 		struct test_case *test = cases->items[i];
 		struct error ignored; /* running will meet it too */
 
-		if (test->broken_reason || test->skip_reason || !test->sandbox)
+		if (test->broken_reason || test->skip_reason)
 			continue;
-		reach.has_old_code = trees->sets_path || trees->sets_variables;
+		reach.has_old_code = trees->path.len > 0 || trees->sets_variables;
 		reach.has_old_data = false;
-		struct trial trial = { scratch, run, test,
-				       path_join(scratch, run->directory, test->sandbox),
-				       .attempt = 1 };
+		const char *sandbox =
+			test->sandbox ? path_join(scratch, run->directory, test->sandbox) : NULL;
+		struct trial trial = { scratch, run, test, sandbox, .attempt = 1 };
 		const char *fault = test->make_plan(&trial, &ignored) < 0 ?
 					    NULL :
 					    plan_fault(&reach, &trial.plan);

@@ -33,6 +33,16 @@ static int words_of(struct strings *out, const struct ini *settings, const char 
 	return 0;
 }
 
+static int path_of(struct strings *out, const struct source_tree *tree, const struct ini *settings,
+		   struct arena *arena, struct error *err)
+{
+	if (words_of(out, settings, "path", tree->root, arena, err) < 0)
+		return -1;
+	for (size_t i = 0; i < out->len; i++)
+		out->items[i] = path_clean(arena, path_join(arena, tree->root, out->items[i]));
+	return 0;
+}
+
 static int environment_of(struct strings *env, const struct source_tree *tree,
 			  const struct ini *settings, struct arena *arena, struct error *err)
 {
@@ -40,11 +50,9 @@ static int environment_of(struct strings *env, const struct source_tree *tree,
 	struct strings path;
 	struct strings assignments;
 
-	if (words_of(&path, settings, "path", tree->root, arena, err) < 0 ||
+	if (path_of(&path, tree, settings, arena, err) < 0 ||
 	    words_of(&assignments, settings, "environment", tree->root, arena, err) < 0)
 		return -1;
-	for (size_t i = 0; i < path.len; i++)
-		path.items[i] = path_join(arena, tree->root, path.items[i]);
 	if (inherited)
 		strings_add(arena, &path, inherited);
 	if (path.len > 0)
@@ -132,7 +140,7 @@ static int export_old(struct source_tree *old, const char *root, const char *rev
 	return folder_make(old->root, err);
 }
 
-/* Make `tree` a copy of itself, to build in. */
+/* Make `tree` a copy of itself. */
 static int copy(struct source_tree *tree, const char *scratch, struct arena *arena,
 		struct error *err)
 {
@@ -156,6 +164,24 @@ static int copy(struct source_tree *tree, const char *scratch, struct arena *are
 	return tree_copy(root, tree->top, err);
 }
 
+/* Without its folders, PATH would lead on to whatever is installed. */
+static int find_leads(struct tree_pair *trees, const struct ini *settings, struct arena *arena,
+		      struct error *err)
+{
+	const char *assignments = ini_text(settings, section, "environment");
+
+	trees->sets_variables = assignments && strstr(assignments, "{root}");
+	if (path_of(&trees->path, &trees->old, settings, arena, err) < 0)
+		return -1;
+	for (size_t i = 0; i < trees->path.len; i++)
+		if (!is_folder(trees->path.items[i]))
+			return ini_error(
+				err, settings, section, "path",
+				"the old tree has no folder %s; is a build command missing?",
+				path_relative(arena, trees->old.root, trees->path.items[i]));
+	return 0;
+}
+
 int trees_prepare(struct tree_pair *out, const struct suite_request *request, const char *revision,
 		  const char *scratch, struct arena *arena, struct error *err)
 {
@@ -174,8 +200,7 @@ int trees_prepare(struct tree_pair *out, const struct suite_request *request, co
 	if (!is_revision && strcmp(folder, request->root) == 0)
 		return error_set(err, IN_FILE(revision), "is today's root, not an older one");
 	out->working_top = top;
-	out->sets_path = ini_text(settings, section, "path") != NULL;
-	out->sets_variables = ini_text(settings, section, "environment") != NULL;
+	out->scratch = scratch;
 	out->old = (struct source_tree){ revision, folder, folder,
 					 path_join(arena, scratch, "old/run") };
 	out->new = (struct source_tree){ "the working tree", is_revision ? top : request->root,
@@ -187,8 +212,9 @@ int trees_prepare(struct tree_pair *out, const struct suite_request *request, co
 	if (is_revision ? export_old(&out->old, request->root, revision, arena, err) < 0 :
 			  builds && copy(&out->old, scratch, arena, err) < 0)
 		return -1;
-	if (builds && copy(&out->new, scratch, arena, err) < 0)
+	if (((builds || is_revision) && copy(&out->new, scratch, arena, err) < 0) ||
+	    build(&out->old, settings, arena, err) < 0 ||
+	    build(&out->new, settings, arena, err) < 0)
 		return -1;
-	return build(&out->old, settings, arena, err) < 0 ? -1 :
-							    build(&out->new, settings, arena, err);
+	return find_leads(out, settings, arena, err);
 }

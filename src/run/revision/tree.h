@@ -1,7 +1,8 @@
 /* tree.h: the two source trees that --against and --fails-on run, built and ready.
  *
- * Nothing is written to the user's working tree or index.  If there is a build command, today's
- * files are copied and built too, since a stale build of them would hide a change. */
+ * Today's files are copied, so that no build or test writes to the user's working tree, and no
+ * stale build there hides a change.  Only a folder with no build command is taken to be ready, and
+ * then both trees are used where they are. */
 #ifndef RUN_REVISION_TREE_H
 #define RUN_REVISION_TREE_H
 
@@ -17,7 +18,9 @@ struct source_tree {
 struct tree_pair {
 	struct source_tree old, new;
 	const char *working_top; /* of the user's own files, of which `new` may be a copy */
-	bool sets_path, sets_variables; /* whether [revision] leads programs to each tree */
+	const char *scratch;
+	struct strings path; /* the old tree's folders that [revision] puts first in PATH */
+	bool sets_variables; /* that lead to each tree */
 };
 
 /* `revision` is a folder that stands for the root, or else what git has a merge base of HEAD with.
