@@ -16,7 +16,7 @@
 enum {
 	MOST_LINE_BYTES = 1000, /* with its number in front, it must fit iniparser's 1024 */
 	MOST_LINES = 10000, /* iniparser's time grows with the square of their number */
-	HIDDEN_BACKSLASH = '\1',
+	HIDDEN = '\1', /* stands for a backslash in a value, and for a blank in a header */
 };
 
 /* The copy for iniparser, in which each name has its line's number in front. */
@@ -55,10 +55,10 @@ static const char *value_fault(const char *value)
 	return NULL;
 }
 
-static void add_hiding_backslashes(struct buffer *text, struct slice part)
+static void add_hiding(struct buffer *text, struct slice part, char unsafe)
 {
 	for (size_t i = 0; i < part.len; i++)
-		buffer_add_char(text, (char)(part.ptr[i] == '\\' ? HIDDEN_BACKSLASH : part.ptr[i]));
+		buffer_add_char(text, (char)(part.ptr[i] == unsafe ? HIDDEN : part.ptr[i]));
 }
 
 static int copy_header(struct copy *copy, struct slice line, struct arena *arena, struct error *err)
@@ -73,7 +73,9 @@ static int copy_header(struct copy *copy, struct slice line, struct arena *arena
 		return error_set(err, copy->at, "the section's name is longer than %d bytes",
 				 MOST_LINE_BYTES);
 	copy->section = arena_string(arena, trim(name));
-	buffer_printf(&copy->text, "[%lu %s]\n", copy->at.line, copy->section);
+	buffer_printf(&copy->text, "[%lu%c", copy->at.line, HIDDEN);
+	add_hiding(&copy->text, trim(name), ' ');
+	buffer_add_string(&copy->text, "]\n");
 	return 0;
 }
 
@@ -99,7 +101,7 @@ static int copy_setting(struct copy *copy, struct slice line, struct error *err)
 	/* iniparser would keep a no-break space. */
 	value = trim_left(value);
 	buffer_printf(&copy->text, "%lu %.*s=", copy->at.line, SLICE_ARG(key));
-	add_hiding_backslashes(&copy->text, value);
+	add_hiding(&copy->text, value, '\\');
 	buffer_add_char(&copy->text, '\n');
 	return 0;
 }
@@ -133,7 +135,7 @@ static int make_copy(struct copy *copy, struct slice text, struct arena *arena, 
 		if (number > MOST_LINES)
 			return error_set(err, copy->at, "the file has more than %d lines",
 					 MOST_LINES);
-		if (memchr(line.ptr, HIDDEN_BACKSLASH, line.len))
+		if (memchr(line.ptr, HIDDEN, line.len))
 			return error_set(err, copy->at, "holds a control character");
 		if (line.ptr[0] == '[' ? copy_header(copy, line, arena, err) < 0 :
 					 copy_setting(copy, line, err) < 0)
@@ -159,12 +161,12 @@ static dictionary *parse_copy(struct slice text, const char *path, struct arena 
 	return parsed;
 }
 
-static const char *with_backslashes(struct arena *arena, const char *value)
+static const char *restored(struct arena *arena, const char *copied, char unsafe)
 {
-	char *text = arena_strdup(arena, value);
+	char *text = arena_strdup(arena, copied);
 
-	for (char *hidden = text; (hidden = strchr(hidden, HIDDEN_BACKSLASH));)
-		*hidden = '\\';
+	for (char *hidden = text; (hidden = strchr(hidden, HIDDEN));)
+		*hidden = unsafe;
 	return text;
 }
 
@@ -182,8 +184,8 @@ static void list_lines(struct ini_lines *out, const dictionary *parsed, struct a
 		if (!value)
 			prefix_len = strlen(parsed->key[i]) + 1;
 		VEC_PUSH(arena, out,
-			 (struct ini_line){ number, arena_strdup(arena, blank + (*blank == ' ')),
-					    value ? with_backslashes(arena, value) : NULL });
+			 (struct ini_line){ number, restored(arena, blank + (*blank != '\0'), ' '),
+					    value ? restored(arena, value, '\\') : NULL });
 	}
 }
 

@@ -1,7 +1,8 @@
 /* ini_lines.h: the headers and settings of an INI file, through iniparser, for config/ini.c.
  *
- * iniparser keeps no line numbers, cuts values short without a word, and treats backslashes
- * differently in 4.1 and 4.2.  So it is given a checked copy in which none of that can matter. */
+ * iniparser keeps no line numbers, cuts values short without a word, treats backslashes differently
+ * in 4.1 and 4.2, and in 4.2.0 ends a header at a blank.  So it is given a checked copy in which
+ * none of that can matter. */
 #ifndef CONFIG_INI_LINES_H
 #define CONFIG_INI_LINES_H
 
