@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/map.h"
+#include "base/utf8.h"
 #include "table/yaml.h"
 
 /* Long text counts as more nodes, so that aliases cannot multiply it either. */
@@ -31,6 +32,18 @@ static struct location here(const struct reader *reader)
 	return AT_LINE(reader->start.file, reader->start.line + reader->event.start_mark.line);
 }
 
+/* A mark's index is no offset, since it counts characters. */
+static bool is_indenting_tab(struct slice text, yaml_mark_t mark)
+{
+	struct slice line = { 0 };
+
+	text = skip_bom(text);
+	for (size_t i = 0; i <= mark.line; i++)
+		if (!slice_next_line(&text, &line))
+			return false;
+	return mark.column < line.len && line.ptr[mark.column] == '\t';
+}
+
 static int syntax_error(const struct reader *reader)
 {
 	const yaml_parser_t *parser = &reader->parser;
@@ -42,9 +55,8 @@ static int syntax_error(const struct reader *reader)
 	if (parser->error == YAML_READER_ERROR)
 		for (size_t i = 0; i < MIN(parser->problem_offset, reader->text.len); i++)
 			at.line += reader->text.ptr[i] == '\n';
-	const size_t offset = parser->problem_mark.index;
-
-	if (offset < reader->text.len && reader->text.ptr[offset] == '\t')
+	if (parser->error != YAML_READER_ERROR &&
+	    is_indenting_tab(reader->text, parser->problem_mark))
 		return error_set(reader->err, at, "not YAML: indent with spaces, not with tabs");
 	if (!parser->context)
 		return error_set(reader->err, at, "not YAML: %s", parser->problem);

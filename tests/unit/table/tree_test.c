@@ -83,6 +83,7 @@ static void bad_text_says_where_and_why(void **state)
 		{ json_read, "\"\\u12\"", "f:1: not JSON: a string has a bad escape" },
 		{ json_read, "\"\xff\"", "f:1: not JSON: a string is not UTF-8" },
 		{ yaml_read, "a:\n\tb: 1", "f:2: not YAML: indent with spaces, not with tabs" },
+		{ yaml_read, "é:\n\tb: 1", "f:2: not YAML: indent with spaces, not with tabs" },
 		{ yaml_read, "a: 1\nb: \xff", "f:2: not YAML: invalid leading UTF-8 octet" },
 		{ yaml_read, "&a [*a]", "f:1: the alias '*a' follows no finished anchor" },
 		{ yaml_read, "<<: 1", "f:1: '<<' needs a mapping or a list of mappings" },
