@@ -103,10 +103,37 @@ class DataTest(ProgramTest):
             with self.subTest(text):
                 self.assertIn(warning, self.compare(text, text, "1", settings))
 
-    def test_names_that_do_not_line_up_with_the_cells_warn(self):
-        for text in ("max stress y z\n1 2 3\n", "x z y\n0 1 2 3\n"):
-            self.assertIn("r:2: the row does not have one cell for each name, so 'y' may not be "
-                          "column 3", self.compare(text, text, "'y'"))
+    def test_a_named_column_is_found_beside_empty_cells_and_names_with_blanks(self):
+        for text, name in [
+                ("t\tx\ty\tz\n0\t1\t1.5\t5\n1\t\t2.5\t5\n", "y"),
+                ("time step\ty\tz\n0\t1.5\t5\n1\t2.5\t5\n", "y"),
+                ("time step\ty\tz\n0\t1.5\t5\t\n1\t2.5\n", "y"),
+                ("x\ty\tz\tnote\n\t1.5\t5\ta b\na, b\t2.5\t\t\n", "y"),
+                ("\ty\tz\n0\t1.5\t5\n1\t2.5\t\n", "y"),
+                ("t\t\ty\tz\n0\t\t1.5\t\t5\n1\t2.5\t5\n", "y"),
+                ("t\ty\tz\n0 1.5 5\n1 2.5\t5\n", "y"),
+                ("t y note\n0 1.5 ok\n1 2.5 not so good\n", "y"),
+                ("t,y,note\n0,1.5\n1,2.5,slow, but good\n", "y"),
+                ("y max\ty\n5\t1.5\n5\t2.5\n", "y"), ("y max,y\n5,1.5\n5,2.5\n", "y"),
+                ("t\tnet load\n0\t1.5\n1\t2.5\n", "net load"),
+                ("net load,t\n1.5,0\n2.5,1\n", "net load")]:
+            with self.subTest(text):
+                self.write({"r": text, "s": TABLE,
+                            "a.check": f"@Test {{'r': '{name}'}} {{'s': 'y'}};"})
+                self.assertEqual(self.call("ttcheck").stderr, "")
+
+    def test_a_named_column_is_never_guessed(self):
+        uneven = "cannot tell what is under 'y': the row does not have one cell for each name"
+        for text, cause in [
+                ("max stress y z\n1 2 3\n", f"r:2: {uneven}"), ("x z y\n0 1 2 3\n", uneven),
+                ("t x y z\n0 1 1 5\n1   2 5\n", f"r:3: {uneven}"),
+                ("t x y z\n0\t1\t1\t5\n1\t\t2\t5\n", f"r:3: {uneven}"),
+                ("name y note\na 1 ok\nrun 2 5 ok\n", f"r:3: {uneven}"),
+                ("x,y\n0.5,1.5\n1,0.5,1.5\n", f"r:3: {uneven}"), ("y max\tz\n1\t2\n", uneven),
+                ("t\ty\tz\n0\t1\t5\n1\t\t5\n", "r:3: the row has nothing under 'y'"),
+                ("t\t\ty\tz\n0\t1\t2\t\n", "may be padding or an empty cell")]:
+            with self.subTest(text):
+                self.assertIn(cause, self.compare(text, text, "'y'", status=1))
 
     def test_a_named_abscissa_is_the_only_column_left_out(self):
         text = "a [m] t b\n5 0 1\n5 1 2\n"
@@ -120,10 +147,12 @@ class DataTest(ProgramTest):
 
     def test_curves_cover_all_columns(self):
         falling = "t,a,b\n2,4,6\n0,0,0\n"
-        for settings in (LINEAR, "@TestType Area interpolation Linear using 't';"):
+        for settings, too_wide in [
+                (LINEAR, "r:3: more columns"),
+                ("@TestType Area interpolation Linear using 't';", "r:3: cannot tell")]:
             with self.subTest(settings):
                 self.compare("t a b\n0 0 0\n1 2 3\n2 4 6\n", falling, "", settings)
-                for rows, cause in [("1 2 4", "column 3"), ("1 2 3 4", "r:3: more columns"),
+                for rows, cause in [("1 2 4", "column 3"), ("1 2 3 4", too_wide),
                                     ("1 2 nan", "r:3: a curve cannot go through nan")]:
                     self.assertIn(cause, self.compare(f"t a b\n0 0 0\n{rows}\n2 4 6\n", falling,
                                                       "", settings, status=1))

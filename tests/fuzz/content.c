@@ -62,7 +62,8 @@ static void check_columns(struct slice text, struct arena *arena)
 
 	while (columns_next(&row, reader, &err) == 0 && row) {
 		for (size_t i = 0; legend && i < legend->names.len; i++) {
-			const struct field_span span = columns_cell(row, legend_place(legend, i));
+			const struct cell_place place = legend_place(legend, i);
+			const struct field_span span = columns_cell(row, &place);
 
 			REQUIRE(span.count == 0 || span.first + span.count <= row->len);
 		}

@@ -22,6 +22,7 @@ struct column_field {
 	struct slice text; /* as written, with any quotes */
 	double number;
 	enum field_kind kind;
+	unsigned tabs; /* before it on its line */
 };
 
 struct field_indexes {
@@ -32,6 +33,7 @@ struct field_indexes {
 struct field_row {
 	VEC_OF(struct column_field);
 	unsigned long line;
+	unsigned tabs;
 
 	/* Fields that touch make a cell, as those of 2024-01-31 do, and separators, which are cells
 	 * too, cut the row into parts.  These hold each cell's first field and each part's first
@@ -72,27 +74,45 @@ int columns_next(const struct field_row **out, struct columns_reader *reader, st
  * mark, as `sig(MPa)` does from `sig`. */
 bool legend_find(const struct legend *legend, const char *name, size_t *index);
 
+/* Where a name stands in one part of the legend. */
+struct part_place {
+	size_t part, cell;
+	size_t width; /* the legend's cells in that part; 0 if there is no such place */
+	size_t units, earlier_units; /* of those, the ones like the [s] of `time [s]` */
+	bool ends_part; /* so all the rest of a row's part is under this name */
+};
+
 /* Where a name stands, in terms that hold for rows with dates, text or empty cells. */
 struct cell_place {
-	size_t part, cell;
-	size_t width; /* the legend's cells in that part */
-	size_t units, earlier_units; /* of those, the ones like the [s] of `time [s]` */
+	const struct field_row *legend;
+	struct part_place by_separators, by_tabs;
 	size_t field_count; /* the legend's, if each name is one field and no separator; else 0 */
-	bool ends_part; /* so all the rest of a row's part is under this name */
+	bool may_be_aligned; /* the legend has two tabs in a row between names */
+};
+
+enum cell_doubt {
+	DOUBT_NONE,
+	DOUBT_UNEVEN, /* the row has more or fewer cells than there are names */
+	DOUBT_RUN_TOGETHER, /* earlier cells seem to have, as in 1.5-2.5 */
+	DOUBT_TABS, /* they may align the cells or stand round empty ones */
 };
 
 struct field_span {
 	size_t first, count;
-	bool is_doubtful; /* cells before it seem to have run together, as in 1.5-2.5 */
+	enum cell_doubt doubt;
 };
 
-/* The place of the name at `index`, and the fields, if any, that a row has there. */
+/* The place of the name at `index`. */
 struct cell_place legend_place(const struct legend *legend, size_t index);
-struct field_span columns_cell(const struct field_row *row, struct cell_place place);
 
-/* Whether `row` has a cell for each name beside `place`, so that there is no doubt
- * what is whose. */
-bool columns_match_names(const struct field_row *row, struct cell_place place);
+/* The place of all that stands between two separators or tabs, if that is `heading`. */
+bool legend_find_heading(const struct legend *legend, const char *heading, struct cell_place *out);
+
+/* The fields, if any, that a row has at a place. */
+struct field_span columns_cell(const struct field_row *row, const struct cell_place *place);
+
+/* Whether `count` fields start with two numbers of a Fortran record that touch: 1.5-2.5. */
+bool columns_run_together(const struct column_field *fields, size_t count);
 
 /* The length, with both quotes, of the string that starts `text`, which is not empty; or 0.  It
  * closes on its line, at the first like quote after an even number of backslashes. */

@@ -242,6 +242,7 @@ enum line_kind columns_split(struct field_row *row, struct slice line, const str
 	bool has_no_end = false; /* of a comment, in the rest of the line */
 	bool has_text = false;
 	size_t separators = 0;
+	unsigned tabs = 0;
 
 	row->len = row->cells.len = row->parts.len = 0;
 	row->decimal_comma = (struct slice){ 0 };
@@ -249,7 +250,7 @@ enum line_kind columns_split(struct field_row *row, struct slice line, const str
 	row->is_ambiguous = false;
 	for (const char *at = line.ptr; at < end;) {
 		if (class_of(*at) == BYTE_BLANK) {
-			at++;
+			tabs += *at++ == '\t';
 			continue;
 		}
 		const struct slice rest = slice_between(at, end);
@@ -278,9 +279,11 @@ enum line_kind columns_split(struct field_row *row, struct slice line, const str
 			read_grouped_number(field, rest);
 		}
 		has_text |= field->kind != FIELD_NUMBER;
+		field->tabs = tabs;
 		at += field->text.len;
 		row->len++;
 	}
+	row->tabs = tabs;
 	if (separators == row->len)
 		return separators > 0 || has_comment || line.len == 0 ? LINE_IGNORED : LINE_ROW;
 	if (has_text)

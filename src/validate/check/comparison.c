@@ -147,18 +147,6 @@ static int match_finish(bool *passes, struct buffer *detail, struct match *match
 	return 0;
 }
 
-static void warn_of_guess(struct strings *warnings, const struct probe *probe, struct arena *arena)
-{
-	if (probe->is_guessed)
-		strings_add(
-			arena, warnings,
-			arena_printf(
-				arena,
-				"%s:%lu: the row does not have one cell for each name, so '%s' may not be column %zu",
-				probe->source->name, probe->source->first_line, probe->text,
-				probe->index + 1));
-}
-
 static struct strings warnings_of(const struct match *match, struct arena *arena)
 {
 	const struct data_source *results = match->sources[RESULTS];
@@ -169,10 +157,6 @@ static struct strings warnings_of(const struct match *match, struct arena *arena
 	if (match->comparison->sampling.interpolates && !needs_curves(match->comparison))
 		strings_add(arena, &warnings,
 			    "@Interpolation has no 'using', so rows are compared in order");
-	for (int side = 0; side < SIDE_COUNT && !match->trouble; side++) {
-		warn_of_guess(&warnings, &match->values[side], arena);
-		warn_of_guess(&warnings, &match->abscissae[side], arena);
-	}
 	if (match->tally.nan_count > 0)
 		strings_add(arena, &warnings,
 			    arena_printf(arena, "%zu of the values are NaN in both files",

@@ -143,19 +143,28 @@ static int bind_formula(struct probe *probe, const char *text, struct error *err
 	return 0;
 }
 
+static bool find_name(struct cell_place *out, const struct legend *legend, const char *name)
+{
+	size_t index;
+
+	if (legend_find_heading(legend, name, out))
+		return true;
+	if (!legend_find(legend, name, &index))
+		return false;
+	*out = legend_place(legend, index);
+	return true;
+}
+
 int probe_bind(struct probe *out, const struct data_source *source, struct column_ref column,
 	       struct error *err)
 {
 	*out = (struct probe){ source, column.text, .index = column.number - 1 };
 	if (!column.text)
 		return 0;
-	if (source->legend && legend_find(source->legend, column.text, &out->index)) {
-		out->place = legend_place(source->legend, out->index);
-		out->index = columns_cell(source->row, out->place).first;
-		out->is_guessed = !columns_match_names(source->row, out->place);
-		return 0;
-	}
-	return bind_formula(out, column.text, err);
+	if (!source->legend || !find_name(&out->place, source->legend, column.text))
+		return bind_formula(out, column.text, err);
+	out->index = columns_cell(source->row, &out->place).first;
+	return 0;
 }
 
 int probe_refuse_constant(const struct probe *probe, struct error *err)
@@ -189,20 +198,13 @@ static int calculate(double *out, const struct probe *probe, const struct field_
 	return 0;
 }
 
-static bool has_point(const struct column_field *field)
-{
-	return field->kind == FIELD_NUMBER && memchr(field->text.ptr, '.', field->text.len);
-}
-
 /* After a number may come a unit (1.5kg), marks (3: or 2*), or the next of a Fortran record's
  * numbers (1.5-2.5).  Any other number would be a part of it that is not compared. */
 static bool starts_with_its_value(const struct column_field *fields, size_t count)
 {
 	if (fields[0].kind != FIELD_NUMBER)
 		return false;
-	if (fields[1].kind == FIELD_WORD ||
-	    (count > 2 && has_point(&fields[0]) && slice_is(fields[1].text, "-") &&
-	     has_point(&fields[2])))
+	if (fields[1].kind == FIELD_WORD || columns_run_together(fields, count))
 		return true;
 	for (size_t i = 1; i < count; i++)
 		if (fields[i].kind == FIELD_NUMBER)
@@ -210,18 +212,25 @@ static bool starts_with_its_value(const struct column_field *fields, size_t coun
 	return true;
 }
 
+static const char *const doubt_causes[] = {
+	[DOUBT_UNEVEN] =
+		"the row does not have one cell for each name; fill empty cells, quote text that has blanks or separators, or give the column's number",
+	[DOUBT_RUN_TOGETHER] = "earlier cells run together",
+	[DOUBT_TABS] =
+		"two tabs in a row may be padding or an empty cell; put one tab between names, or give the column's number",
+};
+
 static int look_up(double *out, const struct probe *probe, const struct field_row *row,
 		   struct error *err)
 {
-	const struct field_span span = columns_cell(row, probe->place);
+	const struct field_span span = columns_cell(row, &probe->place);
 	const struct location at = AT_LINE(probe->source->name, row->line);
 
+	if (span.doubt && (span.count == 0 || span.first < row->decimal_comma_at))
+		return error_set(err, at, "cannot tell what is under '%s': %s", probe->text,
+				 doubt_causes[span.doubt]);
 	if (span.count == 0 && row->len > 0)
 		return error_set(err, at, "the row has nothing under '%s'", probe->text);
-	if (span.is_doubtful)
-		return error_set(err, at,
-				 "cannot tell what is under '%s': earlier cells run together",
-				 probe->text);
 	if (span.count > 1 && span.first < row->decimal_comma_at &&
 	    !starts_with_its_value(&row->items[span.first], span.count)) {
 		const struct slice text =

@@ -36,7 +36,6 @@ struct probe {
 	const char *text; /* the name or the formula; NULL for a column by number */
 	size_t index; /* of the field; for a name, in the first row */
 	struct cell_place place; /* of the name */
-	bool is_guessed; /* the first row has more or fewer cells than the legend has names */
 	const struct expr *formula;
 	struct expr_slots slots;
 	struct expr_value *values;

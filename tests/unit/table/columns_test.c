@@ -175,7 +175,9 @@ static void a_blank_row_has_nothing_under_a_name(void **state)
 	assert_succeeds(columns_next(&row, reader, &err), &err);
 	assert_succeeds(columns_next(&row, reader, &err), &err);
 	assert_int_equal(row->len, 0);
-	assert_int_equal(columns_cell(row, legend_place(columns_legend(reader), 1)).count, 0);
+	const struct cell_place place = legend_place(columns_legend(reader), 1);
+
+	assert_int_equal(columns_cell(row, &place).count, 0);
 }
 
 int main(void)
