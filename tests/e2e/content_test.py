@@ -61,7 +61,23 @@ class Tables(ContentTest):
                          ["row 1 (line 2), column x: standard 1e-999, actual 2e-999"])
 
     def test_a_file_saved_by_a_spreadsheet_equals_a_clean_one(self):
-        self.same("csv", "x,y\n1.5,a\n", '\ufeffx;y;\r\n;;\r\n"1,5";a;\r\n')
+        self.same("csv", "x,y\n1.5,a\n", '\ufeff;;\r\nx;y;\r\n"1,5";a;\r\n')
+
+    def test_a_row_of_empty_cells_is_a_row_and_is_named_as_a_cause(self):
+        cause = "b has 1 row of nothing but delimiters"
+        gap = "a,b\n1,1\n,\n2,1\n"
+        self.assertEqual(self.diff("csv", gap, 'a,b\n1,1\n"",""\n2,1\n', status=0).stderr, "")
+        for form, standard, actual in [("csv", gap, "a,b\n1,1\n2,1\n,\n"),
+                                       ("csv", "a,b\n1,1\n", "a;b\n1;1\n;\n"),
+                                       ("tsv", "1\t1\n", "\t\n1\t1\n")]:
+            with self.subTest(actual):
+                self.assertIn(cause, self.diff(form, standard, actual, status=1).stderr)
+        self.refused("a has 2 rows of nothing but", "csv", gap + ",\n", gap, "--key", "a")
+
+    def test_a_first_row_that_may_be_data_is_said_to_be_the_header(self):
+        done = self.diff("csv", "a,1.0\nb,2.0\n", "a,1.0000001\nb,2.0\n", "-r", "1e-3", status=1)
+        self.assertIn("a:1: the first row was taken for the header", done.stderr)
+        self.assertEqual(self.diff("csv", "a,x\nb,2\n", "a,y\nb,2\n", status=1).stderr, "")
 
     def test_a_title_is_compared(self):
         self.assertEqual(self.changes("csv", "Run 1,\nx,y\n1,2\n", "Run 2\nx,y\n1,2\n"),

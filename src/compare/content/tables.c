@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/plural.h"
 #include "compare/content/scalars.h"
 #include "compare/content/trees.h"
 #include "table/delimited/text_rows.h"
@@ -86,6 +87,16 @@ static const char *column_names(const struct table *table, struct arena *arena)
 	return strings_join(arena, &names, ", ");
 }
 
+/* Nothing tells the row `a,1.0` from the header `name,2020`, whose numbers are names. */
+static void note_doubtful_header(struct content_findings *findings, const struct table *table)
+{
+	if (table->text && table->text->numeric_header_line > 0)
+		findings_note(
+			findings,
+			"%s:%lu: the first row was taken for the header, since it holds text; if it is data, put a row of names above it",
+			table->path, table->text->numeric_header_line);
+}
+
 static int pair_all_columns(struct content_findings *findings, struct table_pair *tables)
 {
 	const struct table *const standard = tables->standard.table, *const actual =
@@ -98,6 +109,10 @@ static int pair_all_columns(struct content_findings *findings, struct table_pair
 	for (size_t i = 0; i < actual->column_count; i++)
 		if (!table_find(standard, actual->columns[i].name))
 			report_lone_column(findings, &actual->columns[i], false);
+	if (tables->columns.len < standard->column_count)
+		note_doubtful_header(findings, standard);
+	if (tables->columns.len < actual->column_count)
+		note_doubtful_header(findings, actual);
 	for (size_t i = 1; i < tables->columns.len; i++)
 		is_in_order &=
 			tables->columns.items[i - 1].actual < tables->columns.items[i].actual;
@@ -224,14 +239,6 @@ static bool is_untyped(const struct table *table)
 static int find_in_metadata(struct content_findings *findings, const struct table *standard,
 			    const struct table *actual)
 {
-	const size_t standard_empty = standard->text ? standard->text->empty_rows : 0;
-	const size_t actual_empty = actual->text ? actual->text->empty_rows : 0;
-
-	if (standard_empty != actual_empty)
-		findings_note(
-			findings,
-			"rows of empty cells are left out: %zu of the standard, %zu of the actual table",
-			standard_empty, actual_empty);
 	if (is_untyped(standard) && is_untyped(actual))
 		return find_in_trees(findings, standard->meta, actual->meta, holder_named(""));
 	if (!findings->options->metadata)
@@ -239,8 +246,8 @@ static int find_in_metadata(struct content_findings *findings, const struct tabl
 	return find_in_trees(findings, standard->meta, actual->meta, holder_named("metadata"));
 }
 
-int find_in_tables(struct content_findings *findings, const struct table *standard,
-		   const struct table *actual, const struct part *array)
+static int find_in_columns_and_rows(struct content_findings *findings, const struct table *standard,
+				    const struct table *actual, const struct part *array)
 {
 	struct table_pair tables = { select_all(standard), select_all(actual), .array = array };
 	bool can_pair_rows;
@@ -256,6 +263,37 @@ int find_in_tables(struct content_findings *findings, const struct table *standa
 	cap_tolerances(&tables, findings);
 	return findings->options->along ? find_along_column(findings, &tables) :
 					  find_in_rows(findings, &tables);
+}
+
+static const char *empty_rows_hint(const struct table *table, struct arena *arena)
+{
+	const size_t count = table->text ? table->text->empty_rows : 0;
+
+	if (count == 0)
+		return NULL;
+	return arena_printf(
+		arena,
+		"%s has %zu row%s of nothing but delimiters, read as empty cells; delete any that a spreadsheet saved for a blank line",
+		table->path, count, plural(count));
+}
+
+int find_in_tables(struct content_findings *findings, const struct table *standard,
+		   const struct table *actual, const struct part *array)
+{
+	const size_t earlier = findings->out->values.total;
+	const int result = find_in_columns_and_rows(findings, standard, actual, array);
+	const struct table *const tables[] = { standard, actual };
+
+	for (size_t i = 0; i < ARRAY_LEN(tables); i++) {
+		const char *const hint = empty_rows_hint(tables[i], findings->scratch);
+
+		if (hint && result < 0)
+			return error_set(findings->err, NOWHERE, "%s; %s", findings->err->message,
+					 hint);
+		if (hint && findings->out->values.total > earlier)
+			findings_note(findings, "%s", hint);
+	}
+	return result;
 }
 
 int compare_tables(struct difference *out, const struct table *standard, const struct table *actual,

@@ -82,6 +82,7 @@ static struct census count_cells(const struct row_fields *row, char delimiter)
 
 /* One row of the file's head. */
 struct head_row {
+	struct text_cursor above; /* before any empty rows that lead up to it */
 	struct text_cursor before, after;
 	struct row_fields fields;
 	struct census census;
@@ -91,6 +92,7 @@ struct head_row {
 static bool take_head_row(struct head_row *out, struct text_cursor cursor,
 			  const struct dialect *dialect, struct arena *arena)
 {
+	out->above = cursor;
 	if (!text_cursor_find_row(&cursor, dialect))
 		return false;
 	out->before = cursor;
@@ -284,11 +286,13 @@ int csv_read(struct table *out, struct slice text, char delimiter, const char *p
 	if (name_untyped_columns(out, has_header ? first.fields.items : NULL, first.fields.len,
 				 arena, err) < 0)
 		return -1;
-	struct text_rows *const rows = text_rows_find(out, has_header ? first.after : first.before,
+	struct text_rows *const rows = text_rows_find(out, has_header ? first.after : first.above,
 						      dialect, NULL, arena, err);
 
 	if (!rows || (has_header && drop_empty_last_columns(out, &first.fields, arena, err) < 0))
 		return -1;
+	if (has_header && first.census.numbers > 0)
+		rows->numeric_header_line = first.before.line;
 	return dialect.delimiter == ';' && out->row_count > 0 ?
 		       detect_decimal_comma(rows, out, arena, err) :
 		       0;

@@ -10,7 +10,7 @@
 struct dialect {
 	char delimiter; /* a space stands for a run of spaces */
 	bool has_comments; /* lines that start with # are no rows */
-	bool skips_empty_rows; /* nor are lines of nothing but delimiters */
+	bool skips_empty_rows; /* nor lines of only delimiters, unless they fill a table's row */
 	bool has_decimal_comma;
 };
 

@@ -140,6 +140,14 @@ static void skip_plain_rows(struct text_rows *rows, struct text_cursor *cursor,
 #endif
 }
 
+/* Of a line that would be skipped.  With a delimiter between each two columns it may be a row of
+ * masked cells, and to leave that out would hide it from every check. */
+static bool is_empty_row(struct slice text, const struct text_rows *rows)
+{
+	return rows->dialect.skips_empty_rows && rows->field_count > 1 &&
+	       split_count(text, rows->dialect.delimiter).count == rows->field_count;
+}
+
 static void search_piece(void *context, size_t index)
 {
 	struct piece *const shared = (struct piece *)context + index;
@@ -157,12 +165,12 @@ static void search_piece(void *context, size_t index)
 					       slice_between(cursor.rest.ptr, shared->limit));
 	while (cursor.rest.ptr < shared->limit) {
 		if (is_skipped_line(cursor.rest, &rows.dialect)) {
-			const struct slice line = skip_line(&cursor);
-
-			if (rows.dialect.skips_empty_rows && memchr(line.ptr, delimiter, line.len))
-				rows.empty_rows++;
-			has_jumped = true;
-			continue;
+			if (!is_empty_row(cursor.rest, &rows)) {
+				skip_line(&cursor);
+				has_jumped = true;
+				continue;
+			}
+			rows.empty_rows++;
 		}
 		const struct split split = shared->check ? split_row(cursor.rest, delimiter, fields,
 								     rows.field_count, &scratch) :

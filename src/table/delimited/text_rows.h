@@ -21,7 +21,8 @@ struct text_rows {
 	struct {
 		VEC_OF(struct line_jump);
 	} jumps;
-	size_t empty_rows; /* lines of nothing but delimiters, which were skipped */
+	size_t empty_rows; /* those of nothing but delimiters */
+	unsigned long numeric_header_line; /* if some of its names are numbers; else 0 */
 };
 
 /* Text that is still to be read, and the number of its first line. */

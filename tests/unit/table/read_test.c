@@ -71,7 +71,7 @@ static void csv_is_the_same_however_it_was_saved(void **state)
 		"x\ty\n1.5\ta\n2\tb\n",
 		"sep=|\nx|y\n1.5|a\n2|b\n",
 		"\"x\",\"y\"\n\"1.5\",\"a\"\n\"2\",\"b\"\n",
-		"\nx, y\n\n1.5, a\n,\n2, b\n , \n\n",
+		"\n,\nx, y\n\n1.5, a\n,,,\n2, b\n \n\n",
 		"x,y,,\n1.5,a,,\n2,b,,\n",
 	};
 
@@ -87,6 +87,8 @@ static void csv_keeps_titles_and_finds_names(void **state)
 		  "{\"title\": \"Run 7\\nMay, 2020\"} x y z / 1 2 3" },
 		{ "# made today\n1,2\n3,4\n", "{\"title\": \"# made today\"} 1 2 / 1 2 / 3 4" },
 		{ "1,2\n3,4\n", "1 2 / 1 2 / 3 4" },
+		{ "x,y\n,\n1,2\n , \r\n", "x y / - - / 1 2 / - -" },
+		{ ",\n1,2\n,", "1 2 / - - / 1 2 / - -" },
 		{ "1,5;2\n3;4\n", "1 2 / 1.5 2 / 3 4" },
 		{ ",x,x\n0,1,2\n", "1 x x (3) / 0 1 2" },
 		{ "x\n1\n\"\"\n#2\n", "x / 1 / - / '#2'" },
