@@ -691,6 +691,7 @@ ttcheck_SOURCES = \
 ttkit_read_SOURCES = \
 	src/cmd/ttkit-read/fits.c \
 	src/cmd/ttkit-read/fits.h \
+	src/cmd/ttkit-read/fits_ascii.c \
 	src/cmd/ttkit-read/fits_data.c \
 	src/cmd/ttkit-read/fits_header.c \
 	src/cmd/ttkit-read/hdf5.c \

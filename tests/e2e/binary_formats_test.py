@@ -54,6 +54,14 @@ def write(path, v):
              fits.BinTableHDU.from_columns(
                  [fits.Column("n", "J", array=[*range(200), v("deep", 0, 1), *range(200)])],
                  name="LONG")][::v("hdus", 1, -1)]
+    hdus += [fits.TableHDU.from_columns(
+                 [fits.Column("n", "I20", array=[v("digits", 2**60, 2**60 + 1), -2**63, 2**63 - 1]),
+                  fits.Column("x", "D25.17", array=[v("ulp", 0.9, np.nextafter(0.9, 1)), 0, 0]),
+                  fits.Column("m", "I3", null="-1", array=[v("null", 5, -1), 0, 0])], name="TEXT"),
+             fits.ImageHDU(np.array([0, v("unsigned", 2**63, 2**63 + 1), 2**64 - 1], "u8"),
+                           name="WIDE"),
+             fits.ImageHDU(np.array([v("halves", 2, 3)], "i8"), name="HALVES")]
+    hdus[-1].header["BSCALE"] = 0.5
     fits.HDUList(hdus + v("extra", [], [fits.ImageHDU(name="FLAT")])).writeto(path)
 
 groups = fits.GroupData(np.zeros((2, 1, 3), "f4"), parnames=["a"], pardata=[1.0], bitpix=-32)
@@ -79,6 +87,11 @@ FITS_CHANGES = {
     "history": 'PRIMARY, header HISTORY[0]: standard "one", actual "two"',
     "varying": "HDU 2, row 2, column v[1]: only in the actual: 4",
     "ascii": "HDU 3, row 1, column a: standard 1, actual 2",
+    "digits": "TEXT, row 1, column n: standard 1152921504606846976, actual 1152921504606846977",
+    "ulp": "TEXT, row 1, column x: standard 0.9, actual 0.9000000000000001",
+    "null": "TEXT, row 1, column m: standard 5, actual (empty)",
+    "unsigned": "WIDE[1]: standard 9223372036854775808, actual 9223372036854775809",
+    "halves": "HALVES[0]: standard 1, actual 1.5",
     "quantized": "SKY[0,9]: standard ",
     "shape": "FLAT: standard an array of shape (2, 3), actual an array of shape (3, 2)",
     "flag": "PRIMARY, header FLAG: standard true, actual false",
@@ -129,6 +142,9 @@ with h5py.File("unsupported", "w") as f:
     layout = h5py.VirtualLayout((1,), "i4")
     layout[:] = h5py.VirtualSource("missing.h5", "x", (1,))
     f.create_virtual_dataset("v", layout)
+
+with h5py.File("lzf", "w") as f:
+    f.create_dataset("x", data=np.zeros(1000), compression="lzf")
 
 with h5py.File("table", "w") as f:  # as astropy lays it out
     f["t"] = np.array([(0.5,), (2.0,)], [("e", "f8")])
@@ -250,3 +266,7 @@ class Fits(BinaryFormat, WorkflowTest):
 class Hdf5(BinaryFormat, WorkflowTest):
     form, library, writer = "hdf5", "libhdf5", "h5py"
     script, changes = HDF5_SCRIPT, HDF5_CHANGES
+
+    def test_a_missing_filter_is_named(self):
+        done = self.diff(self.sample("lzf"), status=2, env={"HDF5_PLUGIN_PATH": "none"})
+        self.assertIn("/x: libhdf5 lacks the filter 'lzf'", done.stderr)

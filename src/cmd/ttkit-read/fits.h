@@ -16,4 +16,8 @@ int fits_read_meta(const struct tree **out, fitsfile *file, struct arena *arena,
 int fits_read_image_part(struct part *part, fitsfile *file, struct arena *arena, struct error *err);
 int fits_read_table_part(struct part *part, fitsfile *file, struct arena *arena, struct error *err);
 
+/* The values and mask of a column of an ASCII table, whose datatype is set: int64 or float64. */
+int fits_read_ascii_numbers(struct column *column, fitsfile *file, int number, size_t rows,
+			    struct arena *arena, struct error *err);
+
 #endif

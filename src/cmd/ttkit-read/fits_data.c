@@ -63,6 +63,16 @@ static const uint8_t *mask_if_any(const char *nulls, int has_nulls)
 	return has_nulls ? (const uint8_t *)nulls : NULL;
 }
 
+/* cfitsio takes no notice of how 64-bit integers are scaled, and would cut off the fractions. */
+static int scaled_long_type(fitsfile *file)
+{
+	const double zero = number_keyword(file, "BZERO", 0);
+
+	if (number_keyword(file, "BSCALE", 1) != 1 || (zero != 0 && zero != 0x1p63))
+		return DOUBLE_IMG;
+	return zero == 0 ? LONGLONG_IMG : ULONGLONG_IMG;
+}
+
 /* When cfitsio looks for nulls among floats, it takes infinities for nulls and makes subnormals 0.
  * So it looks only where a null is not simply a NaN. */
 static int read_pixels(struct column *column, fitsfile *file, size_t count, struct arena *arena,
@@ -72,6 +82,8 @@ static int read_pixels(struct column *column, fitsfile *file, size_t count, stru
 
 	fits_get_img_type(file, &stored, &status);
 	fits_get_img_equivtype(file, &scaled, &status);
+	if (stored == LONGLONG_IMG)
+		scaled = scaled_long_type(file);
 	if (scaled == FLOAT_IMG && stored != FLOAT_IMG)
 		scaled = DOUBLE_IMG;
 	const struct fits_type *const type = find_type(scaled, true);
@@ -125,7 +137,7 @@ struct field {
 	fitsfile *file;
 	int number;
 	const struct fits_type *type; /* NULL for strings */
-	bool has_varying_length, looks_for_nulls;
+	bool has_varying_length, looks_for_nulls, is_ascii;
 	size_t repeat, width;
 };
 
@@ -254,19 +266,18 @@ static int describe_field(struct field *out, fitsfile *file, int number, struct 
 			       .repeat = (size_t)repeat, .width = (size_t)width };
 	stored = abs(stored);
 	scaled = abs(scaled);
-	const bool is_ascii = hdu_type == ASCII_TBL;
-
+	out->is_ascii = hdu_type == ASCII_TBL;
 	if (stored == TSTRING)
 		return fits_check(status, err);
-	if (scaled == TFLOAT && (is_ascii || stored != TFLOAT))
+	if (scaled == TFLOAT && (out->is_ascii || stored != TFLOAT))
 		scaled = TDOUBLE;
-	else if (is_ascii && scaled != TDOUBLE)
+	else if (out->is_ascii && scaled != TDOUBLE)
 		scaled = TLONGLONG;
 	out->type = find_type(scaled, false);
 	if (!out->type)
 		return fits_check(BAD_TFORM_DTYPE, err);
-	out->looks_for_nulls = is_ascii || (stored != TBIT &&
-					    !datatype_is_float(find_type(stored, false)->datatype));
+	out->looks_for_nulls =
+		stored != TBIT && !datatype_is_float(find_type(stored, false)->datatype);
 	return fits_check(status, err);
 }
 
@@ -281,6 +292,10 @@ static int read_column(struct column *column, fitsfile *file, int number, size_t
 		column->name = arena_printf(arena, "%d", number);
 	if (describe_field(&field, file, number, err) < 0)
 		return -1;
+	if (field.type && field.is_ascii) {
+		column->datatype = field.type->datatype;
+		return fits_read_ascii_numbers(column, file, number, rows, arena, err);
+	}
 	if (field.type && !field.has_varying_length && field.repeat == 1 &&
 	    numbers_per_element(&field) == 1 && field.type->read_code != TBIT)
 		return read_elements(column, &field, 0, rows, arena, err);

@@ -52,6 +52,26 @@ static bool has_data_elsewhere(hid_t dataset, struct arena *arena)
 	return H5Pget_layout(creation) == H5D_VIRTUAL || H5Pget_external_count(creation) > 0;
 }
 
+/* Reword a failure to read if a filter is missing: the library speaks only of its plugin folder. */
+static int blame_missing_filter(hid_t dataset, struct walk *walk)
+{
+	const hid_t creation = hdf5_hold(walk->arena, H5Dget_create_plist(dataset));
+	const int count = H5Pget_nfilters(creation);
+
+	for (int i = 0; i < count; i++) {
+		char name[64] = "";
+		const H5Z_filter_t filter = H5Pget_filter2(creation, (unsigned)i, NULL, NULL, NULL,
+							   sizeof(name) - 1, name, NULL);
+
+		if (filter >= 0 && H5Zfilter_avail(filter) <= 0)
+			return error_set(
+				walk->err, NOWHERE,
+				"libhdf5 lacks the filter '%s' (number %d); set HDF5_PLUGIN_PATH to the folder of its plugin, or compress with gzip",
+				valid_text(walk->arena, slice_of(name)), filter);
+	}
+	return -1;
+}
+
 static int read_dataset(struct part *part, hid_t dataset, struct walk *walk)
 {
 	struct hdf5_values *const values = ARENA_NEW(walk->arena, struct hdf5_values);
@@ -68,7 +88,7 @@ static int read_dataset(struct part *part, hid_t dataset, struct walk *walk)
 		return error_set(walk->err, NOWHERE,
 				 "virtual datasets and external storage are not supported");
 	if (hdf5_read_values(values, dataset, walk->arena, walk->err) < 0)
-		return -1;
+		return blame_missing_filter(dataset, walk);
 	hdf5_values_table(&part->table, values, &walk->names, walk->arena);
 	return 0;
 }
