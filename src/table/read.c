@@ -102,20 +102,33 @@ int content_read(struct content *out, enum format format, const char *path, stru
 	return read_text(out, path, text, arena, err);
 }
 
-/* astropy keeps the units and metadata of an HDF5 table beside it, as the lines of
- * an ECSV header. */
-static int add_astropy_header(struct table *table, const struct part *lines, struct arena *arena,
-			      struct error *err)
+#define ASTROPY_HEADER_SUFFIX ".__table_column_meta__"
+
+bool is_astropy_header(const struct part *part)
+{
+	return part->kind == PART_ARRAY && part->rank == 1 && part->table.column_count == 1 &&
+	       part->table.columns->datatype == DATATYPE_STRING &&
+	       slice_ends_with(slice_of(part->name), ASTROPY_HEADER_SUFFIX);
+}
+
+int astropy_header_read(const struct tree **out, const struct part *lines, struct arena *arena,
+			struct error *err)
 {
 	struct buffer yaml = { 0 };
-	const struct tree *header;
 
 	for (size_t i = 0; i < lines->table.row_count; i++) {
 		buffer_add(&yaml, stored_bytes(lines->table.columns, i));
 		buffer_add_char(&yaml, '\n');
 	}
-	if (yaml_read(&header, buffer_finish(&yaml, arena), IN_FILE(lines->table.path), arena,
-		      err) < 0)
+	return yaml_read(out, buffer_finish(&yaml, arena), IN_FILE(lines->table.path), arena, err);
+}
+
+static int add_astropy_header(struct table *table, const struct part *lines, struct arena *arena,
+			      struct error *err)
+{
+	const struct tree *header;
+
+	if (astropy_header_read(&header, lines, arena, err) < 0)
 		return -1;
 	const struct tree *const entries = tree_get(header, "datatype");
 	const struct tree *const meta = tree_get(header, "meta");
@@ -138,13 +151,13 @@ static int add_astropy_header(struct table *table, const struct part *lines, str
 static int table_of_part(const struct table **out, const struct part *part,
 			 const struct parts *parts, struct arena *arena, struct error *err)
 {
-	const char *const header_name = arena_printf(arena, "%s.__table_column_meta__", part->name);
+	const char *const header_name = arena_printf(arena, "%s" ASTROPY_HEADER_SUFFIX, part->name);
 	struct table *const table = ARENA_NEW(arena, struct table);
 
 	*table = part->table;
 	*out = table;
 	for (const struct part *other = parts->items; other < parts->items + parts->len; other++)
-		if (other->kind == PART_ARRAY && strcmp(other->name, header_name) == 0)
+		if (is_astropy_header(other) && strcmp(other->name, header_name) == 0)
 			return add_astropy_header(table, other, arena, err);
 	return 0;
 }

@@ -52,6 +52,11 @@ struct parts {
 	VEC_OF(struct part);
 };
 
+/* astropy keeps the units and metadata of an HDF5 table beside it, as lines of YAML. */
+bool is_astropy_header(const struct part *part);
+int astropy_header_read(const struct tree **out, const struct part *lines, struct arena *arena,
+			struct error *err);
+
 /* What a file holds.  One member is set, by the format. */
 struct content {
 	enum format format;

@@ -135,6 +135,8 @@ def write(path, v):
         f["cells"] = np.array([([[1, 2], [v("array", 3, 5), 4]],)], [("m", "i2", (2, 2))])
         f["fine"] = np.array([1 + v("precise", 0, np.finfo("g").eps)], "g")
         f["long"] = np.array([(v("deep", 0, n == 200), n) for n in range(400)], "i4,f8")
+        f["rows.__table_column_meta__"] = np.array(
+            ["meta: !!omap", f"- {{gain: {v('meta', 1.5, 1.51)}}}", *v("meta", [], [""])], "S")
         if v("extra", False, True):
             f.create_group("more")
 
@@ -174,6 +176,7 @@ HDF5_CHANGES = {
     "array": "/cells, row 1, column m[1][0]: standard 3, actual 5",
     "precise": "/fine[0]: standard 1, actual 1.000000000000000",
     "deep": "/long, row 201, column f0: standard 0, actual 1",
+    "meta": "/rows.__table_column_meta__, meta.gain: standard 1.5, actual 1.51",
     "extra": "/more: only in the actual: a group",
     "order": "/rows, row 1, column id: standard 1, actual 2",
 }
@@ -270,3 +273,6 @@ class Hdf5(BinaryFormat, WorkflowTest):
     def test_a_missing_filter_is_named(self):
         done = self.diff(self.sample("lzf"), status=2, env={"HDF5_PLUGIN_PATH": "none"})
         self.assertIn("/x: libhdf5 lacks the filter 'lzf'", done.stderr)
+
+    def test_a_tolerance_reaches_the_metadata_that_astropy_stores(self):
+        self.diff(self.sample("meta"), "--abs", "0.02", status=0)

@@ -49,6 +49,18 @@ static bool has_guiding_columns(const struct part *part, const struct content_op
 	       (!options->along || table_find(&part->table, options->along));
 }
 
+/* NULL for any other part, and for one whose lines are not YAML after all. */
+static const struct tree *astropy_header_of(const struct part *part, struct arena *arena)
+{
+	const struct tree *header;
+	struct error not_yaml;
+
+	if (!part || !is_astropy_header(part) ||
+	    astropy_header_read(&header, part, arena, &not_yaml) < 0)
+		return NULL;
+	return header;
+}
+
 /* Either part may be missing. */
 static int find_in_part(struct content_findings *findings, const struct part *standard,
 			const struct part *actual, enum format format)
@@ -59,7 +71,11 @@ static int find_in_part(struct content_findings *findings, const struct part *st
 
 	arena_reset(scratch);
 	findings->part = standard ? standard->name : actual->name;
-	if (!standard || !actual || !can_pair_values(standard, actual))
+	const struct tree *const standard_header = astropy_header_of(standard, scratch);
+	const struct tree *const actual_header = astropy_header_of(actual, scratch);
+	const bool are_headers = standard_header && actual_header;
+
+	if (!standard || !actual || !(are_headers || can_pair_values(standard, actual)))
 		findings_add(findings, "", part_shown(standard, format, scratch),
 			     part_shown(actual, format, scratch));
 	if (!standard || !actual)
@@ -71,6 +87,8 @@ static int find_in_part(struct content_findings *findings, const struct part *st
 	if (find_in_trees(findings, standard->table.meta, actual->table.meta,
 			  holder_named(holder)) < 0)
 		return -1;
+	if (are_headers)
+		return find_in_trees(findings, standard_header, actual_header, holder_named(""));
 	if (!can_pair_values(standard, actual))
 		return 0;
 	options.allows_no_rows = true;
