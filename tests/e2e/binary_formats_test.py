@@ -55,9 +55,10 @@ def write(path, v):
                  [fits.Column("n", "J", array=[*range(200), v("deep", 0, 1), *range(200)])],
                  name="LONG")][::v("hdus", 1, -1)]
     hdus += [fits.TableHDU.from_columns(
-                 [fits.Column("n", "I20", array=[v("digits", 2**60, 2**60 + 1), -2**63, 2**63 - 1]),
+                 [fits.Column("n", "I20", array=[2**60 + v("digits", 0, 1), -2**63, 2**63 - 1]),
                   fits.Column("x", "D25.17", array=[v("ulp", 0.9, np.nextafter(0.9, 1)), 0, 0]),
-                  fits.Column("m", "I3", null="-1", array=[v("null", 5, -1), 0, 0])], name="TEXT"),
+                  fits.Column("m", "I3", null="-10", array=[v("null", 5, -10), 0, 0])],
+                 name="TEXT"),
              fits.ImageHDU(np.array([0, v("unsigned", 2**63, 2**63 + 1), 2**64 - 1], "u8"),
                            name="WIDE"),
              fits.ImageHDU(np.array([v("halves", 2, 3)], "i8"), name="HALVES")]
@@ -66,6 +67,10 @@ def write(path, v):
 
 groups = fits.GroupData(np.zeros((2, 1, 3), "f4"), parnames=["a"], pardata=[1.0], bitpix=-32)
 fits.GroupsHDU(groups).writeto("unsupported")
+fits.PrimaryHDU(np.array([2**60])).writeto("shifted image")
+fits.setval("shifted image", "BZERO", value=1)
+Table({"n": [2**60]}).write("shifted column", format="fits")
+fits.setval("shifted column", "TZERO1", value=1, ext=1)
 Table({"e": [0.5, 2.0]}, units=["TeV"], meta={"ROWS": 2}).write("table", format="fits")
 """
 
@@ -260,6 +265,10 @@ class Fits(BinaryFormat, WorkflowTest):
     def test_a_name_is_taken_literally_and_gzip_is_undone(self):
         self.write({"-a[1].fits.gz": gzip.compress(self.sample("plain").read_bytes())})
         self.diff("./-a[1].fits.gz", status=0)
+
+    def test_integers_that_scaling_would_round_are_refused(self):
+        for name in ("shifted image", "shifted column"):
+            self.assertIn("beyond 2**53", self.diff(self.sample(name), status=2).stderr)
 
     def test_bytes_after_the_last_hdu_are_refused(self):
         self.write({"long": self.sample("plain").read_bytes() + b"x" * 2880})

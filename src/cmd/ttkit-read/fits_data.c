@@ -63,14 +63,31 @@ static const uint8_t *mask_if_any(const char *nulls, int has_nulls)
 	return has_nulls ? (const uint8_t *)nulls : NULL;
 }
 
-/* cfitsio takes no notice of how 64-bit integers are scaled, and would cut off the fractions. */
-static int scaled_long_type(fitsfile *file)
-{
-	const double zero = number_keyword(file, "BZERO", 0);
+struct scaling {
+	double scale, zero;
+};
 
-	if (number_keyword(file, "BSCALE", 1) != 1 || (zero != 0 && zero != 0x1p63))
-		return DOUBLE_IMG;
-	return zero == 0 ? LONGLONG_IMG : ULONGLONG_IMG;
+/* The type for 64-bit integers.  cfitsio overlooks an image's scaling, and would cut fractions. */
+static const struct fits_type *scaled_long_type(struct scaling by)
+{
+	if (by.scale != 1 || (by.zero != 0 && by.zero != 0x1p63))
+		return find_type(TDOUBLE, false);
+	return find_type(by.zero == 0 ? TLONGLONG : TULONGLONG, false);
+}
+
+/* Of 64-bit integers.  Scaled in a double, neighbouring large ones would compare equal. */
+static int refuse_lost_digits(const struct column *column, size_t count, struct scaling by,
+			      struct error *err)
+{
+	const double *const values = column->values;
+
+	for (size_t i = 0; i < count && column->datatype == DATATYPE_FLOAT64; i++)
+		if (!(column->masked && column->masked[i]) &&
+		    (is_beyond_doubles(values[i] / by.scale) ||
+		     is_beyond_doubles((values[i] - by.zero) / by.scale)))
+			return error_set(err, NOWHERE,
+					 "scaled integers beyond 2**53 are not supported");
+	return 0;
 }
 
 /* When cfitsio looks for nulls among floats, it takes infinities for nulls and makes subnormals 0.
@@ -78,15 +95,16 @@ static int scaled_long_type(fitsfile *file)
 static int read_pixels(struct column *column, fitsfile *file, size_t count, struct arena *arena,
 		       struct error *err)
 {
+	const struct scaling by = { number_keyword(file, "BSCALE", 1),
+				    number_keyword(file, "BZERO", 0) };
 	int status = 0, stored, scaled, has_nulls = 0;
 
 	fits_get_img_type(file, &stored, &status);
 	fits_get_img_equivtype(file, &scaled, &status);
-	if (stored == LONGLONG_IMG)
-		scaled = scaled_long_type(file);
 	if (scaled == FLOAT_IMG && stored != FLOAT_IMG)
 		scaled = DOUBLE_IMG;
-	const struct fits_type *const type = find_type(scaled, true);
+	const struct fits_type *const type =
+		stored == LONGLONG_IMG ? scaled_long_type(by) : find_type(scaled, true);
 
 	if (fits_check(type ? status : BAD_BITPIX, err) < 0 || !type)
 		return -1;
@@ -103,7 +121,9 @@ static int read_pixels(struct column *column, fitsfile *file, size_t count, stru
 			      &status);
 	*column = (struct column){ "value", type->datatype, .unit = "", .values = values,
 				   .masked = mask_if_any(nulls, nulls && has_nulls) };
-	return fits_check(status, err);
+	if (fits_check(status, err) < 0)
+		return -1;
+	return stored == LONGLONG_IMG ? refuse_lost_digits(column, count, by, err) : 0;
 }
 
 int fits_read_image_part(struct part *part, fitsfile *file, struct arena *arena, struct error *err)
@@ -137,7 +157,8 @@ struct field {
 	fitsfile *file;
 	int number;
 	const struct fits_type *type; /* NULL for strings */
-	bool has_varying_length, looks_for_nulls, is_ascii;
+	bool has_varying_length, looks_for_nulls, is_ascii, is_long;
+	struct scaling scaling; /* if `is_long`, which is of 64-bit binary integers */
 	size_t repeat, width;
 };
 
@@ -166,7 +187,9 @@ static int read_elements(struct column *column, const struct field *field, size_
 	column->datatype = field->type->datatype;
 	column->values = values;
 	column->masked = mask_if_any(nulls, has_nulls);
-	return fits_check(status, err);
+	if (fits_check(status, err) < 0)
+		return -1;
+	return field->is_long ? refuse_lost_digits(column, count, field->scaling, err) : 0;
 }
 
 static int add_strings(struct buffer *text, const struct field *field, size_t row, size_t len,
@@ -273,7 +296,11 @@ static int describe_field(struct field *out, fitsfile *file, int number, struct 
 		scaled = TDOUBLE;
 	else if (out->is_ascii && scaled != TDOUBLE)
 		scaled = TLONGLONG;
-	out->type = find_type(scaled, false);
+	out->is_long = stored == TLONGLONG && !out->is_ascii;
+	if (out->is_long)
+		fits_get_bcolparmsll(file, number, NULL, NULL, NULL, NULL, &out->scaling.scale,
+				     &out->scaling.zero, NULL, NULL, &status);
+	out->type = out->is_long ? scaled_long_type(out->scaling) : find_type(scaled, false);
 	if (!out->type)
 		return fits_check(BAD_TFORM_DTYPE, err);
 	out->looks_for_nulls =
