@@ -266,6 +266,23 @@ class TallyTest(WorkflowTest):
         self.assertEqual(done.rows["t5"]["assertions"], {"passed": 12, "failed": 0})
         self.assertEqual(done.rows["t1"]["findings"][0]["detail"], "stdout:2: FAIL b\n")
 
+    def test_every_count_of_failures_on_a_line_is_added(self):
+        def tallying(text, fail, passes=r"(\d+) passed"):
+            return printing(text, tally={"pass": passes, "fail": fail})
+        either, both = r"(\d+) failed|(\d+) errors", r"failures=(\d+), errors=(\d+)"
+        two = ("fail", "2 failed and 5 passed")
+        self.expect([
+            (tallying("5 passed, 0 failed, 2 errors", either), *two),
+            (tallying("5 passed, 0 failed, 0 errors", either), "pass"),
+            (tallying("5 passed, failures=0, errors=2", both), *two),
+            (tallying("2 passed, 0 failed; 3 passed, 2 failed", r"(\d+) failed"), *two),
+            (tallying("5 passed, 0 failed", r"(\d+) (failed|errors)"), "pass"),
+            (tallying("5 passed, 0 failed, CRASH CRASH", r"(\d+) failed|CRASH"),
+             "fail", "1 failed and 5 passed"),
+            (tallying("0 of 5 passed", either, r"(\d+) of (\d+) passed"),
+             "fail", "0 passed, fewer than 1"),
+        ])
+
 
 class UnlistedTest(WorkflowTest):
     def test_files_that_nothing_runs(self):

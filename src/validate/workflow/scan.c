@@ -28,7 +28,6 @@ static int sources_for(struct sources *out, struct draft *draft, const struct tr
 struct match {
 	const struct artifact *artifact;
 	struct slice line;
-	struct slice group; /* the first that took part; NULL if none did */
 };
 
 typedef int match_visitor(void *context, const struct match *match, struct trial *trial,
@@ -38,8 +37,7 @@ static int visit_matches(const struct sources *sources, const struct regex *rege
 			 match_visitor *visit, void *context, struct trial *trial,
 			 struct error *err)
 {
-	const size_t count = regex_group_count(regex) + 1;
-	struct slice *groups = ARENA_ARRAY(trial->arena, struct slice, count), text;
+	struct slice text, whole;
 
 	for (size_t i = 0; i < sources->len; i++) {
 		struct match match = { .artifact = sources->items[i] };
@@ -50,13 +48,9 @@ static int visit_matches(const struct sources *sources, const struct regex *rege
 		struct line_search *search =
 			line_search_new(regex, text, LINE_CHOMPED, trial->arena);
 
-		while ((status = line_search_next(search, &match.line, groups, count, err)) > 0) {
-			match.group = (struct slice){ 0 };
-			for (size_t group = 1; group < count && !match.group.ptr; group++)
-				match.group = groups[group];
+		while ((status = line_search_next(search, &match.line, &whole, 1, err)) > 0)
 			if (visit(context, &match, trial, err) < 0)
 				return -1;
-		}
 		if (status < 0)
 			return -1;
 	}
@@ -145,6 +139,7 @@ int scan_add(struct draft *draft, const struct tree *node)
 /* The passes or the failures of a tally. */
 struct count {
 	const struct regex *regex;
+	bool adds_groups; /* of one match; not for passes, or "0 of 5 passed" would be five */
 	size_t total;
 	struct strings *quotes; /* or NULL */
 };
@@ -155,17 +150,50 @@ struct tally {
 	size_t minimum;
 };
 
+/* What the matches of one line come to. */
+struct line_count {
+	const struct count *count;
+	size_t sum;
+	bool has_bare_match; /* one that gives no number, and so stands for itself */
+};
+
+static bool add_number(size_t *sum, struct slice text)
+{
+	double number;
+
+	if (!parse_double(&number, text) || !(number >= 0) || number != floor(number))
+		return false;
+	*sum += (size_t)MIN(number, UINT32_MAX);
+	return true;
+}
+
+static bool add_match(void *context, const struct slice *groups)
+{
+	struct line_count *line = context;
+	const size_t last = regex_group_count(line->count->regex);
+	size_t group = 1;
+
+	while (group <= last && !groups[group].ptr)
+		group++;
+	if (group > last || !add_number(&line->sum, groups[group]))
+		line->has_bare_match = true;
+	while (line->count->adds_groups && ++group <= last)
+		if (groups[group].ptr)
+			add_number(&line->sum, groups[group]);
+	return true;
+}
+
 static int count_line(void *context, const struct match *match, struct trial *trial,
 		      struct error *err)
 {
 	struct count *count = context;
-	double number;
+	struct line_count line = { count };
 
-	(void)err;
-	if (!match->group.ptr || !parse_double(&number, match->group) || !(number >= 0) ||
-	    number != floor(number))
-		number = 1;
-	count->total += (size_t)MIN(number, UINT32_MAX);
+	if (regex_each(count->regex, match->line, add_match, &line, err) < 0)
+		return -1;
+	const size_t number = MAX(line.sum, (size_t)line.has_bare_match);
+
+	count->total += number;
 	if (number > 0 && count->quotes)
 		quote_line(count->quotes, match, trial->arena);
 	return 0;
@@ -213,6 +241,7 @@ int tally_add(struct draft *draft, const struct tree *node)
 	};
 
 	tally->minimum = 1;
+	tally->failures.adds_groups = true;
 	if (fields_read(&draft->reading, node, "a tally", fields) < 0 ||
 	    draft_regex(&tally->passes.regex, draft, pass) < 0 ||
 	    (fail && draft_regex(&tally->failures.regex, draft, fail) < 0))
