@@ -1,5 +1,6 @@
 #include "regex/lines.h"
 
+#include "base/utf8.h"
 #include "regex/prefilter.h"
 
 /* On less text than this, building a prefilter takes longer than trying each line. */
@@ -10,6 +11,7 @@ struct line_search {
 	enum line_view view;
 	struct prefilter_scan *scan; /* NULL to try each line of `rest` */
 	struct slice rest;
+	struct slice after_cr; /* what is left of the last line */
 };
 
 struct line_search *line_search_new(const struct regex *regex, struct slice text,
@@ -31,15 +33,27 @@ struct line_search *line_search_new(const struct regex *regex, struct slice text
 	return search;
 }
 
-int line_search_next(struct line_search *search, struct slice *line, struct slice *groups,
-		     size_t count, struct error *err)
+/* Only the lines that the prefilter lets through are searched for a CR, so that costs little. */
+static bool next_candidate(struct line_search *search, struct slice *line)
 {
 	uint64_t bits = 0;
 
-	while (search->scan ? prefilter_next(search->scan, line, &bits) :
-			      slice_next_line(&search->rest, line)) {
-		if (search->view == LINE_CHOMPED)
-			*line = slice_chomp(*line);
+	if (search->after_cr.len > 0)
+		*line = search->after_cr;
+	else if (!(search->scan ? prefilter_next(search->scan, line, &bits) :
+				  slice_next_line(&search->rest, line)))
+		return false;
+	if (search->view != LINE_WITH_END)
+		*line = slice_chomp(*line);
+	if (search->view == LINE_AS_SHOWN)
+		slice_cut(skip_bom(*line), '\r', line, &search->after_cr);
+	return true;
+}
+
+int line_search_next(struct line_search *search, struct slice *line, struct slice *groups,
+		     size_t count, struct error *err)
+{
+	while (next_candidate(search, line)) {
 		const int status = regex_search(search->regex, *line, groups, count, err);
 
 		if (status != 0)

@@ -4,8 +4,12 @@
 
 #include "regex/regex.h"
 
-/* Lines end at LF.  The regex sees each with that, or less its LF or CRLF. */
-enum line_view { LINE_WITH_END, LINE_CHOMPED };
+/* What the regex sees of a line. */
+enum line_view {
+	LINE_WITH_END, /* all, up to and with its LF */
+	LINE_CHOMPED, /* that, less its LF or CRLF */
+	LINE_AS_SHOWN, /* each part of that between lone CRs, less a byte-order mark */
+};
 
 struct line_search;
 

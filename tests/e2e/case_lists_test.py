@@ -52,6 +52,11 @@ class CaseListTest(ProgramTest):
                                       r"expected: error 0.011, limit 0.01")
         self.assertIn("objective has no answer", done.stdout)
 
+    def test_a_lone_cr_or_a_byte_order_mark_hides_no_answer(self):
+        done = self.run_list([{"name": "m", "values": {"x": 5, "y": 1}}],
+                             m="printf '\ufeffy = 1\\nx = 2\\n50%%\\rx = 5\\rnote: a\\rnote: b'")
+        self.assertEqual(done.rows["m@plain"]["values"]["message"], "b")
+
     def test_status_77_skips_with_the_last_line_as_the_reason(self):
         done = self.run_list([{"name": name} for name in ("says", "silent", "runs")], runs="true",
                              says="printf 'hello\\nno licence\\n\\n' >&2; exit 77",

@@ -58,6 +58,21 @@ class ValueTest(WorkflowTest):
         self.write({"log": "x = 1\nx = 2\n" + "nothing here\n" * 100000})
         self.expect([({"command": "cat {root}/log", "values": X, "assert": ["x == 2"]}, "pass")])
 
+    def test_a_lone_cr_or_a_byte_order_mark_hides_no_line(self):
+        self.write({"ttkit.ini": "[workflow]\nscan_errors = errors\n", "errors": "^Error$\n"})
+        words = {"pass": "PASS$", "fail": "^FAIL"}
+        values = {way: {"pattern": r"^x = (.*)$", "take": way} for way in ("last", "max", "count")}
+        for padding in ("", "nothing here\n" * 30000):
+            self.write({"x": "\ufeffx = 9\rx = 1e-9\rx = 5\r\n" + padding,
+                        "cr": "a PASS\rFAIL b\n" + padding, "bom": "\ufeffFAIL b\nPASS\n" + padding,
+                        "error": "\ufeffError\n" + padding + "50%\rError\r"})
+            done = self.expect([
+                ({"command": "cat {root}/x", "values": values}, "pass"),
+                ({"command": "cat {root}/cr", "tally": words}, "fail", "1 failed and 1 passed"),
+                ({"command": "cat {root}/bom", "tally": words}, "fail", "1 failed and 1 passed"),
+                ({"command": "cat {root}/error"}, "fail", "2 lines match scan_errors")])
+            self.assertEqual(done.rows["t0"]["values"], {"last": 5, "max": 9, "count": 3})
+
     def test_what_was_not_found_or_is_nan_never_passes(self):
         def taking(text, **source):
             return printing(text, values={"x": source})

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/folder.h"
+#include "base/line_ends.h"
 #include "base/path.h"
 #include "base/utf8.h"
 #include "model/measure.h"
@@ -26,6 +27,14 @@ static int remove_old_answers(const struct check *check, struct trial *trial, st
 	return 0;
 }
 
+/* Whether only blanks follow the last line end. */
+static bool ends_at_line_start(struct slice text)
+{
+	while (slice_ends_with(text, " ") || slice_ends_with(text, "\t"))
+		text.len--;
+	return text.len == 0 || slice_ends_with(text, "\n") || slice_ends_with(text, "\r");
+}
+
 /* The value in the last line "LABEL = VALUE"; its `ptr` is NULL if there is none. */
 static struct slice labelled_value(struct slice text, const char *label)
 {
@@ -35,14 +44,13 @@ static struct slice labelled_value(struct slice text, const char *label)
 	for (const char *at = text.ptr;
 	     *label && (at = slice_find(slice_between(at, slice_end(text)), needle)); at++) {
 		struct slice rest = slice_between(at + needle.len, slice_end(text));
-		const char *start = at;
-		struct slice line;
 
-		while (start > text.ptr && (start[-1] == ' ' || start[-1] == '\t'))
-			start--;
-		if ((start == text.ptr || start[-1] == '\n') && slice_next_line(&rest, &line) &&
-		    slice_starts_with(trim(line), "="))
-			value = trim(slice_skip(trim(line), 1));
+		if (!ends_at_line_start(slice_between(text.ptr, at)))
+			continue;
+		const struct slice line = trim(slice_between(rest.ptr, after_first_line(rest)));
+
+		if (slice_starts_with(line, "="))
+			value = trim(slice_skip(line, 1));
 	}
 	return value;
 }
@@ -50,7 +58,7 @@ static struct slice labelled_value(struct slice text, const char *label)
 static int last_match(struct slice *value, const struct regex *pattern, struct slice text,
 		      struct arena *arena, struct error *err)
 {
-	struct line_search *search = line_search_new(pattern, text, LINE_CHOMPED, arena);
+	struct line_search *search = line_search_new(pattern, text, LINE_AS_SHOWN, arena);
 	struct slice groups[2];
 	struct slice line;
 	int found;
@@ -68,7 +76,7 @@ static int find_answer(struct slice *value, const struct question *question, str
 
 	*value = (struct slice){ 0 };
 	if (!source->pattern) {
-		*value = labelled_value(output, question->label);
+		*value = labelled_value(skip_bom(output), question->label);
 		return 0;
 	}
 	if (source->file) {

@@ -46,7 +46,7 @@ static int visit_matches(const struct sources *sources, const struct regex *rege
 		if (artifact_text(&text, sources->items[i], trial, err) < 0)
 			return -1;
 		struct line_search *search =
-			line_search_new(regex, text, LINE_CHOMPED, trial->arena);
+			line_search_new(regex, text, LINE_AS_SHOWN, trial->arena);
 
 		while ((status = line_search_next(search, &match.line, &whole, 1, err)) > 0)
 			if (visit(context, &match, trial, err) < 0)

@@ -127,7 +127,7 @@ static bool haul_is_done(const struct haul *haul)
 static int search_text(struct haul *haul, const struct regex *regex, struct slice text,
 		       struct error *err)
 {
-	struct line_search *search = line_search_new(regex, text, LINE_CHOMPED, haul->arena);
+	struct line_search *search = line_search_new(regex, text, LINE_AS_SHOWN, haul->arena);
 	const size_t group = MIN(regex_group_count(regex), 1);
 	struct slice line, groups[2];
 	int status = 0;
@@ -168,8 +168,8 @@ static int take_matches(struct haul *haul, const struct take *take, struct trial
 	struct slice text;
 
 	if (artifact_text(&text, take->artifact, trial, err) < 0 ||
-	    (haul->way == TAKE_LAST ? search_backwards : search_text)(haul, take->regex,
-								      skip_bom(text), err) < 0)
+	    (haul->way == TAKE_LAST ? search_backwards : search_text)(haul, take->regex, text,
+								      err) < 0)
 		return -1;
 	return 1;
 }
