@@ -486,6 +486,8 @@ libttkit_a_SOURCES = \
 	src/suite/workflow/outputs.c \
 	src/suite/workflow/plan.c \
 	src/suite/workflow/plan.h \
+	src/suite/workflow/recognize.c \
+	src/suite/workflow/recognize.h \
 	src/suite/workflow/settings.c \
 	src/suite/workflow/settings.h \
 	src/suite/workflow/steps.c \

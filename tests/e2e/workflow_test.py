@@ -172,9 +172,26 @@ class RunningTest(WorkflowTest):
     def test_a_file_in_another_form_is_not_passed_over(self):
         entries = [{"test_name": "a", "command": "true"}]
         for text in (json.dumps({"applications": entries}, indent=1),
-                     f"applications: {entries}".encode("utf-16")):
-            self.write({"t.yml": text})
-            self.assertEqual(self.ttrun().results, {"a": "pass"})
+                     f"applications: {entries}".encode("utf-16"),
+                     f"'applications': {entries}".encode("utf-16"),
+                     f"# note\n  applications: {entries}", f'"applications": {entries}',
+                     f"collection: [a, {{b: c}}]\napplications : {entries}",
+                     f"collection: a\rapplications: {entries}", f"? applications\n: {entries}",
+                     f"--- {{collection: a,\n  applications: {entries}}}"):
+            with self.subTest(text=text):
+                self.write({"t.yml": text})
+                self.assertEqual(self.ttrun().results, {"a": "pass"})
+        self.write({"u.yml": "{applications: [{command: a"})
+        self.assertIn("u.yml:", self.ttrun(status=2).stderr)
+
+    def test_the_word_applications_does_not_make_a_workflow(self):
+        texts = ["a:\n  applications: []", "a: applications\nb: [", "- applications\n- b",
+                 "{a: {applications: []}, b: applications}", '{"a": {"applications": []}}',
+                 "{{ if x }}\na:\n  applications: []", "  a: |\n    applications: []",
+                 "[" * 100000 + "applications"]
+        self.write({f"{number}.yml": text for number, text in enumerate(texts)})
+        done = self.run_text("- {application: 'true'}", status=0)
+        self.assertEqual((done.results, done.stderr), ({"true": "pass"}, ""))
 
     def test_a_file_saved_on_windows(self):
         self.write({"t.yml": "\ufeffapplications:\r\n- test_name: a\r\n  command: 'true'\r\n"})

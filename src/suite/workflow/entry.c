@@ -4,8 +4,8 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/utf8.h"
 #include "config/ini.h"
+#include "suite/workflow/recognize.h"
 #include "table/yaml.h"
 
 static bool is_yaml(const char *name)
@@ -30,20 +30,6 @@ bool workflow_file_is_wanted(const struct suite_request *request, const char *na
 
 	arena_free(arena);
 	return is_wanted;
-}
-
-/* Whether the text has a key of ours, however it was saved: a file that is missed runs no test. */
-static bool has_workflow_key(struct slice text)
-{
-	static const char *const marks[] = { "\napplications:", "- application:", "- test_name:",
-					     "\"test_name\":", "{\"applications\":" };
-	static const char in_utf16[] = "a\0p\0p\0l\0i\0c\0a\0t\0i\0o\0n\0s\0:";
-
-	for (size_t i = 0; i < ARRAY_LEN(marks); i++)
-		if (slice_find(text, slice_of(marks[i])))
-			return true;
-	return slice_starts_with(skip_bom(text), "applications:") ||
-	       slice_find(text, (struct slice){ in_utf16, sizeof(in_utf16) - 1 });
 }
 
 /* Without a `files` setting, a project's other YAML files are passed over. */
