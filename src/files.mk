@@ -615,6 +615,8 @@ libttkit_a_SOURCES = \
 	src/validate/workflow/log_stream.c \
 	src/validate/workflow/log_stream.h \
 	src/validate/workflow/metadata.c \
+	src/validate/workflow/opaque.c \
+	src/validate/workflow/opaque.h \
 	src/validate/workflow/reference.c \
 	src/validate/workflow/scan.c \
 	src/validate/workflow/scan.h \

@@ -1,7 +1,9 @@
 """The validators of workflow files: for each rule, data that passes and data that fails."""
 
+import bz2
 import gzip
 import io
+import lzma
 import subprocess
 import tarfile
 
@@ -241,6 +243,36 @@ class ValidatorTest(WorkflowTest):
              f"gnu.tar.gz/{long}:33019: 'over' is forbidden"),
             ("none.tar.gz", expected(forbidden=["error"]), "none.tar.gz: holds no *.log.gz"),
         ])
+
+    def test_a_log_that_cannot_be_searched_is_broken(self):
+        text = "".join(f"error {number ** 5}\n" for number in range(200))
+        wide = "in UTF-16 or UTF-32"
+        logs = {"xz": (lzma.compress(text.encode()), "compressed with xz"),
+                "xz.gz": (gzip.compress(lzma.compress(text.encode())), "compressed with xz"),
+                "bz2": (bz2.compress(text.encode()), "compressed with bzip2"),
+                "zst": (b"\x28\xb5\x2f\xfd....", "compressed with zstd"),
+                "zip": (b"PK\3\4....", "a zip archive"),
+                "lzma": (lzma.compress(text.encode(), lzma.FORMAT_ALONE), "binary"),
+                "bom": (text.encode("utf-16"), wide), "be": (text.encode("utf-16-be"), wide)}
+        self.write({name: content for name, (content, _) in logs.items()})
+        self.write({"a.log.gz": gzip.compress(b"error"), "empty.tar": bytes(10240),
+                    "w.log.gz": gzip.compress(logs["bom"][0]),
+                    "odd": b"\0" * 40 + b"\x1b[1m\1fine\x1b[0m\n"})
+        self.call("tar", "--format=v7", "-cf", "v7", "a.log.gz")
+        self.call("tar", "-cf", "w.tar", "w.log.gz")
+        rule = {"type": "log", "expected": {"forbidden_pattern": ["error"]}}
+        counting = {"n": {"file": "a.log.gz", "pattern": "error", "take": "count"}}
+        self.expect([
+            *((copying(name, rule), "broken", f"{name}: cannot be searched: it is {kind}")
+              for name, (_, kind) in logs.items()),
+            (copying("w.tar", rule), "broken", f"w.tar/w.log.gz: cannot be searched: it is {wide}"),
+            (copying("v7", rule), "fail", "v7/a.log.gz:1: 'error' is forbidden"),
+            (copying("empty.tar", rule), "fail", "empty.tar: holds no *.log.gz"),
+            (copying("odd", rule), "pass"),
+            ({**copying("a.log.gz"), "values": counting}, "broken",
+             "a.log.gz: cannot be searched: it is compressed with gzip"),
+            ({"command": "cat {root}/bom", "tally": {"pass": "ok", "fail": "error", "minimum": 0}},
+             "broken", f"stdout: cannot be searched: it is {wide}")])
 
     def test_hdf5_datasets(self):
         script = ("import h5py\nwith h5py.File('a.h5', 'w') as f:\n"

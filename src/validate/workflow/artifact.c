@@ -4,6 +4,7 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "base/suggest.h"
+#include "validate/workflow/opaque.h"
 
 enum { NEIGHBOURS_SHOWN = 12 };
 
@@ -74,6 +75,15 @@ int artifact_text(struct slice *out, struct artifact *artifact, struct trial *tr
 		return -1;
 	*out = artifact->text;
 	return 0;
+}
+
+int artifact_lines(struct slice *out, struct artifact *artifact, struct trial *trial,
+		   struct error *err)
+{
+	if (artifact_text(out, artifact, trial, err) < 0)
+		return -1;
+	/* A stream may carry a program's binary output between its messages. */
+	return (artifact->is_stream ? refuse_wide_text : refuse_opaque)(*out, artifact->name, err);
 }
 
 int artifact_format(enum format *out, struct artifact *artifact, struct trial *trial,

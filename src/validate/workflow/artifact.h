@@ -34,6 +34,10 @@ int artifact_text(struct slice *out, struct artifact *artifact, struct trial *tr
 int artifact_format(enum format *out, struct artifact *artifact, struct trial *trial,
 		    struct error *err);
 
+/* Its text, to be searched.  Fails too if it is of a kind in which nothing would be found. */
+int artifact_lines(struct slice *out, struct artifact *artifact, struct trial *trial,
+		   struct error *err);
+
 /* These give 1; or 0 if the program wrote something else, which a failure then says; or -1. */
 int artifact_content(const struct content **out, struct artifact *artifact, struct trial *trial,
 		     struct error *err);

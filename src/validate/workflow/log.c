@@ -23,7 +23,7 @@ struct search {
 	struct phrases *phrases;
 	size_t longest;
 	locale_t unicode; /* for lower case; without it, only ASCII has one */
-	const char *file, *log;
+	const char *log;
 	unsigned long line; /* on which `raw` starts */
 	struct buffer raw; /* what is not yet folded */
 	struct buffer folded; /* after enough of what came before for a phrase to straddle */
@@ -161,23 +161,22 @@ static void take_piece(void *context, struct slice piece)
 	drop_start(&search->folded, search->folded.len - MIN(search->folded.len, search->longest));
 }
 
-static void start_log(void *context, const char *member)
+static void start_log(void *context, const char *log)
 {
 	struct search *search = context;
 
-	search->log =
-		member ? arena_printf(search->arena, "%s/%s", search->file, member) : search->file;
+	search->log = log;
 	search->line = 1;
 	search->raw.len = search->folded.len = 0;
 }
 
+/* Gives what log_stream() does. */
 static int find_phrases(struct phrases *phrases, const struct artifact *artifact,
 			struct arena *arena, struct error *err)
 {
 	struct search search = {
 		.phrases = phrases,
 		.unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL),
-		.file = artifact->name,
 		.arena = arena,
 	};
 
@@ -200,11 +199,12 @@ static int find_phrases(struct phrases *phrases, const struct artifact *artifact
 static int run_log(const struct validation *validation, struct trial *trial, struct error *err)
 {
 	struct phrases *phrases = validation->data;
+	const int status = find_phrases(phrases, validation->artifact, trial->arena, err);
 
-	if (find_phrases(phrases, validation->artifact, trial->arena, err) < 0) {
+	if (status == 0)
 		trial_find(trial, VERDICT_FAIL, "%s", err->message);
-		return 0;
-	}
+	if (status <= 0)
+		return status;
 	for (size_t i = 0; i < phrases->len; i++) {
 		const struct phrase *phrase = &phrases->items[i];
 		const size_t first = trial->result.findings.len;

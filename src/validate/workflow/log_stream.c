@@ -4,20 +4,42 @@
 #include <zlib.h>
 
 #include "base/alloc.h"
+#include "validate/workflow/opaque.h"
 
 enum { PIECE = 1 << 16, TAR_BLOCK = 512, GZIP_WINDOW = MAX_WBITS + 16 };
 
 /* Places in a tar header. */
-enum { NAME_LEN = 100, SIZE_AT = 124, SIZE_LEN = 12, TYPE_AT = 156, MAGIC_AT = 257 };
+enum { NAME_LEN = 100, SIZE_AT = 124, SIZE_LEN = 12, SUM_AT = 148, SUM_LEN = 8, TYPE_AT = 156 };
 
 struct stream {
 	gzFile file; /* which reads a plain file as it is */
 	const char *name;
 	char *piece, *inflated;
 	const struct log_sink *sink;
+	const char *fresh_log; /* the name of one that has given no text yet, or NULL */
+	bool is_opaque;
 	struct arena *arena;
 	struct error *err;
 };
+
+static void start_log(struct stream *stream, const char *name)
+{
+	stream->fresh_log = name;
+	stream->sink->start(stream->sink->context, name);
+}
+
+/* Hand a piece to the sink, unless its log turns out not to be text. */
+static int deliver(struct stream *stream, struct slice piece)
+{
+	if (stream->fresh_log && piece.len > 0) {
+		stream->is_opaque = refuse_opaque(piece, stream->fresh_log, stream->err) < 0;
+		stream->fresh_log = NULL;
+	}
+	if (stream->is_opaque)
+		return -1;
+	stream->sink->take(stream->sink->context, piece);
+	return 0;
+}
 
 static int damaged(const struct stream *stream)
 {
@@ -58,8 +80,9 @@ static int inflate_piece(struct stream *stream, z_stream *inflater, size_t len)
 		inflater->next_out = (Bytef *)stream->inflated;
 		inflater->avail_out = PIECE;
 		status = inflate(inflater, Z_NO_FLUSH);
-		stream->sink->take(stream->sink->context,
-				   (struct slice){ stream->inflated, PIECE - inflater->avail_out });
+		if (deliver(stream,
+			    (struct slice){ stream->inflated, PIECE - inflater->avail_out }) < 0)
+			return Z_ERRNO;
 		/* A log that was appended to is several gzip streams. */
 		if (status == Z_STREAM_END)
 			inflateReset(inflater);
@@ -75,13 +98,15 @@ static int read_member(struct stream *stream, const char *member, size_t size)
 
 	if (inflateInit2(&inflater, GZIP_WINDOW) != Z_OK)
 		out_of_memory();
-	stream->sink->start(stream->sink->context, member);
+	start_log(stream, arena_printf(stream->arena, "%s/%s", stream->name, member));
 	for (size_t step; size > 0 && (status == Z_OK || status == Z_STREAM_END); size -= step) {
 		step = MIN(size, PIECE);
 		status = read_exactly(stream, step) < 0 ? Z_ERRNO :
 							  inflate_piece(stream, &inflater, step);
 	}
 	inflateEnd(&inflater);
+	if (stream->is_opaque)
+		return -1;
 	return status == Z_STREAM_END ? 0 : damaged(stream);
 }
 
@@ -133,18 +158,38 @@ static int read_archive(struct stream *stream)
 	return logs ? 0 : error_set(stream->err, IN_FILE(stream->name), "holds no *.log.gz");
 }
 
+/* By its checksum, since the oldest format has no magic word. */
+static bool is_tar_header(const char *block)
+{
+	char digits[SUM_LEN + 1] = "";
+	unsigned long sum = 0;
+
+	memcpy(digits, block + SUM_AT, SUM_LEN);
+	for (size_t i = 0; i < TAR_BLOCK; i++)
+		sum += i >= SUM_AT && i < SUM_AT + SUM_LEN ? ' ' : (unsigned char)block[i];
+	return memchr(block, '\0', TAR_BLOCK) && strtoul(digits, NULL, 8) == sum;
+}
+
+/* Only its name tells an empty or damaged archive from a log. */
+static bool is_named_as_tar(const char *name)
+{
+	return slice_ends_with(slice_of(name), ".tar") ||
+	       slice_ends_with(slice_of(name), ".tar.gz") ||
+	       slice_ends_with(slice_of(name), ".tgz");
+}
+
 static int read_file(struct stream *stream)
 {
 	int len = read_piece(stream, TAR_BLOCK);
 
-	/* A header always holds a NUL, unlike text that happens to have the magic word there. */
-	if (len == TAR_BLOCK && memcmp(stream->piece + MAGIC_AT, "ustar", strlen("ustar")) == 0 &&
-	    memchr(stream->piece, '\0', TAR_BLOCK))
+	if (len == TAR_BLOCK &&
+	    (is_tar_header(stream->piece) ||
+	     (is_named_as_tar(stream->name) && memchr(stream->piece, '\0', TAR_BLOCK))))
 		return read_archive(stream);
-	stream->sink->start(stream->sink->context, NULL);
+	start_log(stream, stream->name);
 	for (; len > 0; len = read_piece(stream, PIECE))
-		stream->sink->take(stream->sink->context,
-				   (struct slice){ stream->piece, (size_t)len });
+		if (deliver(stream, (struct slice){ stream->piece, (size_t)len }) < 0)
+			return -1;
 	return len;
 }
 
@@ -166,5 +211,5 @@ int log_stream(const char *path, const char *name, const struct log_sink *sink, 
 	const int status = read_file(&stream);
 
 	gzclose(stream.file);
-	return status;
+	return stream.is_opaque ? -1 : status == 0;
 }

@@ -7,12 +7,13 @@
 #include "base/error.h"
 
 struct log_sink {
-	void (*start)(void *context, const char *member); /* NULL if the file itself is the log */
+	void (*start)(void *context, const char *log); /* the name, and any member's after it */
 	void (*take)(void *context, struct slice piece);
 	void *context;
 };
 
-/* `name` is for messages.  Fails on a damaged file, and on an archive with no log in it. */
+/* `name` is for messages.  Gives 1; or 0 for a damaged file or an archive with no log in it; or
+ * -1 for what we cannot read.  `err` has the cause of both. */
 int log_stream(const char *path, const char *name, const struct log_sink *sink, struct arena *arena,
 	       struct error *err);
 

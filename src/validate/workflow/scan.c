@@ -43,7 +43,7 @@ static int visit_matches(const struct sources *sources, const struct regex *rege
 		struct match match = { .artifact = sources->items[i] };
 		int status;
 
-		if (artifact_text(&text, sources->items[i], trial, err) < 0)
+		if (artifact_lines(&text, sources->items[i], trial, err) < 0)
 			return -1;
 		struct line_search *search =
 			line_search_new(regex, text, LINE_AS_SHOWN, trial->arena);

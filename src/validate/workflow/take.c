@@ -167,7 +167,7 @@ static int take_matches(struct haul *haul, const struct take *take, struct trial
 {
 	struct slice text;
 
-	if (artifact_text(&text, take->artifact, trial, err) < 0 ||
+	if (artifact_lines(&text, take->artifact, trial, err) < 0 ||
 	    (haul->way == TAKE_LAST ? search_backwards : search_text)(haul, take->regex, text,
 								      err) < 0)
 		return -1;
