@@ -603,6 +603,8 @@ libttkit_a_SOURCES = \
 	src/validate/workflow/assertion.h \
 	src/validate/workflow/column_rule.c \
 	src/validate/workflow/column_rule.h \
+	src/validate/workflow/coverage.c \
+	src/validate/workflow/coverage.h \
 	src/validate/workflow/data_schema.c \
 	src/validate/workflow/draft.c \
 	src/validate/workflow/draft.h \

@@ -127,8 +127,9 @@ int pending_review(struct review *out, struct test_output subject, enum review_b
 		    read_side(&request->standard, output->standard_copy, arena, err) < 0)
 			return -1;
 	} else if (!output->destination) {
-		return error_set(err, NOWHERE, "%s: %s has no standard that could be written",
-				 subject.result->id, output->name);
+		return error_set(err, NOWHERE, "%s: %s %s", subject.result->id, output->name,
+				 output->refusal ? output->refusal :
+						   "has no standard that could be written");
 	} else if (!output->actual && is_absent(output, arena)) {
 		return 0;
 	} else if ((is_trusted = read_standard(&request->standard, subject, basis, arena, err)) <

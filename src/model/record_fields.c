@@ -73,6 +73,7 @@ static const struct stored_field output_fields[] = {
 	{ FIELD(output, standard_copy, PATH) },
 	{ FIELD(output, standard_hash, HASH) },
 	{ FIELD(output, destination, PATH) },
+	{ FIELD(output, refusal, TEXT) },
 	{ FIELD(output, absence_text, TEXT) },
 	{ FIELD(output, store_filtered, BOOL) },
 	{ FIELD(output, store_whole, BOOL) },

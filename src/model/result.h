@@ -26,6 +26,7 @@ struct output {
 	const char *standard_copy; /* in the run directory, as it was; NULL if same or new */
 	uint64_t standard_hash;
 	const char *destination; /* the file that approval writes or deletes; NULL if it cannot */
+	const char *refusal; /* why it cannot, to follow the name; or NULL */
 	const char *absence_text; /* if missing: write this there, instead of deleting */
 	bool store_filtered; /* approval stores it filtered, but unsorted */
 	/* `spec` does not say all about how it was compared, so no partial edit. */

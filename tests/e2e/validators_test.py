@@ -387,7 +387,7 @@ class ValidatorTest(WorkflowTest):
     def test_approval_shows_the_columns_and_rows_that_are_compared(self):
         rule = {"type": "reference", "file": "ref.ecsv", "columns": ["e"], "key_columns": ["kind"],
                 "filters": [{"column": "id", "operator": "not_in", "value": [1, 7]}]}
-        self.write({"ref.ecsv": ecsv(["7 77 gamma", "2 500 gamma", "88 2.25 proton"])})
+        self.write({"ref.ecsv": ecsv(["1 77 gamma", "2 500 gamma", "88 2.25 proton"])})
         entries = [{"test_name": "a", **copying("t.ecsv", rule)}]
         self.run_entries(entries, status=1)
         shown = self.call("ttapprove", status=None).stdout.partition("is stored\n")[2]
@@ -395,6 +395,25 @@ class ValidatorTest(WorkflowTest):
         self.assertNotRegex(shown.partition("worst")[0], r"\b(77|88)\b")
         self.call("ttapprove", "--all")
         self.run_entries(entries, status=0)
+
+    def test_approval_drops_nothing_that_was_not_compared(self):
+        whole = "id,x,y\n1,5,6\n2,7,8\n2,9,9\n"
+        first = {"filters": [{"column": "id", "operator": "equal", "value": 1}]}
+        for rule, output, lost in [
+                (first, "id,x,y\n1,0,6\n", "row 2"),
+                (first, "id,x,y\n1,0,6\n2,7,8\n3,9,9\n", "row 3"),
+                (first, "x,y\n0,6\n", "row 2"),
+                ({**first, "key_columns": ["x"]}, "id,x,y\n1,5,0\n2,7,8\n2,4,9\n", "row 3"),
+                ({"columns": ["x"]}, "id,x\n1,0\n2,7\n2,9\n", "the column 'y'"),
+                ({**first, "columns": ["x"]}, "id,x,y\n2,1,1\n2,1,1\n1,0,0\n", None)]:
+            with self.subTest(rule=rule, output=output):
+                self.write({"ref.csv": whole, "a.csv": output})
+                entry = copying("a.csv", {"type": "reference", "file": "ref.csv", **rule})
+                done = self.run_entries([{"test_name": "a", **entry}], status=1)
+                approval = self.call("ttapprove", "--all", status=2 if lost else 0)
+                self.assertEqual(self.read("ref.csv"), whole if lost else output)
+                for said in (done.stdout, approval.stderr) if lost else ():
+                    self.assertIn(f"cannot be approved: its reference would lose {lost}", said)
 
     def test_external_validators(self):
         self.write({"ttkit.ini": "[validator.own]\ncommand = {root}/own {file} {rule} {config}\n"

@@ -4,6 +4,7 @@
 #include "compare/content/content.h"
 #include "table/json.h"
 #include "validate/standard.h"
+#include "validate/workflow/coverage.h"
 #include "validate/workflow/validator.h"
 
 #define DEFAULT_TOLERANCE 1e-5
@@ -146,8 +147,20 @@ static int compare_whole(struct difference *out, const struct validation *valida
 				    trial->arena, err);
 }
 
+/* Approval stores the whole output, and another case may need what this one does not compare. */
+static void forbid_loss(struct output *output, const char *lost, struct arena *arena)
+{
+	if (!lost)
+		return;
+	output->destination = NULL;
+	output->refusal = arena_printf(
+		arena,
+		"cannot be approved: its reference would lose %s, which this case does not compare; edit %s by hand, or delete it first",
+		lost, path_base(output->standard));
+}
+
 static int compare_parsed(struct difference *out, const struct validation *validation,
-			  const struct output *output, struct slice text, struct trial *trial,
+			  struct output *output, struct slice text, struct trial *trial,
 			  struct error *err)
 {
 	const struct reference *reference = validation->data;
@@ -168,9 +181,13 @@ static int compare_parsed(struct difference *out, const struct validation *valid
 	if (actual->format == FORMAT_YAML)
 		return compare_whole(out, validation, output, text, trial, err);
 	if (content_table(&standard_table, &standard, reference->path, arena, err) < 0 ||
-	    content_table(&actual_table, actual, validation->artifact->name, arena, err) < 0)
+	    content_table(&actual_table, actual, validation->artifact->name, arena, err) < 0 ||
+	    compare_tables(out, standard_table, actual_table, options, arena, err) < 0)
 		return -1;
-	return compare_tables(out, standard_table, actual_table, options, arena, err);
+	if (!out->same || trial->run->keeps_all)
+		forbid_loss(output, uncovered_part(standard_table, actual_table, options, arena),
+			    arena);
+	return 0;
 }
 
 static int check_content(const struct validation *validation, struct output *output,
@@ -191,6 +208,9 @@ static int check_content(const struct validation *validation, struct output *out
 				trial->arena,
 				"the tolerance holds only for keys that match tolerance_keys (%s)",
 				strings_join(trial->arena, tolerance_keys, ", ")));
+	if (output->refusal && !difference->same)
+		strings_add(trial->arena, &difference->notes,
+			    arena_printf(trial->arena, "%s %s", output->name, output->refusal));
 	if (difference->same)
 		trial->result.tolerance_used =
 			MAX(trial->result.tolerance_used, difference->tolerance_used);
