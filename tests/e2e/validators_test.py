@@ -415,6 +415,15 @@ class ValidatorTest(WorkflowTest):
                 for said in (done.stdout, approval.stderr) if lost else ():
                     self.assertIn(f"cannot be approved: its reference would lose {lost}", said)
 
+    def test_xfail_does_not_hide_a_missing_reference(self):
+        def excused(name, reference):
+            return {**copying(name, {"type": "reference", "file": reference}), "xfail": "bug"}
+        self.write({"a.txt": "a\n", "b.txt": "b\n"})
+        why = "does not exist, so nothing was compared; xfail does not excuse that"
+        self.expect([(excused("a.txt", "b.txt"), "known", "a.txt differs"),
+                     (excused("a.txt", "no.txt"), "broken", f"no.txt: {why}"),
+                     (excused("t.ecsv", "no.ecsv"), "broken", f"no.ecsv: {why}")])
+
     def test_external_validators(self):
         self.write({"ttkit.ini": "[validator.own]\ncommand = {root}/own {file} {rule} {config}\n"
                                  "[validator.lost]\ncommand = no-such-validator\n",

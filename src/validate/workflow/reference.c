@@ -252,16 +252,29 @@ static struct output *output_for(const struct validation *validation, enum forma
 	return output;
 }
 
+/* Gives nothing for a reference that is yet to be approved. */
+static int read_standard(struct slice *out, const char *path, struct trial *trial,
+			 struct error *err)
+{
+	*out = slice_of("");
+	if (file_exists(path))
+		return file_view(out, path, trial->arena, err);
+	if (trial->plan.expected_failure && !trial->run->has_no_standards)
+		return error_set(
+			err, IN_FILE(path),
+			"does not exist, so nothing was compared; xfail does not excuse that");
+	return 0;
+}
+
 static int run_reference(const struct validation *validation, struct trial *trial,
 			 struct error *err)
 {
 	const struct reference *reference = validation->data;
 	struct artifact *artifact = validation->artifact;
-	struct slice standard = { "", 0 }, actual;
+	struct slice standard, actual;
 	const struct content *content;
 
-	if ((file_exists(reference->path) &&
-	     file_view(&standard, reference->path, trial->arena, err) < 0) ||
+	if (read_standard(&standard, reference->path, trial, err) < 0 ||
 	    artifact_text(&actual, artifact, trial, err) < 0)
 		return -1;
 	const enum format own = format_of(artifact->path, actual);
