@@ -20,6 +20,10 @@ unsupported_tags = integer
 [target.bare]
 suffixes = .sh
 command = sh {files}
+[target.filed]
+base = bare
+objective_file = answer
+objective_pattern = (.+)
 [target.scripted]
 suffixes = .sh
 command = sh {root}/show {script}
@@ -56,6 +60,12 @@ class CaseListTest(ProgramTest):
         done = self.run_list([{"name": "m", "values": {"x": 5, "y": 1}}],
                              m="printf '\ufeffy = 1\\nx = 2\\n50%%\\rx = 5\\rnote: a\\rnote: b'")
         self.assertEqual(done.rows["m@plain"]["values"]["message"], "b")
+
+    def test_a_fifo_is_not_waited_for(self):
+        done = self.run_list([{"name": "a"}, {"name": "b"}], "filed", status=2, a="mkfifo answer",
+                             b="rm ttkit/stdout; mkfifo ttkit/stdout")
+        for row in done.rows.values():
+            self.assertIn("is not a regular file", row["summary"])
 
     def test_status_77_skips_with_the_last_line_as_the_reason(self):
         done = self.run_list([{"name": name} for name in ("says", "silent", "runs")], runs="true",

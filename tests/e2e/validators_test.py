@@ -57,6 +57,25 @@ class ValidatorTest(WorkflowTest):
         for row in done.rows.values():
             self.assertRegex(problems(row)[0], "is no int64$|but the text ends$|was not written$")
 
+    def test_only_a_regular_file_is_read(self):
+        def making(program, *rules):
+            return {**copying("o.png", *rules), "command": [program, "o.png"]}
+        log = {"type": "log", "expected": {"forbidden_pattern": ["error"]}}
+        rules = [log, {"type": "format", "format": "png"}, {"type": "reference", "file": "r.png"}]
+        special, folder = "o.png is not a regular file", "o.png is a folder, not a file"
+        source = {"file": "o.png", "pattern": "x", "take": "count"}
+        self.call("mkfifo", "fifo")
+        self.expect([
+            (making("mkfifo", *rules), "fail", special), (making("mkdir"), "pass"),
+            *((making("mkdir", rule), "fail", folder) for rule in rules),
+            (making("touch", {"type": "reference", "file": "fifo"}), "broken",
+             "fifo: is not a regular file"),
+            ({"command": "mkfifo o.png", "values": {"n": source},
+              "tally": {"file": "o.png", "pass": "x", "minimum": 0}}, "fail",
+             f"n was not found: {special}", special),
+            ({"command": "sh -c 'rm ttkit/stderr; mkfifo ttkit/stderr'",
+              "tally": {"pass": "x", "minimum": 0}}, "broken", "stderr is not a regular file")])
+
     def test_a_value_that_cannot_be_worked_out_fails_though_nothing_uses_it(self):
         done = self.run_entries([{"test_name": "t", "command": "echo x = word", "assert": ["1 < 2"],
                                   "values": {"x": {"pattern": "x = (.*)"}, "y": "x * 2"}}])

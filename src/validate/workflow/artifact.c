@@ -48,14 +48,29 @@ static const char *neighbours_of(struct arena *arena, const char *path)
 			    entries.len > names.len + 1 ? " and more" : "");
 }
 
+/* Opening a FIFO would wait for ever, and a device may never end. */
+const char *artifact_fault(const struct artifact *artifact)
+{
+	if (is_regular_file(artifact->path))
+		return NULL;
+	if (is_folder(artifact->path))
+		return "is a folder, not a file";
+	return file_exists(artifact->path) ? "is not a regular file" : "was not written";
+}
+
+bool artifact_is_present(const struct artifact *artifact)
+{
+	return is_regular_file(artifact->path) || is_folder(artifact->path);
+}
+
 static int check_presence(const struct check *check, struct trial *trial, struct error *err)
 {
 	const struct artifact *artifact = check->data;
 
 	(void)err;
-	if (!count_assertion(trial, file_exists(artifact->path)))
-		trial_find(trial, VERDICT_FAIL, "%s was not written", artifact->name)->detail =
-			neighbours_of(trial->arena, artifact->path);
+	if (!count_assertion(trial, artifact_is_present(artifact)))
+		trial_find(trial, VERDICT_FAIL, "%s %s", artifact->name, artifact_fault(artifact))
+			->detail = neighbours_of(trial->arena, artifact->path);
 	return 0;
 }
 
@@ -70,9 +85,14 @@ void artifact_require(struct draft *draft, struct artifact *artifact, const stru
 int artifact_text(struct slice *out, struct artifact *artifact, struct trial *trial,
 		  struct error *err)
 {
-	if (!artifact->text.ptr &&
-	    file_view(&artifact->text, artifact->path, trial->arena, err) < 0)
-		return -1;
+	if (!artifact->text.ptr) {
+		const char *fault = artifact_fault(artifact);
+
+		if (fault)
+			return error_set(err, NOWHERE, "%s %s", artifact->name, fault);
+		if (file_view(&artifact->text, artifact->path, trial->arena, err) < 0)
+			return -1;
+	}
 	*out = artifact->text;
 	return 0;
 }

@@ -24,7 +24,13 @@ struct artifact {
 int artifact_named(struct artifact **out, struct draft *draft, const struct tree *node,
 		   const char *folder, const char *file);
 
-/* Add the check that it exists. */
+/* Why it is no file to read, such as "was not written"; or NULL. */
+const char *artifact_fault(const struct artifact *artifact);
+
+/* Whether it is a regular file or a folder. */
+bool artifact_is_present(const struct artifact *artifact);
+
+/* Add the check that it is present. */
 void artifact_require(struct draft *draft, struct artifact *artifact, const struct tree *node,
 		      const char *reason);
 

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "base/file.h"
 #include "diff/scan.h"
 #include "number/decimal.h"
 #include "regex/lines.h"
@@ -204,9 +203,10 @@ static int run_tally(const struct check *check, struct trial *trial, struct erro
 	struct tally *tally = check->data;
 	struct count *passes = &tally->passes, *failures = &tally->failures;
 	struct strings *quotes = ARENA_NEW(trial->arena, struct strings);
+	const char *fault = artifact_fault(tally->sources.items[0]);
 
-	if (!file_exists(tally->sources.items[0]->path)) {
-		trial_find(trial, VERDICT_FAIL, "%s was not written", tally->sources.items[0]->name)
+	if (fault) {
+		trial_find(trial, VERDICT_FAIL, "%s %s", tally->sources.items[0]->name, fault)
 			->is_inconclusive = true;
 		return 0;
 	}

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "base/file.h"
 #include "base/utf8.h"
 #include "number/decimal.h"
 #include "regex/lines.h"
@@ -264,10 +263,10 @@ static bool is_no_value(const char *text)
 static int find_all(struct haul *haul, const struct take *take, struct trial *trial,
 		    struct error *err)
 {
-	const char *file = take->artifact->name;
+	const char *file = take->artifact->name, *fault = artifact_fault(take->artifact);
 
-	if (!file_exists(take->artifact->path)) {
-		trial_find(trial, VERDICT_FAIL, "%s was not written", file);
+	if (fault) {
+		trial_find(trial, VERDICT_FAIL, "%s %s", file, fault);
 		return 0;
 	}
 	const int status = (take->pattern ? take_matches :

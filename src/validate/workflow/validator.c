@@ -1,6 +1,5 @@
 #include "validate/workflow/validator.h"
 
-#include "base/file.h"
 #include "base/suggest.h"
 
 static const struct validator *const built_in[] = {
@@ -27,6 +26,7 @@ static int report_unavailable(const struct validation *validation, struct trial 
 static int run_validation(const struct check *check, struct trial *trial, struct error *err)
 {
 	const struct validation *validation = check->data;
+	const struct artifact *artifact = validation->artifact;
 	const struct findings *findings = &trial->result.findings;
 	const size_t first = findings->len;
 	enum verdict worst = VERDICT_PASS;
@@ -34,9 +34,15 @@ static int run_validation(const struct check *check, struct trial *trial, struct
 	if (!validation->validator)
 		return report_unavailable(validation, trial, err);
 	/* Its absence has been reported. */
-	if (!file_exists(validation->artifact->path))
+	if (!artifact_is_present(artifact))
 		return 0;
-	if (validation->validator->run(validation, trial, err) < 0)
+	/* A project's own validator may take a folder. */
+	const char *fault =
+		validation->validator == &external_validator ? NULL : artifact_fault(artifact);
+
+	if (fault)
+		trial_find(trial, VERDICT_FAIL, "%s %s", artifact->name, fault);
+	else if (validation->validator->run(validation, trial, err) < 0)
 		return -1;
 	for (size_t i = first; i < findings->len; i++)
 		worst = MAX(worst, findings->items[i]->verdict);
