@@ -434,6 +434,18 @@ class ValidatorTest(WorkflowTest):
                 for said in (done.stdout, approval.stderr) if lost else ():
                     self.assertIn(f"cannot be approved: its reference would lose {lost}", said)
 
+    def test_folders_are_filled_in_in_paths(self):
+        self.write({"s.yml": "data: [{table_columns: [{name: id}]}]"})
+        entry = copying("t.ecsv", {"type": "reference", "file": "{root}/r.ecsv"},
+                        {"type": "data_schema", "schema": "{root}/s.yml"})
+        entry["values"] = {"n": {"file": "{scratch}/t.ecsv", "column": "id"}}
+        self.expect([(entry, "fail", "t.ecsv is new: it has no standard")])
+        self.call("ttapprove", "--all")
+        self.assertEqual(self.read("r.ecsv"), ecsv())
+        self.expect([(entry, "pass"),
+                     ({**copying("{root}/t.ecsv"), "command": "true"}, "broken",
+                      "'t.ecsv' is outside the scratch folder")])
+
     def test_xfail_does_not_hide_a_missing_reference(self):
         def excused(name, reference):
             return {**copying(name, {"type": "reference", "file": reference}), "xfail": "bug"}

@@ -38,7 +38,7 @@ static int folder_of(const char **out, const struct builder *builder, const stru
 	if (!sub_path)
 		return 0;
 	return draft_scratch_path(out, draft, tree_get(output, "output_sub_path"),
-				  *out ? *out : draft->sandbox, sub_path);
+				  *out ? *out : draft->sandbox, draft_fill_path(draft, sub_path));
 }
 
 int builder_add_output(struct builder *builder, const struct tree *output,

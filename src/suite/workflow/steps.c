@@ -1,6 +1,5 @@
 #include "base/path.h"
 #include "process/environment.h"
-#include "process/placeholders.h"
 #include "process/words.h"
 #include "suite/workflow/builder.h"
 
@@ -16,13 +15,7 @@ const char *builder_place_text(struct builder *builder, const char *name, struct
 
 static const char *fill_folders(const struct builder *builder, const char *text)
 {
-	const struct placeholder places[] = {
-		{ "{root}", builder->program_root },
-		{ "{scratch}", builder->draft.sandbox },
-		{ 0 },
-	};
-
-	return placeholders_fill(builder->draft.reading.arena, text, places);
+	return draft_fill_folders(&builder->draft, builder->program_root, text);
 }
 
 static int read_words(struct strings *out, const struct reading *reading, const struct tree *node)

@@ -17,8 +17,8 @@ int artifact_named(struct artifact **out, struct draft *draft, const struct tree
 
 	if (*file == '\0')
 		return node_error(&draft->reading, node, "'file' is empty");
-	if (!is_stream &&
-	    draft_scratch_path(&path, draft, node, folder ? folder : draft->sandbox, file) < 0)
+	if (!is_stream && draft_scratch_path(&path, draft, node, folder ? folder : draft->sandbox,
+					     draft_fill_path(draft, file)) < 0)
 		return -1;
 	*out = map_get(&draft->artifacts, slice_of(path));
 	if (*out)

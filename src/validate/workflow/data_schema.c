@@ -29,7 +29,7 @@ static int read_data_schema(struct validation *validation, const struct reading 
 
 	if (fields_read(reading, validation->rule, "a data_schema validation", fields) < 0)
 		return -1;
-	validation->data = (void *)name;
+	validation->data = (void *)draft_fill_path(validation->draft, name);
 	return 0;
 }
 

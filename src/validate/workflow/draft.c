@@ -1,6 +1,7 @@
 #include "validate/workflow/draft.h"
 
 #include "base/path.h"
+#include "process/placeholders.h"
 
 void draft_add_check(struct draft *draft, const struct check_type *type, const char *name,
 		     const struct tree *node, const char *reason, void *data)
@@ -37,6 +38,22 @@ int draft_need_reason(const struct draft *draft, const struct tree *node, const 
 		return node_error(&draft->reading, node,
 				  "'%s' needs a 'reason', as require_reason is set", what);
 	return 0;
+}
+
+const char *draft_fill_folders(const struct draft *draft, const char *root, const char *text)
+{
+	const struct placeholder places[] = {
+		{ "{root}", root },
+		{ "{scratch}", draft->sandbox },
+		{ 0 },
+	};
+
+	return placeholders_fill(draft->reading.arena, text, places);
+}
+
+const char *draft_fill_path(const struct draft *draft, const char *path)
+{
+	return draft_fill_folders(draft, draft->settings->root, path);
 }
 
 int draft_scratch_path(const char **out, const struct draft *draft, const struct tree *node,

@@ -56,6 +56,12 @@ int draft_regex(const struct regex **out, struct draft *draft, const struct tree
 int draft_need_reason(const struct draft *draft, const struct tree *node, const char *reason,
 		      const char *what);
 
+/* `text` with {root} and {scratch} filled in. */
+const char *draft_fill_folders(const struct draft *draft, const char *root, const char *text);
+
+/* The same for a path in a check, whose root is today's even if another revision is run. */
+const char *draft_fill_path(const struct draft *draft, const char *path);
+
 /* `path`, from `folder`, as a clean and absolute one.  Fails if it is outside the sandbox. */
 int draft_scratch_path(const char **out, const struct draft *draft, const struct tree *node,
 		       const char *folder, const char *path);

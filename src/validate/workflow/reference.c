@@ -112,6 +112,7 @@ static int read_reference(struct validation *validation, const struct reading *r
 	reference->spec.absolute = setting_of(reading, rule, "absolute_tolerance");
 	options->allows_no_rows = options->filters.len == 0;
 	options->cap_absolute = !reference->spec.absolute.text;
+	reference->path = draft_fill_path(validation->draft, reference->path);
 	reference->path = path_clean(reading->arena,
 				     path_join(reading->arena, settings->root, reference->path));
 	return 0;
