@@ -151,3 +151,28 @@ class CaseListTest(ProgramTest):
         self.write({"workshop.mod": self.read("workshop.mod").replace("55", "56")})
         self.assertIn("objective is 324, but 320 is expected",
                       self.ttrun("--target", "glpsol", status=1).stdout)
+
+    @unittest.skipUnless(shutil.which("glpsol"), "needs glpk-utils")
+    def test_glpsol_passes_just_the_models_that_it_solves(self):
+        good = "var x >= 0; minimize o: x; s.t. a: x >= 0;"
+        data = "param p; var x >= p; minimize o: x - 2;"
+        passing = {
+            "plain": good, "solve": good + " solve;\ndisplay x;\nend;\n", "inline": good + " end;",
+            "hidden": good + " # solve; end;\n/* solve;\ndata; */ printf '; end; #';\r\nend\r\n;",
+            "block": good + " solve; for {i in 1..2} { printf 'a'; } end; junk",
+            "data": data + " data; param p := 2; end;", "model": good}
+        failing = {"infeasible": good + " s.t. b: x <= -1; end;",
+                   "unbounded": "var x >= 0; maximize o: x;",
+                   "integer": "var x integer; minimize o: x; s.t. a: 0.2 <= x <= 0.8;"}
+        models = {**passing, **failing}
+        cases = [{"name": name, "objective": 0, "values": {"0 * x": 0}} for name in models]
+        cases += [{"name": "two", "files": ["inline.mod", "more.mod", "q.dat"], "objective": 3}]
+        self.write({"modellist.json": json.dumps(cases), "q.dat": "param q := 1;",
+                    "more.mod": "param p; param q; s.t. b: x >= p + q;\ndata;\nparam p := 2;",
+                    **{f"{name}.mod": text for name, text in models.items()},
+                    **{name: (SOURCE / "data/examples/targets" / name).read_bytes()
+                       for name in ("ttkit.ini", "glpsol.sh")}})
+        done = self.ttrun("--target", "glpsol", status=1)
+        self.assertEqual(done.results, {f"{name}@glpsol": "fail" if name in failing else "pass"
+                                        for name in (*models, "two")})
+        self.assertEqual(done.stdout.count("glpsol found no solution"), len(failing))
