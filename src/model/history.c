@@ -191,16 +191,28 @@ static struct map find_latest_results(struct arena *arena, const struct past_run
 	return latest;
 }
 
-static bool holds_latest_failure(const struct past_run *run, const struct map *latest)
+/* Whether it has a test's latest result, and that is a failure or hides one of `failed`. */
+static bool holds_last_word(const struct past_run *run, const struct map *latest,
+			    const struct map *failed)
 {
 	struct slice lines = run->lines;
 	struct glance glance;
 
 	for (struct slice line; latest->len > 0 && slice_next_line(&lines, &line);)
-		if (record_glance(&glance, line) && is_failure(&glance) &&
-		    map_get(latest, glance.key) == run)
+		if (record_glance(&glance, line) && map_get(latest, glance.key) == run &&
+		    (is_failure(&glance) || map_get(failed, glance.key)))
 			return true;
 	return false;
+}
+
+static void note_failures(struct map *failed, const struct past_run *run, struct arena *arena)
+{
+	struct slice lines = run->lines;
+	struct glance glance;
+
+	for (struct slice line; slice_next_line(&lines, &line);)
+		if (record_glance(&glance, line) && is_failure(&glance))
+			map_add(arena, failed, glance.key);
 }
 
 /* A run that somebody has renamed is one that they want to keep. */
@@ -228,19 +240,24 @@ static bool is_needed_shard(const struct past_runs *runs, size_t index)
 	return is_needed;
 }
 
-static void prune_folder(struct arena *arena, const char *folder, const char *root)
+/* A run stays if `linking`, unless that is NULL, still has a link to it. */
+static void prune_folder(struct arena *arena, const char *folder, const char *linking,
+			 const char *root)
 {
 	const struct past_runs runs = list_runs(arena, folder, root);
 	const struct map latest = find_latest_results(arena, &runs);
+	struct map failed = { 0 }; /* in the earlier runs that stay */
 	struct error ignored;
 
-	for (size_t i = RUNS_KEPT; i < runs.len; i++) {
-		const char *directory = runs.items[i].record.directory;
+	for (size_t i = runs.len; i-- > RUNS_KEPT;) {
+		const struct past_run *run = &runs.items[i];
+		const char *directory = run->record.directory;
 
-		if (has_our_name(directory) && !is_renamed(&runs.items[i].record) &&
-		    !is_needed_shard(&runs, i) && !holds_latest_failure(&runs.items[i], &latest) &&
-		    !record_is_live(directory))
-			tree_remove(directory, &ignored);
+		if (!has_our_name(directory) || is_renamed(&run->record) ||
+		    is_needed_shard(&runs, i) || holds_last_word(run, &latest, &failed) ||
+		    (linking && is_link(path_join(arena, linking, path_base(directory)))) ||
+		    record_is_live(directory) || tree_remove(directory, &ignored) < 0)
+			note_failures(&failed, run, arena);
 	}
 }
 
@@ -264,9 +281,9 @@ void history_prune(const char *folder, const char *root)
 	struct arena *arena = arena_new();
 	const char *usual = history_folder(arena, NULL);
 
+	prune_folder(arena, usual, NULL, root);
 	if (strcmp(folder, usual) != 0)
-		prune_folder(arena, folder, root);
-	prune_folder(arena, usual, root);
+		prune_folder(arena, folder, usual, root);
 	remove_dead_links(arena, usual);
 	arena_free(arena);
 }

@@ -21,8 +21,8 @@ int history_new_run(const char **out, const char *folder, const char *label, str
 		    struct error *err);
 
 /* Remove the runs of `root` from `folder` and the usual history folder, except for the last ten,
- * the other shards of those, live and renamed ones, and those that hold a test's latest failure.
- * What cannot be removed stays. */
+ * the other shards of those, live and renamed ones, and those that hold a test's latest failure
+ * or the pass that ended it.  What cannot be removed stays. */
 void history_prune(const char *folder, const char *root);
 
 #endif

@@ -47,6 +47,16 @@ static void write_problem(FILE *out, const char *element, const char *type,
 	arena_free(arena);
 }
 
+static void write_flakiness(FILE *out, const struct result *result)
+{
+	fprintf(out, "    <system-out>flaky: passed at attempt %u", result->attempts);
+	if (result->summary) {
+		fputs(": ", out);
+		escape_markup(out, slice_of(result->summary));
+	}
+	fputs("</system-out>\n", out);
+}
+
 void junit_write_case(FILE *out, const char *class_name, const char *name,
 		      const struct result *result, const char *failure_type, const char *root)
 {
@@ -60,8 +70,7 @@ void junit_write_case(FILE *out, const char *class_name, const char *name,
 	}
 	fputs(">\n", out);
 	if (result->verdict == VERDICT_PASS)
-		fprintf(out, "    <system-out>flaky: passed at attempt %u</system-out>\n",
-			result->attempts);
+		write_flakiness(out, result);
 	else if (result->verdict == VERDICT_FAIL)
 		write_problem(out, "failure", failure_type, result, root);
 	else if (result->verdict == VERDICT_BROKEN)

@@ -163,6 +163,15 @@ static void finish(struct trial *trial, const struct workshop *shop)
 		result->sandbox = NULL;
 }
 
+/* A retry that ends well must not wipe out what went wrong before it. */
+static void recall(struct result *result, const char *failure, struct arena *arena)
+{
+	if (failure && result->verdict < VERDICT_FAIL)
+		result->summary = arena_printf(arena, "%s%sin an earlier attempt, %s",
+					       result->summary ? result->summary : "",
+					       result->summary ? "; " : "", failure);
+}
+
 const struct result *case_run(const struct workshop *shop, const struct test_case *test,
 			      struct results members, struct arena *arena)
 {
@@ -171,6 +180,7 @@ const struct result *case_run(const struct workshop *shop, const struct test_cas
 	struct trial *trial = ARENA_NEW(arena, struct trial);
 	unsigned retries = shop->options->retries;
 	struct failed_texts failed = { 0 };
+	const char *first_failure = NULL;
 
 	for (unsigned count = 1;; count++) {
 		*trial = (struct trial){
@@ -190,11 +200,14 @@ const struct result *case_run(const struct workshop *shop, const struct test_cas
 		     (trial->result.verdict != VERDICT_FAIL || retries-- == 0)))
 			break;
 		retry_remember(&failed, trial);
+		if (!first_failure && trial->result.verdict == VERDICT_FAIL)
+			first_failure = trial_summary(trial);
 	}
 	trial->result.is_flaky = trial->attempt > 1 && trial->result.verdict == VERDICT_PASS;
 	trial->result.seconds = clock_seconds() - started;
 	if (trial->result.is_flaky)
 		retry_advise(trial, &failed);
 	finish(trial, shop);
+	recall(&trial->result, first_failure, arena);
 	return &trial->result;
 }

@@ -42,7 +42,7 @@ static bool wants_advice(const struct result *result, const struct finding *find
 	       !result->was_cut_short;
 }
 
-static const char *summary_of(const struct trial *trial)
+const char *trial_summary(const struct trial *trial)
 {
 	const struct findings *findings = &trial->result.findings;
 	const char *first = NULL;
@@ -77,5 +77,5 @@ void trial_explain(struct trial *trial)
 		finding->detail = memory_stream_finish(&text, trial->arena).ptr;
 	}
 	if (!result->summary && result->verdict != VERDICT_PASS)
-		result->summary = summary_of(trial);
+		result->summary = trial_summary(trial);
 }

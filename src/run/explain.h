@@ -7,4 +7,7 @@
 /* Give each finding its detail, and the result its summary. */
 void trial_explain(struct trial *trial);
 
+/* In one line, why a trial that has been judged did not pass. */
+const char *trial_summary(const struct trial *trial);
+
 #endif

@@ -9,6 +9,9 @@ static int check_part(const struct merge *merge, size_t index, struct error *err
 	const struct record *part = &merge->parts.items[index];
 	const struct location at = IN_FILE(part->directory);
 
+	if (part->planned == 0 && part->problems.len > 0)
+		return error_set(err, at, "the run could not load its tests: %s",
+				 part->problems.items[part->problems.len - 1]);
 	if (part->shard_count != first->shard_count || part->selection != first->selection)
 		return error_set(err, at, "is not a shard of the same tests as %s",
 				 first->directory);

@@ -83,6 +83,18 @@ class HistoryTest(ScriptSuiteTest):
         self.ttrun("bad")
         self.assertEqual(len(self.runs()), 12)
 
+    def test_pruning_brings_back_no_failure_that_was_fixed(self):
+        for options in ((), ("--run-dir", "out")):
+            self.suite({"fixed": WRONG, "bad": WRONG, "good": OK})
+            self.ttrun(status=1)
+            self.write({"fixed/script": OK})
+            self.ttrun("fixed", *options)
+            for _ in range(12):
+                self.ttrun("good", *options)
+            self.assertEqual(self.call("ttrun", "--failed", "--list").stdout.split("\n")[1:],
+                             ["app:bad", ""])
+        self.assertEqual(len(list((self.folder / "out").iterdir())), 11)
+
     def test_a_run_that_ten_others_overtook_still_writes_its_reports(self):
         self.suite({"good": OK, "slow": 'echo up >"$NOTES/up"; '
                     'until [ -e "$NOTES/go" ]; do sleep 0.05; done; echo ok'})
@@ -184,6 +196,29 @@ class ShardTest(ScriptSuiteTest):
         self.assertEqual(set(done.results.values()), {"pass"})
         self.assertIn("the application 'other' cannot run", done.stderr)
         self.assertRegex(self.read("all.xml"), r'errors="1"(.|\n)*<error .*/absent')
+
+    def test_a_shard_that_cannot_load_is_not_taken_for_its_earlier_run(self):
+        self.ttrun("--shard", "2/3", "--junit", "../2.xml", cwd="ci", status=None)
+        self.write({"ci/ttkit.ini": "[run]\nformats = check\n"})
+        self.ttrun("--shard", "2/3", "--run-dir", "../shard2", "--junit", "../2.xml", cwd="ci",
+                   status=2)
+        self.assertRegex(self.read("2.xml"), r'tests="1" failures="0" errors="1"')
+        done = self.ttrun("--merge", "shard1", "shard2", "shard3", "--junit", "2.xml", status=2)
+        self.assertIn("the run could not load its tests", done.stderr)
+        self.assertIn("the run could not load its tests", self.read("2.xml"))
+
+    def test_shards_of_the_failed_tests_can_be_merged(self):
+        self.suite({name: WRONG for name in "abcdef"}, folder="six")
+        self.ttrun(cwd="six", status=1)
+        self.suite({name: OK for name in "abcdef"}, folder="six")
+        for index in (1, 2):
+            self.ttrun("--failed", "--shard", f"{index}/2", "--run-dir", f"../{index}", cwd="six")
+        self.assertEqual(len(self.ttrun("--merge", "1", "2").results), 6)
+
+    def test_merging_refuses_flags_that_it_would_ignore(self):
+        for flags in ("-o", "-b ci", "-k t1", "-t t1", "--failed"):
+            self.assertIn("--merge joins whole runs",
+                          self.ttrun("--merge", "shard1", *flags.split(), status=2).stderr)
 
     def test_a_wrong_set_of_shards_is_an_error(self):
         self.ttrun("--shard", "3/3", "-k", "t", "--run-dir", "../other", cwd="ci")

@@ -53,6 +53,25 @@ class SchedulingTest(ScriptSuiteTest):
         self.assertEqual([(row["result"], row["attempts"], row.get("flaky"))
                           for row in (rows["app:flaky"], rows["app:bad"])],
                          [("pass", 2, True), ("fail", 3, None)])
+        self.assertEqual(rows["app:flaky"]["summary"], "in an earlier attempt, stdout differs")
+
+    def test_a_result_that_could_have_no_standard_is_broken(self):
+        cases = {"fifo": ("mkfifo out.app", "not a regular file"),
+                 "folder": ("mkdir out.app", "not a regular file"),
+                 "options": ("echo x >options.app", "named like a file that defines a test"),
+                 "data": ("echo x >script.app", "named like a file that the test takes as data")}
+        self.suite({name: f"{script}; echo ok" for name, (script, _) in cases.items()},
+                   "[discard_file_text]\nout:x\n")
+        rows = self.ttrun("--html", "../report.html", status=2).rows
+        for name, (_, cause) in cases.items():
+            self.assertIn(cause, rows[f"app:{name}"]["summary"])
+        self.call("ttapprove", "--all", status=None)
+        self.assertEqual(len(list(self.folder.glob("*/*"))), 3 * len(cases))
+
+    def test_a_test_inside_another_is_broken(self):
+        self.suite({"a/b": OK, "a": OK, "c/d": OK})
+        self.assertEqual(self.ttrun(status=2).results,
+                         {"app:a/b": "broken", "app:a": "pass", "app:c/d": "pass"})
 
     def test_defaults_come_from_the_ini_file_and_options_win(self):
         self.suite({"bad": WRONG})

@@ -197,6 +197,8 @@ int run_audit(struct session *session, struct error *err)
 	session_announce(session);
 	const size_t others = cases->len - session_count(session, &texttest_format);
 
+	if (cases->len == 0 && session->suite.problems.len == 0)
+		return STATUS_SAME;
 	if (others == cases->len)
 		return error_set(err, NOWHERE,
 				 "--audit is for TextTest suites, and none is chosen");

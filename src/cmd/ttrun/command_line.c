@@ -169,11 +169,20 @@ static void read_shard(struct run_options *run, const char *text)
 	run->shard_count = (unsigned)count;
 }
 
+static bool has_choice_or_texttest_action(const struct settings *settings,
+					  const struct typed *typed)
+{
+	const struct texttest_flags *flags = &settings->texttest;
+
+	return settings->choice.expression || settings->choice.ids.len > 0 ||
+	       settings->only_failed || typed->shard || flags->selects_tests || flags->batch ||
+	       flags->approve_failed || flags->rewrite_passed;
+}
+
 static void check_usage(const struct settings *settings, const struct typed *typed)
 {
 	const bool compares_trees = settings->against || settings->fails_on;
-	const bool has_reports = settings->json || settings->junit || settings->csv ||
-				 settings->report_stub || settings->html;
+	const bool has_reports = settings_have_reports(settings);
 	const bool is_starting = settings->new_application || settings->new_test;
 
 	if (!!settings->new_application + !!settings->new_test + settings->only_list +
@@ -193,6 +202,11 @@ static void check_usage(const struct settings *settings, const struct typed *typ
 		usage_error("--learn and --audit work here, write no report and approve nothing");
 	if (typed->merges && typed->paths.len == 0)
 		usage_error("--merge needs the folders of the runs");
+	if (typed->merges && has_choice_or_texttest_action(settings, typed))
+		usage_error(
+			"--merge joins whole runs: it chooses no tests, and takes none of -b, -o and -n");
+	if (settings->audits && settings->texttest.ignore_filters)
+		usage_error("-ignorefilters leaves --audit no rule to look at");
 	if (is_starting && settings->command.len == 0)
 		usage_error("--init and --add end with --run COMMAND...");
 	if (!is_starting && settings->command.len > 0)

@@ -47,7 +47,9 @@ static int run_once(struct course *course, size_t index, struct error *err)
 	const char **directory = &run.settings.run.context.directory;
 	struct record record;
 
-	*directory = arena_printf(course->arena, "%s/run%zu", *directory, index + 1);
+	/* Named like any run directory, for the sake of rules that hide such names. */
+	*directory = arena_printf(course->arena, "%s/%s%zu", *directory, path_base(*directory),
+				  index + 1);
 	strings_add(course->arena, &course->directories, *directory);
 	message(NOWHERE, "run %zu of %d", index + 1, RUNS);
 	if (folder_make(*directory, err) < 0 ||

@@ -96,12 +96,33 @@ static int final_status(const struct session *session, struct error *err)
 	return (int)run_status(totals);
 }
 
+/* Otherwise the files of an earlier run would be taken for those of this one. */
+static void leave_word(struct session *session, const struct error *why)
+{
+	struct settings *settings = &session->settings;
+	struct reports reports;
+	struct error err;
+
+	if (!settings->run_folder && !settings_have_reports(settings))
+		return;
+	session->suite.cases = (struct cases){ 0 };
+	strings_add(settings->arena, &session->suite.problems,
+		    arena_strdup(settings->arena, why->message));
+	settings->run.problems = session->suite.problems;
+	settings->uses_slurm = false;
+	if (reports_open(&reports, session, &err) < 0 || session_prepare(session, &err) < 0 ||
+	    session_run(session, &err) < 0 || reports_close(&reports, session, &err) < 0)
+		error_report(&err);
+}
+
 static int run_tests(struct session *session, struct error *err)
 {
 	struct reports reports;
 
-	if (session_load(session, err) < 0)
+	if (session_load(session, err) < 0) {
+		leave_word(session, err);
 		return -1;
+	}
 	session_announce(session);
 	if (reports_open(&reports, session, err) < 0 || session_prepare(session, err) < 0 ||
 	    session_run(session, err) < 0 || reports_close(&reports, session, err) < 0 ||
@@ -130,8 +151,10 @@ static int merge_runs(struct session *session, struct error *err)
 	struct reports reports;
 	struct merge merge;
 
-	if (merge_read(&merge, &settings->merged, settings->arena, err) < 0)
+	if (merge_read(&merge, &settings->merged, settings->arena, err) < 0) {
+		leave_word(session, err);
 		return -1;
+	}
 	/* Outside any suite, the root is the one that the shards had. */
 	if (!settings->texttest.home && !suite_is_root(settings->arena, settings->request.root))
 		settings->request.root = settings->run.context.root = merge.parts.items[0].root;

@@ -43,13 +43,14 @@ int session_load(struct session *session, struct error *err)
 				 settings->arguments.len || suite->problems.len ?
 					 "" :
 					 "; 'ttrun --init APP --run COMMAND...' starts a suite");
-	if (settings->only_failed &&
-	    cases_keep_failed(&suite->cases, settings->request.root, settings->arena, err) < 0)
-		return -1;
+	/* Shards come first, since each one that runs changes which tests have failed. */
 	if (run->shard_count) {
-		run->selection = cases_hash(&suite->cases);
+		run->selection = cases_hash(&suite->cases) + settings->only_failed;
 		cases_keep_shard(&suite->cases, run->shard, run->shard_count, settings->arena);
 	}
+	if (settings->only_failed)
+		return cases_keep_failed(&suite->cases, settings->request.root, settings->arena,
+					 err);
 	return 0;
 }
 

@@ -40,4 +40,10 @@ struct settings {
 int settings_gather(struct settings *out, int argc, char **argv, struct arena *arena,
 		    struct error *err);
 
+static inline bool settings_have_reports(const struct settings *settings)
+{
+	return settings->json || settings->junit || settings->csv || settings->report_stub ||
+	       settings->html;
+}
+
 #endif

@@ -82,12 +82,27 @@ static void warn_of_empty_rules(const struct scope *scope, const struct rule_tex
 			site_warn(scope->application->site, rules->items[i].at, EMPTY_RULE_WARNING);
 }
 
+/* Such a result can have no standard, and approving it would change the test itself. */
+static int refuse_reserved_stem(const struct scope *scope, const char *stem, struct error *err)
+{
+	const struct strings definitions = definition_stems(scope), data = scope_data_names(scope);
+
+	if (!glob_any_matches(&definitions, stem) && !strings_contain(&data, stem))
+		return 0;
+	return error_set(
+		err, NOWHERE,
+		"the result '%s' is named like a file that %s; rename it, or list it in discard_file",
+		stem, strings_contain(&data, stem) ? "the test takes as data" : "defines a test");
+}
+
 static int describe(void *context, struct output *output, struct error *err)
 {
 	const struct scope *scope = context;
 	const struct candidates present = scope_find_own(scope, output->name);
 	const struct strings stored_filtered = scope_list(scope, "save_filtered_file_stems");
 
+	if (!output->standard && refuse_reserved_stem(scope, output->name, err) < 0)
+		return -1;
 	output->destination = destination_of(scope, output->name, &present);
 	output->store_filtered = glob_any_matches(&stored_filtered, output->name);
 	if (!output->actual &&

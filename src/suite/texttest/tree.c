@@ -17,6 +17,7 @@ struct member {
 	const struct definition_line *line;
 	const char *path; /* from the application's folder */
 	bool is_readable, is_suite, has_config;
+	bool is_inside_another; /* as a/b is beside a, so that their sandboxes would nest */
 };
 
 struct members {
@@ -89,6 +90,16 @@ static void claim(const struct walk *walk, const char *path)
 			slice_of(path_join(suite->arena, walk->application->folder, path)));
 }
 
+static bool has_listed_parent(const struct member *member, const struct map *paths)
+{
+	if (!strchr(member->line->text, '/'))
+		return false;
+	for (const char *slash = member->path; (slash = strchr(slash, '/')); slash++)
+		if (map_get(paths, slice_between(member->path, slash)))
+			return true;
+	return false;
+}
+
 static struct members members_of(const struct walk *walk, const struct level *level,
 				 const struct definition_lines *lines, struct arena *arena)
 {
@@ -109,6 +120,8 @@ static struct members members_of(const struct walk *walk, const struct level *le
 			site_warn(walk->application->site, AT_LINE(level->file, line->number),
 				  "'%s' is listed twice, and runs once", name);
 	}
+	for (size_t i = 0; i < members.len; i++)
+		members.items[i].is_inside_another = has_listed_parent(&members.items[i], &seen);
 	survey_members(walk, &members);
 	return members;
 }
@@ -173,6 +186,9 @@ static const char *why_unusable(const struct walk *walk, const struct level *abo
 
 	if (!is_subfolder(walk, member->line->text))
 		error_format(&err, at, 0, "'%s' is not a subfolder", member->line->text);
+	else if (member->is_inside_another)
+		error_format(&err, at, 0, "'%s' is inside a folder that is listed too",
+			     member->line->text);
 	else if (!member->is_readable)
 		error_format(&err, at, 0, "the test '%s' is listed, but its folder %s",
 			     member->line->text,

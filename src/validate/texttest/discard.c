@@ -13,7 +13,8 @@ static int has_unwanted_line(const struct trial *trial, const struct result_rule
 	const struct config_values patterns =
 		config_list_for(rules->config, "discard_file_text", stem, arena);
 	struct slice text = { 0 }, line;
-	int found = patterns.len > 0 ? file_view(&text, path, arena, err) : 0;
+	int found =
+		patterns.len > 0 && is_regular_file(path) ? file_view(&text, path, arena, err) : 0;
 
 	for (size_t i = 0; found == 0 && i < patterns.len; i++) {
 		const struct config_value *value = &patterns.items[i];

@@ -80,14 +80,18 @@ static int check_results(const struct check *check, struct trial *trial, struct 
 		if (name[0] == '.' || !is_result_name(name, set->application))
 			continue;
 		const char *stem = file_stem(arena, name);
+		const char *path = path_join(arena, trial->sandbox, name);
 
-		if (map_add(arena, &written, slice_of(stem)))
-			check_result(trial, set, stem, path_join(arena, trial->sandbox, name),
-				     map_get(&standards, slice_of(stem)));
-		else
+		if (!map_add(arena, &written, slice_of(stem)))
 			trial_find(trial, VERDICT_BROKEN,
 				   "'%s' is a second result with the stem '%s'", name, stem)
 				->name = stem;
+		else if (entries.items[i].kind != ENTRY_FILE && !is_regular_file(path))
+			trial_find(trial, VERDICT_BROKEN, "the result '%s' is not a regular file",
+				   name)
+				->name = stem;
+		else
+			check_result(trial, set, stem, path, map_get(&standards, slice_of(stem)));
 	}
 	for (size_t i = 0; i < standard_count; i++) {
 		const struct standard *standard = &set->standards.items[i];
