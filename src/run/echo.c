@@ -22,7 +22,9 @@ static void print_lines(const char *id, struct slice text)
 /* Copy a block at most, and return its length. */
 static size_t copy_block(const char *id, const struct stream *stream, off_t from, bool is_final)
 {
-	const int fd = stream->kind == STREAM_FILE ? open(stream->path, O_RDONLY | O_CLOEXEC) : -1;
+	const int flags =
+		O_RDONLY | O_CLOEXEC | O_NONBLOCK; /* the test may have put a FIFO there */
+	const int fd = stream->kind == STREAM_FILE ? open(stream->path, flags) : -1;
 	char block[BLOCK_SIZE];
 
 	if (fd < 0)

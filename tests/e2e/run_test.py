@@ -57,12 +57,13 @@ class SchedulingTest(ScriptSuiteTest):
 
     def test_a_result_that_could_have_no_standard_is_broken(self):
         cases = {"fifo": ("mkfifo out.app", "not a regular file"),
+                 "output": ("rm stdout.app; mkfifo stdout.app", "not a regular file"),
                  "folder": ("mkdir out.app", "not a regular file"),
                  "options": ("echo x >options.app", "named like a file that defines a test"),
                  "data": ("echo x >script.app", "named like a file that the test takes as data")}
         self.suite({name: f"{script}; echo ok" for name, (script, _) in cases.items()},
                    "[discard_file_text]\nout:x\n")
-        rows = self.ttrun("--html", "../report.html", status=2).rows
+        rows = self.ttrun("--stream", "--html", "../report.html", status=2).rows
         for name, (_, cause) in cases.items():
             self.assertIn(cause, rows[f"app:{name}"]["summary"])
         self.call("ttapprove", "--all", status=None)
