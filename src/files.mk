@@ -39,6 +39,10 @@ libttkit_a_SOURCES = \
 	src/advise/learn/cues.h \
 	src/advise/learn/learn.c \
 	src/advise/learn/learn.h \
+	src/advise/learn/moves.c \
+	src/advise/learn/moves.h \
+	src/advise/learn/owner.c \
+	src/advise/learn/owner.h \
 	src/advise/learn/pair.c \
 	src/advise/learn/pair.h \
 	src/advise/learn/patterns.c \

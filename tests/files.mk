@@ -158,5 +158,6 @@ test_files = \
 	tests/unit/files.h \
 	tests/unit/unit.h \
 	tests/unit/advise/advising.h \
+	tests/unit/advise/orders.h \
 	tests/unit/approve/editing.h \
 	tests/unit/compare/texts.h

@@ -31,7 +31,7 @@ class Ttdiff(ProgramTest):
         return said
 
     def test_mixed_noise(self):
-        self.assertIn("this looks like noise: the order of lines, blanks, a duration, last digit, "
+        self.assertIn("this looks like noise: blanks, a duration, the order of lines, last digit, "
                       "noise around zero\n", self.follow(STANDARD, NOISY))
 
     def test_a_long_rule_is_said_once(self):
@@ -66,6 +66,12 @@ class Ttdiff(ProgramTest):
     def test_a_real_change_gets_no_settings(self):
         self.assertEqual(self.diff(STANDARD, NOISY.replace("steps 12", "steps 13")),
                          "ttdiff: this looks like a real change\n")
+
+    def test_swapped_results_get_no_settings(self):
+        cases = "case A\n result {}\ncase B\n result {}\n"
+        self.assertEqual(
+            self.diff(cases.format("ok", "bad"), cases.format("bad", "ok")),
+            "ttdiff: this looks like a real change, though only in the order of lines\n")
 
     def test_no_advice_where_none_is_wanted(self):
         self.assertEqual(self.diff(STANDARD, NOISY, "-q"), "")

@@ -15,9 +15,9 @@ echo "period 2.5s"
 
 class LearnFromFiles(ProgramTest):
     def test_the_lines_are_a_config_that_makes_the_files_equal(self):
-        self.write({"out.1": "$HOME {a} took 1.5s\nx 1.000000001\nw 1\nw 2\n",
-                    "out.2": "$HOME {a} took 2.5s\nx 1.000000002\nw 2\nw 1\n",
-                    "out.3": "$HOME {a} took 2.5s\nx 1.1\nw 2\nw 1\n"})
+        self.write({"out.1": "$HOME {a} took 1.5s\nx 1.000000001\njob 1\njob 2\n",
+                    "out.2": "$HOME {a} took 2.5s\nx 1.000000002\njob 2\njob 1\n",
+                    "out.3": "$HOME {a} took 2.5s\nx 1.1\njob 2\njob 1\n"})
         self.write({"learned": self.call("ttfilter", "--learn", "out.1", "out.2").stdout})
         self.assertEqual(self.call("ttdiff", "-c", "learned", "out.1", "out.2").stderr, "")
         self.call("ttdiff", "-c", "learned", "out.1", "out.3", status=1)
@@ -109,7 +109,7 @@ class LearnFromRuns(ProgramTest):
             {"test_outputs": [{"file": "out.txt", "validations": [rule]}]}]}
         self.write({"a.workflow.yml": json.dumps({"applications": [entry]}),
                     "program": f"#!/bin/sh\nmkdir {self.home}/once && r=-r\n"
-                               "printf 'a\\nb\\n' | sort $r >out.txt\n"})
+                               "printf 'job a\\njob b\\n' | sort $r >out.txt\n"})
         learned = self.call("ttrun", "--learn", status=1).stdout
         self.assertIn("they differ in their place", learned)
         self.assertNotIn("unordered", learned)

@@ -111,6 +111,7 @@ static void consult(struct consultation *consultation, const struct text_differe
 		const enum outlook outlook =
 			survey(&remedy, &places, text, consultation->comparer, consultation->arena);
 
+		consultation->advice.is_only_order = outlook == OUTLOOK_ORDER && round == 0;
 		if (outlook == OUTLOOK_NUMBERS)
 			try_tolerances(consultation, &remedy, &places, text->matcher);
 		if (outlook != OUTLOOK_FILTER)
@@ -151,14 +152,17 @@ const struct advice *advise(const struct difference *difference,
 	struct advice *advice = ARENA_NEW(arena, struct advice);
 
 	consult(&consultation, difference->text);
-	*advice = (struct advice){ copy_of(&found->kinds, arena), copy_of(&found->options, arena),
-				   found->options_go_first, copy_of(&found->config, arena) };
+	*advice = (struct advice){ copy_of(&found->kinds, arena), found->is_only_order,
+				   copy_of(&found->options, arena), found->options_go_first,
+				   copy_of(&found->config, arena) };
 	arena_free(consultation.arena);
 	return advice;
 }
 
 static const char *kind_in_words(const struct advice *advice, struct arena *arena)
 {
+	if (advice->is_only_order)
+		return "this looks like a real change, though only in the order of lines";
 	if (advice->kinds.len == 0)
 		return "this looks like a real change";
 	return arena_printf(arena, "this looks like noise: %s",

@@ -10,6 +10,7 @@
 
 struct advice {
 	struct strings kinds; /* of noise: "last digit", "a duration"; none for a real change */
+	bool is_only_order; /* a real change that only moves lines */
 	struct strings options; /* words to add to ttdiff's command line */
 	bool options_go_first; /* they must stand before the -t options that are there */
 	struct strings config; /* lines to end the config with; none if no such lines would pass */

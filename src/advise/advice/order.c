@@ -1,11 +1,13 @@
 #include "advise/advice/order.h"
 
 #include "advise/advice/label.h"
-#include "advise/learn/learn.h"
+#include "advise/learn/anchor.h"
+#include "advise/learn/owner.h"
 #include "base/hash.h"
 #include "base/utf8.h"
+#include "diff/scan.h"
 
-enum { MOST_RULES = 3 };
+enum { MOST_RULES = 8, LONGEST_START = 200 };
 
 enum which { STANDARD, ACTUAL };
 
@@ -13,7 +15,7 @@ enum which { STANDARD, ACTUAL };
 struct changed_lines {
 	const struct text_difference *text;
 	enum which side;
-	size_t next_hunk, next_index;
+	size_t next_hunk;
 	struct slice rest;
 };
 
@@ -30,9 +32,7 @@ static bool next_changed(struct changed_lines *lines, struct slice *line)
 
 		lines->rest = line_range_text(lines->side == ACTUAL ? text->actual : text->standard,
 					      range);
-		lines->next_index = range.first;
 	}
-	lines->next_index++;
 	return true;
 }
 
@@ -57,53 +57,6 @@ static size_t changed_count(const struct text_difference *text, enum which side)
 	return count;
 }
 
-bool seems_moved(const struct text_difference *text, const struct line_pair *lines)
-{
-	return changed_count(text, STANDARD) == changed_count(text, ACTUAL) &&
-	       (is_among_changed(text, ACTUAL, lines->standard) ||
-		is_among_changed(text, STANDARD, lines->actual));
-}
-
-/* How many more of a line the standard has than the actual text.  Lines are known by their hashes
- * alone, since compare() has the last word. */
-struct surplus {
-	uint64_t hash;
-	long count;
-};
-
-struct tally {
-	struct surplus *slots;
-	size_t mask;
-};
-
-static long *surplus_of(const struct tally *tally, struct slice line)
-{
-	const uint64_t hash = hash_bytes(trim_right(line)) | 1;
-	size_t at = (hash >> 1) & tally->mask;
-
-	while (tally->slots[at].hash && tally->slots[at].hash != hash)
-		at = (at + 1) & tally->mask;
-	tally->slots[at].hash = hash;
-	return &tally->slots[at].count;
-}
-
-static struct tally tally_lines(const struct text_difference *text, struct arena *arena)
-{
-	const size_t most_lines = 2 * changed_count(text, STANDARD);
-	size_t size = 2;
-	struct slice line;
-
-	while (size <= most_lines + most_lines / 4)
-		size *= 2;
-	const struct tally tally = { ARENA_ARRAY(arena, struct surplus, size), size - 1 };
-
-	for (struct changed_lines lines = { text, STANDARD }; next_changed(&lines, &line);)
-		++*surplus_of(&tally, line);
-	for (struct changed_lines lines = { text, ACTUAL }; next_changed(&lines, &line);)
-		--*surplus_of(&tally, line);
-	return tally;
-}
-
 /* The same for the same lines in any order. */
 static uint64_t sum_of_hashes(const struct text_difference *text, enum which side)
 {
@@ -115,106 +68,116 @@ static uint64_t sum_of_hashes(const struct text_difference *text, enum which sid
 	return sum;
 }
 
+static bool are_equally_long(const struct text_difference *text)
+{
+	return changed_count(text, STANDARD) == changed_count(text, ACTUAL);
+}
+
+bool is_only_reordered(const struct text_difference *text, const struct line_pair *lines)
+{
+	return are_equally_long(text) &&
+	       (is_among_changed(text, ACTUAL, lines->standard) ||
+		is_among_changed(text, STANDARD, lines->actual)) &&
+	       sum_of_hashes(text, STANDARD) == sum_of_hashes(text, ACTUAL);
+}
+
+/* Whether a changed line of `side` has that owner.  A key must be that of just one. */
+static bool has_line_of(const struct text_difference *text, enum which side, struct owner owner)
+{
+	struct changed_lines lines = { text, side };
+	size_t count = 0;
+
+	for (struct slice line; owner.type != OWNER_NONE && next_changed(&lines, &line);)
+		if (slice_find(line, owner.name) && slice_equal(owner_of(line).name, owner.name) &&
+		    (++count > 1 || owner.type != OWNER_KEY))
+			break;
+	return count == 1;
+}
+
+bool seems_moved(const struct text_difference *text, const struct line_pair *lines)
+{
+	const struct owner standard = owner_of(lines->standard), actual = owner_of(lines->actual);
+
+	if (standard.type && actual.type && slice_equal(standard.name, actual.name))
+		return false;
+	return are_equally_long(text) &&
+	       (has_line_of(text, ACTUAL, standard) || has_line_of(text, STANDARD, actual));
+}
+
 /* What the moved lines start with. */
 struct starts {
-	struct slice labels[MOST_RULES];
+	struct start {
+		struct slice topic, line;
+		struct slice label; /* that all the lines on the topic share, if they have one */
+	} items[MOST_RULES];
 	size_t len;
-	bool are_too_many;
 };
 
-static struct slice first_word(struct slice label)
+static struct slice shared_start(struct slice a, struct slice b)
 {
-	const struct slice words = trim_left(label);
-	const char *const space = memchr(words.ptr, ' ', words.len);
-
-	return space ? label_of(slice_between(label.ptr, space)) : label;
+	return label_of((struct slice){ a.ptr, common_prefix(a, b) });
 }
 
-static void note_start(struct starts *starts, struct slice line)
+/* False if there are too many. */
+static bool note_start(struct starts *starts, struct slice line)
 {
-	const struct slice label = label_of(line);
+	const struct slice topic = topic_of(line), label = label_of(line);
 
-	for (size_t i = 0; i < starts->len; i++) {
-		const struct slice word = first_word(label);
+	for (struct start *start = starts->items; start < starts->items + starts->len; start++) {
+		const struct slice shared = shared_start(start->label, label);
 
-		if (slice_equal(starts->labels[i], label))
-			return;
-		if (word.len > 0 && slice_equal(first_word(starts->labels[i]), word)) {
-			starts->labels[i] = word;
-			return;
+		if (slice_equal(start->topic, topic) &&
+		    (shared.len > 0 || start->label.len + label.len == 0)) {
+			if (shared.len < start->label.len)
+				start->label =
+					slice_between(start->line.ptr, slice_end(start->topic));
+			return true;
 		}
 	}
-	if (label.len == 0 || starts->len == MOST_RULES)
-		starts->are_too_many = true;
-	else
-		starts->labels[starts->len++] = label;
-}
-
-static void add_rules(struct remedy *remedy, const struct starts *starts, struct arena *arena)
-{
-	if (starts->len > 0 || starts->are_too_many)
-		add_once(&remedy->kinds, learned_kind_name(LEARNED_ORDER), arena);
-	if (starts->are_too_many)
-		add_once(&remedy->unordered, "^", arena);
-	for (size_t i = 0; i < starts->len && !starts->are_too_many; i++)
-		add_once(&remedy->unordered, label_pattern(starts->labels[i], arena), arena);
-}
-
-/* The labels of the lines that have no twin on the other side. */
-static struct map unsettled_labels(const struct text_difference *text, struct arena *arena)
-{
-	struct map labels = { 0 };
-	struct slice line;
-
-	if (sum_of_hashes(text, STANDARD) == sum_of_hashes(text, ACTUAL))
-		return labels;
-	const struct tally tally = tally_lines(text, arena);
-
-	for (enum which side = STANDARD; side <= ACTUAL; side++)
-		for (struct changed_lines lines = { text, side }; next_changed(&lines, &line);)
-			if (*surplus_of(&tally, line) != 0)
-				map_add(arena, &labels, label_of(line));
-	return labels;
-}
-
-static bool is_unsettled(const struct map *labels, struct slice line)
-{
-	return labels->len > 0 && map_get(labels, label_of(line));
-}
-
-static bool next_unsettled(const struct map *labels, struct slice *rest, size_t *count,
-			   struct slice *line)
-{
-	while (slice_next_line(rest, line)) {
-		++*count;
-		if (is_unsettled(labels, *line))
-			return true;
-	}
-	return false;
-}
-
-bool unsettled_next(struct unsettled *lines, struct line_pair *out)
-{
-	if (lines->labels.len == 0 ||
-	    !next_unsettled(&lines->labels, &lines->standard, &lines->standard_count,
-			    &out->standard) ||
-	    !next_unsettled(&lines->labels, &lines->actual, &lines->actual_count, &out->actual))
+	if (starts->len == MOST_RULES)
 		return false;
-	out->standard_index = lines->standard_count - 1;
-	out->actual_index = lines->actual_count - 1;
+	starts->items[starts->len++] = (struct start){ topic, line, label };
 	return true;
 }
 
-struct unsettled hide_order(struct remedy *remedy, const struct text_difference *text,
-			    struct arena *arena)
+/* NULL if there is none. */
+static const char *rule_for(const struct start *start, struct arena *arena)
 {
-	const struct map labels = unsettled_labels(text, arena);
-	struct changed_lines standard = { text, STANDARD };
+	const struct slice line = { start->line.ptr, MIN(start->line.len, LONGEST_START) };
+	struct line_tokens tokens;
+	struct error ignored;
+
+	if (start->label.len > 0 && !memchr(start->label.ptr, '<', start->label.len))
+		return label_pattern(start->label, arena);
+	if (tokenize(&tokens, &(struct tokenizer){ 0 }, slice_chomp(line), arena, &ignored) < 0)
+		return NULL;
+	return order_rule(&tokens, arena);
+}
+
+static bool has_owners_throughout(struct slice text)
+{
+	for (struct slice line; slice_next_line(&text, &line);)
+		if (owner_of(line).type == OWNER_NONE)
+			return false;
+	return true;
+}
+
+bool hide_order(struct remedy *remedy, const struct moves *moves, struct slice standard,
+		struct arena *arena)
+{
 	struct starts starts = { 0 };
 
-	for (struct slice line; !starts.are_too_many && next_changed(&standard, &line);)
-		if (!is_unsettled(&labels, line))
-			note_start(&starts, line);
-	add_rules(remedy, &starts, arena);
-	return (struct unsettled){ labels, text->standard, text->actual };
+	add_once(&remedy->kinds, learned_kind_name(LEARNED_ORDER), arena);
+	for (size_t i = 0; i < moves->len; i++)
+		if (moves->items[i].is_free && !note_start(&starts, moves->items[i].lines.standard))
+			return has_owners_throughout(standard) &&
+			       add_once(&remedy->unordered, "^", arena);
+	for (size_t i = 0; i < starts.len; i++) {
+		const char *rule = rule_for(&starts.items[i], arena);
+
+		if (!rule)
+			return false;
+		add_once(&remedy->unordered, rule, arena);
+	}
+	return true;
 }

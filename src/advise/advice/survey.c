@@ -251,14 +251,19 @@ static bool is_noise_in_step(struct surveyor *surveyor)
 	return true;
 }
 
+/* Once the order is free, swapped results no longer show.  So that waits for a round that needs no
+ * other rule, and has therefore seen every pair. */
 static bool is_noise_out_of_order(struct surveyor *surveyor)
 {
-	struct unsettled others = hide_order(&surveyor->found, surveyor->text, surveyor->arena);
+	struct moves moves;
 
-	for (struct line_pair lines; !has_seen_enough(surveyor) && unsettled_next(&others, &lines);)
-		if (!is_noise(surveyor, &lines))
+	if (!moves_are_harmless(&moves, surveyor->text, surveyor->arena) || moves.has_strays)
+		return false;
+	for (size_t i = 0; i < moves.len && !has_seen_enough(surveyor); i++)
+		if (!is_noise(surveyor, &moves.items[i].lines))
 			return false;
-	return true;
+	return has_new_rules(surveyor) ||
+	       hide_order(&surveyor->found, &moves, surveyor->text->standard, surveyor->arena);
 }
 
 static bool add_all(struct strings *list, const struct strings *more, struct arena *arena)
@@ -296,11 +301,11 @@ enum outlook survey(struct remedy *remedy, struct places *places,
 
 	*places = (struct places){ 0 };
 	if (!is_noise_in_step(&surveyor)) {
-		if (!seems_moved(text, &surveyor.lines))
-			return OUTLOOK_REAL;
+		const struct line_pair first = surveyor.lines;
+
 		surveyor = fresh;
-		if (!is_noise_out_of_order(&surveyor) || !has_new_rules(&surveyor))
-			return OUTLOOK_REAL;
+		if (!seems_moved(text, &first) || !is_noise_out_of_order(&surveyor))
+			return is_only_reordered(text, &first) ? OUTLOOK_ORDER : OUTLOOK_REAL;
 	}
 	if (!has_new_rules(&surveyor))
 		return OUTLOOK_NUMBERS;

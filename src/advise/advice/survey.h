@@ -6,6 +6,7 @@
 
 enum outlook {
 	OUTLOOK_REAL,
+	OUTLOOK_ORDER, /* the same lines, in an order that may be a result */
 	OUTLOOK_FILTER, /* filter rules were added, and only a diff under them can tell more */
 	OUTLOOK_NUMBERS, /* every line was seen, and all that differs is noise in `places` */
 };

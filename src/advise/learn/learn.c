@@ -4,8 +4,11 @@
 
 #include "advise/learn/anchor.h"
 #include "advise/learn/clocks.h"
+#include "advise/learn/moves.h"
+#include "advise/learn/owner.h"
 #include "advise/learn/siblings.h"
 #include "advise/learn/values.h"
+#include "base/map.h"
 #include "base/utf8.h"
 #include "compare/comparer.h"
 
@@ -167,25 +170,51 @@ static int add_order_rule(struct learner *learner, struct slice line, bool is_fo
 								.is_foreseen = is_foreseen });
 }
 
+/* Two lines of one owner that both differ may have been swapped, which a rule would hide. */
+static bool may_hide_a_swap(const struct moves *moves, const struct text_difference *text,
+			    struct arena *arena)
+{
+	bool *differs = ARENA_ARRAY(arena, bool, moves->series_count);
+
+	for (const struct moved_pair *pair = moves->items; pair < moves->items + moves->len;
+	     pair++) {
+		if (!pair->is_free ||
+		    text_compare_lines(text, &pair->lines, NULL, NULL) == LINES_MATCH)
+			continue;
+		if (differs[pair->series])
+			return true;
+		differs[pair->series] = true;
+	}
+	return false;
+}
+
 static int learn_order(struct learner *learner, struct error *err)
 {
-	struct changes changes;
+	const struct text_difference *text = learner->difference.text;
+	struct arena *scratch = learner->scratch;
+	struct buffer outline = { 0 };
+	struct map seen = { 0 };
+	struct moves moves;
+	int added = 0;
 	bool has_learned = false;
 
-	if (changes_paired(&changes, learner->difference.text, &learner->tokenizer,
-			   learner->scratch, err) < 0)
-		return -1;
-	for (size_t i = 0, seen = 0; i < changes.len && seen < MOST_RULES; i++) {
-		if (!changes.items[i].has_moved)
-			continue;
-		const int added = add_order_rule(learner, changes.items[i].first, false, err);
+	if (!moves_are_harmless(&moves, text, scratch) || may_hide_a_swap(&moves, text, scratch))
+		return 0;
+	for (size_t i = 0; added >= 0 && i < moves.len && seen.len < MOST_RULES; i++) {
+		const struct slice line = moves.items[i].lines.standard;
 
-		if (added < 0)
-			return -1;
-		has_learned |= added;
-		seen++;
+		if (!moves.items[i].is_free)
+			continue;
+		outline.len = 0;
+		add_outline(&outline, slice_between(line.ptr, slice_end(topic_of(line))));
+		if (map_get(&seen, buffer_slice(&outline)))
+			continue;
+		map_add(scratch, &seen, arena_slice(scratch, buffer_slice(&outline)));
+		added = add_order_rule(learner, slice_chomp(line), false, err);
+		has_learned |= added > 0;
 	}
-	return has_learned;
+	buffer_release(&outline);
+	return added < 0 ? -1 : has_learned;
 }
 
 /* Returns 1 if each text was equal to the first when its turn ended, 0, or -1. */

@@ -45,7 +45,10 @@ def noisy_pairs(rng, count):
         ["".join(lines).replace("\n", " ").replace(" ", ",")] for lines in (exact, drifted)))
     yield "nothing in common", "a real change", [], exact, table(rows, 0.5)
     yield "line ends", "noise: line endings", [], exact, [line[:-1] + "\r\n" for line in exact]
-    yield "order", "noise: the order of lines", [], exact, rng.sample(exact, count)
+    yield ("order", "a real change, though only in the order of lines", [], exact,
+           rng.sample(exact, count))
+    jobs = [f"job {index} gave {line}" for index, line in enumerate(exact)]
+    yield "order of jobs", "noise: the order of lines", [], jobs, rng.sample(jobs, count)
     yield "durations", "noise: a duration", [], log(), log()
     yield ("one duration", "noise: a duration", [], exact + ["took 1.5 s\n"],
            exact + ["took 2.5 s\n"])

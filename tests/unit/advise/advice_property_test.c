@@ -66,10 +66,9 @@ static void add_noisy_lines(struct author *author)
 			  TEXT("pid %zu", part + jitter(author, PROCESS_ID, 50)));
 		break;
 	default:
-		add_lines(author, TEXT("job %zu left", part),
-			  TEXT("job %zu %s", part, swaps ? "right" : "left"));
-		add_lines(author, TEXT("job %zu right", part),
-			  TEXT("job %zu %s", part, swaps ? "left" : "right"));
+		add_lines(author, TEXT("job %zu done", part), TEXT("job %zu done", part + swaps));
+		add_lines(author, TEXT("job %zu done", part + 1),
+			  TEXT("job %zu done", part + !swaps));
 	}
 }
 

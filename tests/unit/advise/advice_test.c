@@ -1,4 +1,5 @@
 #include "advising.h"
+#include "orders.h"
 
 #define REL(key, amount) "[relative_float_tolerance]\n" key ":" amount "\n"
 #define RULE(key, rule) "[tolerance_rules]\n" key ":" rule "\n"
@@ -122,7 +123,28 @@ static void noisy_text_gets_rules(void **state)
 		  "the order of lines",
 		  "-u ^job",
 		  "[unordered_text]\nout:^job" },
-		{ { "1\n2\n3\n", "3\n2\n1\n" }, "the order of lines", "-u ^" },
+		{ { "worker 1 done\nwaiting\nn 2\nworker 2 done\n",
+		    "worker 2 done\nworker 1 done\nwaiting\nn 2\n" },
+		  "the order of lines",
+		  "-u ^worker" },
+		{ { "worker 1 done\nwaiting\n", "waiting\nworker 1 done\n" },
+		  "the order of lines",
+		  "-u ^worker" },
+		{ { "step 1\n rank 0 ok\n rank 1 ok\nstep 2\n rank 0 ok\n rank 1 bad\n",
+		    "step 1\n rank 1 ok\n rank 0 ok\nstep 2\n rank 1 bad\n rank 0 ok\n" },
+		  "the order of lines",
+		  "-u ^\\s+rank" },
+		{ { "go\ncc a.c\ncc b.c\n", "go\ncc b.c\ncc a.c\n" },
+		  "the order of lines",
+		  "-u ^cc" },
+		{ { "[0] up\n[1] up\n", "[1] up\n[0] up\n" }, "the order of lines" },
+		{ { "x = a\ny = b\n", "y = b\nx = a\n" }, "the order of lines" },
+		{ { "10:00:01 job 1 up\n10:00:02 job 2 up\n",
+		    "11:00:01 job 2 up\n11:00:02 job 1 up\n" },
+		  "a time, the order of lines" },
+		{ { "rank 0 sum 1.0000001\nrank 1 sum 2.0000001\n",
+		    "rank 1 sum 2.0000002\nrank 0 sum 1.0000002\n" },
+		  "the order of lines, last digit" },
 		{ { "took 0.31 s\n", "took 12.5 s\n" }, "a duration" },
 		{ { "took 1.234 s\n", "took 1.235 s\n" }, "a duration" },
 		{ { "on 2026-01-02\n", "on 2026-03-04\n" }, "a date" },
@@ -132,7 +154,7 @@ static void noisy_text_gets_rules(void **state)
 		{ { "e 1.0000001 took 0.3 s\n", "e 1.0000002 took 0.5 s\n" },
 		  "a duration, last digit" },
 		{ { "job a\njob b\npid 1234\nk \nz 0.0\n", "job b\njob a\npid 3456\nk\nz 1e-17\n" },
-		  "the order of lines, a process id, blanks, noise around zero" },
+		  "a process id, blanks, the order of lines, noise around zero" },
 	};
 
 	check_examples(examples, ARRAY_LEN(examples), *state);
@@ -192,6 +214,16 @@ static void near_misses_are_real(void **state)
 		assert_is_real(&scenes[i], *state);
 }
 
+static void an_order_that_may_be_a_result_gets_no_settings(void **state)
+{
+	for (size_t i = 0; i < ARRAY_LEN(telling_orders); i++) {
+		const struct scene scene = { telling_orders[i][0], telling_orders[i][1] };
+
+		assert_is_real(&scene, *state);
+		assert_true(advice_on(&scene, *state)->is_only_order);
+	}
+}
+
 static void a_text_refuses_the_settings_of_a_table(void **state)
 {
 	struct compare_spec specs[] = { { .along = "t" },
@@ -225,6 +257,7 @@ int main(void)
 		UNIT_TEST(noisy_text_gets_rules),
 		UNIT_TEST(a_stamp_on_every_line_takes_one_rule),
 		UNIT_TEST(near_misses_are_real),
+		UNIT_TEST(an_order_that_may_be_a_result_gets_no_settings),
 		UNIT_TEST(a_text_refuses_the_settings_of_a_table),
 	};
 

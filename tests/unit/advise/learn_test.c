@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "base/buffer.h"
+#include "orders.h"
 #include "unit.h"
 
 static const struct compare_spec no_rules;
@@ -158,7 +159,7 @@ static void texts_that_may_differ_need_a_cue(void **state)
 		{ "flow 3.5 MB/s\n", "flow 4.5 MB/s\n" },
 		{ "fault at 0x00001000\n", "fault at 0x00002000\n" },
 		{ "x 1.00000001\n", "x 1.00000002\n" },
-		{ "a\nb\n", "b\na\n" },
+		{ "job a\njob b\n", "job b\njob a\n" },
 	};
 
 	for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
@@ -180,12 +181,24 @@ static void noise_gets_a_tolerance_and_no_rule(void **state)
 
 static void shuffled_lines_keep_their_results(void **state)
 {
-	const char *first = "lasts 10 s, took 1s\nlasts 20 s, took 2s\n";
-	const struct lesson lesson =
-		learn_from(*state, first, "lasts 20 s, took 3s\nlasts 10 s, took 4s\n", false);
+	const char *first = "lasts 10 s, took 1s, job a\nlasts 20 s, took 2s, job b\n";
+	const struct lesson lesson = learn_from(
+		*state, first, "lasts 20 s, took 3s, job b\nlasts 10 s, took 4s, job a\n", false);
 
 	assert_true(lesson.is_complete);
-	assert_false(agree(*state, &lesson, first, "lasts 11 s, took 1s\nlasts 20 s, took 2s\n"));
+	assert_false(agree(*state, &lesson, first,
+			   "lasts 11 s, took 1s, job a\nlasts 20 s, took 2s, job b\n"));
+}
+
+static void an_order_that_may_be_a_result_gets_no_rule(void **state)
+{
+	for (size_t i = 0; i < ARRAY_LEN(telling_orders); i++) {
+		const struct lesson lesson =
+			learn_from(*state, telling_orders[i][0], telling_orders[i][1], false);
+
+		if (lesson.is_complete || lesson_has_proposal(&lesson))
+			fail_msg("not left: %s", telling_orders[i][1]);
+	}
 }
 
 static void a_stamp_on_every_line_takes_one_rule(void **state)
@@ -291,10 +304,13 @@ static const char *output_of(struct arena *arena, uint64_t layout, uint64_t run,
 		const size_t kind = random_below(&own, VALUE_KINDS);
 		uint64_t result = own + (planted != SIZE_MAX && planted % count == line);
 
-		buffer_printf(&text, "%s %zu used ", names[random_below(&own, ARRAY_LEN(names))],
-			      line);
+		buffer_printf(&text, "%s task %zu used ",
+			      names[random_below(&own, ARRAY_LEN(names))], line);
 		add_value(&text, kind, &run);
-		buffer_add_string(&text, random_below(&own, 2) ? " and gave " : "\nanswer: ");
+		if (random_below(&own, 2))
+			buffer_add_string(&text, " and gave ");
+		else
+			buffer_printf(&text, "\ntask %zu answer: ", line);
 		add_value(&text, kind, &result);
 		buffer_add_char(&text, '\n');
 	}
@@ -328,6 +344,7 @@ int main(void)
 		UNIT_TEST(texts_that_may_differ_need_a_cue),
 		UNIT_TEST(noise_gets_a_tolerance_and_no_rule),
 		UNIT_TEST(shuffled_lines_keep_their_results),
+		UNIT_TEST(an_order_that_may_be_a_result_gets_no_rule),
 		UNIT_TEST(a_stamp_on_every_line_takes_one_rule),
 		UNIT_TEST(a_clock_that_stood_still_gets_a_rule),
 		UNIT_TEST(rules_are_short_enough_to_read),

@@ -1,0 +1,26 @@
+/* moves.h: whether lines that changed places still mean what they did.
+ *
+ * They do if each says whose it is, and none has left its heading or the lines under it.  A line's
+ * partner is the one with the same owner and the same turn among that owner's lines, so two results
+ * of one owner that were swapped show as two pairs that differ.  The caller judges the pairs. */
+#ifndef ADVISE_LEARN_MOVES_H
+#define ADVISE_LEARN_MOVES_H
+
+#include "compare/text/difference.h"
+
+struct moved_pair {
+	struct line_pair lines;
+	size_t series; /* the same for the lines of one owner, and below `series_count` */
+	bool is_free; /* the order of the lines that start as it does must be set free */
+};
+
+struct moves {
+	VEC_OF(struct moved_pair); /* the changed lines and more, in the standard's order */
+	size_t series_count;
+	bool has_strays; /* lines without a partner */
+};
+
+/* False if no line has moved, or if the order may be a result.  `text` has a hunk. */
+bool moves_are_harmless(struct moves *out, const struct text_difference *text, struct arena *arena);
+
+#endif
