@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import time
 from pathlib import Path
@@ -15,6 +16,7 @@ HANG_ONCE = """if mkdir "$NOTES/once" 2>/dev/null; then
     echo $SLURM_JOB_ID $SLURMD_NODENAME $$ $PPID >"$NOTES/where"; exec sleep 600
 fi; echo ok"""
 COUNTED = 'echo run >>"$NOTES/count"; echo ok'
+TIME_OUT = "echo 'Socket timed out on send/recv operation' >&2; exit 1"
 MATRIX = """applications:
 - test_name: refine
   command: echo ${n}
@@ -27,6 +29,11 @@ MATRIX = """applications:
 class ClusterTest(ScriptSuiteTest):
     def queue(self):
         return self.call("squeue", "--noheader", "--format=%j").stdout.split()
+
+    def wrap(self, command, script):
+        """Put SCRIPT in COMMAND's place, with the real one as $real."""
+        self.write({f"bin/{command}": f"#!/bin/sh\nreal={shutil.which(command)}\n{script}\n"})
+        self.env["PATH"] = f"{self.folder}/bin:{self.env['PATH']}"
 
     def finish(self, child, status=0):
         """Return each id's result, having checked that it has only one."""
@@ -81,6 +88,26 @@ class OrdinaryTest(ClusterTest):
         done = self.call("unshare", "--mount", "sh", "-c", "mount -t tmpfs none private && "
                          "ttrun --engine slurm --run-dir private", status=2)
         self.assertIn(f"the nodes seem not to see {self.folder}/private/", done.stdout)
+
+    def test_a_submission_is_repeated_only_if_it_did_not_arrive(self):
+        self.suite({"a": COUNTED})
+        self.wrap("sbatch", 'echo call >>"$NOTES/calls"; '
+                            f'mkdir "$NOTES/once" 2>/dev/null || $real "$@"; {TIME_OUT}')
+        self.assertEqual(self.ttrun(*SLURM).results, {"app:a": "pass"})
+        self.assertEqual((self.note("calls"), self.note("count")), (["call"] * 2, ["run"]))
+
+    def test_an_array_that_arrives_twice_runs_once(self):
+        self.suite({"a": f"{COUNTED}; sleep 2"})
+        self.wrap("sbatch", '$real "$@"; $real "$@"')
+        self.assertEqual(self.ttrun(*SLURM).results, {"app:a": "pass"})
+        self.assertEqual(self.note("count"), ["run"])
+
+    def test_a_submission_that_is_given_up_is_cancelled(self):
+        self.suite({"a": OK})
+        self.write({"ttkit.ini": "[slurm]\npatience = 0\n"})
+        self.wrap("sbatch", f'$real --hold "$@"; {TIME_OUT}')
+        self.assertIn("timed out", self.ttrun(*SLURM, status=2).stderr)
+        self.wait_until(lambda: not self.queue())
 
 
 class FaultTest(ClusterTest):

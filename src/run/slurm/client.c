@@ -53,15 +53,31 @@ static bool says_controller_is_away(const struct error *err)
 	       strstr(err->message, "Zero Bytes") || strstr(err->message, "standby mode");
 }
 
-static int ask_patiently(const char **answer, struct strings words, double patience,
+struct patience {
+	double deadline;
+	unsigned pause;
+};
+
+static struct patience patience_from_now(const struct slurm_options *slurm)
+{
+	return (struct patience){ clock_seconds() + slurm->patience, 1 };
+}
+
+/* Whether to ask again after `err`; if so, the pause has been made. */
+static bool wait_for_controller(struct patience *patience, const struct error *err)
+{
+	const unsigned pause = patience->pause;
+
+	patience->pause = MIN(pause * 2, LONGEST_PAUSE);
+	return says_controller_is_away(err) && clock_seconds() <= patience->deadline &&
+	       stop_requests() == 0 && sleep(pause) == 0;
+}
+
+static int ask_patiently(const char **answer, struct strings words, struct patience patience,
 			 struct arena *arena, struct error *err)
 {
-	const double deadline = clock_seconds() + patience;
-
-	for (unsigned pause = 1; ask(answer, words, arena, err) < 0;
-	     pause = MIN(pause * 2, LONGEST_PAUSE))
-		if (!says_controller_is_away(err) || clock_seconds() > deadline ||
-		    stop_requests() > 0 || sleep(pause) > 0)
+	while (ask(answer, words, arena, err) < 0)
+		if (!wait_for_controller(&patience, err))
 			return -1;
 	return 0;
 }
@@ -89,7 +105,7 @@ static int partition_cpus(size_t *out, const struct slurm_options *slurm, struct
 	const char *answer;
 
 	add_option(arena, &words, "partition", slurm->partition);
-	if (ask_patiently(&answer, words, slurm->patience, arena, err) < 0)
+	if (ask_patiently(&answer, words, patience_from_now(slurm), arena, err) < 0)
 		return -1;
 	/* Allocated/idle/other/total. */
 	*out = strrchr(answer, '/') ? strtoul(strrchr(answer, '/') + 1, NULL, 10) : 0;
@@ -103,7 +119,7 @@ int slurm_task_limit(size_t *out, const struct slurm_options *slurm, struct aren
 	size_t cpus = 0;
 
 	if (ask_patiently(&config, strings_split(arena, "scontrol show config", " "),
-			  slurm->patience, arena, err) < 0 ||
+			  patience_from_now(slurm), arena, err) < 0 ||
 	    (!slurm->tasks && partition_cpus(&cpus, slurm, arena, err) < 0))
 		return error_set(err, NOWHERE, "cannot use Slurm: %s", err->message);
 	const size_t allowed =
@@ -118,13 +134,28 @@ int slurm_task_limit(size_t *out, const struct slurm_options *slurm, struct aren
 	return 0;
 }
 
-int slurm_submit(const struct job_array *array, const struct slurm_options *slurm,
-		 struct arena *arena, struct error *err)
+static struct strings about_array(struct arena *arena, const char *command,
+				  const struct job_array *array)
+{
+	struct strings words = strings_split(arena, command, " ");
+
+	add_option(arena, &words, "user", arena_printf(arena, "%lu", (unsigned long)getuid()));
+	add_option(arena, &words, "name", array->name);
+	return words;
+}
+
+static struct strings squeue_words(struct arena *arena, const struct job_array *array)
+{
+	return about_array(arena, "squeue --noheader --all --array --states=all --format=%K|%T|%r",
+			   array);
+}
+
+static struct strings sbatch_words(struct arena *arena, const struct job_array *array,
+				   const struct slurm_options *slurm)
 {
 	/* A requeued task starts its list again, whereas we submit only what is left of it. */
 	struct strings words =
 		strings_split(arena, "sbatch --export=ALL --no-requeue --ntasks=1", " ");
-	const char *answer;
 
 	add_option(arena, &words, "cpus-per-task", arena_printf(arena, "%u", slurm->cpus));
 	add_option(arena, &words, "partition", slurm->partition);
@@ -136,19 +167,25 @@ int slurm_submit(const struct job_array *array, const struct slurm_options *slur
 	add_option(arena, &words, "array", arena_printf(arena, "0-%zu", array->tasks - 1));
 	add_option(arena, &words, "output", "/dev/null");
 	strings_add(arena, &words, array->script);
-	if (ask_patiently(&answer, words, slurm->patience, arena, err) < 0)
-		return error_set(err, NOWHERE, "Slurm did not take the job: %s", err->message);
-	return 0;
+	return words;
 }
 
-static struct strings about_array(struct arena *arena, const char *command,
-				  const struct job_array *array)
+int slurm_submit(const struct job_array *array, const struct slurm_options *slurm,
+		 struct arena *arena, struct error *err)
 {
-	struct strings words = strings_split(arena, command, " ");
+	struct patience patience = patience_from_now(slurm);
+	const char *answer;
 
-	add_option(arena, &words, "user", arena_printf(arena, "%lu", (unsigned long)getuid()));
-	add_option(arena, &words, "name", array->name);
-	return words;
+	while (ask(&answer, sbatch_words(arena, array, slurm), arena, err) < 0) {
+		/* It may be only the reply that was lost. */
+		if (!wait_for_controller(&patience, err) ||
+		    ask_patiently(&answer, squeue_words(arena, array), patience, arena, err) < 0)
+			return error_set(err, NOWHERE, "Slurm did not take the job: %s",
+					 err->message);
+		if (strchr(answer, '|'))
+			break;
+	}
+	return 0;
 }
 
 static void read_task(struct array_state *state, size_t count, const char *line,
@@ -179,10 +216,7 @@ int slurm_look(struct array_state *out, const struct job_array *array, struct ar
 {
 	const char *answer;
 
-	if (ask(&answer,
-		about_array(arena, "squeue --noheader --all --array --states=all --format=%K|%T|%r",
-			    array),
-		arena, err) < 0)
+	if (ask(&answer, squeue_words(arena, array), arena, err) < 0)
 		return -1;
 	const struct strings lines = strings_split(arena, answer, "\n");
 

@@ -39,16 +39,20 @@ static int write_script(const struct round *round, const struct strings *argumen
 
 	if (!realpath("/proc/self/exe", ttrun))
 		return error_errno(err, NOWHERE, "cannot find our own program");
-	/* The script opens the log, since Slurm would take a % in its path for a pattern. */
-	const char *script =
-		arena_printf(arena,
-			     "#!/bin/sh\n"
-			     "list=%s$SLURM_ARRAY_TASK_ID\n"
-			     "exec >>\"$list.log\" 2>&1\n"
-			     "cd %s && exec %s --slurm-task \"$list\" %s\n",
-			     shell_word(arena, task_prefix(round, arena)),
-			     shell_word(arena, path_absolute(arena, ".")), shell_word(arena, ttrun),
-			     shell_command(arena, arguments));
+	/* The script opens the log, since Slurm would take a % in its path for a pattern.
+	 * A busy controller may yet act on a submission that we have repeated, so a list belongs to
+	 * the first array that claims it. */
+	const char *script = arena_printf(
+		arena,
+		"#!/bin/sh\n"
+		"list=%s$SLURM_ARRAY_TASK_ID\n"
+		"exec >>\"$list.log\" 2>&1\n"
+		"[ -e \"$list.job\" ] || (set -C; echo $SLURM_ARRAY_JOB_ID >\"$list.job\")\n"
+		"grep -qx $SLURM_ARRAY_JOB_ID \"$list.job\" || exit\n"
+		"cd %s && exec %s --slurm-task \"$list\" %s\n",
+		shell_word(arena, task_prefix(round, arena)),
+		shell_word(arena, path_absolute(arena, ".")), shell_word(arena, ttrun),
+		shell_command(arena, arguments));
 
 	return file_write(round->array.script, slice_of(script), err);
 }

@@ -150,11 +150,12 @@ static int run_round(struct engine *self, unsigned number, struct shares shares,
 	if (round_write(round, self->ledger.record.directory, &self->slurm.ttrun_arguments,
 			self->arena, err) < 0)
 		return -1;
-	if (slurm_submit(&round->array, &self->slurm, self->arena, err) < 0 && stop_requests() == 0)
-		return -1;
-	self->answered_at = clock_seconds();
-	const int status = follow(self, err);
+	int status = slurm_submit(&round->array, &self->slurm, self->arena, err);
 
+	self->answered_at = clock_seconds();
+	if (status == 0 || stop_requests() > 0)
+		status = follow(self, err);
+	/* Even a submission that failed may have reached the queue. */
 	if (self->ended_tasks < round->array.tasks)
 		slurm_cancel(&round->array, self->arena);
 	return status < 0 || collect(self, err) < 0 ? -1 : 0;
