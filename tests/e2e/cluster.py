@@ -109,6 +109,16 @@ class OrdinaryTest(ClusterTest):
         self.assertIn("timed out", self.ttrun(*SLURM, status=2).stderr)
         self.wait_until(lambda: not self.queue())
 
+    def test_what_would_hide_the_job_is_refused(self):
+        self.suite({"a": OK})
+        for word, name in (("--clusters=x", "--clusters"), ("--cluster=x", "--clusters"),
+                           ("-Mx", "--clusters"), ("--wait", "--wait"), ("-W", "--wait")):
+            self.assertIn(f"sbatch's {name}",
+                          self.ttrun(*SLURM, f"--sbatch={word}", status=2).stderr)
+        self.assertIn("SBATCH_CLUSTERS would",
+                      self.ttrun(*SLURM, env={"SBATCH_CLUSTERS": "x"}, status=2).stderr)
+        self.ttrun(*SLURM, "--sbatch=--wait-all-nodes=0")
+
 
 class FaultTest(ClusterTest):
     def test_a_cancelled_task_keeps_what_it_finished(self):

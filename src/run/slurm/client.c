@@ -89,6 +89,44 @@ static void add_option(struct arena *arena, struct strings *words, const char *n
 		strings_add(arena, words, arena_printf(arena, "--%s=%s", name, value));
 }
 
+/* The value last given to an option among sbatch's further arguments, or NULL.  As for sbatch, a
+ * long name may be cut short.  For an option without a value, only NULL or not has a meaning. */
+static const char *further_option(const struct slurm_options *slurm, const char *letter,
+				  const char *name)
+{
+	const struct strings *words = &slurm->arguments;
+	const char *value = NULL;
+
+	for (size_t i = 0; i < words->len; i++) {
+		const char *word = words->items[i];
+		const char *next = i + 1 < words->len ? words->items[i + 1] : "";
+		const size_t length = strcspn(word, "=");
+
+		if (slice_starts_with(slice_of(word), letter))
+			value = word[2] ? word + 2 : next;
+		else if (length > 2 && strncmp(word, name, length) == 0)
+			value = word[length] ? word + length + 1 : next;
+	}
+	return value;
+}
+
+int slurm_check_options(const struct slurm_options *slurm, struct error *err)
+{
+	const char *for_all = getenv("SLURM_CLUSTERS");
+	const char *option = further_option(slurm, "-M", "--clusters");
+	const char *for_sbatch = option ? option : getenv("SBATCH_CLUSTERS");
+
+	if (for_sbatch && !(for_all && strcmp(for_sbatch, for_all) == 0))
+		return error_set(err, NOWHERE,
+				 "%s would put the job where squeue and scancel do not look; "
+				 "name the cluster in SLURM_CLUSTERS instead",
+				 option ? "sbatch's --clusters" : "SBATCH_CLUSTERS");
+	if (further_option(slurm, "-W", "--wait"))
+		return error_set(err, NOWHERE,
+				 "leave out sbatch's --wait: ttrun follows the job itself");
+	return 0;
+}
+
 /* The number after `key` and an equals sign, or SIZE_MAX. */
 static size_t setting(const char *config, const char *key)
 {

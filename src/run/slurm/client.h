@@ -5,6 +5,9 @@
 
 #include "run/slurm/slurm.h"
 
+/* Refuses what would keep us from following the job. */
+int slurm_check_options(const struct slurm_options *slurm, struct error *err);
+
 /* How many tasks to use at most: by the options, the size of the partition and MaxArraySize. */
 int slurm_task_limit(size_t *out, const struct slurm_options *slurm, struct arena *arena,
 		     struct error *err);

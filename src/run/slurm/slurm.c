@@ -219,7 +219,8 @@ int slurm_run(struct run_totals *out, const struct cases *cases, const struct ru
 {
 	struct engine self = { .slurm = *slurm };
 
-	if (ledger_open(&self.ledger, cases, options, err) < 0)
+	if (slurm_check_options(slurm, err) < 0 ||
+	    ledger_open(&self.ledger, cases, options, err) < 0)
 		return -1;
 	self.arena = arena_new();
 	self.results = path_join(self.arena, options->context.directory, SLURM_RESULTS);
