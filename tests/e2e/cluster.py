@@ -190,6 +190,18 @@ class FaultTest(ClusterTest):
         self.assertEqual(self.note("count"), ["run"])
 
 
+class PartitionTest(ClusterTest):
+    def test_the_tasks_fill_the_partition_that_the_job_goes_to(self):
+        self.suite({f"t{index}": 'echo $SLURM_ARRAY_TASK_COUNT >"$NOTES/tasks"; echo ok'
+                    for index in range(7)})
+        brief = {"SBATCH_PARTITION": "brief"}
+        for arguments, env, tasks in (
+                ((), {}, "4"), ((), brief, "2"), (("--partition", "local"), brief, "6"),
+                (("--partition", "local", "--sbatch=-p", "--sbatch=brief"), {}, "2")):
+            self.ttrun(*SLURM, *arguments, env=env)
+            self.assertEqual(self.note("tasks"), [tasks])
+
+
 class SmallArrayTest(ClusterTest):
     def test_no_more_tasks_are_made_than_are_allowed(self):
         self.suite({f"t{index}": 'echo $SLURM_ARRAY_TASK_ID >>"$NOTES/tasks"; echo ok'

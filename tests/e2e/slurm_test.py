@@ -28,5 +28,9 @@ class SlurmTest(unittest.TestCase):
     def test_faults(self):
         self.on_cluster("FaultTest", "MessageTimeout=2")
 
+    def test_partitions(self):
+        self.on_cluster("PartitionTest", "PartitionName=pair Nodes=n[1-2] Default=YES\n"
+                                         "PartitionName=brief Nodes=n3 MaxTime=5")
+
     def test_small_arrays(self):
         self.on_cluster("SmallArrayTest", "MaxArraySize=2")

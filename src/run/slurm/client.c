@@ -136,17 +136,34 @@ static size_t setting(const char *config, const char *key)
 	return equals ? strtoul(equals + 1, NULL, 10) : SIZE_MAX;
 }
 
+/* The one that sbatch will use, or NULL for the cluster's default. */
+static const char *chosen_partition(const struct slurm_options *slurm)
+{
+	const char *further = further_option(slurm, "-p", "--partition");
+
+	if (further)
+		return further;
+	return slurm->partition ? slurm->partition : getenv("SBATCH_PARTITION");
+}
+
 static int partition_cpus(size_t *out, const struct slurm_options *slurm, struct arena *arena,
 			  struct error *err)
 {
-	struct strings words = strings_split(arena, "sinfo --noheader --format=%C", " ");
+	const char *partition = chosen_partition(slurm);
+	struct strings words = strings_split(arena,
+					     partition ? "sinfo --noheader --format=%C" :
+							 "sinfo --noheader --all --format=%P|%C",
+					     " ");
 	const char *answer;
 
-	add_option(arena, &words, "partition", slurm->partition);
+	add_option(arena, &words, "partition", partition);
 	if (ask_patiently(&answer, words, patience_from_now(slurm), arena, err) < 0)
 		return -1;
-	/* Allocated/idle/other/total. */
-	*out = strrchr(answer, '/') ? strtoul(strrchr(answer, '/') + 1, NULL, 10) : 0;
+	/* A star ends the default partition's name.  The counts are allocated/idle/other/total. */
+	const char *starred = strstr(answer, "*|");
+	const struct strings counts = strings_split(arena, starred ? starred : answer, "/");
+
+	*out = counts.len > 3 ? strtoul(counts.items[3], NULL, 10) : 0;
 	return 0;
 }
 
