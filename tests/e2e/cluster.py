@@ -119,6 +119,21 @@ class OrdinaryTest(ClusterTest):
                       self.ttrun(*SLURM, env={"SBATCH_CLUSTERS": "x"}, status=2).stderr)
         self.ttrun(*SLURM, "--sbatch=--wait-all-nodes=0")
 
+    def test_tasks_cancelled_while_waiting_are_not_blamed_on_the_file_system(self):
+        self.suite({"a": OK, "b": OK})
+        self.wrap("sbatch", '$real --hold "$@"; scancel --state=PENDING')
+        done = self.ttrun(*SLURM, status=2)
+        self.assertEqual(done.results, {"app:a": "broken", "app:b": "broken"})
+        self.assertIn("cancelled before it started", done.stdout)
+        self.assertNotIn("seem not to see", done.stdout)
+
+    def test_an_ending_is_remembered_after_slurm_forgets_it(self):
+        self.suite({"a": OK})
+        self.wrap("sbatch", 'touch "$NOTES/fresh"')
+        self.wrap("squeue", 'if rm "$NOTES/fresh"; then echo "0|BOOT_FAIL|None|local"; '
+                            'echo "1|RUNNING|None|local"; fi')
+        self.assertIn("ended as BOOT_FAIL", self.ttrun(*SLURM, status=2).stdout)
+
 
 class FaultTest(ClusterTest):
     def test_a_cancelled_task_keeps_what_it_finished(self):

@@ -246,27 +246,30 @@ int slurm_submit(const struct job_array *array, const struct slurm_options *slur
 static void read_task(struct array_state *state, size_t count, const char *line,
 		      struct arena *arena)
 {
-	/* A task on a lost node can be COMPLETING for ever. */
-	static const char *const ended[] = { "COMPLETED", "COMPLETING",	   "CANCELLED",
-					     "FAILED",	  "TIMEOUT",	   "NODE_FAIL",
-					     "BOOT_FAIL", "OUT_OF_MEMORY", "PREEMPTED",
-					     "DEADLINE",  "REVOKED",	   NULL };
+	static const char *const endings[] = { "COMPLETED",	"CANCELLED", "FAILED",
+					       "TIMEOUT",	"NODE_FAIL", "BOOT_FAIL",
+					       "OUT_OF_MEMORY", "PREEMPTED", "DEADLINE",
+					       "REVOKED",	NULL };
 	static const char *const usual[] = { "None", "Resources", "Priority", "BeginTime", NULL };
 	const struct strings fields = strings_split(arena, line, "|");
 
 	if (fields.len < 3)
 		return;
-	const size_t task = strtoul(fields.items[0], NULL, 10);
+	char *end;
+	const size_t task = strtoul(fields.items[0], &end, 10);
+	const bool has_ended = slice_is_among(slice_of(fields.items[1]), endings);
 
-	if (task < count)
-		state->states[task] = fields.items[1];
-	state->unended += !slice_is_among(slice_of(fields.items[1]), ended);
+	/* Tasks cancelled while they wait may have no line, or share one that says "N/A". */
+	if (*end == '\0' && task < count)
+		state->endings[task] = has_ended ? fields.items[1] : NULL;
+	/* A task on a lost node can be COMPLETING for ever. */
+	state->unended += !has_ended && strcmp(fields.items[1], "COMPLETING") != 0;
 	if (strcmp(fields.items[1], "PENDING") == 0 &&
 	    !slice_is_among(slice_of(fields.items[2]), usual))
 		state->obstacle = fields.items[2];
 }
 
-int slurm_look(struct array_state *out, const struct job_array *array, struct arena *arena,
+int slurm_look(struct array_state *state, const struct job_array *array, struct arena *arena,
 	       struct error *err)
 {
 	const char *answer;
@@ -275,9 +278,9 @@ int slurm_look(struct array_state *out, const struct job_array *array, struct ar
 		return -1;
 	const struct strings lines = strings_split(arena, answer, "\n");
 
-	*out = (struct array_state){ .states = ARENA_ARRAY(arena, const char *, array->tasks) };
+	*state = (struct array_state){ .endings = state->endings };
 	for (size_t i = 0; i < lines.len; i++)
-		read_task(out, array->tasks, lines.items[i], arena);
+		read_task(state, array->tasks, lines.items[i], arena);
 	return 0;
 }
 

@@ -24,12 +24,13 @@ int slurm_submit(const struct job_array *array, const struct slurm_options *slur
 
 struct array_state {
 	size_t unended;
-	const char **states; /* of each task, in Slurm's word; NULL if Slurm has forgotten it */
+	const char **endings; /* of each task, in Slurm's word; NULL if none was seen */
 	const char *obstacle; /* why a task waits, unless it merely waits for its turn; or NULL */
 };
 
-/* Asks once, and fails if the controller does not answer. */
-int slurm_look(struct array_state *out, const struct job_array *array, struct arena *arena,
+/* Asks once, and fails if the controller does not answer.  Endings that Slurm has since forgotten
+ * stay in `state`. */
+int slurm_look(struct array_state *state, const struct job_array *array, struct arena *arena,
 	       struct error *err);
 
 /* Warns if that cannot be done. */

@@ -90,8 +90,15 @@ const char *round_post_mortem(const struct round *round, size_t task, const char
 		return arena_printf(arena, "%s; %s ends: %s", text, path, last_line);
 	if (file_exists(path) || (state && strcmp(state, "FAILED") != 0))
 		return text;
+	const char *directory = path_folder(arena, round->array.folder);
+
+	if (!state)
+		return arena_printf(arena,
+				    "%s without a log: either it was cancelled before it started, "
+				    "or the nodes do not see %s",
+				    text, directory);
 	return arena_printf(arena,
 			    "%s without a log, so the nodes seem not to see %s; "
 			    "give --run-dir a folder on a shared file system",
-			    text, path_folder(arena, round->array.folder));
+			    text, directory);
 }

@@ -165,8 +165,8 @@ static int blame_tasks(struct engine *self, struct error *err)
 {
 	for (size_t task = 0; task < self->round.shares.len; task++) {
 		const struct cases *share = &self->round.shares.items[task];
-		const char *reason = round_post_mortem(&self->round, task, self->state.states[task],
-						       self->arena);
+		const char *reason = round_post_mortem(&self->round, task,
+						       self->state.endings[task], self->arena);
 
 		for (size_t i = 0, index; i < share->len; i++)
 			if (ledger_find(&self->ledger, share->items[i]->id, &index) &&
