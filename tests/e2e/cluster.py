@@ -216,6 +216,22 @@ class PartitionTest(ClusterTest):
             self.ttrun(*SLURM, *arguments, env=env)
             self.assertEqual(self.note("tasks"), [tasks])
 
+    def test_more_time_than_the_partition_allows_ends_the_run(self):
+        self.suite({"a": OK})
+        done = self.ttrun(*SLURM, "--partition", "brief", "--time", 10, status=2)
+        self.assertIn("--time is over the partition's limit", done.stderr)
+        self.wait_until(lambda: not self.queue())
+        self.ttrun(*SLURM, "--partition", "brief,pair", "--time", 10)
+
+    def test_each_obstacle_is_named_once(self):
+        self.suite({"a": OK, "b": OK})
+        self.call("scontrol", "update", "partitionname=brief", "state=down")
+        self.wrap("squeue", """$real "$@" | tee "$NOTES/seen"
+            grep -q Held "$NOTES/seen" && scontrol release $($real -h -o %F | uniq)
+            grep -q Down "$NOTES/seen" && scontrol update partitionname=brief state=up; true""")
+        told = self.ttrun(*SLURM, "--partition", "brief", "--sbatch=--hold").stderr
+        self.assertEqual((told.count("JobHeld"), told.count("PartitionDown")), (1, 1), told)
+
 
 class SmallArrayTest(ClusterTest):
     def test_no_more_tasks_are_made_than_are_allowed(self):

@@ -201,8 +201,8 @@ static struct strings about_array(struct arena *arena, const char *command,
 
 static struct strings squeue_words(struct arena *arena, const struct job_array *array)
 {
-	return about_array(arena, "squeue --noheader --all --array --states=all --format=%K|%T|%r",
-			   array);
+	return about_array(
+		arena, "squeue --noheader --all --array --states=all --format=%K|%T|%r|%P", array);
 }
 
 static struct strings sbatch_words(struct arena *arena, const struct job_array *array,
@@ -253,7 +253,7 @@ static void read_task(struct array_state *state, size_t count, const char *line,
 	static const char *const usual[] = { "None", "Resources", "Priority", "BeginTime", NULL };
 	const struct strings fields = strings_split(arena, line, "|");
 
-	if (fields.len < 3)
+	if (fields.len < 4)
 		return;
 	char *end;
 	const size_t task = strtoul(fields.items[0], &end, 10);
@@ -264,9 +264,13 @@ static void read_task(struct array_state *state, size_t count, const char *line,
 		state->endings[task] = has_ended ? fields.items[1] : NULL;
 	/* A task on a lost node can be COMPLETING for ever. */
 	state->unended += !has_ended && strcmp(fields.items[1], "COMPLETING") != 0;
-	if (strcmp(fields.items[1], "PENDING") == 0 &&
-	    !slice_is_among(slice_of(fields.items[2]), usual))
-		state->obstacle = fields.items[2];
+	if (strcmp(fields.items[1], "PENDING") != 0 ||
+	    slice_is_among(slice_of(fields.items[2]), usual))
+		return;
+	strings_add(arena, &state->obstacles, fields.items[2]);
+	/* Given several partitions, the reason may hold for only one of them. */
+	state->too_long +=
+		strcmp(fields.items[2], "PartitionTimeLimit") == 0 && !strchr(fields.items[3], ',');
 }
 
 int slurm_look(struct array_state *state, const struct job_array *array, struct arena *arena,

@@ -25,7 +25,8 @@ int slurm_submit(const struct job_array *array, const struct slurm_options *slur
 struct array_state {
 	size_t unended;
 	const char **endings; /* of each task, in Slurm's word; NULL if none was seen */
-	const char *obstacle; /* why a task waits, unless it merely waits for its turn; or NULL */
+	struct strings obstacles; /* why tasks wait, unless they merely wait for their turn */
+	size_t too_long; /* tasks that ask for more time than their partition allows */
 };
 
 /* Asks once, and fails if the controller does not answer.  Endings that Slurm has since forgotten

@@ -34,7 +34,7 @@ struct engine {
 	struct array_state state;
 	size_t ended_tasks;
 	double answered_at;
-	bool has_told_obstacle;
+	struct strings told_obstacles;
 };
 
 static int take_file(struct engine *self, const char *path, struct arena *arena, struct error *err)
@@ -82,6 +82,19 @@ static int collect(struct engine *self, struct error *err)
 	return count;
 }
 
+static void tell_new_obstacles(struct engine *self)
+{
+	for (size_t i = 0; i < self->state.obstacles.len; i++) {
+		const char *obstacle = self->state.obstacles.items[i];
+
+		if (strings_contain(&self->told_obstacles, obstacle))
+			continue;
+		strings_add(self->arena, &self->told_obstacles, obstacle);
+		message(NOWHERE, "Slurm holds the job %s back: %s", self->round.array.name,
+			obstacle);
+	}
+}
+
 static int look(struct engine *self, struct error *err)
 {
 	if (slurm_look(&self->state, &self->round.array, self->arena, err) < 0) {
@@ -91,10 +104,11 @@ static int look(struct engine *self, struct error *err)
 				 clock_seconds() - self->answered_at, err->message);
 	}
 	self->answered_at = clock_seconds();
-	if (self->state.obstacle && !self->has_told_obstacle)
-		message(NOWHERE, "Slurm holds the job %s back: %s", self->round.array.name,
-			self->state.obstacle);
-	self->has_told_obstacle |= self->state.obstacle != NULL;
+	if (self->state.too_long > 0 && self->state.too_long == self->state.unended)
+		return error_set(
+			err, NOWHERE,
+			"the job would never start: its --time is over the partition's limit");
+	tell_new_obstacles(self);
 	return 0;
 }
 
@@ -147,6 +161,7 @@ static int run_round(struct engine *self, unsigned number, struct shares shares,
 	self->state = (struct array_state){ shares.len,
 					    ARENA_ARRAY(self->arena, const char *, shares.len) };
 	self->ended_tasks = 0;
+	self->told_obstacles.len = 0;
 	if (round_write(round, self->ledger.record.directory, &self->slurm.ttrun_arguments,
 			self->arena, err) < 0)
 		return -1;
