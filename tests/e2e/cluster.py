@@ -134,6 +134,12 @@ class OrdinaryTest(ClusterTest):
                             'echo "1|RUNNING|None|local"; fi')
         self.assertIn("ended as BOOT_FAIL", self.ttrun(*SLURM, status=2).stdout)
 
+    def test_srun_can_use_the_cores_of_a_task(self):
+        self.suite({"a": 'for shape in "-n2 -c1" "-n1 -c2" ""; do '
+                         'srun $shape echo x | wc -l; done >"$NOTES/ranks"; echo ok'})
+        self.ttrun(*SLURM, "--cpus-per-task", 2)
+        self.assertEqual(self.note("ranks"), ["2", "1", "1"])
+
 
 class FaultTest(ClusterTest):
     def test_a_cancelled_task_keeps_what_it_finished(self):
