@@ -140,6 +140,13 @@ class OrdinaryTest(ClusterTest):
         self.ttrun(*SLURM, "--cpus-per-task", 2)
         self.assertEqual(self.note("ranks"), ["2", "1", "1"])
 
+    def test_a_controller_that_dies_in_a_request_is_asked_again(self):
+        self.suite({"a": OK})
+        self.wrap("scontrol", 'mkdir "$NOTES/once" 2>/dev/null || exec $real "$@"; '
+                              "echo 'slurm_load_ctl_conf error: Connection reset by peer' >&2; "
+                              "exit 1")
+        self.assertEqual(self.ttrun(*SLURM).results, {"app:a": "pass"})
+
 
 class FaultTest(ClusterTest):
     def test_a_cancelled_task_keeps_what_it_finished(self):

@@ -49,8 +49,14 @@ static int ask(const char **answer, struct strings words, struct arena *arena, s
 
 static bool says_controller_is_away(const struct error *err)
 {
-	return strstr(err->message, "Unable to contact") || strstr(err->message, "timed out") ||
-	       strstr(err->message, "Zero Bytes") || strstr(err->message, "standby mode");
+	static const char *const signs[] = { "Unable to contact", "timed out",
+					     "Zero Bytes",	  "standby mode",
+					     "Connection reset",  "missing socket" };
+
+	for (size_t i = 0; i < ARRAY_LEN(signs); i++)
+		if (strstr(err->message, signs[i]))
+			return true;
+	return false;
 }
 
 struct patience {
