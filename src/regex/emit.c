@@ -16,6 +16,7 @@ static const char not_space[] = ASCII_NOT_SPACE
 struct emitter {
 	struct buffer text;
 	const char *space, *not_space;
+	const struct regex_node *top; /* nothing follows this */
 };
 
 static void emit_character(struct buffer *out, uint32_t code)
@@ -50,6 +51,16 @@ static void emit_class(struct emitter *emitter, const struct regex_node *node)
 	buffer_add_char(out, ']');
 }
 
+/* Once a repeat has failed, the JIT of PCRE2 10.42 does not try it from an earlier place, where a
+ * shorter branch of a choice before it would lead: it misses (1|)b*1 in "1".  It plans that
+ * shortcut only up to the first assertion, so an empty one in the choice prevents it, and
+ * leaves the quick search for a starting place as it is. */
+static bool needs_barrier(const struct emitter *emitter, const struct regex_node *node)
+{
+	return node->kind == NODE_CHOICE && node != emitter->top &&
+	       node->width.min != node->width.max;
+}
+
 static void emit(struct emitter *emitter, const struct regex_node *node)
 {
 	struct buffer *out = &emitter->text;
@@ -74,6 +85,8 @@ static void emit(struct emitter *emitter, const struct regex_node *node)
 			if (node->kind == NODE_CHOICE && part->next)
 				buffer_add_char(out, '|');
 		}
+		if (needs_barrier(emitter, node))
+			buffer_add_string(out, "(?=)");
 		break;
 	case NODE_GROUP:
 	case NODE_LOOK:
@@ -107,6 +120,7 @@ const char *tree_to_pcre2(const struct regex_tree *tree, bool for_ascii, struct 
 		emitter = (struct emitter){ .space = "\\s", .not_space = "\\S" };
 	else if (for_ascii)
 		emitter = (struct emitter){ .space = ASCII_SPACE, .not_space = ASCII_NOT_SPACE };
+	emitter.top = tree->root->child;
 	emit(&emitter, tree->root);
 	return buffer_finish(&emitter.text, arena).ptr;
 }

@@ -134,9 +134,12 @@ int regex_compile_bytes(const struct regex **out, const char *pcre2_pattern, con
 			struct location at, struct arena *arena, struct error *err)
 {
 	struct regex *regex = new_regex(shown, at, arena);
+	/* With no tree to go by, any choice may be one that misleads the JIT: see emit.c. */
+	const uint32_t options =
+		PCRE2_NEVER_UTF | (strchr(pcre2_pattern, '|') ? PCRE2_NO_START_OPTIMIZE : 0);
 
 	*out = regex;
-	regex->general = program_new(arena_strdup(arena, pcre2_pattern), PCRE2_NEVER_UTF, arena);
+	regex->general = program_new(arena_strdup(arena, pcre2_pattern), options, arena);
 	return check(regex, err);
 }
 

@@ -1,6 +1,7 @@
 #include "unit.h"
 
 #include "base/utf8.h"
+#include "regex/program.h"
 #include "regex/subject.h"
 #include "regex/template.h"
 
@@ -41,6 +42,8 @@ static void patterns_mean_what_they_do_in_python(void **state)
 		{ "(ab)+(?<=\\1)", "abab", "abab" },
 		{ "(?=b)(b|ab)", "b", "b" },
 		{ "g++", "agg", "gg" },
+		{ "(1|)b*1", "1", "1" },
+		{ "(Time step|Time).*step \\d", "Time step 4", "Time step 4" },
 	};
 
 	for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
@@ -153,6 +156,8 @@ static void pcre2_syntax_matches_bytes(void **state)
 
 	assert_succeeds(regex_compile_bytes(&regex, "^..\\z", "", NOWHERE, *state, &err), &err);
 	assert_int_equal(regex_test(regex, slice_of("\xc3\xa9"), &err), 1);
+	assert_succeeds(regex_compile_bytes(&regex, "^(1|)b*1", "", NOWHERE, *state, &err), &err);
+	assert_int_equal(regex_test(regex, slice_of("1"), &err), 1);
 	assert_int_equal(regex_compile_bytes(&regex, "(?:", "(", NOWHERE, *state, &err), -1);
 	assert_string_equal(err.message, "bad regex '(': missing closing parenthesis");
 }
@@ -191,6 +196,73 @@ static void replacing_follows_re_sub(void **state)
 		assert_string_equal(status < 0 ? err.message : buffer_string(&out),
 				    cases[i].result);
 		buffer_release(&out);
+	}
+}
+
+static void add_random_pattern(struct buffer *out, int depth, uint64_t *seed)
+{
+	static const char *const atoms[] = { "a", "b", "c", ".", "[ab]", "[^a]" };
+	static const char *const counts[] = { "", "", "", "", "*", "+", "?", "*?", "+?", "{2}" };
+
+	for (size_t left = random_below(seed, 4) + (depth == 0); left > 0; left--) {
+		const bool is_group = depth < 2 && random_below(seed, 3) == 0;
+
+		if (is_group) {
+			buffer_add_string(out, random_below(seed, 2) ? "(" : "(?:");
+			for (size_t branches = 1 + random_below(seed, 3); branches > 0;
+			     branches--) {
+				add_random_pattern(out, depth + 1, seed);
+				buffer_add_char(out, branches > 1 ? '|' : ')');
+			}
+		} else {
+			buffer_add_string(out, atoms[random_below(seed, ARRAY_LEN(atoms))]);
+		}
+		if (!is_group || random_below(seed, 4) == 0)
+			buffer_add_string(out, counts[random_below(seed, ARRAY_LEN(counts))]);
+	}
+}
+
+static void assert_as_interpreted(const char *pattern, uint64_t *seed, struct arena *arena)
+{
+	const struct regex *regex = compiled(pattern, arena);
+	PCRE2_SIZE offset;
+	int code;
+	pcre2_code *plain = pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED,
+					  PCRE2_NO_START_OPTIMIZE | PCRE2_NO_AUTO_POSSESS, &code,
+					  &offset, NULL);
+	pcre2_match_data *data = pcre2_match_data_create(1, NULL);
+	const PCRE2_SIZE *ends = pcre2_get_ovector_pointer(data);
+
+	for (int round = 0; round < 30; round++) {
+		char text[8] = "";
+		struct slice match;
+		struct error err;
+
+		for (size_t i = random_below(seed, sizeof(text)); i-- > 0;)
+			text[i] = "abc"[random_below(seed, 3)];
+		const int found = regex_search(regex, slice_of(text), &match, 1, &err);
+
+		code = pcre2_match(plain, (PCRE2_SPTR)text, strlen(text), 0, 0, data, NULL);
+		if (found < 0 || code < PCRE2_ERROR_NOMATCH)
+			break; /* one of them gave up */
+		if (found != (code >= 0) ||
+		    (found && (match.ptr != text + ends[0] || slice_end(match) != text + ends[1])))
+			fail_msg("%s is wrong about '%s'", pattern, text);
+	}
+	pcre2_match_data_free(data);
+	pcre2_code_free(plain);
+}
+
+static void matches_are_those_of_the_plain_interpreter(void **state)
+{
+	uint64_t seed = 1;
+
+	for (int round = 0; round < 10000; round++) {
+		struct buffer pattern = { 0 };
+
+		add_random_pattern(&pattern, 0, &seed);
+		assert_as_interpreted(buffer_finish(&pattern, *state).ptr, &seed, *state);
+		arena_reset(*state);
 	}
 }
 
@@ -278,6 +350,7 @@ int main(void)
 		UNIT_TEST(anchors_hold_for_every_branch),
 		UNIT_TEST(pcre2_syntax_matches_bytes),
 		UNIT_TEST(replacing_follows_re_sub),
+		UNIT_TEST(matches_are_those_of_the_plain_interpreter),
 		UNIT_TEST(reaching_the_match_limit_is_an_error),
 		UNIT_TEST(a_long_line_gets_the_stack_that_it_needs),
 		UNIT_TEST(stray_bytes_are_widened_as_one_by_one),
