@@ -68,6 +68,14 @@ class Forms(PipelineTest):
                          "cat; echo again >/dev/stdout; echo aside >&2", stdin="in\n")
         self.assertEqual(done.stderr, "aside\n")
 
+    def test_a_command_may_not_change_the_standard(self):
+        for option, script in (("", "echo new | tee s"), ("", "echo new >t; mv t s; cat s"),
+                               ("", "rm s"), ("--approve", "echo new | tee s")):
+            done = self.shell(f"echo old >s; ttdiff {option} s --run sh -c '{script}'", status=2)
+            self.assertIn("s: the standard changed while sh ran", done.stderr)
+        self.shell("ttdiff --approve fresh --run sh -c 'echo new | tee fresh'", status=2)
+        self.shell("echo old >s; ttdiff s --run sh -c 'echo old | tee s'")
+
     def test_a_mistake_is_found_before_the_command_runs(self):
         for words in ("-a wide stdout.app", "-e 'x{LINES many}' stdout.app", "lost"):
             self.shell(f"ttdiff {words} --run touch ran", status=2)

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "cmd/ttdiff/job.h"
 #include "process/process.h"
 
@@ -46,6 +47,38 @@ static int run_command(struct job *job, struct side *side, struct error *err)
 	return status;
 }
 
+/* Of the content, since a file's times are too coarse to show a quick change.  0 if there is no
+ * regular file to read. */
+static uint64_t fingerprint(const char *path)
+{
+	struct arena *arena = arena_new();
+	struct slice text;
+	struct error unreadable;
+	const bool is_read =
+		is_regular_file(path) && file_view(&text, path, arena, &unreadable) == 0;
+	const uint64_t print = is_read ? hash_bytes(text) | 1 : 0;
+
+	arena_free(arena);
+	return print;
+}
+
+/* A command that writes its own standard would always agree with it. */
+static int run_and_watch_standard(struct job *job, struct error *err)
+{
+	const char *path = job->request.standard;
+	const bool is_watched = !job->comparison.standard.text.ptr;
+	const uint64_t before = is_watched ? fingerprint(path) : 0;
+
+	if (run_command(job, &job->comparison.actual, err) < 0)
+		return -1;
+	if (is_watched && fingerprint(path) != before)
+		return error_set(err, IN_FILE(path),
+				 "the standard changed while %s ran, so nothing was %s",
+				 job->request.command.items[0],
+				 job->request.approve ? "approved" : "compared");
+	return 0;
+}
+
 /* A regular file is left for the comparison to read.  Anything else can be read only once, and
  * hints need it again. */
 static int read_side(struct side *side, const char *path, struct arena *arena, struct error *err)
@@ -85,5 +118,5 @@ int read_sides(struct job *job, struct error *err)
 		return -1;
 	return request->actual ?
 		       read_side(&job->comparison.actual, request->actual, job->arena, err) :
-		       run_command(job, &job->comparison.actual, err);
+		       run_and_watch_standard(job, err);
 }
