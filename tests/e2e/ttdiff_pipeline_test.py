@@ -145,6 +145,17 @@ class Approval(PipelineTest):
         self.shell("true | ttdiff --approve --force stdout.app")
         self.assertEqual(self.read("stdout.app"), "")
 
+    def test_a_pipe_is_guarded_under_any_name(self):
+        for source, cause in (("false", "is empty"), ("head -3 stdout.app", "is only the start")):
+            for command in (f"ttdiff --approve stdout.app <({source})",
+                            f"{source} | ttdiff --approve stdout.app /dev/stdin",
+                            f"rm -f p; mkfifo p; {source} >p & ttdiff --approve stdout.app p"):
+                self.assert_refused(command, cause)
+        self.shell("ttdiff --approve stdout.app <(cat output)")
+        self.assertEqual(self.read("stdout.app"), RERUN)
+        self.shell(": >empty; ttdiff --approve stdout.app empty")
+        self.assertEqual(self.read("stdout.app"), "")
+
     def test_input_that_is_cut_short_needs_force(self):
         for source, options in (("head -3 stdout.app", ""), ("head -c -1 stdout.app", ""),
                                 ("head -c 25 stdout.app", "--whole"),

@@ -73,7 +73,7 @@ static int refuse_if_cut_short(const struct job *job, struct error *err)
 	struct slice stored;
 
 	if (input.len == 0)
-		return error_set(err, NOWHERE, "standard input is empty; %s", advice);
+		return error_set(err, NOWHERE, "%s is empty; %s", comparison->actual.path, advice);
 	if (!file_exists(comparison->standard.path))
 		return 0;
 	if (view_side(&stored, job, &comparison->standard, err) < 0 ||
@@ -82,8 +82,8 @@ static int refuse_if_cut_short(const struct job *job, struct error *err)
 		return -1;
 	if (is_shorter_start(input, stored) || is_shorter_start(actual.text, standard.text) ||
 	    has_only_first_lines(job, &standard, &actual))
-		return error_set(err, NOWHERE, "standard input is only the start of %s; %s",
-				 comparison->standard.path, advice);
+		return error_set(err, NOWHERE, "%s is only the start of %s; %s",
+				 comparison->actual.path, comparison->standard.path, advice);
 	return 0;
 }
 
@@ -104,12 +104,17 @@ static int refuse_if_rules_change_it(const struct job *job, struct error *err)
 			 command_with_run(job));
 }
 
+/* `path` is NULL for a command, whose end is known. */
+static bool is_stream(const char *path)
+{
+	return path && (is_standard_input(path) || !is_regular_file(path));
+}
+
 int approve_actual(const struct job *job, const struct difference *known, struct error *err)
 {
 	const struct request *request = &job->request;
 
-	if (is_standard_input(request->actual) && !request->force &&
-	    refuse_if_cut_short(job, err) < 0)
+	if (is_stream(request->actual) && !request->force && refuse_if_cut_short(job, err) < 0)
 		return -1;
 	if (request->filtered == FILTER_STANDARD && refuse_if_rules_change_it(job, err) < 0)
 		return -1;

@@ -60,7 +60,7 @@ static struct command_line read_options(struct request *request, struct typed *t
 		  .flag = &request->approve },
 		{ "whole", 0, NULL, "approve by storing the output as it is",
 		  .flag = &request->whole },
-		{ "force", 0, NULL, "approve standard input even if it looks cut short",
+		{ "force", 0, NULL, "approve what a pipe gave even if it looks cut short",
 		  .flag = &request->force },
 		{ .help = "Output" },
 		{ "unified", 'U', "N", "show N lines of context, not 3", .count = &typed->context },
