@@ -144,7 +144,12 @@ static int store_whole(struct slice *out, const struct editing *editing)
 			editing->err, IN_FILE(request->standard.path),
 			"not approved: the filtered output would not pass as the standard, "
 			"since the rules would change it again");
-	return MIN(passes, 0);
+	if (passes < 0)
+		return error_set(editing->err, IN_FILE(request->standard.path),
+				 "not approved: the new output does not suit the rules; if it were "
+				 "the standard: %s",
+				 editing->err->message);
+	return 0;
 }
 
 static const bool *all_approved(size_t count, struct arena *arena)

@@ -176,6 +176,11 @@ class Approval(PipelineTest):
         self.assertIn("only the start of table", done.stderr)
         self.assertEqual(self.read("table"), "a 1.0\nb 2.5123\n")
 
+    def test_an_output_that_lacks_a_column_is_blamed_for_it(self):
+        self.write({"stdout.app": "step e\n1 1.0\n", "output": "step E\n1 1.0\n"})
+        self.assert_refused("ttdiff --approve -t '{COLUMN e}{REL 1e-3}' stdout.app output",
+                            "stdout.app: not approved: the new output does not suit the rules")
+
     def test_a_line_dropped_from_the_middle_is_an_ordinary_change(self):
         self.shell("grep -v steps stdout.app | ttdiff --approve stdout.app")
         self.assertEqual(self.read("stdout.app"), STORED.replace("steps 12\n", ""))
