@@ -106,6 +106,21 @@ static bool texts_match(struct slice standard, struct slice actual, size_t slack
 		     (size_t)(slice_end(actual) - slice_end(a))) <= slack_after;
 }
 
+/* Whether the texts after two numbers match once their padding has brought the lines back to one
+ * column.  Fortran pads on both sides, so there the spaces change by more than the number does. */
+static bool match_realigned(struct slice standard, struct slice actual, size_t standard_column,
+			    size_t actual_column, size_t slack_after)
+{
+	struct slice *const behind = standard_column < actual_column ? &standard : &actual;
+
+	for (size_t owed = apart(standard_column, actual_column); owed > 0; owed--) {
+		if (!slice_starts_with(*behind, " "))
+			return false;
+		*behind = slice_skip(*behind, 1);
+	}
+	return texts_match(standard, actual, 0, slack_after);
+}
+
 static bool ends_match(const struct line_matcher *matcher, struct slice standard,
 		       struct slice actual)
 {
@@ -148,7 +163,10 @@ enum likeness compare_lines(const struct line_matcher *matcher, const struct cov
 			return LINES_DIFFER_IN_TEXT;
 		slack = step == STEP_NUMBER ? apart(pair.standard.text.len, pair.actual.text.len) :
 					      0;
-		if (!texts_match(s_text, a_text, slack_before, slack))
+		if (!texts_match(s_text, a_text, slack_before, slack) &&
+		    (slack_before == 0 ||
+		     !match_realigned(s_text, a_text, (size_t)(s_text.ptr - standard.ptr),
+				      (size_t)(a_text.ptr - actual.ptr), slack)))
 			return LINES_DIFFER_IN_TEXT;
 		if (step == STEP_LINE_END)
 			return ends_match(matcher, standard, actual) ? likeness :

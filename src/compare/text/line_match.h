@@ -1,7 +1,8 @@
 /* line_match.h: whether two lines match.
  *
  * They do if they hold equally many numbers, each pair is close, and the text round them is equal.
- * Spaces that touch numbers may differ by as much as those numbers' lengths do. */
+ * Spaces that touch numbers may differ by as much as those numbers' lengths do, and
+ * those after such a number by what brings the lines back to one column. */
 #ifndef COMPARE_TEXT_LINE_MATCH_H
 #define COMPARE_TEXT_LINE_MATCH_H
 
