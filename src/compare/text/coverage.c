@@ -29,13 +29,31 @@ static struct fields cells_of(struct slice line, const char *separator)
 	return cells;
 }
 
+/* Unlike a filter rule's words, these end at tabs too. */
+static struct slice chosen_words(struct word_choice choice, struct slice line)
+{
+	const struct slice nothing = { line.ptr, 0 };
+	struct fields words = fields_of(line, BY_WHITE_SPACE);
+	struct slice word = nothing;
+	long left = choice.number;
+
+	if (left < 0)
+		left += (long)fields_count(words) + 1;
+	if (left <= 0)
+		return nothing;
+	for (; left > 0; left--)
+		if (!fields_next(&words, &word))
+			return nothing;
+	return choice.and_later ? slice_between(word.ptr, slice_end(line)) : word;
+}
+
 struct slice cover_span(const struct cover *cover, struct slice line)
 {
 	const struct slice nothing = { line.ptr, 0 };
 	struct slice span = line;
 
 	if (cover->rule->word.number != 0)
-		return word_find(cover->rule->word, line, &span) ? span : nothing;
+		return chosen_words(cover->rule->word, line);
 	if (cover->rule->column) {
 		struct fields cells = cells_of(line, cover->separator);
 

@@ -60,3 +60,13 @@ bool fields_next(struct fields *fields, struct slice *out)
 	fields->is_done = !found;
 	return true;
 }
+
+size_t fields_count(struct fields fields)
+{
+	struct slice field;
+	size_t count = 0;
+
+	while (fields_next(&fields, &field))
+		count++;
+	return count;
+}

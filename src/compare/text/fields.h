@@ -19,4 +19,7 @@ struct fields fields_of(struct slice line, const char *separator);
 /* False at the end. */
 bool fields_next(struct fields *fields, struct slice *out);
 
+/* How many fields are left. */
+size_t fields_count(struct fields fields);
+
 #endif

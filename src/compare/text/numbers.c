@@ -27,12 +27,12 @@ struct tally {
 static const char *place_in_line(struct slice line, const char *number, struct arena *arena)
 {
 	const struct slice before = slice_between(line.ptr, number);
-	size_t words = 1, fields = 1;
+	const size_t words =
+		fields_count(fields_of(slice_between(line.ptr, number + 1), BY_WHITE_SPACE));
+	size_t fields = 1;
 
-	for (size_t i = 0; i < before.len; i++) {
-		words += before.ptr[i] != ' ' && line.ptr[i + 1] == ' ';
-		fields += before.ptr[i] == ',' || before.ptr[i] == ';' || before.ptr[i] == '\t';
-	}
+	for (size_t i = 0; i < before.len; i++)
+		fields += before.ptr[i] == ',' || before.ptr[i] == ';';
 	return words == 1 && fields > 1 ? arena_printf(arena, "field %zu", fields) :
 					  arena_printf(arena, "word %zu", words);
 }
