@@ -101,7 +101,8 @@ static int describe(void *context, struct output *output, struct error *err)
 	const struct candidates present = scope_find_own(scope, output->name);
 	const struct strings stored_filtered = scope_list(scope, "save_filtered_file_stems");
 
-	if (!output->standard && refuse_reserved_stem(scope, output->name, err) < 0)
+	if (output->actual && !output->standard &&
+	    refuse_reserved_stem(scope, output->name, err) < 0)
 		return -1;
 	output->destination = destination_of(scope, output->name, &present);
 	output->store_filtered = glob_any_matches(&stored_filtered, output->name);
