@@ -171,6 +171,17 @@ static int read_child(const struct tree **out, struct measured *parent, struct r
 	return advance(reader);
 }
 
+/* Keys go by their text, and one that is left out is not the empty string. */
+static const struct tree *spelt_out(const struct tree *key, struct arena *arena)
+{
+	if (key->kind != TREE_NULL || key->text.len > 0)
+		return key;
+	struct tree *null = tree_new_scalar(arena, TREE_NULL, slice_of("null"));
+
+	null->line = key->line;
+	return null;
+}
+
 static int read_pairs(struct tree *map, struct measured *size, struct reader *reader,
 		      unsigned depth)
 {
@@ -190,7 +201,7 @@ static int read_pairs(struct tree *map, struct measured *size, struct reader *re
 		if (key->quoting == TREE_PLAIN && slice_is(key->text, "<<"))
 			tree_append(reader->arena, &merged, value);
 		else
-			tree_put(reader->arena, map, key, value);
+			tree_put(reader->arena, map, spelt_out(key, reader->arena), value);
 	}
 	return merge(reader, map, &merged);
 }

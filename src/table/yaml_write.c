@@ -22,7 +22,7 @@ static yaml_scalar_style_t style_of(const struct tree *scalar)
 	return styles[scalar->quoting];
 }
 
-/* JSON spells the numbers that are not finite otherwise, and an empty key needs a word. */
+/* An empty null gets a word, and JSON spells the numbers that are not finite otherwise. */
 static struct slice text_of(const struct tree *scalar)
 {
 	if (scalar->kind == TREE_NULL && scalar->text.len == 0)

@@ -42,6 +42,7 @@ static void yaml_means_what_python_users_expect(void **state)
 		const char *yaml, *json;
 	} cases[] = {
 		{ "", "null" },
+		{ "?\n'': 1", "{\"null\": null, \"\": 1}" },
 		{ "[7.10, 1e4, +3, 010, 0x1f, 1.2.3]",
 		  "[7.10, 1e4, 3, \"010\", \"0x1f\", \"1.2.3\"]" },
 		{ "[yes, Off, y, ~, 'no', !!str 1]", "[true, false, \"y\", null, \"no\", \"1\"]" },
