@@ -35,6 +35,18 @@ class Audit(ProgramTest):
         self.assertIn("rules that fire on no standard (2)\n    config.app:5: ^never\n"
                       "    config.app:6: ^energy   (no standard has its stem)\n", shown)
 
+    def test_idle_tolerance_rules_are_listed(self):
+        shown = self.audit("[run_dependent_text]\nstdout:^force\n[tolerance_rules]\n"
+                           "stdout:^energy{WORD 1}{EXACT}\nstdout:^energy{WORD 2}{EXACT}\n"
+                           "stdout:^energy{ABS 1}\nstdout:^enrgy{EXACT}\nstdout:^force{EXACT}\n"
+                           "stdot:^energy{EXACT}\n")
+        self.assertIn("tolerance rules that decide on no number (5)\n"
+                      "    config.app:6: ^energy{WORD 1}{EXACT}\n"
+                      "    config.app:8: ^energy{ABS 1}\n    config.app:9: ^enrgy{EXACT}\n"
+                      "    config.app:10: ^force{EXACT}\n"
+                      "    config.app:11: ^energy{EXACT}   (no standard has its stem)\n", shown)
+        self.assertIn("rules: 7,", shown)
+
     def test_a_loose_tolerance_makes_a_test_blind(self):
         shown = self.audit("[relative_float_tolerance]\nstdout:0.5\n",
                            files={"one/stdout.app": "energy 1.50\n"})

@@ -1,9 +1,11 @@
 #include "advise/audit/audit.h"
 
 #include "advise/audit/disturb.h"
+#include "base/line_ends.h"
 #include "base/path.h"
 #include "base/utf8.h"
 #include "compare/comparer.h"
+#include "compare/text/line_match.h"
 
 /* To hide most of fewer lines than this is no sign of a fault. */
 enum { LEAST_LINES = 4 };
@@ -29,14 +31,16 @@ static struct audited_rule *entry_for(struct audit *audit, const struct rule_tex
 	return entry;
 }
 
-void audit_add_rules(struct audit *audit, const struct filter_spec *spec)
+void audit_add_rules(struct audit *audit, const struct compare_spec *spec)
 {
 	struct arena *scratch = arena_new();
 
-	for (size_t i = 0; i < spec->run_dependent.len; i++)
-		entry_for(audit, &spec->run_dependent.items[i], scratch);
-	for (size_t i = 0; i < spec->unordered.len; i++)
-		entry_for(audit, &spec->unordered.items[i], scratch);
+	for (size_t i = 0; i < spec->filter.run_dependent.len; i++)
+		entry_for(audit, &spec->filter.run_dependent.items[i], scratch);
+	for (size_t i = 0; i < spec->filter.unordered.len; i++)
+		entry_for(audit, &spec->filter.unordered.items[i], scratch);
+	for (size_t i = 0; i < spec->tolerance_rules.len; i++)
+		entry_for(audit, &spec->tolerance_rules.items[i], scratch)->is_tolerance = true;
 	arena_free(scratch);
 }
 
@@ -73,6 +77,18 @@ static void note_hiding(struct audit *audit, struct audited_rule *entry, const c
 	entry->worst_lines = lines;
 }
 
+static struct audited_rule *note_use(struct audit *audit, const struct rule_text *rule,
+				     const struct audited_standard *standard, struct arena *scratch)
+{
+	struct audited_rule *entry = entry_for(audit, rule, scratch);
+
+	entry->files++;
+	if (entry->suspect.pattern && !entry->is_accident)
+		entry->is_accident =
+			slice_find(standard->text, slice_of(entry->suspect.pattern)) != NULL;
+	return entry;
+}
+
 static void note_rules(struct audit *audit, const struct audited_standard *standard,
 		       const struct filter_trace *trace, bool are_unordered, struct arena *scratch)
 {
@@ -92,15 +108,66 @@ static void note_rules(struct audit *audit, const struct audited_standard *stand
 			effects[act->rule_index].drops += act->fate == LINE_DROPPED;
 		}
 	for (size_t i = 0; i < rules->len; i++) {
-		struct audited_rule *entry = entry_for(audit, &rules->items[i], scratch);
+		struct audited_rule *entry = note_use(audit, &rules->items[i], standard, scratch);
 
-		entry->files++;
 		entry->has_fired |= effects[i].acts > 0 || standard->is_stored_filtered;
-		if (entry->suspect.pattern && !entry->is_accident)
-			entry->is_accident = slice_find(standard->text,
-							slice_of(entry->suspect.pattern)) != NULL;
 		note_hiding(audit, entry, standard->path, effects[i].drops, trace->line_count);
 	}
+}
+
+/* `entries` are those of the matcher's rules. */
+static void note_numbers(struct audited_rule *const *entries, const struct line_matcher *matcher,
+			 const struct coverage *coverage, struct slice line)
+{
+	struct line_reader reader = line_reader_for(matcher, line);
+	struct line_tolerances tolerances;
+	struct decimal number;
+	struct slice text;
+
+	line_tolerances_init(&tolerances, matcher, coverage, line);
+	for (enum line_step step;
+	     (step = line_reader_next(&reader, &text, &number)) != STEP_LINE_END;) {
+		const struct tolerance *decider =
+			step == STEP_NUMBER ? tolerance_of(&tolerances, &number) : NULL;
+
+		for (size_t i = 0; i < coverage->count; i++) {
+			const struct tolerance_rule *rule = coverage->covers[i].rule;
+
+			entries[rule - matcher->rules->items]->has_fired |=
+				decider == &rule->tolerance;
+		}
+	}
+}
+
+static int note_tolerance_rules(struct audit *audit, const struct audited_standard *standard,
+				struct slice filtered, struct arena *scratch, struct error *err)
+{
+	const struct rule_texts *texts = &standard->spec->tolerance_rules;
+	const struct tolerance_rules *rules;
+
+	if (texts->len == 0)
+		return 0;
+	if (comparer_tolerance_rules(&rules, audit->comparer, texts, err) < 0)
+		return -1;
+	const struct tolerance none = { 0 };
+	const struct line_matcher matcher = line_matcher_for(&none, rules, standard->spec->split);
+	struct coverer *coverer = coverer_new(rules, matcher.split, scratch);
+	struct audited_rule **entries = ARENA_ARRAY(scratch, struct audited_rule *, texts->len);
+
+	for (size_t i = 0; i < texts->len; i++) {
+		entries[i] = note_use(audit, &texts->items[i], standard, scratch);
+		entries[i]->is_tolerance = true;
+	}
+	filtered = normalized(filtered, scratch);
+	for (struct slice line; slice_next_line(&filtered, &line);) {
+		const struct coverage *coverage;
+
+		if (coverer_next(coverer, line, &coverage, err) < 0)
+			return -1;
+		if (coverage->count > 0)
+			note_numbers(entries, &matcher, coverage, line);
+	}
+	return 0;
 }
 
 int audit_add_standard(struct audit *audit, const struct audited_standard *standard,
@@ -127,6 +194,8 @@ int audit_add_standard(struct audit *audit, const struct audited_standard *stand
 		return -1;
 	note_rules(audit, standard, &trace, false, scratch);
 	note_rules(audit, standard, &trace, true, scratch);
+	if (note_tolerance_rules(audit, standard, trace.filtered.text, scratch, err) < 0)
+		return -1;
 	if (trim(standard->text).len == 0)
 		return 0;
 	const struct blindness found =

@@ -12,6 +12,7 @@
 struct audited_rule {
 	struct rule_text rule;
 	struct suspect suspect;
+	bool is_tolerance; /* such a rule fires if it decides on a number */
 	bool has_fired, is_accident;
 	size_t files; /* that it applies to */
 	size_t files_mostly_hidden;
@@ -53,7 +54,7 @@ struct audit {
 };
 
 /* Rules that are set, whether or not a standard turns up for them. */
-void audit_add_rules(struct audit *audit, const struct filter_spec *spec);
+void audit_add_rules(struct audit *audit, const struct compare_spec *spec);
 
 void audit_add_test(struct audit *audit, const char *id);
 

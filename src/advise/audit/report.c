@@ -90,7 +90,7 @@ static struct strings hiding_lines(const struct writer *writer, const struct aud
 
 static void write_rules(struct writer *writer, const struct audit *audit)
 {
-	struct strings accidents = { 0 }, idle = { 0 };
+	struct strings accidents = { 0 }, idle = { 0 }, idle_tolerances = { 0 };
 	struct arena *arena = writer->arena;
 
 	for (size_t i = 0; i < audit->rules.len; i++) {
@@ -100,7 +100,7 @@ static void write_rules(struct writer *writer, const struct audit *audit)
 			strings_add(arena, &accidents, accident_line(writer, entry));
 		if (!entry->has_fired)
 			strings_add(
-				arena, &idle,
+				arena, entry->is_tolerance ? &idle_tolerances : &idle,
 				arena_printf(arena, "%s%s", shown_rule(writer, &entry->rule),
 					     entry->files ? "" : "   (no standard has its stem)"));
 	}
@@ -109,6 +109,7 @@ static void write_rules(struct writer *writer, const struct audit *audit)
 	write_list(writer, "rules that are a regex by accident", true, &accidents);
 	write_list(writer, "rules that hide most of a file", false, &hiding);
 	write_list(writer, "rules that fire on no standard", false, &idle);
+	write_list(writer, "tolerance rules that decide on no number", false, &idle_tolerances);
 }
 
 /* Where many of a stem are empty, as with standard error, that is how the suite is meant. */

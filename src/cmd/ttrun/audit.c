@@ -3,7 +3,7 @@
 #include "advise/audit/report.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "filter/from_config.h"
+#include "compare/from_config.h"
 #include "suite/texttest/standards.h"
 #include "suite/texttest/variables.h"
 #include "validate/texttest/sandbox.h"
@@ -33,10 +33,12 @@ static void add_rules(struct auditor *auditor, const struct scope *scope)
 	const struct strings stems = config_stems(scope->config, scope->arena);
 
 	for (size_t i = 0; i < stems.len; i++) {
-		const struct filter_spec spec = filter_spec_from_config(
-			scope->config, stems.items[i], &scope->env, scope->arena);
+		struct compare_spec spec;
+		struct error reported_with_a_standard;
 
-		audit_add_rules(&auditor->audit, &spec);
+		if (compare_spec_from_config(&spec, scope->config, stems.items[i], &scope->env,
+					     scope->arena, &reported_with_a_standard) == 0)
+			audit_add_rules(&auditor->audit, &spec);
 	}
 }
 
