@@ -39,6 +39,22 @@ class LearnFromFiles(ProgramTest):
         guess = lines[3].removeprefix("#   if that is no result: a:")
         self.assertEqual(self.call("ttfilter", "-e", guess, "a").stdout, "seed <number> \x1b\n")
 
+    def test_a_tolerance_is_proposed_only_for_the_numbers_that_it_reaches(self):
+        def learn(settings, first, other, status):
+            self.write({"c": settings, "o.1": first, "o.2": other})
+            return self.call("ttfilter", "--learn", "-c", "c", "o.1", "o.2", status=status).stdout
+
+        exact, loose = (f"[tolerance_rules]\no:^E{{WORD 2}}{{{it}}}\n" for it in ("EXACT", "ABS 1"))
+        for unit in "", " s":
+            said = learn(exact, f"E 1.0000001{unit}\n", f"E 1.0000002{unit}\n", 1)
+            self.assertIn("a tolerance rule refuses it", said)
+            self.assertNotIn("o:", said)
+        first, other = "E 1.0000001 x 2.00000000001\n", "E 1.0000002 x 2.00000000002\n"
+        self.assertIn("\no:1e-10\n", learn(loose, first, other, 0))
+        self.assertIn("\no:1e-10\n",
+                      learn(exact, first.replace(" x", "\nx"), other.replace(" x", "\nx"), 1))
+        self.assertNotIn("tolerance]", learn("", "E 1.0000001\n", "E    1.0000002\n", 1))
+
     def test_bad_usage(self):
         self.write({"a": ""})
         self.assertIn("two or more", self.call("ttfilter", "--learn", "a", status=2).stderr)

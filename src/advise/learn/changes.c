@@ -13,6 +13,7 @@ struct line {
 	struct slice text;
 	struct slice masked; /* without its well-known values; only the first free lines have it */
 	size_t hunk;
+	const struct coverage *coverage;
 	struct line *partner;
 	struct line *next; /* in its queue */
 };
@@ -41,9 +42,14 @@ static struct side_lines lines_of(const struct text_difference *text, bool of_ac
 		struct slice line, rest = of_actual ?
 						  line_range_text(text->actual, hunk->actual) :
 						  line_range_text(text->standard, hunk->standard);
+		const struct coverage *const *coverage =
+			text->coverages && !of_actual ? text->coverages + hunk->standard.first :
+							NULL;
 
 		while (lines.len < most && slice_next_line(&rest, &line))
-			VEC_PUSH(NULL, &lines, (struct line){ without_lf(line), .hunk = i });
+			VEC_PUSH(NULL, &lines,
+				 (struct line){ without_lf(line), .hunk = i,
+						.coverage = coverage ? *coverage++ : NULL });
 	}
 	arena_defer(arena, free, lines.items);
 	return lines;
@@ -159,7 +165,7 @@ static struct changes list_changes(const struct side_lines *firsts, const struct
 	VEC_RESERVE(arena, &changes, MAX(firsts->len, others->len));
 	for (size_t i = 0; i < firsts->len; i++) {
 		const struct line *line = &firsts->items[i];
-		struct changed_line change = { line->text };
+		struct changed_line change = { line->text, .coverage = line->coverage };
 
 		if (line->partner) {
 			change.other = line->partner->text;

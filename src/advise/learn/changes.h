@@ -10,6 +10,7 @@
 /* A NULL `ptr` on the side that lacks the line. */
 struct changed_line {
 	struct slice first, other;
+	const struct coverage *coverage; /* of `first` by tolerance rules; or NULL */
 	bool has_moved; /* it is the same on both sides */
 };
 

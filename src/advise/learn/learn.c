@@ -281,6 +281,38 @@ static int drop_needless_rules(struct learner *learner, struct error *err)
 	return 0;
 }
 
+static int count_changed(size_t *out, struct learner *learner, struct error *err)
+{
+	*out = 0;
+	for (size_t i = 1; i < learner->request->count; i++) {
+		if (compare_under(learner, learner->lesson, i, err) < 0)
+			return -1;
+		for (size_t j = 0;
+		     has_changed_lines(learner) && j < learner->difference.text->hunks.len; j++)
+			*out += learner->difference.text->hunks.items[j].standard.count;
+	}
+	return 0;
+}
+
+/* A tolerance that settles no line, as for a number inside a word, only loosens the others. */
+static int drop_needless_tolerance(struct learner *learner, const char **tolerance,
+				   struct error *err)
+{
+	const char *const amount = *tolerance;
+	size_t with, without;
+
+	if (!amount)
+		return 0;
+	if (count_changed(&with, learner, err) < 0)
+		return -1;
+	*tolerance = NULL;
+	if (count_changed(&without, learner, err) < 0)
+		return -1;
+	if (without > with)
+		*tolerance = amount;
+	return 0;
+}
+
 /* The first text, as the rules so far leave it for [unordered_text]. */
 static int filter_first(struct slice *out, struct learner *learner, struct error *err)
 {
@@ -330,19 +362,19 @@ static int learn_all_order(struct learner *learner, struct error *err)
 	return 0;
 }
 
-static int guess_rule(const char **out, struct learner *learner, const struct changed_line *change,
-		      struct error *err)
+static int guess_rule(struct leftover *out, struct learner *learner,
+		      const struct changed_line *change, struct error *err)
 {
 	struct examined_pair pair;
-	struct tolerance tolerance;
 
 	if (!change->first.ptr || !change->other.ptr)
 		return 0;
-	if (spec_tolerance(&tolerance, &learner->spec, err) < 0 ||
-	    pair_examine(&pair, &learner->tokenizer, change->first, change->other, &tolerance,
+	if (pair_examine(&pair, &learner->tokenizer, change, learner->difference.text->matcher,
 			 learner->scratch, err) < 0)
 		return -1;
-	if (pair.is_explained || pair.first.len == 0 || pair.first.len != pair.other.len)
+	out->is_overruled = pair.is_overruled;
+	if (pair.is_explained || pair.is_overruled || pair.first.len == 0 ||
+	    pair.first.len != pair.other.len)
 		return 0;
 	struct line_token *token = &pair.first.items[pair.unexplained];
 
@@ -350,9 +382,9 @@ static int guess_rule(const char **out, struct learner *learner, const struct ch
 		return 0;
 	if (token->type != TOKEN_VALUE)
 		token->pattern = token->type == TOKEN_NUMBER ? &any_number : &any_word;
-	*out = value_rule(&pair.first, pair.unexplained,
-			  (struct anchor_reach){ MOST_WORDS_BEFORE, MOST_WORDS_AFTER },
-			  learner->arena);
+	out->guess = value_rule(&pair.first, pair.unexplained,
+				(struct anchor_reach){ MOST_WORDS_BEFORE, MOST_WORDS_AFTER },
+				learner->arena);
 	return 0;
 }
 
@@ -370,7 +402,7 @@ static int note_leftovers(struct learner *learner, size_t index, struct error *e
 		struct leftover leftover = { index, keep_text(learner, change->first),
 					     keep_text(learner, change->other) };
 
-		if (guess_rule(&leftover.guess, learner, change, err) < 0)
+		if (guess_rule(&leftover, learner, change, err) < 0)
 			return -1;
 		VEC_PUSH(learner->arena, &lesson->leftovers, leftover);
 	}
@@ -406,7 +438,9 @@ static int learn_all(struct learner *learner, struct error *err)
 {
 	if (repeat(learner, learn_values, err) < 0 || drop_needless_rules(learner, err) < 0 ||
 	    learn_clocks(learner, err) < 0 ||
-	    (!learner->request->keeps_order && learn_all_order(learner, err) < 0))
+	    (!learner->request->keeps_order && learn_all_order(learner, err) < 0) ||
+	    drop_needless_tolerance(learner, &learner->lesson->absolute, err) < 0 ||
+	    drop_needless_tolerance(learner, &learner->lesson->relative, err) < 0)
 		return -1;
 	return check_lesson(learner, err);
 }

@@ -40,6 +40,7 @@ struct leftover {
 	size_t text; /* the index of the text that differs from the first */
 	struct slice first, other; /* a NULL `ptr` on the side that lacks the line */
 	const char *guess; /* a rule that hides the first word or number that differs; or NULL */
+	bool is_overruled; /* a tolerance rule refuses what looks like rounding noise */
 };
 
 struct lesson {

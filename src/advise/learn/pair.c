@@ -4,6 +4,7 @@
 
 #include "advise/learn/brief.h"
 #include "advise/learn/cues.h"
+#include "compare/text/line_match.h"
 
 enum { LEAST_RANDOM_LEN = 6, LEAST_PID_LEN = 3, PHRASE_TOKENS = 5 };
 
@@ -13,7 +14,7 @@ static const double least_epoch_seconds = 1e9;
 
 struct examiner {
 	struct examined_pair *pair;
-	const struct tolerance *tolerance;
+	const struct line_tolerances *tolerances;
 	bool needs_cues;
 };
 
@@ -160,6 +161,25 @@ static bool is_noise(struct noise *noise, const struct decimal *a, const struct 
 	return true;
 }
 
+static bool is_admitted(const struct examiner *examiner, const struct decimal *a,
+			const struct decimal *b)
+{
+	const struct tolerance *tolerance = tolerance_of(examiner->tolerances, a);
+
+	return tolerance && tolerance_admits_decimals(tolerance, a, b, NULL);
+}
+
+/* Leave two noisy numbers to the file's tolerance, if that can be done. */
+static bool take_noise(const struct examiner *examiner, const struct decimal *a,
+		       const struct decimal *b)
+{
+	if (tolerance_of(examiner->tolerances, a) != examiner->tolerances->otherwise) {
+		examiner->pair->is_overruled = true;
+		return false;
+	}
+	return !examiner->needs_cues && is_noise(&examiner->pair->noise, a, b);
+}
+
 static bool explain_number(const struct examiner *examiner, size_t index)
 {
 	struct line_token *token = &examiner->pair->first.items[index];
@@ -169,30 +189,27 @@ static bool explain_number(const struct examiner *examiner, size_t index)
 	if (!decimal_parse(&a, token->text) ||
 	    !decimal_parse(&b, examiner->pair->other.items[index].text))
 		return false;
-	if (tolerance_is_on(examiner->tolerance) &&
-	    tolerance_admits_decimals(examiner->tolerance, &a, &b, NULL))
+	if (is_admitted(examiner, &a, &b))
 		return true;
 	/* Seconds since 1970 differ only in their last digits too. */
 	const bool is_named = label && is_named_value(examiner, index, label, &a, &b);
 	const bool is_moment = is_named && decimal_to_double(&a) > least_epoch_seconds;
 
-	if (!is_moment && is_noise(&examiner->pair->noise, &a, &b))
-		return !examiner->needs_cues;
+	if (!is_moment && is_noise(&(struct noise){ 0 }, &a, &b))
+		return take_noise(examiner, &a, &b);
 	token->is_hidden = is_named;
 	token->pattern = token->is_hidden ? label : NULL;
 	return token->is_hidden;
 }
 
-/* "1.0000001 s" against "1.0000002 s" is a computed time, and no clock's. */
-static bool is_noisy_quantity(const struct examiner *examiner, struct slice first,
-			      struct slice other)
+/* Whether two values differ only in the numbers that they start with. */
+static bool read_amounts(struct decimal *a, struct decimal *b, struct slice first,
+			 struct slice other)
 {
-	struct decimal a, b;
-	const size_t first_len = decimal_read(&a, first), other_len = decimal_read(&b, other);
+	const size_t first_len = decimal_read(a, first), other_len = decimal_read(b, other);
 
 	return first_len && other_len &&
-	       slice_equal(slice_skip(first, first_len), slice_skip(other, other_len)) &&
-	       is_noise(&examiner->pair->noise, &a, &b);
+	       slice_equal(slice_skip(first, first_len), slice_skip(other, other_len));
 }
 
 static int class_of(char byte)
@@ -253,9 +270,13 @@ static bool explain(const struct examiner *examiner, size_t index)
 	if (token->type == TOKEN_NUMBER)
 		return explain_number(examiner, index);
 	if (token->type == TOKEN_VALUE) {
+		struct decimal a, b;
+
+		/* "1.0000001 s" against "1.0000002 s" is a computed time, and no clock's. */
 		if (token->pattern->kind == LEARNED_DURATION &&
-		    is_noisy_quantity(examiner, token->text, other->text))
-			return !examiner->needs_cues;
+		    read_amounts(&a, &b, token->text, other->text) &&
+		    is_noise(&(struct noise){ 0 }, &a, &b))
+			return is_admitted(examiner, &a, &b) || take_noise(examiner, &a, &b);
 		/* Without a cue, two values such as "5m" may be lengths. */
 		if (slice_ends_with(token->text, "m") && slice_ends_with(other->text, "m") &&
 		    token->pattern->kind == LEARNED_DURATION && !label_of(examiner, index))
@@ -294,10 +315,13 @@ static void walk(const struct examiner *examiner)
 	}
 }
 
-int pair_examine(struct examined_pair *out, struct tokenizer *tokenizer, struct slice first,
-		 struct slice other, const struct tolerance *tolerance, struct arena *arena,
-		 struct error *err)
+int pair_examine(struct examined_pair *out, struct tokenizer *tokenizer,
+		 const struct changed_line *change, const struct line_matcher *matcher,
+		 struct arena *arena, struct error *err)
 {
+	struct slice first = change->first, other = change->other;
+	struct line_tolerances tolerances;
+
 	*out = (struct examined_pair){ 0 };
 	first.len -= slice_ends_with(first, "\r");
 	other.len -= slice_ends_with(other, "\r");
@@ -307,7 +331,8 @@ int pair_examine(struct examined_pair *out, struct tokenizer *tokenizer, struct 
 	    tokenize(&out->other, tokenizer, other, arena, err) < 0)
 		return -1;
 	out->is_explained = true;
-	walk(&(struct examiner){ out, tolerance, tokenizer->needs_cues });
+	line_tolerances_init(&tolerances, matcher, change->coverage, first);
+	walk(&(struct examiner){ out, &tolerances, tokenizer->needs_cues });
 	for (size_t i = 0; i < MIN(out->first.len, out->other.len); i++) {
 		struct line_token *token = &out->first.items[i];
 		const struct line_token *its_other = &out->other.items[i];

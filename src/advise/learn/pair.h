@@ -2,8 +2,7 @@
 #ifndef ADVISE_LEARN_PAIR_H
 #define ADVISE_LEARN_PAIR_H
 
-#include "advise/learn/tokens.h"
-#include "base/buffer.h"
+#include "advise/learn/changes.h"
 
 /* The largest rounding errors: of numbers near zero, and of the others as a share. */
 struct noise {
@@ -14,13 +13,15 @@ struct examined_pair {
 	struct line_tokens first, other; /* they agree in their indexes as far as any is hidden */
 	struct noise noise;
 	bool is_explained; /* by the hidden tokens and the noise */
+	bool is_overruled; /* a tolerance rule refuses some noise */
 	size_t unexplained; /* if not, the index of the first token that is neither */
 };
 
-/* Numbers within `tolerance` do not vary. */
-int pair_examine(struct examined_pair *out, struct tokenizer *tokenizer, struct slice first,
-		 struct slice other, const struct tolerance *tolerance, struct arena *arena,
-		 struct error *err);
+/* `change` has both lines.  Numbers that `matcher` passes do not vary, and one under a tolerance
+ * rule is no noise, since the file's tolerance would not reach it. */
+int pair_examine(struct examined_pair *out, struct tokenizer *tokenizer,
+		 const struct changed_line *change, const struct line_matcher *matcher,
+		 struct arena *arena, struct error *err);
 
 /* Append `line` with a 0 for each run of digits, and no blanks or signs. */
 void add_outline(struct buffer *out, struct slice line);

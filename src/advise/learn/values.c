@@ -36,7 +36,6 @@ struct study {
 	const struct round_request *request;
 	struct learning_round *round;
 	struct arena *arena;
-	struct tolerance tolerance;
 	const struct regex *sandbox, *profile; /* compiled at their first use */
 	struct changes changes;
 	struct map outlines, forms;
@@ -199,8 +198,8 @@ static int take_change(struct study *study, const struct changed_line *change, s
 		study->round->has_unexplained = true;
 		return 0;
 	}
-	if (pair_examine(&pair, study->request->tokenizer, change->first, change->other,
-			 &study->tolerance, study->arena, err) < 0)
+	if (pair_examine(&pair, study->request->tokenizer, change, study->request->text->matcher,
+			 study->arena, err) < 0)
 		return -1;
 	spare_moved_values(study, change, &pair);
 	take_pair(study, &pair);
@@ -297,10 +296,8 @@ int round_run(struct learning_round *out, const struct round_request *request, s
 	struct study study = { request, out, arena };
 
 	*out = (struct learning_round){ 0 };
-	int status = spec_tolerance(&study.tolerance, request->spec, err);
+	int status = take_changes(&study, err);
 
-	if (status == 0)
-		status = take_changes(&study, err);
 	if (request->tokenizer->needs_cues && out->has_unexplained)
 		study.candidates.len = 0;
 	for (size_t i = 0; status == 0 && i < study.candidates.len; i++)

@@ -106,6 +106,9 @@ void lesson_write_leftovers(FILE *out, const struct lesson *lesson, const char *
 		if (leftover->first.ptr && leftover->other.ptr &&
 		    slice_equal(leftover->first, leftover->other))
 			fputs("#   (they differ in their place, or in their ends)\n", out);
+		if (leftover->is_overruled)
+			fputs("#   (it looks like rounding noise, but a tolerance rule refuses it)\n",
+			      out);
 		if (leftover->guess && strcmp(leftover->guess, last_guess) != 0) {
 			fputs("#   if that is no result: ", out);
 			write_setting(out, stem, leftover->guess);
