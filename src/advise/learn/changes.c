@@ -6,6 +6,8 @@
 #include "base/alloc.h"
 #include "base/hash.h"
 #include "base/map.h"
+#include "base/utf8.h"
+#include "number/scan.h"
 
 enum { MOST_MASKED = 1000 };
 
@@ -86,17 +88,33 @@ static int mask_lines(const struct side_lines *lines, struct tokenizer *tokenize
 	return status;
 }
 
-enum line_key { BY_TEXT, BY_MASKED, BY_OUTLINE };
+/* Rounding leaves alone the integers and names that tell one line from its like. */
+static void add_without_decimals(struct buffer *out, struct slice line)
+{
+	struct number_scanner scanner = number_scanner_for(line);
+	const char *start = line.ptr;
 
-/* With a NULL `ptr` if the line takes no part.  An outline is written into `outline`. */
+	for (struct decimal number; scan_number(&scanner, &number);) {
+		if (decimal_is_integer(&number))
+			continue;
+		buffer_add(out, trim_right(slice_between(start, number.text.ptr)));
+		buffer_add_char(out, '\n');
+		start = slice_end(number.text);
+	}
+	buffer_add(out, slice_between(start, slice_end(line)));
+}
+
+enum line_key { BY_TEXT, BY_MASKED, BY_COUNTS, BY_OUTLINE };
+
+/* With a NULL `ptr` if the line takes no part.  The last two kinds are written into `outline`. */
 static struct slice key_of(const struct line *line, enum line_key by, struct buffer *outline)
 {
 	if (line->partner)
 		return (struct slice){ 0 };
-	if (by != BY_OUTLINE)
+	if (by < BY_COUNTS)
 		return by == BY_TEXT ? line->text : line->masked;
 	outline->len = 0;
-	add_outline(outline, line->text);
+	(by == BY_COUNTS ? add_without_decimals : add_outline)(outline, line->text);
 	return buffer_slice(outline);
 }
 
@@ -123,7 +141,7 @@ static void pair_by_key(const struct side_lines *firsts, const struct side_lines
 
 		if (!queue) {
 			queue = ARENA_NEW(arena, struct queue);
-			map_put(arena, &queues, by == BY_OUTLINE ? arena_slice(arena, key) : key,
+			map_put(arena, &queues, by >= BY_COUNTS ? arena_slice(arena, key) : key,
 				queue);
 		}
 		line->next = queue->head;
@@ -193,6 +211,7 @@ int changes_paired(struct changes *out, const struct text_difference *text,
 	    mask_lines(&others, tokenizer, arena, err) < 0)
 		return -1;
 	pair_by_key(&firsts, &others, BY_MASKED);
+	pair_by_key(&firsts, &others, BY_COUNTS);
 	pair_by_key(&firsts, &others, BY_OUTLINE);
 	*out = list_changes(&firsts, &others, arena);
 	return 0;

@@ -201,6 +201,45 @@ static void an_order_that_may_be_a_result_gets_no_rule(void **state)
 	}
 }
 
+/* Three steps of eight ranks, in an order and with noise that `seed` gives. */
+static const char *ranks_log(struct arena *arena, uint64_t seed, size_t first_sum)
+{
+	struct buffer text = { 0 };
+
+	for (size_t step = 0; step < 3; step++) {
+		const size_t turn = random_below(&seed, 8), stride = 1 + 2 * random_below(&seed, 4);
+
+		buffer_printf(&text, "step %zu\n", step);
+		for (size_t i = 0; i < 8; i++) {
+			const size_t rank = (turn + i * stride) % 8;
+
+			buffer_printf(&text, "rank %zu sum %zu.000000%zu took 0.%zu s\n", rank,
+				      first_sum + rank + 10 * step, random_below(&seed, 3),
+				      random_below(&seed, 999));
+		}
+	}
+	return buffer_finish(&text, arena).ptr;
+}
+
+static void order_and_noise_on_the_same_lines_are_learned(void **state)
+{
+	const struct lesson least =
+		learn_from(*state, "rank 0 sum 1.0000001\nrank 1 sum 2.0000001\n",
+			   "rank 1 sum 2.0000002\nrank 0 sum 1.0000002\n", false);
+
+	assert_true(least.is_complete && least.rules.len == 1);
+	assert_string_equal(least.rules.items[0].text, "^rank\\b");
+	assert_string_equal(least.relative, "1e-6");
+	for (uint64_t seed = 1; seed < 30; seed++) {
+		const char *first = ranks_log(*state, seed, 1);
+		const struct lesson lesson =
+			learn_from(*state, first, ranks_log(*state, seed + 99, 1), false);
+
+		assert_true(lesson.is_complete);
+		assert_false(agree(*state, &lesson, first, ranks_log(*state, seed, 2)));
+	}
+}
+
 static void a_stamp_on_every_line_takes_one_rule(void **state)
 {
 	const struct lesson lesson =
@@ -345,6 +384,7 @@ int main(void)
 		UNIT_TEST(noise_gets_a_tolerance_and_no_rule),
 		UNIT_TEST(shuffled_lines_keep_their_results),
 		UNIT_TEST(an_order_that_may_be_a_result_gets_no_rule),
+		UNIT_TEST(order_and_noise_on_the_same_lines_are_learned),
 		UNIT_TEST(a_stamp_on_every_line_takes_one_rule),
 		UNIT_TEST(a_clock_that_stood_still_gets_a_rule),
 		UNIT_TEST(rules_are_short_enough_to_read),
