@@ -168,8 +168,8 @@ bool hide_order(struct remedy *remedy, const struct moves *moves, struct slice s
 	struct starts starts = { 0 };
 
 	add_once(&remedy->kinds, learned_kind_name(LEARNED_ORDER), arena);
-	for (size_t i = 0; i < moves->len; i++)
-		if (moves->items[i].is_free && !note_start(&starts, moves->items[i].lines.standard))
+	for (size_t i = 0; i < moves->free_lines.len; i++)
+		if (!note_start(&starts, moves->free_lines.items[i]))
 			return has_owners_throughout(standard) &&
 			       add_once(&remedy->unordered, "^", arena);
 	for (size_t i = 0; i < starts.len; i++) {

@@ -259,8 +259,8 @@ static bool is_noise_out_of_order(struct surveyor *surveyor)
 
 	if (!moves_are_harmless(&moves, surveyor->text, surveyor->arena) || moves.has_strays)
 		return false;
-	for (size_t i = 0; i < moves.len && !has_seen_enough(surveyor); i++)
-		if (!is_noise(surveyor, &moves.items[i].lines))
+	for (size_t i = 0; i < moves.unlike.len && !has_seen_enough(surveyor); i++)
+		if (!is_noise(surveyor, &moves.unlike.items[i].lines))
 			return false;
 	return has_new_rules(surveyor) ||
 	       hide_order(&surveyor->found, &moves, surveyor->text->standard, surveyor->arena);

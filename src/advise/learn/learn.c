@@ -174,16 +174,16 @@ static int add_order_rule(struct learner *learner, struct slice line, bool is_fo
 static bool may_hide_a_swap(const struct moves *moves, const struct text_difference *text,
 			    struct arena *arena)
 {
-	bool *differs = ARENA_ARRAY(arena, bool, moves->series_count);
+	struct map owners = { 0 };
 
-	for (const struct moved_pair *pair = moves->items; pair < moves->items + moves->len;
-	     pair++) {
-		if (!pair->is_free ||
-		    text_compare_lines(text, &pair->lines, NULL, NULL) == LINES_MATCH)
-			continue;
-		if (differs[pair->series])
+	for (size_t i = 0; i < moves->unlike.len; i++) {
+		const struct unlike_pair *pair = &moves->unlike.items[i];
+		const struct slice owner = { (const char *)&pair->owner, sizeof(pair->owner) };
+
+		if (pair->is_free &&
+		    text_compare_lines(text, &pair->lines, NULL, NULL) != LINES_MATCH &&
+		    !map_add(arena, &owners, owner))
 			return true;
-		differs[pair->series] = true;
 	}
 	return false;
 }
@@ -200,11 +200,9 @@ static int learn_order(struct learner *learner, struct error *err)
 
 	if (!moves_are_harmless(&moves, text, scratch) || may_hide_a_swap(&moves, text, scratch))
 		return 0;
-	for (size_t i = 0; added >= 0 && i < moves.len && seen.len < MOST_RULES; i++) {
-		const struct slice line = moves.items[i].lines.standard;
+	for (size_t i = 0; added >= 0 && i < moves.free_lines.len && seen.len < MOST_RULES; i++) {
+		const struct slice line = moves.free_lines.items[i];
 
-		if (!moves.items[i].is_free)
-			continue;
 		outline.len = 0;
 		add_outline(&outline, slice_between(line.ptr, slice_end(topic_of(line))));
 		if (map_get(&seen, buffer_slice(&outline)))

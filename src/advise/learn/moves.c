@@ -3,9 +3,10 @@
 #include <stdlib.h>
 
 #include "advise/learn/owner.h"
+#include "base/alloc.h"
 #include "base/ascii.h"
+#include "base/hash.h"
 #include "base/map.h"
-#include "base/utf8.h"
 
 /* So many lines round the changes show what repeats. */
 enum { CONTEXT_LINES = 50 };
@@ -14,7 +15,8 @@ enum side_index { STANDARD, ACTUAL, SIDES };
 
 /* The lines of one owner, or of one topic. */
 struct series {
-	size_t number, count[SIDES];
+	uint64_t hash; /* of an owner's name */
+	unsigned count[SIDES];
 	struct line *waiting; /* the actual lines that have no partner yet */
 	bool is_free;
 };
@@ -26,12 +28,14 @@ struct position {
 
 struct line {
 	struct slice text;
+	uint64_t hash;
 	struct series *series, *topic;
 	struct line *partner, *next_waiting;
 	struct position position;
-	enum owner_type owner;
+	uint8_t owner; /* an owner_type */
 	bool is_title; /* it holds its owner and no more */
-	bool is_parent, is_child; /* by its indentation and that of the next or last line */
+	bool is_parent; /* the next line is indented further */
+	bool looks_like_heading;
 };
 
 struct stretch {
@@ -41,48 +45,86 @@ struct stretch {
 
 struct mover {
 	struct stretch sides[SIDES];
-	struct map owners, topics;
+	struct map topics;
 	struct arena *arena;
 	enum owner_type least_owner; /* that lets a line move */
+
+	/* Any line may have an owner of its own, so these are found by their hashes alone. */
+	struct series *owners;
+	uint32_t *owner_slots; /* indexes of `owners` from 1 on */
+	size_t owner_count, slot_count;
 };
 
-static struct series *join_series(struct mover *mover, struct map *map, struct slice name,
-				  enum side_index side)
+static struct series *topic_named(struct mover *mover, struct slice name)
 {
-	struct series *series = map_get(map, name);
+	struct series *topic = map_get(&mover->topics, name);
 
-	if (!series) {
-		series = ARENA_NEW(mover->arena, struct series);
-		series->number = mover->owners.len + mover->topics.len;
-		map_put(mover->arena, map, name, series);
+	if (!topic) {
+		topic = ARENA_NEW(mover->arena, struct series);
+		map_put(mover->arena, &mover->topics, name, topic);
 	}
-	series->count[side]++;
-	return series;
+	return topic;
+}
+
+static struct series *owner_named(struct mover *mover, struct slice name)
+{
+	const uint64_t hash = hash_bytes(name);
+
+	for (size_t at = hash;; at++) {
+		uint32_t *slot = &mover->owner_slots[at & (mover->slot_count - 1)];
+
+		if (*slot == 0) {
+			*slot = (uint32_t)++mover->owner_count;
+			mover->owners[*slot].hash = hash;
+		}
+		if (mover->owners[*slot].hash == hash)
+			return &mover->owners[*slot];
+	}
+}
+
+static size_t indentation(struct slice line)
+{
+	size_t len = 0;
+
+	while (len < line.len && is_blank(line.ptr[len]))
+		len++;
+	return len;
 }
 
 static void add_line(struct mover *mover, enum side_index side, struct slice text)
 {
 	struct stretch *lines = &mover->sides[side];
 	const struct owner owner = owner_of(text);
-	struct line line = { text, .owner = owner.type, .is_title = owner.is_whole_line };
+	const struct slice words = slice_chomp(slice_skip(text, indentation(text)));
+	struct line line = { text, hash_bytes(text), .topic = topic_named(mover, topic_of(text)),
+			     .owner = owner.type, .is_title = owner.is_whole_line };
 
-	line.topic = join_series(mover, &mover->topics, topic_of(text), side);
-	line.series =
-		owner.type ? join_series(mover, &mover->owners, owner.name, side) : line.topic;
-	if (lines->len > 0 && trim_left(text).len > 0) {
+	line.topic->count[side]++;
+	line.series = owner.type ? owner_named(mover, owner.name) : line.topic;
+	line.series->count[side] += line.series != line.topic;
+	line.looks_like_heading = line.is_title || words.len == 0 || !is_letter(words.ptr[0]) ||
+				  slice_ends_with(words, ":");
+	if (lines->len > 0 && words.len > 0) {
 		struct line *last = &lines->items[lines->len - 1];
 
-		line.is_child = last->is_parent =
-			trim_left(text).ptr - text.ptr > trim_left(last->text).ptr - last->text.ptr;
+		last->is_parent = indentation(text) > indentation(last->text);
+		last->looks_like_heading |= last->is_parent;
+		line.looks_like_heading |= last->is_parent;
 	}
 	VEC_PUSH(NULL, lines, line);
+}
+
+static size_t lines_to_read(struct line_range first, struct line_range last)
+{
+	return MIN(first.first, CONTEXT_LINES) + last.first + last.count - first.first +
+	       CONTEXT_LINES;
 }
 
 static void read_side(struct mover *mover, enum side_index side, struct slice text,
 		      struct line_range first, struct line_range last)
 {
 	const size_t before = MIN(first.first, CONTEXT_LINES);
-	const size_t count = before + last.first + last.count - first.first + CONTEXT_LINES;
+	const size_t count = lines_to_read(first, last);
 	struct stretch *lines = &mover->sides[side];
 	size_t start = first.start;
 
@@ -98,7 +140,7 @@ static void read_side(struct mover *mover, enum side_index side, struct slice te
 /* A name that only one text has is itself noise, and a key that comes twice tells nothing. */
 static void disown_if_unsure(struct line *line)
 {
-	const size_t *count = line->series->count;
+	const unsigned *count = line->series->count;
 
 	if (count[STANDARD] == 0 || count[ACTUAL] == 0 ||
 	    (line->owner == OWNER_KEY && MAX(count[STANDARD], count[ACTUAL]) > 1)) {
@@ -149,11 +191,7 @@ static bool is_free(const struct mover *mover, const struct line *line)
 /* Whether a line that stays looks as if it parts the text into records. */
 static bool is_heading(const struct line *line)
 {
-	const struct slice words = trim(line->text);
-
-	return line->topic->count[STANDARD] > 1 || line->is_parent || line->is_child ||
-	       line->is_title || words.len == 0 || !is_letter(words.ptr[0]) ||
-	       slice_ends_with(words, ":");
+	return line->topic->count[STANDARD] > 1 || line->looks_like_heading;
 }
 
 static void note_positions(const struct mover *mover, enum side_index side)
@@ -222,24 +260,37 @@ static bool can_free(struct mover *mover, enum owner_type least_owner)
 static struct moves list_moves(const struct mover *mover, struct arena *arena)
 {
 	const struct stretch *standard = &mover->sides[STANDARD], *actual = &mover->sides[ACTUAL];
-	struct moves moves = { .series_count = mover->owners.len + mover->topics.len };
+	struct moves moves = { .has_strays = standard->len != actual->len };
 
-	VEC_RESERVE(arena, &moves, standard->len);
+	VEC_RESERVE(arena, &moves.free_lines, standard->len);
 	for (size_t i = 0; i < standard->len; i++) {
 		const struct line *line = &standard->items[i];
 
-		if (!line->partner)
+		moves.has_strays |= !line->partner;
+		if (line->partner && line->topic->is_free)
+			VEC_PUSH(arena, &moves.free_lines, line->text);
+		if (!line->partner || line->hash == line->partner->hash)
 			continue;
 		const size_t place = (size_t)(line->partner - actual->items);
 		const struct line_pair lines = { line->text, line->partner->text,
 						 standard->first_index + i,
 						 actual->first_index + place };
 
-		VEC_PUSH(arena, &moves,
-			 (struct moved_pair){ lines, line->series->number, line->topic->is_free });
+		VEC_PUSH(arena, &moves.unlike,
+			 (struct unlike_pair){ lines, (uintptr_t)line->series,
+					       line->topic->is_free });
 	}
-	moves.has_strays = moves.len < MAX(standard->len, actual->len);
 	return moves;
+}
+
+static void make_room_for_owners(struct mover *mover, size_t most)
+{
+	for (mover->slot_count = 2; mover->slot_count <= most;)
+		mover->slot_count *= 2;
+	mover->owner_slots = xcalloc(mover->slot_count, sizeof(*mover->owner_slots));
+	mover->owners = xcalloc(most + 1, sizeof(*mover->owners));
+	arena_defer(mover->arena, free, mover->owner_slots);
+	arena_defer(mover->arena, free, mover->owners);
 }
 
 bool moves_are_harmless(struct moves *out, const struct text_difference *text, struct arena *arena)
@@ -247,6 +298,8 @@ bool moves_are_harmless(struct moves *out, const struct text_difference *text, s
 	const struct hunk *first = text->hunks.items, *last = first + text->hunks.len - 1;
 	struct mover mover = { .arena = arena_new() };
 
+	make_room_for_owners(&mover, lines_to_read(first->standard, last->standard) +
+					     lines_to_read(first->actual, last->actual));
 	read_side(&mover, STANDARD, text->standard, first->standard, last->standard);
 	read_side(&mover, ACTUAL, text->actual, first->actual, last->actual);
 	pair_by_series(&mover.sides[STANDARD], &mover.sides[ACTUAL]);

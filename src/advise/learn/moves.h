@@ -8,15 +8,20 @@
 
 #include "compare/text/difference.h"
 
-struct moved_pair {
+struct unlike_pair {
 	struct line_pair lines;
-	size_t series; /* the same for the lines of one owner, and below `series_count` */
-	bool is_free; /* the order of the lines that start as it does must be set free */
+	uintptr_t owner; /* the same for the lines of one owner */
+	bool is_free;
 };
 
+/* Both lists are in the standard's order, and reach a little beyond the changes. */
 struct moves {
-	VEC_OF(struct moved_pair); /* the changed lines and more, in the standard's order */
-	size_t series_count;
+	struct {
+		VEC_OF(struct slice);
+	} free_lines; /* whose order must be set free */
+	struct {
+		VEC_OF(struct unlike_pair);
+	} unlike; /* partners that are not the same bytes */
 	bool has_strays; /* lines without a partner */
 };
 

@@ -1,7 +1,6 @@
 #include "advise/learn/owner.h"
 
 #include "advise/learn/patterns.h"
-#include "base/utf8.h"
 
 enum { LONGEST_SEARCHED = 200, LONGEST_TAG = 4 };
 
@@ -48,6 +47,11 @@ static struct slice leading(struct slice text, bool (*is_of_kind)(char))
 	return (struct slice){ text.ptr, len };
 }
 
+static struct slice after_blanks(struct slice text)
+{
+	return slice_skip(text, leading(text, is_blank).len);
+}
+
 static bool is_integer(struct slice word)
 {
 	return word.len > 0 && leading(word, is_digit).len == word.len;
@@ -68,7 +72,7 @@ static bool is_name(struct slice word)
 static struct slice tag_of(struct slice line)
 {
 	const bool is_bracketed = slice_starts_with(line, "[");
-	const struct slice inside = trim_left(slice_skip(line, is_bracketed));
+	const struct slice inside = after_blanks(slice_skip(line, is_bracketed));
 	const struct slice number = leading(inside, is_digit);
 	const struct slice rest = slice_skip(inside, number.len);
 
@@ -102,7 +106,7 @@ static struct owner owner_by_start(struct slice line)
 {
 	const struct slice first = word_from(line.ptr, line);
 	const struct slice second = word_from(slice_end(first), line);
-	const struct slice rest = trim_left(slice_between(slice_end(first), slice_end(line)));
+	const struct slice rest = after_blanks(slice_between(slice_end(first), slice_end(line)));
 
 	if (second.len == 0 || !is_letter(first.ptr[0]))
 		return (struct owner){ OWNER_NONE };
@@ -115,7 +119,9 @@ static struct owner owner_by_start(struct slice line)
 
 struct owner owner_of(struct slice line)
 {
-	line = trim(line);
+	while (line.len > 0 && (unsigned char)slice_end(line)[-1] <= ' ')
+		line.len--;
+	line = after_blanks(line);
 	if (slice_ends_with(line, ":"))
 		return (struct owner){ OWNER_NONE };
 	line.len = MIN(line.len, LONGEST_SEARCHED);
