@@ -63,9 +63,9 @@ static void add_token(struct buffer *out, const struct line_token *token)
 	else if (token->pattern && token->pattern->kind == LEARNED_DATE)
 		add_moment_format(out, token->text);
 	else if (token->type == TOKEN_NUMBER)
-		buffer_add_string(out, is_all_digits(token->text) && !token->differs ?
-					       "\\d+" :
-					       "[-+.\\deE]+");
+		buffer_add_string(out, is_all_digits(token->text) && !token->differs ? "\\d+" :
+										       NUMBER_BYTE
+					       "+");
 	else if (token->type == TOKEN_VALUE || token->differs)
 		add_with_any_digits(out, token->text);
 	else

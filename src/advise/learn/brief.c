@@ -84,6 +84,15 @@ static const char *moment_regex(struct slice first, struct slice other, struct a
 	return arena_printf(arena, "(%s|%s)", is_longer ? a : b, is_longer ? b : a);
 }
 
+/* A program that prints every digit it has turns to an exponent for a small value. */
+static bool may_gain_exponent(struct slice value)
+{
+	enum { LEAST_DECIMALS = 7 };
+	struct decimal number;
+
+	return decimal_read(&number, value) > 0 && number.decimals >= LEAST_DECIMALS;
+}
+
 int choose_brief(struct line_token *token, struct slice other, struct tokenizer *tokenizer,
 		 struct arena *arena, struct error *err)
 {
@@ -95,6 +104,8 @@ int choose_brief(struct line_token *token, struct slice other, struct tokenizer 
 	if (shape->kind == LEARNED_DATE || shape->kind == LEARNED_TIME)
 		token->regex = moment_regex(token->text, other, arena);
 	for (size_t i = 0; !token->regex && i < MOST_BRIEFS && shape->briefs[i]; i++) {
+		if (may_gain_exponent(token->text) && !strstr(shape->briefs[i], EXPONENT))
+			continue;
 		if (!compiled[i] &&
 		    regex_compile_anchored(&compiled[i], shape->briefs[i], REGEX_WHOLE, NOWHERE,
 					   tokenizer->arena, err) < 0)

@@ -111,7 +111,7 @@ static bool has_other_unit(const struct line_token *number, const struct pattern
 
 static bool fits(const struct pattern *pattern, const struct decimal *number)
 {
-	if (!is_digit(number->text.ptr[0]))
+	if (number->text.ptr != number->body.ptr)
 		return false;
 	if (pattern->kind == LEARNED_PROCESS_ID || pattern->kind == LEARNED_ADDRESS)
 		return decimal_is_integer(number) && number->text.len >= LEAST_PID_LEN;

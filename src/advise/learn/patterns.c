@@ -2,8 +2,8 @@
 
 #include <strings.h>
 
-#define AMOUNT "\\d+(?:[.,]\\d+)?(?:e[-+]\\d+)?"
-#define PLAIN_NUMBER "\\d[-+.\\deE]*"
+#define AMOUNT "\\d+(?:[.,]\\d+)?(?:" EXPONENT ")?"
+#define PLAIN_NUMBER "\\.?\\d" NUMBER_BYTE "*"
 #define MINUTES "(\\d+ ?(h|m|min) ?)*"
 #define HEX "[\\da-fA-F]"
 /* After a comma, but for the milliseconds of a log, digits are likelier the next column. */
@@ -42,13 +42,13 @@ const struct pattern shapes[SHAPE_COUNT] = {
 	/* With a space before it, `m` is more often a metre. */
 	{ LEARNED_DURATION, .placeholder = "<duration>",
 	  "(?:\\d+(?:[dhm]| ?(?:day|hour|min|minute)s?),? ?)*(?:(?<=\\dm)\\d+,)?"
-	  "\\d+(?:\\.\\d+)?(?:e[-+]\\d+)?"
+	  "(?:\\d+(?:\\.\\d+)?|\\.\\d+)(?:" EXPONENT ")?"
 	  "(?: ?(?:[nu\\xb5m]?s|(?:m|milli|micro|nano)?sec(?:ond)?s?|min(?:ute)?s?|hours?)|[mh])"
 	  "(?![\\w/^])",
 	  APART, "smh", CLOCK_WORDS " time timing real user sys eta in passed failed ok done",
 	  .briefs = { MINUTES "[\\d.]+ ?\\w?s\\b",
 		      "(\\d+ (hour|min)\\w*,? )*[\\d.]+ ?[a-z]*sec\\w*",
-		      MINUTES "[\\d.]+(e-\\d+)? ?(\\w?s|m|min|h)\\b" },
+		      MINUTES "[\\d.]+(" EXPONENT ")? ?(\\w?s|m|min|h)\\b" },
 	  .varies_without_cue = true },
 	{ LEARNED_ADDRESS, .placeholder = "<address>", "0x" HEX "{6,16}\\b", APART, "x",
 	  "at address addr pointer ptr this", .briefs = { "0x\\w{6,}" },
@@ -77,7 +77,8 @@ const struct pattern labelled_numbers[] = {
 };
 
 const struct pattern temporary_name = { LEARNED_PATH, .placeholder = "<tmp>", "\\w+" };
-const struct pattern any_number = { .placeholder = "<number>", .regex = "[-+]?[.\\d][-+.\\deE]*" };
+const struct pattern any_number = { .placeholder = "<number>",
+				    .regex = "[-+]?[.\\d]" NUMBER_BYTE "*" };
 const struct pattern any_word = { .placeholder = "<word>", .regex = "\\w+" };
 
 const char filler_words[] =

@@ -8,6 +8,10 @@
 #include "advise/learn/learn.h"
 #include "base/ascii.h"
 
+/* Fortran writes an exponent with E or D. */
+#define EXPONENT "[eEdD][-+]\\d+"
+#define NUMBER_BYTE "[-+.\\deEdD]"
+
 enum { MOST_BRIEFS = 3 };
 
 struct pattern {
