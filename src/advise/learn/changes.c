@@ -76,7 +76,8 @@ static int mask_lines(const struct side_lines *lines, struct tokenizer *tokenize
 		for (size_t j = 0; j < tokens.len; j++) {
 			const struct line_token *token = &tokens.items[j];
 
-			if (token->type != TOKEN_VALUE && !token->is_in_temporary_path)
+			if (token->type != TOKEN_VALUE && !token->is_in_temporary_path &&
+			    !token->is_frame)
 				buffer_add(&masked, token->text);
 			buffer_add_char(&masked, ' ');
 		}

@@ -291,6 +291,24 @@ static bool explain(const struct examiner *examiner, size_t index)
 	return token->is_hidden;
 }
 
+static bool are_frames(const struct line_token *token, const struct line_token *other)
+{
+	return token->is_frame && other->is_frame && token->text.ptr[0] == other->text.ptr[0];
+}
+
+/* The rule for a value evens out its frame too; without one, a frame that differs is a change. */
+static void judge_frame(struct examined_pair *pair)
+{
+	bool differs = false;
+
+	for (size_t i = 0; i < pair->first.len; i++) {
+		if (pair->first.items[i].is_hidden)
+			return;
+		differs |= pair->first.items[i].is_frame && pair->first.items[i].differs;
+	}
+	pair->is_explained &= !differs;
+}
+
 static void walk(const struct examiner *examiner)
 {
 	struct examined_pair *pair = examiner->pair;
@@ -303,7 +321,7 @@ static void walk(const struct examiner *examiner)
 		token->differs = !slice_equal(token->text, other->text);
 		if (!token->differs)
 			continue;
-		if (explain(examiner, i))
+		if (are_frames(token, other) || explain(examiner, i))
 			continue;
 		if (pair->is_explained)
 			pair->unexplained = i;
@@ -333,6 +351,7 @@ int pair_examine(struct examined_pair *out, struct tokenizer *tokenizer,
 	out->is_explained = true;
 	line_tolerances_init(&tolerances, matcher, change->coverage, first);
 	walk(&(struct examiner){ out, &tolerances, tokenizer->needs_cues });
+	judge_frame(out);
 	for (size_t i = 0; i < MIN(out->first.len, out->other.len); i++) {
 		struct line_token *token = &out->first.items[i];
 		const struct line_token *its_other = &out->other.items[i];

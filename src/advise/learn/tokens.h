@@ -14,6 +14,7 @@ struct line_token {
 	const struct pattern *pattern; /* of a value, and of whatever is hidden */
 	const char *regex; /* shorter than the pattern's; or NULL */
 	bool is_in_temporary_path;
+	bool is_frame; /* one of the two rulers that pad "=== title ===" to a fixed width */
 
 	/* What the other line shows. */
 	bool differs, padding_differs;
