@@ -122,6 +122,23 @@ static bool is_mapped_address(struct slice text)
 	return text.len >= LEAST_DIGITS && text.len <= MOST_DIGITS;
 }
 
+/* Open MPI starts its lines with "[host:pid]".  "a[n:10000]" and "[main.c:10000]" are not that. */
+static bool follows_host(const struct line_token *tokens, size_t index)
+{
+	size_t start = index - 1;
+
+	while (start > 0 && tokens[start].padding.len == 0 && !slice_is(tokens[start].text, "["))
+		start--;
+	const bool is_source = index > 2 && slice_is(tokens[index - 3].text, ".") &&
+			       word_is_among(tokens[index - 2].text,
+					     "c cc cpp cxx cu h hpp f f90 py rs go js java txt");
+
+	return slice_is(tokens[start].text, "[") && tokens[start + 1].type == TOKEN_WORD &&
+	       !is_source &&
+	       (start == 0 || tokens[start].padding.len > 0 ||
+		tokens[start - 1].type == TOKEN_MARK);
+}
+
 enum cue cue_for(const struct line_tokens *line, size_t index, const struct pattern *pattern)
 {
 	const struct line_token *tokens = line->items;
@@ -129,6 +146,9 @@ enum cue cue_for(const struct line_tokens *line, size_t index, const struct patt
 
 	if (kind == LEARNED_DURATION && times_some_work(tokens, index))
 		return CUE_VARIES;
+	if (kind == LEARNED_PROCESS_ID && tokens[index].type == TOKEN_VALUE &&
+	    slice_is(tokens[index - 1].text, ":"))
+		return follows_host(tokens, index) ? CUE_VARIES : CUE_RESULT;
 	const enum cue cue = cue_of_words(tokens, index, pattern);
 
 	if (kind == LEARNED_ADDRESS && slice_starts_with(tokens[index].text, "0x"))

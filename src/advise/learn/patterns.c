@@ -56,7 +56,7 @@ const struct pattern shapes[SHAPE_COUNT] = {
 	{ LEARNED_ADDRESS, .placeholder = "<port>", "\\d{4,5}\\b",
 	  "(?:(?<=localhost:)|(?<=127\\.0\\.0\\.1:)|(?<=0\\.0\\.0\\.0:)|(?<=::1\\]:))", ":" },
 	{ LEARNED_PROCESS_ID, .placeholder = "<pid>", "\\d+",
-	  "(?:(?<=^==)(?=\\d+==)|(?<=\\w\\[)(?=\\d{3,}\\]: ))", "=[" },
+	  "(?:(?<=^==)(?=\\d+==)|(?<=\\w\\[)(?=\\d{3,}\\]: )|(?<=\\w:)(?=\\d{5,7}\\]))", "=[" },
 	{ LEARNED_USAGE, .placeholder = "<memory>", AMOUNT " ?(?:[kKMG]i?[Bb]?|bytes)\\b", APART,
 	  NULL, MEMORY_WORDS " heap", .briefs = { "[\\d.]+ ?[kKMG]i?[Bb]?\\b" } },
 	{ LEARNED_ID, .placeholder = "<id>", HEX "{8,}\\b", APART, NULL,
