@@ -39,6 +39,11 @@ libttkit_a_SOURCES = \
 	src/advise/learn/cues.h \
 	src/advise/learn/learn.c \
 	src/advise/learn/learn.h \
+	src/advise/learn/learner.c \
+	src/advise/learn/learner.h \
+	src/advise/learn/leftovers.c \
+	src/advise/learn/leftovers.h \
+	src/advise/learn/lesson.c \
 	src/advise/learn/moves.c \
 	src/advise/learn/moves.h \
 	src/advise/learn/owner.c \
@@ -47,6 +52,8 @@ libttkit_a_SOURCES = \
 	src/advise/learn/pair.h \
 	src/advise/learn/patterns.c \
 	src/advise/learn/patterns.h \
+	src/advise/learn/reorder.c \
+	src/advise/learn/reorder.h \
 	src/advise/learn/siblings.c \
 	src/advise/learn/siblings.h \
 	src/advise/learn/tokens.c \

@@ -80,6 +80,8 @@ struct compare_spec lesson_apply(const struct lesson *lesson, const struct compa
 /* Add the proposals of a lesson that was learned with `into` applied.  They are borrowed. */
 void lesson_merge(struct lesson *into, const struct lesson *later, struct arena *arena);
 
+bool lesson_has_rule(const struct lesson *lesson, const char *text);
+
 /* Whether it proposes a rule or a tolerance. */
 bool lesson_has_proposal(const struct lesson *lesson);
 
