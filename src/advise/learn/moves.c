@@ -28,7 +28,7 @@ struct position {
 
 struct line {
 	struct slice text;
-	uint64_t hash;
+	uint64_t hash, owner_hash;
 	struct series *series, *topic;
 	struct line *partner, *next_waiting;
 	struct position position;
@@ -66,10 +66,8 @@ static struct series *topic_named(struct mover *mover, struct slice name)
 	return topic;
 }
 
-static struct series *owner_named(struct mover *mover, struct slice name)
+static struct series *owner_hashed(struct mover *mover, uint64_t hash)
 {
-	const uint64_t hash = hash_bytes(name);
-
 	for (size_t at = hash;; at++) {
 		uint32_t *slot = &mover->owner_slots[at & (mover->slot_count - 1)];
 
@@ -96,12 +94,14 @@ static void add_line(struct mover *mover, enum side_index side, struct slice tex
 	struct stretch *lines = &mover->sides[side];
 	const struct owner owner = owner_of(text);
 	const struct slice words = slice_chomp(slice_skip(text, indentation(text)));
-	struct line line = { text, hash_bytes(text), .topic = topic_named(mover, topic_of(text)),
-			     .owner = owner.type, .is_title = owner.is_whole_line };
+	struct line line = { text,
+			     hash_bytes(text),
+			     owner.type ? hash_bytes(owner.name) : 0,
+			     .topic = topic_named(mover, topic_of(text)),
+			     .owner = owner.type,
+			     .is_title = owner.is_whole_line };
 
 	line.topic->count[side]++;
-	line.series = owner.type ? owner_named(mover, owner.name) : line.topic;
-	line.series->count[side] += line.series != line.topic;
 	line.looks_like_heading = line.is_title || words.len == 0 || !is_letter(words.ptr[0]) ||
 				  slice_ends_with(words, ":");
 	if (lines->len > 0 && words.len > 0) {
@@ -112,6 +112,17 @@ static void add_line(struct mover *mover, enum side_index side, struct slice tex
 		line.looks_like_heading |= last->is_parent;
 	}
 	VEC_PUSH(NULL, lines, line);
+}
+
+/* In a short loop of their own, the lookups' misses of the cache overlap. */
+static void find_series(struct mover *mover, enum side_index side)
+{
+	const struct stretch *lines = &mover->sides[side];
+
+	for (struct line *line = lines->items; line < lines->items + lines->len; line++) {
+		line->series = line->owner ? owner_hashed(mover, line->owner_hash) : line->topic;
+		line->series->count[side] += line->owner != OWNER_NONE;
+	}
 }
 
 static size_t lines_to_read(struct line_range first, struct line_range last)
@@ -135,6 +146,7 @@ static void read_side(struct mover *mover, enum side_index side, struct slice te
 	text = slice_skip(text, start);
 	for (struct slice line; lines->len < count && slice_next_line(&text, &line);)
 		add_line(mover, side, line);
+	find_series(mover, side);
 }
 
 /* A name that only one text has is itself noise, and a key that comes twice tells nothing. */
