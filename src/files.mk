@@ -154,12 +154,16 @@ libttkit_a_SOURCES = \
 	src/compare/content/trees.h \
 	src/compare/text/align.c \
 	src/compare/text/align.h \
+	src/compare/text/column.c \
+	src/compare/text/column.h \
 	src/compare/text/coverage.c \
 	src/compare/text/coverage.h \
 	src/compare/text/difference.c \
 	src/compare/text/difference.h \
 	src/compare/text/fields.c \
 	src/compare/text/fields.h \
+	src/compare/text/header.c \
+	src/compare/text/header.h \
 	src/compare/text/lcs.c \
 	src/compare/text/lcs.h \
 	src/compare/text/line_match.c \
@@ -174,6 +178,8 @@ libttkit_a_SOURCES = \
 	src/compare/text/row_index.h \
 	src/compare/text/row_point.c \
 	src/compare/text/row_point.h \
+	src/compare/text/row_shape.c \
+	src/compare/text/row_shape.h \
 	src/compare/text/shortcut.c \
 	src/compare/text/shortcut.h \
 	src/compare/text/sieve.c \

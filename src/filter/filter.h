@@ -28,6 +28,9 @@ int filter_set_test_path(struct filter *filter, const char *test_path, struct er
 bool filter_is_empty(const struct filter *filter);
 bool filter_has_unordered(const struct filter *filter);
 
+/* How the header of a group starts. */
+#define FILTER_GROUP_START "-- Unordered text as found by filter '"
+
 struct filter_group {
 	size_t rule; /* its index among the unordered rules */
 	struct slice header; /* the whole line */

@@ -7,7 +7,7 @@
 
 enum { PREFETCH_LINES = 16 };
 
-static const char header_start[] = "-- Unordered text as found by filter '";
+static const char header_start[] = FILTER_GROUP_START;
 static const char header_end[] = "' --\n";
 
 static size_t header_len(const struct rule *rule)

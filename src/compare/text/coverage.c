@@ -1,33 +1,25 @@
 #include "compare/text/coverage.h"
 
 #include "base/map.h"
-#include "base/utf8.h"
-#include "compare/text/fields.h"
+#include "filter/filter.h"
 
 struct rule_state {
-	struct cover cover; /* a column has no separator until its header is found */
+	const struct tolerance_rule *rule;
+	struct column_finder column;
 	size_t matches;
 	size_t lines_owed;
 };
 
 struct coverer {
 	const struct tolerance_rules *rules;
-	const char *split;
 	struct arena *arena;
 	size_t line_number;
+	bool is_among_moved_lines; /* an unordered group has begun */
 	struct rule_state *states;
 	struct cover *covers; /* of the line in hand */
 	const struct coverage *latest;
 	struct map known; /* lines that are covered alike share one coverage */
 };
-
-static struct fields cells_of(struct slice line, const char *separator)
-{
-	struct fields cells = fields_of(line, separator);
-
-	cells.heeds_quotes = true;
-	return cells;
-}
 
 /* Unlike a filter rule's words, these end at tabs too. */
 static struct slice chosen_words(struct word_choice choice, struct slice line)
@@ -49,64 +41,12 @@ static struct slice chosen_words(struct word_choice choice, struct slice line)
 
 struct slice cover_span(const struct cover *cover, struct slice line)
 {
-	const struct slice nothing = { line.ptr, 0 };
-	struct slice span = line;
+	const struct cell_range *cells = &cover->cells;
 
 	if (cover->rule->word.number != 0)
 		return chosen_words(cover->rule->word, line);
-	if (cover->rule->column) {
-		struct fields cells = cells_of(line, cover->separator);
-
-		for (size_t i = 0; i <= cover->field; i++)
-			if (!fields_next(&cells, &span))
-				return nothing;
-	}
-	return span;
-}
-
-static struct slice unquoted(struct slice cell)
-{
-	if (cell.len >= 2 && cell.ptr[0] == '"' && cell.ptr[cell.len - 1] == '"')
-		return (struct slice){ cell.ptr + 1, cell.len - 2 };
-	return cell;
-}
-
-static bool find_column(struct cover *cover, struct slice header, const char *separator)
-{
-	struct fields cells = cells_of(header, separator);
-	struct slice cell;
-
-	for (size_t field = 0; fields_next(&cells, &cell); field++)
-		if (slice_is(unquoted(cell), cover->rule->column)) {
-			cover->separator = separator;
-			cover->field = field;
-			return true;
-		}
-	return false;
-}
-
-static bool holds(struct slice line, const char *text)
-{
-	return slice_find(line, slice_of(text)) != NULL;
-}
-
-/* If `line` names the rule's column, it is that column's header from now on. */
-static void note_header(struct cover *cover, struct slice line, const char *split)
-{
-	static const char *const separators[] = { "\t", ",", ";", "|" };
-
-	if (!holds(line, cover->rule->column))
-		return;
-	line = skip_bom(line);
-	if (slice_starts_with(trim_left(line), "#"))
-		line = trim_left(slice_skip(trim_left(line), 1));
-	if (split && find_column(cover, line, split))
-		return;
-	/* Tabs in a row line columns up; they do not stand round empty cells. */
-	for (size_t i = holds(line, "\t\t"); i < ARRAY_LEN(separators); i++)
-		if (holds(line, separators[i]) && find_column(cover, line, separators[i]))
-			return;
-	find_column(cover, line, BY_WHITE_SPACE);
+	return cells->separator ? cells_between(line, cells->separator, cells->first, cells->last) :
+				  line;
 }
 
 struct coverer *coverer_new(const struct tolerance_rules *rules, const char *split,
@@ -117,14 +57,14 @@ struct coverer *coverer_new(const struct tolerance_rules *rules, const char *spl
 
 	*coverer = (struct coverer){
 		.rules = rules,
-		.split = split,
 		.arena = arena,
 		.states = ARENA_ARRAY(arena, struct rule_state, rules->len),
 		.covers = ARENA_ARRAY(arena, struct cover, rules->len),
 		.latest = &none,
 	};
 	for (size_t i = 0; i < rules->len; i++)
-		coverer->states[i].cover.rule = &rules->items[i];
+		coverer->states[i] =
+			(struct rule_state){ &rules->items[i], { rules->items[i].column, split } };
 	return coverer;
 }
 
@@ -152,41 +92,72 @@ static const struct coverage *shared_coverage(struct coverer *coverer, size_t co
 	return coverer->latest = coverage;
 }
 
+/* Whether the rule's selector and {LINES} take a line. */
+static enum certainty choose_line(const struct coverer *coverer, struct rule_state *state,
+				  bool is_hit)
+{
+	if (is_hit)
+		state->lines_owed = state->rule->lines;
+	else if (coverer->is_among_moved_lines && state->rule->lines > 1)
+		return IN_DOUBT;
+	if (state->lines_owed == 0)
+		return SURELY_NOT;
+	state->lines_owed--;
+	return SURELY;
+}
+
+static enum certainty choose_cells(const struct coverer *coverer, struct rule_state *state,
+				   struct slice line, struct cell_range *out)
+{
+	if (!state->rule->column)
+		return SURELY;
+	if (!coverer->is_among_moved_lines)
+		return column_next(&state->column, line, out);
+	*out = column_guess(&state->column, line);
+	return IN_DOUBT;
+}
+
 int coverer_next(struct coverer *coverer, struct slice line, const struct coverage **out,
 		 struct error *err)
 {
 	size_t count = 0;
 
 	coverer->line_number++;
+	coverer->is_among_moved_lines |= slice_starts_with(line, FILTER_GROUP_START);
 	for (size_t i = 0; i < coverer->rules->len; i++) {
 		struct rule_state *state = &coverer->states[i];
-		const struct tolerance_rule *rule = state->cover.rule;
-		const int hit = selector_hits(&rule->selector, line, coverer->line_number,
+		const int hit = selector_hits(&state->rule->selector, line, coverer->line_number,
 					      &state->matches, err);
+		struct cell_range cells = { 0 };
 
 		if (hit < 0)
 			return -1;
-		if (hit)
-			state->lines_owed = rule->lines;
-		if (state->lines_owed > 0 && (!rule->column || state->cover.separator))
-			coverer->covers[count++] = state->cover;
-		state->lines_owed -= state->lines_owed > 0;
-		if (rule->column)
-			note_header(&state->cover, line, coverer->split);
+		const enum certainty of_line = choose_line(coverer, state, hit);
+		const enum certainty of_cells = choose_cells(coverer, state, line, &cells);
+		const enum certainty certainty = MIN(of_line, of_cells);
+
+		if (certainty != SURELY_NOT)
+			coverer->covers[count++] =
+				(struct cover){ state->rule, cells, certainty == IN_DOUBT };
 	}
 	*out = shared_coverage(coverer, count);
 	return 0;
 }
 
+void coverer_number_next(struct coverer *coverer, size_t number)
+{
+	coverer->line_number = number - 1;
+}
+
 int coverer_finish(const struct coverer *coverer, struct error *err)
 {
 	for (size_t i = 0; i < coverer->rules->len && coverer->line_number > 0; i++) {
-		const struct cover *cover = &coverer->states[i].cover;
+		const struct rule_state *state = &coverer->states[i];
 
-		if (cover->rule->column && !cover->separator)
-			return error_set(err, cover->rule->at,
+		if (state->rule->column && !column_is_named(&state->column))
+			return error_set(err, state->rule->at,
 					 "no line of the filtered standard names the column '%s'",
-					 cover->rule->column);
+					 state->rule->column);
 	}
 	return 0;
 }

@@ -2,13 +2,16 @@
 #ifndef COMPARE_TEXT_COVERAGE_H
 #define COMPARE_TEXT_COVERAGE_H
 
+#include "compare/text/column.h"
 #include "compare/text/tolerance_rules.h"
 
 /* One rule that applies to a line. */
 struct cover {
 	const struct tolerance_rule *rule;
-	const char *separator; /* for a column: what its header is split by, and its index there */
-	size_t field;
+	struct cell_range cells; /* for a column */
+	/* If so, a number must meet this rule and also what it would without it.  It is wide, as
+	 * covers are compared by their bytes and so may have no padding. */
+	size_t is_in_doubt;
 };
 
 /* All of them, in the order of the rules. */
@@ -28,6 +31,9 @@ struct coverer *coverer_new(const struct tolerance_rules *rules, const char *spl
 
 int coverer_next(struct coverer *coverer, struct slice line, const struct coverage **out,
 		 struct error *err);
+
+/* For lines that come out of turn: the number, from 1, that {LINE n} knows the next one by. */
+void coverer_number_next(struct coverer *coverer, size_t number);
 
 /* After the last line: it is an error if there were lines, and none was some column's header. */
 int coverer_finish(const struct coverer *coverer, struct error *err);

@@ -70,3 +70,22 @@ size_t fields_count(struct fields fields)
 		count++;
 	return count;
 }
+
+struct fields cells_of(struct slice line, const char *separator)
+{
+	struct fields cells = fields_of(line, separator);
+
+	cells.heeds_quotes = true;
+	return cells;
+}
+
+struct slice cells_between(struct slice line, const char *separator, size_t first, size_t last)
+{
+	struct fields cells = cells_of(line, separator);
+	struct slice span = { line.ptr, 0 }, cell;
+
+	for (size_t i = 0; i <= last && fields_next(&cells, &cell); i++)
+		if (i >= first)
+			span = slice_between(i == first ? cell.ptr : span.ptr, slice_end(cell));
+	return span;
+}

@@ -62,15 +62,27 @@ void line_tolerances_init(struct line_tolerances *tolerances, const struct line_
 		tolerances->spans[i] = cover_span(&tolerances->coverage.covers[i], line);
 }
 
-const struct tolerance *tolerance_of(const struct line_tolerances *tolerances,
-				     const struct decimal *number)
+const struct cover *next_cover(const struct line_tolerances *tolerances,
+			       const struct decimal *number, size_t *next)
 {
-	for (size_t i = 0; i < tolerances->coverage.count; i++) {
+	while (*next < tolerances->coverage.count) {
+		const size_t i = (*next)++;
 		const struct slice span = tolerances->spans[i];
 
 		if (number->text.ptr >= span.ptr && number->text.ptr < slice_end(span))
-			return &tolerances->coverage.covers[i].rule->tolerance;
+			return &tolerances->coverage.covers[i];
 	}
+	return NULL;
+}
+
+const struct tolerance *tolerance_of(const struct line_tolerances *tolerances,
+				     const struct decimal *number)
+{
+	const struct cover *cover;
+
+	for (size_t next = 0; (cover = next_cover(tolerances, number, &next));)
+		if (!cover->is_in_doubt)
+			return &cover->rule->tolerance;
 	return tolerances->otherwise;
 }
 
@@ -143,6 +155,25 @@ static void judge(struct number_pair *pair, const struct tolerance *tolerance, b
 		tolerance;
 }
 
+/* Of the tolerances that may apply, the pair is left with the one that it does worst by. */
+static void judge_by_all(struct number_pair *pair, const struct line_tolerances *tolerances,
+			 bool is_measured)
+{
+	const struct cover *cover;
+
+	judge(pair, tolerance_of(tolerances, &pair->standard), is_measured);
+	for (size_t next = 0; pair->is_close &&
+			      (cover = next_cover(tolerances, &pair->standard, &next)) &&
+			      cover->is_in_doubt;) {
+		struct number_pair other = *pair;
+
+		judge(&other, &cover->rule->tolerance, is_measured);
+		if (!other.is_close || (is_measured && deviation_ratio(other.deviation) >
+							       deviation_ratio(pair->deviation)))
+			*pair = other;
+	}
+}
+
 enum likeness compare_lines(const struct line_matcher *matcher, const struct coverage *coverage,
 			    struct slice standard, struct slice actual, number_visitor *visit,
 			    void *context)
@@ -173,7 +204,7 @@ enum likeness compare_lines(const struct line_matcher *matcher, const struct cov
 								       LINES_DIFFER_IN_TEXT;
 		if (step != STEP_NUMBER || slice_equal(pair.standard.text, pair.actual.text))
 			continue;
-		judge(&pair, tolerance_of(&tolerances, &pair.standard), visit != NULL);
+		judge_by_all(&pair, &tolerances, visit != NULL);
 		if (!pair.is_close)
 			likeness = LINES_DIFFER_IN_NUMBERS;
 		if (visit)
@@ -185,7 +216,7 @@ enum likeness compare_lines(const struct line_matcher *matcher, const struct cov
 
 static bool covers_whole_line(const struct cover *cover)
 {
-	return cover->rule->word.number == 0 && !cover->rule->column;
+	return cover->rule->word.number == 0 && !cover->rule->column && !cover->is_in_doubt;
 }
 
 /* Any number of the line may be under any rule up to the first that covers it all, so the strictest

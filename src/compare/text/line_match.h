@@ -57,7 +57,11 @@ struct line_tolerances {
 void line_tolerances_init(struct line_tolerances *tolerances, const struct line_matcher *matcher,
 			  const struct coverage *coverage, struct slice line);
 
-/* NULL if none applies to this number of the line. */
+/* Each cover that holds this number of the line, in turn, and then NULL.  `*next` starts at 0. */
+const struct cover *next_cover(const struct line_tolerances *tolerances,
+			       const struct decimal *number, size_t *next);
+
+/* The one that it must meet, besides those of rules in doubt.  NULL if none applies. */
 const struct tolerance *tolerance_of(const struct line_tolerances *tolerances,
 				     const struct decimal *number);
 

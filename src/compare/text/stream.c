@@ -221,15 +221,6 @@ static void match_stretches(void *context, size_t thread)
 	arena_free(arena);
 }
 
-static bool depends_on_earlier_lines(const struct tolerance_rules *rules)
-{
-	for (size_t i = 0; rules && i < rules->len; i++)
-		if (rules->items[i].selector.kind != SELECT_PATTERN || rules->items[i].lines != 1 ||
-		    rules->items[i].column)
-			return true;
-	return false;
-}
-
 void skip_matching_start(const struct line_matcher *matcher, struct text_source *standard,
 			 struct text_source *actual)
 {

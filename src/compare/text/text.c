@@ -100,10 +100,35 @@ static int filter_side(struct filtered *out, const struct job *job, struct text_
 	return 0;
 }
 
+/* The stored line that each of `filtered` came from, or NULL if that cannot be told. */
+static int find_origins(const size_t **out, const struct job *job, struct slice filtered)
+{
+	const struct text_source stored = job->standard;
+	size_t count;
+
+	if (filter_origins(out, &count, stored.filter, stored.text, job->arena, job->err) < 0)
+		return -1;
+	if (count != count_lines(filtered))
+		*out = NULL;
+	return 0;
+}
+
+/* A row that an unordered rule has moved still belongs under the header that it had. */
+static int origins_for_rules(const size_t **out, const struct job *job,
+			     const struct filtered *standard)
+{
+	*out = NULL;
+	if (standard->groups.len == 0 || !job->standard.filter ||
+	    !filter_has_unordered(job->filter) || !depends_on_earlier_lines(job->matcher.rules))
+		return 0;
+	return find_origins(out, job, standard->text);
+}
+
 /* The verdict alone, with unordered groups paired off: 1, 0 or -1. */
 static int match_with_groups(const struct job *job)
 {
 	struct filtered standard, actual;
+	const size_t *origins;
 
 	if (filter_side(&actual, job, job->actual) < 0)
 		return -1;
@@ -111,9 +136,10 @@ static int match_with_groups(const struct job *job)
 	 * tried already. */
 	if (actual.groups.len == 0)
 		return has_foreign_groups(job) ? 0 : match_as_streams(job);
-	if (filter_side(&standard, job, job->standard) < 0)
+	if (filter_side(&standard, job, job->standard) < 0 ||
+	    origins_for_rules(&origins, job, &standard) < 0)
 		return -1;
-	return match_tolerantly(&job->matcher, &standard, &actual, job->arena, job->err);
+	return match_tolerantly(&job->matcher, &standard, &actual, origins, job->arena, job->err);
 }
 
 /* A matcher that lasts as long as the arena, and not only as the job and the comparer. */
@@ -136,17 +162,11 @@ static const struct line_matcher *lasting_matcher(const struct job *job)
 static int trace_standard(struct text_difference *text, const struct job *job)
 {
 	const struct text_source stored = job->standard;
-	const size_t *origins;
-	size_t count;
 
 	text->is_standard_changed = stored.filter && !slice_equal(stored.text, text->standard);
 	if (!text->is_standard_changed || count_lines(stored.text) > MOST_LINES_TRACED)
 		return 0;
-	if (filter_origins(&origins, &count, stored.filter, stored.text, job->arena, job->err) < 0)
-		return -1;
-	if (count == count_lines(text->standard))
-		text->standard_origins = origins;
-	return 0;
+	return find_origins(&text->standard_origins, job, text->standard);
 }
 
 static void explain(struct difference *out, const struct text_difference *text, struct arena *arena)
@@ -169,7 +189,11 @@ static int compare_whole(struct difference *out, const struct job *job)
 	    filter_side(&actual, job, job->actual) < 0)
 		return -1;
 	if (matcher->is_tolerant) {
-		if (diff_tolerantly(text, matcher, &standard, &actual, job->arena, job->err) < 0)
+		const size_t *origins;
+
+		if (origins_for_rules(&origins, job, &standard) < 0 ||
+		    diff_tolerantly(text, matcher, &standard, &actual, origins, job->arena,
+				    job->err) < 0)
 			return -1;
 		out->same = text->hunks.len == 0;
 		out->tolerance_used = request->measure_tolerance ? tolerance_used(text) : 0;

@@ -4,7 +4,7 @@
 
 #include "base/line_ends.h"
 #include "base/machine.h"
-#include "filter/filter.h"
+#include "filter/trace.h"
 
 enum { WORTH_A_THREAD = 1 << 20 };
 
@@ -25,16 +25,40 @@ static void number_lines(void *context, size_t index)
 	lines->starts = starts.items;
 }
 
-static int cover_lines(struct texts *texts, struct arena *arena, struct error *err)
+static int compare_origins(const void *a, const void *b, void *context)
+{
+	const size_t *origins = context;
+	const line_index x = *(const line_index *)a, y = *(const line_index *)b;
+
+	if (origins[x] != origins[y])
+		return origins[x] < origins[y] ? -1 : 1;
+	return (x > y) - (x < y);
+}
+
+/* The lines as they stood before unordered rules moved them.  What those rules added comes last. */
+static const line_index *first_order(const size_t *origins, size_t count, struct arena *arena)
+{
+	line_index *order = ARENA_ARRAY(arena, line_index, count);
+
+	for (size_t i = 0; i < count; i++)
+		order[i] = (line_index)i;
+	qsort_r(order, count, sizeof(*order), compare_origins, (void *)origins);
+	return order;
+}
+
+static int cover_lines(struct texts *texts, const size_t *origins, struct arena *arena,
+		       struct error *err)
 {
 	const struct lines *standard = &texts->standard;
 	struct coverer *coverer = coverer_new(texts->matcher->rules, texts->matcher->split, arena);
 	const struct coverage **coverages =
 		ARENA_ARRAY(arena, const struct coverage *, standard->count);
+	const line_index *order = origins ? first_order(origins, standard->count, arena) : NULL;
 	struct buffer plain = { 0 };
 	int status = 0;
 
-	for (size_t i = 0; i < standard->count && status == 0; i++) {
+	for (size_t turn = 0; turn < standard->count && status == 0; turn++) {
+		const size_t i = order ? order[turn] : turn;
 		struct slice line = line_at(standard, i);
 
 		if (slice_ends_with(line, "\r\n")) {
@@ -42,6 +66,7 @@ static int cover_lines(struct texts *texts, struct arena *arena, struct error *e
 			add_normalized(&plain, line);
 			line = buffer_slice(&plain);
 		}
+		coverer_number_next(coverer, i + 1);
 		status = coverer_next(coverer, line, &coverages[i], err);
 	}
 	buffer_release(&plain);
@@ -50,7 +75,7 @@ static int cover_lines(struct texts *texts, struct arena *arena, struct error *e
 }
 
 int texts_init(struct texts *out, const struct line_matcher *matcher, struct slice standard,
-	       struct slice actual, struct arena *arena, struct error *err)
+	       struct slice actual, const size_t *origins, struct arena *arena, struct error *err)
 {
 	struct lines *sides[] = { &out->standard, &out->actual };
 
@@ -66,7 +91,7 @@ int texts_init(struct texts *out, const struct line_matcher *matcher, struct sli
 		arena_defer(arena, free, (void *)sides[i]->starts);
 	if (MAX(out->standard.count, out->actual.count) > MAX_LINES)
 		return error_set(err, NOWHERE, "cannot align more than %u lines", MAX_LINES);
-	return matcher->rules ? cover_lines(out, arena, err) : 0;
+	return matcher->rules ? cover_lines(out, origins, arena, err) : 0;
 }
 
 size_t line_starting_at(const struct lines *lines, const char *at)

@@ -21,9 +21,11 @@ struct texts {
 	const struct coverage *const *coverages; /* of each standard line, or NULL */
 };
 
-/* The tables live in `arena`, and the rest is borrowed. */
+/* The tables live in `arena`, and the rest is borrowed.  `origins`, unless NULL, are those of the
+ * standard's lines as filter_origins() gives them, and tolerance rules see the lines in that order.
+ */
 int texts_init(struct texts *out, const struct line_matcher *matcher, struct slice standard,
-	       struct slice actual, struct arena *arena, struct error *err);
+	       struct slice actual, const size_t *origins, struct arena *arena, struct error *err);
 
 static inline struct slice line_at(const struct lines *lines, size_t index)
 {

@@ -130,3 +130,12 @@ int tolerance_rules_compile(const struct tolerance_rules **out, const struct rul
 	*out = rules;
 	return 0;
 }
+
+bool depends_on_earlier_lines(const struct tolerance_rules *rules)
+{
+	for (size_t i = 0; rules && i < rules->len; i++)
+		if (rules->items[i].selector.kind != SELECT_PATTERN || rules->items[i].lines != 1 ||
+		    rules->items[i].column)
+			return true;
+	return false;
+}

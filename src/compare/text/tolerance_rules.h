@@ -24,4 +24,7 @@ struct tolerance_rules {
 int tolerance_rules_compile(const struct tolerance_rules **out, const struct rule_texts *texts,
 			    struct arena *arena, struct error *err);
 
+/* Whether what some rule covers in a line depends on the lines before it.  `rules` may be NULL. */
+bool depends_on_earlier_lines(const struct tolerance_rules *rules);
+
 #endif

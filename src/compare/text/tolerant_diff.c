@@ -161,10 +161,10 @@ static bool is_reordered(const struct job *job)
 
 static int job_init(struct job *job, const struct line_matcher *matcher,
 		    const struct filtered *standard, const struct filtered *actual,
-		    struct arena *arena, struct error *err)
+		    const size_t *origins, struct arena *arena, struct error *err)
 {
 	*job = (struct job){ .standard = standard, .actual = actual, .arena = arena };
-	if (texts_init(&job->texts, matcher, standard->text, actual->text, arena, err) < 0)
+	if (texts_init(&job->texts, matcher, standard->text, actual->text, origins, arena, err) < 0)
 		return -1;
 	job->partners = no_lines(job->texts.standard.count, arena);
 	return 0;
@@ -185,11 +185,12 @@ static bool groups_match(struct job *job, size_t index)
 }
 
 int match_tolerantly(const struct line_matcher *matcher, const struct filtered *standard,
-		     const struct filtered *actual, struct arena *arena, struct error *err)
+		     const struct filtered *actual, const size_t *origins, struct arena *arena,
+		     struct error *err)
 {
 	struct job job;
 
-	if (job_init(&job, matcher, standard, actual, arena, err) < 0)
+	if (job_init(&job, matcher, standard, actual, origins, arena, err) < 0)
 		return -1;
 	bool matches = standard->groups.len == actual->groups.len &&
 		       match_by_position(&job.texts, part_of(&job, standard->body, actual->body));
@@ -201,13 +202,14 @@ int match_tolerantly(const struct line_matcher *matcher, const struct filtered *
 
 int diff_tolerantly(struct text_difference *out, const struct line_matcher *matcher,
 		    const struct filtered *standard, const struct filtered *actual,
-		    struct arena *arena, struct error *err)
+		    const size_t *origins, struct arena *arena, struct error *err)
 {
 	struct arena *const scratch = arena_new();
 	struct job job;
 
 	/* The difference keeps the coverages, but needs no other table of lines. */
-	if (job_init(&job, matcher, standard, actual, matcher->rules ? arena : scratch, err) < 0) {
+	if (job_init(&job, matcher, standard, actual, origins, matcher->rules ? arena : scratch,
+		     err) < 0) {
 		arena_free(scratch);
 		return -1;
 	}

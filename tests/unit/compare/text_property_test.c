@@ -73,7 +73,7 @@ static void number_sample(struct sample *sample, struct arena *arena)
 	struct error err;
 
 	assert_succeeds(texts_init(&sample->texts, any.text->matcher, slice_of(sample->standard),
-				   slice_of(sample->actual), arena, &err),
+				   slice_of(sample->actual), NULL, arena, &err),
 			&err);
 }
 

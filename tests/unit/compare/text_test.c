@@ -1,5 +1,8 @@
 #include "texts.h"
 
+#include "base/buffer.h"
+#include "compare/text/row_shape.h"
+
 struct verdict {
 	struct settings settings;
 	const char *standard, *actual;
@@ -17,7 +20,8 @@ static void assert_verdicts(const struct verdict *cases, size_t count, struct ar
 			settings.measure_tolerance = way == 1;
 			if (difference_of(settings, cases[i].standard, cases[i].actual, arena)
 				    .same != cases[i].same)
-				fail_msg("way %d is wrong about case %zu", way, i);
+				fail_msg("way %d is wrong about case %zu:\n%s", way, i,
+					 cases[i].actual);
 		}
 }
 
@@ -151,6 +155,25 @@ static void columns_are_found_in_tables_as_they_are_saved(void **state)
 		{ "\xef\xbb\xbf#t;\"e\";x\n", "T; E; X\n" },
 		{ "name,t,e,x\n", "\"a,\"\"b\"\",c\",T,E,X\n" },
 		{ "| t | e | x |\n", "| T | E | X |\n" },
+		{ "% t e x\n", "T E X\n" },
+		{ "## t e x\n", "T E X\n" },
+		{ "#! FIELDS t e x\n", "T E X\n" },
+		{ "t (s)  e [J]  x\n", "T E X\n" },
+		{ "# t, e, x\n", "T E X\n" },
+		{ "t\te\tx\n", "T\tE\tX\t\n" },
+		{ "t e x\n(s) (J) (m)\n--- --- ---\n", "T E X\n" },
+		{ "t,e,x\ns,J,m\n", "T,E,X\n" },
+		{ "t e x\n0 0 0\n\n", "T E X\n" },
+		{ "t e x\n0 0 0\nWARNING: total e drift\n", "T E X\n" },
+		{ "t e x\n0 0 0\nWARNING: high e\n", "T E X\n" },
+		{ "t e x\n0 0 0\nnote: slow convergence\nit took 2 s\n", "T E X\n" },
+		{ "t e x\n0 0 0\nthe total e is drifting\n", "T E X\n" },
+		{ "t e x\n0 0 0\ntotal e 5 J\n", "T E X\n" },
+		{ "t e x\n0 0 0\na b c d\n0 0 0 0\nt e x\n", "T E X\n" },
+		{ "a b e c\n0 0 0 0\nt e x\n", "T E X\n" },
+		{ "a b e\n0 0 0\n\nt e x\n", "T E X\n" },
+		{ "name t e x\na 0 0 0\nWARNING: slow\n", "b T E X\n" },
+		{ "name t e x y\na 0 0 0 0\n", "\xc3\xa9 T E X nan\n" },
 		{ "e t x\n0 0 0\nt e x\n", "T E X\n" },
 	};
 
@@ -166,6 +189,131 @@ static void columns_are_found_in_tables_as_they_are_saved(void **state)
 
 			assert_verdicts(&verdict, 1, *state);
 		}
+}
+
+/* The last line's E may or may not be in the column. */
+static void a_number_in_doubt_meets_both_tolerances(void **state)
+{
+	static const char *const texts[] = {
+		"t e\n1 2\natoms E\n",
+		"t e\n1 2\niter residual\n1 E\n",
+		"t e\n1 2\n\n# iter residual\n1 E\n",
+		"name e\na 2\n\natoms E\n",
+		"name e x\na 1 2\ntook E s\n",
+		"t e x\n1 2 3\nlow total e\n1 E 3\n",
+		"t e x\n1 2 3\nlow total e\n1 2 E\n",
+		"t e x\n1 2 3\n1 2 E 4\n",
+		"t e x\n1 2 3\n1 E\n",
+		"t e x\ncomputing the e now\n1 E 3\n",
+		"computing the e\na b c\n1 2 E\n",
+		"wall time e x\n1 E 3\n",
+		"e x\nrow E 2\n",
+		"t e x\n1,E,3\n",
+		"t e\n1 2\na b c\n1 2 3\n1 E\n",
+		"t e\n" GROUP("1 E\n"),
+	};
+	static const struct {
+		struct settings settings;
+		const char *value;
+		bool same;
+	} trials[] = {
+		{ RULES("{COLUMN e}{REL 0.1}"), "1050", false },
+		{ RULES("{COLUMN e}{REL 0.1}"), "1005", true },
+		{ RULES("{COLUMN e}{REL 0.001}"), "1005", false },
+		{ RULES("{COLUMN e}{REL 0.001}"), "1001", true },
+	};
+
+	for (size_t i = 0; i < ARRAY_LEN(texts); i++)
+		for (size_t j = 0; j < ARRAY_LEN(trials); j++) {
+			const char *const at = strrchr(texts[i], 'E');
+			const struct slice start = slice_between(texts[i], at);
+			const struct verdict verdict = {
+				trials[j].settings,
+				arena_printf(*state, "%.*s1000%s", SLICE_ARG(start), at + 1),
+				arena_printf(*state, "%.*s%s%s", SLICE_ARG(start), trials[j].value,
+					     at + 1),
+				trials[j].same,
+			};
+
+			assert_verdicts(&verdict, 1, *state);
+		}
+}
+
+static void a_column_leaves_prose_and_other_tables_alone(void **state)
+{
+	static const struct verdict cases[] = {
+		{ RULES("{COLUMN e}{EXACT}"), "t e\n1 2\ntook 1000 s\n", "t e\n1 2\ntook 1001 s\n",
+		  true },
+		{ RULES("{COLUMN e}{EXACT}"), "t e\n1 2\na b c\n1 1000 3\n",
+		  "t e\n1 2\na b c\n1 1001 3\n", true },
+		{ RULES("{COLUMN e}{ABS 9}"), "t e\n1 2\na b c\n1 2 3\n",
+		  "t e\n1 2\na b c\n1 3 3\n", false },
+	};
+
+	assert_verdicts(cases, ARRAY_LEN(cases), *state);
+}
+
+#define MOVED(rule)                                                                 \
+	{                                                                           \
+		.relative = "0.01", .tolerance_rules = (rule), .unordered = "^r\\d" \
+	}
+#define RANKS(e, n, total) \
+	"rank e n\nr1 2 100\nr0 " e " " n "\nsummary\nname n e\ntotal " total " 3\n"
+
+static void moved_lines_keep_the_rules_of_their_first_place(void **state)
+{
+	static const struct verdict cases[] = {
+		{ MOVED("{COLUMN e}{ABS 5}"), RANKS("1", "100", "200"), RANKS("1", "104", "200"),
+		  false },
+		{ MOVED("{COLUMN e}{ABS 5}"), RANKS("1", "100", "200"), RANKS("4", "100", "200"),
+		  true },
+		{ MOVED("{COLUMN n}{EXACT}"), RANKS("1", "100", "200"), RANKS("1", "101", "200"),
+		  false },
+		{ MOVED("^rank{LINES 4}{ABS 5}"), RANKS("1", "100", "200"),
+		  RANKS("1", "100", "204"), false },
+		{ MOVED("^rank{LINES 4}{ABS 5}"), RANKS("1", "100", "200"),
+		  RANKS("1", "104", "200"), true },
+		{ MOVED("{LINE 4}{ABS 5}"), RANKS("1", "100", "200"), RANKS("1", "100", "204"),
+		  true },
+	};
+
+	assert_verdicts(cases, ARRAY_LEN(cases), *state);
+}
+
+static void cells_are_counted_as_they_are_cut(void **state)
+{
+	static const char *const separators[] = { BY_WHITE_SPACE, ",", "\t", "::", " " };
+	static const char *const pieces[] = { " ",
+					      " ",
+					      "\t",
+					      ",",
+					      "1",
+					      "-2.5",
+					      "abc",
+					      "abcdefgh",
+					      /* rare */ "\"",
+					      "::",
+					      "\xc2\xa0",
+					      "\xac",
+					      "\x1b",
+					      "\v" };
+	uint64_t seed = 1;
+
+	for (int round = 0; round < 50000; round++) {
+		const char *separator = separators[random_below(&seed, ARRAY_LEN(separators))];
+		struct buffer made = { 0 };
+
+		for (size_t left = random_below(&seed, round % 7 ? 16 : 300); left > 0; left--)
+			buffer_add_string(
+				&made,
+				pieces[random_below(&seed, round % 4 ? 8 : ARRAY_LEN(pieces))]);
+		buffer_add_string(&made, round % 3 ? "\n" : "");
+		const struct slice line = buffer_finish(&made, *state);
+
+		assert_int_equal(row_shape_of(line, separator).cells,
+				 fields_count(cells_of(line, separator)));
+		arena_reset(*state);
+	}
 }
 
 static void bad_tolerance_rules_say_where_and_why(void **state)
@@ -298,6 +446,10 @@ int main(void)
 		UNIT_TEST(unordered_lines_pair_off),
 		UNIT_TEST(the_first_rule_that_covers_a_number_decides),
 		UNIT_TEST(columns_are_found_in_tables_as_they_are_saved),
+		UNIT_TEST(a_number_in_doubt_meets_both_tolerances),
+		UNIT_TEST(a_column_leaves_prose_and_other_tables_alone),
+		UNIT_TEST(moved_lines_keep_the_rules_of_their_first_place),
+		UNIT_TEST(cells_are_counted_as_they_are_cut),
 		UNIT_TEST(bad_tolerance_rules_say_where_and_why),
 		UNIT_TEST(numbers_out_of_tolerance_are_listed_and_counted),
 		UNIT_TEST(the_share_of_the_tolerance_that_is_used_is_measured),
