@@ -174,6 +174,8 @@ libttkit_a_SOURCES = \
 	src/compare/text/numbers.h \
 	src/compare/text/pairing.c \
 	src/compare/text/pairing.h \
+	src/compare/text/reach.c \
+	src/compare/text/reach.h \
 	src/compare/text/row_index.c \
 	src/compare/text/row_index.h \
 	src/compare/text/row_point.c \
@@ -660,6 +662,7 @@ ttdiff_SOURCES = \
 	src/cmd/ttdiff/advice.c \
 	src/cmd/ttdiff/approval.c \
 	src/cmd/ttdiff/hints.c \
+	src/cmd/ttdiff/idle_rules.c \
 	src/cmd/ttdiff/job.h \
 	src/cmd/ttdiff/main.c \
 	src/cmd/ttdiff/output.c \

@@ -103,6 +103,28 @@ class Hints(PipelineTest):
         self.assertNotIn("hint", self.shell("ttdiff -c config.app stdout.app output", 1).stderr)
 
 
+class IdleRules(PipelineTest):
+    def test_a_typed_rule_that_decides_nothing_is_named(self):
+        self.write({"old/s": "step 10 1.0\n", "new/s": "step 11 1.0\n"})
+        for options, said in (("-t '^stpe{WORD 2}{EXACT}'", "-t:1"),
+                              ("-q -t '^step{WORD 1}{EXACT}'", "-t:1"),
+                              ("-t '{REL 1}' -t '^step{EXACT}'", "-t:2")):
+            for sides in ("old/s new/s", "old new"):
+                self.assertRegex(self.shell(f"ttdiff -r 0.2 {options} {sides}").stderr,
+                                 f"^ttdiff: {said}: warning: .* decides no number of the standard")
+
+    def test_a_rule_that_is_always_in_doubt_is_named(self):
+        self.write({"s": "wall time e\n1 2\n"})
+        self.assertIn("in doubt", self.shell("ttdiff -t '{COLUMN e}{ABS 1}' s s").stderr)
+
+    def test_rules_that_apply_somewhere_are_not_named(self):
+        self.write({"old/a": "x\n", "old/s": "n e\nr1 2\nend\n",
+                    "config": "[tolerance_rules]\ns:^other{EXACT}\n"})
+        for words in ("-c config -t '^r{ABS 1}' old old", "-u ^r -t '{LINE 4}{ABS 1}' old/s old/s",
+                      "-u ^r -t '{COLUMN e}{ABS 1}' old/s old/s"):
+            self.assertEqual(self.shell(f"ttdiff {words}").stderr, "")
+
+
 class Approval(PipelineTest):
     def assert_refused(self, command, cause, status=2):
         before = self.read("stdout.app")

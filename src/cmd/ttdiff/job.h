@@ -44,6 +44,9 @@ void print_hints(const struct job *job, enum filtered_sides better);
 /* The command line as typed, but with the actual text coming from a command. */
 const char *command_with_run(const struct job *job);
 
+/* idle_rules.c: name each -t rule that has no effect, since a slip in one can pass a change. */
+void warn_of_idle_rules(const struct job *job, const struct difference *difference);
+
 /* output.c: print the difference and its explanation, and write the files that were asked for. */
 int write_outputs(const struct job *job, const struct difference *difference, struct error *err);
 

@@ -210,7 +210,7 @@ static void a_number_in_doubt_meets_both_tolerances(void **state)
 		"e x\nrow E 2\n",
 		"t e x\n1,E,3\n",
 		"t e\n1 2\na b c\n1 2 3\n1 E\n",
-		"t e\n" GROUP("1 E\n"),
+		("t e\n" GROUP("1 E\n")),
 	};
 	static const struct {
 		struct settings settings;
