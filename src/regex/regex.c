@@ -63,6 +63,10 @@ static struct program_code *translate(const struct regex *regex, enum regex_anch
 	/* PCRE2 10.42 would miscount the length of (?=b)a?b, and not find it in "b". */
 	if (tree->has_look_ahead)
 		options |= PCRE2_NO_START_OPTIMIZE;
+	/* Its shortcuts also miss (?>.+?)c in "abc", and misjudge c?(?>a+|). in "aa".  A pattern
+	 * that skips is our own, and is written so that they hold. */
+	if (!regex->barren && tree_has_atomic_group(tree))
+		options |= PCRE2_NO_START_OPTIMIZE | PCRE2_NO_AUTO_POSSESS;
 	if (anchor != REGEX_ANYWHERE)
 		text = arena_printf(arena, "\\A%s%s", text, anchor == REGEX_WHOLE ? "\\z" : "");
 	if (regex->barren)

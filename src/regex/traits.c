@@ -42,3 +42,19 @@ bool tree_ignores_final_newline(const struct regex_tree *tree)
 {
 	return tree->root->width.min > 0 && !can_see_newline(tree->root);
 }
+
+static bool has_atomic_group(const struct regex_node *node)
+{
+	if ((node->kind == NODE_GROUP && strcmp(node->syntax, "(?>") == 0) ||
+	    (node->kind == NODE_REPEAT && *node->syntax == '+' && node->child->child))
+		return true;
+	for (const struct regex_node *part = node->child; part; part = part->next)
+		if (has_atomic_group(part))
+			return true;
+	return false;
+}
+
+bool tree_has_atomic_group(const struct regex_tree *tree)
+{
+	return has_atomic_group(tree->root);
+}

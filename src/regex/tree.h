@@ -72,6 +72,9 @@ enum tree_outcome tree_parse(struct regex_tree *out, const char *pattern, const 
 bool tree_matches_only_at_start(const struct regex_tree *tree);
 bool tree_ignores_final_newline(const struct regex_tree *tree);
 
+/* Whether it has (?>...), or a possessive repeat of a group. */
+bool tree_has_atomic_group(const struct regex_tree *tree);
+
 /* With `for_ascii`, which needs `names_only_ascii`, the result is good only for ASCII text, and
  * compiles without PCRE2_UTF. */
 const char *tree_to_pcre2(const struct regex_tree *tree, bool for_ascii, struct arena *arena);

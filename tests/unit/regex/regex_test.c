@@ -43,6 +43,7 @@ static void patterns_mean_what_they_do_in_python(void **state)
 		{ "(?=b)(b|ab)", "b", "b" },
 		{ "g++", "agg", "gg" },
 		{ "(1|)b*1", "1", "1" },
+		{ "(?>.+?)c", "abc", "bc" },
 		{ "(Time step|Time).*step \\d", "Time step 4", "Time step 4" },
 	};
 
@@ -202,13 +203,15 @@ static void replacing_follows_re_sub(void **state)
 static void add_random_pattern(struct buffer *out, int depth, uint64_t *seed)
 {
 	static const char *const atoms[] = { "a", "b", "c", ".", "[ab]", "[^a]" };
-	static const char *const counts[] = { "", "", "", "", "*", "+", "?", "*?", "+?", "{2}" };
+	static const char *const counts[] = { "",   "",	  "",	 "",	  "*",	"+", "?",
+					      "*?", "+?", "{2}", "{1,3}", "*+", "?+" };
+	static const char *const openings[] = { "(", "(", "(?:", "(?:", "(?>", "(?!" };
 
 	for (size_t left = random_below(seed, 4) + (depth == 0); left > 0; left--) {
 		const bool is_group = depth < 2 && random_below(seed, 3) == 0;
 
 		if (is_group) {
-			buffer_add_string(out, random_below(seed, 2) ? "(" : "(?:");
+			buffer_add_string(out, openings[random_below(seed, ARRAY_LEN(openings))]);
 			for (size_t branches = 1 + random_below(seed, 3); branches > 0;
 			     branches--) {
 				add_random_pattern(out, depth + 1, seed);
