@@ -101,6 +101,7 @@ static void add_line(struct mover *mover, enum side_index side, struct slice tex
 			     .owner = owner.type,
 			     .is_title = owner.is_whole_line };
 
+	line.series = line.topic;
 	line.topic->count[side]++;
 	line.looks_like_heading = line.is_title || words.len == 0 || !is_letter(words.ptr[0]) ||
 				  slice_ends_with(words, ":");
@@ -120,8 +121,10 @@ static void find_series(struct mover *mover, enum side_index side)
 	const struct stretch *lines = &mover->sides[side];
 
 	for (struct line *line = lines->items; line < lines->items + lines->len; line++) {
-		line->series = line->owner ? owner_hashed(mover, line->owner_hash) : line->topic;
-		line->series->count[side] += line->owner != OWNER_NONE;
+		if (line->owner == OWNER_NONE)
+			continue;
+		line->series = owner_hashed(mover, line->owner_hash);
+		line->series->count[side]++;
 	}
 }
 
