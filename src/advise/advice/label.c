@@ -84,12 +84,11 @@ struct slice column_name(struct slice text, struct slice line, const char *at)
 
 size_t word_number(struct slice line, const char *at)
 {
-	const struct slice words = trim(line);
+	struct fields words = fields_of(line, BY_WHITE_SPACE);
+	struct slice word;
 	size_t number = 1;
 
-	if (!memchr(words.ptr, ' ', words.len))
-		return 0;
-	for (const char *next = line.ptr; next < at; next++)
-		number += next[0] != ' ' && next[1] == ' ';
-	return number;
+	while (fields_next(&words, &word) && slice_end(word) <= at)
+		number++;
+	return number > 1 || fields_next(&words, &word) ? number : 0;
 }

@@ -1,11 +1,10 @@
 #include "advise/audit/audit.h"
 
 #include "advise/audit/disturb.h"
-#include "base/line_ends.h"
 #include "base/path.h"
 #include "base/utf8.h"
 #include "compare/comparer.h"
-#include "compare/text/line_match.h"
+#include "compare/text/reach.h"
 
 /* To hide most of fewer lines than this is no sign of a fault. */
 enum { LEAST_LINES = 4 };
@@ -115,57 +114,20 @@ static void note_rules(struct audit *audit, const struct audited_standard *stand
 	}
 }
 
-/* `entries` are those of the matcher's rules. */
-static void note_numbers(struct audited_rule *const *entries, const struct line_matcher *matcher,
-			 const struct coverage *coverage, struct slice line)
-{
-	struct line_reader reader = line_reader_for(matcher, line);
-	struct line_tolerances tolerances;
-	struct decimal number;
-	struct slice text;
-
-	line_tolerances_init(&tolerances, matcher, coverage, line);
-	for (enum line_step step;
-	     (step = line_reader_next(&reader, &text, &number)) != STEP_LINE_END;) {
-		const struct tolerance *decider =
-			step == STEP_NUMBER ? tolerance_of(&tolerances, &number) : NULL;
-
-		for (size_t i = 0; i < coverage->count; i++) {
-			const struct tolerance_rule *rule = coverage->covers[i].rule;
-
-			entries[rule - matcher->rules->items]->has_fired |=
-				decider == &rule->tolerance;
-		}
-	}
-}
-
 static int note_tolerance_rules(struct audit *audit, const struct audited_standard *standard,
-				struct slice filtered, struct arena *scratch, struct error *err)
+				const struct comparison *with_itself, struct arena *scratch,
+				struct error *err)
 {
 	const struct rule_texts *texts = &standard->spec->tolerance_rules;
-	const struct tolerance_rules *rules;
+	enum certainty *reach = ARENA_ARRAY(scratch, enum certainty, texts->len);
 
-	if (texts->len == 0)
-		return 0;
-	if (comparer_tolerance_rules(&rules, audit->comparer, texts, err) < 0)
+	if (raise_to_reach(reach, texts->len, audit->comparer, with_itself, err) < 0)
 		return -1;
-	const struct tolerance none = { 0 };
-	const struct line_matcher matcher = line_matcher_for(&none, rules, standard->spec->split);
-	struct coverer *coverer = coverer_new(rules, matcher.split, scratch);
-	struct audited_rule **entries = ARENA_ARRAY(scratch, struct audited_rule *, texts->len);
-
 	for (size_t i = 0; i < texts->len; i++) {
-		entries[i] = note_use(audit, &texts->items[i], standard, scratch);
-		entries[i]->is_tolerance = true;
-	}
-	filtered = normalized(filtered, scratch);
-	for (struct slice line; slice_next_line(&filtered, &line);) {
-		const struct coverage *coverage;
+		struct audited_rule *entry = note_use(audit, &texts->items[i], standard, scratch);
 
-		if (coverer_next(coverer, line, &coverage, err) < 0)
-			return -1;
-		if (coverage->count > 0)
-			note_numbers(entries, &matcher, coverage, line);
+		entry->is_tolerance = true;
+		entry->has_fired |= reach[i] != SURELY_NOT;
 	}
 	return 0;
 }
@@ -194,7 +156,7 @@ int audit_add_standard(struct audit *audit, const struct audited_standard *stand
 		return -1;
 	note_rules(audit, standard, &trace, false, scratch);
 	note_rules(audit, standard, &trace, true, scratch);
-	if (note_tolerance_rules(audit, standard, trace.filtered.text, scratch, err) < 0)
+	if (note_tolerance_rules(audit, standard, &with_itself, scratch, err) < 0)
 		return -1;
 	if (trim(standard->text).len == 0)
 		return 0;
