@@ -35,13 +35,14 @@ bool queue_peek(const struct queue *queue, size_t *index)
 	return queue->ready.len > 0;
 }
 
-void queue_release(struct queue *queue, size_t index)
+bool queue_release(struct queue *queue, size_t index)
 {
 	const struct indexes *followers = &queue->entries[index].followers;
 
 	for (size_t i = 0; i < followers->len; i++)
 		if (--queue->entries[followers->items[i]].waits_for == 0)
 			push(&queue->ready, followers->items[i]);
+	return followers->len > 0;
 }
 
 static void follow(struct queue *queue, struct queue_entry *earlier, size_t index,

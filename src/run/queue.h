@@ -19,7 +19,7 @@ void queue_init(struct queue *out, const struct ledger *ledger, struct arena *ar
 bool queue_peek(const struct queue *queue, size_t *index);
 void queue_pop(struct queue *queue);
 
-/* A case has ended: those that waited only for it become ready. */
-void queue_release(struct queue *queue, size_t index);
+/* A case has ended: those that waited only for it become ready.  True if any waited for it. */
+bool queue_release(struct queue *queue, size_t index);
 
 #endif

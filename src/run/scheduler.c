@@ -93,21 +93,26 @@ static int bury_worker(struct scheduler *self, struct slot *slot, struct error *
 static int take_answer(struct scheduler *self, struct slot *slot, struct error *err)
 {
 	const int received = worker_receive(&slot->worker);
+	const size_t index = slot->index;
 	struct glance glance;
 
 	if (received == 0)
 		return 0;
 	self->busy_cores -= slot->cores;
 	slot->cores = 0;
-	queue_release(&self->queue, slot->index);
+	const bool is_awaited = queue_release(&self->queue, index);
+
 	if (received < 0)
 		return bury_worker(self, slot, err);
 	const struct slice line = buffer_slice(&slot->worker.answer);
+	const enum verdict verdict = record_glance(&glance, line) ? glance.verdict : VERDICT_FAIL;
+	/* A pass that no case waits for can be recorded while the next one runs. */
+	const int started = verdict == VERDICT_PASS && !is_awaited ? start_cases(self, err) : 0;
 
-	if (ledger_add(&self->ledger, slot->index, line, err) < 0)
+	if (ledger_add(&self->ledger, index, line, err) < 0 || started < 0)
 		return -1;
 	/* Its test may have signalled it, and it would then take each later case as interrupted. */
-	if (record_glance(&glance, line) && glance.verdict == VERDICT_BROKEN)
+	if (verdict == VERDICT_BROKEN)
 		worker_stop(&slot->worker);
 	return 0;
 }

@@ -15,8 +15,8 @@ def bench_suite(bench):
         f'add_test({name} /bin/cat "{folder / name}/stdin.app")\n' for name in names))
     one = passed(bench, bench.time("ttrun", "--jobs", 1, name="one job"), len(names))
     bench.report(one, bench.time("ctest", "--test-dir", bench.scratch), target=1.4)
-    bench.report(one, bench.time("texttest", "-d", folder, "-con", "-vanilla", slow=True),
-                 target=10)
+    if not bench.quick:
+        bench.report(one, bench.time("texttest", "-d", folder, "-con", "-vanilla"), target=10)
     bench.report(passed(bench, bench.time("ttrun", "--jobs", 2), len(names)), one,
                  label="suite, two jobs")
 
