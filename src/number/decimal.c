@@ -61,19 +61,20 @@ static inline const char *take_digits(uint64_t *value, const char *at, struct sl
 
 static void keep_leading_digits(struct decimal *number)
 {
-	int kept = 0;
+	const char *const end = slice_end(number->body);
+	const char *at = number->body.ptr;
+	bool is_point_ahead = number->has_point;
 
 	number->significand = 0;
-	for (const char *at = number->body.ptr; at < slice_end(number->body); at++) {
-		if (*at == '.')
-			continue;
-		if (kept == KEPT_DIGITS) {
-			number->scale++;
+	for (int kept = 0; at < end && kept < KEPT_DIGITS; at++) {
+		if (*at == '.') {
+			is_point_ahead = false;
 			continue;
 		}
 		number->significand = number->significand * 10 + (uint64_t)(*at - '0');
 		kept += number->significand != 0;
 	}
+	number->scale += end - at - is_point_ahead;
 }
 
 static size_t sign_len(struct slice text)
