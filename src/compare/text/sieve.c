@@ -14,7 +14,7 @@ enum {
 	COST_OF_TEST = 64,
 	BUDGET_PER_LINE = 4 * COST_OF_TEST,
 	SPARE_BUDGET = 1 << 20,
-	LONGEST_RUN = 1 << 14,
+	MOST_TESTS = 1 << 14, /* for one line */
 	RADIX_BITS = 11,
 	RADIX = 1 << RADIX_BITS,
 	BATCH = 16,
@@ -103,11 +103,9 @@ static line_index test_run(const struct sieve *sieve, size_t standard, const str
 	const struct entry *const end = sieve->entries + sieve->part.actual.count;
 	const struct entry *entry = probe->first;
 	line_index candidate = NO_LINE;
+	size_t tests = 0;
 
-	if (end - entry > LONGEST_RUN && entry[LONGEST_RUN].key <= probe->range.high.key) {
-		*cost = SIZE_MAX / 2;
-		return NO_LINE;
-	}
+	/* A long run is no reason to give up: a large table has a few rows whose numbers cancel. */
 	for (; entry < end && entry->key <= probe->range.high.key; entry++) {
 		bool *const is_wanted =
 			&sieve->out.is_wanted[entry->line - sieve->part.actual.first];
@@ -116,6 +114,10 @@ static line_index test_run(const struct sieve *sieve, size_t standard, const str
 			    (entry->check > probe->range.high.check) ||
 		    (candidate == SEVERAL_LINES && __atomic_load_n(is_wanted, __ATOMIC_RELAXED)))
 			continue;
+		if (++tests > MOST_TESTS) {
+			*cost = SIZE_MAX / 2;
+			return NO_LINE;
+		}
 		if (texts_match_at(sieve->texts, standard, entry->line)) {
 			candidate = candidate == NO_LINE ? entry->line : SEVERAL_LINES;
 			__atomic_store_n(is_wanted, true, __ATOMIC_RELAXED);
@@ -141,7 +143,7 @@ static size_t sieve_batch(const struct sieve *sieve, struct item_range lines)
 			sieve->entries
 		};
 	find_runs(probes, lines.count, sieve);
-	for (size_t i = 0; i < lines.count; i++)
+	for (size_t i = 0; i < lines.count && cost < SIZE_MAX / 2; i++)
 		sieve->out.of_standard[lines.first + i - sieve->part.standard.first] =
 			test_run(sieve, lines.first + i, &probes[i], &cost);
 	return cost;
