@@ -92,7 +92,10 @@ def bench_numeric_failing(bench):
 
 
 def bench_numeric_unordered(bench):
-    """Noise that upsets the sorted order, beside sorting alone."""
+    """Noise that upsets the sorted order, beside sorting alone.
+
+    At any scale, a crowded line has 20 others within its tolerance, and one in a chain has 40.
+    """
     rng, count = bench.random, int(2e5 * bench.scale)
 
     def points(rows, noise):
@@ -106,8 +109,8 @@ def bench_numeric_unordered(bench):
             ("scattered", scattered, 1e-5, 0),
             ("a grid", grid, 1e-5, 0),
             ("one changed", scattered, 1e-5, 1),
-            ("crowded", [row[:2] for row in scattered], 5e-3, 0),
-            ("a chain", [row[:1] for row in scattered], 1e-4, 0),
+            ("crowded", [row[:2] for row in scattered], 5e-3 / bench.scale ** 0.5, 0),
+            ("a chain", [row[:1] for row in scattered], 1e-4 / bench.scale, 0),
             ("all alike", [(0, 0)] * count, 1e-5, 1)):
         actual = points(rows, tolerance * 0.9)
         write(bench, points(rows, 0), [b"p 77\n"] * strays + actual[strays:])

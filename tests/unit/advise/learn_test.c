@@ -34,98 +34,92 @@ static bool agree(struct arena *arena, const struct lesson *lesson, const char *
 	return difference.same;
 }
 
+static const struct {
+	enum learned_kind kind;
+	const char *first, *other, *unseen, *wrong;
+} forms[] = {
+	{ LEARNED_DURATION, "3 solved in 59.9s\n", "3 solved in 8.0s\n", "3 solved in 1m 2s\n",
+	  "4 solved in 8.0s\n" },
+	{ LEARNED_DURATION, "run time:  12 ms | x 1\n", "run time:  13 ms | x 1\n",
+	  "run time:1.5 s | x 1\n", "run time:  12 ms | x 2\n" },
+	{ LEARNED_DURATION, "wall 1.5 s\nsimulated wall 2 s\n", "wall 1.6 s\nsimulated wall 2 s\n",
+	  "wall 2 min 1 s\nsimulated wall 2 s\n", "wall 1.5 s\nsimulated wall 3 s\n" },
+	{ LEARNED_DURATION, "fell 10 s, took 1 s\n", "fell 10 s, took 2 s\n",
+	  "fell 10 s, took 30ms\n", "fell 11 s, took 1 s\n" },
+	{ LEARNED_DURATION, "CPU time (s): 0.25 e 7\n", "CPU time (s): 0.5 e 7\n",
+	  "CPU time (s):  1e-03 e 7\n", "CPU time (s): 0.25 e 8\n" },
+	{ LEARNED_DATE, "on Sun Jan  3 03:42:45 2027 n=1\n", "on Sun Jan  3 03:42:46 2027 n=1\n",
+	  "on Wed Sep 29 13:00:00 2028 n=1\n", "on Sun Jan  3 03:42:45 2027 n=2\n" },
+	{ LEARNED_DATE, "$at {2027-01-03T01:02:03Z}\nepoch 2000-01-01\n",
+	  "$at {2027-01-03T01:02:04Z}\nepoch 2000-01-01\n",
+	  "$at {2028-11-30T11:02:04.5Z}\nepoch 2000-01-01\n",
+	  "$at {2027-01-03T01:02:03Z}\nepoch 2000-01-02\n" },
+	{ LEARNED_DATE, "generated Jan 3\n", "generated Jan 4\n", "generated Sep 30\n",
+	  "generated Job 3\n" },
+	{ LEARNED_DATE, "2027-01-03 10:00:00,a,7\n", "2027-01-03 10:00:01,a,7\n",
+	  "2028-11-30 23:59:59,a,7\n", "2027-01-03 10:00:00,a,8\n" },
+	{ LEARNED_DURATION, "read 3 files in 1.2ms\n", "read 3 files in 2s\n",
+	  "read 3 files in 850\xc2\xb5s\n", "read 4 files in 2s\n" },
+	{ LEARNED_DURATION, "Time used: 0.1 secs\n", "Time used: 0.2 secs\n",
+	  "Time used: 1 min 12 secs\n", "Time used: many secs\n" },
+	{ LEARNED_DURATION, "elapsed_ms=12 n=1\n", "elapsed_ms=14 n=1\n", "elapsed_ms=1400 n=1\n",
+	  "elapsed_ms=12 n=2\n" },
+	{ LEARNED_DURATION, "Elapsed time 1.2E-03 s\n", "Elapsed time 2.2E-03 s\n",
+	  "Elapsed time 1.5D+01 s\n", "Elapsed time 1.2E-03 K\n" },
+	{ LEARNED_DURATION, "Wall time:  1.234D-03\n", "Wall time:  2.234D-03\n",
+	  "Wall time:  2.234D+00\n", "Wall time:  NaN\n" },
+	{ LEARNED_DURATION, " CPU time  0.123456791  seconds\n",
+	  " CPU time  0.223456791  seconds\n", " CPU time  9.99999978E-03 seconds\n",
+	  " GPU time  0.123456791  seconds\n" },
+	{ LEARNED_DURATION, "e 1.5D+00 took .125 s\n", "e 1.5D+00 took 1.250 s\n",
+	  "e 1.5D+00 took .500 s\n", "e 1.5D+01 took .125 s\n" },
+	{ LEARNED_DURATION, "======= 3 passed in 0.12s =======\n",
+	  "======= 3 passed in 0.22s =======\n", "====== 3 passed in 10.22s =======\n",
+	  "======= 4 passed in 0.12s =======\n" },
+	{ LEARNED_DURATION, "==== 1 failed, 2 passed, 3 skipped, 4 warnings in 9.12s ====\n",
+	  "=== 1 failed, 2 passed, 3 skipped, 4 warnings in 10.12s ====\n",
+	  "=== 1 failed, 2 passed, 3 skipped, 4 warnings in 1m 0.12s ==\n",
+	  "==== 2 failed, 2 passed, 3 skipped, 4 warnings in 9.12s ====\n" },
+	{ LEARNED_DURATION, " **** took 9 s for 2 * 3 ****\n", " **** took 8 s for 2 * 3 ****\n",
+	  " *** took 10 s for 2 * 3 ****\n", " **** took 9 s for 2 * 4 ****\n" },
+	{ LEARNED_TIME, "---- 9:41:07 up ----\n", "---- 9:41:08 up ----\n",
+	  "---- 10:41:07 up ---\n", "---- 9:41:07 down --\n" },
+	{ LEARNED_TIME, "[09:41:07] a\n", "[09:41:08] a\n", "[ 9:41:08.25] a\n", "[09:41:07] b\n" },
+	{ LEARNED_ADDRESS, "<A at 0x7f000000aa10> 0x00ff00ff\n",
+	  "<A at 0x7f000000bb20> 0x00ff00ff\n", "<A at 0x55d0c0ffee00> 0x00ff00ff\n",
+	  "<A at 0x7f000000aa10> 0x00ff00fe\n" },
+	{ LEARNED_ADDRESS, "on localhost:41234\n", "on localhost:5000\n", "on localhost:60000\n",
+	  "on otherhost:41234\n" },
+	{ LEARNED_PROCESS_ID, "==123== 0 errors\n", "==4567== 0 errors\n", "==9== 0 errors\n",
+	  "==123== 1 errors\n" },
+	{ LEARNED_PROCESS_ID, "caf\xe9 pid 123.\r\n", "caf\xe9 pid 124.\r\n",
+	  "caf\xe9 pid   7.\r\n", "cafe pid 123.\r\n" },
+	{ LEARNED_PROCESS_ID, "[node01:12345] 3 more\n", "[node01:02346] 3 more\n",
+	  "[node01:1234567] 3 more\n", "[node01:12345] 4 more\n" },
+	{ LEARNED_PROCESS_ID, "[1,0]<stderr>:[c-1.hpc.org:12345] up\n",
+	  "[1,0]<stderr>:[c-1.hpc.org:22345] up\n", "[1,0]<stderr>:[c-1.hpc.org:00099] up\n",
+	  "[1,0]<stderr>:[c-1.hpc.org:12345] down\n" },
+	{ LEARNED_UUID, "job 123e4567-e89b-12d3-a456-426614174000 ok\n",
+	  "job 223e4567-e89b-12d3-a456-426614174000 ok\n",
+	  "job FFFFFFFF-0000-12d3-a456-426614174000 ok\n",
+	  "job 123e4567-e89b-12d3-a456-426614174000 bad\n" },
+	{ LEARNED_PATH, "wrote /tmp/tmp8a_x1b/a.txt\n", "wrote /tmp/tmpzzq0pw/a.txt\n",
+	  "wrote /tmp/tmpabcdefgh/a.txt\n", "wrote /tmp/tmp8a_x1b/b.txt\n" },
+	{ LEARNED_USAGE, "peak memory 980 MB, n 3\n", "peak memory 990 MB, n 3\n",
+	  "peak memory 1.1 GB, n 3\n", "peak memory 980 MB, n 4\n" },
+};
+
 static void a_rule_covers_unseen_forms_but_no_other_change(void **state)
 {
-	static const struct {
-		enum learned_kind kind;
-		const char *first, *other, *unseen, *wrong;
-	} cases[] = {
-		{ LEARNED_DURATION, "3 solved in 59.9s\n", "3 solved in 8.0s\n",
-		  "3 solved in 1m 2s\n", "4 solved in 8.0s\n" },
-		{ LEARNED_DURATION, "run time:  12 ms | x 1\n", "run time:  13 ms | x 1\n",
-		  "run time:1.5 s | x 1\n", "run time:  12 ms | x 2\n" },
-		{ LEARNED_DURATION, "wall 1.5 s\nsimulated wall 2 s\n",
-		  "wall 1.6 s\nsimulated wall 2 s\n", "wall 2 min 1 s\nsimulated wall 2 s\n",
-		  "wall 1.5 s\nsimulated wall 3 s\n" },
-		{ LEARNED_DURATION, "fell 10 s, took 1 s\n", "fell 10 s, took 2 s\n",
-		  "fell 10 s, took 30ms\n", "fell 11 s, took 1 s\n" },
-		{ LEARNED_DURATION, "CPU time (s): 0.25 e 7\n", "CPU time (s): 0.5 e 7\n",
-		  "CPU time (s):  1e-03 e 7\n", "CPU time (s): 0.25 e 8\n" },
-		{ LEARNED_DATE, "on Sun Jan  3 03:42:45 2027 n=1\n",
-		  "on Sun Jan  3 03:42:46 2027 n=1\n", "on Wed Sep 29 13:00:00 2028 n=1\n",
-		  "on Sun Jan  3 03:42:45 2027 n=2\n" },
-		{ LEARNED_DATE, "$at {2027-01-03T01:02:03Z}\nepoch 2000-01-01\n",
-		  "$at {2027-01-03T01:02:04Z}\nepoch 2000-01-01\n",
-		  "$at {2028-11-30T11:02:04.5Z}\nepoch 2000-01-01\n",
-		  "$at {2027-01-03T01:02:03Z}\nepoch 2000-01-02\n" },
-		{ LEARNED_DATE, "generated Jan 3\n", "generated Jan 4\n", "generated Sep 30\n",
-		  "generated Job 3\n" },
-		{ LEARNED_DATE, "2027-01-03 10:00:00,a,7\n", "2027-01-03 10:00:01,a,7\n",
-		  "2028-11-30 23:59:59,a,7\n", "2027-01-03 10:00:00,a,8\n" },
-		{ LEARNED_DURATION, "read 3 files in 1.2ms\n", "read 3 files in 2s\n",
-		  "read 3 files in 850\xc2\xb5s\n", "read 4 files in 2s\n" },
-		{ LEARNED_DURATION, "Time used: 0.1 secs\n", "Time used: 0.2 secs\n",
-		  "Time used: 1 min 12 secs\n", "Time used: many secs\n" },
-		{ LEARNED_DURATION, "elapsed_ms=12 n=1\n", "elapsed_ms=14 n=1\n",
-		  "elapsed_ms=1400 n=1\n", "elapsed_ms=12 n=2\n" },
-		{ LEARNED_DURATION, "Elapsed time 1.2E-03 s\n", "Elapsed time 2.2E-03 s\n",
-		  "Elapsed time 1.5D+01 s\n", "Elapsed time 1.2E-03 K\n" },
-		{ LEARNED_DURATION, "Wall time:  1.234D-03\n", "Wall time:  2.234D-03\n",
-		  "Wall time:  2.234D+00\n", "Wall time:  NaN\n" },
-		{ LEARNED_DURATION, " CPU time  0.123456791  seconds\n",
-		  " CPU time  0.223456791  seconds\n", " CPU time  9.99999978E-03 seconds\n",
-		  " GPU time  0.123456791  seconds\n" },
-		{ LEARNED_DURATION, "e 1.5D+00 took .125 s\n", "e 1.5D+00 took 1.250 s\n",
-		  "e 1.5D+00 took .500 s\n", "e 1.5D+01 took .125 s\n" },
-		{ LEARNED_DURATION, "======= 3 passed in 0.12s =======\n",
-		  "======= 3 passed in 0.22s =======\n", "====== 3 passed in 10.22s =======\n",
-		  "======= 4 passed in 0.12s =======\n" },
-		{ LEARNED_DURATION,
-		  "==== 1 failed, 2 passed, 3 skipped, 4 warnings in 9.12s ====\n",
-		  "=== 1 failed, 2 passed, 3 skipped, 4 warnings in 10.12s ====\n",
-		  "=== 1 failed, 2 passed, 3 skipped, 4 warnings in 1m 0.12s ==\n",
-		  "==== 2 failed, 2 passed, 3 skipped, 4 warnings in 9.12s ====\n" },
-		{ LEARNED_DURATION, " **** took 9 s for 2 * 3 ****\n",
-		  " **** took 8 s for 2 * 3 ****\n", " *** took 10 s for 2 * 3 ****\n",
-		  " **** took 9 s for 2 * 4 ****\n" },
-		{ LEARNED_TIME, "---- 9:41:07 up ----\n", "---- 9:41:08 up ----\n",
-		  "---- 10:41:07 up ---\n", "---- 9:41:07 down --\n" },
-		{ LEARNED_TIME, "[09:41:07] a\n", "[09:41:08] a\n", "[ 9:41:08.25] a\n",
-		  "[09:41:07] b\n" },
-		{ LEARNED_ADDRESS, "<A at 0x7f000000aa10> 0x00ff00ff\n",
-		  "<A at 0x7f000000bb20> 0x00ff00ff\n", "<A at 0x55d0c0ffee00> 0x00ff00ff\n",
-		  "<A at 0x7f000000aa10> 0x00ff00fe\n" },
-		{ LEARNED_ADDRESS, "on localhost:41234\n", "on localhost:5000\n",
-		  "on localhost:60000\n", "on otherhost:41234\n" },
-		{ LEARNED_PROCESS_ID, "==123== 0 errors\n", "==4567== 0 errors\n",
-		  "==9== 0 errors\n", "==123== 1 errors\n" },
-		{ LEARNED_PROCESS_ID, "caf\xe9 pid 123.\r\n", "caf\xe9 pid 124.\r\n",
-		  "caf\xe9 pid   7.\r\n", "cafe pid 123.\r\n" },
-		{ LEARNED_PROCESS_ID, "[node01:12345] 3 more\n", "[node01:02346] 3 more\n",
-		  "[node01:1234567] 3 more\n", "[node01:12345] 4 more\n" },
-		{ LEARNED_PROCESS_ID, "[1,0]<stderr>:[c-1.hpc.org:12345] up\n",
-		  "[1,0]<stderr>:[c-1.hpc.org:22345] up\n",
-		  "[1,0]<stderr>:[c-1.hpc.org:00099] up\n",
-		  "[1,0]<stderr>:[c-1.hpc.org:12345] down\n" },
-		{ LEARNED_UUID, "job 123e4567-e89b-12d3-a456-426614174000 ok\n",
-		  "job 223e4567-e89b-12d3-a456-426614174000 ok\n",
-		  "job FFFFFFFF-0000-12d3-a456-426614174000 ok\n",
-		  "job 123e4567-e89b-12d3-a456-426614174000 bad\n" },
-		{ LEARNED_PATH, "wrote /tmp/tmp8a_x1b/a.txt\n", "wrote /tmp/tmpzzq0pw/a.txt\n",
-		  "wrote /tmp/tmpabcdefgh/a.txt\n", "wrote /tmp/tmp8a_x1b/b.txt\n" },
-		{ LEARNED_USAGE, "peak memory 980 MB, n 3\n", "peak memory 990 MB, n 3\n",
-		  "peak memory 1.1 GB, n 3\n", "peak memory 980 MB, n 4\n" },
-	};
-
-	for (size_t i = 0; i < 2 * ARRAY_LEN(cases); i++) {
-		const char *first = cases[i / 2].first;
-		const struct lesson lesson = learn_from(*state, first, cases[i / 2].other, i % 2);
+	for (size_t i = 0; i < 2 * ARRAY_LEN(forms); i++) {
+		const char *first = forms[i / 2].first;
+		const struct lesson lesson = learn_from(*state, first, forms[i / 2].other, i % 2);
 
 		if (!lesson.is_complete || lesson.rules.len != 1 ||
-		    lesson.rules.items[0].kind != cases[i / 2].kind)
+		    lesson.rules.items[0].kind != forms[i / 2].kind)
 			fail_msg("not learned: %s", first);
-		else if (!agree(*state, &lesson, first, cases[i / 2].unseen) ||
-			 agree(*state, &lesson, first, cases[i / 2].wrong))
+		else if (!agree(*state, &lesson, first, forms[i / 2].unseen) ||
+			 agree(*state, &lesson, first, forms[i / 2].wrong))
 			fail_msg("wrong reach: %s", lesson.rules.items[0].text);
 	}
 }
