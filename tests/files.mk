@@ -79,6 +79,7 @@ program_tests = \
 test_files = \
 	tests/install \
 	tests/slurm-local \
+	tests/bench/README \
 	tests/bench/measure.py \
 	tests/bench/run \
 	tests/bench/workloads \
