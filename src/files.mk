@@ -408,8 +408,8 @@ libttkit_a_SOURCES = \
 	src/run/revision/reach.c \
 	src/run/revision/reach.h \
 	src/run/revision/tree.c \
-	src/run/revision/written.c \
 	src/run/revision/tree.h \
+	src/run/revision/written.c \
 	src/run/revision/written.h \
 	src/run/slurm/balance.c \
 	src/run/slurm/balance.h \

@@ -236,3 +236,10 @@ int file_view(struct slice *out, const char *path, struct arena *arena, struct e
 	close(fd);
 	return status;
 }
+
+int file_view_regular(struct slice *out, const char *path, struct arena *arena, struct error *err)
+{
+	if (!is_regular_file(path) && file_exists(path))
+		return error_set(err, IN_FILE(path), "is not a regular file");
+	return file_view(out, path, arena, err);
+}

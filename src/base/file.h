@@ -38,7 +38,10 @@ int file_read_typed(struct slice *out, const char *path, struct arena *arena, st
  * while it is read, the process says so and exits with status 2. */
 int file_view(struct slice *out, const char *path, struct arena *arena, struct error *err);
 
-/* The same for what is left in `fd`, which stays open.  `name` is for messages. */
+/* file_view() for what a tested program may have made: opening a FIFO would wait for ever. */
+int file_view_regular(struct slice *out, const char *path, struct arena *arena, struct error *err);
+
+/* file_view() for what is left in `fd`, which stays open.  `name` is for messages. */
 int file_view_fd(struct slice *out, int fd, const char *name, struct arena *arena,
 		 struct error *err);
 

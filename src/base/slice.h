@@ -59,6 +59,16 @@ static inline bool slice_ends_with(struct slice text, const char *suffix)
 	return text.len >= len && slice_is(slice_skip(text, text.len - len), suffix);
 }
 
+/* The bytes of one kind that `text` starts with. */
+static inline struct slice slice_leading(struct slice text, bool (*is_of_kind)(char))
+{
+	size_t len = 0;
+
+	while (len < text.len && is_of_kind(text.ptr[len]))
+		len++;
+	return (struct slice){ text.ptr, len };
+}
+
 /* Move the first line of `rest`, with its LF if it has one, to `line`.  False at the end. */
 static inline bool slice_next_line(struct slice *rest, struct slice *line)
 {

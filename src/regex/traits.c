@@ -24,37 +24,37 @@ static bool class_has_newline(const struct regex_node *node)
 	return has != node->is_negated;
 }
 
-static bool can_see_newline(const struct regex_node *node)
+static bool any_node(const struct regex_node *node, bool (*is_wanted)(const struct regex_node *))
 {
-	if ((node->kind == NODE_CHARACTER && node->code == '\n') ||
-	    (node->kind == NODE_CLASS && class_has_newline(node)) ||
-	    (node->kind == NODE_DOT && node->matches_newline) ||
-	    (node->kind == NODE_ANCHOR && strcmp(node->syntax, "\\z") == 0))
+	if (is_wanted(node))
 		return true;
 	for (const struct regex_node *part = node->child; part; part = part->next)
-		if (can_see_newline(part))
+		if (any_node(part, is_wanted))
 			return true;
 	return false;
+}
+
+static bool can_see_newline(const struct regex_node *node)
+{
+	return (node->kind == NODE_CHARACTER && node->code == '\n') ||
+	       (node->kind == NODE_CLASS && class_has_newline(node)) ||
+	       (node->kind == NODE_DOT && node->matches_newline) ||
+	       (node->kind == NODE_ANCHOR && strcmp(node->syntax, "\\z") == 0);
 }
 
 /* An empty match could lie after the LF. */
 bool tree_ignores_final_newline(const struct regex_tree *tree)
 {
-	return tree->root->width.min > 0 && !can_see_newline(tree->root);
+	return tree->root->width.min > 0 && !any_node(tree->root, can_see_newline);
 }
 
-static bool has_atomic_group(const struct regex_node *node)
+static bool is_atomic_group(const struct regex_node *node)
 {
-	if ((node->kind == NODE_GROUP && strcmp(node->syntax, "(?>") == 0) ||
-	    (node->kind == NODE_REPEAT && *node->syntax == '+' && node->child->child))
-		return true;
-	for (const struct regex_node *part = node->child; part; part = part->next)
-		if (has_atomic_group(part))
-			return true;
-	return false;
+	return (node->kind == NODE_GROUP && strcmp(node->syntax, "(?>") == 0) ||
+	       (node->kind == NODE_REPEAT && *node->syntax == '+' && node->child->child);
 }
 
 bool tree_has_atomic_group(const struct regex_tree *tree)
 {
-	return has_atomic_group(tree->root);
+	return any_node(tree->root, is_atomic_group);
 }

@@ -150,20 +150,27 @@ void worker_send(struct worker *worker, const struct ledger *ledger, size_t inde
 		else
 			buffer_add_char(&request, '\n');
 	}
-	worker->answer.len = 0;
 	send_all(worker->socket, buffer_slice(&request));
 	buffer_release(&request);
 }
 
+static bool has_answered(const struct worker *worker)
+{
+	return slice_ends_with(buffer_slice(&worker->answer), "\n");
+}
+
+/* An answer stays whole until the next begins, even if another case is sent meanwhile. */
 int worker_receive(struct worker *worker)
 {
+	if (has_answered(worker))
+		worker->answer.len = 0;
 	const ssize_t got =
 		read_some(worker->socket, buffer_reserve(&worker->answer, READ_SIZE), READ_SIZE);
 
 	if (got <= 0)
 		return -1;
 	worker->answer.len += (size_t)got;
-	return slice_ends_with(buffer_slice(&worker->answer), "\n");
+	return has_answered(worker);
 }
 
 struct outcome worker_stop(struct worker *worker)

@@ -84,11 +84,7 @@ struct slice column_name(struct slice text, struct slice line, const char *at)
 
 size_t word_number(struct slice line, const char *at)
 {
-	struct fields words = fields_of(line, BY_WHITE_SPACE);
-	struct slice word;
-	size_t number = 1;
+	const size_t number = word_holding(line, at);
 
-	while (fields_next(&words, &word) && slice_end(word) <= at)
-		number++;
-	return number > 1 || fields_next(&words, &word) ? number : 0;
+	return number > 1 || fields_count(fields_of(line, BY_WHITE_SPACE)) > 1 ? number : 0;
 }

@@ -144,14 +144,12 @@ static bool note_start(struct starts *starts, struct slice line)
 static const char *rule_for(const struct start *start, struct arena *arena)
 {
 	const struct slice line = { start->line.ptr, MIN(start->line.len, LONGEST_START) };
-	struct line_tokens tokens;
+	const char *rule;
 	struct error ignored;
 
 	if (start->label.len > 0 && !memchr(start->label.ptr, '<', start->label.len))
 		return label_pattern(start->label, arena);
-	if (tokenize(&tokens, &(struct tokenizer){ 0 }, slice_chomp(line), arena, &ignored) < 0)
-		return NULL;
-	return order_rule(&tokens, arena);
+	return order_rule(&rule, line, arena, &ignored) < 0 ? NULL : rule;
 }
 
 static bool has_owners_throughout(struct slice text)

@@ -43,10 +43,7 @@ static void add_with_any_digits(struct buffer *out, struct slice text)
 
 static bool is_all_digits(struct slice text)
 {
-	for (size_t i = 0; i < text.len; i++)
-		if (!is_digit(text.ptr[i]))
-			return false;
-	return true;
+	return slice_leading(text, is_digit).len == text.len;
 }
 
 static const char *regex_of(const struct line_token *token)
@@ -264,7 +261,7 @@ const char *value_rule(const struct line_tokens *line, size_t index, struct anch
 	return buffer_finish(&rule, arena).ptr;
 }
 
-const char *order_rule(const struct line_tokens *line, struct arena *arena)
+static const char *rule_for_start(const struct line_tokens *line, struct arena *arena)
 {
 	struct buffer rule = { 0 };
 
@@ -288,4 +285,14 @@ const char *order_rule(const struct line_tokens *line, struct arena *arena)
 		break;
 	}
 	return buffer_finish(&rule, arena).ptr;
+}
+
+int order_rule(const char **out, struct slice line, struct arena *arena, struct error *err)
+{
+	struct line_tokens tokens;
+
+	if (tokenize(&tokens, &(struct tokenizer){ 0 }, slice_chomp(line), arena, err) < 0)
+		return -1;
+	*out = rule_for_start(&tokens, arena);
+	return 0;
 }

@@ -18,7 +18,7 @@ const char *value_rule(const struct line_tokens *line, size_t index, struct anch
 		       struct arena *arena);
 
 /* The rule that collects the lines that start as this one does; NULL if it is blank. */
-const char *order_rule(const struct line_tokens *line, struct arena *arena);
+int order_rule(const char **out, struct slice line, struct arena *arena, struct error *err);
 
 /* Append a regex that matches just `text`, and has nothing that a config file or a rule's own
  * syntax would take for itself. */

@@ -82,11 +82,7 @@ static struct series *owner_hashed(struct mover *mover, uint64_t hash)
 
 static size_t indentation(struct slice line)
 {
-	size_t len = 0;
-
-	while (len < line.len && is_blank(line.ptr[len]))
-		len++;
-	return len;
+	return slice_leading(line, is_blank).len;
 }
 
 static void add_line(struct mover *mover, enum side_index side, struct slice text)

@@ -38,23 +38,14 @@ static struct slice word_from(const char *at, struct slice line)
 	return is_placeholder(word, line) ? word_from(at, line) : word;
 }
 
-static struct slice leading(struct slice text, bool (*is_of_kind)(char))
-{
-	size_t len = 0;
-
-	while (len < text.len && is_of_kind(text.ptr[len]))
-		len++;
-	return (struct slice){ text.ptr, len };
-}
-
 static struct slice after_blanks(struct slice text)
 {
-	return slice_skip(text, leading(text, is_blank).len);
+	return slice_skip(text, slice_leading(text, is_blank).len);
 }
 
 static bool is_integer(struct slice word)
 {
-	return word.len > 0 && leading(word, is_digit).len == word.len;
+	return word.len > 0 && slice_leading(word, is_digit).len == word.len;
 }
 
 /* More than a word of the language: "a.o", "test_sum", "node01". */
@@ -73,7 +64,7 @@ static struct slice tag_of(struct slice line)
 {
 	const bool is_bracketed = slice_starts_with(line, "[");
 	const struct slice inside = after_blanks(slice_skip(line, is_bracketed));
-	const struct slice number = leading(inside, is_digit);
+	const struct slice number = slice_leading(inside, is_digit);
 	const struct slice rest = slice_skip(inside, number.len);
 
 	if (number.len <= LONGEST_TAG && slice_starts_with(rest, is_bracketed ? "]" : ": "))
@@ -84,7 +75,7 @@ static struct slice tag_of(struct slice line)
 /* "Thread-2", "rank 0" or "job b", if `word` starts one; or none. */
 static struct slice actor_at(struct slice word, struct slice next)
 {
-	const struct slice noun = leading(word, is_letter);
+	const struct slice noun = slice_leading(word, is_letter);
 	const bool is_numbered = noun.len < word.len && is_digit(slice_end(word)[-1]);
 	const bool is_followed =
 		noun.len == word.len && (next.len == 1 || is_integer(next) || is_name(next));
@@ -149,5 +140,5 @@ struct slice topic_of(struct slice line)
 
 	while (word.len > 0 && !is_letter(word.ptr[0]))
 		word = word_from(slice_end(word), line);
-	return leading(word, is_letter);
+	return slice_leading(word, is_letter);
 }

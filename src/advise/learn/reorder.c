@@ -12,14 +12,11 @@ enum { MOST_GROUPS_MATCHED = 8 };
 static int add_order_rule(struct learner *learner, struct slice line, bool is_foreseen,
 			  struct error *err)
 {
-	struct line_tokens tokens;
+	const char *rule;
 
 	line.len = MIN(line.len, LONGEST_EXAMPLE);
-	if (tokenize(&tokens, &(struct tokenizer){ 0 }, slice_chomp(line), learner->scratch, err) <
-	    0)
+	if (order_rule(&rule, line, learner->scratch, err) < 0)
 		return -1;
-	const char *rule = order_rule(&tokens, learner->scratch);
-
 	return rule &&
 	       learner_add_rule(learner, (struct learned_rule){ LEARNED_ORDER, rule, line,
 								.is_foreseen = is_foreseen });

@@ -71,6 +71,11 @@ size_t fields_count(struct fields fields)
 	return count;
 }
 
+size_t word_holding(struct slice line, const char *at)
+{
+	return fields_count(fields_of(slice_between(line.ptr, at + 1), BY_WHITE_SPACE));
+}
+
 struct fields cells_of(struct slice line, const char *separator)
 {
 	struct fields cells = fields_of(line, separator);

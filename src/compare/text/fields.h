@@ -28,4 +28,7 @@ bool fields_next(struct fields *fields, struct slice *out);
 /* How many fields are left. */
 size_t fields_count(struct fields fields);
 
+/* Which word of `line`, from 1, holds the byte `at`. */
+size_t word_holding(struct slice line, const char *at);
+
 #endif

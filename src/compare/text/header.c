@@ -114,12 +114,10 @@ bool headers_share_a_name(struct slice a, struct slice b, const char *separator,
 
 bool is_warning(struct slice line)
 {
-	size_t len = 0;
-
 	while (line.len > 0 && !is_name_character(line.ptr[0]))
 		line = slice_skip(line, 1);
-	while (len < line.len && is_name_character(line.ptr[len]))
-		len++;
+	const size_t len = slice_leading(line, is_name_character).len;
+
 	return (len == strlen("warn") || len == strlen("warning")) &&
 	       strncasecmp(line.ptr, "warning", len) == 0;
 }

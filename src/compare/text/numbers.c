@@ -27,8 +27,7 @@ struct tally {
 static const char *place_in_line(struct slice line, const char *number, struct arena *arena)
 {
 	const struct slice before = slice_between(line.ptr, number);
-	const size_t words =
-		fields_count(fields_of(slice_between(line.ptr, number + 1), BY_WHITE_SPACE));
+	const size_t words = word_holding(line, number);
 	size_t fields = 1;
 
 	for (size_t i = 0; i < before.len; i++)

@@ -69,14 +69,6 @@ static int last_match(struct slice *value, const struct regex *pattern, struct s
 	return found;
 }
 
-/* Opening a FIFO that the program left would wait for ever. */
-static int view_output(struct slice *out, const char *path, struct arena *arena, struct error *err)
-{
-	if (file_exists(path) && !is_regular_file(path))
-		return error_set(err, IN_FILE(path), "is not a regular file");
-	return file_view(out, path, arena, err);
-}
-
 static int find_answer(struct slice *value, const struct question *question, struct slice output,
 		       const struct trial *trial, struct error *err)
 {
@@ -92,7 +84,7 @@ static int find_answer(struct slice *value, const struct question *question, str
 
 		if (!file_exists(path))
 			return 0;
-		if (view_output(&output, path, trial->arena, err) < 0)
+		if (file_view_regular(&output, path, trial->arena, err) < 0)
 			return -1;
 	}
 	return last_match(value, source->pattern, output, trial->arena, err);
@@ -159,7 +151,7 @@ static int check_answers(const struct check *check, struct trial *trial, struct 
 
 	if (trial_verdict(trial) == VERDICT_BROKEN)
 		return 0;
-	if (view_output(&output, answers->output, trial->arena, err) < 0)
+	if (file_view_regular(&output, answers->output, trial->arena, err) < 0)
 		return -1;
 	VEC_PUSH(trial->arena, &trial->result.values,
 		 (struct value){ VALUE_PEAK_KILOBYTES,

@@ -49,7 +49,7 @@ static bool is_odd(unsigned char byte)
 	return byte < ' ' && !strchr("\a\b\t\n\v\f\r\016\017\033", byte);
 }
 
-static bool is_binary(struct slice text)
+static bool has_many_odd_bytes(struct slice text)
 {
 	const size_t len = MIN(text.len, SAMPLE);
 	size_t odd = 0;
@@ -77,5 +77,5 @@ int refuse_opaque(struct slice start, const char *name, struct error *err)
 		return refuse("compressed with bzip2", name, err);
 	if (refuse_wide_text(start, name, err) < 0)
 		return -1;
-	return is_binary(start) ? refuse("binary", name, err) : 0;
+	return has_many_odd_bytes(start) ? refuse("binary", name, err) : 0;
 }

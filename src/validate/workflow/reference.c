@@ -258,10 +258,8 @@ static int read_standard(struct slice *out, const char *path, struct trial *tria
 			 struct error *err)
 {
 	*out = slice_of("");
-	if (is_regular_file(path))
-		return file_view(out, path, trial->arena, err);
 	if (file_exists(path))
-		return error_set(err, IN_FILE(path), "is not a regular file");
+		return file_view_regular(out, path, trial->arena, err);
 	if (trial->plan.expected_failure && !trial->run->has_no_standards)
 		return error_set(
 			err, IN_FILE(path),
