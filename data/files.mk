@@ -12,11 +12,9 @@ report_assets = \
 	data/report/style.css
 
 example_files = \
-	data/report.png \
 	data/demo/rod.c \
 	data/demo/run \
 	data/demo/suite/config.rod \
-	data/demo/suite/testsuite.rod \
 	data/demo/suite/hot_spot/options.rod \
 	data/demo/suite/hot_spot/stderr.rod \
 	data/demo/suite/hot_spot/stdin.rod \
@@ -29,6 +27,7 @@ example_files = \
 	data/demo/suite/ramp/stderr.rod \
 	data/demo/suite/ramp/stdin.rod \
 	data/demo/suite/ramp/stdout.rod \
+	data/demo/suite/testsuite.rod \
 	data/demo/suite/uniform/options.rod \
 	data/demo/suite/uniform/stderr.rod \
 	data/demo/suite/uniform/stdin.rod \
@@ -56,7 +55,8 @@ example_files = \
 	data/examples/targets/workshop.mod \
 	data/examples/workflow/flight.schema.yml \
 	data/examples/workflow/increasing.py \
+	data/examples/workflow/static/lob.ecsv \
 	data/examples/workflow/throw.py \
 	data/examples/workflow/throw.workflow.yml \
 	data/examples/workflow/ttkit.ini \
-	data/examples/workflow/static/lob.ecsv
+	data/report.png

@@ -130,11 +130,6 @@ libttkit_a_SOURCES = \
 	src/compare/compare.h \
 	src/compare/comparer.c \
 	src/compare/comparer.h \
-	src/compare/difference.h \
-	src/compare/from_config.c \
-	src/compare/from_config.h \
-	src/compare/spec.c \
-	src/compare/spec.h \
 	src/compare/content/along.c \
 	src/compare/content/content.c \
 	src/compare/content/content.h \
@@ -152,6 +147,11 @@ libttkit_a_SOURCES = \
 	src/compare/content/tables.h \
 	src/compare/content/trees.c \
 	src/compare/content/trees.h \
+	src/compare/difference.h \
+	src/compare/from_config.c \
+	src/compare/from_config.h \
+	src/compare/spec.c \
+	src/compare/spec.h \
 	src/compare/text/align.c \
 	src/compare/text/align.h \
 	src/compare/text/column.c \
@@ -263,6 +263,184 @@ libttkit_a_SOURCES = \
 	src/filter/syntax.h \
 	src/filter/trace.c \
 	src/filter/trace.h \
+	src/format/cases/builder.h \
+	src/format/cases/checks/answers.c \
+	src/format/cases/checks/answers.h \
+	src/format/cases/format.c \
+	src/format/cases/listing.c \
+	src/format/cases/listing.h \
+	src/format/cases/options.c \
+	src/format/cases/options.h \
+	src/format/cases/plan.c \
+	src/format/cases/plan.h \
+	src/format/cases/script.c \
+	src/format/cases/target.c \
+	src/format/cases/target.h \
+	src/format/check/check.c \
+	src/format/check/check.h \
+	src/format/check/checks/area.c \
+	src/format/check/checks/cleaning.c \
+	src/format/check/checks/cleaning.h \
+	src/format/check/checks/command.c \
+	src/format/check/checks/command.h \
+	src/format/check/checks/comparison.c \
+	src/format/check/checks/comparison.h \
+	src/format/check/checks/curves.c \
+	src/format/check/checks/findings.c \
+	src/format/check/checks/findings.h \
+	src/format/check/checks/forgiveness.c \
+	src/format/check/checks/forgiveness.h \
+	src/format/check/checks/match.h \
+	src/format/check/checks/output.c \
+	src/format/check/checks/output.h \
+	src/format/check/checks/rows.c \
+	src/format/check/checks/source.c \
+	src/format/check/checks/source.h \
+	src/format/check/checks/tally.c \
+	src/format/check/checks/tally.h \
+	src/format/check/command_options.c \
+	src/format/check/components.c \
+	src/format/check/components.h \
+	src/format/check/format.c \
+	src/format/check/lexer.c \
+	src/format/check/plan.c \
+	src/format/check/plan.h \
+	src/format/check/report/steps.c \
+	src/format/check/report/steps.h \
+	src/format/check/report/tfel.c \
+	src/format/check/report/tfel.h \
+	src/format/check/script.c \
+	src/format/check/script.h \
+	src/format/check/settings.c \
+	src/format/check/settings.h \
+	src/format/check/tokens.c \
+	src/format/check/tokens.h \
+	src/format/search.c \
+	src/format/search.h \
+	src/format/standard.c \
+	src/format/standard.h \
+	src/format/suite.c \
+	src/format/suite.h \
+	src/format/texttest/application.c \
+	src/format/texttest/application.h \
+	src/format/texttest/arguments.c \
+	src/format/texttest/arguments.h \
+	src/format/texttest/bug_file.c \
+	src/format/texttest/bug_file.h \
+	src/format/texttest/checks/catalogue.c \
+	src/format/texttest/checks/catalogue.h \
+	src/format/texttest/checks/collation.c \
+	src/format/texttest/checks/collation.h \
+	src/format/texttest/checks/collation_name.c \
+	src/format/texttest/checks/collation_name.h \
+	src/format/texttest/checks/collation_script.c \
+	src/format/texttest/checks/collation_script.h \
+	src/format/texttest/checks/core_dump.c \
+	src/format/texttest/checks/core_dump.h \
+	src/format/texttest/checks/discard.c \
+	src/format/texttest/checks/discard.h \
+	src/format/texttest/checks/exit_code.c \
+	src/format/texttest/checks/exit_code.h \
+	src/format/texttest/checks/failure_text.c \
+	src/format/texttest/checks/failure_text.h \
+	src/format/texttest/checks/known_bugs.c \
+	src/format/texttest/checks/known_bugs.h \
+	src/format/texttest/checks/results.c \
+	src/format/texttest/checks/results.h \
+	src/format/texttest/checks/sandbox.c \
+	src/format/texttest/checks/sandbox.h \
+	src/format/texttest/command.c \
+	src/format/texttest/command.h \
+	src/format/texttest/data.c \
+	src/format/texttest/data.h \
+	src/format/texttest/discover.c \
+	src/format/texttest/discover.h \
+	src/format/texttest/files.c \
+	src/format/texttest/files.h \
+	src/format/texttest/flags.c \
+	src/format/texttest/flags.h \
+	src/format/texttest/format.c \
+	src/format/texttest/homes.c \
+	src/format/texttest/homes.h \
+	src/format/texttest/keys.c \
+	src/format/texttest/keys.h \
+	src/format/texttest/needs.c \
+	src/format/texttest/needs.h \
+	src/format/texttest/plan.c \
+	src/format/texttest/plan.h \
+	src/format/texttest/scope.c \
+	src/format/texttest/scope.h \
+	src/format/texttest/selection.c \
+	src/format/texttest/selection.h \
+	src/format/texttest/settings.c \
+	src/format/texttest/settings.h \
+	src/format/texttest/standards.c \
+	src/format/texttest/standards.h \
+	src/format/texttest/tree.c \
+	src/format/texttest/tree.h \
+	src/format/texttest/variables.c \
+	src/format/texttest/variables.h \
+	src/format/texttest/versions.c \
+	src/format/texttest/versions.h \
+	src/format/workflow/builder.h \
+	src/format/workflow/checks/across.c \
+	src/format/workflow/checks/across.h \
+	src/format/workflow/checks/artifact.c \
+	src/format/workflow/checks/artifact.h \
+	src/format/workflow/checks/assertion.c \
+	src/format/workflow/checks/assertion.h \
+	src/format/workflow/checks/column_rule.c \
+	src/format/workflow/checks/column_rule.h \
+	src/format/workflow/checks/coverage.c \
+	src/format/workflow/checks/coverage.h \
+	src/format/workflow/checks/data_schema.c \
+	src/format/workflow/checks/draft.c \
+	src/format/workflow/checks/draft.h \
+	src/format/workflow/checks/external.c \
+	src/format/workflow/checks/fields.c \
+	src/format/workflow/checks/fields.h \
+	src/format/workflow/checks/format.c \
+	src/format/workflow/checks/hdf5_datasets.c \
+	src/format/workflow/checks/log.c \
+	src/format/workflow/checks/log_stream.c \
+	src/format/workflow/checks/log_stream.h \
+	src/format/workflow/checks/metadata.c \
+	src/format/workflow/checks/opaque.c \
+	src/format/workflow/checks/opaque.h \
+	src/format/workflow/checks/reference.c \
+	src/format/workflow/checks/scan.c \
+	src/format/workflow/checks/scan.h \
+	src/format/workflow/checks/survey.c \
+	src/format/workflow/checks/survey.h \
+	src/format/workflow/checks/table.c \
+	src/format/workflow/checks/take.c \
+	src/format/workflow/checks/take.h \
+	src/format/workflow/checks/validator.c \
+	src/format/workflow/checks/validator.h \
+	src/format/workflow/checks/values.c \
+	src/format/workflow/checks/values.h \
+	src/format/workflow/configuration.c \
+	src/format/workflow/entry.c \
+	src/format/workflow/entry.h \
+	src/format/workflow/expand.c \
+	src/format/workflow/expand.h \
+	src/format/workflow/load.c \
+	src/format/workflow/matrix.c \
+	src/format/workflow/matrix.h \
+	src/format/workflow/outputs.c \
+	src/format/workflow/plan.c \
+	src/format/workflow/plan.h \
+	src/format/workflow/recognize.c \
+	src/format/workflow/recognize.h \
+	src/format/workflow/settings.c \
+	src/format/workflow/settings.h \
+	src/format/workflow/steps.c \
+	src/format/workflow/sweeps.c \
+	src/format/workflow/sweeps.h \
+	src/format/workflow/unlisted.c \
+	src/format/workflow/variants.c \
+	src/format/workflow/variants.h \
+	src/format/workflow/workflow.h \
 	src/model/case.h \
 	src/model/codec.c \
 	src/model/codec.h \
@@ -330,18 +508,6 @@ libttkit_a_SOURCES = \
 	src/report/batch_junit.h \
 	src/report/console.c \
 	src/report/console.h \
-	src/report/findings.c \
-	src/report/findings.h \
-	src/report/folder_report.c \
-	src/report/folder_report.h \
-	src/report/grid.c \
-	src/report/grid.h \
-	src/report/grid_csv.c \
-	src/report/json_lines.c \
-	src/report/json_lines.h \
-	src/report/junit.c \
-	src/report/junit.h \
-	src/report/reporter.h \
 	src/report/difference/json.c \
 	src/report/difference/layouts.h \
 	src/report/difference/line.c \
@@ -358,6 +524,13 @@ libttkit_a_SOURCES = \
 	src/report/difference/values.h \
 	src/report/difference/write.c \
 	src/report/difference/write.h \
+	src/report/findings.c \
+	src/report/findings.h \
+	src/report/folder_report.c \
+	src/report/folder_report.h \
+	src/report/grid.c \
+	src/report/grid.h \
+	src/report/grid_csv.c \
 	src/report/html/changes.c \
 	src/report/html/changes.h \
 	src/report/html/details.c \
@@ -372,18 +545,23 @@ libttkit_a_SOURCES = \
 	src/report/html/plots_text.c \
 	src/report/html/rows.c \
 	src/report/html/rows.h \
-	src/report/tfel/steps.c \
-	src/report/tfel/steps.h \
-	src/report/tfel/tfel.c \
-	src/report/tfel/tfel.h \
+	src/report/json_lines.c \
+	src/report/json_lines.h \
+	src/report/junit.c \
+	src/report/junit.h \
+	src/report/reporter.h \
 	src/run/attempt.c \
 	src/run/attempt.h \
+	src/run/choose.c \
+	src/run/choose.h \
 	src/run/echo.c \
 	src/run/echo.h \
 	src/run/excerpt.c \
 	src/run/excerpt.h \
 	src/run/explain.c \
 	src/run/explain.h \
+	src/run/groups.c \
+	src/run/groups.h \
 	src/run/ledger.c \
 	src/run/ledger.h \
 	src/run/merge.c \
@@ -392,14 +570,6 @@ libttkit_a_SOURCES = \
 	src/run/queue.h \
 	src/run/retry.c \
 	src/run/retry.h \
-	src/run/run.h \
-	src/run/sandbox.c \
-	src/run/sandbox.h \
-	src/run/scheduler.c \
-	src/run/steps.c \
-	src/run/steps.h \
-	src/run/worker.c \
-	src/run/worker.h \
 	src/run/revision/differential.c \
 	src/run/revision/git.c \
 	src/run/revision/git.h \
@@ -411,6 +581,10 @@ libttkit_a_SOURCES = \
 	src/run/revision/tree.h \
 	src/run/revision/written.c \
 	src/run/revision/written.h \
+	src/run/run.h \
+	src/run/sandbox.c \
+	src/run/sandbox.h \
+	src/run/scheduler.c \
 	src/run/slurm/balance.c \
 	src/run/slurm/balance.h \
 	src/run/slurm/client.c \
@@ -420,106 +594,36 @@ libttkit_a_SOURCES = \
 	src/run/slurm/slurm.c \
 	src/run/slurm/slurm.h \
 	src/run/slurm/task.c \
-	src/suite/choose.c \
-	src/suite/choose.h \
-	src/suite/groups.c \
-	src/suite/groups.h \
-	src/suite/search.c \
-	src/suite/search.h \
-	src/suite/suite.c \
-	src/suite/suite.h \
-	src/suite/cases/builder.h \
-	src/suite/cases/format.c \
-	src/suite/cases/listing.c \
-	src/suite/cases/listing.h \
-	src/suite/cases/options.c \
-	src/suite/cases/options.h \
-	src/suite/cases/plan.c \
-	src/suite/cases/plan.h \
-	src/suite/cases/script.c \
-	src/suite/cases/target.c \
-	src/suite/cases/target.h \
-	src/suite/check/check.c \
-	src/suite/check/check.h \
-	src/suite/check/command_options.c \
-	src/suite/check/components.c \
-	src/suite/check/components.h \
-	src/suite/check/format.c \
-	src/suite/check/lexer.c \
-	src/suite/check/plan.c \
-	src/suite/check/plan.h \
-	src/suite/check/script.c \
-	src/suite/check/script.h \
-	src/suite/check/settings.c \
-	src/suite/check/settings.h \
-	src/suite/check/tokens.c \
-	src/suite/check/tokens.h \
-	src/suite/texttest/application.c \
-	src/suite/texttest/application.h \
-	src/suite/texttest/arguments.c \
-	src/suite/texttest/arguments.h \
-	src/suite/texttest/bug_file.c \
-	src/suite/texttest/bug_file.h \
-	src/suite/texttest/command.c \
-	src/suite/texttest/command.h \
-	src/suite/texttest/data.c \
-	src/suite/texttest/data.h \
-	src/suite/texttest/discover.c \
-	src/suite/texttest/discover.h \
-	src/suite/texttest/files.c \
-	src/suite/texttest/files.h \
-	src/suite/texttest/flags.c \
-	src/suite/texttest/flags.h \
-	src/suite/texttest/format.c \
-	src/suite/texttest/homes.c \
-	src/suite/texttest/homes.h \
-	src/suite/texttest/keys.c \
-	src/suite/texttest/keys.h \
-	src/suite/texttest/needs.c \
-	src/suite/texttest/needs.h \
-	src/suite/texttest/plan.c \
-	src/suite/texttest/plan.h \
-	src/suite/texttest/scope.c \
-	src/suite/texttest/scope.h \
-	src/suite/texttest/selection.c \
-	src/suite/texttest/selection.h \
-	src/suite/texttest/settings.c \
-	src/suite/texttest/settings.h \
-	src/suite/texttest/standards.c \
-	src/suite/texttest/standards.h \
-	src/suite/texttest/tree.c \
-	src/suite/texttest/tree.h \
-	src/suite/texttest/variables.c \
-	src/suite/texttest/variables.h \
-	src/suite/texttest/versions.c \
-	src/suite/texttest/versions.h \
-	src/suite/workflow/builder.h \
-	src/suite/workflow/configuration.c \
-	src/suite/workflow/entry.c \
-	src/suite/workflow/entry.h \
-	src/suite/workflow/expand.c \
-	src/suite/workflow/expand.h \
-	src/suite/workflow/load.c \
-	src/suite/workflow/matrix.c \
-	src/suite/workflow/matrix.h \
-	src/suite/workflow/outputs.c \
-	src/suite/workflow/plan.c \
-	src/suite/workflow/plan.h \
-	src/suite/workflow/recognize.c \
-	src/suite/workflow/recognize.h \
-	src/suite/workflow/settings.c \
-	src/suite/workflow/settings.h \
-	src/suite/workflow/steps.c \
-	src/suite/workflow/sweeps.c \
-	src/suite/workflow/sweeps.h \
-	src/suite/workflow/unlisted.c \
-	src/suite/workflow/variants.c \
-	src/suite/workflow/variants.h \
-	src/suite/workflow/workflow.h \
+	src/run/steps.c \
+	src/run/steps.h \
+	src/run/worker.c \
+	src/run/worker.h \
 	src/table/cell.c \
 	src/table/cell.h \
+	src/table/columns/column_table.c \
+	src/table/columns/column_table.h \
+	src/table/columns/columns.c \
+	src/table/columns/columns.h \
+	src/table/columns/columns_cells.c \
+	src/table/columns/columns_split.c \
+	src/table/columns/columns_split.h \
 	src/table/datatype.c \
 	src/table/datatype.h \
+	src/table/delimited/byte_places.h \
+	src/table/delimited/csv.c \
+	src/table/delimited/csv.h \
+	src/table/delimited/ecsv.c \
+	src/table/delimited/ecsv.h \
+	src/table/delimited/ecsv_cells.c \
+	src/table/delimited/ecsv_cells.h \
+	src/table/delimited/plain_rows.c \
+	src/table/delimited/plain_rows.h \
+	src/table/delimited/split.c \
+	src/table/delimited/split.h \
+	src/table/delimited/text_rows.c \
+	src/table/delimited/text_rows.h \
+	src/table/delimited/typed_rows.c \
+	src/table/delimited/typed_rows.h \
 	src/table/helper.c \
 	src/table/helper.h \
 	src/table/interpolate.c \
@@ -545,118 +649,25 @@ libttkit_a_SOURCES = \
 	src/table/units.h \
 	src/table/yaml.h \
 	src/table/yaml_read.c \
-	src/table/yaml_write.c \
-	src/table/columns/column_table.c \
-	src/table/columns/column_table.h \
-	src/table/columns/columns.c \
-	src/table/columns/columns.h \
-	src/table/columns/columns_cells.c \
-	src/table/columns/columns_split.c \
-	src/table/columns/columns_split.h \
-	src/table/delimited/byte_places.h \
-	src/table/delimited/csv.c \
-	src/table/delimited/csv.h \
-	src/table/delimited/ecsv.c \
-	src/table/delimited/ecsv.h \
-	src/table/delimited/ecsv_cells.c \
-	src/table/delimited/ecsv_cells.h \
-	src/table/delimited/plain_rows.c \
-	src/table/delimited/plain_rows.h \
-	src/table/delimited/split.c \
-	src/table/delimited/split.h \
-	src/table/delimited/text_rows.c \
-	src/table/delimited/text_rows.h \
-	src/table/delimited/typed_rows.c \
-	src/table/delimited/typed_rows.h \
-	src/validate/standard.c \
-	src/validate/standard.h \
-	src/validate/cases/answers.c \
-	src/validate/cases/answers.h \
-	src/validate/check/area.c \
-	src/validate/check/cleaning.c \
-	src/validate/check/cleaning.h \
-	src/validate/check/command.c \
-	src/validate/check/command.h \
-	src/validate/check/comparison.c \
-	src/validate/check/comparison.h \
-	src/validate/check/curves.c \
-	src/validate/check/findings.c \
-	src/validate/check/findings.h \
-	src/validate/check/forgiveness.c \
-	src/validate/check/forgiveness.h \
-	src/validate/check/match.h \
-	src/validate/check/output.c \
-	src/validate/check/output.h \
-	src/validate/check/rows.c \
-	src/validate/check/source.c \
-	src/validate/check/source.h \
-	src/validate/check/tally.c \
-	src/validate/check/tally.h \
-	src/validate/texttest/catalogue.c \
-	src/validate/texttest/catalogue.h \
-	src/validate/texttest/collation.c \
-	src/validate/texttest/collation.h \
-	src/validate/texttest/collation_name.c \
-	src/validate/texttest/collation_name.h \
-	src/validate/texttest/collation_script.c \
-	src/validate/texttest/collation_script.h \
-	src/validate/texttest/core_dump.c \
-	src/validate/texttest/core_dump.h \
-	src/validate/texttest/discard.c \
-	src/validate/texttest/discard.h \
-	src/validate/texttest/exit_code.c \
-	src/validate/texttest/exit_code.h \
-	src/validate/texttest/failure_text.c \
-	src/validate/texttest/failure_text.h \
-	src/validate/texttest/known_bugs.c \
-	src/validate/texttest/known_bugs.h \
-	src/validate/texttest/results.c \
-	src/validate/texttest/results.h \
-	src/validate/texttest/sandbox.c \
-	src/validate/texttest/sandbox.h \
-	src/validate/workflow/across.c \
-	src/validate/workflow/across.h \
-	src/validate/workflow/artifact.c \
-	src/validate/workflow/artifact.h \
-	src/validate/workflow/assertion.c \
-	src/validate/workflow/assertion.h \
-	src/validate/workflow/column_rule.c \
-	src/validate/workflow/column_rule.h \
-	src/validate/workflow/coverage.c \
-	src/validate/workflow/coverage.h \
-	src/validate/workflow/data_schema.c \
-	src/validate/workflow/draft.c \
-	src/validate/workflow/draft.h \
-	src/validate/workflow/external.c \
-	src/validate/workflow/fields.c \
-	src/validate/workflow/fields.h \
-	src/validate/workflow/format.c \
-	src/validate/workflow/hdf5_datasets.c \
-	src/validate/workflow/log.c \
-	src/validate/workflow/log_stream.c \
-	src/validate/workflow/log_stream.h \
-	src/validate/workflow/metadata.c \
-	src/validate/workflow/opaque.c \
-	src/validate/workflow/opaque.h \
-	src/validate/workflow/reference.c \
-	src/validate/workflow/scan.c \
-	src/validate/workflow/scan.h \
-	src/validate/workflow/survey.c \
-	src/validate/workflow/survey.h \
-	src/validate/workflow/table.c \
-	src/validate/workflow/take.c \
-	src/validate/workflow/take.h \
-	src/validate/workflow/validator.c \
-	src/validate/workflow/validator.h \
-	src/validate/workflow/values.c \
-	src/validate/workflow/values.h
+	src/table/yaml_write.c
 
-ttfilter_SOURCES = \
-	src/cmd/ttfilter/explain.c \
-	src/cmd/ttfilter/explain.h \
-	src/cmd/ttfilter/learn.c \
-	src/cmd/ttfilter/learn.h \
-	src/cmd/ttfilter/main.c
+ttapprove_SOURCES = \
+	src/cmd/ttapprove/choose.c \
+	src/cmd/ttapprove/choose.h \
+	src/cmd/ttapprove/load.c \
+	src/cmd/ttapprove/load.h \
+	src/cmd/ttapprove/main.c \
+	src/cmd/ttapprove/patch.c \
+	src/cmd/ttapprove/patch.h \
+	src/cmd/ttapprove/prompt.c \
+	src/cmd/ttapprove/prompt.h \
+	src/cmd/ttapprove/show.c \
+	src/cmd/ttapprove/show.h
+
+ttcheck_SOURCES = \
+	src/cmd/ttcheck/arguments.c \
+	src/cmd/ttcheck/arguments.h \
+	src/cmd/ttcheck/main.c
 
 ttdiff_SOURCES = \
 	src/cmd/ttdiff/advice.c \
@@ -670,6 +681,29 @@ ttdiff_SOURCES = \
 	src/cmd/ttdiff/request.h \
 	src/cmd/ttdiff/settings.c \
 	src/cmd/ttdiff/sides.c
+
+ttfilter_SOURCES = \
+	src/cmd/ttfilter/explain.c \
+	src/cmd/ttfilter/explain.h \
+	src/cmd/ttfilter/learn.c \
+	src/cmd/ttfilter/learn.h \
+	src/cmd/ttfilter/main.c
+
+ttkit_read_SOURCES = \
+	src/cmd/ttkit-read/fits.c \
+	src/cmd/ttkit-read/fits.h \
+	src/cmd/ttkit-read/fits_ascii.c \
+	src/cmd/ttkit-read/fits_data.c \
+	src/cmd/ttkit-read/fits_header.c \
+	src/cmd/ttkit-read/hdf5.c \
+	src/cmd/ttkit-read/hdf5_type.c \
+	src/cmd/ttkit-read/hdf5_type.h \
+	src/cmd/ttkit-read/hdf5_values.c \
+	src/cmd/ttkit-read/hdf5_values.h \
+	src/cmd/ttkit-read/main.c \
+	src/cmd/ttkit-read/readers.h \
+	src/cmd/ttkit-read/values.c \
+	src/cmd/ttkit-read/values.h
 
 ttrun_SOURCES = \
 	src/cmd/ttrun/audit.c \
@@ -695,37 +729,3 @@ ttrun_SOURCES = \
 	src/cmd/ttrun/start_command.h \
 	src/cmd/ttrun/texttest.c \
 	src/cmd/ttrun/texttest.h
-
-ttapprove_SOURCES = \
-	src/cmd/ttapprove/choose.c \
-	src/cmd/ttapprove/choose.h \
-	src/cmd/ttapprove/load.c \
-	src/cmd/ttapprove/load.h \
-	src/cmd/ttapprove/main.c \
-	src/cmd/ttapprove/patch.c \
-	src/cmd/ttapprove/patch.h \
-	src/cmd/ttapprove/prompt.c \
-	src/cmd/ttapprove/prompt.h \
-	src/cmd/ttapprove/show.c \
-	src/cmd/ttapprove/show.h
-
-ttcheck_SOURCES = \
-	src/cmd/ttcheck/arguments.c \
-	src/cmd/ttcheck/arguments.h \
-	src/cmd/ttcheck/main.c
-
-ttkit_read_SOURCES = \
-	src/cmd/ttkit-read/fits.c \
-	src/cmd/ttkit-read/fits.h \
-	src/cmd/ttkit-read/fits_ascii.c \
-	src/cmd/ttkit-read/fits_data.c \
-	src/cmd/ttkit-read/fits_header.c \
-	src/cmd/ttkit-read/hdf5.c \
-	src/cmd/ttkit-read/hdf5_type.c \
-	src/cmd/ttkit-read/hdf5_type.h \
-	src/cmd/ttkit-read/hdf5_values.c \
-	src/cmd/ttkit-read/hdf5_values.h \
-	src/cmd/ttkit-read/main.c \
-	src/cmd/ttkit-read/readers.h \
-	src/cmd/ttkit-read/values.c \
-	src/cmd/ttkit-read/values.h

@@ -22,6 +22,11 @@ unit_tests = \
 	tests/unit/expr/expr_test \
 	tests/unit/filter/fast_paths_test \
 	tests/unit/filter/filter_test \
+	tests/unit/format/check_script_test \
+	tests/unit/format/collation_name_test \
+	tests/unit/format/texttest_arguments_test \
+	tests/unit/format/texttest_flags_test \
+	tests/unit/format/texttest_versions_test \
 	tests/unit/model/record_test \
 	tests/unit/number/decimal_test \
 	tests/unit/number/scan_test \
@@ -31,10 +36,6 @@ unit_tests = \
 	tests/unit/regex/prefilter_test \
 	tests/unit/regex/regex_test \
 	tests/unit/report/difference_test \
-	tests/unit/suite/check_script_test \
-	tests/unit/suite/texttest_arguments_test \
-	tests/unit/suite/texttest_flags_test \
-	tests/unit/suite/texttest_versions_test \
 	tests/unit/table/columns_test \
 	tests/unit/table/interpolate_test \
 	tests/unit/table/read_test \
@@ -42,8 +43,7 @@ unit_tests = \
 	tests/unit/table/split_test \
 	tests/unit/table/tree_test \
 	tests/unit/table/typed_rows_test \
-	tests/unit/table/units_test \
-	tests/unit/validate/collation_name_test
+	tests/unit/table/units_test
 
 program_tests = \
 	tests/e2e/advice_test.py \
@@ -77,12 +77,7 @@ program_tests = \
 	tests/e2e/workflow_test.py
 
 test_files = \
-	tests/install \
-	tests/slurm-local \
 	tests/bench/README \
-	tests/bench/measure.py \
-	tests/bench/run \
-	tests/bench/workloads \
 	tests/bench/cases/advice.py \
 	tests/bench/cases/approve.py \
 	tests/bench/cases/check.py \
@@ -96,6 +91,9 @@ test_files = \
 	tests/bench/cases/suite.py \
 	tests/bench/cases/tables.py \
 	tests/bench/cases/workflow.py \
+	tests/bench/measure.py \
+	tests/bench/run \
+	tests/bench/workloads \
 	tests/conformance/check.jsonl \
 	tests/conformance/filter.jsonl \
 	tests/conformance/reported.jsonl \
@@ -119,10 +117,6 @@ test_files = \
 	tests/fuzz/numbers.c \
 	tests/fuzz/regex.c \
 	tests/fuzz/run \
-	tests/fuzz/stored.c \
-	tests/fuzz/suites.h \
-	tests/fuzz/texttest.c \
-	tests/fuzz/workflow.c \
 	tests/fuzz/seeds/cases/list \
 	tests/fuzz/seeds/check/script \
 	tests/fuzz/seeds/content/along \
@@ -154,11 +148,17 @@ test_files = \
 	tests/fuzz/seeds/texttest/suite \
 	tests/fuzz/seeds/workflow/matrix \
 	tests/fuzz/seeds/workflow/validations \
+	tests/fuzz/stored.c \
+	tests/fuzz/suites.h \
+	tests/fuzz/texttest.c \
+	tests/fuzz/workflow.c \
+	tests/install \
 	tests/lint/layers \
 	tests/lint/run \
-	tests/unit/files.h \
-	tests/unit/unit.h \
+	tests/slurm-local \
 	tests/unit/advise/advising.h \
 	tests/unit/advise/orders.h \
 	tests/unit/approve/editing.h \
-	tests/unit/compare/texts.h
+	tests/unit/compare/texts.h \
+	tests/unit/files.h \
+	tests/unit/unit.h

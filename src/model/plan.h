@@ -45,8 +45,8 @@ struct step {
 	const struct check *check; /* runs as soon as the step has ended well; may be NULL */
 };
 
-/* One kind of check, which is one file of validate/.  It adds findings to the trial, and may revise
- * earlier ones.  Returning -1 adds a broken finding; the later checks still run. */
+/* One kind of check, which is one file of a format's checks/.  It adds findings to the trial, and
+ * may revise earlier ones.  Returning -1 adds a broken finding; the later checks still run. */
 struct check_type {
 	int (*run)(const struct check *check, struct trial *trial, struct error *err);
 	/* Optional: look at the sandbox before the program does. */

@@ -4,8 +4,8 @@
 
 #include <zlib.h>
 
+#include "format/workflow/checks/log_stream.h"
 #include "model/record.h"
-#include "validate/workflow/log_stream.h"
 
 /* What is written of a result reads back the same, whether in full or at a glance. */
 static void check_result(const struct record *record, const struct result *result,

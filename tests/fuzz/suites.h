@@ -3,10 +3,10 @@
 #define FUZZ_SUITES_H
 
 #include "config/ini.h"
+#include "format/suite.h"
+#include "format/texttest/flags.h"
 #include "fuzz.h"
 #include "model/trial.h"
-#include "suite/suite.h"
-#include "suite/texttest/flags.h"
 
 /* Every case has an id, and is skipped or gives a plan or a reason why not.  Nothing is run. */
 static inline void check_case(const struct test_case *test, struct arena *arena)

@@ -4,8 +4,8 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "format/suite.h"
 #include "model/history.h"
-#include "suite/suite.h"
 
 /* The roots that ttrun may have taken: given the same path, and given none. */
 static struct strings likely_roots(const struct results_source *source, struct arena *arena)

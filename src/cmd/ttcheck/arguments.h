@@ -3,7 +3,7 @@
 #define CMD_TTCHECK_ARGUMENTS_H
 
 #include "base/color.h"
-#include "suite/check/check.h"
+#include "format/check/check.h"
 
 struct arguments {
 	struct strings files;

@@ -4,10 +4,10 @@
 #include "base/write.h"
 #include "cmd/options.h"
 #include "cmd/ttcheck/arguments.h"
+#include "format/check/components.h"
+#include "format/check/report/tfel.h"
 #include "report/json_lines.h"
-#include "report/tfel/tfel.h"
 #include "run/run.h"
-#include "suite/check/components.h"
 
 #define LOG_NAME "tfel-check.log"
 

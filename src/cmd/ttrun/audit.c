@@ -4,9 +4,9 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "compare/from_config.h"
-#include "suite/texttest/standards.h"
-#include "suite/texttest/variables.h"
-#include "validate/texttest/sandbox.h"
+#include "format/texttest/checks/sandbox.h"
+#include "format/texttest/standards.h"
+#include "format/texttest/variables.h"
 
 struct auditor {
 	const struct suite_request *request;

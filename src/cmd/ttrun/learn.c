@@ -9,7 +9,7 @@
 #include "base/folder.h"
 #include "base/machine.h"
 #include "base/path.h"
-#include "suite/texttest/application.h"
+#include "format/texttest/application.h"
 
 enum { RUNS = 3 };
 

@@ -9,10 +9,10 @@
 #include "cmd/ttrun/revisions.h"
 #include "cmd/ttrun/start.h"
 #include "cmd/ttrun/texttest.h"
+#include "format/cases/target.h"
+#include "format/workflow/workflow.h"
 #include "model/history.h"
 #include "run/merge.h"
-#include "suite/cases/target.h"
-#include "suite/workflow/workflow.h"
 
 /* Each mode returns the exit status, or -1. */
 

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/plural.h"
 #include "base/write.h"
+#include "format/workflow/workflow.h"
 #include "model/history.h"
 #include "process/environment.h"
 #include "report/difference/write.h"
@@ -14,7 +15,6 @@
 #include "report/folder_report.h"
 #include "run/revision/outputs.h"
 #include "run/revision/reach.h"
-#include "suite/workflow/workflow.h"
 
 enum { MOST_LINES = 40, MOST_WIDTH = 200 };
 

@@ -3,10 +3,10 @@
 #define CMD_TTRUN_SETTINGS_H
 
 #include "base/color.h"
+#include "format/suite.h"
+#include "format/texttest/flags.h"
+#include "run/choose.h"
 #include "run/slurm/slurm.h"
-#include "suite/choose.h"
-#include "suite/suite.h"
-#include "suite/texttest/flags.h"
 
 struct settings {
 	struct arena *arena; /* lasts as long as the program */

@@ -11,9 +11,9 @@
 #include "base/utf8.h"
 #include "base/write.h"
 #include "cmd/ttrun/start_command.h"
-#include "suite/texttest/homes.h"
-#include "suite/texttest/variables.h"
-#include "validate/texttest/sandbox.h"
+#include "format/texttest/checks/sandbox.h"
+#include "format/texttest/homes.h"
+#include "format/texttest/variables.h"
 
 enum { INPUT_PATIENCE = 2 }; /* seconds */
 

@@ -5,8 +5,8 @@
 #ifndef CMD_TTRUN_START_H
 #define CMD_TTRUN_START_H
 
+#include "format/texttest/flags.h"
 #include "model/record.h"
-#include "suite/texttest/flags.h"
 
 struct start {
 	const char *root; /* absolute: the root of the run */

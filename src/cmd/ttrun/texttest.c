@@ -5,9 +5,9 @@
 #include "approve/approve.h"
 #include "base/escape.h"
 #include "base/path.h"
+#include "format/texttest/application.h"
+#include "format/texttest/checks/failure_text.h"
 #include "report/batch_junit.h"
-#include "suite/texttest/application.h"
-#include "validate/texttest/failure_text.h"
 
 static int approve(const struct results *results, bool whole, const char *root, struct arena *arena)
 {

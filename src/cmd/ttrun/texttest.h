@@ -2,9 +2,9 @@
 #ifndef CMD_TTRUN_TEXTTEST_H
 #define CMD_TTRUN_TEXTTEST_H
 
+#include "format/suite.h"
+#include "format/texttest/flags.h"
 #include "model/record.h"
-#include "suite/suite.h"
-#include "suite/texttest/flags.h"
 
 /* Approve for -o and -n, or write a batch session's JUnit files. */
 int texttest_after_run(const struct texttest_flags *flags, const struct suite *suite,

@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "config/glob.h"
-#include "suite/workflow/workflow.h"
+#include "format/workflow/workflow.h"
 
 struct pairing {
 	struct difference *all;

@@ -6,7 +6,7 @@
 #ifndef RUN_REVISION_TREE_H
 #define RUN_REVISION_TREE_H
 
-#include "suite/suite.h"
+#include "format/suite.h"
 
 struct source_tree {
 	const char *label; /* for people */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/map.h"
-#include "suite/groups.h"
+#include "run/groups.h"
 
 /* Even a case that is skipped takes some time, and so no share is left empty. */
 static const double least_seconds = 1e-3;

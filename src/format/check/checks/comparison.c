@@ -1,0 +1,312 @@
+#include "format/check/checks/comparison.h"
+
+#include <sys/stat.h>
+
+#include "base/machine.h"
+#include "base/path.h"
+#include "format/check/checks/findings.h"
+#include "format/check/checks/match.h"
+
+struct matches {
+	VEC_OF(struct match *);
+};
+
+/* A data file.  Files that comparisons link, however remotely, are a group that is read in step. */
+struct linked_file {
+	struct data_source source;
+	struct linked_file *link; /* towards the first of its group; NULL in that one */
+	struct matches matches; /* of the group, in its first */
+};
+
+struct sources {
+	VEC_OF(struct data_source *);
+};
+
+/* What a comparison came to, once its files are gone. */
+struct conclusion {
+	bool passes;
+	const char *detail;
+	struct strings warnings;
+	double seconds;
+};
+
+static bool needs_curves(const struct column_comparison *comparison)
+{
+	return comparison->criterion.type == TEST_AREA ||
+	       (comparison->sampling.interpolates &&
+		column_is_given(comparison->sampling.abscissa));
+}
+
+static int match_start(struct match *match, struct error *err)
+{
+	const struct column_comparison *comparison = match->comparison;
+
+	for (int side = 0; side < SIDE_COUNT; side++) {
+		const struct data_source *source = match->sources[side];
+
+		if (source->trouble)
+			return error_set(err, NOWHERE, "%s", source->trouble);
+		if ((column_is_given(comparison->columns[side]) &&
+		     probe_bind(&match->values[side], source, comparison->columns[side], err) <
+			     0) ||
+		    (column_is_given(comparison->sampling.abscissa) &&
+		     probe_bind(&match->abscissae[side], source, comparison->sampling.abscissa,
+				err) < 0))
+			return -1;
+	}
+	/* One side may be a constant; two would compare nothing. */
+	if (probe_refuse_constant(&match->abscissae[RESULTS], err) < 0 ||
+	    probe_refuse_constant(&match->abscissae[REFERENCE], err) < 0 ||
+	    (probe_refuse_constant(&match->values[REFERENCE], err) < 0 &&
+	     probe_refuse_constant(&match->values[RESULTS], err) < 0))
+		return -1;
+	if (needs_curves(comparison) && curves_keep(match, err) < 0)
+		return -1;
+	if (comparison->criterion.type == TEST_AREA)
+		return 0;
+	match->tally = pair_tally_for(comparison->criterion);
+	return rows_compare_legends(match, err);
+}
+
+/* Compare the current rows, and leave out of `live` the matches that have no more to compare. */
+static void compare_current_rows(struct matches *live)
+{
+	size_t kept = 0;
+	struct error err;
+
+	for (size_t i = 0; i < live->len; i++) {
+		struct match *match = live->items[i];
+
+		if (!match->sources[RESULTS]->row || !match->sources[REFERENCE]->row)
+			continue;
+		if (rows_compare(match, &err) < 0)
+			match->trouble = arena_strdup(match->arena, err.message);
+		else
+			live->items[kept++] = match;
+	}
+	live->len = kept;
+}
+
+static void advance_all(struct sources *live)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < live->len; i++) {
+		if (live->items[i]->row) {
+			source_advance(live->items[i]);
+			live->items[kept++] = live->items[i];
+		}
+	}
+	live->len = kept;
+}
+
+static void read_group(const struct matches *group, struct arena *arena)
+{
+	struct sources sources = { 0 };
+	struct matches live = { 0 };
+	struct error err;
+
+	for (size_t i = 0; i < group->len; i++) {
+		struct match *match = group->items[i];
+
+		for (int side = 0; side < SIDE_COUNT; side++) {
+			if (!match->sources[side]->arena) {
+				source_open(match->sources[side], arena);
+				VEC_PUSH(arena, &sources, match->sources[side]);
+			}
+		}
+		match->arena = arena;
+		if (match_start(match, &err) < 0)
+			match->trouble = arena_strdup(arena, err.message);
+		else if (!needs_curves(match->comparison))
+			VEC_PUSH(arena, &live, match);
+	}
+	while (sources.len > 0) {
+		compare_current_rows(&live);
+		advance_all(&sources);
+	}
+}
+
+static int match_finish(bool *passes, struct buffer *detail, struct match *match, struct error *err)
+{
+	struct data_source *const *sources = match->sources;
+
+	if (match->trouble)
+		return error_set(err, NOWHERE, "%s", match->trouble);
+	for (int side = 0; side < SIDE_COUNT; side++)
+		if (sources[side]->trouble)
+			return error_set(err, NOWHERE, "%s", sources[side]->trouble);
+	if (match->comparison->criterion.type == TEST_AREA)
+		return area_judge(passes, detail, match, err);
+	if (needs_curves(match->comparison) ? curves_interpolate(match, err) < 0 :
+					      rows_finish(match, sources[RESULTS]->row_count,
+							  sources[REFERENCE]->row_count, err) < 0)
+		return -1;
+	*passes = match->tally.failed == 0;
+	pair_tally_describe(detail, &match->tally, sources[RESULTS]->name);
+	return 0;
+}
+
+static struct strings warnings_of(const struct match *match, struct arena *arena)
+{
+	const struct data_source *results = match->sources[RESULTS];
+	struct strings warnings = { 0 };
+
+	for (size_t i = 0; i < match->warnings.len; i++)
+		strings_add(arena, &warnings, arena_strdup(arena, match->warnings.items[i]));
+	if (match->comparison->sampling.interpolates && !needs_curves(match->comparison))
+		strings_add(arena, &warnings,
+			    "@Interpolation has no 'using', so rows are compared in order");
+	if (match->tally.nan_count > 0)
+		strings_add(arena, &warnings,
+			    arena_printf(arena, "%zu of the values are NaN in both files",
+					 match->tally.nan_count));
+	if (results->row_count > 0 && results->ambiguous_count == results->row_count)
+		strings_add(
+			arena, &warnings,
+			arena_printf(
+				arena,
+				"%s: rows such as 1,5 are read as two whole numbers, not as one "
+				"with a decimal comma; a legend would settle it",
+				results->name));
+	return warnings;
+}
+
+static struct conclusion conclude(struct match *match, struct arena *arena)
+{
+	struct conclusion conclusion = { 0 };
+	struct buffer detail = { 0 };
+	struct error err;
+
+	if (match_finish(&conclusion.passes, &detail, match, &err) < 0)
+		buffer_add_string(&detail, err.message);
+	conclusion.detail = buffer_finish(&detail, arena).ptr;
+	conclusion.warnings = warnings_of(match, arena);
+	return conclusion;
+}
+
+static struct linked_file *file_named(struct map *files, const char *folder, const char *name,
+				      struct arena *arena)
+{
+	const char *path = path_join(arena, folder, name);
+	struct stat status;
+	const struct slice key = slice_of(
+		stat(path, &status) < 0 ? path :
+					  arena_printf(arena, "%jx:%jx", (uintmax_t)status.st_dev,
+						       (uintmax_t)status.st_ino));
+	struct linked_file *file = map_get(files, key);
+
+	if (!file) {
+		file = ARENA_NEW(arena, struct linked_file);
+		file->source = (struct data_source){ .name = name, .path = path };
+		map_put(arena, files, key, file);
+	}
+	return file;
+}
+
+static struct linked_file *group_of(struct data_source *source)
+{
+	struct linked_file *file = (struct linked_file *)source;
+
+	for (; file->link; file = file->link)
+		if (file->link->link)
+			file->link = file->link->link;
+	return file;
+}
+
+static struct match *link_files(const struct column_comparisons *comparisons, struct arena *arena)
+{
+	struct match *matches = ARENA_ARRAY(arena, struct match, comparisons->len);
+	struct map files = { 0 };
+
+	for (size_t i = 0; i < comparisons->len; i++) {
+		struct match *match = &matches[i];
+
+		match->comparison = &comparisons->items[i];
+		for (int side = 0; side < SIDE_COUNT; side++)
+			match->sources[side] = &file_named(&files, comparisons->folder,
+							   match->comparison->files[side], arena)
+							->source;
+		if (group_of(match->sources[RESULTS]) != group_of(match->sources[REFERENCE]))
+			group_of(match->sources[RESULTS])->link =
+				group_of(match->sources[REFERENCE]);
+	}
+	for (size_t i = 0; i < comparisons->len; i++) {
+		struct linked_file *group = group_of(matches[i].sources[RESULTS]);
+
+		VEC_PUSH(arena, &group->matches, &matches[i]);
+	}
+	return matches;
+}
+
+/* `conclusions[i]` is for `all[i]`. */
+static void compare_group(struct conclusion *conclusions, const struct match *all,
+			  const struct matches *group, struct arena *arena)
+{
+	struct arena *scratch = arena_new();
+	const double start = clock_seconds();
+
+	read_group(group, scratch);
+	for (size_t i = 0; i < group->len; i++)
+		conclusions[group->items[i] - all] = conclude(group->items[i], arena);
+	const double share = (clock_seconds() - start) / (double)group->len;
+
+	for (size_t i = 0; i < group->len; i++)
+		conclusions[group->items[i] - all].seconds = share;
+	arena_free(scratch);
+}
+
+static const char *column_text(struct column_ref column, struct arena *arena)
+{
+	return column.text ? column.text : arena_printf(arena, "%zu", column.number);
+}
+
+static const char *columns_text(const struct column_comparison *comparison, struct arena *arena)
+{
+	const char *first = column_text(comparison->columns[RESULTS], arena);
+	const char *second = column_text(comparison->columns[REFERENCE], arena);
+
+	if (!column_is_given(comparison->columns[RESULTS]))
+		return "all columns";
+	return strcmp(first, second) == 0 ?
+		       arena_printf(arena, "column '%s'", first) :
+		       arena_printf(arena, "column '%s' against '%s'", first, second);
+}
+
+static void add_findings(struct trial *trial, size_t number,
+			 const struct column_comparison *comparison,
+			 const struct conclusion *conclusion)
+{
+	struct finding *finding =
+		trial_find(trial, conclusion->passes ? VERDICT_PASS : VERDICT_FAIL,
+			   "'%s' and '%s', %s", comparison->files[RESULTS],
+			   comparison->files[REFERENCE], columns_text(comparison, trial->arena));
+
+	finding->name = arena_printf(trial->arena, "Compare-%zu", number);
+	finding->at = comparison->at;
+	finding->detail = conclusion->detail;
+	finding->seconds = conclusion->seconds;
+	for (size_t i = 0; i < conclusion->warnings.len; i++)
+		trial_warn(trial, comparison->at, "%s: %s", finding->name,
+			   conclusion->warnings.items[i]);
+}
+
+static int run(const struct check *check, struct trial *trial, struct error *err)
+{
+	const struct column_comparisons *comparisons = check->data;
+	struct match *matches = link_files(comparisons, trial->arena);
+	struct conclusion *conclusions =
+		ARENA_ARRAY(trial->arena, struct conclusion, comparisons->len);
+
+	(void)err;
+	for (size_t i = 0; i < comparisons->len; i++) {
+		if (!conclusions[i].detail)
+			compare_group(conclusions, matches,
+				      &group_of(matches[i].sources[RESULTS])->matches,
+				      trial->arena);
+		add_findings(trial, i + 1, &comparisons->items[i], &conclusions[i]);
+	}
+	return 0;
+}
+
+const struct check_type comparison_check = { .run = run };

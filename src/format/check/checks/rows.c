@@ -1,0 +1,154 @@
+#include <math.h>
+
+#include "format/check/checks/match.h"
+
+/* As a share of the largest abscissa. */
+#define ABSCISSA_SLACK 1e-10
+
+static int compare_field(struct match *match, const struct field_row *const rows[SIDE_COUNT],
+			 size_t index, struct error *err)
+{
+	const struct column_field *result = &rows[RESULTS]->items[index];
+	const struct column_field *reference = &rows[REFERENCE]->items[index];
+
+	if (result->kind == FIELD_NUMBER && reference->kind == FIELD_NUMBER) {
+		pair_tally_add(&match->tally,
+			       &(struct value_pair){ result->number, reference->number,
+						     rows[RESULTS]->line, index + 1 });
+		return 0;
+	}
+	for (int side = 0; side < SIDE_COUNT; side++) {
+		if (rows[side]->items[index].kind == FIELD_OVERFLOW) {
+			source_explain_field(match->sources[side], rows[side], index, err);
+			return -1;
+		}
+	}
+	if (slice_equal(result->text, reference->text))
+		return 0;
+	return error_set(err, AT_LINE(match->sources[RESULTS]->name, rows[RESULTS]->line),
+			 "column %zu is '%.*s', but '%.*s' at %s:%lu", index + 1,
+			 SLICE_ARG(result->text), SLICE_ARG(reference->text),
+			 match->sources[REFERENCE]->name, rows[REFERENCE]->line);
+}
+
+static int compare_all_fields(struct match *match, const struct field_row *const rows[SIDE_COUNT],
+			      struct error *err)
+{
+	for (int side = 0; side < SIDE_COUNT; side++) {
+		if (rows[side]->decimal_comma.ptr) {
+			source_explain_field(match->sources[side], rows[side],
+					     rows[side]->decimal_comma_at, err);
+			return -1;
+		}
+	}
+	if (rows[RESULTS]->len != rows[REFERENCE]->len)
+		return error_set(err, AT_LINE(match->sources[RESULTS]->name, rows[RESULTS]->line),
+				 "%zu columns, but %zu at %s:%lu", rows[RESULTS]->len,
+				 rows[REFERENCE]->len, match->sources[REFERENCE]->name,
+				 rows[REFERENCE]->line);
+	for (size_t i = 0; i < rows[RESULTS]->len; i++)
+		if (compare_field(match, rows, i, err) < 0)
+			return -1;
+	return 0;
+}
+
+static inline int read_pair(struct value_pair *out, const struct probe *probes,
+			    const struct field_row *const rows[SIDE_COUNT], struct error *err)
+{
+	*out = (struct value_pair){ .line = rows[RESULTS]->line };
+	if (probe_read(&out->result, &probes[RESULTS], rows[RESULTS], err) < 0)
+		return -1;
+	return probe_read(&out->reference, &probes[REFERENCE], rows[REFERENCE], err);
+}
+
+void rows_note_abscissae(struct match *match, const struct value_pair *abscissae)
+{
+	struct abscissa_gap *gap = &match->gap;
+	double apart = fabs(abscissae->result - abscissae->reference);
+
+	if (isfinite(apart))
+		gap->largest_magnitude =
+			MAX(gap->largest_magnitude,
+			    MAX(fabs(abscissae->result), fabs(abscissae->reference)));
+	else
+		apart = INFINITY;
+	if (apart > gap->widest) {
+		gap->widest = apart;
+		gap->where = *abscissae;
+	}
+}
+
+static int compare_rows(struct match *match, const struct field_row *const rows[SIDE_COUNT],
+			struct error *err)
+{
+	struct value_pair pair;
+
+	if (match->abscissae[RESULTS].source) {
+		if (read_pair(&pair, match->abscissae, rows, err) < 0)
+			return -1;
+		rows_note_abscissae(match, &pair);
+	}
+	if (match_is_of_all_columns(match))
+		return compare_all_fields(match, rows, err);
+	if (read_pair(&pair, match->values, rows, err) < 0)
+		return -1;
+	pair_tally_add(&match->tally, &pair);
+	return 0;
+}
+
+int rows_compare(struct match *match, struct error *err)
+{
+	const struct field_row *const rows[] = { match->sources[RESULTS]->row,
+						 match->sources[REFERENCE]->row };
+
+	return compare_rows(match, rows, err);
+}
+
+static bool is_by_name(const struct match *match, int side)
+{
+	return match->values[side].text && !match->values[side].formula;
+}
+
+int rows_compare_legends(struct match *match, struct error *err)
+{
+	const struct legend *results = match->sources[RESULTS]->legend;
+	const struct legend *reference = match->sources[REFERENCE]->legend;
+	struct value_pair pair;
+	struct error no_number;
+
+	if (!results || !reference || is_by_name(match, RESULTS) || is_by_name(match, REFERENCE))
+		return 0;
+	const struct field_row *const rows[] = { &results->row, &reference->row };
+
+	if (results->is_data || reference->is_data)
+		return match->curves.len > 0 ? 0 : compare_rows(match, rows, err);
+	if (match_is_of_all_columns(match))
+		return match->curves.len > 0 ? 0 : compare_all_fields(match, rows, err);
+	if (read_pair(&pair, match->values, rows, &no_number) == 0)
+		pair_tally_add(&match->tally, &pair);
+	return 0;
+}
+
+int rows_finish(const struct match *match, size_t results, size_t references, struct error *err)
+{
+	const char *name = match->sources[RESULTS]->name, *other = match->sources[REFERENCE]->name;
+	const struct data_source *longer =
+		match->sources[results > references ? RESULTS : REFERENCE];
+	const struct abscissa_gap *gap = &match->gap;
+
+	if (results != references && longer->first_blank_line > 0)
+		return error_set(
+			err, AT_LINE(longer->name, longer->first_blank_line),
+			"a line of only blanks is a row, so %s has %zu rows, but %s has %zu", name,
+			results, other, references);
+	if (results != references)
+		return error_set(err, NOWHERE, "%s has %zu rows, but %s has %zu", name, results,
+				 other, references);
+	if (gap->widest > ABSCISSA_SLACK * gap->largest_magnitude)
+		return error_set(err, AT_LINE(name, gap->where.line),
+				 "the abscissa is %.15g, but %.15g in %s", gap->where.result,
+				 gap->where.reference, other);
+	if (match->tally.count == 0)
+		return error_set(err, NOWHERE, "%s and %s hold no numbers", name, other);
+	return 0;
+}

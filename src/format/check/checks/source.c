@@ -1,0 +1,295 @@
+#include "format/check/checks/source.h"
+
+#include <stdlib.h>
+
+#include "base/suggest.h"
+#include "expr/formula.h"
+#include "number/decimal.h"
+
+static void read_row(struct data_source *source)
+{
+	struct error err;
+
+	if (columns_next(&source->row, source->reader, &err) < 0)
+		source->trouble = arena_strdup(source->arena, err.message);
+	if (!source->row)
+		return;
+	if (source->row_count++ == 0) {
+		source->first_line = source->row->line;
+		source->first_width = source->row->len;
+	}
+	if (source->row->len > source->first_width && source->first_wider_line == 0)
+		source->first_wider_line = source->row->line;
+	if (source->row->len == 0 && source->first_blank_line == 0)
+		source->first_blank_line = source->row->line;
+	source->ambiguous_count += source->row->is_ambiguous;
+}
+
+static void release_kept(void *object)
+{
+	struct data_source *source = object;
+
+	for (size_t i = 0; i < source->kept.len; i++)
+		free(source->kept.items[i]->items);
+	free(source->lines.items);
+}
+
+void source_open(struct data_source *source, struct arena *arena)
+{
+	struct error err;
+
+	source->arena = arena;
+	arena_defer(arena, release_kept, source);
+	if (columns_open(&source->reader, source->path, source->name, arena, &err) < 0) {
+		source->trouble = arena_strdup(arena, err.message);
+		return;
+	}
+	source->legend = columns_legend(source->reader);
+	read_row(source);
+	if (source->row || source->trouble)
+		return;
+	if (source->legend)
+		source->trouble =
+			arena_printf(arena, "%s: no rows; line %lu holds text, so it is the legend",
+				     source->name, source->legend->row.line);
+	else
+		source->trouble = arena_printf(arena, "%s: no rows", source->name);
+}
+
+static void keep_row(struct data_source *source, const struct field_row *row)
+{
+	VEC_PUSH(NULL, &source->lines, row->line);
+	for (size_t i = 0; i < source->kept.len; i++) {
+		struct kept_column *column = source->kept.items[i];
+		struct error err;
+		double value;
+
+		if (column->trouble)
+			continue;
+		if (probe_read(&value, &column->probe, row, &err) < 0)
+			column->trouble = arena_strdup(source->arena, err.message);
+		else
+			VEC_PUSH(NULL, column, value);
+	}
+}
+
+void source_advance(struct data_source *source)
+{
+	if (source->kept.len > 0) {
+		if (source->row_count == 1 && source->legend && source->legend->is_data)
+			keep_row(source, &source->legend->row);
+		keep_row(source, source->row);
+	}
+	read_row(source);
+}
+
+const struct kept_column *source_keep(struct data_source *source, const struct probe *probe)
+{
+	const struct slice key =
+		slice_of(probe->text ? arena_printf(source->arena, "'%s", probe->text) :
+				       arena_printf(source->arena, "%zu", probe->index));
+	struct kept_column *column = map_get(&source->kept_by_key, key);
+
+	if (!column) {
+		column = ARENA_NEW(source->arena, struct kept_column);
+		column->probe = *probe;
+		map_put(source->arena, &source->kept_by_key, key, column);
+		VEC_PUSH(source->arena, &source->kept, column);
+	}
+	return column;
+}
+
+/* Whether `row` looks like the real legend, under a title. */
+static const char *title_hint(const struct data_source *source, const struct field_row *row)
+{
+	for (size_t i = 0; i < row->len; i++)
+		if (row->items[i].kind == FIELD_NUMBER)
+			return "";
+	return source->legend && row->line == source->first_line ?
+		       "; if a title stands above the legend, put # before it" :
+		       "";
+}
+
+static int refuse_name(const struct data_source *source, const char *name, struct error *err)
+{
+	struct suggestion suggestion = { .typed = name };
+
+	if (!source->legend)
+		return error_set(err, IN_FILE(source->name),
+				 "no column '%s', since there is no legend (a # line is not one)",
+				 name);
+	for (size_t i = 0; i < source->legend->names.len; i++)
+		suggestion_offer(&suggestion, source->legend->names.items[i]);
+	return error_set(err, AT_LINE(source->name, source->legend->row.line),
+			 "no column '%s' in the legend '%.200s'%s%s", name,
+			 strings_join(source->arena, &source->legend->names, " "),
+			 suggestion_text(source->arena, &suggestion),
+			 title_hint(source, source->row));
+}
+
+static int bind_formula(struct probe *probe, const char *text, struct error *err)
+{
+	const struct data_source *source = probe->source;
+	size_t slot_count = 0;
+
+	if (formula_parse(&probe->formula, text, source->arena, err) < 0)
+		return strchr(text, '$') ? error_set(err, IN_FILE(source->name), "bad formula: %s",
+						     err->message) :
+					   refuse_name(source, text, err);
+	probe->slots = expr_slots_used(probe->formula, source->arena);
+	for (size_t i = 0; i < probe->slots.len; i++)
+		slot_count = MAX(slot_count, probe->slots.items[i] + 1);
+	probe->values = ARENA_ARRAY(source->arena, struct expr_value, slot_count);
+	return 0;
+}
+
+static bool find_name(struct cell_place *out, const struct legend *legend, const char *name)
+{
+	size_t index;
+
+	if (legend_find_heading(legend, name, out))
+		return true;
+	if (!legend_find(legend, name, &index))
+		return false;
+	*out = legend_place(legend, index);
+	return true;
+}
+
+int probe_bind(struct probe *out, const struct data_source *source, struct column_ref column,
+	       struct error *err)
+{
+	*out = (struct probe){ source, column.text, .index = column.number - 1 };
+	if (!column.text)
+		return 0;
+	if (!source->legend || !find_name(&out->place, source->legend, column.text))
+		return bind_formula(out, column.text, err);
+	out->index = columns_cell(source->row, &out->place).first;
+	return 0;
+}
+
+int probe_refuse_constant(const struct probe *probe, struct error *err)
+{
+	if (probe->formula && probe->slots.len == 0)
+		return error_set(
+			err, IN_FILE(probe->source->name),
+			"'%s' is a constant, not a column; write a column's number without quotes",
+			probe->text);
+	return 0;
+}
+
+static int calculate(double *out, const struct probe *probe, const struct field_row *row,
+		     struct error *err)
+{
+	struct expr_value value;
+
+	for (size_t i = 0; i < probe->slots.len; i++) {
+		const size_t index = probe->slots.items[i];
+
+		if (!row_has_number(row, index)) {
+			source_explain_field(probe->source, row, index, err);
+			return -1;
+		}
+		probe->values[index].number = row->items[index].number;
+	}
+	if (expr_evaluate(&value, probe->formula, probe->values, err) < 0)
+		return error_set(err, AT_LINE(probe->source->name, row->line), "'%s': %s",
+				 probe->text, err->message);
+	*out = value.number;
+	return 0;
+}
+
+/* After a number may come a unit (1.5kg), marks (3: or 2*), or the next of a Fortran record's
+ * numbers (1.5-2.5).  Any other number would be a part of it that is not compared. */
+static bool starts_with_its_value(const struct column_field *fields, size_t count)
+{
+	if (fields[0].kind != FIELD_NUMBER)
+		return false;
+	if (fields[1].kind == FIELD_WORD || columns_run_together(fields, count))
+		return true;
+	for (size_t i = 1; i < count; i++)
+		if (fields[i].kind == FIELD_NUMBER)
+			return false;
+	return true;
+}
+
+static const char *const doubt_causes[] = {
+	[DOUBT_UNEVEN] =
+		"the row does not have one cell for each name; fill empty cells, quote text that has blanks or separators, or give the column's number",
+	[DOUBT_RUN_TOGETHER] = "earlier cells run together",
+	[DOUBT_TABS] =
+		"two tabs in a row may be padding or an empty cell; put one tab between names, or give the column's number",
+};
+
+static int look_up(double *out, const struct probe *probe, const struct field_row *row,
+		   struct error *err)
+{
+	const struct field_span span = columns_cell(row, &probe->place);
+	const struct location at = AT_LINE(probe->source->name, row->line);
+
+	if (span.doubt && (span.count == 0 || span.first < row->decimal_comma_at))
+		return error_set(err, at, "cannot tell what is under '%s': %s", probe->text,
+				 doubt_causes[span.doubt]);
+	if (span.count == 0 && row->len > 0)
+		return error_set(err, at, "the row has nothing under '%s'", probe->text);
+	if (span.count > 1 && span.first < row->decimal_comma_at &&
+	    !starts_with_its_value(&row->items[span.first], span.count)) {
+		const struct slice text =
+			slice_between(row->items[span.first].text.ptr,
+				      slice_end(row->items[span.first + span.count - 1].text));
+
+		return error_set(err, at, "'%.*s' under '%s' is not a number", SLICE_ARG(text),
+				 probe->text);
+	}
+	if (!row_has_number(row, span.first)) {
+		source_explain_field(probe->source, row, span.first, err);
+		return -1;
+	}
+	*out = row->items[span.first].number;
+	return 0;
+}
+
+int probe_work_out(double *out, const struct probe *probe, const struct field_row *row,
+		   struct error *err)
+{
+	return probe->formula ? calculate(out, probe, row, err) : look_up(out, probe, row, err);
+}
+
+static const char *hint_for(const struct data_source *source, const struct field_row *row,
+			    const struct column_field *field)
+{
+	if (field->kind == FIELD_OVERFLOW)
+		return " that a double can hold";
+	if (field->kind == FIELD_SEPARATOR || field->kind == FIELD_MARK)
+		return "; marks count as columns, so in 1,2 the 2 is column 3";
+	if (field->kind == FIELD_QUOTED &&
+	    (is_digit(field->text.ptr[1]) || strchr("+-.", field->text.ptr[1])))
+		return "; save numbers without quotes";
+	return title_hint(source, row);
+}
+
+void source_explain_field(const struct data_source *source, const struct field_row *row,
+			  size_t index, struct error *err)
+{
+	enum { SHOWN = 80 };
+	const struct location at = AT_LINE(source->name, row->line);
+
+	if (index >= row->decimal_comma_at) {
+		error_format(
+			err, at, 0,
+			"'%.*s' seems to be one number with a comma in it; write numbers with a decimal point only",
+			SLICE_ARG(row->decimal_comma));
+	} else if (row->len == 0) {
+		error_format(err, at, 0,
+			     "no column %zu: a line of only blanks is a row, so remove them",
+			     index + 1);
+	} else if (index >= row->len) {
+		error_format(err, at, 0, "no column %zu: the row has only %zu", index + 1,
+			     row->len);
+	} else {
+		const struct column_field *field = &row->items[index];
+
+		error_format(err, at, 0, "column %zu is '%.*s', not a number%s", index + 1,
+			     (int)MIN(field->text.len, (size_t)SHOWN), field->text.ptr,
+			     hint_for(source, row, field));
+	}
+}

@@ -1,0 +1,93 @@
+/* source.h: a data file while it is read, and the values that comparisons take from its rows. */
+#ifndef FORMAT_CHECK_CHECKS_SOURCE_H
+#define FORMAT_CHECK_CHECKS_SOURCE_H
+
+#include "base/map.h"
+#include "expr/expr.h"
+#include "format/check/checks/comparison.h"
+#include "table/columns/columns.h"
+
+struct data_source {
+	const char *name, *path;
+	struct arena *arena;
+	struct columns_reader *reader;
+	const struct legend *legend;
+	const struct field_row *row; /* the current one; NULL at the end, or after trouble */
+	const char *trouble; /* why it could not be read to the end, or NULL */
+
+	/* Of the rows so far. */
+	size_t row_count;
+	size_t ambiguous_count;
+	size_t first_width;
+	unsigned long first_line, first_wider_line, first_blank_line;
+
+	struct map kept_by_key;
+	struct {
+		VEC_OF(struct kept_column *);
+	} kept;
+	struct {
+		VEC_OF(unsigned long);
+	} lines; /* of the rows that are kept */
+};
+
+/* A column, as found in one file. */
+struct probe {
+	const struct data_source *source;
+	const char *text; /* the name or the formula; NULL for a column by number */
+	size_t index; /* of the field; for a name, in the first row */
+	struct cell_place place; /* of the name */
+	const struct expr *formula;
+	struct expr_slots slots;
+	struct expr_value *values;
+};
+
+/* All the values of a column.  A legend that is data gives the first. */
+struct kept_column {
+	VEC_OF(double);
+	struct probe probe;
+	const char *trouble; /* why it stops short, or NULL */
+};
+
+/* Go to the first row.  A file without one is trouble.  All that it takes dies with `arena`. */
+void source_open(struct data_source *source, struct arena *arena);
+
+/* Add the current row to the kept columns, and go to the next. */
+void source_advance(struct data_source *source);
+
+/* Have a column kept, from the first row on. */
+const struct kept_column *source_keep(struct data_source *source, const struct probe *probe);
+
+int probe_bind(struct probe *out, const struct data_source *source, struct column_ref column,
+	       struct error *err);
+
+/* Fails for a formula that reads no column. */
+int probe_refuse_constant(const struct probe *probe, struct error *err);
+
+/* Word why that field of a row of `source` is no number that can be trusted. */
+void source_explain_field(const struct data_source *source, const struct field_row *row,
+			  size_t index, struct error *err);
+
+/* The part of probe_read() for names and formulas. */
+int probe_work_out(double *out, const struct probe *probe, const struct field_row *row,
+		   struct error *err);
+
+static inline bool row_has_number(const struct field_row *row, size_t index)
+{
+	return index < row->len && index < row->decimal_comma_at &&
+	       row->items[index].kind == FIELD_NUMBER;
+}
+
+static inline int probe_read(double *out, const struct probe *probe, const struct field_row *row,
+			     struct error *err)
+{
+	if (probe->text)
+		return probe_work_out(out, probe, row, err);
+	if (!row_has_number(row, probe->index)) {
+		source_explain_field(probe->source, row, probe->index, err);
+		return -1;
+	}
+	*out = row->items[probe->index].number;
+	return 0;
+}
+
+#endif

@@ -1,0 +1,119 @@
+#include "format/check/checks/tally.h"
+
+#include <math.h>
+
+static struct tolerance tolerance_for(struct criterion criterion)
+{
+	static const enum tolerance_formula formulas[] = {
+		[TEST_RELATIVE] = TOLERANCE_RATIO_OR_ABSOLUTE,
+		[TEST_RELATIVE_AND_ABSOLUTE] = TOLERANCE_RATIO_OR_ABSOLUTE,
+		[TEST_MIXED] = TOLERANCE_RATIO_AND_ABSOLUTE,
+		[TEST_MIXED_SUM] = TOLERANCE_REMAINDER,
+	};
+
+	if (criterion.type == TEST_ABSOLUTE)
+		return (struct tolerance){ .absolute.value = criterion.precision };
+	return (struct tolerance){
+		.formula = formulas[criterion.type],
+		.relative.value = criterion.precision,
+		.absolute.value = criterion.type == TEST_RELATIVE ? 0 : criterion.second_precision,
+	};
+}
+
+struct pair_tally pair_tally_for(struct criterion criterion)
+{
+	return (struct pair_tally){ criterion, tolerance_for(criterion), .worst_error = -1 };
+}
+
+/* The sum is scaled by the second file, which the tolerance calls the actual value. */
+static bool admits(const struct tolerance *tolerance, const struct value_pair *pair,
+		   struct deviation *deviation)
+{
+	return tolerance_admits(tolerance, pair->result, pair->reference, deviation);
+}
+
+static void count_failure(struct pair_tally *tally, const struct value_pair *pair)
+{
+	struct tolerance sum = tally->tolerance;
+
+	if (tally->failed++ == 0) {
+		tally->first_failure = *pair;
+		tally->worst_error = -1;
+	}
+	sum.formula = TOLERANCE_REMAINDER;
+	tally->failed_as_sum += !admits(&sum, pair, NULL);
+}
+
+void pair_tally_add(struct pair_tally *tally, const struct value_pair *pair)
+{
+	struct deviation deviation;
+
+	tally->count++;
+	if (admits(&tally->tolerance, pair, &deviation)) {
+		tally->nan_count += isnan(pair->result) != 0;
+		if (tally->failed > 0)
+			return;
+	} else {
+		count_failure(tally, pair);
+	}
+	/* Errors rank by how much of their limit they take, unless there can be none. */
+	const double error = deviation.error == 0 || !tolerance_is_on(&tally->tolerance) ?
+				     deviation.error :
+				     deviation_ratio(deviation);
+
+	if (error > tally->worst_error) {
+		tally->worst_error = error;
+		tally->worst = *pair;
+	}
+}
+
+static void describe_pair(struct buffer *out, const struct value_pair *pair, const char *file)
+{
+	const double error = fabs(pair->result - pair->reference);
+
+	buffer_printf(out, "%s:%lu", file, pair->line);
+	if (pair->column > 0)
+		buffer_printf(out, ", column %zu", pair->column);
+	buffer_printf(out, ": %.15g against %.15g", pair->result, pair->reference);
+	if (error > 0 && isfinite(error))
+		buffer_printf(out, " (absolute error %.3g, relative %.3g)", error,
+			      error / MIN(fabs(pair->result), fabs(pair->reference)));
+}
+
+static void describe_criterion(struct buffer *out, struct criterion criterion)
+{
+	const double first = criterion.precision, second = criterion.second_precision;
+
+	if (criterion.type == TEST_ABSOLUTE)
+		buffer_printf(out, "absolute %g", first);
+	else if (criterion.type == TEST_RELATIVE)
+		buffer_printf(out, "relative %g", first);
+	else
+		buffer_printf(out, "relative %g %s absolute %g", first,
+			      criterion.type == TEST_MIXED     ? "and" :
+			      criterion.type == TEST_MIXED_SUM ? "plus" :
+								 "or",
+			      second);
+}
+
+void pair_tally_describe(struct buffer *out, const struct pair_tally *tally, const char *file)
+{
+	buffer_printf(out, "%zu of %zu values are beyond the precision (", tally->failed,
+		      tally->count);
+	describe_criterion(out, tally->criterion);
+	buffer_add_char(out, ')');
+	if (tally->worst_error > 0 || tally->failed > 0) {
+		buffer_add_string(out, "\nlargest error: ");
+		describe_pair(out, &tally->worst, file);
+	}
+	if (tally->failed > 1 && (tally->first_failure.line != tally->worst.line ||
+				  tally->first_failure.column != tally->worst.column)) {
+		buffer_add_string(out, "\nfirst failure: ");
+		describe_pair(out, &tally->first_failure, file);
+	}
+	if (tally->criterion.type == TEST_MIXED && tally->failed > 0 && tally->failed_as_sum == 0)
+		buffer_add_string(
+			out, "\nall are within the sum of the two precisions, which tfel-check "
+			     "tests: for that, give ttcheck --mixed=sum, or set "
+			     "'mixed = sum' in [check] of ttkit.ini");
+}

@@ -1,0 +1,76 @@
+/* .check files under ttrun, which takes ttcheck's options from [check] in ttkit.ini. */
+#include "base/path.h"
+#include "config/ini.h"
+#include "format/check/check.h"
+
+#define SECTION "check"
+
+static int read_mixed(struct check_options *options, const struct ini *ini, struct error *err)
+{
+	const char *mixed = ini_text(ini, SECTION, "mixed");
+
+	options->mixed_is_sum = mixed && strcmp(mixed, "sum") == 0;
+	if (mixed && !options->mixed_is_sum && strcmp(mixed, "both") != 0)
+		return ini_error(err, ini, SECTION, "mixed", "expected both or sum, not '%s'",
+				 mixed);
+	return 0;
+}
+
+static int read_forgiving(struct check_options *options, const struct ini *ini, struct error *err)
+{
+	const char *const key = "discard_commands_failure";
+	bool forgives = false;
+
+	if (ini_flag(&forgives, ini, SECTION, key, err) < 0)
+		return -1;
+	if (ini_text(ini, SECTION, key))
+		options->forgiving = forgives ? FORGIVE_ALWAYS : FORGIVE_NEVER;
+	return 0;
+}
+
+static int read_configs(struct check_options *options, const struct suite_request *request,
+			struct arena *arena, struct error *err)
+{
+	const char *listed = ini_text(request->settings, SECTION, "config");
+	const struct strings names = strings_split(arena, listed ? listed : "", " \t\n");
+
+	for (size_t i = 0; i < names.len; i++)
+		if (check_settings_read(&options->settings,
+					path_join(arena, request->root, names.items[i]),
+					names.items[i], arena, err) < 0)
+			return -1;
+	return 0;
+}
+
+static int load(struct suite *suite, const struct suite_request *request,
+		const struct strings *files, struct error *err)
+{
+	static const char *const keys[] = { "config",
+					    "mixed",
+					    "discard_commands_failure",
+					    "clean_up",
+					    "discard_clean_up_on_failure",
+					    NULL };
+	const struct ini *ini = request->settings;
+	struct check_options *options = ARENA_NEW(suite->arena, struct check_options);
+	bool keeps_failures = true;
+
+	*options = (struct check_options){ .cleans_after_pass = true, .locks_folders = true };
+	if (ini_check_keys(ini, SECTION, keys, err) < 0 || read_mixed(options, ini, err) < 0 ||
+	    read_forgiving(options, ini, err) < 0 ||
+	    ini_flag(&options->cleans_after_pass, ini, SECTION, "clean_up", err) < 0 ||
+	    ini_flag(&keeps_failures, ini, SECTION, "discard_clean_up_on_failure", err) < 0 ||
+	    read_configs(options, request, suite->arena, err) < 0)
+		return -1;
+	options->cleans_after_failure = options->cleans_after_pass && !keeps_failures;
+	check_load(suite, request->root, files, options);
+	return 0;
+}
+
+static bool owns(const struct suite_request *request, const char *path)
+{
+	(void)request;
+	return is_check_file_name(path);
+}
+
+const struct suite_format check_format = { "check", owns, load };

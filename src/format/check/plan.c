@@ -1,0 +1,119 @@
+#include "format/check/plan.h"
+
+#include "base/path.h"
+#include "format/check/checks/cleaning.h"
+#include "format/check/checks/findings.h"
+#include "process/environment.h"
+
+static const struct strings *environment_of(const struct check_file *file, struct arena *arena)
+{
+	const struct definitions *configured = file->configured_variables;
+	const struct definitions *own = &file->script.variables;
+	struct strings *env = ARENA_NEW(arena, struct strings);
+	struct map named = { 0 };
+
+	*env = environment_inherit(arena);
+	for (size_t i = 0; i < own->len; i++) {
+		const struct definition *variable = &own->items[i];
+		const char *previous = environment_get(env, slice_of(variable->name));
+
+		environment_set(arena, env, variable->name,
+				previous ? arena_printf(arena, "%s:%s", variable->text, previous) :
+					   variable->text);
+		map_add(arena, &named, slice_of(variable->name));
+	}
+	for (size_t i = 0; i < configured->len; i++)
+		if (!map_get(&named, slice_of(configured->items[i].name)))
+			environment_set(arena, env, configured->items[i].name,
+					configured->items[i].text);
+	return env;
+}
+
+static void add_check(struct trial *trial, const struct check_type *type, const char *name,
+		      struct location at, void *data)
+{
+	VEC_PUSH(trial->arena, &trial->plan.checks, (struct check){ type, name, at, .data = data });
+}
+
+static const struct command_check *add_commands(struct trial *trial, const struct check_file *file,
+						const char *folder)
+{
+	struct arena *arena = trial->arena;
+	const size_t count = file->script.commands.len;
+	const int stem_len = (int)(strlen(file->path) - strlen(path_suffix(file->path)));
+	const struct strings *env = environment_of(file, arena);
+	struct command_check *checks = ARENA_ARRAY(arena, struct command_check, count);
+
+	for (size_t i = 0; i < count; i++) {
+		const struct check_command *command = &file->script.commands.items[i];
+		const char *name = arena_printf(arena, "Exec-%zu", i + 1);
+		const struct command process = {
+			.argv = strings_split(arena, command->text, " \t\n\v\f\r"),
+			.env = env,
+			.folder = folder,
+			.input.kind = file->options->inherits_input ? STREAM_INHERIT : STREAM_NULL,
+			.output = STREAM_PATH(
+				arena_printf(arena, "%.*s-%s.out", stem_len, file->path, name)),
+			.errors.kind = STREAM_STDOUT,
+			.sh_fallback = true,
+		};
+
+		/* It cannot wait for the later commands, which may move or rewrite the output. */
+		struct check *check = ARENA_NEW(arena, struct check);
+
+		checks[i] = (struct command_check){ command, .step = i };
+		*check = (struct check){ &command_check, name, command->at, .data = &checks[i] };
+		VEC_PUSH(arena, &trial->plan.steps,
+			 (struct step){ name, command->at, process, .expect = EXPECT_NOTHING,
+					.check = check });
+	}
+	return checks;
+}
+
+static const struct column_comparisons *add_comparisons(struct trial *trial,
+							const struct check_file *file,
+							const char *folder)
+{
+	struct column_comparisons *comparisons = ARENA_NEW(trial->arena, struct column_comparisons);
+
+	comparisons->folder = folder;
+	for (size_t i = 0; i < file->script.comparisons.len; i++) {
+		struct column_comparison comparison = file->script.comparisons.items[i];
+
+		if (comparison.criterion.type == TEST_MIXED && file->options->mixed_is_sum)
+			comparison.criterion.type = TEST_MIXED_SUM;
+		VEC_PUSH(trial->arena, comparisons, comparison);
+	}
+	add_check(trial, &comparison_check, "comparisons", trial->test->at, comparisons);
+	return comparisons;
+}
+
+static void add_cleaning(struct trial *trial, const struct check_file *file, const char *folder)
+{
+	struct cleaning *cleaning = ARENA_NEW(trial->arena, struct cleaning);
+
+	*cleaning =
+		(struct cleaning){ folder, file->script.files_to_clean,
+				   file->script.folders_to_clean, file->options->cleans_after_pass,
+				   file->options->cleans_after_failure };
+	add_check(trial, &cleaning_check, "cleaning", trial->test->at, cleaning);
+}
+
+int check_make_plan(struct trial *trial, struct error *err)
+{
+	const struct check_file *file = trial->test->source;
+	const char *folder = path_folder(trial->arena, file->path);
+	struct forgiveness *forgiveness = ARENA_NEW(trial->arena, struct forgiveness);
+
+	(void)err;
+	forgiveness->when = file->options->forgiving;
+	forgiveness->command_count = file->script.commands.len;
+	forgiveness->commands = add_commands(trial, file, folder);
+	forgiveness->comparisons = add_comparisons(trial, file, folder);
+	if (forgiveness->when != FORGIVE_NEVER && forgiveness->command_count > 0 &&
+	    forgiveness->comparisons->len > 0)
+		add_check(trial, &forgiveness_check, "forgiveness", trial->test->at, forgiveness);
+	add_cleaning(trial, file, folder);
+	add_check(trial, &summary_check, "summary", trial->test->at, NULL);
+	return 0;
+}

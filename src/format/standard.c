@@ -1,0 +1,141 @@
+#include "format/standard.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/folder.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "base/write.h"
+
+/* The copy lets a moved record be shown and approved.  Equal standards share one. */
+static int keep_copy(const struct trial *trial, struct output *output, struct slice text,
+		     struct error *err)
+{
+	const char *folder = path_join(trial->arena, trial->run->directory, "ttkit-standards");
+
+	output->standard_hash = hash_bytes(text);
+	output->standard_copy =
+		arena_printf(trial->arena, "%s/%016" PRIx64, folder, output->standard_hash);
+	if (file_exists(output->standard_copy))
+		return 0;
+	const char *draft = arena_printf(trial->arena, "%s.%" PRIx64, output->standard_copy,
+					 hash_bytes(slice_of(trial->test->id)));
+
+	if (folder_make(folder, err) < 0 || file_write(draft, text, err) < 0)
+		return -1;
+	if (rename(draft, output->standard_copy) < 0)
+		return error_errno(err, IN_FILE(output->standard_copy), "cannot write");
+	return 0;
+}
+
+static void add_failure(struct trial *trial, const struct output *output,
+			const struct difference *difference)
+{
+	static const char *const wordings[] = {
+		[OUTPUT_DIFFERS] = "differs",
+		[OUTPUT_NEW] = "is new: it has no standard",
+		[OUTPUT_MISSING] = "is missing",
+	};
+	struct finding *finding =
+		trial_find(trial, VERDICT_FAIL, "%s %s", output->name, wordings[output->state]);
+
+	finding->name = output->name;
+	finding->output = output;
+	finding->difference = difference;
+}
+
+/* `standard` is the text that was compared, if the caller has it. */
+static int note(struct trial *trial, struct output *output, struct slice standard,
+		const struct difference *difference, struct error *err)
+{
+	if (output->state == OUTPUT_SAME && !trial->run->keeps_all)
+		return 0;
+	if (output->standard) {
+		if (!standard.ptr && file_view(&standard, output->standard, trial->arena, err) < 0)
+			return -1;
+		if (output->state == OUTPUT_SAME)
+			output->standard_hash = hash_bytes(standard);
+		else if (keep_copy(trial, output, standard, err) < 0)
+			return -1;
+	}
+	VEC_PUSH(trial->arena, &trial->result.outputs, output);
+	if (output->state != OUTPUT_SAME && !trial->run->has_no_standards)
+		add_failure(trial, output, difference);
+	return 0;
+}
+
+int standard_note(struct trial *trial, struct output *output, const struct difference *difference,
+		  struct error *err)
+{
+	return note(trial, output, (struct slice){ 0 }, difference, err);
+}
+
+static int compare_with(struct difference *out, struct trial *trial, const struct output *output,
+			struct side standard, struct error *err)
+{
+	const struct comparison request = {
+		.spec = &output->spec,
+		.standard = standard,
+		.actual.path = output->actual,
+		.measure_tolerance = trial->run->measures_tolerance,
+	};
+
+	if (compare(out, trial->comparer, &request, trial->arena, err) < 0)
+		return -1;
+	if (out->same)
+		trial->result.tolerance_used =
+			MAX(trial->result.tolerance_used, out->tolerance_used);
+	return 0;
+}
+
+/* Returns 1 if one of them agrees, else 0 or -1. */
+static int try_alternatives(struct trial *trial, struct output *output,
+			    const struct strings *alternatives, struct error *err)
+{
+	for (size_t i = 0; alternatives && i < alternatives->len; i++) {
+		struct difference difference;
+
+		if (compare_with(&difference, trial, output,
+				 (struct side){ alternatives->items[i] }, err) < 0)
+			return -1;
+		if (difference.same) {
+			/* Rewriting the main standard from this output would lose it. */
+			output->standard = alternatives->items[i];
+			output->destination = NULL;
+			return 1;
+		}
+	}
+	return 0;
+}
+
+int standard_check(struct trial *trial, struct output *output, const struct strings *alternatives,
+		   struct error *err)
+{
+	struct side standard = { output->standard };
+	struct difference *difference = NULL;
+
+	output->state = output->actual ? OUTPUT_NEW : OUTPUT_MISSING;
+	if (output->actual && output->standard) {
+		difference = ARENA_NEW(trial->arena, struct difference);
+		/* Read once, so that the hash is of the very text that was compared. */
+		if (!output->spec.format &&
+		    file_view(&standard.text, standard.path, trial->arena, err) < 0)
+			return -1;
+		if (compare_with(difference, trial, output, standard, err) < 0)
+			return -1;
+		output->state = difference->same ? OUTPUT_SAME : OUTPUT_DIFFERS;
+	}
+	if (output->actual && output->state != OUTPUT_SAME) {
+		const int agrees = try_alternatives(trial, output, alternatives, err);
+
+		if (agrees < 0)
+			return -1;
+		if (agrees) {
+			output->state = OUTPUT_SAME;
+			standard.text = (struct slice){ 0 };
+		}
+	}
+	return note(trial, output, standard.text, difference, err) < 0 ? -1 : (int)output->state;
+}

@@ -1,0 +1,19 @@
+/* standard.h: hold one output against its standard, so that a failure can be shown and approved. */
+#ifndef FORMAT_STANDARD_H
+#define FORMAT_STANDARD_H
+
+#include "model/trial.h"
+
+/* Compare `output`, of which the caller fills in all but the state, the copy and the hash.  It also
+ * passes if it agrees with one of `alternatives`, which may be NULL.  Returns its state, or -1. The
+ * trial keeps pointers into `output`, which must be in its arena. */
+int standard_check(struct trial *trial, struct output *output, const struct strings *alternatives,
+		   struct error *err);
+
+/* The second half of that, for a check that compares in its own way: note `output`, whose state is
+ * set, in the result, and add a failure with `difference` (which may be NULL) unless it is the
+ * same. */
+int standard_note(struct trial *trial, struct output *output, const struct difference *difference,
+		  struct error *err);
+
+#endif

@@ -1,0 +1,31 @@
+/* keys.h: every key of a config file: those that work, those that are accepted, and those that are
+ * refused because ignoring them would change verdicts. */
+#ifndef FORMAT_TEXTTEST_KEYS_H
+#define FORMAT_TEXTTEST_KEYS_H
+
+#include "config/read.h"
+
+enum key_tag {
+	KEY_EARLY = 1, /* known in the first reading, so it survives a forgotten [end] */
+	KEY_WHOLE_APPLICATION = 2, /* means nothing in a test's or nested suite's own file */
+};
+
+extern const struct config_key *const key_tables[];
+
+/* The keys that name test data, in the order in which it arrives.  An empty row ends them. */
+extern const struct data_key {
+	const char *name;
+	enum { DATA_COPY, DATA_MERGE, DATA_LINK } how;
+} data_keys[];
+
+/* The settings that hold before any file is read, as a config file. */
+extern const char default_settings[];
+
+/* Whether `name` is a key that a forgotten [end] would lose. */
+bool is_late_key(const char *name);
+
+/* Fail, naming the feature, if `config` asks for what is not supported.  `session` may be NULL. */
+int refuse_unsupported(const struct config *config, const char *session, bool has_engine,
+		       struct arena *arena, struct error *err);
+
+#endif

@@ -1,0 +1,65 @@
+#include "format/texttest/plan.h"
+
+#include "format/texttest/bug_file.h"
+#include "format/texttest/checks/catalogue.h"
+#include "format/texttest/checks/collation.h"
+#include "format/texttest/checks/core_dump.h"
+#include "format/texttest/checks/discard.h"
+#include "format/texttest/command.h"
+#include "format/texttest/data.h"
+#include "format/texttest/standards.h"
+#include "format/texttest/variables.h"
+
+static int refuse_files(struct scope *scope, struct error *err)
+{
+	const struct candidates use_case = scope_find_own(scope, "usecase");
+	struct candidates customizers;
+
+	if (use_case.len > 0)
+		return error_set(err, IN_FILE(candidates_winner(&use_case)),
+				 "replaying a use case (StoryText) is not supported");
+	if (scope_find(&customizers, scope, "testcustomize.py", err) < 0)
+		return -1;
+	if (customizers.len > 0)
+		return error_set(err, IN_FILE(candidates_winner(&customizers)),
+				 "customizing Python for a test is not supported");
+	return 0;
+}
+
+static int plan_known_bugs(struct trial *trial, struct scope *scope,
+			   const struct result_set *results, struct error *err)
+{
+	struct known_bugs bugs;
+
+	if (trial->run->has_no_standards)
+		return 0;
+	if (bug_files_read(&bugs, scope, err) < 0)
+		return -1;
+	if (bugs.len > 0)
+		known_bugs_plan(trial, bugs, results, scope->config);
+	return 0;
+}
+
+int plan_test(struct trial *trial, struct error *err)
+{
+	struct scope *scope = ARENA_NEW(trial->arena, struct scope);
+	struct result_rules *rules = ARENA_NEW(trial->arena, struct result_rules);
+
+	if (scope_open(scope, trial->test->source, trial->arena, err) < 0 ||
+	    refuse_files(scope, err) < 0 ||
+	    variables_apply(scope, trial->run->directory, trial->sandbox, err) < 0 ||
+	    data_plan(trial, scope, err) < 0)
+		return -1;
+	*rules = (struct result_rules){ scope->application->name, scope->config,
+					variables_for_program(scope) };
+	if (command_plan(trial, scope, rules->env, err) < 0)
+		return -1;
+	struct result_set *results = standards_of(scope);
+
+	catalogue_plan(trial, rules);
+	collation_plan(trial, rules);
+	discard_plan(trial, rules);
+	core_dump_plan(trial, rules);
+	results_plan(trial, results);
+	return plan_known_bugs(trial, scope, results, err);
+}

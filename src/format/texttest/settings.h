@@ -1,0 +1,17 @@
+/* settings.h: which config files apply, and in what order they are read. */
+#ifndef FORMAT_TEXTTEST_SETTINGS_H
+#define FORMAT_TEXTTEST_SETTINGS_H
+
+#include "format/texttest/application.h"
+
+/* Fill in the application's config, and the versions that it makes apply. */
+int settings_read(struct application *application, struct error *err);
+
+/* Give `node`, which has its parent's config, a copy with the config files in `listing` applied. */
+int settings_override(struct node *node, const struct listing *listing, struct error *err);
+
+/* A whole number as a config file gives it. */
+int setting_integer(long *out, const char *key, const struct config_value *value,
+		    const struct strings *env, struct arena *arena, struct error *err);
+
+#endif

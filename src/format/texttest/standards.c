@@ -1,0 +1,154 @@
+#include "format/texttest/standards.h"
+
+#include "base/path.h"
+#include "compare/from_config.h"
+#include "config/glob.h"
+#include "filter/filter.h"
+#include "format/texttest/checks/sandbox.h"
+#include "format/texttest/command.h"
+
+/* TextTest takes `stdout.app.or-arm` for the file of a version that nobody runs. */
+#define ALTERNATIVE_MARK ".or-"
+
+/* Globs for the stems of the files that define a test. */
+static struct strings definition_stems(const struct scope *scope)
+{
+	static const char *const always[] = { "config",	   "environment", "testsuite",
+					      "knownbugs", "performance", "file_edits" };
+	struct arena *arena = scope->arena;
+	const struct strings of_command = command_stems(scope);
+	const struct strings postfixes = scope_list(scope, "extra_test_process_postfix");
+	const struct config_values declared =
+		config_list_for(scope->config, "definition_file_stems", "builtin", arena);
+	struct strings stems = config_expand_all(arena, &scope->env, &declared);
+
+	for (size_t i = 0; i < ARRAY_LEN(always); i++)
+		strings_add(arena, &stems, always[i]);
+	strings_extend(arena, &stems, &of_command);
+	for (size_t i = 0; i < postfixes.len; i++)
+		for (size_t j = 0; j < of_command.len; j++)
+			strings_add(arena, &stems,
+				    arena_printf(arena, "%s%s", of_command.items[j],
+						 postfixes.items[i]));
+	return stems;
+}
+
+static bool has_extension(const char *name, const char *extension)
+{
+	for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.'))
+		if (extensions_after(dot + 1, extension))
+			return true;
+	return false;
+}
+
+static struct strings alternatives_of(const struct scope *scope, const char *standard)
+{
+	const char *name = path_base(standard);
+	const struct entries longer = listing_starting_with(scope->own, name);
+	struct strings paths = { 0 };
+
+	for (size_t i = 0; i < longer.len; i++) {
+		const struct slice rest = slice_of(longer.items[i].name + strlen(name));
+
+		if (slice_starts_with(rest, ALTERNATIVE_MARK) && !strpbrk(rest.ptr + 1, ".~"))
+			strings_add(
+				scope->arena, &paths,
+				path_join(scope->arena, scope->own->folder, longer.items[i].name));
+	}
+	return paths;
+}
+
+/* The file for the run's versions, unless one that is there would win over it. */
+static const char *destination_of(const struct scope *scope, const char *stem,
+				  const struct candidates *present)
+{
+	const struct application *application = scope->application;
+	const char *asked = application->site->flags.approve_failed;
+	uint64_t set;
+
+	if (present->len > 0 && !(asked && *asked) &&
+	    versions_set_of(&set, &application->versions, application->approval_extensions) &&
+	    !versions_rank_below(&application->versions, present->items[present->len - 1].set, set))
+		return candidates_winner(present);
+	return arena_printf(scope->arena, "%s/%s%s", scope->own->folder, stem,
+			    application->approval_extensions);
+}
+
+/* Reading the config finds most, but not those that a test's environment leaves empty. */
+static void warn_of_empty_rules(const struct scope *scope, const struct rule_texts *rules)
+{
+	for (size_t i = 0; i < rules->len; i++)
+		if (!*rules->items[i].text)
+			site_warn(scope->application->site, rules->items[i].at, EMPTY_RULE_WARNING);
+}
+
+/* Such a result can have no standard, and approving it would change the test itself. */
+static int refuse_reserved_stem(const struct scope *scope, const char *stem, struct error *err)
+{
+	const struct strings definitions = definition_stems(scope), data = scope_data_names(scope);
+
+	if (!glob_any_matches(&definitions, stem) && !strings_contain(&data, stem))
+		return 0;
+	return error_set(
+		err, NOWHERE,
+		"the result '%s' is named like a file that %s; rename it, or list it in discard_file",
+		stem, strings_contain(&data, stem) ? "the test takes as data" : "defines a test");
+}
+
+static int describe(void *context, struct output *output, struct error *err)
+{
+	const struct scope *scope = context;
+	const struct candidates present = scope_find_own(scope, output->name);
+	const struct strings stored_filtered = scope_list(scope, "save_filtered_file_stems");
+
+	if (output->actual && !output->standard &&
+	    refuse_reserved_stem(scope, output->name, err) < 0)
+		return -1;
+	output->destination = destination_of(scope, output->name, &present);
+	output->store_filtered = glob_any_matches(&stored_filtered, output->name);
+	if (!output->actual &&
+	    (present.len > 1 || strcmp(output->destination, output->standard) != 0))
+		output->absence_text = ABSENCE_MARKER "\n";
+	if (scope->application->site->flags.ignore_filters)
+		return 0;
+	if (compare_spec_from_config(&output->spec, scope->config, output->name, &scope->env,
+				     scope->arena, err) < 0)
+		return -1;
+	warn_of_empty_rules(scope, &output->spec.filter.run_dependent);
+	warn_of_empty_rules(scope, &output->spec.filter.unordered);
+	output->spec.filter.test_path = scope->node->path;
+	output->config = scope->config;
+	output->env = &scope->env;
+	return 0;
+}
+
+struct result_set *standards_of(struct scope *scope)
+{
+	struct arena *arena = scope->arena;
+	const struct strings definitions = definition_stems(scope), data = scope_data_names(scope);
+	struct result_set *set = ARENA_NEW(arena, struct result_set);
+	const char *previous = "";
+
+	*set = (struct result_set){ .application = scope->application->name,
+				    .describe = describe,
+				    .context = scope };
+	for (size_t i = 0; i < scope->own->entries.len; i++) {
+		const struct entry *entry = &scope->own->entries.items[i];
+
+		if (entry->kind == ENTRY_FOLDER || !has_extension(entry->name, set->application))
+			continue;
+		const char *stem = file_stem(arena, entry->name);
+
+		if (!*stem || strcmp(stem, previous) == 0 || glob_any_matches(&definitions, stem) ||
+		    strings_contain(&data, stem))
+			continue;
+		const struct candidates present = scope_find_own(scope, stem);
+		const char *path = candidates_winner(&present);
+
+		previous = stem;
+		if (path)
+			VEC_PUSH(arena, &set->standards,
+				 (struct standard){ stem, path, alternatives_of(scope, path) });
+	}
+	return set;
+}

@@ -1,0 +1,102 @@
+#include "run/choose.h"
+
+#include "base/hash.h"
+#include "base/map.h"
+#include "expr/selection.h"
+#include "model/history.h"
+#include "run/groups.h"
+
+/* Keep the cases whose ids are in `chosen`, and their members. */
+static void keep(struct cases *cases, struct map *chosen, struct arena *arena)
+{
+	struct cases kept = { 0 };
+
+	for (size_t i = cases->len; i-- > 0;) {
+		const struct test_case *test = cases->items[i];
+
+		if (!test->needs || !map_get(chosen, slice_of(test->id)))
+			continue;
+		for (size_t j = 0; j < test->needs->members.len; j++)
+			map_add(arena, chosen, slice_of(test->needs->members.items[j]));
+	}
+	for (size_t i = 0; i < cases->len; i++)
+		if (map_get(chosen, slice_of(cases->items[i]->id)))
+			VEC_PUSH(arena, &kept, cases->items[i]);
+	*cases = kept;
+}
+
+static int keep_named(struct cases *cases, const struct strings *ids, struct arena *arena,
+		      struct error *err)
+{
+	struct map named = { 0 };
+	struct map found = { 0 };
+
+	for (size_t i = 0; i < ids->len; i++)
+		map_add(arena, &named, slice_of(ids->items[i]));
+	keep(cases, &named, arena);
+	for (size_t i = 0; i < cases->len; i++)
+		map_add(arena, &found, slice_of(cases->items[i]->id));
+	for (size_t i = 0; i < ids->len; i++)
+		if (!map_get(&found, slice_of(ids->items[i])))
+			return error_set(err, NOWHERE, "no test has the id '%s'; --list shows them",
+					 ids->items[i]);
+	return 0;
+}
+
+int cases_choose(struct cases *cases, const struct choice *choice, struct arena *arena,
+		 struct error *err)
+{
+	const struct expr *selection = NULL;
+	struct map chosen = { 0 };
+
+	if (choice->ids.len > 0 && keep_named(cases, &choice->ids, arena, err) < 0)
+		return -1;
+	if (choice->expression && selection_parse(&selection, choice->expression, arena, err) < 0)
+		return -1;
+	if (!selection && !choice->only_differential)
+		return 0;
+	for (size_t i = 0; i < cases->len; i++) {
+		const struct test_case *test = cases->items[i];
+
+		/* A file that could not be read may have marked its cases. */
+		if ((!selection || selection_matches(selection, test->id)) &&
+		    (!choice->only_differential || test->is_differential || test->broken_reason))
+			map_add(arena, &chosen, slice_of(test->id));
+	}
+	keep(cases, &chosen, arena);
+	return 0;
+}
+
+int cases_keep_failed(struct cases *cases, const char *root, struct arena *arena, struct error *err)
+{
+	struct results latest;
+	struct map failed = { 0 };
+
+	if (history_latest(&latest, root, arena, err) < 0)
+		return -1;
+	for (size_t i = 0; i < latest.len; i++)
+		if (verdict_status(latest.items[i]->verdict) != STATUS_SAME)
+			map_add(arena, &failed, slice_of(latest.items[i]->id));
+	keep(cases, &failed, arena);
+	return 0;
+}
+
+void cases_keep_shard(struct cases *cases, unsigned shard, unsigned count, struct arena *arena)
+{
+	const size_t *leaders = cases_group(cases, arena);
+	struct cases kept = { 0 };
+
+	for (size_t i = 0; i < cases->len; i++)
+		if (hash_bytes(slice_of(cases->items[leaders[i]]->id)) % count == shard - 1)
+			VEC_PUSH(arena, &kept, cases->items[i]);
+	*cases = kept;
+}
+
+uint64_t cases_hash(const struct cases *cases)
+{
+	uint64_t sum = 0;
+
+	for (size_t i = 0; i < cases->len; i++)
+		sum += hash_bytes(slice_of(cases->items[i]->id));
+	return sum;
+}
