@@ -150,6 +150,8 @@ libttkit_a_SOURCES = \
 	src/compare/difference.h \
 	src/compare/from_config.c \
 	src/compare/from_config.h \
+	src/compare/rules.c \
+	src/compare/rules.h \
 	src/compare/spec.c \
 	src/compare/spec.h \
 	src/compare/text/align.c \
@@ -192,8 +194,6 @@ libttkit_a_SOURCES = \
 	src/compare/text/text.h \
 	src/compare/text/texts.c \
 	src/compare/text/texts.h \
-	src/compare/text/tolerance_rules.c \
-	src/compare/text/tolerance_rules.h \
 	src/compare/text/tolerant_diff.c \
 	src/compare/text/tolerant_diff.h \
 	src/config/config.c \

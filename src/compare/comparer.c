@@ -1,7 +1,7 @@
 #include "compare/comparer.h"
 
 #include "base/map.h"
-#include "compare/text/tolerance_rules.h"
+#include "compare/rules.h"
 
 /* Both maps go by the rules' texts.  So an error in matching names the place where the same rules
  * were first seen. */

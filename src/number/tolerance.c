@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 
 #include "base/utf8.h"
 #include "number/digits.h"
@@ -36,7 +37,7 @@ int bound_parse(struct bound *out, struct slice text, const char *name, struct l
 bool tolerance_is_on(const struct tolerance *tolerance)
 {
 	return tolerance->absolute.value > 0 || tolerance->relative.value > 0 ||
-	       tolerance->digits.value > 0;
+	       tolerance->digits.value > 0 || tolerance->scaled.value > 0 || tolerance->admits_all;
 }
 
 static inline bool admits_finite(const struct tolerance *tolerance, double standard, double actual,
@@ -70,6 +71,14 @@ static inline bool admits_finite(const struct tolerance *tolerance, double stand
 	return error <= out->limit && isfinite(error);
 }
 
+static double scaled_limit(const struct tolerance *tolerance)
+{
+	const double limit = tolerance->scaled.value * tolerance->scale;
+
+	/* The product is rounded up, so that a difference equal to the limit passes. */
+	return MIN(limit * (1 + 4 * DBL_EPSILON), DBL_MAX);
+}
+
 bool tolerance_admits(const struct tolerance *tolerance, double standard, double actual,
 		      struct deviation *deviation)
 {
@@ -81,6 +90,16 @@ bool tolerance_admits(const struct tolerance *tolerance, double standard, double
 	} else {
 		admits = standard == actual || (isnan(standard) && isnan(actual));
 		found.error = admits ? 0 : INFINITY;
+	}
+	const double scaled = scaled_limit(tolerance);
+
+	if (scaled > found.limit) {
+		found.limit = scaled;
+		admits |= found.error <= scaled;
+	}
+	if (tolerance->admits_all) {
+		found = (struct deviation){ 0, INFINITY };
+		admits = true;
 	}
 	if (deviation)
 		*deviation = found;
@@ -186,14 +205,9 @@ static double limit_for(const struct tolerance *tolerance, double magnitude, dou
 	return digits_limit > limit ? digits_limit : limit;
 }
 
-bool tolerance_admits_decimals(const struct tolerance *tolerance, const struct decimal *standard,
-			       const struct decimal *actual, struct deviation *deviation)
+static bool within_bounds(const struct tolerance *tolerance, const struct decimal *standard,
+			  const struct decimal *actual, struct deviation *deviation)
 {
-	if (standard->kind != DECIMAL_FINITE || actual->kind != DECIMAL_FINITE)
-		return tolerance_admits(
-			tolerance,
-			standard->kind == DECIMAL_FINITE ? 0 : decimal_to_double(standard),
-			actual->kind == DECIMAL_FINITE ? 0 : decimal_to_double(actual), deviation);
 	const double s = decimal_estimate(standard), a = decimal_estimate(actual);
 	const double digits_limit =
 		digits_apply(tolerance, standard, actual) ?
@@ -213,6 +227,47 @@ bool tolerance_admits_decimals(const struct tolerance *tolerance, const struct d
 	if (error - doubt > limit)
 		return false;
 	return admits_exactly(tolerance, standard, actual);
+}
+
+static bool within_scale(const struct tolerance *tolerance, const struct decimal *standard,
+			 const struct decimal *actual)
+{
+	const double s = decimal_estimate(standard), a = decimal_estimate(actual);
+	const double error = fabs(a - s), limit = scaled_limit(tolerance);
+	const double doubt = (fabs(s) + fabs(a) + limit) * estimate_doubt;
+	char digits[32];
+	struct decimal scale;
+
+	if (error + doubt < limit || error - doubt > limit)
+		return error < limit;
+	/* Fifteen digits give back the number that was written, unless it had more. */
+	snprintf(digits, sizeof(digits), "%.*e", DBL_DIG - 1, tolerance->scale);
+	return decimal_parse(&scale, slice_of(digits)) &&
+	       exactly_within(standard, actual, &tolerance->scaled.written, &scale);
+}
+
+bool tolerance_admits_decimals(const struct tolerance *tolerance, const struct decimal *standard,
+			       const struct decimal *actual, struct deviation *deviation)
+{
+	static const struct tolerance none = { 0 };
+
+	if (standard->kind != DECIMAL_FINITE || actual->kind != DECIMAL_FINITE ||
+	    tolerance->admits_all)
+		return tolerance_admits(
+			tolerance,
+			standard->kind == DECIMAL_FINITE ? 0 : decimal_to_double(standard),
+			actual->kind == DECIMAL_FINITE ? 0 : decimal_to_double(actual), deviation);
+	if (tolerance->has_exact_integers && decimal_is_integer(standard) &&
+	    decimal_is_integer(actual))
+		tolerance = &none;
+	const bool admits = within_bounds(tolerance, standard, actual, deviation);
+
+	if (tolerance->scale == 0 || decimal_is_integer(standard))
+		return admits;
+	if (deviation)
+		deviation->limit =
+			MAX(deviation->limit, tolerance->scaled.value * tolerance->scale);
+	return admits || within_scale(tolerance, standard, actual);
 }
 
 double deviation_ratio(struct deviation deviation)

@@ -28,6 +28,15 @@ struct tolerance {
 	enum tolerance_formula formula;
 	struct bound absolute, relative;
 	struct bound digits; /* units of the finer last place; not for two integers, nor doubles */
+
+	/* A difference of `scaled` times `scale` passes too, under any formula.  The caller sets
+	 * `scale` to the largest finite magnitude in the block or column, and for a double that was
+	 * an integer to 0.  A decimal that the standard writes as an integer never gets this. */
+	struct bound scaled;
+	double scale;
+
+	bool admits_all; /* even a NaN against a number */
+	bool has_exact_integers; /* two decimals that are both integers must be equal */
 };
 
 /* |actual - standard|, and the most that would have passed.  The error of a NaN or an infinity is 0
@@ -41,7 +50,7 @@ struct deviation {
 int bound_parse(struct bound *out, struct slice text, const char *name, struct location at,
 		struct error *err);
 
-/* Whether any amount is above 0. */
+/* Whether it can admit unequal values. */
 bool tolerance_is_on(const struct tolerance *tolerance);
 
 /* The test on doubles, evaluated as the formula is written.  `deviation` may be NULL. */

@@ -5,6 +5,7 @@
 #ifndef COMPARE_TEXT_COLUMN_H
 #define COMPARE_TEXT_COLUMN_H
 
+#include "compare/rules.h"
 #include "compare/text/header.h"
 #include "compare/text/row_shape.h"
 
@@ -13,8 +14,6 @@ struct cell_range {
 	const char *separator;
 	size_t first, last;
 };
-
-enum certainty { SURELY_NOT, IN_DOUBT, SURELY };
 
 /* A line that holds the name, and what has come after it. */
 struct headed_rows {

@@ -96,6 +96,8 @@ static const struct coverage *shared_coverage(struct coverer *coverer, size_t co
 static enum certainty choose_line(const struct coverer *coverer, struct rule_state *state,
 				  bool is_hit)
 {
+	if (state->rule->path)
+		return SURELY_NOT;
 	if (is_hit)
 		state->lines_owed = state->rule->lines;
 	else if (coverer->is_among_moved_lines && state->rule->lines > 1)

@@ -2,8 +2,8 @@
 #ifndef COMPARE_TEXT_COVERAGE_H
 #define COMPARE_TEXT_COVERAGE_H
 
+#include "compare/rules.h"
 #include "compare/text/column.h"
-#include "compare/text/tolerance_rules.h"
 
 /* One rule that applies to a line. */
 struct cover {

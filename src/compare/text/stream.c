@@ -226,7 +226,7 @@ void skip_matching_start(const struct line_matcher *matcher, struct text_source 
 {
 	const size_t threads = threads_for(standard->text);
 
-	if (threads < 2 || actual->text.len == 0 || depends_on_earlier_lines(matcher->rules))
+	if (threads < 2 || actual->text.len == 0 || depends_on_other_lines(matcher->rules))
 		return;
 	struct stretches all = { matcher,
 				 { *standard, *actual },

@@ -119,7 +119,7 @@ static int origins_for_rules(const size_t **out, const struct job *job,
 {
 	*out = NULL;
 	if (standard->groups.len == 0 || !job->standard.filter ||
-	    !filter_has_unordered(job->filter) || !depends_on_earlier_lines(job->matcher.rules))
+	    !filter_has_unordered(job->filter) || !depends_on_other_lines(job->matcher.rules))
 		return 0;
 	return find_origins(out, job, standard->text);
 }

@@ -322,13 +322,14 @@ static void bad_tolerance_rules_say_where_and_why(void **state)
 		const char *rule, *message;
 	} cases[] = {
 		{ "a",
-		  "c:1: tolerance rule 'a' needs either {EXACT} or some of {ABS x}, {REL x} and {DIGITS n}" },
+		  "c:1: tolerance rule 'a' needs either {EXACT}, {IGNORE} or some of {ABS x}, {REL x}, {DIGITS n} and {SCALED x}" },
 		{ "{ABS x}", "c:1: the absolute tolerance 'x' is not a decimal number" },
 		{ "{ABS 1}{ABS 2}",
 		  "c:1: {ABS} is repeated or malformed in tolerance rule '{ABS 1}{ABS 2}'" },
 		{ "{COLUM e}{ABS 1}",
 		  "c:1: unknown {COLUM} in tolerance rule '{COLUM e}{ABS 1}'; did you mean 'COLUMN'?" },
-		{ "a{->}b{EXACT}", "c:1: tolerance rule 'a{->}b{EXACT}' cannot be a range" },
+		{ "a{->}b{->}c{EXACT}",
+		  "c:1: tolerance rule 'a{->}b{->}c{EXACT}' has more than one range" },
 		{ "{WORD 1}{COLUMN e}{EXACT}",
 		  "c:1: tolerance rule '{WORD 1}{COLUMN e}{EXACT}' has both {WORD} and {COLUMN}" },
 		{ "{COLUMN e}{EXACT}",
