@@ -122,6 +122,7 @@ libttkit_a_SOURCES = \
 	src/base/write.h \
 	src/cmd/options.c \
 	src/cmd/options.h \
+	src/cmd/options_ini.c \
 	src/cmd/rule_options.c \
 	src/cmd/rule_options.h \
 	src/compare/binary.c \

@@ -65,6 +65,7 @@ program_tests = \
 	tests/e2e/recipes_test.py \
 	tests/e2e/revision_test.py \
 	tests/e2e/run_test.py \
+	tests/e2e/settings_test.py \
 	tests/e2e/slurm_test.py \
 	tests/e2e/texttest_suite_test.py \
 	tests/e2e/ttapprove_prompt_test.py \

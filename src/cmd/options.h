@@ -1,6 +1,8 @@
-/* options.h: a program's command line, from one table that also gives its --help.
+/* options.h: a program's command line, from one table that also gives its --help and its keys in
+ * ttkit.ini.
  *
- * Every program takes --help, --version and --color. */
+ * Every program takes --help, --version and --color.  Every switch has a --no- form, and so has a
+ * text that ttkit.ini can set. */
 #ifndef CMD_OPTIONS_H
 #define CMD_OPTIONS_H
 
@@ -9,7 +11,8 @@
 #include "base/string_list.h"
 
 /* A row of the table.  The one destination that is set says what kind of option it is; a row with
- * only `help` is a heading.  An empty row ends the table. */
+ * only `help` is a heading, and one with a `key` but no name is only in ttkit.ini.  An empty row
+ * ends the table. */
 struct option_row {
 	const char *name; /* the long name, or NULL */
 	char letter; /* or 0 */
@@ -23,7 +26,20 @@ struct option_row {
 	double *seconds; /* a number from 0 */
 	struct strings *rest; /* all the words that follow, at least one */
 	const char *bare; /* for `text`: the argument is optional, and this if left out */
+
+	const char *key; /* "run.jobs": the section and key of ttkit.ini that give its default */
+	bool is_path; /* for `text`: in ttkit.ini it starts at the root */
+	bool is_rare; /* not for daily use, so only in --help-all; on a heading, all of its rows */
+	bool is_mode; /* two such options exclude each other */
+	bool not_in_rerun; /* left out of the command that runs one failed test again */
 };
+
+struct option_rows {
+	VEC_OF(struct option_row);
+};
+
+/* Copy a table into the arena, so that a function can return it. */
+const struct option_row *options_keep(struct arena *arena, const struct option_row *table);
 
 struct program {
 	const char *name;
@@ -33,7 +49,18 @@ struct program {
 	const char *epilogue; /* more for --help, or NULL */
 };
 
+/* An option as it was typed. */
+struct given_option {
+	const struct option_row *row;
+	const char *word, *value; /* from argv; `value` is NULL unless it is a word of its own */
+	bool is_off; /* by its --no- form */
+};
+
 struct command_line {
+	struct option_rows rows;
+	struct {
+		VEC_OF(struct given_option);
+	} given;
 	struct strings operands;
 	enum color_mode color;
 };
@@ -41,6 +68,16 @@ struct command_line {
 /* Fill in the destinations.  After --help or --version, or bad usage, it exits. */
 struct command_line options_parse(const struct program *program, int argc, char **argv,
 				  struct arena *arena);
+
+/* Whether the option with this long name was typed, in either form. */
+bool option_is_given(const struct command_line *line, const char *name);
+
+struct ini;
+
+/* Fill in the rows that have a key and were not typed; a list gets the key's words in front.  An
+ * unknown key in one of their sections is an error. */
+int options_read_ini(const struct command_line *line, const struct ini *ini, const char *root,
+		     struct arena *arena, struct error *err);
 
 /* Say what is wrong with the command line, and exit with status 2. */
 _Noreturn void usage_error(const char *format, ...) PRINTF_LIKE(1, 2);

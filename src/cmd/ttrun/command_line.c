@@ -1,122 +1,124 @@
 #include "cmd/ttrun/command_line.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
-#include "cmd/options.h"
-
-static const struct option_row *keep(struct arena *arena, const struct option_row *rows,
-				     size_t size)
-{
-	return memcpy(arena_alloc(arena, 1, size), rows, size);
-}
+#include "cmd/ttrun/reports.h"
 
 static const struct option_row *choosing_rows(struct settings *out, struct typed *typed)
 {
 	const struct option_row rows[] = {
 		{ .help = "Starting" },
 		{ "init", 0, "APP", "make a suite here, with a first test",
-		  .text = &out->new_application },
-		{ "add", 0, "NAME", "add a test to it", .text = &out->new_test },
+		  .text = &out->new_application, .is_mode = true },
+		{ "add", 0, "NAME", "add a test to it", .text = &out->new_test, .is_mode = true },
 		{ "run", 0, "COMMAND...", "that test's command; it comes last",
 		  .rest = &out->command },
 		{ .help = "Choosing" },
 		{ NULL, 'k', "EXPR", "ids that hold these words, with and, or, not",
-		  .text = &out->choice.expression },
-		{ "id", 0, "ID", "the test with this very id; repeats", .list = &out->choice.ids },
+		  .text = &out->choice.expression, .not_in_rerun = true },
+		{ "id", 0, "ID", "the test with this very id; repeats", .list = &out->choice.ids,
+		  .not_in_rerun = true },
 		{ "failed", 0, NULL, "tests whose latest result is a failure",
-		  .flag = &out->only_failed },
+		  .flag = &out->only_failed, .not_in_rerun = true },
 		{ "shard", 0, "I/N", "part I of N, the same on every machine",
-		  .text = &typed->shard },
-		{ "list", 0, NULL, "only list the chosen tests", .flag = &out->only_list },
+		  .text = &typed->shard, .not_in_rerun = true, .is_rare = true },
+		{ "list", 0, NULL, "only list the chosen tests", .flag = &out->only_list,
+		  .is_mode = true },
 		{ "variant", 0, "V[,V]", "workflows: replace the variant key",
-		  .list = &out->request.variants },
+		  .list = &out->request.variants, .is_rare = true },
 		{ "model_version", 0, "V", NULL, .list = &out->request.variants },
 		{ "set", 0, "KEY=VALUE", "workflows: add to every configuration",
-		  .list = &out->request.assignments },
+		  .list = &out->request.assignments, .is_rare = true },
 		{ "resources", 0, "DIR", "workflows: where references lead",
-		  .text = &out->request.resources },
+		  .text = &out->request.resources, .is_rare = true },
 		{ 0 },
 	};
 
-	return keep(out->arena, rows, sizeof(rows));
+	return options_keep(out->arena, rows);
 }
 
 static const struct option_row *running_rows(struct settings *out, struct typed *typed)
 {
 	const struct option_row rows[] = {
 		{ .help = "Running" },
-		{ "jobs", 'j', "N", "cores to fill (all that may be used)",
-		  .count = &out->run.jobs },
+		{ "jobs", 'j', "N", "cores to fill (all that may be used)", .count = &out->run.jobs,
+		  .key = "run.jobs", .not_in_rerun = true },
 		{ "timeout", 0, "SECONDS", "end a program that takes longer",
 		  .seconds = &out->run.context.timeout },
 		{ "retries", 0, "N", "try a failing test up to N more times",
-		  .count = &out->run.retries },
-		{ "fail-fast", 0, NULL, "start no test after a failure",
-		  .flag = &typed->fail_fast },
+		  .count = &out->run.retries, .key = "run.retries" },
+		{ "fail-fast", 0, NULL, "start no test after a failure", .flag = &typed->fail_fast,
+		  .key = "run.fail_fast" },
 		{ "stream", 0, NULL, "show the programs' output as it comes",
-		  .flag = &out->run.stream },
+		  .flag = &out->run.stream, .key = "run.stream" },
 		{ "run-dir", 0, "DIR", "keep the run there, not in $TEXTTEST_TMP",
-		  .text = &out->run_folder },
-		{ .help = "Running on a cluster" },
+		  .text = &out->run_folder, .key = "run.run_dir", .is_path = true },
+		{ .key = "run.timeout", .seconds = &out->run.context.default_timeout },
+		{ .key = "run.output_limit", .count = &out->run.output_limit_mb },
+		/* The readers of test formats look these up themselves. */
+		{ .key = "run.formats" },
+		{ .key = "run.exclude" },
+		{ .key = "run.targets" },
+		{ .help = "Running on a cluster", .is_rare = true },
 		{ "engine", 0, "NAME", "local or slurm; --jobs then counts its tasks",
-		  .text = &typed->engine },
-		{ "partition", 0, "NAME", "Slurm's partition", .text = &out->slurm.partition },
-		{ "time", 0, "LIMIT", "the time limit of each task", .text = &out->slurm.time },
-		{ "mem", 0, "SIZE", "the memory of each task", .text = &out->slurm.memory },
-		{ "account", 0, "NAME", "the account to charge", .text = &out->slurm.account },
-		{ "cpus-per-task", 0, "N", "the cores of each task (1)",
-		  .count = &out->slurm.cpus },
-		{ "sbatch", 0, "ARGUMENT", "one more for sbatch; repeats", .list = &typed->sbatch },
+		  .text = &typed->engine, .key = "run.engine", .not_in_rerun = true },
+		{ "partition", 0, "NAME", "Slurm's partition", .text = &out->slurm.partition,
+		  .key = "slurm.partition", .not_in_rerun = true },
+		{ "time", 0, "LIMIT", "the time limit of each task", .text = &out->slurm.time,
+		  .key = "slurm.time", .not_in_rerun = true },
+		{ "mem", 0, "SIZE", "the memory of each task", .text = &out->slurm.memory,
+		  .key = "slurm.mem", .not_in_rerun = true },
+		{ "account", 0, "NAME", "the account to charge", .text = &out->slurm.account,
+		  .key = "slurm.account", .not_in_rerun = true },
+		{ "cpus-per-task", 0, "N", "the cores of each task (1)", .count = &out->slurm.cpus,
+		  .key = "slurm.cpus_per_task", .not_in_rerun = true },
+		{ "sbatch", 0, "ARGUMENT", "one more for sbatch; repeats",
+		  .list = &out->slurm.arguments, .key = "slurm.sbatch", .not_in_rerun = true },
+		{ .key = "slurm.tasks", .count = &out->slurm.tasks },
+		{ .key = "slurm.patience", .seconds = &out->slurm.patience },
 		{ "slurm-task", 0, "LIST", NULL, .text = &out->slurm_task },
 		{ 0 },
 	};
 
-	return keep(out->arena, rows, sizeof(rows));
+	return options_keep(out->arena, rows);
 }
 
 static const struct option_row *reporting_rows(struct settings *out, struct typed *typed)
 {
 	const struct option_row rows[] = {
-		{ .help = "Reporting" },
 		{ "verbose", 0, NULL, "show passes and their notes too", .flag = &out->is_verbose },
 		{ "tolerance-used", 0, NULL, "show how much of its tolerance each test uses",
 		  .flag = &out->run.context.measures_tolerance },
-		{ "json", 0, "FILE", "write an object a line, as each test ends",
-		  .text = &out->json },
-		{ "junit", 0, "FILE", "write JUnit XML", .text = &out->junit },
-		{ "html", 0, "FILE", "write one page with the diffs, plots and changes",
-		  .text = &out->html },
-		{ "csv", 0, "FILE", "write a row for each case, with each target",
-		  .text = &out->csv },
-		{ "reportstub", 0, "STUB", "the same, named as MP's harness names it",
-		  .text = &out->report_stub },
+		{ "reportstub", 0, "STUB", "write the CSV report, named as MP's harness names it",
+		  .text = &out->report_stub, .not_in_rerun = true, .is_rare = true },
 		{ "merge", 0, NULL, "join the runs in the PATHs, and report them",
-		  .flag = &typed->merges },
+		  .flag = &typed->merges, .is_mode = true, .is_rare = true },
 		{ .help = "Asking more" },
 		{ "against", 0, "REV|DIR", "compare the outputs with an older tree's",
-		  .text = &out->against },
+		  .text = &out->against, .is_mode = true },
 		{ "accept-changes", 0, NULL, "let changed outputs pass that check",
-		  .flag = &out->accepts_changes },
-		{ "report", 0, "FILE", "write its diff_report.md there",
-		  .text = &out->diff_report },
+		  .flag = &out->accepts_changes, .is_rare = true },
+		{ "report", 0, "FILE", "write its diff_report.md there", .text = &out->diff_report,
+		  .is_rare = true },
 		{ "fails-on", 0, "REV|DIR", "prove that the tests fail on an older tree",
-		  .text = &out->fails_on },
+		  .text = &out->fails_on, .is_mode = true, .is_rare = true },
 		{ "unlisted", 0, NULL, "list the test files that no workflow names",
-		  .flag = &out->lists_unlisted },
+		  .flag = &out->lists_unlisted, .is_mode = true, .is_rare = true },
 		{ "learn", 0, NULL, "run three times, and propose rules for what varies",
-		  .flag = &out->learns },
+		  .flag = &out->learns, .is_mode = true },
 		{ "audit", 0, NULL, "run nothing, and show what rules and tolerances hide",
-		  .flag = &out->audits },
+		  .flag = &out->audits, .is_mode = true },
 		{ 0 },
 	};
 
-	return keep(out->arena, rows, sizeof(rows));
+	return options_keep(out->arena, rows);
 }
 
 static const struct option_row *case_list_rows(struct settings *out, struct typed *typed)
 {
 	const struct option_row rows[] = {
-		{ .help = "Case lists" },
+		{ .help = "Case lists", .is_rare = true },
 		{ "target", 0, "NAME[,NAME]", "run each case on these; repeats",
 		  .list = &out->request.targets },
 		{ "dir", 0, "DIR", "only the lists at or below it", .list = &typed->list_folders },
@@ -136,7 +138,7 @@ static const struct option_row *case_list_rows(struct settings *out, struct type
 		{ 0 },
 	};
 
-	return keep(out->arena, rows, sizeof(rows));
+	return options_keep(out->arena, rows);
 }
 
 static void parse_options(struct settings *out, struct typed *typed, int argc, char **argv)
@@ -146,14 +148,14 @@ static void parse_options(struct settings *out, struct typed *typed, int argc, c
 		"[OPTIONS] [PATH...]",
 		"Run the TextTest suites, .check files, workflows and case lists at or below each PATH.",
 		(const struct option_row *const[]){
-			choosing_rows(out, typed), running_rows(out, typed),
+			choosing_rows(out, typed), running_rows(out, typed), report_options(out),
 			reporting_rows(out, typed), case_list_rows(out, typed), NULL },
 		texttest_flags_help,
 	};
-	const struct command_line line = options_parse(&program, argc, argv, out->arena);
 
-	typed->paths = line.operands;
-	out->palette = palette_for(stdout, line.color);
+	out->line = options_parse(&program, argc, argv, out->arena);
+	typed->paths = out->line.operands;
+	out->palette = palette_for(stdout, out->line.color);
 }
 
 static void read_shard(struct run_options *run, const char *text)
@@ -185,12 +187,6 @@ static void check_usage(const struct settings *settings, const struct typed *typ
 	const bool has_reports = settings_have_reports(settings);
 	const bool is_starting = settings->new_application || settings->new_test;
 
-	if (!!settings->new_application + !!settings->new_test + settings->only_list +
-		    typed->merges + !!settings->against + !!settings->fails_on +
-		    settings->lists_unlisted + settings->learns + settings->audits >
-	    1)
-		usage_error(
-			"give only one of --init, --add, --list, --merge, --against, --fails-on, --unlisted, --learn and --audit");
 	if (!settings->against && (settings->accepts_changes || settings->diff_report))
 		usage_error("--accept-changes and --report go with --against");
 	if (compares_trees && (typed->engine || settings->only_failed || has_reports))
@@ -218,8 +214,6 @@ int command_line_read(struct settings *out, struct typed *typed, int argc, char 
 {
 	struct arena *arena = out->arena;
 
-	out->run.jobs = out->run.retries = UNSET_COUNT;
-	out->run.context.timeout = -1;
 	for (int i = 1; i < argc; i++)
 		strings_add(arena, &out->arguments, argv[i]);
 	if (texttest_flags_take(&out->texttest, &argc, argv, arena, err) < 0)

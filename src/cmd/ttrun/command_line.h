@@ -1,20 +1,15 @@
-/* command_line.h: ttrun's options, and which of them go together. */
+/* command_line.h: ttrun's options and their keys in ttkit.ini, and which of them go together. */
 #ifndef CMD_TTRUN_COMMAND_LINE_H
 #define CMD_TTRUN_COMMAND_LINE_H
 
-#include <limits.h>
-
 #include "cmd/ttrun/settings.h"
-
-/* What --jobs and --retries are if they are not given.  A --timeout that is not is negative. */
-#define UNSET_COUNT UINT_MAX
 
 /* Options that do not go into the settings as they are typed. */
 struct typed {
 	struct strings paths;
 	const char *shard;
 	const char *engine;
-	struct strings sbatch, list_folders;
+	struct strings list_folders;
 	bool fail_fast, merges;
 };
 

@@ -12,23 +12,81 @@
 #include "report/json_lines.h"
 #include "report/junit.h"
 
-/* Options with a value that a rerun of one test, on this machine, must not have. */
-static const char *const not_for_rerun[] = {
-	"--id",	   "--shard", "--json",	      "--junit",
-	"--csv",   "--html",  "--reportstub", "--jobs",
-	"-j",	   "-k",      "--engine",     "--partition",
-	"--time",  "--mem",   "--account",    "--cpus-per-task",
-	"--sbatch"
+static void write_junit(FILE *out, const struct session *session, const struct record *record)
+{
+	(void)session;
+	junit_write(out, record);
+}
+
+static void write_html(FILE *out, const struct session *session, const struct record *record)
+{
+	html_write(out, &(struct html_report){
+				record, &session->totals, session->suite.problems,
+				.offers_approval = !session->settings.texttest.approve_failed });
+}
+
+static void write_csv(FILE *out, const struct session *session, const struct record *record)
+{
+	const struct grid grid =
+		grid_of(&session->suite.cases, &record->results, false, session->settings.arena);
+
+	grid_write_csv(out, &grid);
+}
+
+/* A row gives the option --NAME FILE and the key NAME of [run].  A report is written either as the
+ * tests end, or from the record after the run. */
+static const struct report_kind {
+	const char *name, *help;
+	struct reporter *(*reporter)(FILE *out, struct arena *arena);
+	void (*write)(FILE *out, const struct session *session, const struct record *record);
+	bool is_rare;
+} kinds[] = {
+	{ "json", "write an object a line, as each test ends", .reporter = json_lines_reporter },
+	{ "junit", "write JUnit XML", .write = write_junit },
+	{ "html", "write one page with the diffs, plots and changes", .write = write_html },
+	{ "csv", "write a row for each case, with each target", .write = write_csv,
+	  .is_rare = true },
 };
 
-static size_t words_to_drop(const char *word)
-{
-	const struct slice name = { word, strcspn(word, "=") };
+_Static_assert(ARRAY_LEN(kinds) <= MAX_REPORTS, "each report needs a place in the settings");
 
-	for (size_t i = 0; i < ARRAY_LEN(not_for_rerun); i++)
-		if (slice_is(name, not_for_rerun[i]))
-			return word[name.len] ? 1 : 2;
-	return strcmp(word, "--failed") == 0;
+const struct option_row *report_options(struct settings *settings)
+{
+	struct option_row *rows = ARENA_ARRAY(settings->arena, struct option_row, MAX_REPORTS + 2);
+
+	rows[0].help = "Reporting";
+	for (size_t i = 0; i < ARRAY_LEN(kinds); i++)
+		rows[i + 1] = (struct option_row){ kinds[i].name,
+						   0,
+						   "FILE",
+						   kinds[i].help,
+						   .text = &settings->report_files[i],
+						   .key = arena_printf(settings->arena, "run.%s",
+								       kinds[i].name),
+						   .is_path = true,
+						   .is_rare = kinds[i].is_rare,
+						   .not_in_rerun = true };
+	return rows;
+}
+
+bool settings_have_reports(const struct settings *settings)
+{
+	for (size_t i = 0; i < ARRAY_LEN(kinds); i++)
+		if (settings->report_files[i])
+			return true;
+	return settings->report_stub != NULL;
+}
+
+/* How many words, from this one of the arguments on, a rerun leaves out. */
+static size_t words_to_drop(const struct command_line *line, const char *word)
+{
+	for (size_t i = 0; i < line->given.len; i++) {
+		const struct given_option *given = &line->given.items[i];
+
+		if (given->word == word && given->row->not_in_rerun && !given->is_off)
+			return given->value ? 2 : 1;
+	}
+	return 0;
 }
 
 static const char *rerun_command(const struct settings *settings)
@@ -42,7 +100,7 @@ static const char *rerun_command(const struct settings *settings)
 		return NULL;
 	strings_add(settings->arena, &words, "ttrun");
 	for (size_t i = 0; i < arguments->len;) {
-		const size_t dropped = words_to_drop(arguments->items[i]);
+		const size_t dropped = words_to_drop(&settings->line, arguments->items[i]);
 
 		if (!dropped) {
 			strings_add(settings->arena, &rest, arguments->items[i++]);
@@ -81,14 +139,15 @@ int reports_open(struct reports *out, struct session *session, struct error *err
 
 	*out = (struct reports){ console_reporter(&console, settings->arena) };
 	VEC_PUSH(settings->arena, &settings->run.reporters, out->console);
-	if ((settings->json && !(out->json = stream_open(settings->json, err))) ||
-	    (settings->junit && !(out->junit = stream_open(settings->junit, err))) ||
-	    (settings->html && !(out->html = stream_open(settings->html, err))) ||
-	    (settings->csv && !(out->csv = stream_open(settings->csv, err))))
-		return -1;
-	if (out->json)
-		VEC_PUSH(settings->arena, &settings->run.reporters,
-			 json_lines_reporter(out->json, settings->arena));
+	for (size_t i = 0; i < ARRAY_LEN(kinds); i++) {
+		const char *path = settings->report_files[i];
+
+		if (path && !(out->files[i] = stream_open(path, err)))
+			return -1;
+		if (path && kinds[i].reporter)
+			VEC_PUSH(settings->arena, &settings->run.reporters,
+				 kinds[i].reporter(out->files[i], settings->arena));
+	}
 	return 0;
 }
 
@@ -130,25 +189,20 @@ static int write_files(const struct reports *reports, const struct session *sess
 		       const struct record *record, struct error *err)
 {
 	const struct settings *settings = &session->settings;
-	struct grid grid = { 0 };
 
-	if (reports->csv || settings->report_stub)
-		grid = grid_of(&session->suite.cases, &record->results, false, settings->arena);
-	if (reports->csv)
-		grid_write_csv(reports->csv, &grid);
-	if (reports->junit)
-		junit_write(reports->junit, record);
-	if (reports->html)
-		html_write(reports->html,
-			   &(struct html_report){ record, &session->totals, session->suite.problems,
-						  .offers_approval =
-							  !settings->texttest.approve_failed });
-	if ((reports->json && stream_close(reports->json, settings->json, err) < 0) ||
-	    (reports->junit && stream_close(reports->junit, settings->junit, err) < 0) ||
-	    (reports->html && stream_close(reports->html, settings->html, err) < 0) ||
-	    (reports->csv && stream_close(reports->csv, settings->csv, err) < 0))
-		return -1;
-	return settings->report_stub ? write_stub_report(settings, &grid, err) : 0;
+	for (size_t i = 0; i < ARRAY_LEN(kinds); i++) {
+		if (reports->files[i] && kinds[i].write)
+			kinds[i].write(reports->files[i], session, record);
+		if (reports->files[i] &&
+		    stream_close(reports->files[i], settings->report_files[i], err) < 0)
+			return -1;
+	}
+	if (!settings->report_stub)
+		return 0;
+	const struct grid grid =
+		grid_of(&session->suite.cases, &record->results, false, settings->arena);
+
+	return write_stub_report(settings, &grid, err);
 }
 
 int reports_close(const struct reports *reports, const struct session *session, struct error *err)
@@ -158,8 +212,7 @@ int reports_close(const struct reports *reports, const struct session *session, 
 	struct record record = { 0 };
 
 	console_clear(reports->console);
-	if ((has_lists || reports->junit || reports->html || reports->csv ||
-	     settings->report_stub) &&
+	if ((has_lists || settings_have_reports(settings)) &&
 	    session_record(&record, session, err) < 0)
 		return -1;
 	if (has_lists) {

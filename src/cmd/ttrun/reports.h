@@ -6,8 +6,13 @@
 
 struct reports {
 	struct reporter *console;
-	FILE *json, *junit, *html, *csv;
+	FILE *files[MAX_REPORTS];
 };
+
+/* A heading, and an option and a key of ttkit.ini for each kind of report. */
+const struct option_row *report_options(struct settings *settings);
+
+bool settings_have_reports(const struct settings *settings);
 
 /* Open the files, so that a bad name shows before the run, and add the reporters to its options. */
 int reports_open(struct reports *out, struct session *session, struct error *err);

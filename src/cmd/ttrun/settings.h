@@ -2,15 +2,18 @@
 #ifndef CMD_TTRUN_SETTINGS_H
 #define CMD_TTRUN_SETTINGS_H
 
-#include "base/color.h"
+#include "cmd/options.h"
 #include "format/suite.h"
 #include "format/texttest/flags.h"
 #include "run/choose.h"
 #include "run/slurm/slurm.h"
 
+enum { MAX_REPORTS = 8 };
+
 struct settings {
 	struct arena *arena; /* lasts as long as the program */
 	struct strings arguments; /* as typed, less the program's name */
+	struct command_line line;
 	const struct palette *palette;
 
 	const char *new_application, *new_test;
@@ -28,7 +31,8 @@ struct settings {
 	const char *slurm_task; /* we are a task of a job array, and this is its list */
 
 	bool is_verbose;
-	const char *json, *junit, *csv, *report_stub, *html;
+	const char *report_files[MAX_REPORTS]; /* one for each row of the table in reports.c */
+	const char *report_stub;
 	struct strings merged; /* the runs that --merge joins */
 
 	const char *against, *fails_on, *diff_report;
@@ -39,11 +43,5 @@ struct settings {
 /* Bad usage exits. */
 int settings_gather(struct settings *out, int argc, char **argv, struct arena *arena,
 		    struct error *err);
-
-static inline bool settings_have_reports(const struct settings *settings)
-{
-	return settings->json || settings->junit || settings->csv || settings->report_stub ||
-	       settings->html;
-}
 
 #endif
