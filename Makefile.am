@@ -78,7 +78,13 @@ bench: all
 fuzz:
 	$(srcdir)/tests/fuzz/run $(FUZZ_TARGETS)
 
-lint: all
-	$(srcdir)/tests/lint/run $(DEFS) -I. $(AM_CPPFLAGS) $(AM_CFLAGS)
+lint_flags = $(DEFS) -I. $(AM_CPPFLAGS) $(AM_CFLAGS)
+lint: $(BUILT_SOURCES)
+	$(srcdir)/tests/lint/run $(lint_flags)
+	$(srcdir)/tests/lint/analyze $(lint_flags)
 
-.PHONY: bench fuzz lint
+analyzed: lint
+	git -C $(srcdir) diff --exit-code --stat HEAD
+	git -C $(srcdir) rev-parse HEAD >$(srcdir)/tests/lint/analyzed
+
+.PHONY: analyzed bench fuzz lint

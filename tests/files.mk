@@ -154,6 +154,8 @@ test_files = \
 	tests/fuzz/texttest.c \
 	tests/fuzz/workflow.c \
 	tests/install \
+	tests/lint/analyze \
+	tests/lint/analyzed \
 	tests/lint/layers \
 	tests/lint/run \
 	tests/slurm-local \

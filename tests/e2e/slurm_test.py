@@ -11,6 +11,7 @@ from harness import BIN, SOURCE
 HAS_SLURM = shutil.which("slurmctld", path=f"{os.environ['PATH']}:/usr/sbin")
 
 
+@unittest.skipIf("TTKIT_WITHOUT_SLURM" in os.environ, "TTKIT_WITHOUT_SLURM is set")
 @unittest.skipUnless(HAS_SLURM and os.geteuid() == 0, "needs root, slurm-wlm, munge and iproute2")
 class SlurmTest(unittest.TestCase):
     def on_cluster(self, name, settings=""):
