@@ -153,6 +153,8 @@ libttkit_a_SOURCES = \
 	src/compare/from_config.h \
 	src/compare/rules.c \
 	src/compare/rules.h \
+	src/compare/settings.c \
+	src/compare/settings.h \
 	src/compare/spec.c \
 	src/compare/spec.h \
 	src/compare/text/align.c \

@@ -1,24 +1,30 @@
-/* rule_options.h: the options that choose filter rules, which ttfilter and ttdiff share. */
+/* rule_options.h: the options that fill in a spec, which ttfilter and ttdiff share. */
 #ifndef CMD_RULE_OPTIONS_H
 #define CMD_RULE_OPTIONS_H
 
 #include "cmd/options.h"
-#include "filter/spec.h"
+#include "compare/settings.h"
 
 /* As typed.  Start with it zeroed. */
 struct rule_options {
-	struct strings configs, run_dependent, unordered;
-	const char *stem, *test_path;
-	bool normalize_eol;
+	struct strings configs;
+	const char *stem;
+	struct typed_setting *settings; /* private: one for each of `spec_settings` */
 };
 
-/* The table, for a `struct program`, that fills in `options`. */
-const struct option_row *rule_options_table(struct rule_options *options, struct arena *arena);
+/* The table of one group of settings, for a `struct program`, that fills in `options`.  That of the
+ * filter has --config and --stem too. */
+const struct option_row *rule_options_table(struct rule_options *options, enum setting_group group,
+					    struct arena *arena);
+
+/* Lay what was typed over a spec that came from a config, or over a zeroed one. */
+void rule_options_apply(struct compare_spec *spec, const struct rule_options *options,
+			struct arena *arena);
 
 struct chosen_rules {
 	const struct config *config; /* all the -c files; empty, but not NULL, if there is none */
 	const char *stem;
-	struct filter_spec spec; /* the config's rules for the stem, then -e and -u */
+	struct filter_spec spec; /* the config's rules for the stem, then those that were typed */
 };
 
 /* Read the config files and print their warnings.  `path` gives the default stem, and is NULL or

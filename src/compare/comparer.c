@@ -63,6 +63,7 @@ int comparer_filter(const struct filter **out, struct comparer *comparer,
 	buffer_add_char(&comparer->key, (char)spec->normalize_eol);
 	add_to_key(&comparer->key, &spec->run_dependent);
 	add_to_key(&comparer->key, &spec->unordered);
+	add_to_key(&comparer->key, &spec->keep);
 	struct filter *filter = map_get(&comparer->filters, buffer_slice(&comparer->key));
 
 	if (filter) {

@@ -4,50 +4,72 @@
 #include "compare/content/content.h"
 #include "process/words.h"
 
-#define SPLIT_KEY "floating_point_split"
-#define FORMAT_KEY "compare_format"
+#define KEY_ROW(member, kind, key, ...) \
+	{ key, SETTING_##kind == SETTING_RULES ? CONFIG_LIST_SECTION : CONFIG_SCALAR_SECTION },
 
 const struct config_key compare_config_keys[] = {
-	{ .name = ABSOLUTE_KEY, .kind = CONFIG_SCALAR_SECTION },
-	{ .name = RELATIVE_KEY, .kind = CONFIG_SCALAR_SECTION },
-	{ .name = DIGITS_KEY, .kind = CONFIG_SCALAR_SECTION },
-	{ .name = TOLERANCE_RULES_KEY, .kind = CONFIG_LIST_SECTION },
-	{ .name = SPLIT_KEY, .kind = CONFIG_SCALAR_SECTION },
-	{ .name = FORMAT_KEY, .kind = CONFIG_SCALAR_SECTION },
-	{ 0 },
+	{ FORMAT_KEY, CONFIG_SCALAR_SECTION },
+	SECTION_SETTINGS(KEY_ROW){ 0 },
 };
 
-static struct setting setting_for(const struct config *config, const char *key, const char *stem)
-{
-	const struct config_value *value = config_scalar_for(config, key, stem);
+/* One stem's part of a config. */
+struct config_source {
+	const struct config *config;
+	const char *stem;
+	const struct strings *env;
+	struct arena *arena;
+	struct error *err;
+};
 
-	return value ? (struct setting){ value->text, value->at } : (struct setting){ 0 };
+static int read_section(struct compare_spec *spec, const struct spec_setting *setting,
+			const struct config_source *from)
+{
+	if (setting->kind == SETTING_RULES) {
+		const struct rule_texts rules = rule_texts_from_config(
+			from->config, setting->key, from->stem, from->env, from->arena);
+
+		memcpy((char *)spec + setting->offset, &rules, sizeof(rules));
+		return 0;
+	}
+	const struct config_value *value = config_scalar_for(from->config, setting->key, from->stem);
+
+	if (!value)
+		return 0;
+	if (setting->kind == SETTING_AMOUNT)
+		return spec_set(spec, setting, value->text, value->at, from->arena, from->err);
+	const char *text = config_expand(from->arena, from->env, value, "");
+
+	return *text ? spec_set(spec, setting, text, value->at, from->arena, from->err) : 0;
 }
 
+/* "NAME=VALUE", or the bare name of a switch. */
 static int read_format_word(struct compare_spec *spec, const char *word, struct location at,
 			    struct arena *arena, struct error *err)
 {
-	static const char *const names[] = { "key", "along", "interpolation", NULL };
-	struct slice name, value;
+	const struct slice name = { word, strcspn(word, "=") };
+	const char *const value = word[name.len] ? word + name.len + 1 : "";
+	struct strings names = { 0 };
 
-	if (!slice_cut(slice_of(word), '=', &name, &value) || value.len == 0)
-		return error_set(
-			err, at,
-			"'%s' is none of key=COLUMN, along=COLUMN and interpolation=METHOD", word);
-	if (slice_is(name, "key"))
-		strings_add(arena, &spec->keys, value.ptr);
-	else if (slice_is(name, "along"))
-		spec->along = value.ptr;
-	else if (slice_is(name, "interpolation"))
-		spec->interpolation = value.ptr;
-	else
-		return error_set(err, at, "[" FORMAT_KEY "] has no option '%.*s'%s",
-				 SLICE_ARG(name),
-				 did_you_mean(arena, arena_string(arena, name), names));
-	return 0;
+	for (size_t i = 0; i < spec_setting_count; i++) {
+		const struct spec_setting *const setting = &spec_settings[i];
+
+		if (setting->group != SETTINGS_OF_FORMAT ||
+		    setting->offset == offsetof(struct compare_spec, format))
+			continue;
+		strings_add(arena, &names, setting->option);
+		if (!slice_is(name, setting->option))
+			continue;
+		if (!*value && setting->kind != SETTING_SWITCH)
+			return error_set(err, at, "'%s' needs a value, as in %s=%s", word,
+					 setting->option, setting->argument);
+		return spec_set(spec, setting, *value ? value : "true", at, arena, err);
+	}
+	strings_add(arena, &names, NULL);
+	return error_set(err, at, "[" FORMAT_KEY "] has no option '%.*s'%s", SLICE_ARG(name),
+			 did_you_mean(arena, arena_string(arena, name), names.items));
 }
 
-/* "FORMAT [key=COLUMN]... [along=COLUMN] [interpolation=METHOD]", where "text" is no format. */
+/* "FORMAT [WORD]...", where "text" is no format. */
 static int read_format(struct compare_spec *spec, const char *text, struct location at,
 		       struct arena *arena, struct error *err)
 {
@@ -58,9 +80,9 @@ static int read_format(struct compare_spec *spec, const char *text, struct locat
 		return -1;
 	if (words.len == 0 || strchr(words.items[0], '='))
 		return error_set(err, at, "[" FORMAT_KEY "] needs the name of a format first");
-	if (strcmp(words.items[0], "text") != 0)
-		spec->format = words.items[0];
-	else if (words.len > 1)
+	spec->as_text = strcmp(words.items[0], "text") == 0;
+	spec->format = spec->as_text ? NULL : words.items[0];
+	if (spec->as_text && words.len > 1)
 		return error_set(err, at, "the format 'text' takes no '%s'", words.items[1]);
 	if (spec->format && find_format(&format, spec->format, at, arena, err) < 0)
 		return -1;
@@ -74,19 +96,13 @@ int compare_spec_from_config(struct compare_spec *out, const struct config *conf
 			     const char *stem, const struct strings *env, struct arena *arena,
 			     struct error *err)
 {
-	const char *split =
-		config_expand(arena, env, config_scalar_for(config, SPLIT_KEY, stem), "");
+	const struct config_source from = { config, stem, env, arena, err };
 	const struct config_value *format = config_scalar_for(config, FORMAT_KEY, stem);
 
-	*out = (struct compare_spec){
-		.filter = filter_spec_from_config(config, stem, env, arena),
-		.absolute = setting_for(config, ABSOLUTE_KEY, stem),
-		.relative = setting_for(config, RELATIVE_KEY, stem),
-		.digits = setting_for(config, DIGITS_KEY, stem),
-		.tolerance_rules =
-			rule_texts_from_config(config, TOLERANCE_RULES_KEY, stem, env, arena),
-		.split = *split ? split : NULL,
-	};
+	*out = (struct compare_spec){ .filter = filter_spec_from_config(config, stem, env, arena) };
+	for (size_t i = 0; i < spec_setting_count; i++)
+		if (spec_settings[i].key && read_section(out, &spec_settings[i], &from) < 0)
+			return -1;
 	if (!format)
 		return 0;
 	return read_format(out, config_expand(arena, env, format, ""), format->at, arena, err);

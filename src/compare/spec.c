@@ -9,7 +9,7 @@ static int read_bound(struct bound *out, const struct setting *setting, const ch
 
 int spec_tolerance(struct tolerance *out, const struct compare_spec *spec, struct error *err)
 {
-	*out = (struct tolerance){ .formula = TOLERANCE_EITHER };
+	*out = (struct tolerance){ .formula = spec->formula };
 	if (read_bound(&out->absolute, &spec->absolute, "absolute tolerance", err) < 0 ||
 	    read_bound(&out->relative, &spec->relative, "relative tolerance", err) < 0)
 		return -1;

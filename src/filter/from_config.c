@@ -13,6 +13,7 @@
 const struct config_key filter_config_keys[] = {
 	{ .name = RUN_DEPENDENT_KEY, .kind = CONFIG_LIST_SECTION, .aliases = { "scrubbers" } },
 	{ .name = UNORDERED_KEY, .kind = CONFIG_LIST_SECTION },
+	{ .name = KEEP_KEY, .kind = CONFIG_LIST_SECTION },
 	{ .name = HOME_SYSTEM_KEY, .kind = CONFIG_SCALAR },
 	{ 0 },
 };
@@ -110,6 +111,7 @@ struct filter_spec filter_spec_from_config(const struct config *config, const ch
 		.run_dependent =
 			rule_texts_from_config(config, RUN_DEPENDENT_KEY, stem, env, arena),
 		.unordered = rule_texts_from_config(config, UNORDERED_KEY, stem, env, arena),
+		.keep = rule_texts_from_config(config, KEEP_KEY, stem, env, arena),
 		.normalize_eol = config_has_foreign_home(config, env, arena),
 	};
 }

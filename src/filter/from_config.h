@@ -7,6 +7,7 @@
 
 #define RUN_DEPENDENT_KEY "run_dependent_text"
 #define UNORDERED_KEY "unordered_text"
+#define KEEP_KEY "keep_text"
 
 /* The keys that filter_spec_from_config() reads. */
 extern const struct config_key filter_config_keys[];

@@ -17,6 +17,7 @@ struct rule_texts {
 struct filter_spec {
 	struct rule_texts run_dependent;
 	struct rule_texts unordered;
+	struct rule_texts keep; /* if there are any, only lines that one chooses remain */
 	bool normalize_eol; /* even without rules */
 	const char *test_path; /* for {INTERNAL writedir}; may be NULL */
 };

@@ -143,6 +143,8 @@ static json_object *write_field(const struct coder *coder, const struct stored_f
 			       NULL;
 	case FIELD_ENUM:
 		return write_text(field->names[*(const unsigned *)place]);
+	case FIELD_CHOICE:
+		return *(const unsigned *)place ? write_text(field->names[*(const unsigned *)place]) : NULL;
 	case FIELD_STRUCT:
 		return write_struct(coder, field->inner, place);
 	case FIELD_POINTER:
@@ -225,6 +227,7 @@ static bool fits(const struct stored_field *field, const json_object *json)
 		[FIELD_DOUBLE] = json_type_double, [FIELD_ENUM] = json_type_string,
 		[FIELD_STRUCT] = json_type_object, [FIELD_POINTER] = json_type_object,
 		[FIELD_LIST] = json_type_array,	   [FIELD_SHARED] = json_type_int,
+		[FIELD_CHOICE] = json_type_string,
 	};
 
 	return json_object_is_type(json, types[field->kind]);
@@ -263,6 +266,7 @@ static bool read_field(const struct coder *coder, const struct stored_field *fie
 		*(double *)place = json_object_get_double(json);
 		return true;
 	case FIELD_ENUM:
+	case FIELD_CHOICE:
 		return read_enum(field, json_object_get_string(json), place);
 	case FIELD_STRUCT:
 		return read_struct(coder, field->inner, json, place);

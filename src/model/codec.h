@@ -18,6 +18,7 @@ enum stored_kind {
 	FIELD_HASH, /* uint64_t */
 	FIELD_DOUBLE,
 	FIELD_ENUM, /* by one of `names`, and never left out */
+	FIELD_CHOICE, /* likewise, but the first is left out */
 	FIELD_STRUCT, /* whose fields are `inner` */
 	FIELD_POINTER, /* to `size` bytes, which `inner` describes as one field at offset 0 */
 	FIELD_LIST, /* a VEC_OF items, described likewise */

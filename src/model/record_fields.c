@@ -1,5 +1,6 @@
 #include "model/record_fields.h"
 
+#include "compare/settings.h"
 #include "model/record.h"
 
 /* A field that is stored under its member's name. */
@@ -34,35 +35,40 @@ static const struct stored_field setting_fields[] = {
 	{ 0 },
 };
 
-static const struct stored_field filter_fields[] = {
-	{ FIELD(filter_spec, run_dependent, LIST), OF_STRUCT(rule_text, rule_fields) },
-	{ FIELD(filter_spec, unordered, LIST), OF_STRUCT(rule_text, rule_fields) },
-	{ FIELD(filter_spec, normalize_eol, BOOL) },
-	{ FIELD(filter_spec, test_path, TEXT) },
-	{ 0 },
-};
-
 static const struct stored_field row_test_fields[] = {
 	{ FIELD(row_test, column, TEXT) },
 	{ FIELD(row_test, test, TEXT) },
 	{ FIELD(row_test, value, TEXT) },
+	{ FIELD(row_test, at, STRUCT), location_fields },
 	{ 0 },
 };
 
+static const char *const formulas[] = {
+	[TOLERANCE_EITHER] = "either",
+	[TOLERANCE_OF_LARGER] = "of_larger",
+	[TOLERANCE_SUM] = "sum",
+	[TOLERANCE_RATIO_OR_ABSOLUTE] = "ratio_or_absolute",
+	[TOLERANCE_RATIO_AND_ABSOLUTE] = "ratio_and_absolute",
+	[TOLERANCE_REMAINDER] = "remainder",
+	NULL,
+};
+
+/* How each kind of row in compare/settings.h is stored. */
+#define STORED_SWITCH(type, member) FIELD(type, member, BOOL)
+#define STORED_TEXT(type, member) FIELD(type, member, TEXT)
+#define STORED_TEXTS(type, member) FIELD(type, member, LIST), OF_TEXT
+#define STORED_AMOUNT(type, member) FIELD(type, member, STRUCT), setting_fields
+#define STORED_RULES(type, member) FIELD(type, member, LIST), OF_STRUCT(rule_text, rule_fields)
+#define STORED_FORMULA(type, member) FIELD(type, member, CHOICE), .names = formulas
+#define STORED_ROW_TESTS(type, member) FIELD(type, member, LIST), OF_STRUCT(row_test, row_test_fields)
+#define FILTER_FIELD(member, kind, ...) { STORED_##kind(filter_spec, member) },
+#define SPEC_FIELD(member, kind, ...) { STORED_##kind(compare_spec, member) },
+
+static const struct stored_field filter_fields[] = { FILTER_SETTINGS(FILTER_FIELD){ 0 } };
+
 static const struct stored_field spec_fields[] = {
 	{ FIELD(compare_spec, filter, STRUCT), filter_fields },
-	{ FIELD(compare_spec, absolute, STRUCT), setting_fields },
-	{ FIELD(compare_spec, relative, STRUCT), setting_fields },
-	{ FIELD(compare_spec, digits, STRUCT), setting_fields },
-	{ FIELD(compare_spec, tolerance_rules, LIST), OF_STRUCT(rule_text, rule_fields) },
-	{ FIELD(compare_spec, split, TEXT) },
-	{ FIELD(compare_spec, format, TEXT) },
-	{ FIELD(compare_spec, keys, LIST), OF_TEXT },
-	{ FIELD(compare_spec, columns, LIST), OF_TEXT },
-	{ FIELD(compare_spec, row_tests, LIST), OF_STRUCT(row_test, row_test_fields) },
-	{ FIELD(compare_spec, along, TEXT) },
-	{ FIELD(compare_spec, interpolation, TEXT) },
-	{ 0 },
+	SECTION_SETTINGS(SPEC_FIELD) FORMAT_SETTINGS(SPEC_FIELD) OTHER_SETTINGS(SPEC_FIELD){ 0 },
 };
 
 static const struct stored_field output_fields[] = {

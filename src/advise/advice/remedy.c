@@ -107,13 +107,14 @@ struct strings remedy_options(const struct remedy *remedy, const struct comparis
 		strings_add(arena, &words, "--normalize-eol");
 	add_options(&words, "-e", &remedy->run_dependent, arena);
 	add_options(&words, "-u", &remedy->unordered, arena);
-	/* One of these sets aside all three of the config's, so those are said again. */
+	/* One of these sets aside all four of the config's, so those are said again. */
 	if (amounts->absolute || amounts->relative || amounts->digits) {
 		const struct compare_spec spec = with_amounts(*base->spec, amounts);
 
 		add_option(&words, "-a", spec.absolute.text, arena);
 		add_option(&words, "-r", spec.relative.text, arena);
 		add_option(&words, "--digits", spec.digits.text, arena);
+		add_option(&words, "--scaled", spec.scaled.text, arena);
 	}
 	add_options(&words, "-t", &remedy->tolerance_rules, arena);
 	return words;
@@ -215,28 +216,4 @@ int spec_with_lines(struct compare_spec *out, const struct strings *lines,
 	if (origin->spec_under)
 		return origin->spec_under(out, origin, config, arena, err);
 	return compare_spec_from_config(out, config, origin->stem, origin->env, arena, err);
-}
-
-static bool texts_agree(const char *a, const char *b)
-{
-	return a && b ? strcmp(a, b) == 0 : a == b;
-}
-
-static bool rules_agree(const struct rule_texts *a, const struct rule_texts *b)
-{
-	for (size_t i = 0; i < MIN(a->len, b->len); i++)
-		if (!texts_agree(a->items[i].text, b->items[i].text))
-			return false;
-	return a->len == b->len;
-}
-
-bool specs_agree(const struct compare_spec *a, const struct compare_spec *b)
-{
-	return rules_agree(&a->filter.run_dependent, &b->filter.run_dependent) &&
-	       rules_agree(&a->filter.unordered, &b->filter.unordered) &&
-	       a->filter.normalize_eol == b->filter.normalize_eol &&
-	       rules_agree(&a->tolerance_rules, &b->tolerance_rules) &&
-	       texts_agree(a->absolute.text, b->absolute.text) &&
-	       texts_agree(a->relative.text, b->relative.text) &&
-	       texts_agree(a->digits.text, b->digits.text) && texts_agree(a->split, b->split);
 }

@@ -21,7 +21,7 @@ static const struct advice *advice_for(const struct job *job, const struct diffe
 		.stem = stem,
 		.spec_under = spec_under,
 		.context = job,
-		.typed_tolerance_rules = job->request.tolerance_rules.len,
+		.typed_tolerance_rules = job->request.typed.tolerance_rules.len,
 	};
 
 	return advise(difference, comparison, &origin, job->comparer, job->arena);

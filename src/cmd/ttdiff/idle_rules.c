@@ -9,7 +9,7 @@ static bool find_reach(enum certainty *reach, const struct job *job,
 {
 	struct error ignored;
 
-	return raise_to_reach(reach, job->request.tolerance_rules.len, job->comparer, comparison,
+	return raise_to_reach(reach, job->request.typed.tolerance_rules.len, job->comparer, comparison,
 			      &ignored) == 0;
 }
 
@@ -35,7 +35,7 @@ static bool find_reach_in_file(enum certainty *reach, const struct job *job, con
 
 void warn_of_idle_rules(const struct job *job, const struct difference *difference)
 {
-	const struct strings *typed = &job->request.tolerance_rules;
+	const struct rule_texts *typed = &job->request.typed.tolerance_rules;
 
 	if (typed->len == 0)
 		return;
@@ -46,7 +46,7 @@ void warn_of_idle_rules(const struct job *job, const struct difference *differen
 		is_told = find_reach_in_file(reach, job, difference->files.items[i]->name);
 	for (size_t i = 0; is_told && i < typed->len; i++)
 		if (reach[i] != SURELY)
-			warning(AT_LINE("-t", i + 1), "'%s' %s", typed->items[i],
+			warning(AT_LINE("-t", i + 1), "'%s' %s", typed->items[i].text,
 				reach[i] == IN_DOUBT ?
 					"is in doubt wherever it may apply; see ttkit-rules(5)" :
 					"decides no number of the standard");

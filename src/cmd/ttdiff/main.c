@@ -36,7 +36,7 @@ static int diff_folders(struct job *job, struct error *err)
 		.spec = &job->spec,
 		.choose = request->rules.configs.len && !request->rules.stem ? choose_spec : NULL,
 		.context = &chooser,
-		.as_text = request->format && !job->spec.format,
+		.as_text = job->spec.as_text,
 		.filtered = request->filtered,
 		.verdict_only = request->quiet && !request->json && !request->report,
 		.measure_tolerance = request->shows_tolerance,

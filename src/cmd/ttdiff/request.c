@@ -34,23 +34,12 @@ static bool is_given(unsigned count)
 static struct command_line read_options(struct request *request, struct typed *typed, int argc,
 					char **argv, struct arena *arena)
 {
-	const struct option_row own[] = {
+	const struct option_row sides[] = {
 		{ "filter", 0, "SIDES", "apply the rules to both, standard or none",
 		  .text = &typed->filter },
-		{ .help = "Tolerance" },
-		{ "abs", 'a', "X", "numbers may differ by X", .text = &request->absolute },
-		{ "rel", 'r', "X", "or by X times the standard", .text = &request->relative },
-		{ "digits", 0, "N", "or by N units of the last place", .text = &request->digits },
-		{ "tolerance", 't', "RULE", "a tolerance for some lines or columns; repeats",
-		  .list = &request->tolerance_rules },
-		{ .help = "Comparing by content" },
-		{ "format", 0, "FORMAT", "csv, tsv, ecsv, columns, json, yaml, fits, hdf5 or text",
-		  .text = &request->format },
-		{ "key", 0, "COLUMN", "pair rows off by this column; repeats",
-		  .list = &request->keys },
-		{ "along", 0, "COLUMN", "interpolate along this column", .text = &request->along },
-		{ "interpolation", 0, "METHOD", "linear, spline or local-spline",
-		  .text = &request->interpolation },
+		{ 0 },
+	};
+	const struct option_row own[] = {
 		{ .help = "Running and approving" },
 		{ "run", 0, "COMMAND...", "take the actual text from the rest of the line",
 		  .rest = &request->command },
@@ -82,8 +71,10 @@ static struct command_line read_options(struct request *request, struct typed *t
 		.usage = "[OPTIONS] STANDARD [ACTUAL | --run COMMAND...]",
 		.purpose =
 			"Compare an output with its standard, under filter rules and tolerances.",
-		.tables = (const struct option_row *[]){ rule_options_table(&request->rules, arena),
-							 own, NULL },
+		.tables = (const struct option_row *[]){
+			rule_options_table(&request->rules, SETTINGS_OF_FILTER, arena), sides,
+			rule_options_table(&request->rules, SETTINGS_OF_SECTIONS, arena),
+			rule_options_table(&request->rules, SETTINGS_OF_FORMAT, arena), own, NULL },
 		.epilogue =
 			"With no ACTUAL, or '-', the actual text is standard input, and is taken "
 			"to be\nfiltered already.  The exit status is 0 if the sides agree, 1 if "
@@ -177,6 +168,7 @@ void request_parse(struct request *request, int argc, char **argv, struct arena 
 		strings_add(arena, &request->words, argv[i]);
 	const struct command_line line = read_options(request, &typed, argc, argv, arena);
 
+	rule_options_apply(&request->typed, &request->rules, arena);
 	take_operands(request, &line.operands);
 	check_combinations(request, &typed);
 	if (is_same_file(request->json, request->standard) ||

@@ -18,10 +18,7 @@ struct request {
 	/* How. */
 	struct rule_options rules;
 	enum filtered_sides filtered;
-	const char *absolute, *relative, *digits;
-	struct strings tolerance_rules;
-	const char *format, *along, *interpolation;
-	struct strings keys;
+	struct compare_spec typed; /* what the options alone say */
 
 	/* What is done with the result. */
 	bool approve, whole, force;

@@ -3,59 +3,6 @@
 #include "compare/comparer.h"
 #include "compare/from_config.h"
 
-/* Append the last `count` of `chosen`, which are those that were typed. */
-static void add_typed_rules(struct rule_texts *rules, const struct rule_texts *chosen, size_t count,
-			    struct arena *arena)
-{
-	for (size_t i = chosen->len - count; i < chosen->len; i++)
-		VEC_PUSH(arena, rules, chosen->items[i]);
-}
-
-static void override_filter(struct filter_spec *spec, const struct job *job, struct arena *arena)
-{
-	const struct filter_spec *chosen = &job->rules.spec;
-	const struct rule_options *typed = &job->request.rules;
-
-	add_typed_rules(&spec->run_dependent, &chosen->run_dependent, typed->run_dependent.len,
-			arena);
-	add_typed_rules(&spec->unordered, &chosen->unordered, typed->unordered.len, arena);
-	spec->normalize_eol |= typed->normalize_eol;
-	spec->test_path = chosen->test_path;
-}
-
-static void override_tolerance(struct compare_spec *spec, const struct request *request,
-			       struct arena *arena)
-{
-	struct rule_texts rules = { 0 };
-
-	if (request->absolute || request->relative || request->digits) {
-		spec->absolute = (struct setting){ request->absolute, IN_FILE("--abs") };
-		spec->relative = (struct setting){ request->relative, IN_FILE("--rel") };
-		spec->digits = (struct setting){ request->digits, IN_FILE("--digits") };
-	}
-	/* The first rule that covers a number decides, so typed ones go first. */
-	for (size_t i = 0; i < request->tolerance_rules.len; i++)
-		VEC_PUSH(arena, &rules,
-			 (struct rule_text){ request->tolerance_rules.items[i],
-					     AT_LINE("-t", i + 1) });
-	for (size_t i = 0; i < spec->tolerance_rules.len; i++)
-		VEC_PUSH(arena, &rules, spec->tolerance_rules.items[i]);
-	spec->tolerance_rules = rules;
-}
-
-static void override_format(struct compare_spec *spec, const struct request *request)
-{
-	if (request->format)
-		spec->format = strcmp(request->format, "text") == 0 ? NULL : request->format;
-	if (request->format || request->keys.len || request->along) {
-		spec->keys = request->keys;
-		spec->along = request->along;
-		spec->interpolation = NULL;
-	}
-	if (request->interpolation)
-		spec->interpolation = request->interpolation;
-}
-
 const char *stem_of_file(const char *path, struct arena *arena)
 {
 	const char *base = path_base(path);
@@ -68,9 +15,7 @@ int spec_for_stem(struct compare_spec *out, const struct job *job, const char *s
 {
 	if (compare_spec_from_config(out, job->rules.config, stem, NULL, arena, err) < 0)
 		return -1;
-	override_filter(&out->filter, job, arena);
-	override_tolerance(out, &job->request, arena);
-	override_format(out, &job->request);
+	rule_options_apply(out, &job->request.rules, arena);
 	return 0;
 }
 

@@ -26,7 +26,7 @@ static struct request parse_request(int argc, char **argv, struct arena *arena)
 		  .flag = &request.learn },
 		{ 0 },
 	};
-	const struct option_row *const tables[] = { rule_options_table(&request.rules, arena), own,
+	const struct option_row *const tables[] = { rule_options_table(&request.rules, SETTINGS_OF_FILTER, arena), own,
 						    NULL };
 	const struct program program = {
 		"ttfilter", "[OPTIONS] [FILE | --learn FILE FILE...]",

@@ -77,7 +77,7 @@ static int refuse_what_cannot_apply(const struct compare_spec *spec, enum format
 static int add_row_test(struct row_filters *filters, const struct row_test *given,
 			struct arena *arena, struct error *err)
 {
-	struct row_filter filter = { given->column };
+	struct row_filter filter = { given->column, .at = given->at };
 
 	while (row_operator_names[filter.test] &&
 	       strcmp(row_operator_names[filter.test], given->test) != 0)
@@ -112,7 +112,14 @@ static int add_spec(struct content_options *options, struct comparer *comparer,
 	options->keys = spec->keys;
 	options->along = spec->along;
 	options->interpolation = spec->interpolation;
-	options->datatypes = options->metadata = true;
+	options->datatypes = true;
+	options->metadata = !spec->ignore_metadata;
+	options->cap_absolute |= spec->cap_absolute;
+	options->allows_no_rows |= spec->allow_no_rows;
+	options->json_in_strings |= spec->json_in_strings;
+	strings_extend(arena, &options->ignored_paths, &spec->ignored_paths);
+	strings_extend(arena, &options->tolerance_keys, &spec->tolerance_keys);
+	strings_extend(arena, &options->path_anchors, &spec->path_anchors);
 	return 0;
 }
 
