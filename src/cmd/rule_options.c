@@ -15,7 +15,8 @@ struct typed_setting {
 
 static struct option_row row_of(const struct spec_setting *setting, struct typed_setting *typed)
 {
-	struct option_row row = { setting->option, setting->letter, setting->argument, setting->help };
+	struct option_row row = { setting->option, setting->letter, setting->argument,
+				  setting->help };
 
 	if (setting->kind == SETTING_SWITCH)
 		row.flag = &typed->flag;
@@ -45,9 +46,10 @@ const struct option_row *rule_options_table(struct rule_options *options, enum s
 					      "read rules from a TextTest config file; repeats",
 					      .list = &options->configs });
 		VEC_PUSH(arena, &rows,
-			 (struct option_row){ "stem", 's', "STEM",
-					      "whose rules apply (default: the file's name up to its first dot)",
-					      .text = &options->stem });
+			 (struct option_row){
+				 "stem", 's', "STEM",
+				 "whose rules apply (default: the file's name up to its first dot)",
+				 .text = &options->stem });
 	}
 	for (size_t i = 0; i < spec_setting_count; i++)
 		if (spec_settings[i].group == group && spec_settings[i].option)
@@ -84,8 +86,10 @@ static void add_typed(struct compare_spec *spec, const struct rule_options *opti
 /* Some settings make sense only together, so to type one sets aside the config's others. */
 static void set_aside(struct compare_spec *spec, const struct compare_spec *typed)
 {
-	if (typed->absolute.text || typed->relative.text || typed->digits.text || typed->scaled.text)
-		spec->absolute = spec->relative = spec->digits = spec->scaled = (struct setting){ 0 };
+	if (typed->absolute.text || typed->relative.text || typed->digits.text ||
+	    typed->scaled.text)
+		spec->absolute = spec->relative = spec->digits = spec->scaled =
+			(struct setting){ 0 };
 	if (typed->format || typed->keys.len > 0 || typed->along) {
 		spec->keys = (struct strings){ 0 };
 		spec->along = spec->interpolation = NULL;

@@ -21,12 +21,18 @@ struct side {
 
 enum filtered_sides { FILTER_BOTH, FILTER_STANDARD, FILTER_NONE };
 
+struct rule_reach;
+
 struct comparison {
 	const struct compare_spec *spec;
 	struct side standard, actual;
 	enum filtered_sides filtered;
 	bool verdict_only; /* only `same` is wanted */
 	bool measure_tolerance; /* fill in `tolerance_used` */
+	struct rule_reach
+		*reach; /* if not NULL, it is raised by what decided this standard's values */
+	bool rules_may_be_idle; /* a rule that cannot apply to this file is no error, as in a folder
+				 */
 };
 
 /* Returns 0 with the verdict in `out`, or -1 if there is no verdict.  `out` may point into the

@@ -29,6 +29,7 @@ struct difference {
 	enum shape shape;
 	bool same;
 	bool is_one_sided; /* a file that only one side has */
+	bool compared_nothing; /* the rules left nothing of a standard that has something */
 	struct strings notes; /* in words: "the actual text lacks the final newline" */
 	struct discrepancies values;
 	double tolerance_used; /* the largest error over its limit, if the request asked */

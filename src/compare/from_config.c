@@ -31,7 +31,8 @@ static int read_section(struct compare_spec *spec, const struct spec_setting *se
 		memcpy((char *)spec + setting->offset, &rules, sizeof(rules));
 		return 0;
 	}
-	const struct config_value *value = config_scalar_for(from->config, setting->key, from->stem);
+	const struct config_value *value =
+		config_scalar_for(from->config, setting->key, from->stem);
 
 	if (!value)
 		return 0;

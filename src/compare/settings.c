@@ -8,9 +8,8 @@
 #define SECTION_ROW(...) SETTING_ROW(SETTINGS_OF_SECTIONS, __VA_ARGS__)
 #define FORMAT_ROW(...) SETTING_ROW(SETTINGS_OF_FORMAT, __VA_ARGS__)
 
-const struct spec_setting spec_settings[] = {
-	FILTER_SETTINGS(FILTER_ROW) SECTION_SETTINGS(SECTION_ROW) FORMAT_SETTINGS(FORMAT_ROW)
-};
+const struct spec_setting spec_settings[] = { FILTER_SETTINGS(FILTER_ROW) SECTION_SETTINGS(
+	SECTION_ROW) FORMAT_SETTINGS(FORMAT_ROW) };
 const size_t spec_setting_count = ARRAY_LEN(spec_settings);
 
 static int read_switch(bool *out, const char *text, struct location at, struct error *err)
@@ -76,7 +75,8 @@ static bool members_agree(const struct compare_spec *a, const struct compare_spe
 			  const struct spec_setting *setting)
 {
 	for (size_t i = 0;; i++) {
-		const char *const in_a = text_of(a, setting, i), *const in_b = text_of(b, setting, i);
+		const char *const in_a = text_of(a, setting, i), *const in_b =
+									 text_of(b, setting, i);
 
 		if (!in_a || !in_b)
 			return in_a == in_b;

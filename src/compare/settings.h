@@ -16,45 +16,58 @@
  * on.  The member's name is the one in the run record, so it never changes. */
 
 /* Members of `struct filter_spec`.  filter/from_config.h reads their config keys. */
-#define FILTER_SETTINGS(ROW) \
-	ROW(run_dependent, RULES, NULL, "rule", 'e', "RULE", "drop or rewrite text that varies from run to run; repeats") \
-	ROW(unordered, RULES, NULL, "unordered", 'u', "RULE", "sort lines whose order varies; repeats") \
-	ROW(keep, RULES, NULL, "keep", 0, "RULE", "keep only lines that such a rule chooses; repeats") \
-	ROW(test_path, TEXT, NULL, "test-path", 0, "PATH", "the test's path in its suite, for {INTERNAL writedir}") \
-	ROW(normalize_eol, SWITCH, NULL, "normalize-eol", 0, NULL, "turn CRLF and CR into LF even if no rule applies")
+#define FILTER_SETTINGS(ROW)                                             \
+	ROW(run_dependent, RULES, NULL, "rule", 'e', "RULE",             \
+	    "drop or rewrite text that varies from run to run; repeats") \
+	ROW(unordered, RULES, NULL, "unordered", 'u', "RULE",            \
+	    "sort lines whose order varies; repeats")                    \
+	ROW(keep, RULES, NULL, "keep", 0, "RULE",                        \
+	    "keep only lines that such a rule chooses; repeats")         \
+	ROW(test_path, TEXT, NULL, "test-path", 0, "PATH",               \
+	    "the test's path in its suite, for {INTERNAL writedir}")     \
+	ROW(normalize_eol, SWITCH, NULL, "normalize-eol", 0, NULL,       \
+	    "turn CRLF and CR into LF even if no rule applies")
 
 /* Those that have a section of their own in a config file. */
-#define SECTION_SETTINGS(ROW) \
-	ROW(absolute, AMOUNT, ABSOLUTE_KEY, "abs", 'a', "X", "numbers may differ by X") \
-	ROW(relative, AMOUNT, RELATIVE_KEY, "rel", 'r', "X", "or by X times the standard") \
-	ROW(digits, AMOUNT, DIGITS_KEY, "digits", 0, "N", "or by N units of the last place") \
-	ROW(scaled, AMOUNT, SCALED_KEY, "scaled", 0, "X", "or by X times the largest in their block, column or array") \
-	ROW(tolerance_rules, RULES, TOLERANCE_RULES_KEY, "tolerance", 't', "RULE", "a tolerance for some lines, columns or paths; repeats") \
-	ROW(exact_integers, SWITCH, "exact_integers", "exact-integers", 0, NULL, "two integers must be equal, unless a rule covers them") \
-	ROW(ignore_space_change, SWITCH, "ignore_space_change", "ignore-space-change", 'b', NULL, "the width of blanks does not count") \
+#define SECTION_SETTINGS(ROW)                                                                     \
+	ROW(absolute, AMOUNT, ABSOLUTE_KEY, "abs", 'a', "X", "numbers may differ by X")           \
+	ROW(relative, AMOUNT, RELATIVE_KEY, "rel", 'r', "X", "or by X times the standard")        \
+	ROW(digits, AMOUNT, DIGITS_KEY, "digits", 0, "N", "or by N units of the last place")      \
+	ROW(scaled, AMOUNT, SCALED_KEY, "scaled", 0, "X",                                         \
+	    "or by X times the largest in their block, column or array")                          \
+	ROW(tolerance_rules, RULES, TOLERANCE_RULES_KEY, "tolerance", 't', "RULE",                \
+	    "a tolerance for some lines, columns or paths; repeats")                              \
+	ROW(exact_integers, SWITCH, "exact_integers", "exact-integers", 0, NULL,                  \
+	    "two integers must be equal, unless a rule covers them")                              \
+	ROW(ignore_space_change, SWITCH, "ignore_space_change", "ignore-space-change", 'b', NULL, \
+	    "the width of blanks does not count")                                                 \
 	ROW(split, TEXT, "floating_point_split", NULL)
 
 /* Those that a config file gives as words of [compare_format], each by its option's name. */
-#define FORMAT_SETTINGS(ROW) \
-	ROW(format, TEXT, NULL, "format", 0, "FORMAT", "csv, tsv, ecsv, columns, json, yaml, fits, hdf5 or text") \
+#define FORMAT_SETTINGS(ROW)                                                                \
+	ROW(format, TEXT, NULL, "format", 0, "FORMAT",                                      \
+	    "csv, tsv, ecsv, columns, json, yaml, fits, hdf5 or text")                      \
 	ROW(keys, TEXTS, NULL, "key", 0, "COLUMN", "pair rows off by this column; repeats") \
-	ROW(along, TEXT, NULL, "along", 0, "COLUMN", "interpolate along this column") \
-	ROW(interpolation, TEXT, NULL, "interpolation", 0, "METHOD", "linear, spline or local-spline") \
-	ROW(allow_fewer_rows, SWITCH, NULL, "allow-fewer-rows", 0, NULL, "with --along, pass an output that has fewer rows") \
-	ROW(ignored, TEXTS, NULL, "ignore", 0, "NAME", "any value passes at this path or in this column; repeats")
+	ROW(along, TEXT, NULL, "along", 0, "COLUMN", "interpolate along this column")       \
+	ROW(interpolation, TEXT, NULL, "interpolation", 0, "METHOD",                        \
+	    "linear, spline or local-spline")                                               \
+	ROW(allow_fewer_rows, SWITCH, NULL, "allow-fewer-rows", 0, NULL,                    \
+	    "with --along, pass an output that has fewer rows")                             \
+	ROW(ignored, TEXTS, NULL, "ignore", 0, "NAME",                                      \
+	    "any value passes at this path or in this column; repeats")
 
 /* Those that have neither an option nor a key: test formats set them. */
-#define OTHER_SETTINGS(ROW) \
-	ROW(formula, FORMULA, NULL) \
-	ROW(cap_absolute, SWITCH, NULL) \
-	ROW(as_text, SWITCH, NULL) \
-	ROW(columns, TEXTS, NULL) \
-	ROW(row_tests, ROW_TESTS, NULL) \
-	ROW(allow_no_rows, SWITCH, NULL) \
+#define OTHER_SETTINGS(ROW)                \
+	ROW(formula, FORMULA, NULL)        \
+	ROW(cap_absolute, SWITCH, NULL)    \
+	ROW(as_text, SWITCH, NULL)         \
+	ROW(columns, TEXTS, NULL)          \
+	ROW(row_tests, ROW_TESTS, NULL)    \
+	ROW(allow_no_rows, SWITCH, NULL)   \
 	ROW(ignore_metadata, SWITCH, NULL) \
-	ROW(ignored_paths, TEXTS, NULL) \
-	ROW(tolerance_keys, TEXTS, NULL) \
-	ROW(path_anchors, TEXTS, NULL) \
+	ROW(ignored_paths, TEXTS, NULL)    \
+	ROW(tolerance_keys, TEXTS, NULL)   \
+	ROW(path_anchors, TEXTS, NULL)     \
 	ROW(json_in_strings, SWITCH, NULL)
 
 struct spec_setting {

@@ -9,9 +9,11 @@ static int read_bound(struct bound *out, const struct setting *setting, const ch
 
 int spec_tolerance(struct tolerance *out, const struct compare_spec *spec, struct error *err)
 {
-	*out = (struct tolerance){ .formula = spec->formula };
+	*out = (struct tolerance){ .formula = spec->formula,
+				   .has_exact_integers = spec->exact_integers };
 	if (read_bound(&out->absolute, &spec->absolute, "absolute tolerance", err) < 0 ||
-	    read_bound(&out->relative, &spec->relative, "relative tolerance", err) < 0)
+	    read_bound(&out->relative, &spec->relative, "relative tolerance", err) < 0 ||
+	    read_bound(&out->scaled, &spec->scaled, "scaled tolerance", err) < 0)
 		return -1;
 	return read_bound(&out->digits, &spec->digits, "last-digit tolerance", err);
 }

@@ -1,7 +1,8 @@
 /* spec.h: all that decides a comparison, as the user wrote it.
  *
  * This is plain data that borrows its text.  Run records store it whole, so that a failure can be
- * shown and approved later.  A zeroed spec compares exactly.  Each member has a row in settings.h. */
+ * shown and approved later.  A zeroed spec compares exactly.  Each member has a row in settings.h.
+ */
 #ifndef COMPARE_SPEC_H
 #define COMPARE_SPEC_H
 
@@ -64,7 +65,8 @@ struct compare_spec {
 	struct strings tolerance_keys;
 
 	/* Strings, in cells and in trees */
-	struct strings path_anchors; /* folder names: two paths are equal if they agree from one on */
+	struct strings
+		path_anchors; /* folder names: two paths are equal if they agree from one on */
 	bool json_in_strings; /* two strings that both hold a JSON list or map are trees */
 };
 

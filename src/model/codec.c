@@ -144,7 +144,9 @@ static json_object *write_field(const struct coder *coder, const struct stored_f
 	case FIELD_ENUM:
 		return write_text(field->names[*(const unsigned *)place]);
 	case FIELD_CHOICE:
-		return *(const unsigned *)place ? write_text(field->names[*(const unsigned *)place]) : NULL;
+		return *(const unsigned *)place ?
+			       write_text(field->names[*(const unsigned *)place]) :
+			       NULL;
 	case FIELD_STRUCT:
 		return write_struct(coder, field->inner, place);
 	case FIELD_POINTER:

@@ -60,7 +60,8 @@ static const char *const formulas[] = {
 #define STORED_AMOUNT(type, member) FIELD(type, member, STRUCT), setting_fields
 #define STORED_RULES(type, member) FIELD(type, member, LIST), OF_STRUCT(rule_text, rule_fields)
 #define STORED_FORMULA(type, member) FIELD(type, member, CHOICE), .names = formulas
-#define STORED_ROW_TESTS(type, member) FIELD(type, member, LIST), OF_STRUCT(row_test, row_test_fields)
+#define STORED_ROW_TESTS(type, member) \
+	FIELD(type, member, LIST), OF_STRUCT(row_test, row_test_fields)
 #define FILTER_FIELD(member, kind, ...) { STORED_##kind(filter_spec, member) },
 #define SPEC_FIELD(member, kind, ...) { STORED_##kind(compare_spec, member) },
 

@@ -76,7 +76,8 @@ static bool has_rules(const struct job *job)
 {
 	const struct filter_spec *filter = &job->spec.filter;
 
-	return filter->run_dependent.len || filter->unordered.len || filter->keep.len || filter->normalize_eol;
+	return filter->run_dependent.len || filter->unordered.len || filter->keep.len ||
+	       filter->normalize_eol;
 }
 
 enum filtered_sides sides_that_pass(const struct job *job)

@@ -9,8 +9,8 @@ static bool find_reach(enum certainty *reach, const struct job *job,
 {
 	struct error ignored;
 
-	return raise_to_reach(reach, job->request.typed.tolerance_rules.len, job->comparer, comparison,
-			      &ignored) == 0;
+	return raise_to_reach(reach, job->request.typed.tolerance_rules.len, job->comparer,
+			      comparison, &ignored) == 0;
 }
 
 static bool find_reach_in_file(enum certainty *reach, const struct job *job, const char *name)

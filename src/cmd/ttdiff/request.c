@@ -71,10 +71,13 @@ static struct command_line read_options(struct request *request, struct typed *t
 		.usage = "[OPTIONS] STANDARD [ACTUAL | --run COMMAND...]",
 		.purpose =
 			"Compare an output with its standard, under filter rules and tolerances.",
-		.tables = (const struct option_row *[]){
-			rule_options_table(&request->rules, SETTINGS_OF_FILTER, arena), sides,
-			rule_options_table(&request->rules, SETTINGS_OF_SECTIONS, arena),
-			rule_options_table(&request->rules, SETTINGS_OF_FORMAT, arena), own, NULL },
+		.tables =
+			(const struct option_row *[]){
+				rule_options_table(&request->rules, SETTINGS_OF_FILTER, arena),
+				sides,
+				rule_options_table(&request->rules, SETTINGS_OF_SECTIONS, arena),
+				rule_options_table(&request->rules, SETTINGS_OF_FORMAT, arena), own,
+				NULL },
 		.epilogue =
 			"With no ACTUAL, or '-', the actual text is standard input, and is taken "
 			"to be\nfiltered already.  The exit status is 0 if the sides agree, 1 if "

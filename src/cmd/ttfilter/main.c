@@ -26,8 +26,9 @@ static struct request parse_request(int argc, char **argv, struct arena *arena)
 		  .flag = &request.learn },
 		{ 0 },
 	};
-	const struct option_row *const tables[] = { rule_options_table(&request.rules, SETTINGS_OF_FILTER, arena), own,
-						    NULL };
+	const struct option_row *const tables[] = {
+		rule_options_table(&request.rules, SETTINGS_OF_FILTER, arena), own, NULL
+	};
 	const struct program program = {
 		"ttfilter", "[OPTIONS] [FILE | --learn FILE FILE...]",
 		"Print FILE, or standard input, without the text that varies from run to run.",
