@@ -385,6 +385,8 @@ libttkit_a_SOURCES = \
 	src/format/texttest/variables.h \
 	src/format/texttest/versions.c \
 	src/format/texttest/versions.h \
+	src/format/workflow/axis_use.c \
+	src/format/workflow/axis_use.h \
 	src/format/workflow/builder.h \
 	src/format/workflow/checks/across.c \
 	src/format/workflow/checks/across.h \

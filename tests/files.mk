@@ -75,6 +75,7 @@ program_tests = \
 	tests/e2e/ttfilter_test.py \
 	tests/e2e/ttrun_start_test.py \
 	tests/e2e/validators_test.py \
+	tests/e2e/workflow_mistakes_test.py \
 	tests/e2e/workflow_test.py
 
 test_files = \

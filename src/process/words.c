@@ -4,9 +4,22 @@
 
 static const char blanks[] = " \t\r\n";
 
-/* Returns the end of the word, or NULL if a quote or a backslash is left open. */
-static const char *read_word(struct buffer *word, const char *text)
+/* The length of the shell operator that starts `text`, or 0.  In the value of an option, as in
+ * --columns=a;b, a single character is data unless it ends the word. */
+static size_t operator_len(const char *text, struct slice word_so_far)
 {
+	const size_t len = strncmp(text, "$(", 2) == 0 ? 2 : strspn(text, "|&;<>`");
+	const bool is_in_value =
+		word_so_far.len > 0 && memchr(word_so_far.ptr, '=', word_so_far.len);
+
+	return len == 1 && is_in_value && !strchr(blanks, text[1]) ? 0 : len;
+}
+
+/* Returns the end of the word, or NULL if a quote or a backslash is left open.  `symbol`, if it
+ * is still empty, gets the first shell operator that nothing protects. */
+static const char *read_word(struct buffer *word, struct slice *symbol, const char *text)
+{
+	const char *const start = text;
 	char quote = '\0';
 
 	for (; *text && (quote || !strchr(blanks, *text)); text++) {
@@ -20,22 +33,58 @@ static const char *read_word(struct buffer *word, const char *text)
 				return NULL;
 			buffer_add_char(word, *text);
 		} else {
+			if (!quote && symbol->len == 0)
+				*symbol = (struct slice){
+					text, operator_len(text, slice_between(start, text))
+				};
 			buffer_add_char(word, *text);
 		}
 	}
 	return quote ? NULL : text;
 }
 
-int words_split(struct strings *out, const char *text, struct location at, struct arena *arena,
-		struct error *err)
+static int split(struct strings *out, struct slice *symbol, const char *text, struct location at,
+		 struct arena *arena, struct error *err)
 {
 	for (const char *rest = text; *(rest += strspn(rest, blanks));) {
 		struct buffer word = { 0 };
 
-		rest = read_word(&word, rest);
+		rest = read_word(&word, symbol, rest);
 		strings_add(arena, out, buffer_finish(&word, arena).ptr);
 		if (!rest)
 			return error_set(err, at, "unclosed quote or final backslash in: %s", text);
 	}
 	return 0;
+}
+
+int words_split(struct strings *out, const char *text, struct location at, struct arena *arena,
+		struct error *err)
+{
+	return split(out, &(struct slice){ 0 }, text, at, arena, err);
+}
+
+int words_split_command(struct strings *out, const char *text, struct location at,
+			struct arena *arena, struct error *err)
+{
+	struct slice symbol = { 0 };
+
+	if (split(out, &symbol, text, at, arena, err) < 0)
+		return -1;
+	if (symbol.len > 0)
+		return error_set(
+			err, at,
+			"no shell sees this command, so '%.*s' would be part of its arguments; use sh -c '...', or quote it if that is meant",
+			SLICE_ARG(symbol));
+	return 0;
+}
+
+bool word_is_shell_operator(const char *word)
+{
+	static const char *const operators[] = { "&&", "||", "|",  "|&", "&",	"<",	"<<", ">",
+						 ">>", "&>", "1>", "2>", "2>>", "2>&1", ">&2" };
+
+	for (size_t i = 0; i < ARRAY_LEN(operators); i++)
+		if (strcmp(word, operators[i]) == 0)
+			return true;
+	return false;
 }

@@ -71,7 +71,7 @@ class RunningTest(WorkflowTest):
         self.write({"app": RECORDER})
         self.run_text("""\
 - test_name: a
-  command: "{root}/app 'a b' ${word} $HOME > * $${word}"
+  command: "{root}/app 'a b' ${word} $HOME '>' * $${word}"
   matrix: {word: [c d]}
 """, status=0)
         self.assertEqual(self.read("arguments").splitlines(),

@@ -26,7 +26,9 @@ struct loader {
 
 bool is_check_file_name(const char *path)
 {
-	return slice_ends_with(slice_of(path), ".check") && strcmp(path_base(path), ".check") != 0;
+	const char *dot = strrchr(path_base(path), '.');
+
+	return dot && dot != path_base(path) && strcasecmp(dot, ".check") == 0;
 }
 
 static struct folder_settings *with_config(struct loader *loader, struct folder_settings *parent,

@@ -12,7 +12,7 @@ static bool is_yaml(const char *name)
 {
 	const char *suffix = path_suffix(name);
 
-	return strcmp(suffix, ".yml") == 0 || strcmp(suffix, ".yaml") == 0;
+	return strcasecmp(suffix, ".yml") == 0 || strcasecmp(suffix, ".yaml") == 0;
 }
 
 static bool has_files_setting(const struct suite_request *request)
@@ -35,7 +35,7 @@ bool workflow_file_is_wanted(const struct suite_request *request, const char *na
 /* Without a `files` setting, a project's other YAML files are passed over. */
 static bool is_workflow(const struct suite_request *request, const char *path, struct slice text)
 {
-	return has_files_setting(request) || strstr(path_base(path), ".workflow.") ||
+	return has_files_setting(request) || strcasestr(path_base(path), ".workflow.") ||
 	       strings_contain(&request->paths, path) || has_workflow_key(text);
 }
 

@@ -1,5 +1,6 @@
 /* From workflow files to cases, each with an id and a sandbox of its own. */
 #include "format/search.h"
+#include "format/workflow/axis_use.h"
 #include "format/workflow/plan.h"
 #include "format/workflow/sweeps.h"
 #include "number/decimal.h"
@@ -85,7 +86,8 @@ static struct loaded *add_entry(struct loader *loader, const char *file, const s
 	if (workflow_entry_read(&loaded->entry, &(struct reading){ file, arena, &err }, node,
 				loader->settings) < 0 ||
 	    (is_chosen && (workflow_rehearse(&plan, &loaded->entry, 0, loader->scratch, &err) < 0 ||
-			   sweeps_check_conditions(&loaded->entry, loader->scratch, &err) < 0)))
+			   sweeps_check_conditions(&loaded->entry, loader->scratch, &err) < 0 ||
+			   axes_check_use(&loaded->entry, loader->scratch, &err) < 0)))
 		loaded->fault = arena_strdup(arena, err.message);
 	loaded->is_unchosen = !is_chosen;
 	arena_reset(loader->scratch);

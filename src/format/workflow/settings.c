@@ -1,5 +1,6 @@
 #include "format/workflow/settings.h"
 
+#include "base/ascii.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/utf8.h"
@@ -48,13 +49,13 @@ const char *workflow_resources(const struct suite_request *request, struct arena
 					   environment_expand(arena, NULL, folder ? folder : "")));
 }
 
-static int read_words(struct strings *out, const struct reader *reader, const char *section,
-		      const char *key)
+static int read_command(struct strings *out, const struct reader *reader, const char *section,
+			const char *key)
 {
 	const char *text = ini_text(reader->ini, section, key);
 
-	return words_split(out, text ? text : "", ini_location(reader->ini, section, key),
-			   reader->arena, reader->err);
+	return words_split_command(out, text ? text : "", ini_location(reader->ini, section, key),
+				   reader->arena, reader->err);
 }
 
 /* A setting with two values, of which `usual` is the default. */
@@ -63,8 +64,8 @@ static int read_switch(bool *is_other, const struct reader *reader, const char *
 {
 	const char *text = ini_text(reader->ini, WORKFLOW_SECTION, key);
 
-	*is_other = text && strcmp(text, other) == 0;
-	if (text && !*is_other && strcmp(text, usual) != 0)
+	*is_other = text && strcasecmp(text, other) == 0;
+	if (text && !*is_other && strcasecmp(text, usual) != 0)
 		return ini_error(reader->err, reader->ini, WORKFLOW_SECTION, key,
 				 "must be %s or %s, not '%s'", usual, other, text);
 	return 0;
@@ -103,10 +104,10 @@ static int read_validator(struct draft_settings *out, const struct reader *reade
 {
 	static const char *const keys[] = { "command", NULL };
 	struct strings *command = ARENA_NEW(reader->arena, struct strings);
-	const char *type = section + strlen(VALIDATOR_PREFIX);
+	const char *type = lower_case(reader->arena, section + strlen(VALIDATOR_PREFIX));
 
 	if (ini_check_keys(reader->ini, section, keys, reader->err) < 0 ||
-	    read_words(command, reader, section, "command") < 0)
+	    read_command(command, reader, section, "command") < 0)
 		return -1;
 	if (command->len == 0)
 		return ini_error(reader->err, reader->ini, section, NULL, "needs a command");
@@ -154,7 +155,7 @@ static int read_markers(struct workflow_settings *out, const struct reader *read
 					 .at = ini_location(reader->ini, section, "skip_if") };
 
 		if (ini_check_keys(reader->ini, section, keys, reader->err) < 0 ||
-		    read_words(&marker.skip_if, reader, section, "skip_if") < 0)
+		    read_command(&marker.skip_if, reader, section, "skip_if") < 0)
 			return -1;
 		if (pattern && *pattern &&
 		    regex_compile(&marker.xfail_output, pattern,
@@ -168,7 +169,10 @@ static int read_markers(struct workflow_settings *out, const struct reader *read
 
 static int read_env(struct strings *out, const struct reader *reader)
 {
-	if (read_words(out, reader, WORKFLOW_SECTION, "env") < 0)
+	const char *text = ini_text(reader->ini, WORKFLOW_SECTION, "env");
+
+	if (words_split(out, text ? text : "", ini_location(reader->ini, WORKFLOW_SECTION, "env"),
+			reader->arena, reader->err) < 0)
 		return -1;
 	for (size_t i = 0; i < out->len; i++)
 		if (!strchr(out->items[i], '=') || out->items[i][0] == '=')

@@ -18,6 +18,18 @@ static const char *fill_folders(const struct builder *builder, const char *text)
 	return draft_fill_folders(&builder->draft, builder->program_root, text);
 }
 
+static int refuse_operators(const struct strings *words, const struct reading *reading,
+			    const struct tree *node)
+{
+	for (size_t i = 0; i < words->len; i++)
+		if (word_is_shell_operator(words->items[i]))
+			return node_error(
+				reading, node,
+				"no shell sees this command, so '%s' would be one of its arguments; use sh -c '...', or write the command as one string and quote it there",
+				words->items[i]);
+	return 0;
+}
+
 static int read_words(struct strings *out, const struct reading *reading, const struct tree *node)
 {
 	const struct tree *command = tree_get(node, "command");
@@ -37,9 +49,11 @@ static int read_words(struct strings *out, const struct reading *reading, const 
 		strings_add(reading->arena, out, application);
 	if (out->len == 1 && command && tree_is_scalar(command)) {
 		out->len = 0;
-		if (words_split(out, command->text.ptr, NODE_AT(reading, command), reading->arena,
-				reading->err) < 0)
+		if (words_split_command(out, command->text.ptr, NODE_AT(reading, command),
+					reading->arena, reading->err) < 0)
 			return -1;
+	} else if (refuse_operators(out, reading, command ? command : node) < 0) {
+		return -1;
 	}
 	if (out->len == 0 || *out->items[0] == '\0')
 		return node_error(reading, node, "'application' or 'command' is needed");

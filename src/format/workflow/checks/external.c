@@ -1,4 +1,5 @@
 /* A project's own validator: a command from ttkit.ini, judged by its exit status. */
+#include "base/ascii.h"
 #include "base/path.h"
 #include "base/utf8.h"
 #include "base/write.h"
@@ -29,8 +30,8 @@ static int make_command(struct command *command, const struct validation *valida
 			struct trial *trial, struct error *err)
 {
 	const struct draft *draft = validation->draft;
-	const struct strings *words =
-		map_get(&draft->settings->external_commands, slice_of(validation->type));
+	const struct strings *words = map_get(&draft->settings->external_commands,
+					      slice_of(lower_case(trial->arena, validation->type)));
 	struct placeholder places[] = {
 		{ "{rule}", NULL },
 		{ "{config}", NULL },

@@ -63,7 +63,7 @@ static int read_choice(const struct reading *reading, const struct field *field,
 	struct strings words = { 0 };
 
 	for (int i = 0; field->choices[i]; i++) {
-		if (tree_is_scalar(node) && slice_is(node->text, field->choices[i])) {
+		if (tree_is_scalar(node) && strcasecmp(node->text.ptr, field->choices[i]) == 0) {
 			*field->choice = i;
 			return 0;
 		}

@@ -1,5 +1,6 @@
 #include "format/workflow/checks/validator.h"
 
+#include "base/ascii.h"
 #include "base/suggest.h"
 
 static const struct validator *const built_in[] = {
@@ -75,7 +76,8 @@ int validation_add(struct draft *draft, struct artifact *artifact, const struct 
 	if (fields_pick(&draft->reading, rule, "a validation", fields) < 0)
 		return -1;
 	/* One that is not available breaks the case only when it runs, so that the rest report. */
-	validation->validator = validator_of(draft->settings, validation->type);
+	validation->validator =
+		validator_of(draft->settings, lower_case(draft->reading.arena, validation->type));
 	if (validation->validator && validation->validator->read &&
 	    validation->validator->read(validation, &draft->reading) < 0)
 		return -1;
