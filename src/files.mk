@@ -62,6 +62,8 @@ libttkit_a_SOURCES = \
 	src/advise/learn/values.h \
 	src/advise/learn/write.c \
 	src/advise/learn/write.h \
+	src/advise/wording.c \
+	src/advise/wording.h \
 	src/approve/approve.c \
 	src/approve/approve.h \
 	src/approve/batch.c \
@@ -318,12 +320,15 @@ libttkit_a_SOURCES = \
 	src/format/check/settings.h \
 	src/format/check/tokens.c \
 	src/format/check/tokens.h \
+	src/format/rules_file.c \
+	src/format/rules_file.h \
 	src/format/search.c \
 	src/format/search.h \
 	src/format/standard.c \
 	src/format/standard.h \
 	src/format/suite.c \
 	src/format/suite.h \
+	src/format/texttest/after_run.c \
 	src/format/texttest/application.c \
 	src/format/texttest/application.h \
 	src/format/texttest/arguments.c \
@@ -365,6 +370,7 @@ libttkit_a_SOURCES = \
 	src/format/texttest/format.c \
 	src/format/texttest/homes.c \
 	src/format/texttest/homes.h \
+	src/format/texttest/hooks.h \
 	src/format/texttest/keys.c \
 	src/format/texttest/keys.h \
 	src/format/texttest/needs.c \
@@ -381,6 +387,7 @@ libttkit_a_SOURCES = \
 	src/format/texttest/standards.h \
 	src/format/texttest/tree.c \
 	src/format/texttest/tree.h \
+	src/format/texttest/unattached.c \
 	src/format/texttest/variables.c \
 	src/format/texttest/variables.h \
 	src/format/texttest/versions.c \
@@ -731,6 +738,4 @@ ttrun_SOURCES = \
 	src/cmd/ttrun/start.c \
 	src/cmd/ttrun/start.h \
 	src/cmd/ttrun/start_command.c \
-	src/cmd/ttrun/start_command.h \
-	src/cmd/ttrun/texttest.c \
-	src/cmd/ttrun/texttest.h
+	src/cmd/ttrun/start_command.h

@@ -1,5 +1,8 @@
 #include "config/config.h"
 
+#include <limits.h>
+#include <stdio.h>
+
 #include "base/map.h"
 #include "config/glob.h"
 #include "process/environment.h"
@@ -21,6 +24,7 @@ struct stored_setting {
 
 struct config {
 	struct arena *arena;
+	bool has_file_keys;
 	VEC_OF(struct stored_setting *);
 };
 
@@ -32,10 +36,19 @@ struct config *config_new(struct arena *arena)
 	return config;
 }
 
+struct config *config_new_for_files(struct arena *arena)
+{
+	struct config *config = config_new(arena);
+
+	config->has_file_keys = true;
+	return config;
+}
+
 struct config *config_copy(const struct config *parent, struct arena *arena)
 {
 	struct config *config = config_new(arena);
 
+	config->has_file_keys = parent->has_file_keys;
 	VEC_RESERVE(arena, config, parent->len);
 	for (size_t i = 0; i < parent->len; i++)
 		VEC_PUSH(arena, config, parent->items[i]);
@@ -195,13 +208,31 @@ const struct config_value *config_scalar(const struct config *config, const char
 	return only_value(config_list(config, key));
 }
 
+static bool matches_file(const char *key, const char *name)
+{
+	char stem[NAME_MAX + 1];
+	const char *slash = strrchr(name, '/'), *base = slash ? slash + 1 : name;
+
+	if (glob_matches(key, name))
+		return true;
+	if (strchr(key, '.'))
+		return glob_matches(key, base);
+	snprintf(stem, sizeof(stem), "%.*s", (int)strcspn(base, "."), base);
+	return glob_matches(key, stem);
+}
+
+static bool entry_applies(const struct config *config, const char *entry, const char *name)
+{
+	return config->has_file_keys ? matches_file(entry, name) : glob_matches(entry, name);
+}
+
 const struct config_value *config_scalar_for(const struct config *config, const char *key,
 					     const char *name)
 {
 	const struct config_entries *entries = config_entries(config, key);
 
 	for (size_t i = 0; i < entries->len; i++)
-		if (glob_matches(entries->items[i]->name, name))
+		if (entry_applies(config, entries->items[i]->name, name))
 			return only_value(&entries->items[i]->values);
 	return entries->len ? only_value(&entries->items[0]->values) : NULL;
 }
@@ -221,7 +252,7 @@ struct config_values config_list_for(const struct config *config, const char *ke
 	struct config_values list = { 0 };
 
 	for (size_t i = 0; i < entries->len; i++)
-		if (glob_matches(entries->items[i]->name, name))
+		if (entry_applies(config, entries->items[i]->name, name))
 			extend(arena, &list, &entries->items[i]->values);
 	if (entries->len && strcmp(name, DEFAULT_ENTRY) != 0)
 		extend(arena, &list, &entries->items[0]->values);

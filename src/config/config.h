@@ -32,6 +32,11 @@ struct config_entries {
 /* An empty config, which lives in `arena` with all that is read into it. */
 struct config *config_new(struct arena *arena) NEVER_NULL;
 
+/* The same, but the names that are looked up are paths of files.  An entry with a dot in it matches
+ * the whole name, with or without its folders, and any other matches the name up to its first dot.
+ */
+struct config *config_new_for_files(struct arena *arena) NEVER_NULL;
+
 /* A copy to which more can be read.  It shares each setting with `parent` until it changes it, so
  * `parent` must outlive it and change no more. */
 struct config *config_copy(const struct config *parent, struct arena *arena) NEVER_NULL;

@@ -27,22 +27,27 @@ struct reading {
 	bool is_passing_over; /* in a section that is not known */
 };
 
-static void PRINTF_LIKE(2, 3) warn(const struct reading *reading, const char *format, ...)
+/* Warn of the line, or refuse it, as the reader says. */
+static int PRINTF_LIKE(3, 4)
+	object(const struct reading *reading, struct error *err, const char *format, ...)
 {
 	struct arena *arena = reading->arena;
 	va_list args;
 
 	if (reading->reader->unknown == CONFIG_UNKNOWN_QUIET)
-		return;
+		return 0;
 	va_start(args, format);
 	const char *text = arena_vprintf(arena, format, args);
 	va_end(args);
 
+	if (reading->reader->unknown == CONFIG_UNKNOWN_REFUSE)
+		return error_set(err, reading->at, "%s", text);
 	if (reading->reader->warnings)
 		strings_add(arena, reading->reader->warnings,
 			    arena_printf(arena, "%s: %s", location_text(arena, reading->at), text));
 	else
 		warning(reading->at, "%s", text);
+	return 0;
 }
 
 static bool is_glob(const struct config_key *key)
@@ -74,13 +79,14 @@ static const char *stored_name(const struct config_key *key, const char *typed)
 	return is_glob(key) ? typed : key->name;
 }
 
-static void warn_of_unknown(const struct reading *reading, const char *what, const char *name)
+static int object_to_unknown(const struct reading *reading, const char *what, const char *name,
+			     struct error *err)
 {
 	const struct config_reader *reader = reading->reader;
 	struct suggestion suggestion = { .typed = name };
 
 	if (reader->unknown == CONFIG_UNKNOWN_QUIET)
-		return;
+		return 0;
 	suggestion_offer(&suggestion, IMPORT_KEY);
 	for (const struct config_key *const *table = reader->tables; *table; table++) {
 		for (const struct config_key *key = *table; key->name; key++) {
@@ -90,29 +96,29 @@ static void warn_of_unknown(const struct reading *reading, const char *what, con
 				suggestion_offer(&suggestion, key->aliases[i]);
 		}
 	}
-	if (suggestion.best || reader->unknown == CONFIG_UNKNOWN_WARN)
-		warn(reading, "unknown %s '%s'%s", what, name,
-		     suggestion_text(reading->arena, &suggestion));
+	if (!suggestion.best && reader->unknown == CONFIG_UNKNOWN_PASS_OVER)
+		return 0;
+	return object(reading, err, "unknown %s '%s'%s", what, name,
+		      suggestion_text(reading->arena, &suggestion));
 }
 
-static void open_section(struct reading *reading, const char *name)
+static int open_section(struct reading *reading, const char *name, struct error *err)
 {
 	reading->section = NULL;
 	reading->is_passing_over = false;
 	if (strcmp(name, "end") == 0)
-		return;
+		return 0;
 	const struct config_key *key = find_key(reading->reader, name);
 
 	if (key && key->kind != CONFIG_SCALAR && key->kind != CONFIG_LIST) {
 		reading->section = key;
 		reading->section_name = stored_name(key, name);
-		return;
+		return 0;
 	}
-	if (key)
-		warn(reading, "'%s' is not a section; write '%s:VALUE'", name, name);
-	else
-		warn_of_unknown(reading, "section", name);
 	reading->is_passing_over = reading->reader->unknown == CONFIG_UNKNOWN_PASS_OVER;
+	if (key)
+		return object(reading, err, "'%s' is not a section; write '%s:VALUE'", name, name);
+	return object_to_unknown(reading, "section", name, err);
 }
 
 static int store(const struct reading *reading, const struct config_line *line, struct error *err)
@@ -175,14 +181,14 @@ static int read_setting(const struct reading *reading, const char *name, const c
 		return 0;
 	if (!reading->section) {
 		line.key = find_key(reading->reader, name);
-		if (!line.key) {
-			warn_of_unknown(reading, "key", name);
-			return 0;
-		}
+		if (!line.key)
+			return object_to_unknown(reading, "key", name, err);
 		line.name = stored_name(line.key, name);
 		line.entry = NULL;
-	} else if (trim_right(slice_of(name)).len < strlen(name)) {
-		warn(reading, "the blank before the colon is part of the key '%s'", name);
+	} else if (trim_right(slice_of(name)).len < strlen(name) &&
+		   object(reading, err, "the blank before the colon is part of the key '%s'",
+			  name) < 0) {
+		return -1;
 	}
 	return store(reading, &line, err);
 }
@@ -194,11 +200,10 @@ static int read_line(struct reading *reading, struct slice line, struct error *e
 
 	if (line.len == 0 || line.ptr[0] == '#')
 		return 0;
-	if (line.ptr[0] == '[' && slice_ends_with(line, "]")) {
-		open_section(reading,
-			     arena_string(arena, slice_between(line.ptr + 1, slice_end(line) - 1)));
-		return 0;
-	}
+	if (line.ptr[0] == '[' && slice_ends_with(line, "]"))
+		return open_section(
+			reading,
+			arena_string(arena, slice_between(line.ptr + 1, slice_end(line) - 1)), err);
 	if (slice_cut(line, ':', &name, &value))
 		return read_setting(reading,
 				    environment_expand(arena, NULL, arena_string(arena, name)),
@@ -206,8 +211,9 @@ static int read_line(struct reading *reading, struct slice line, struct error *e
 	if (reading->section && reading->reader->unknown == CONFIG_UNKNOWN_PASS_OVER)
 		return error_set(err, reading->at, "no ':' in '%.*s'; [%s] takes STEM:VALUE",
 				 SLICE_ARG(line), reading->section_name);
-	warn(reading, "no ':' in '%.*s'; the line is ignored", SLICE_ARG(line));
-	return 0;
+	return object(reading, err, "no ':' in '%.*s'%s", SLICE_ARG(line),
+		      reading->reader->unknown == CONFIG_UNKNOWN_REFUSE ? "" :
+									  "; the line is ignored");
 }
 
 static int read_lines(struct reading *reading, struct slice text, const char *name,

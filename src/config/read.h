@@ -36,6 +36,7 @@ enum config_unknown {
 	/* Pass over them and their lines, warning only of a near miss.  A line with no colon in a
 	 * known section is an error. */
 	CONFIG_UNKNOWN_PASS_OVER,
+	CONFIG_UNKNOWN_REFUSE, /* all that the others warn of is an error */
 };
 
 struct config_reader {

@@ -4,16 +4,72 @@
 #include "base/path.h"
 #include "base/suggest.h"
 #include "config/ini.h"
+#include "format/rules_file.h"
 #include "format/search.h"
-#include "format/texttest/flags.h"
 
 /* TextTest's comes first, since it claims the folders in which the others are not sought. */
 const struct suite_format *const suite_formats[] = { &texttest_format, &check_format,
 						     &workflow_format, &case_list_format, NULL };
 
+const struct suite_format *suite_format_named(const char *name)
+{
+	static const struct suite_format unknown = { .name = "" };
+
+	for (const struct suite_format *const *format = suite_formats; *format; format++)
+		if (strcmp((*format)->name, name) == 0)
+			return *format;
+	return &unknown;
+}
+
+struct setting_place suite_place_of(const struct test_case *test, const struct output *output,
+				    const char *root, struct arena *arena)
+{
+	const struct suite_format *format = suite_format_named(test->format);
+
+	if (format->place_of)
+		return format->place_of(test, output, root, arena);
+	return format->reads_rules_file ? rules_file_place(output) : (struct setting_place){ 0 };
+}
+
+const char *suite_target_of(const struct test_case *test)
+{
+	const struct suite_format *format = suite_format_named(test->format);
+
+	return format->target_of ? format->target_of(test->id) : NULL;
+}
+
+int suite_report(const struct finished_run *run, struct error *err)
+{
+	for (const struct suite_format *const *format = suite_formats; *format; format++)
+		if ((*format)->report && (*format)->report(run, err) < 0)
+			return -1;
+	return 0;
+}
+
+int suite_after_run(const struct finished_run *run, struct error *err)
+{
+	for (const struct suite_format *const *format = suite_formats; *format; format++)
+		if ((*format)->after_run && (*format)->after_run(run, err) < 0)
+			return -1;
+	return 0;
+}
+
+/* The root that the files in `folder` imply, or NULL. */
+static const char *root_marked_in(struct arena *arena, const char *folder)
+{
+	const char *root = NULL;
+
+	if (file_exists(path_join(arena, folder, INI_NAME)) ||
+	    file_exists(path_join(arena, folder, RULES_FILE_NAME)))
+		return folder;
+	for (const struct suite_format *const *format = suite_formats; *format && !root; format++)
+		root = (*format)->root_of ? (*format)->root_of(arena, folder) : NULL;
+	return root;
+}
+
 bool suite_is_root(struct arena *arena, const char *folder)
 {
-	return file_exists(path_join(arena, folder, INI_NAME)) || texttest_is_home(arena, folder);
+	return root_marked_in(arena, folder) != NULL;
 }
 
 const char *suite_find_root(struct arena *arena, const char *path)
@@ -23,11 +79,10 @@ const char *suite_find_root(struct arena *arena, const char *path)
 	if (!is_folder(start))
 		start = path_folder(arena, start);
 	for (const char *folder = start;; folder = path_folder(arena, folder)) {
-		if (file_exists(path_join(arena, folder, INI_NAME)))
-			return folder;
-		if (texttest_is_home(arena, folder))
-			return texttest_home_is_above(arena, folder) ? path_folder(arena, folder) :
-								       folder;
+		const char *root = root_marked_in(arena, folder);
+
+		if (root)
+			return root;
 		if (strcmp(folder, "/") == 0 || strcmp(folder, ".") == 0)
 			return start;
 	}
@@ -52,10 +107,10 @@ static int check_format_name(const struct suite_request *request, const char *na
 static bool is_wanted(const struct suite_request *request, const struct strings *names,
 		      const struct suite_format *format)
 {
-	if (request->texttest && request->texttest->selects_tests && format != &texttest_format)
-		return false;
-	if (request->has_list_folder && format != &case_list_format)
-		return false;
+	for (const struct suite_format *const *other = suite_formats; *other; other++)
+		if (*other != format && (*other)->excludes_others &&
+		    (*other)->excludes_others(request))
+			return false;
 	return names->len == 0 || strings_contain(names, format->name);
 }
 

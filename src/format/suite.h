@@ -2,8 +2,10 @@
 #ifndef FORMAT_SUITE_H
 #define FORMAT_SUITE_H
 
+#include "advise/wording.h"
+#include "base/color.h"
 #include "base/map.h"
-#include "model/case.h"
+#include "model/trial.h"
 
 /* What the command line says about which tests there are, and how they are to be read. */
 struct suite_request {
@@ -29,7 +31,7 @@ struct suite_request {
 };
 
 /* What a format's own settings ask of the run. */
-struct run_wishes {
+struct run_preferences {
 	const char *label; /* starts the name of the run directory; "console" if NULL */
 	const char *history_folder; /* may be NULL */
 	bool keep_sandboxes;
@@ -43,32 +45,98 @@ struct suite {
 	struct cases cases; /* in running order */
 	struct strings problems; /* what could not be loaded at all: the rest runs, then exit 2 */
 	struct map claimed; /* the set of absolute folders in which no other format is sought */
-	struct run_wishes wishes;
-	void *texttest; /* that reader's own, for what it does after a run */
+	struct run_preferences preferences;
+	struct map own_data; /* by a format's name: what its `load` keeps for its other hooks */
 };
 
-/* The reader of one format.  A file that is wrong becomes a broken case or a problem; -1 is for
- * what makes the whole request wrong. */
+/* What a suite holds besides the standards of its tests, for the audit. */
+struct unattached {
+	struct {
+		VEC_OF(struct compare_spec);
+	} specs; /* with the rules that are set, whether or not a standard turns up for them */
+	struct strings standards; /* files, or folders of them, that belong to no test */
+};
+
+/* A run that has ended.  record_read() gives its results from `directory`. */
+struct finished_run {
+	const struct suite *suite;
+	const struct suite_request *request;
+	const char *directory;
+	const struct palette *palette;
+};
+
+/* All that the rest of the program knows of a test format.  Any hook but `load` may be NULL. */
 struct suite_format {
 	const char *name;
+
 	/* Whether a file, named relative to the root, is this format's.  NULL: it finds its own. */
 	bool (*owns)(const struct suite_request *request, const char *path);
-	/* `files` are those that it owns: a folder's before its subfolders', each in byte order. */
+
+	/* `files` are those that it owns: a folder's before its subfolders', each in byte order.
+	 * A file that is wrong becomes a broken case or a problem; -1 is for what makes the whole
+	 * request wrong. */
 	int (*load)(struct suite *suite, const struct suite_request *request,
 		    const struct strings *files, struct error *err);
+
+	/* Whether the request has options that choose among this format's tests alone. */
+	bool (*excludes_others)(const struct suite_request *request);
+
+	/* The root of a suite whose main file is in `folder`, or NULL if there is no such file. */
+	const char *(*root_of)(struct arena *arena, const char *folder);
+
+	/* Add the standards of `trial->test`, each with its `name`, `standard`, `spec` and
+	 * `store_filtered`.  Nothing runs, and the trial's sandbox does not exist. */
+	int (*list_standards)(struct outputs *out, struct trial *trial, struct error *err);
+
+	/* Add what the chosen tests of `suite` leave over, in the suite's arena. */
+	int (*list_unattached)(struct unattached *out, const struct suite *suite,
+			       const struct suite_request *request, struct error *err);
+
+	/* Where the settings for one output of a test belong.  NULL: in ttkit.rules, if the format
+	 * reads that.  Advice tries lines of the config syntax on the output's `config`. */
+	struct setting_place (*place_of)(const struct test_case *test, const struct output *output,
+					 const char *root, struct arena *arena);
+
+	/* The end of an id that says on which target the test runs, after one separator. */
+	const char *(*target_of)(const char *id);
+
+	/* Print the format's own report, which comes before the summary. */
+	int (*report)(const struct finished_run *run, struct error *err);
+
+	/* What the format's settings and options ask for once all reports are written. */
+	int (*after_run)(const struct finished_run *run, struct error *err);
+
+	bool reads_rules_file; /* its specs start from ttkit.rules */
+	bool has_test_folders; /* a test is a folder, which holds its standards */
+	bool compares_sandboxes; /* --against compares all that a test wrote, not its outputs */
 };
 
 extern const struct suite_format texttest_format, check_format, workflow_format, case_list_format;
 extern const struct suite_format *const suite_formats[]; /* all of those, and NULL */
 
+/* For a name that is none of theirs, as in a newer record, a format with no hooks. */
+const struct suite_format *suite_format_named(const char *name) NEVER_NULL;
+
+/* What the format of `test` says through `place_of`.  The syntax is NULL if it takes no settings.
+ */
+struct setting_place suite_place_of(const struct test_case *test, const struct output *output,
+				    const char *root, struct arena *arena);
+
+/* Likewise through `target_of`; or NULL. */
+const char *suite_target_of(const struct test_case *test);
+
+/* Call `report`, and `after_run`, of each format. */
+int suite_report(const struct finished_run *run, struct error *err);
+int suite_after_run(const struct finished_run *run, struct error *err);
+
 int suite_load(struct suite *out, const struct suite_request *request, struct arena *arena,
 	       struct error *err);
 
-/* Whether `folder` has ttkit.ini or an application's main config file. */
+/* Whether `folder` has ttkit.ini, ttkit.rules or the main file of some format's suite. */
 bool suite_is_root(struct arena *arena, const char *folder);
 
 /* The nearest such folder at or above `path`; else `path` itself, or the folder that holds it if it
- * is a file.  An application that is meant to be run from the folder above has that as its root. */
+ * is a file.  A format may name the folder above its main file instead. */
 const char *suite_find_root(struct arena *arena, const char *path);
 
 #endif

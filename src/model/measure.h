@@ -2,9 +2,6 @@
 #ifndef MODEL_MEASURE_H
 #define MODEL_MEASURE_H
 
-/* The format of such results, whose ids end in "@TARGET". */
-#define CASE_LIST_FORMAT "cases"
-
 #define VALUE_EXPECTED_OBJECTIVE "expected_objective"
 #define VALUE_PEAK_KILOBYTES "peak_kilobytes"
 

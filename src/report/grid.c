@@ -9,13 +9,13 @@
 enum { VERDICT_WIDTH = 6 };
 
 /* The row's name, and through `target` the column's. */
-static struct slice split_id(const struct test_case *test, const char **target)
+static struct slice split_id(const struct test_case *test, target_finder *target_of,
+			     const char **target)
 {
-	const char *at =
-		strcmp(test->format, CASE_LIST_FORMAT) == 0 ? strrchr(test->id, '@') : NULL;
+	const char *own = target_of(test);
 
-	*target = at ? at + 1 : test->format;
-	return at ? slice_between(test->id, at) : slice_of(test->id);
+	*target = own ? own : test->format;
+	return own ? slice_between(test->id, own - 1) : slice_of(test->id);
 }
 
 static size_t column_of(const struct grid *grid, const char *target)
@@ -27,11 +27,10 @@ static size_t column_of(const struct grid *grid, const char *target)
 	return column;
 }
 
-struct grid grid_of(const struct cases *cases, const struct results *results, bool only_lists,
-		    struct arena *arena)
+struct grid grid_of(const struct cases *cases, const struct results *results,
+		    target_finder *target_of, struct arena *arena)
 {
 	struct grid grid = { 0 };
-	struct cases shown = { 0 };
 	struct map results_by_id = { 0 };
 	struct map cells_by_name = { 0 };
 	const char *target;
@@ -39,15 +38,12 @@ struct grid grid_of(const struct cases *cases, const struct results *results, bo
 	for (size_t i = 0; i < results->len; i++)
 		map_put(arena, &results_by_id, slice_of(results->items[i]->id), results->items[i]);
 	for (size_t i = 0; i < cases->len; i++) {
-		if (only_lists && strcmp(cases->items[i]->format, CASE_LIST_FORMAT) != 0)
-			continue;
-		VEC_PUSH(arena, &shown, cases->items[i]);
-		split_id(cases->items[i], &target);
+		split_id(cases->items[i], target_of, &target);
 		if (!strings_contain(&grid.targets, target))
 			strings_add(arena, &grid.targets, target);
 	}
-	for (size_t i = 0; i < shown.len; i++) {
-		const struct slice name = split_id(shown.items[i], &target);
+	for (size_t i = 0; i < cases->len; i++) {
+		const struct slice name = split_id(cases->items[i], target_of, &target);
 		const struct result **cells = map_get(&cells_by_name, name);
 
 		if (!cells) {
@@ -57,7 +53,7 @@ struct grid grid_of(const struct cases *cases, const struct results *results, bo
 				 (struct grid_row){ arena_string(arena, name), cells });
 		}
 		cells[column_of(&grid, target)] =
-			map_get(&results_by_id, slice_of(shown.items[i]->id));
+			map_get(&results_by_id, slice_of(cases->items[i]->id));
 	}
 	return grid;
 }

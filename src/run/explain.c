@@ -2,6 +2,7 @@
 
 #include "advise/advice/advice.h"
 #include "base/write.h"
+#include "format/suite.h"
 #include "report/difference/write.h"
 #include "run/excerpt.h"
 
@@ -23,15 +24,17 @@ static const char *advice_on(const struct trial *trial, const struct finding *fi
 	const struct comparison comparison = { &output->spec,
 					       { output->standard },
 					       { output->actual } };
-	const struct spec_origin origin = { output->config, output->name, output->env };
+	const struct spec_origin origin = {
+		output->config, output->name, output->env,
+		.place = suite_place_of(trial->test, output, trial->run->root, trial->arena)
+	};
 	const struct advice *advice =
 		advise(finding->difference, &comparison, &origin, trial->comparer, trial->arena);
 
 	if (!advice)
 		return NULL;
-	/* A test with no config has no place for the settings. */
-	const struct strings lines =
-		advice_lines(advice, output->config ? ADVICE_CONFIG : ADVICE_KIND, trial->arena);
+	const struct strings lines = advice_lines(
+		advice, origin.place.syntax ? ADVICE_CONFIG : ADVICE_KIND, trial->arena);
 
 	return strings_join(trial->arena, &lines, "\n");
 }

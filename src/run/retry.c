@@ -5,6 +5,7 @@
 #include "advise/learn/write.h"
 #include "base/file.h"
 #include "base/write.h"
+#include "format/suite.h"
 
 enum { MOST_BYTES = 16 * 1024 * 1024 };
 
@@ -35,21 +36,26 @@ static void advise_on(struct trial *trial, const struct failed_text *failed)
 	const struct output *output = failed->output;
 	struct slice texts[] = { { 0 }, failed->text };
 	const struct learn_request request = { &output->spec, texts, ARRAY_LEN(texts) };
+	const struct setting_place place =
+		suite_place_of(trial->test, output, trial->run->root, trial->arena);
 	struct memory_stream advice;
 	struct lesson lesson;
 	struct error ignored;
 
-	if (file_view(&texts[0], output->actual, trial->arena, &ignored) < 0 ||
+	if (!place.syntax || file_view(&texts[0], output->actual, trial->arena, &ignored) < 0 ||
 	    learn(&lesson, trial->comparer, &request, trial->arena, &ignored) < 0 ||
 	    (lesson.is_complete && !lesson_has_proposal(&lesson)))
 		return;
-	struct finding *finding =
-		trial_find(trial, VERDICT_PASS, "%s differed in an earlier attempt%s", output->name,
-			   lesson.is_complete ? "; these config lines make the two agree" : "");
+	struct finding *finding = trial_find(
+		trial, VERDICT_PASS, "%s differed in an earlier attempt%s", output->name,
+		lesson.is_complete ?
+			arena_printf(trial->arena, "; these lines in %s make the two agree",
+				     place.where) :
+			"");
 
 	memory_stream_open(&advice);
-	lesson_write(advice.file, &lesson, output->name);
-	lesson_write_leftovers(advice.file, &lesson, output->name);
+	lesson_write(advice.file, &lesson, &place, trial->arena);
+	lesson_write_leftovers(advice.file, &lesson, &place, trial->arena);
 	finding->name = output->name;
 	finding->advice = memory_stream_finish(&advice, trial->arena).ptr;
 }

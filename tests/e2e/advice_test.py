@@ -11,7 +11,7 @@ WIDE = "".join(f"{name} 2.000000\n" for name in "abcd")
 
 
 def config_lines(said, indent):
-    after = said.split("at the end of the config:\n")[1].splitlines()
+    after = said.split(" at the end of ")[1].splitlines()[1:]
     return "".join(f"{line.strip()}\n" for line in after if line.startswith(indent))
 
 
@@ -123,14 +123,15 @@ class Ttrun(ProgramTest):
         self.suite("steps 12\n", "steps 13\n")
         self.assertEqual(self.advice(), "this looks like a real change")
 
-    def test_a_workflow_gets_only_the_kind(self):
+    def test_a_workflow_gets_options_for_what_its_keys_cannot_say(self):
         reference = {"type": "reference", "file": "old.txt"}
         entry = {"test_name": "t", "command": "cp {root}/new.txt .", "integration_tests": [
             {"test_outputs": [{"file": "new.txt", "validations": [reference]}]}]}
         self.write({"old.txt": "e 1.00001\n", "new.txt": "e 1.00002\n",
                     "t.yml": f"applications:\n- {json.dumps(entry)}\n"})
         self.assertEqual(self.ttrun(status=1).rows["t"]["findings"][-1]["advice"],
-                         "this looks like noise: last digit")
+                         "this looks like noise: last digit\n"
+                         "it passes with ttdiff's options: -t '^e{WORD 2}{DIGITS 1}'")
 
     def test_tolerance_used(self):
         for config, share in (("[floating_point_tolerance]\nstdout:0.04\n", 50),

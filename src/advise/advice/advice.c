@@ -82,11 +82,66 @@ static bool try_as_config(struct consultation *consultation, const struct remedy
 	return true;
 }
 
+/* False if the place's syntax cannot say one of the values. */
+static bool add_worded(struct strings *lines, const struct setting_place *place,
+		       enum proposal_kind kind, const char *const *values, size_t count,
+		       struct arena *arena)
+{
+	const char *heading = syntax_heading(place->syntax, kind);
+
+	for (size_t i = 0; i < count && values[i]; i++) {
+		const char *line = place->syntax->setting(kind, place->key, values[i], arena);
+
+		if (!line)
+			return false;
+		if (i == 0 && heading)
+			strings_add(arena, lines, heading);
+		strings_add(arena, lines, line);
+	}
+	return true;
+}
+
+/* Such settings are laid over the spec as options are, so that is how they are tried. */
+static bool try_in_own_syntax(struct consultation *consultation, const struct remedy *remedy)
+{
+	const struct setting_place *place = &consultation->origin->place;
+	const struct {
+		const char *const *values;
+		size_t count;
+	} settings[] = {
+		[PROPOSE_RUN_DEPENDENT] = { remedy->run_dependent.items,
+					    remedy->run_dependent.len },
+		[PROPOSE_UNORDERED] = { remedy->unordered.items, remedy->unordered.len },
+		[PROPOSE_TOLERANCE_RULE] = { remedy->tolerance_rules.items,
+					     remedy->tolerance_rules.len },
+		[PROPOSE_ABSOLUTE] = { &remedy->tolerance.absolute, 1 },
+		[PROPOSE_RELATIVE] = { &remedy->tolerance.relative, 1 },
+		[PROPOSE_DIGITS] = { &remedy->tolerance.digits, 1 },
+	};
+	struct strings lines = { 0 };
+
+	for (enum proposal_kind kind = 0; kind < ARRAY_LEN(settings); kind++)
+		if (!add_worded(&lines, place, kind, settings[kind].values, settings[kind].count,
+				consultation->arena))
+			return false;
+	if (remedy->normalize_eol || !passes(consultation, with_options(consultation, remedy)))
+		return false;
+	consultation->advice.config = lines;
+	return true;
+}
+
+static bool has_own_syntax(const struct spec_origin *origin)
+{
+	return origin->place.syntax && origin->place.syntax != &config_syntax;
+}
+
 /* True if there is no more to be found. */
 static bool try_remedy(struct consultation *consultation, const struct remedy *remedy)
 {
 	if (consultation->advice.kinds.len == 0 && !try_as_options(consultation, remedy))
 		return false;
+	if (has_own_syntax(consultation->origin))
+		return try_in_own_syntax(consultation, remedy);
 	return !consultation->origin->config || try_as_config(consultation, remedy);
 }
 
@@ -155,6 +210,9 @@ const struct advice *advise(const struct difference *difference,
 	*advice = (struct advice){ copy_of(&found->kinds, arena), found->is_only_order,
 				   copy_of(&found->options, arena), found->options_go_first,
 				   copy_of(&found->config, arena) };
+	advice->where =
+		arena_printf(arena, "%s %s", has_own_syntax(origin) ? "in" : "at the end of",
+			     origin->place.where ? origin->place.where : "the config");
 	arena_free(consultation.arena);
 	return advice;
 }
@@ -191,8 +249,8 @@ struct strings advice_lines(const struct advice *advice, enum advice_extent exte
 	if (!has_config)
 		return lines;
 	strings_add(arena, &lines,
-		    arena_printf(arena, "%s with these lines at the end of the config:",
-				 has_options ? "or" : "it passes"));
+		    arena_printf(arena, "%s with these lines %s:", has_options ? "or" : "it passes",
+				 advice->where));
 	for (size_t i = 0; i < advice->config.len; i++)
 		strings_add(arena, &lines, arena_printf(arena, "  %s", advice->config.items[i]));
 	return lines;

@@ -5,6 +5,7 @@
 #ifndef ADVISE_ADVICE_ADVICE_H
 #define ADVISE_ADVICE_ADVICE_H
 
+#include "advise/wording.h"
 #include "compare/compare.h"
 #include "config/config.h"
 
@@ -13,7 +14,9 @@ struct advice {
 	bool is_only_order; /* a real change that only moves lines */
 	struct strings options; /* words to add to ttdiff's command line */
 	bool options_go_first; /* they must stand before the -t options that are there */
-	struct strings config; /* lines to end the config with; none if no such lines would pass */
+	struct strings
+		config; /* lines to add to the user's file; none if no such lines would pass */
+	const char *where; /* where those go: "at the end of the config" */
 };
 
 /* Where the spec of a comparison came from, so that lines can be tried as a user would add them. */
@@ -27,6 +30,7 @@ struct spec_origin {
 			  const struct config *config, struct arena *arena, struct error *err);
 	const void *context;
 	size_t typed_tolerance_rules; /* how many of the spec's came from -t */
+	struct setting_place place; /* if the spec is a test's */
 };
 
 /* `difference` is what compare() gave for `comparison`, whose sides are read again.  NULL unless it

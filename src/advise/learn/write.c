@@ -3,46 +3,63 @@
 #include "base/escape.h"
 #include "base/plural.h"
 #include "base/utf8.h"
+#include "base/write.h"
 
-enum { MOST_WIDTH = 160 };
+enum { MAX_WIDTH = 160 };
 
-#define ABSOLUTE_COMMENT "# noise around zero; smaller numbers go unchecked\n"
-#define RELATIVE_COMMENT "# rounding noise; it holds for every number of the file, counts too\n"
+struct writer {
+	FILE *out;
+	const struct setting_place *place;
+	const char *comment;
+	struct arena *arena;
+};
 
 static void write_text(FILE *out, const char *before, struct slice text)
 {
 	fputs(before, out);
-	escape_terminal(out, (struct slice){ text.ptr, MIN(text.len, MOST_WIDTH) });
-	if (text.len > MOST_WIDTH)
+	escape_terminal(out, (struct slice){ text.ptr, MIN(text.len, MAX_WIDTH) });
+	if (text.len > MAX_WIDTH)
 		fputs("...", out);
 }
 
-static void write_setting(FILE *out, const char *stem, const char *value)
+static void write_heading(const struct writer *writer, enum proposal_kind kind)
 {
-	if (stem) {
-		escape_terminal(out, slice_of(stem));
-		fprintf(out, ":%s\n", value);
-		return;
-	}
-	fputs("- '", out);
-	for (; *value; value++)
-		fprintf(out, *value == '\'' ? "'%c" : "%c", *value);
-	fputs("'\n", out);
+	const char *heading = syntax_heading(writer->place->syntax, kind);
+
+	if (heading)
+		fprintf(writer->out, "%s\n", heading);
 }
 
-static void write_rules(FILE *out, const struct learned_rules *rules, bool are_unordered,
-			const char *stem)
+static void write_setting(const struct writer *writer, enum proposal_kind kind, const char *value)
 {
-	const char *heading = !stem	    ? "rules:\n" :
-			      are_unordered ? "[unordered_text]\n" :
-					      "[run_dependent_text]\n";
+	struct memory_stream key;
+
+	escape_terminal(memory_stream_open(&key), slice_of(writer->place->key));
+	const char *line = writer->place->syntax->setting(
+		kind, memory_stream_finish(&key, writer->arena).ptr, value, writer->arena);
+
+	if (line)
+		fprintf(writer->out, "%s\n", line);
+	else
+		fprintf(writer->out, "%s this test format has no setting for it: %s\n",
+			writer->comment, value);
+}
+
+static void write_rules(const struct writer *writer, const struct learned_rules *rules,
+			enum proposal_kind kind)
+{
+	const bool are_unordered = kind == PROPOSE_UNORDERED;
+	FILE *out = writer->out;
+	size_t written = 0;
 
 	for (size_t i = 0; i < rules->len; i++) {
 		const struct learned_rule *rule = &rules->items[i];
 
 		if ((rule->kind == LEARNED_ORDER) != are_unordered)
 			continue;
-		fprintf(out, "%s# %s", heading, learned_kind_name(rule->kind));
+		if (written++ == 0)
+			write_heading(writer, kind);
+		fprintf(out, "%s %s", writer->comment, learned_kind_name(rule->kind));
 		write_text(out, ": ", trim(rule->example));
 		if (rule->other_example.ptr)
 			write_text(out, ", then ", rule->other_example);
@@ -52,69 +69,75 @@ static void write_rules(FILE *out, const struct learned_rules *rules, bool are_u
 				      " each time, but named as a clock's",
 			      out);
 		fputc('\n', out);
-		write_setting(out, stem, rule->text);
-		heading = "";
+		write_setting(writer, kind, rule->text);
 	}
 }
 
-void lesson_write(FILE *out, const struct lesson *lesson, const char *stem)
+static void write_amount(const struct writer *writer, enum proposal_kind kind, const char *amount,
+			 const char *why)
 {
-	write_rules(out, &lesson->rules, false, stem);
-	write_rules(out, &lesson->rules, true, stem);
-	if (lesson->absolute) {
-		fputs("[floating_point_tolerance]\n" ABSOLUTE_COMMENT, out);
-		write_setting(out, stem, lesson->absolute);
-	}
-	if (lesson->relative) {
-		fputs("[relative_float_tolerance]\n" RELATIVE_COMMENT, out);
-		write_setting(out, stem, lesson->relative);
-	}
-	if (lesson_has_proposal(lesson))
-		fputs("[end]\n", out);
+	if (!amount)
+		return;
+	write_heading(writer, kind);
+	fprintf(writer->out, "%s %s\n", writer->comment, why);
+	write_setting(writer, kind, amount);
 }
 
-void lesson_write_keys(FILE *out, const struct lesson *lesson)
+void lesson_write(FILE *out, const struct lesson *lesson, const struct setting_place *place,
+		  struct arena *arena)
 {
-	write_rules(out, &lesson->rules, false, NULL);
-	if (lesson->absolute)
-		fprintf(out, ABSOLUTE_COMMENT "absolute_tolerance: %s\n", lesson->absolute);
-	if (lesson->relative)
-		fprintf(out, RELATIVE_COMMENT "tolerance: %s\n", lesson->relative);
+	const struct writer writer = { out, place, place->syntax->comment, arena };
+
+	write_rules(&writer, &lesson->rules, PROPOSE_RUN_DEPENDENT);
+	write_rules(&writer, &lesson->rules, PROPOSE_UNORDERED);
+	write_amount(&writer, PROPOSE_ABSOLUTE, lesson->absolute,
+		     "noise around zero; smaller numbers go unchecked");
+	write_amount(&writer, PROPOSE_RELATIVE, lesson->relative,
+		     "rounding noise; it holds for every number of the file, counts too");
+	if (lesson_has_proposal(lesson) && place->syntax->end)
+		fprintf(out, "%s\n", place->syntax->end);
 }
 
-static void write_line(FILE *out, const char *before, struct slice line)
+static void write_line(const struct writer *writer, const char *mark, struct slice line)
 {
 	if (!line.ptr)
 		return;
-	write_text(out, before, line);
-	fputc('\n', out);
+	fputs(writer->comment, writer->out);
+	write_text(writer->out, mark, line);
+	fputc('\n', writer->out);
 }
 
-void lesson_write_leftovers(FILE *out, const struct lesson *lesson, const char *stem)
+void lesson_write_leftovers(FILE *out, const struct lesson *lesson,
+			    const struct setting_place *place, struct arena *arena)
 {
+	const char *comment = place->syntax->comment;
+	const struct writer writer = { out, place, comment, arena };
 	const size_t count = lesson->leftover_count;
 	const char *last_guess = "";
 
 	if (lesson->is_complete)
 		return;
-	fprintf(out, "# not explained, and not hidden: %zu line%s\n", count, plural(count));
+	fprintf(out, "%s not explained, and not hidden: %zu line%s\n", comment, count,
+		plural(count));
 	for (size_t i = 0; i < lesson->leftovers.len; i++) {
 		const struct leftover *leftover = &lesson->leftovers.items[i];
 
-		write_line(out, "#   - ", leftover->first);
-		write_line(out, "#   + ", leftover->other);
+		write_line(&writer, "   - ", leftover->first);
+		write_line(&writer, "   + ", leftover->other);
 		if (leftover->first.ptr && leftover->other.ptr &&
 		    slice_equal(leftover->first, leftover->other))
-			fputs("#   (they differ in their place, or in their ends)\n", out);
+			fprintf(out, "%s   (they differ in their place, or in their ends)\n",
+				comment);
 		if (leftover->is_overruled)
-			fputs("#   (it looks like rounding noise, but a tolerance rule refuses it)\n",
-			      out);
+			fprintf(out,
+				"%s   (it looks like rounding noise, but a tolerance rule refuses it)\n",
+				comment);
 		if (leftover->guess && strcmp(leftover->guess, last_guess) != 0) {
-			fputs("#   if that is no result: ", out);
-			write_setting(out, stem, leftover->guess);
+			fprintf(out, "%s   if that is no result: ", comment);
+			write_setting(&writer, PROPOSE_RUN_DEPENDENT, leftover->guess);
 			last_guess = leftover->guess;
 		}
 	}
 	if (count > lesson->leftovers.len)
-		fprintf(out, "#   and %zu more\n", count - lesson->leftovers.len);
+		fprintf(out, "%s   and %zu more\n", comment, count - lesson->leftovers.len);
 }

@@ -1,18 +1,18 @@
-/* write.h: a lesson as the lines of a config file.  All but the settings are comments. */
+/* write.h: a lesson as lines to add to a user's file.  All but the settings are comments. */
 #ifndef ADVISE_LEARN_WRITE_H
 #define ADVISE_LEARN_WRITE_H
 
 #include <stdio.h>
 
 #include "advise/learn/learn.h"
+#include "advise/wording.h"
 
-/* The rules and tolerances, for the files of `stem`. */
-void lesson_write(FILE *out, const struct lesson *lesson, const char *stem);
+/* The rules and tolerances. */
+void lesson_write(FILE *out, const struct lesson *lesson, const struct setting_place *place,
+		  struct arena *arena);
 
-/* The same as keys of a workflow's reference.  The lesson must have kept the order. */
-void lesson_write_keys(FILE *out, const struct lesson *lesson);
-
-/* What is not explained.  Without a `stem`, guesses are items of a workflow's `rules`. */
-void lesson_write_leftovers(FILE *out, const struct lesson *lesson, const char *stem);
+/* What is not explained. */
+void lesson_write_leftovers(FILE *out, const struct lesson *lesson,
+			    const struct setting_place *place, struct arena *arena);
 
 #endif

@@ -24,16 +24,16 @@ static struct strings likely_roots(const struct results_source *source, struct a
 	return roots;
 }
 
-/* Once a test's folder is deleted or renamed, its last result means nothing.  Only outside TextTest
- * suites can a new standard need a folder that is not there yet. */
+/* Once a test's folder is deleted or renamed, its last result means nothing.  Only where a test is
+ * no folder can a new standard need a folder that is not there yet. */
 static bool is_of_removed_test(const struct result *result, struct arena *arena)
 {
-	const bool is_texttest = strcmp(result->format, texttest_format.name) == 0;
+	const bool has_folder = suite_format_named(result->format)->has_test_folders;
 
 	for (size_t i = 0; i < result->outputs.len; i++) {
 		const struct output *output = result->outputs.items[i];
 
-		if (!output->destination || (!output->standard && !is_texttest) ||
+		if (!output->destination || (!output->standard && !has_folder) ||
 		    is_folder(path_folder(arena, output->destination)))
 			return false;
 	}

@@ -36,8 +36,10 @@ int learn_from_files(const struct strings *paths, const struct rule_options *opt
 	comparer_free(comparer);
 	if (status < 0)
 		return -1;
-	lesson_write(stdout, &lesson, chosen.stem);
-	lesson_write_leftovers(stdout, &lesson, chosen.stem);
+	const struct setting_place place = { &config_syntax, chosen.stem };
+
+	lesson_write(stdout, &lesson, &place, arena);
+	lesson_write_leftovers(stdout, &lesson, &place, arena);
 	if (!lesson.is_complete)
 		message(NOWHERE, "the texts still differ; the comments say where");
 	else if (!lesson_has_proposal(&lesson))

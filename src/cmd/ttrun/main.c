@@ -8,7 +8,6 @@
 #include "cmd/ttrun/reports.h"
 #include "cmd/ttrun/revisions.h"
 #include "cmd/ttrun/start.h"
-#include "cmd/ttrun/texttest.h"
 #include "format/cases/target.h"
 #include "format/workflow/workflow.h"
 #include "model/history.h"
@@ -70,18 +69,6 @@ static int start_test(struct session *session, struct error *err)
 	return start_finish(&start, &record, arena, err);
 }
 
-static int obey_texttest_flags(const struct session *session, struct error *err)
-{
-	const struct texttest_flags *flags = &session->settings.texttest;
-	struct record record;
-
-	if (!flags->batch && !flags->approve_failed && !flags->rewrite_passed)
-		return 0;
-	if (session_record(&record, session, err) < 0)
-		return -1;
-	return texttest_after_run(flags, &session->suite, &record, session->settings.arena, err);
-}
-
 static int final_status(const struct session *session, struct error *err)
 {
 	const struct run_totals *totals = &session->totals;
@@ -125,10 +112,11 @@ static int run_tests(struct session *session, struct error *err)
 	}
 	session_announce(session);
 	if (reports_open(&reports, session, err) < 0 || session_prepare(session, err) < 0 ||
-	    session_run(session, err) < 0 || reports_close(&reports, session, err) < 0 ||
-	    obey_texttest_flags(session, err) < 0)
+	    session_run(session, err) < 0 || reports_close(&reports, session, err) < 0)
 		return -1;
-	return final_status(session, err);
+	const struct finished_run finished = session_finished_run(session);
+
+	return suite_after_run(&finished, err) < 0 ? -1 : final_status(session, err);
 }
 
 static int run_slurm_task(struct session *session, struct error *err)

@@ -27,8 +27,8 @@ static void write_html(FILE *out, const struct session *session, const struct re
 
 static void write_csv(FILE *out, const struct session *session, const struct record *record)
 {
-	const struct grid grid =
-		grid_of(&session->suite.cases, &record->results, false, session->settings.arena);
+	const struct grid grid = grid_of(&session->suite.cases, &record->results, suite_target_of,
+					 session->settings.arena);
 
 	grid_write_csv(out, &grid);
 }
@@ -200,7 +200,7 @@ static int write_files(const struct reports *reports, const struct session *sess
 	if (!settings->report_stub)
 		return 0;
 	const struct grid grid =
-		grid_of(&session->suite.cases, &record->results, false, settings->arena);
+		grid_of(&session->suite.cases, &record->results, suite_target_of, settings->arena);
 
 	return write_stub_report(settings, &grid, err);
 }
@@ -208,19 +208,14 @@ static int write_files(const struct reports *reports, const struct session *sess
 int reports_close(const struct reports *reports, const struct session *session, struct error *err)
 {
 	const struct settings *settings = &session->settings;
-	const bool has_lists = session_count(session, &case_list_format) > 0;
+	const struct finished_run finished = session_finished_run(session);
 	struct record record = { 0 };
 
 	console_clear(reports->console);
-	if ((has_lists || settings_have_reports(settings)) &&
-	    session_record(&record, session, err) < 0)
+	if (settings_have_reports(settings) && session_record(&record, session, err) < 0)
 		return -1;
-	if (has_lists) {
-		const struct grid grid =
-			grid_of(&session->suite.cases, &record.results, true, settings->arena);
-
-		grid_write(stdout, &grid, settings->palette);
-	}
+	if (suite_report(&finished, err) < 0)
+		return -1;
 	console_finish(reports->console, &session->totals);
 	say_what_next(session);
 	return write_files(reports, session, &record, err);

@@ -4,13 +4,13 @@
 #include "base/path.h"
 #include "model/history.h"
 
-static void grant_wishes(struct run_options *run, const struct run_wishes *wishes)
+static void apply_preferences(struct run_options *run, const struct run_preferences *preferences)
 {
-	run->keep_sandboxes |= wishes->keep_sandboxes;
-	run->context.keeps_all |= wishes->keep_outputs;
-	if (wishes->one_at_a_time)
+	run->keep_sandboxes |= preferences->keep_sandboxes;
+	run->context.keeps_all |= preferences->keep_outputs;
+	if (preferences->one_at_a_time)
 		run->jobs = 1;
-	if (wishes->stop_at_failure)
+	if (preferences->stop_at_failure)
 		run->after_failure = FAIL_THE_REST;
 }
 
@@ -30,7 +30,7 @@ int session_load(struct session *session, struct error *err)
 	if (suite_load(suite, &settings->request, settings->arena, err) < 0)
 		return -1;
 	session_set_problems(session, suite->problems);
-	grant_wishes(run, &suite->wishes);
+	apply_preferences(run, &suite->preferences);
 	const size_t found = suite->cases.len;
 
 	if (cases_choose(&suite->cases, &settings->choice, settings->arena, err) < 0)
@@ -83,14 +83,15 @@ void session_announce(const struct session *session)
 int session_prepare(struct session *session, struct error *err)
 {
 	struct settings *settings = &session->settings;
-	const struct run_wishes *wishes = &session->suite.wishes;
+	const struct run_preferences *preferences = &session->suite.preferences;
 	struct run_options *run = &settings->run;
 
-	session->history_folder = settings->run_folder ?
-					  path_absolute(settings->arena, settings->run_folder) :
-					  history_folder(settings->arena, wishes->history_folder);
+	session->history_folder =
+		settings->run_folder ? path_absolute(settings->arena, settings->run_folder) :
+				       history_folder(settings->arena, preferences->history_folder);
 	return history_new_run(&run->context.directory, session->history_folder,
-			       wishes->label ? wishes->label : "console", settings->arena, err);
+			       preferences->label ? preferences->label : "console", settings->arena,
+			       err);
 }
 
 int session_hold(const struct session *session, struct error *err)
@@ -119,4 +120,12 @@ int session_record(struct record *out, const struct session *session, struct err
 {
 	return record_read(out, session->settings.run.context.directory, NULL,
 			   session->settings.arena, err);
+}
+
+struct finished_run session_finished_run(const struct session *session)
+{
+	const struct settings *settings = &session->settings;
+
+	return (struct finished_run){ &session->suite, &settings->request,
+				      settings->run.context.directory, settings->palette };
 }

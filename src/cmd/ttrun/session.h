@@ -11,8 +11,8 @@ struct session {
 	struct run_totals totals;
 };
 
-/* Load, choose, and take up the suite's wishes.  Finding no test is an error, unless --failed or a
- * shard leaves none. */
+/* Load, choose, and apply the suite's preferences.  Finding no test is an error, unless --failed or
+ * a shard leaves none. */
 int session_load(struct session *session, struct error *err);
 
 /* Say why some tests could not be loaded, and keep that for the record and the exit status. */
@@ -35,5 +35,8 @@ int session_run(struct session *session, struct error *err);
 
 /* The record of that run. */
 int session_record(struct record *out, const struct session *session, struct error *err);
+
+/* That run, for the hooks of the test formats. */
+struct finished_run session_finished_run(const struct session *session);
 
 #endif

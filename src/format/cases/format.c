@@ -3,6 +3,8 @@
 #include "base/path.h"
 #include "config/ini.h"
 #include "format/cases/plan.h"
+#include "model/record.h"
+#include "report/grid.h"
 
 struct targets {
 	VEC_OF(struct target);
@@ -59,7 +61,7 @@ static struct test_case *add_case(const struct loader *loader, const char *id, s
 {
 	struct test_case *test = ARENA_NEW(loader->suite->arena, struct test_case);
 
-	*test = (struct test_case){ id, CASE_LIST_FORMAT, at, .make_plan = pairing_plan };
+	*test = (struct test_case){ id, case_list_format.name, at, .make_plan = pairing_plan };
 	VEC_PUSH(loader->suite->arena, &loader->suite->cases, test);
 	return test;
 }
@@ -178,4 +180,44 @@ static int load(struct suite *suite, const struct suite_request *request,
 	return 0;
 }
 
-const struct suite_format case_list_format = { CASE_LIST_FORMAT, owns, load };
+static bool excludes_others(const struct suite_request *request)
+{
+	return request->has_list_folder;
+}
+
+static const char *target_of(const char *id)
+{
+	const char *at = strrchr(id, '@');
+
+	return at ? at + 1 : NULL;
+}
+
+/* The verdicts, as cases by targets. */
+static int report(const struct finished_run *run, struct error *err)
+{
+	const struct suite *suite = run->suite;
+	struct cases own = { 0 };
+	struct record record;
+
+	for (size_t i = 0; i < suite->cases.len; i++)
+		if (strcmp(suite->cases.items[i]->format, case_list_format.name) == 0)
+			VEC_PUSH(suite->arena, &own, suite->cases.items[i]);
+	if (own.len == 0)
+		return 0;
+	if (record_read(&record, run->directory, NULL, suite->arena, err) < 0)
+		return -1;
+	const struct grid grid = grid_of(&own, &record.results, suite_target_of, suite->arena);
+
+	grid_write(stdout, &grid, run->palette);
+	return 0;
+}
+
+/* A case's expected values stand in its list, so it has no standards and takes no rules. */
+const struct suite_format case_list_format = {
+	.name = "cases",
+	.owns = owns,
+	.load = load,
+	.excludes_others = excludes_others,
+	.target_of = target_of,
+	.report = report,
+};

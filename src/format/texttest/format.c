@@ -1,5 +1,12 @@
+/* format.c: TextTest suites as a test format. */
+#include "base/file.h"
+#include "base/path.h"
+#include "compare/from_config.h"
 #include "format/texttest/discover.h"
+#include "format/texttest/hooks.h"
+#include "format/texttest/standards.h"
 #include "format/texttest/tree.h"
+#include "format/texttest/variables.h"
 #include "process/environment.h"
 
 /* LABEL[.VERSIONS], which {INTERNAL writedir} expects the name of the run's folder
@@ -21,20 +28,21 @@ static const char *run_label(const struct site *site)
 	return strings_join(arena, &without_slashes, "_");
 }
 
-static void set_wishes(struct run_wishes *wishes, const struct site *site,
-		       const struct applications *applications)
+static void set_preferences(struct run_preferences *preferences, const struct site *site,
+			    const struct applications *applications)
 {
 	const struct texttest_flags *flags = &site->flags;
 
-	wishes->label = run_label(site);
-	wishes->keep_sandboxes = flags->keep_sandboxes ? strcmp(flags->keep_sandboxes, "0") != 0 :
-							 flags->batch != NULL;
-	wishes->keep_outputs = flags->rewrite_passed && !flags->batch;
-	wishes->one_at_a_time = flags->one_at_a_time;
-	wishes->stop_at_failure = flags->stop;
+	preferences->label = run_label(site);
+	preferences->keep_sandboxes = flags->keep_sandboxes ?
+					      strcmp(flags->keep_sandboxes, "0") != 0 :
+					      flags->batch != NULL;
+	preferences->keep_outputs = flags->rewrite_passed && !flags->batch;
+	preferences->one_at_a_time = flags->one_at_a_time;
+	preferences->stop_at_failure = flags->stop;
 	if (applications->len > 0)
-		wishes->history_folder = environment_get(&applications->items[0]->environment,
-							 slice_of("TEXTTEST_TMP"));
+		preferences->history_folder = environment_get(&applications->items[0]->environment,
+							      slice_of("TEXTTEST_TMP"));
 }
 
 static int load(struct suite *suite, const struct suite_request *request,
@@ -46,8 +54,8 @@ static int load(struct suite *suite, const struct suite_request *request,
 	(void)files;
 	if (discover_applications(applications, &suite->problems, site, &request->paths, err) < 0)
 		return -1;
-	suite->texttest = applications;
-	set_wishes(&suite->wishes, site, applications);
+	map_put(suite->arena, &suite->own_data, slice_of(texttest_format.name), applications);
+	set_preferences(&suite->preferences, site, applications);
 	for (size_t i = 0; i < applications->len; i++) {
 		const struct application *application = applications->items[i];
 		struct selection selection;
@@ -62,4 +70,76 @@ static int load(struct suite *suite, const struct suite_request *request,
 	return 0;
 }
 
-const struct suite_format texttest_format = { .name = "texttest", .load = load };
+static bool excludes_others(const struct suite_request *request)
+{
+	return request->texttest && request->texttest->selects_tests;
+}
+
+static const char *root_of(struct arena *arena, const char *folder)
+{
+	if (!texttest_is_home(arena, folder))
+		return NULL;
+	return texttest_home_is_above(arena, folder) ? path_folder(arena, folder) : folder;
+}
+
+static int list_standards(struct outputs *out, struct trial *trial, struct error *err)
+{
+	struct scope *scope = ARENA_NEW(trial->arena, struct scope);
+
+	if (scope_open(scope, trial->test->source, trial->arena, err) < 0 ||
+	    variables_apply(scope, NULL, NULL, err) < 0)
+		return -1;
+	const struct result_set *set = standards_of(scope);
+
+	for (size_t i = 0; i < set->standards.len; i++) {
+		struct output *output = ARENA_NEW(trial->arena, struct output);
+		struct slice text;
+
+		output->name = set->standards.items[i].stem;
+		output->standard = set->standards.items[i].path;
+		if (set->describe(set->context, output, err) < 0 ||
+		    file_view(&text, output->standard, trial->arena, err) < 0)
+			return -1;
+		if (!slice_starts_with(text, ABSENCE_MARKER))
+			VEC_PUSH(trial->arena, out, output);
+	}
+	return 0;
+}
+
+/* Whether a config file in the folder of `node` changes how results are compared.  A setting that
+ * it leaves alone is shared with the folder above. */
+static bool sets_comparison(const struct node *node)
+{
+	for (const struct config_key *key = compare_config_keys; key->name; key++)
+		if (config_entries(node->config, key->name) !=
+		    config_entries(node->parent->config, key->name))
+			return true;
+	return false;
+}
+
+/* The application's config, unless one further down would overrule it. */
+static struct setting_place place_of(const struct test_case *test, const struct output *output,
+				     const char *root, struct arena *arena)
+{
+	const struct node *node = test->source;
+
+	while (node->parent && !sets_comparison(node))
+		node = node->parent;
+	const char *file = path_join(arena, path_join(arena, node->application->folder, node->path),
+				     arena_printf(arena, "config.%s", node->application->name));
+
+	return (struct setting_place){ &config_syntax, output->name,
+				       path_relative(arena, root, path_clean(arena, file)) };
+}
+
+const struct suite_format texttest_format = {
+	.name = "texttest",
+	.load = load,
+	.excludes_others = excludes_others,
+	.root_of = root_of,
+	.list_standards = list_standards,
+	.list_unattached = texttest_list_unattached,
+	.place_of = place_of,
+	.after_run = texttest_after_run,
+	.has_test_folders = true,
+};

@@ -333,4 +333,42 @@ static int load(struct suite *suite, const struct suite_request *request,
 	return status;
 }
 
-const struct suite_format workflow_format = { "workflow", workflow_file_is_wanted, load };
+static const char *reference_heading(enum proposal_kind kind)
+{
+	return kind == PROPOSE_RUN_DEPENDENT ? "rules:" : NULL;
+}
+
+static const char *reference_setting(enum proposal_kind kind, const char *key, const char *value,
+				     struct arena *arena)
+{
+	struct buffer item = { 0 };
+
+	(void)key;
+	if (kind == PROPOSE_ABSOLUTE || kind == PROPOSE_RELATIVE)
+		return arena_printf(arena, "%stolerance: %s",
+				    kind == PROPOSE_ABSOLUTE ? "absolute_" : "", value);
+	if (kind != PROPOSE_RUN_DEPENDENT)
+		return NULL;
+	for (; *value; value++)
+		buffer_printf(&item, *value == '\'' ? "'%c" : "%c", *value);
+	return arena_printf(arena, "- '%s'", buffer_finish(&item, arena).ptr);
+}
+
+static struct setting_place place_of(const struct test_case *test, const struct output *output,
+				     const char *root, struct arena *arena)
+{
+	static const struct syntax keys = { "#", NULL, reference_heading, reference_setting };
+
+	(void)root;
+	return (struct setting_place){ &keys, output->name,
+				       arena_printf(arena, "the reference for %s in %s",
+						    output->name, test->id) };
+}
+
+const struct suite_format workflow_format = {
+	.name = "workflow",
+	.owns = workflow_file_is_wanted,
+	.load = load,
+	.place_of = place_of,
+	.compares_sandboxes = true,
+};

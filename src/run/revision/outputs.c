@@ -227,7 +227,7 @@ static void compare_case(struct pairing *pairing, const struct result *old,
 		trouble = why_unusable(old, "old", pairing->arena);
 	if (trouble || !old)
 		add_trouble(pairing, new->id, "", trouble);
-	else if (strcmp(new->format, workflow_format.name) == 0)
+	else if (suite_format_named(new->format)->compares_sandboxes)
 		compare_sandboxes(pairing, old, new);
 	else
 		compare_results(pairing, old, new);

@@ -1,5 +1,4 @@
-#include "cmd/ttrun/texttest.h"
-
+/* after_run.c: what TextTest's flags ask for once a run has ended. */
 #include <strings.h>
 
 #include "approve/approve.h"
@@ -7,6 +6,8 @@
 #include "base/path.h"
 #include "format/texttest/application.h"
 #include "format/texttest/checks/failure_text.h"
+#include "format/texttest/hooks.h"
+#include "model/record.h"
 #include "report/batch_junit.h"
 
 static int approve(const struct results *results, bool whole, const char *root, struct arena *arena)
@@ -97,17 +98,24 @@ static int write_junit(const struct application *application, const struct recor
 	return batch_junit_write(&report, arena, err);
 }
 
-int texttest_after_run(const struct texttest_flags *flags, const struct suite *suite,
-		       const struct record *record, struct arena *arena, struct error *err)
+int texttest_after_run(const struct finished_run *run, struct error *err)
 {
-	const struct applications *applications = suite->texttest;
+	const struct texttest_flags *flags = run->request->texttest;
+	const struct applications *applications =
+		map_get(&run->suite->own_data, slice_of(texttest_format.name));
+	struct arena *arena = run->suite->arena;
+	struct record record;
 
+	if (!flags->batch && !flags->approve_failed && !flags->rewrite_passed)
+		return 0;
+	if (record_read(&record, run->directory, NULL, arena, err) < 0)
+		return -1;
 	if (!flags->batch)
-		return approve_as_asked(flags, record, arena, err);
+		return approve_as_asked(flags, &record, arena, err);
 	if (flags->approve_failed || flags->rewrite_passed)
 		warning(NOWHERE, "nothing is approved in batch mode");
 	for (size_t i = 0; applications && i < applications->len; i++)
-		if (write_junit(applications->items[i], record, arena, err) < 0)
+		if (write_junit(applications->items[i], &record, arena, err) < 0)
 			return -1;
 	return 0;
 }
