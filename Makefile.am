@@ -5,7 +5,7 @@ include tests/files.mk
 
 AM_CPPFLAGS = -include build-config.h -I$(srcdir)/src -I$(srcdir)/tests/unit \
 	-DPKGLIBEXECDIR='"$(pkglibexecdir)"' \
-	$(PCRE2_CFLAGS) $(YAML_CFLAGS) $(JSON_CFLAGS) $(ZLIB_CFLAGS) $(XXHASH_CFLAGS) \
+	$(PCRE2_CFLAGS) $(YAML_CFLAGS) $(JSON_CFLAGS) $(ARCHIVE_CFLAGS) $(XXHASH_CFLAGS) \
 	$(CFITSIO_CFLAGS) $(HDF5_CFLAGS) $(CMOCKA_CFLAGS)
 # Hidden, or our file_read() would take the place of the one inside cfitsio.
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden \
@@ -17,7 +17,7 @@ ARFLAGS = cr
 
 noinst_LIBRARIES = libttkit.a
 bin_PROGRAMS = ttfilter ttdiff ttrun ttapprove ttcheck
-pkglibexec_PROGRAMS = ttkit-read
+pkglibexec_PROGRAMS = ttkit-read ttkit-unpack
 program_libs = libttkit.a $(CORE_LIBS) -lm
 LDADD = $(program_libs) $(CMOCKA_LIBS)
 ttfilter_LDADD = $(program_libs)
@@ -26,6 +26,7 @@ ttrun_LDADD = $(program_libs)
 ttapprove_LDADD = $(program_libs)
 ttcheck_LDADD = $(program_libs)
 ttkit_read_LDADD = $(program_libs) $(CFITSIO_LIBS) $(HDF5_LIBS)
+ttkit_unpack_LDADD = $(program_libs) $(ARCHIVE_LIBS)
 
 EXTRA_DIST = README.md bootstrap src/README $(example_files) $(program_tests) $(test_files)
 

@@ -27,7 +27,7 @@ AC_DEFUN([TTKIT_REQUIRE],
 TTKIT_REQUIRE([PCRE2], [libpcre2-8], [libpcre2-dev])
 TTKIT_REQUIRE([YAML], [yaml-0.1], [libyaml-dev])
 TTKIT_REQUIRE([JSON], [json-c], [libjson-c-dev])
-TTKIT_REQUIRE([ZLIB], [zlib], [zlib1g-dev])
+TTKIT_REQUIRE([ARCHIVE], [libarchive], [libarchive-dev])
 TTKIT_REQUIRE([XXHASH], [libxxhash], [libxxhash-dev])
 AC_DEFINE([PCRE2_CODE_UNIT_WIDTH], [8], [Patterns and texts are bytes.])
 
@@ -36,8 +36,8 @@ AC_CHECK_HEADERS([iniparser/iniparser.h iniparser.h], [has_iniparser=yes; break]
 AC_CHECK_LIB([iniparser], [iniparser_load], [:], [has_iniparser=no])
 AS_IF([test "$has_iniparser" != yes], [AC_MSG_ERROR([iniparser is missing: install libiniparser-dev])])
 
-dnl Loading these five as shared libraries would take longer than comparing two small files.
-CORE_LIBS="$PCRE2_LIBS -liniparser $YAML_LIBS $JSON_LIBS $ZLIB_LIBS"
+dnl Loading these four as shared libraries would take longer than comparing two small files.
+CORE_LIBS="$PCRE2_LIBS -liniparser $YAML_LIBS $JSON_LIBS"
 AC_ARG_ENABLE([static-libs],
 	      [AS_HELP_STRING([--disable-static-libs], [link every library dynamically])])
 AS_IF([test "$enable_static_libs" != no], [

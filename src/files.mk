@@ -427,6 +427,7 @@ libttkit_a_SOURCES = \
 	src/format/workflow/checks/table.c \
 	src/format/workflow/checks/take.c \
 	src/format/workflow/checks/take.h \
+	src/format/workflow/checks/unpacked.h \
 	src/format/workflow/checks/validator.c \
 	src/format/workflow/checks/validator.h \
 	src/format/workflow/checks/values.c \
@@ -716,6 +717,9 @@ ttkit_read_SOURCES = \
 	src/cmd/ttkit-read/readers.h \
 	src/cmd/ttkit-read/values.c \
 	src/cmd/ttkit-read/values.h
+
+ttkit_unpack_SOURCES = \
+	src/cmd/ttkit-unpack/main.c
 
 ttrun_SOURCES = \
 	src/cmd/ttrun/audit.c \

@@ -60,6 +60,7 @@ program_tests = \
 	tests/e2e/invariants_test.py \
 	tests/e2e/learn_test.py \
 	tests/e2e/limits_test.py \
+	tests/e2e/logs_test.py \
 	tests/e2e/manual_test.py \
 	tests/e2e/options_test.py \
 	tests/e2e/recipes_test.py \

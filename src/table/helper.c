@@ -12,15 +12,16 @@
 
 #define HELPER "ttkit-read"
 
-static const char *helper_path(struct arena *arena)
+const char *helper_path(const char *program, struct arena *arena)
 {
 	char *const self = realpath("/proc/self/exe", NULL);
 	const char *const beside =
-		self ? path_join(arena, path_folder(arena, arena_strdup(arena, self)), HELPER) :
+		self ? path_join(arena, path_folder(arena, arena_strdup(arena, self)), program) :
 		       NULL;
 
 	free(self);
-	return beside && is_regular_file(beside) ? beside : PKGLIBEXECDIR "/" HELPER;
+	return beside && is_regular_file(beside) ? beside :
+						   path_join(arena, PKGLIBEXECDIR, program);
 }
 
 /* The libraries open files by name, so what came through a pipe needs one. */
@@ -67,7 +68,7 @@ static int run_helper(struct slice *stream, const char *job, const char *file, c
 	struct outcome outcome;
 	int result = -1;
 
-	strings_add(arena, &command.argv, helper_path(arena));
+	strings_add(arena, &command.argv, helper_path(HELPER, arena));
 	strings_add(arena, &command.argv, job);
 	strings_add(arena, &command.argv, path_join(arena, ".", file));
 	if (errors >= 0 && process_run(&outcome, &command, err) == 0)

@@ -1,6 +1,5 @@
 """The validators of workflow files: for each rule, data that passes and data that fails."""
 
-import bz2
 import gzip
 import io
 import lzma
@@ -260,16 +259,14 @@ class ValidatorTest(WorkflowTest):
             ("pax.tar.gz", expected("alpha more", "is over", forbidden=["gamma", "more run"])),
             ("gnu.tar.gz", expected(forbidden=["over"]),
              f"gnu.tar.gz/{long}:33019: 'over' is forbidden"),
-            ("none.tar.gz", expected(forbidden=["error"]), "none.tar.gz: holds no *.log.gz"),
+            ("none.tar.gz", expected(forbidden=["error"]),
+             "none.tar.gz: holds no log, such as *.log or *.log.gz"),
         ])
 
     def test_a_log_that_cannot_be_searched_is_broken(self):
         text = "".join(f"error {number ** 5}\n" for number in range(200))
         wide = "in UTF-16 or UTF-32"
-        logs = {"xz": (lzma.compress(text.encode()), "compressed with xz"),
-                "xz.gz": (gzip.compress(lzma.compress(text.encode())), "compressed with xz"),
-                "bz2": (bz2.compress(text.encode()), "compressed with bzip2"),
-                "zst": (b"\x28\xb5\x2f\xfd....", "compressed with zstd"),
+        logs = {"late": (text.encode() + gzip.compress(b"error"), "partly compressed"),
                 "zip": (b"PK\3\4....", "a zip archive"),
                 "lzma": (lzma.compress(text.encode(), lzma.FORMAT_ALONE), "binary"),
                 "bom": (text.encode("utf-16"), wide), "be": (text.encode("utf-16-be"), wide)}
@@ -286,7 +283,8 @@ class ValidatorTest(WorkflowTest):
               for name, (_, kind) in logs.items()),
             (copying("w.tar", rule), "broken", f"w.tar/w.log.gz: cannot be searched: it is {wide}"),
             (copying("v7", rule), "fail", "v7/a.log.gz:1: 'error' is forbidden"),
-            (copying("empty.tar", rule), "fail", "empty.tar: holds no *.log.gz"),
+            (copying("empty.tar", rule), "fail",
+             "empty.tar: holds no log, such as *.log or *.log.gz"),
             (copying("odd", rule), "pass"),
             ({**copying("a.log.gz"), "values": counting}, "broken",
              "a.log.gz: cannot be searched: it is compressed with gzip"),

@@ -171,8 +171,8 @@ static void start_log(void *context, const char *log)
 }
 
 /* Gives what log_stream() does. */
-static int find_phrases(struct phrases *phrases, const struct artifact *artifact,
-			struct arena *arena, struct error *err)
+static int find_phrases(struct phrases *phrases, struct strings *left_out,
+			const struct artifact *artifact, struct arena *arena, struct error *err)
 {
 	struct search search = {
 		.phrases = phrases,
@@ -185,9 +185,9 @@ static int find_phrases(struct phrases *phrases, const struct artifact *artifact
 		search.longest = MAX(search.longest, search.folded.len);
 		phrases->items[i].folded = buffer_finish(&search.folded, arena);
 	}
-	const int status =
-		log_stream(artifact->path, artifact->name,
-			   &(struct log_sink){ start_log, take_piece, &search }, arena, err);
+	const int status = log_stream(
+		artifact->path, artifact->name,
+		&(struct log_sink){ start_log, take_piece, &search, left_out }, arena, err);
 
 	buffer_release(&search.raw);
 	buffer_release(&search.folded);
@@ -199,12 +199,18 @@ static int find_phrases(struct phrases *phrases, const struct artifact *artifact
 static int run_log(const struct validation *validation, struct trial *trial, struct error *err)
 {
 	struct phrases *phrases = validation->data;
-	const int status = find_phrases(phrases, validation->artifact, trial->arena, err);
+	struct strings left_out = { 0 };
+	const int status =
+		find_phrases(phrases, &left_out, validation->artifact, trial->arena, err);
 
 	if (status == 0)
 		trial_find(trial, VERDICT_FAIL, "%s", err->message);
 	if (status <= 0)
 		return status;
+	if (left_out.len > 0)
+		trial_find(trial, VERDICT_PASS,
+			   "%s: not searched, since they are not named as logs: %.500s",
+			   validation->artifact->name, strings_join(trial->arena, &left_out, ", "));
 	for (size_t i = 0; i < phrases->len; i++) {
 		const struct phrase *phrase = &phrases->items[i];
 		const size_t first = trial->result.findings.len;

@@ -3,7 +3,7 @@
 #include "base/utf8.h"
 
 /* A tenth of compressed data is odd bytes.  A log may have a stray one or two. */
-enum { SAMPLE = 512, FEWEST_ODD = 4, BYTES_PER_ODD = 32 };
+enum { SAMPLE = 512, MIN_ODD = 4, BYTES_PER_ODD = 32 };
 
 enum { WIDE_SAMPLE = 16 };
 
@@ -56,7 +56,7 @@ static bool has_many_odd_bytes(struct slice text)
 
 	for (size_t i = 0; i < len; i++)
 		odd += is_odd((unsigned char)text.ptr[i]);
-	return odd >= FEWEST_ODD && odd * BYTES_PER_ODD > len;
+	return odd >= MIN_ODD && odd * BYTES_PER_ODD > len;
 }
 
 /* Its magic is letters, with the size of a block among them. */
@@ -78,4 +78,16 @@ int refuse_opaque(struct slice start, const char *name, struct error *err)
 	if (refuse_wide_text(start, name, err) < 0)
 		return -1;
 	return has_many_odd_bytes(start) ? refuse("binary", name, err) : 0;
+}
+
+int refuse_appended_stream(struct slice text, const char *name, struct error *err)
+{
+	/* Each has a byte that text lacks, so that the search is a quick one. */
+	static const char *const starts[] = { "\x1f\x8b\x08", "\3757zXZ", "\xb5\x2f\xfd" };
+
+	for (size_t i = 0; i < ARRAY_LEN(starts); i++)
+		if (memchr(text.ptr, starts[i][0], text.len) &&
+		    slice_find(text, slice_of(starts[i])))
+			return refuse("partly compressed", name, err);
+	return 0;
 }

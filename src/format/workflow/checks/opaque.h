@@ -13,4 +13,7 @@ int refuse_wide_text(struct slice start, const char *name, struct error *err);
 /* Those, and what is compressed or otherwise binary. */
 int refuse_opaque(struct slice start, const char *name, struct error *err);
 
+/* This looks at any part of a text, for compressed data that was appended to it. */
+int refuse_appended_stream(struct slice text, const char *name, struct error *err);
+
 #endif
