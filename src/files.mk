@@ -100,6 +100,8 @@ libttkit_a_SOURCES = \
 	src/base/folder.h \
 	src/base/hash.c \
 	src/base/hash.h \
+	src/base/json_writer.c \
+	src/base/json_writer.h \
 	src/base/line_ends.c \
 	src/base/line_ends.h \
 	src/base/machine.c \
@@ -517,8 +519,6 @@ libttkit_a_SOURCES = \
 	src/regex/template.h \
 	src/regex/traits.c \
 	src/regex/tree.h \
-	src/report/batch_junit.c \
-	src/report/batch_junit.h \
 	src/report/console.c \
 	src/report/console.h \
 	src/report/difference/json.c \
@@ -550,8 +550,6 @@ libttkit_a_SOURCES = \
 	src/report/html/details.h \
 	src/report/html/html.c \
 	src/report/html/html.h \
-	src/report/html/json.c \
-	src/report/html/json.h \
 	src/report/html/plots.c \
 	src/report/html/plots.h \
 	src/report/html/plots_content.c \

@@ -25,7 +25,8 @@ function adviceBox({ advice }, label) {
 
 // All that a finding has to show, but for its heading.
 function evidence(finding) {
-  const { trouble, notes, worst, valueCount, values, rows, detail, plots, series } = finding;
+  const { trouble, notes, worst, values, rows, detail, plots, series } = finding;
+  const valueCount = finding.total_values;
   const leadIn = valueCount > 1 ? `${whole(valueCount)} values differ. The worst is at` : "At";
   return [
     trouble && remark(`It could not be compared again for this report: ${trouble}`),
@@ -66,7 +67,8 @@ function testBody(test) {
   const body = [
     findings.map(findingBlock),
     findingsLeftOut && remark(`Left out: ${counted(findingsLeftOut, "more finding")}.`),
-    measured && plainTable(["Measured", "Value"], measured.map((pair) => pair.map(String))),
+    measured?.length > 0 &&
+      plainTable(["Measured", "Value"], measured.map((pair) => pair.map(String))),
     run.approve && operand && commandBox("Approve this test", `${run.approve} ${operand}`),
     refusal && remark(`Its output cannot be approved, since ${refusal}.`),
     facts && remark(facts),

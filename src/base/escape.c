@@ -69,20 +69,26 @@ static const char *spell_for_markup(uint32_t code, char scratch[SPELLING_SIZE])
 	}
 }
 
+static const char *spell_for_json_bytes(uint32_t code, char scratch[SPELLING_SIZE])
+{
+	static const char escaped[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
+
+	if (code >= 0x20 && code != '"' && code != '\\')
+		return NULL;
+	const char *found = code ? strchr(escaped, (int)code) : NULL;
+
+	snprintf(scratch, SPELLING_SIZE, found ? "\\%c" : "\\u%04x",
+		 found ? (unsigned)letters[found - escaped] : code);
+	return scratch;
+}
+
 static const char *spell_for_json(uint32_t code, char scratch[SPELLING_SIZE])
 {
-	if (code == '"')
-		return "\\\"";
-	if (code == '\\')
-		return "\\\\";
-	if (code == '\n')
-		return "\\n";
 	if (code >= STRAY_BYTE)
 		return "\\ufffd";
-	if (code >= 0x20 && code != '<' && code != 0x7f)
-		return NULL;
-	snprintf(scratch, SPELLING_SIZE, "\\u%04x", code);
-	return scratch;
+	return code == '<'  ? "\\u003c" :
+	       code == 0x7f ? "\\u007f" :
+			      spell_for_json_bytes(code, scratch);
 }
 
 void escape_terminal(FILE *out, struct slice text)
@@ -99,6 +105,13 @@ void escape_json(FILE *out, struct slice text)
 {
 	fputc('"', out);
 	escape(out, text, spell_for_json);
+	fputc('"', out);
+}
+
+void escape_json_bytes(FILE *out, struct slice text)
+{
+	fputc('"', out);
+	escape(out, text, spell_for_json_bytes);
 	fputc('"', out);
 }
 

@@ -15,6 +15,9 @@ void escape_markup(FILE *out, struct slice text);
 /* A JSON string with its quotes, also safe inside a <script>.  Stray bytes become U+FFFD. */
 void escape_json(FILE *out, struct slice text);
 
+/* The same for text that we read back, which keeps every byte. */
+void escape_json_bytes(FILE *out, struct slice text);
+
 /* One word, or a whole command, as a POSIX shell would need it typed. */
 const char *shell_word(struct arena *arena, const char *word);
 const char *shell_command(struct arena *arena, const struct strings *words);

@@ -1,12 +1,13 @@
 #include "model/codec.h"
 
+#include <inttypes.h>
 #include <json.h>
 #include <limits.h>
-#include <stdint.h>
 
 #include "base/alloc.h"
+#include "base/json_writer.h"
 #include "base/path.h"
-#include "base/vec.h"
+#include "base/write.h"
 
 static const char run_prefix[] = "$RUN/", root_prefix[] = "$ROOT/";
 
@@ -18,6 +19,7 @@ struct coder {
 	struct path_anchors anchors;
 	struct arena *arena;
 	const char *outermost;
+	struct json *json; /* when writing */
 };
 
 /* Fields are reached as bytes, since their real types are not known here. */
@@ -65,112 +67,92 @@ static const char *restored_path(const struct coder *coder, const char *path)
 	return path;
 }
 
-static json_object *write_field(const struct coder *coder, const struct stored_field *field,
-				const char *base);
-
-static json_object *write_struct(const struct coder *coder, const struct stored_field *fields,
-				 const char *base)
+static void write_whole(struct json *json, const char *key, uint64_t number)
 {
-	json_object *object = NULL;
-
-	for (; fields->name; fields++) {
-		json_object *value = write_field(coder, fields, base);
-
-		if (!value)
-			continue;
-		if (!object)
-			object = must_have(json_object_new_object());
-		if (json_object_object_add_ex(object, fields->name, value,
-					      JSON_C_OBJECT_ADD_KEY_IS_NEW |
-						      JSON_C_OBJECT_KEY_IS_CONSTANT) < 0)
-			out_of_memory();
-	}
-	return object;
-}
-
-static json_object *write_list(const struct coder *coder, const struct stored_field *field,
-			       struct any_list list)
-{
-	json_object *array = list.len ? must_have(json_object_new_array()) : NULL;
-
-	for (size_t i = 0; i < list.len; i++)
-		if (json_object_array_add(array, write_field(coder, field->inner,
-							     list.items + i * field->size)) < 0)
-			out_of_memory();
-	return array;
-}
-
-static json_object *write_whole(uint64_t number)
-{
-	return number ? must_have(json_object_new_uint64(number)) : NULL;
+	if (number || !key)
+		json_literal(json, key, "%" PRIu64, number);
 }
 
 /* Its place in the list, from 1. */
-static json_object *write_shared(struct any_list list, const void *pointer)
+static size_t shared_place(struct any_list list, const void *pointer)
 {
 	for (size_t i = 0; i < list.len; i++)
 		if (pointer_at(list.items + i * sizeof(pointer)) == pointer)
-			return write_whole(i + 1);
-	return NULL;
+			return i + 1;
+	return 0;
 }
 
-static json_object *write_text(const char *text)
+static void write_field(const struct coder *coder, const char *key,
+			const struct stored_field *field, const char *base);
+
+static void write_struct(const struct coder *coder, const char *key,
+			 const struct stored_field *fields, const char *base)
 {
-	return text ? must_have(json_object_new_string(text)) : NULL;
+	struct json *json = coder->json;
+	const struct json before = *json;
+	const long start = ftell(json->out);
+
+	json_open(json, key, '{');
+	for (; fields->name; fields++)
+		write_field(coder, fields->name, fields, base);
+	/* An empty member is taken back. */
+	if (key && !json->needs_comma && fseek(json->out, start, SEEK_SET) == 0)
+		*json = before;
+	else
+		json_close(json, '}');
 }
 
-static json_object *write_field(const struct coder *coder, const struct stored_field *field,
-				const char *base)
+static void write_field(const struct coder *coder, const char *key,
+			const struct stored_field *field, const char *base)
 {
 	const void *place = base + field->offset;
+	const enum stored_kind kind = field->kind;
+	struct json *json = coder->json;
 
-	switch (field->kind) {
-	case FIELD_TEXT:
-		return write_text(pointer_at(place));
-	case FIELD_PATH:
-		return pointer_at(place) ? write_text(stored_path(coder, pointer_at(place))) : NULL;
-	case FIELD_BOOL:
-		return *(const bool *)place ? must_have(json_object_new_boolean(1)) : NULL;
-	case FIELD_UNSIGNED:
-		return write_whole(*(const unsigned *)place);
-	case FIELD_SIZE:
-		return write_whole(*(const size_t *)place);
-	case FIELD_HASH:
-		return write_whole(*(const uint64_t *)place);
-	case FIELD_DOUBLE:
-		return *(const double *)place != 0 ?
-			       must_have(json_object_new_double(*(const double *)place)) :
-			       NULL;
-	case FIELD_ENUM:
-		return write_text(field->names[*(const unsigned *)place]);
-	case FIELD_CHOICE:
-		return *(const unsigned *)place ?
-			       write_text(field->names[*(const unsigned *)place]) :
-			       NULL;
-	case FIELD_STRUCT:
-		return write_struct(coder, field->inner, place);
-	case FIELD_POINTER:
-		return pointer_at(place) ? write_field(coder, field->inner, pointer_at(place)) :
-					   NULL;
-	case FIELD_LIST:
-		return write_list(coder, field, list_at(place));
-	default:
-		return write_shared(list_at(coder->outermost + field->size), pointer_at(place));
+	if (kind == FIELD_TEXT) {
+		json_string(json, key, pointer_at(place));
+	} else if (kind == FIELD_PATH && pointer_at(place)) {
+		json_string(json, key, stored_path(coder, pointer_at(place)));
+	} else if (kind == FIELD_BOOL) {
+		json_flag(json, key, *(const bool *)place);
+	} else if (kind == FIELD_UNSIGNED) {
+		write_whole(json, key, *(const unsigned *)place);
+	} else if (kind == FIELD_SIZE) {
+		write_whole(json, key, *(const size_t *)place);
+	} else if (kind == FIELD_HASH) {
+		write_whole(json, key, *(const uint64_t *)place);
+	} else if (kind == FIELD_SHARED) {
+		write_whole(
+			json, key,
+			shared_place(list_at(coder->outermost + field->size), pointer_at(place)));
+	} else if (kind == FIELD_DOUBLE && (*(const double *)place != 0 || !key)) {
+		json_number(json, key, *(const double *)place, JSON_EXACT);
+	} else if (kind == FIELD_ENUM || (kind == FIELD_CHOICE && *(const unsigned *)place)) {
+		json_string(json, key, field->names[*(const unsigned *)place]);
+	} else if (kind == FIELD_POINTER && pointer_at(place)) {
+		write_field(coder, key, field->inner, pointer_at(place));
+	} else if (kind == FIELD_STRUCT) {
+		write_struct(coder, key, field->inner, place);
+	} else if (kind == FIELD_LIST && list_at(place).len > 0) {
+		json_open(json, key, '[');
+		for (size_t i = 0; i < list_at(place).len; i++)
+			write_field(coder, NULL, field->inner,
+				    list_at(place).items + i * field->size);
+		json_close(json, ']');
 	}
 }
 
 void codec_write(struct buffer *out, const struct stored_field *fields, const void *object,
 		 struct path_anchors anchors)
 {
-	const struct coder coder = { anchors, arena_new(), object };
-	json_object *json = write_struct(&coder, fields, object);
-	const char *text = json_object_to_json_string_ext(json, JSON_C_TO_STRING_NOSLASHESCAPE);
+	struct memory_stream line;
+	struct json json = { memory_stream_open(&line), .keeps_bytes = true, .nan = "NaN",
+			     .infinity = "Infinity", .minus_infinity = "-Infinity" };
+	const struct coder coder = { anchors, arena_new(), object, &json };
 
-	if (!text)
-		out_of_memory();
-	buffer_add_string(out, text);
+	write_struct(&coder, NULL, fields, object);
+	buffer_add(out, memory_stream_finish(&line, coder.arena));
 	buffer_add_char(out, '\n');
-	json_object_put(json);
 	arena_free(coder.arena);
 }
 
@@ -232,7 +214,8 @@ static bool fits(const struct stored_field *field, const json_object *json)
 		[FIELD_CHOICE] = json_type_string,
 	};
 
-	return json_object_is_type(json, types[field->kind]);
+	return json_object_is_type(json, types[field->kind]) ||
+	       (field->kind == FIELD_DOUBLE && json_object_is_type(json, json_type_int));
 }
 
 static bool read_field(const struct coder *coder, const struct stored_field *field,

@@ -2,89 +2,79 @@
 
 #include <math.h>
 
-#include "base/escape.h"
+#include "base/json_writer.h"
 
 struct json_lines {
 	struct reporter reporter;
-	FILE *out;
+	struct json json;
 };
 
-static void put_text(FILE *out, const char *key, const char *text)
+static void write_findings(struct json *json, const struct findings *findings)
 {
-	if (!text)
-		return;
-	fprintf(out, ", \"%s\": ", key);
-	escape_json(out, slice_of(text));
-}
+	json_open(json, "findings", '[');
+	for (size_t i = 0; i < findings->len; i++) {
+		const struct finding *finding = findings->items[i];
 
-static void put_finding(FILE *out, const struct finding *finding)
-{
-	fprintf(out, "{\"result\": \"%s\"", verdict_name(finding->verdict));
-	put_text(out, "name", finding->name);
-	put_text(out, "message", finding->message);
-	put_text(out, "file", finding->at.file);
-	if (finding->at.line)
-		fprintf(out, ", \"line\": %lu", finding->at.line);
-	put_text(out, "reason", finding->reason);
-	put_text(out, "detail", finding->detail);
-	put_text(out, "advice", finding->advice);
-	fputc('}', out);
-}
-
-static void put_value(FILE *out, const struct value *value)
-{
-	escape_json(out, slice_of(value->name));
-	fputs(": ", out);
-	if (value->text)
-		escape_json(out, slice_of(value->text));
-	else
-		fprintf(out, isfinite(value->number) ? "%.17g" : "\"%g\"", value->number);
-}
-
-static void put_lists(FILE *out, const struct result *result)
-{
-	for (size_t i = 0; i < result->findings.len; i++) {
-		fputs(i ? ", " : ", \"findings\": [", out);
-		put_finding(out, result->findings.items[i]);
+		json_open(json, NULL, '{');
+		json_string(json, "result", verdict_name(finding->verdict));
+		json_string(json, "name", finding->name);
+		json_string(json, "message", finding->message);
+		json_string(json, "file", finding->at.file);
+		if (finding->at.line)
+			json_count(json, "line", finding->at.line);
+		json_string(json, "reason", finding->reason);
+		json_string(json, "detail", finding->detail);
+		json_string(json, "advice", finding->advice);
+		json_close(json, '}');
 	}
-	if (result->findings.len)
-		fputc(']', out);
-	for (size_t i = 0; i < result->values.len; i++) {
-		fputs(i ? ", " : ", \"values\": {", out);
-		put_value(out, &result->values.items[i]);
-	}
-	if (result->values.len)
-		fputc('}', out);
+	json_close(json, ']');
+}
+
+static void write_values(struct json *json, const struct values *values)
+{
+	json_open(json, "values", '{');
+	for (const struct value *value = values->items; value < values->items + values->len;
+	     value++)
+		if (value->text)
+			json_string(json, value->name, value->text);
+		else
+			json_number(json, value->name, value->number, JSON_EXACT);
+	json_close(json, '}');
 }
 
 static void on_result(struct reporter *self, const struct test_case *test,
 		      const struct result *result)
 {
-	FILE *out = ((struct json_lines *)self)->out;
+	struct json *json = &((struct json_lines *)self)->json;
 
 	(void)test;
-	fputs("{\"id\": ", out);
-	escape_json(out, slice_of(result->id));
-	fprintf(out, ", \"result\": \"%s\", \"seconds\": %.6f, \"attempts\": %u",
-		verdict_name(result->verdict), result->seconds, result->attempts);
-	if (result->is_flaky)
-		fputs(", \"flaky\": true", out);
-	put_text(out, "summary", result->summary);
-	put_text(out, "sandbox", result->sandbox);
+	json_open(json, NULL, '{');
+	json_string(json, "id", result->id);
+	json_string(json, "result", verdict_name(result->verdict));
+	json_literal(json, "seconds", "%.6f", result->seconds);
+	json_count(json, "attempts", result->attempts);
+	json_flag(json, "flaky", result->is_flaky);
+	json_string(json, "summary", result->summary);
+	json_string(json, "sandbox", result->sandbox);
 	if (result->assertions_passed || result->assertions_failed)
-		fprintf(out, ", \"assertions\": {\"passed\": %zu, \"failed\": %zu}",
-			result->assertions_passed, result->assertions_failed);
+		json_literal(json, "assertions", "{\"passed\": %zu, \"failed\": %zu}",
+			     result->assertions_passed, result->assertions_failed);
 	if (result->tolerance_used > 0 && isfinite(result->tolerance_used))
-		fprintf(out, ", \"tolerance_used\": %g", result->tolerance_used);
-	put_lists(out, result);
-	fputs("}\n", out);
-	fflush(out);
+		json_number(json, "tolerance_used", result->tolerance_used, JSON_ROUNDED);
+	if (result->findings.len)
+		write_findings(json, &result->findings);
+	if (result->values.len)
+		write_values(json, &result->values);
+	json_end_line(json);
+	fflush(json->out);
 }
 
 struct reporter *json_lines_reporter(FILE *out, struct arena *arena)
 {
 	struct json_lines *self = ARENA_NEW(arena, struct json_lines);
 
-	*self = (struct json_lines){ { .on_result = on_result }, out };
+	*self = (struct json_lines){ { .on_result = on_result },
+				     { out, .is_spaced = true, .nan = "\"nan\"",
+				       .infinity = "\"inf\"", .minus_infinity = "\"-inf\"" } };
 	return &self->reporter;
 }

@@ -1,9 +1,13 @@
 #include "report/junit.h"
 
 #include "base/escape.h"
+#include "base/folder.h"
+#include "base/map.h"
+#include "base/path.h"
 #include "base/write.h"
-#include "model/totals.h"
 #include "report/findings.h"
+
+enum { MAX_FILE_STEM = 230 };
 
 static void write_attribute(FILE *out, const char *name, const char *value)
 {
@@ -12,102 +16,144 @@ static void write_attribute(FILE *out, const char *name, const char *value)
 	fputc('"', out);
 }
 
-void junit_open_suite(FILE *out, const char *name, const struct results *results)
+static void write_case(FILE *out, const struct junit_case *test)
 {
-	struct run_totals totals = { 0 };
+	static const char *const elements[VERDICT_COUNT] = {
+		[VERDICT_PASS] = "system-out", [VERDICT_SKIP] = "skipped",
+		[VERDICT_KNOWN] = "skipped",   [VERDICT_FAIL] = "failure",
+		[VERDICT_BROKEN] = "error",
+	};
 
-	for (size_t i = 0; i < results->len; i++) {
-		totals_add(&totals, results->items[i]);
-		totals.seconds += results->items[i]->seconds;
+	fputs("  <testcase", out);
+	write_attribute(out, "name", test->name);
+	write_attribute(out, "classname", test->class_name);
+	fprintf(out, " time=\"%.3f\"%s>\n", test->seconds, test->text ? "" : "/");
+	if (!test->text)
+		return;
+	fprintf(out, "    <%s", elements[test->verdict]);
+	if (test->verdict >= VERDICT_FAIL)
+		write_attribute(out, "type",
+				test->verdict == VERDICT_FAIL ? "differences" : "none");
+	if (test->verdict != VERDICT_PASS && test->message)
+		write_attribute(out, "message", test->message);
+	fputc('>', out);
+	escape_markup(out, slice_of(test->text));
+	fprintf(out, "</%s>\n  </testcase>\n", elements[test->verdict]);
+}
+
+void junit_write_suite(FILE *out, const char *name, const struct junit_case *tests, size_t count)
+{
+	size_t verdicts[VERDICT_COUNT] = { 0 };
+	double seconds = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		verdicts[tests[i].verdict]++;
+		seconds += tests[i].seconds;
 	}
 	fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite", out);
 	write_attribute(out, "name", name);
 	fprintf(out,
 		" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"%.3f\">\n",
-		results->len, totals.verdicts[VERDICT_FAIL], totals.verdicts[VERDICT_BROKEN],
-		totals.verdicts[VERDICT_SKIP] + totals.verdicts[VERDICT_KNOWN], totals.seconds);
+		count, verdicts[VERDICT_FAIL], verdicts[VERDICT_BROKEN],
+		verdicts[VERDICT_SKIP] + verdicts[VERDICT_KNOWN], seconds);
+	for (size_t i = 0; i < count; i++)
+		write_case(out, &tests[i]);
+	fputs("</testsuite>\n", out);
 }
 
-static void write_problem(FILE *out, const char *element, const char *type,
-			  const struct result *result, const char *root)
+static struct junit_case case_of(const struct result *result, const char *class_name,
+				 const char *name, const char *root, struct arena *arena)
 {
-	const struct findings_style style = { "", palette_for(out, COLOR_NEVER), root,
+	const struct findings_style style = { "", palette_for(stdout, COLOR_NEVER), root,
 					      VERDICT_FAIL };
-	struct arena *arena = arena_new();
+	struct junit_case test = { class_name, name, result->verdict, result->seconds,
+				   result->summary ? result->summary : "" };
 	struct memory_stream text;
 
-	findings_write(memory_stream_open(&text), result, &style);
-	fprintf(out, "    <%s", element);
-	if (type)
-		write_attribute(out, "type", type);
-	write_attribute(out, "message", result->summary ? result->summary : "");
-	fputc('>', out);
-	escape_markup(out, memory_stream_finish(&text, arena));
-	fprintf(out, "</%s>\n", element);
-	arena_free(arena);
-}
-
-static void write_flakiness(FILE *out, const struct result *result)
-{
-	fprintf(out, "    <system-out>flaky: passed at attempt %u", result->attempts);
-	if (result->summary) {
-		fputs(": ", out);
-		escape_markup(out, slice_of(result->summary));
+	if (result->verdict != VERDICT_PASS) {
+		findings_write(memory_stream_open(&text), result, &style);
+		test.text = memory_stream_finish(&text, arena).ptr;
+	} else if (result->is_flaky) {
+		test.text = arena_printf(arena, "flaky: passed at attempt %u%s%s", result->attempts,
+					 result->summary ? ": " : "", test.message);
 	}
-	fputs("</system-out>\n", out);
-}
-
-void junit_write_case(FILE *out, const char *class_name, const char *name,
-		      const struct result *result, const char *failure_type, const char *root)
-{
-	fputs("  <testcase", out);
-	write_attribute(out, "name", name);
-	write_attribute(out, "classname", class_name);
-	fprintf(out, " time=\"%.3f\"", result->seconds);
-	if (result->verdict == VERDICT_PASS && !result->is_flaky) {
-		fputs("/>\n", out);
-		return;
-	}
-	fputs(">\n", out);
-	if (result->verdict == VERDICT_PASS)
-		write_flakiness(out, result);
-	else if (result->verdict == VERDICT_FAIL)
-		write_problem(out, "failure", failure_type, result, root);
-	else if (result->verdict == VERDICT_BROKEN)
-		write_problem(out, "error", "none", result, root);
-	else
-		write_problem(out, "skipped", NULL, result, root);
-	fputs("  </testcase>\n", out);
-}
-
-/* A reader of the report alone must not take an incomplete run for a good one. */
-static void add_gap(struct results *results, const char *name, const char *why, struct arena *arena)
-{
-	struct result *gap = ARENA_NEW(arena, struct result);
-
-	*gap = (struct result){
-		.id = name, .format = "ttrun", .verdict = VERDICT_BROKEN, .summary = why
-	};
-	VEC_PUSH(arena, results, gap);
+	return test;
 }
 
 void junit_write(FILE *out, const struct record *record)
 {
+	const struct results *results = &record->results;
 	struct arena *arena = arena_new();
-	struct results results = { 0 };
+	struct junit_case *tests = ARENA_ARRAY(arena, struct junit_case, results->len + 2);
+	size_t count = results->len;
 
-	for (size_t i = 0; i < record->results.len; i++)
-		VEC_PUSH(arena, &results, record->results.items[i]);
-	if (results.len < record->planned)
-		add_gap(&results, "(unfinished tests)", "the run ended before all of its tests had",
-			arena);
+	for (size_t i = 0; i < count; i++)
+		tests[i] = case_of(results->items[i], results->items[i]->format,
+				   results->items[i]->id, record->root, arena);
+	/* A reader of the report alone must not take an incomplete run for a good one. */
+	if (count < record->planned)
+		tests[count++] = (struct junit_case){ "ttrun",
+						      "(unfinished tests)",
+						      VERDICT_BROKEN,
+						      0,
+						      "the run ended before all of its tests had",
+						      "" };
 	if (record->problems.len > 0)
-		add_gap(&results, "(tests that were not loaded)",
-			strings_join(arena, &record->problems, "; "), arena);
-	junit_open_suite(out, "ttrun", &results);
-	for (size_t i = 0; i < results.len; i++)
-		junit_write_case(out, results.items[i]->format, results.items[i]->id,
-				 results.items[i], "differences", record->root);
-	fputs("</testsuite>\n", out);
+		tests[count++] = (struct junit_case){ "ttrun",
+						      "(tests that were not loaded)",
+						      VERDICT_BROKEN,
+						      0,
+						      strings_join(arena, &record->problems, "; "),
+						      "" };
+	junit_write_suite(out, "ttrun", tests, count);
 	arena_free(arena);
+}
+
+static const char *dotted(struct arena *arena, const char *path)
+{
+	const struct strings parts = strings_split(arena, path, "/");
+
+	return strings_join(arena, &parts, ".");
+}
+
+static const char *free_name(struct map *taken, const char *wanted, struct arena *arena)
+{
+	const char *name = arena_printf(arena, "%.*s.xml", MAX_FILE_STEM, wanted);
+
+	for (unsigned number = 2; !map_add(arena, taken, slice_of(name)); number++)
+		name = arena_printf(arena, "%.*s~%u.xml", MAX_FILE_STEM, wanted, number);
+	return name;
+}
+
+static int write_result(const struct batch_junit *report, struct result *result, struct map *taken,
+			struct arena *arena, struct error *err)
+{
+	const char *test = strchr(result->id, ':') + 1;
+	const char *path =
+		path_join(arena, report->folder, free_name(taken, dotted(arena, test), arena));
+	const char *whole = arena_printf(arena, "%s/%s", report->full_name, test);
+	const struct junit_case only = case_of(result, dotted(arena, path_folder(arena, whole)),
+					       path_base(test), report->root, arena);
+	FILE *out = stream_open(path, err);
+
+	if (!out)
+		return -1;
+	junit_write_suite(out, dotted(arena, whole), &only, 1);
+	return stream_close(out, path, err);
+}
+
+int batch_junit_write(const struct batch_junit *report, struct arena *arena, struct error *err)
+{
+	const struct results *results = &report->results;
+	struct map taken = { 0 };
+
+	if (results->len == 0)
+		return 0;
+	if (folder_make(report->folder, err) < 0)
+		return -1;
+	results_sort(results);
+	for (size_t i = 0; i < results->len; i++)
+		if (write_result(report, results->items[i], &taken, arena, err) < 0)
+			return -1;
+	return 0;
 }

@@ -9,11 +9,25 @@
 /* The --junit report: one <testsuite> with a <testcase> for each result. */
 void junit_write(FILE *out, const struct record *record);
 
-/* Pieces for other layouts.  The XML declaration and a <testsuite> tag that counts `results`: */
-void junit_open_suite(FILE *out, const char *name, const struct results *results);
+/* A batch session's results for one application under one set of versions. */
+struct batch_junit {
+	const char *folder; /* is made, with its parents */
+	const char *full_name;
+	struct results results; /* with ids "LABEL:test/path"; they are sorted in place */
+	const char *root;
+};
 
-/* A whole <testcase>.  `failure_type` is for its <failure>; files are named from `root`. */
-void junit_write_case(FILE *out, const char *class_name, const char *name,
-		      const struct result *result, const char *failure_type, const char *root);
+/* As TextTest does, write `dotted.path.xml` for each.  A name that is taken gets "~2" and so on. */
+int batch_junit_write(const struct batch_junit *report, struct arena *arena, struct error *err);
+
+/* For other layouts: a whole document. */
+struct junit_case {
+	const char *class_name, *name;
+	enum verdict verdict;
+	double seconds;
+	const char *message; /* one line, or NULL */
+	const char *text; /* NULL only for a pass */
+};
+void junit_write_suite(FILE *out, const char *name, const struct junit_case *tests, size_t count);
 
 #endif

@@ -8,7 +8,7 @@
 #include "format/texttest/checks/failure_text.h"
 #include "format/texttest/hooks.h"
 #include "model/record.h"
-#include "report/batch_junit.h"
+#include "report/junit.h"
 
 static int approve(const struct results *results, bool whole, const char *root, struct arena *arena)
 {

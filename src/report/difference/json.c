@@ -1,7 +1,6 @@
-#include <math.h>
+#include <float.h>
 
 #include "advise/advice/advice.h"
-#include "base/escape.h"
 #include "compare/text/difference.h"
 #include "report/difference/write.h"
 
@@ -10,116 +9,94 @@ static const char *const shape_names[] = {
 	[SHAPE_TREE] = "tree", [SHAPE_FOLDER] = "folder",
 };
 
-static void write_string(FILE *out, const char *lead_in, const char *text)
+void discrepancy_write_json(struct json *json, const char *key, const struct discrepancy *value)
 {
-	fputs(lead_in, out);
-	if (text)
-		escape_json(out, slice_of(text));
-	else
-		fputs("null", out);
-}
-
-static void write_strings(FILE *out, const char *lead_in, const struct strings *list)
-{
-	fprintf(out, "%s[", lead_in);
-	for (size_t i = 0; i < list->len; i++)
-		write_string(out, i ? "," : "", list->items[i]);
-	fputc(']', out);
-}
-
-static void write_number(FILE *out, const char *lead_in, double number)
-{
-	fputs(lead_in, out);
-	if (isfinite(number))
-		fprintf(out, "%.15g", number);
-	else
-		fputs("null", out);
-}
-
-static void write_value(FILE *out, const char *lead_in, const struct discrepancy *value)
-{
-	fputs(lead_in, out);
-	write_string(out, "{\"where\":", value->where);
-	write_string(out, ",\"standard\":", value->standard);
-	write_string(out, ",\"actual\":", value->actual);
+	json_open(json, key, '{');
+	json_string(json, "where", value->where);
+	json_string(json, "standard", value->standard);
+	json_string(json, "actual", value->actual);
 	if (value->is_numeric) {
-		write_number(out, ",\"error\":", value->error);
-		write_number(out, ",\"limit\":", value->limit);
+		json_number(json, "error", value->error, DBL_DIG);
+		json_number(json, "limit", value->limit, DBL_DIG);
 	}
-	fputc('}', out);
+	json_close(json, '}');
 }
 
-static void write_values(FILE *out, const struct discrepancies *values)
+void discrepancies_write_json(struct json *json, const struct discrepancies *values, size_t max)
 {
-	fputs(",\"values\":[", out);
-	for (size_t i = 0; i < values->len; i++)
-		write_value(out, i ? "," : "", &values->items[i]);
-	fprintf(out, "],\"total_values\":%zu", values->total);
+	json_open(json, "values", '[');
+	for (size_t i = 0; i < MIN(values->len, max); i++)
+		discrepancy_write_json(json, NULL, &values->items[i]);
+	json_close(json, ']');
+	json_count(json, "total_values", values->total);
 	if (values->worst.where)
-		write_value(out, ",\"worst\":", &values->worst);
+		discrepancy_write_json(json, "worst", &values->worst);
 }
 
-static void write_lines(FILE *out, const char *lead_in, struct slice text, struct line_range range)
+static void write_lines(struct json *json, const char *key, struct slice text,
+			struct line_range range)
 {
 	struct slice rest = line_range_text(text, range), line;
 
-	fprintf(out, "%s{\"first\":%zu,\"lines\":[", lead_in, range.first + 1);
-	while (slice_next_line(&rest, &line)) {
-		escape_json(out, line);
-		fputs(rest.len ? "," : "", out);
-	}
-	fputs("]}", out);
+	json_open(json, key, '{');
+	json_count(json, "first", range.first + 1);
+	json_open(json, "lines", '[');
+	while (slice_next_line(&rest, &line))
+		json_slice(json, NULL, line);
+	json_close(json, ']');
+	json_close(json, '}');
 }
 
-static void write_hunks(FILE *out, const struct text_difference *text)
+static void write_hunks(struct json *json, const struct text_difference *text)
 {
-	fputs(",\"hunks\":[", out);
+	json_open(json, "hunks", '[');
 	for (size_t i = 0; text && i < text->hunks.len; i++) {
-		write_lines(out, i ? ",{\"standard\":" : "{\"standard\":", text->standard,
-			    text->hunks.items[i].standard);
-		write_lines(out, ",\"actual\":", text->actual, text->hunks.items[i].actual);
-		fputc('}', out);
+		json_open(json, NULL, '{');
+		write_lines(json, "standard", text->standard, text->hunks.items[i].standard);
+		write_lines(json, "actual", text->actual, text->hunks.items[i].actual);
+		json_close(json, '}');
 	}
-	fputc(']', out);
+	json_close(json, ']');
 }
 
-static void write_advice(FILE *out, const struct advice *advice)
+static void write_advice(struct json *json, const struct advice *advice)
 {
-	write_strings(out, ",\"advice\":{\"noise\":", &advice->kinds);
-	write_strings(out, ",\"options\":", &advice->options);
-	write_strings(out, ",\"config\":", &advice->config);
-	fputs(advice->options_go_first ? ",\"options_go_first\":true}" : "}", out);
+	json_open(json, "advice", '{');
+	json_strings(json, "noise", &advice->kinds);
+	json_strings(json, "options", &advice->options);
+	json_strings(json, "config", &advice->config);
+	json_flag(json, "options_go_first", advice->options_go_first);
+	json_close(json, '}');
 }
 
-static void write_object(FILE *out, const struct difference *difference)
+static void write_object(struct json *json, const struct difference *difference)
 {
-	fprintf(out, "{\"shape\":\"%s\",\"same\":%s", shape_names[difference->shape],
-		difference->same ? "true" : "false");
+	json_open(json, NULL, '{');
+	json_string(json, "shape", shape_names[difference->shape]);
+	json_literal(json, "same", difference->same ? "true" : "false");
 	if (difference->name)
-		write_string(out, ",\"name\":", difference->name);
+		json_string(json, "name", difference->name);
 	if (difference->trouble)
-		write_string(out, ",\"trouble\":", difference->trouble);
-	write_strings(out, ",\"notes\":", &difference->notes);
+		json_string(json, "trouble", difference->trouble);
+	json_strings(json, "notes", &difference->notes);
 	if (difference->advice)
-		write_advice(out, difference->advice);
+		write_advice(json, difference->advice);
 	if (difference->same && difference->tolerance_used > 0)
-		write_number(out, ",\"tolerance_used\":", difference->tolerance_used);
-	write_values(out, &difference->values);
+		json_number(json, "tolerance_used", difference->tolerance_used, DBL_DIG);
+	discrepancies_write_json(json, &difference->values, SIZE_MAX);
 	if (difference->shape == SHAPE_TEXT)
-		write_hunks(out, difference->text);
+		write_hunks(json, difference->text);
 	if (difference->shape == SHAPE_FOLDER) {
-		fputs(",\"files\":[", out);
-		for (size_t i = 0; i < difference->files.len; i++) {
-			fputs(i ? "," : "", out);
-			write_object(out, difference->files.items[i]);
-		}
-		fputc(']', out);
+		json_open(json, "files", '[');
+		for (size_t i = 0; i < difference->files.len; i++)
+			write_object(json, difference->files.items[i]);
+		json_close(json, ']');
 	}
-	fputc('}', out);
+	json_close(json, '}');
 }
 
 void difference_write_json(FILE *out, const struct difference *difference)
 {
-	write_object(out, difference);
+	write_object(&(struct json){ out, .writes_null = true }, difference);
 	fputc('\n', out);
 }

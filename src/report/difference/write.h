@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "base/color.h"
+#include "base/json_writer.h"
 #include "compare/difference.h"
 #include "diff/diff.h"
 
@@ -41,5 +42,9 @@ void difference_write_hunk(FILE *out, const struct text_difference *text, size_t
 
 /* One JSON object, on one line. */
 void difference_write_json(FILE *out, const struct difference *difference);
+
+/* Parts of that JSON: one value; and the members "values", "total_values" and "worst". */
+void discrepancy_write_json(struct json *json, const char *key, const struct discrepancy *value);
+void discrepancies_write_json(struct json *json, const struct discrepancies *values, size_t max);
 
 #endif

@@ -5,7 +5,7 @@
 #include "approve/catalog.h"
 #include "base/map.h"
 #include "base/write.h"
-#include "report/html/json.h"
+#include "report/difference/write.h"
 #include "report/html/rows.h"
 
 enum {
@@ -112,8 +112,9 @@ void changes_take_examples(struct changes *changes, const struct finding *findin
 		group->finding_index = finding_index;
 		if (listed->change.kind != CHANGE_HUNK)
 			continue;
-		rows_write(memory_stream_open(&rows), review->difference.text,
-			   (struct item_range){ listed->index, 1 }, rows_for_example(changes));
+		rows_write(&(struct json){ memory_stream_open(&rows) }, NULL,
+			   review->difference.text, (struct item_range){ listed->index, 1 },
+			   rows_for_example(changes));
 		group->rows = memory_stream_finish(&rows, changes->arena).ptr;
 		changes->row_bytes += strlen(group->rows);
 	}
@@ -127,53 +128,50 @@ static size_t index_of(const struct changes *changes, const struct result *resul
 }
 
 /* A test may be named more than once.  Returns whether every output has a standard to write. */
-static bool write_tests(FILE *out, const struct changes *changes,
+static bool write_tests(struct json *json, const struct changes *changes,
 			const struct change_family *family)
 {
-	const char *separator = ",\"tests\":[";
 	bool is_approvable = true;
 
+	json_open(json, "tests", '[');
 	for (size_t i = 0; i < family->len; i++) {
 		const struct test_outputs *outputs = &family->items[i]->outputs;
 
 		for (size_t j = 0; j < outputs->len; j++) {
-			fprintf(out, "%s%zu", separator,
-				index_of(changes, outputs->items[j].result));
-			separator = ",";
+			json_count(json, NULL, index_of(changes, outputs->items[j].result));
 			is_approvable &= outputs->items[j].output->destination != NULL;
 		}
 	}
-	fputc(']', out);
+	json_close(json, ']');
 	return is_approvable;
 }
 
-static void write_group(FILE *out, const struct changes *changes, const struct group *group)
+static void write_group(struct json *json, const struct changes *changes, const struct group *group)
 {
 	const struct change_family *family = group->family;
 	const struct change *change = &family->worst->change;
 
-	put_text(out, "{\"id\":", id_text(family->len > 1 ? family->id : change->id).digits);
-	put_text(out, ",\"kind\":", kind_names[change->kind]);
-	put_text(out, ",\"name\":", example_of(group)->output->name);
-	fprintf(out, ",\"forms\":%zu,\"example\":%zu", family->len,
-		index_of(changes, example_of(group)->result));
+	json_open(json, NULL, '{');
+	json_string(json, "id", id_text(family->len > 1 ? family->id : change->id).digits);
+	json_string(json, "kind", kind_names[change->kind]);
+	json_string(json, "name", example_of(group)->output->name);
+	json_count(json, "forms", family->len);
+	json_count(json, "example", index_of(changes, example_of(group)->result));
 	if (group->has_example)
-		fprintf(out, ",\"finding\":%zu", group->finding_index);
+		json_count(json, "finding", group->finding_index);
 	if (change->worst.is_numeric)
-		put_discrepancy(out, ",\"worst\":", &change->worst);
+		discrepancy_write_json(json, "worst", &change->worst);
 	if (group->rows)
-		fprintf(out, ",\"rows\":%s", group->rows);
-	if (write_tests(out, changes, family))
-		fputs(",\"approvable\":true", out);
-	fputc('}', out);
+		json_literal(json, "rows", "%s", group->rows);
+	json_flag(json, "approvable", write_tests(json, changes, family));
+	json_close(json, '}');
 }
 
-void changes_write(FILE *out, const struct changes *changes)
+void changes_write(struct json *json, const struct changes *changes)
 {
-	fprintf(out, ",\"changeCount\":%zu,\"changes\":[", changes->count);
-	for (size_t i = 0; i < changes->shown; i++) {
-		fputs(i ? ",\n" : "\n", out);
-		write_group(out, changes, &changes->groups[i]);
-	}
-	fputc(']', out);
+	json_count(json, "changeCount", changes->count);
+	json_open(json, "changes", '[');
+	for (size_t i = 0; i < changes->shown; i++)
+		write_group(json, changes, &changes->groups[i]);
+	json_close(json, ']');
 }

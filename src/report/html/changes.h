@@ -5,9 +5,8 @@
 #ifndef REPORT_HTML_CHANGES_H
 #define REPORT_HTML_CHANGES_H
 
-#include <stdio.h>
-
 #include "approve/review.h"
+#include "base/json_writer.h"
 #include "model/result.h"
 
 struct changes;
@@ -19,8 +18,8 @@ struct changes *changes_of(const struct results *results, struct arena *arena) N
 void changes_take_examples(struct changes *changes, const struct finding *finding,
 			   size_t finding_index, const struct review *review);
 
-/* The members "changes", the most widespread first, and "changeCount", each after a comma. */
-void changes_write(FILE *out, const struct changes *changes);
+/* The members "changes", the most widespread first, and "changeCount". */
+void changes_write(struct json *json, const struct changes *changes);
 
 /* Whether changes_take_examples() has any use for that finding. */
 bool changes_want_example(const struct changes *changes, const struct finding *finding);

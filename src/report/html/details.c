@@ -7,7 +7,7 @@
 #include "base/path.h"
 #include "base/write.h"
 #include "model/totals.h"
-#include "report/html/json.h"
+#include "report/difference/write.h"
 #include "report/html/plots.h"
 #include "report/html/rows.h"
 
@@ -21,7 +21,7 @@ enum {
 };
 
 struct writer {
-	FILE *out;
+	struct json *json;
 	const char *root;
 	struct changes *changes;
 	size_t most_rows; /* of one output */
@@ -40,21 +40,6 @@ const char *typed_path(struct arena *arena, const char *path)
 	return *below ? arena_printf(arena, "~/%s", shell_word(arena, below)) : "~";
 }
 
-static void write_values(const struct writer *writer, const struct discrepancies *values,
-			 size_t most)
-{
-	FILE *out = writer->out;
-
-	if (values->total == 0)
-		return;
-	fprintf(out, ",\"valueCount\":%zu,\"values\":[", values->total);
-	for (size_t i = 0; i < MIN(values->len, most); i++)
-		put_discrepancy(out, i ? "," : "", &values->items[i]);
-	fputc(']', out);
-	if (values->worst.where)
-		put_discrepancy(out, ",\"worst\":", &values->worst);
-}
-
 static void write_plots(const struct writer *writer, const struct review *review)
 {
 	struct plots plots = { writer->scratch, writer->most_rows * POINTS_PER_ROW };
@@ -65,8 +50,8 @@ static void write_plots(const struct writer *writer, const struct review *review
 		plots_from_text(&plots, difference->text);
 	else if (difference->shape == SHAPE_TABLE && difference->values.worst.where &&
 		 plots_from_content(&plots, &review->request, writer->comparer, &err) < 0)
-		put_text(writer->out, ",\"trouble\":", err.message);
-	plots_write(writer->out, &plots);
+		json_string(writer->json, "trouble", err.message);
+	plots_write(writer->json, &plots);
 }
 
 /* Returns whether that says all that the finding's own detail does. */
@@ -74,21 +59,21 @@ static bool write_difference(const struct writer *writer, const struct review *r
 {
 	const struct difference *difference = &review->difference;
 	const struct text_difference *text = difference->text;
-	FILE *out = writer->out;
+	struct json *json = writer->json;
 
 	write_plots(writer, review);
 	/* Its check compared it in ways that the record does not hold. */
 	if (review->store_whole) {
-		fputs(",\"plotsAreRough\":true", out);
+		json_flag(json, "plotsAreRough", true);
 		return false;
 	}
 	if (difference->notes.len > 0)
-		put_texts(out, ",\"notes\":", &difference->notes);
-	write_values(writer, &difference->values, text ? 0 : writer->most_rows);
-	if (text) {
-		fputs(",\"rows\":", out);
-		rows_write(out, text, (struct item_range){ 0, text->hunks.len }, writer->most_rows);
-	}
+		json_strings(json, "notes", &difference->notes);
+	if (difference->values.total > 0)
+		discrepancies_write_json(json, &difference->values, text ? 0 : writer->most_rows);
+	if (text)
+		rows_write(json, "rows", text, (struct item_range){ 0, text->hunks.len },
+			   writer->most_rows);
 	return text || difference->notes.len > 0 || difference->values.total > 0;
 }
 
@@ -109,7 +94,7 @@ static bool write_output(const struct writer *writer, const struct result *resul
 		return false;
 	if (pending_review(&review, subject, BASIS_RUN, writer->comparer, writer->scratch, &err) <
 	    0) {
-		put_text(writer->out, ",\"trouble\":", err.message);
+		json_string(writer->json, "trouble", err.message);
 		return false;
 	}
 	changes_take_examples(writer->changes, finding, index, &review);
@@ -117,18 +102,21 @@ static bool write_output(const struct writer *writer, const struct result *resul
 	       write_difference(writer, &review);
 }
 
-static void write_series(FILE *out, const struct series *series)
+static void write_series(struct json *json, const struct series *series)
 {
-	put_number(out, ",\"series\":{\"order\":", series->order);
-	put_text(out, ",\"xName\":", series->x_name);
-	put_text(out, ",\"yName\":", series->y_name);
-	fputs(",\"points\":[", out);
+	json_open(json, "series", '{');
+	json_number(json, "order", series->order, JSON_EXACT);
+	json_string(json, "xName", series->x_name);
+	json_string(json, "yName", series->y_name);
+	json_open(json, "points", '[');
 	for (size_t i = 0; i < series->points.len; i++) {
-		put_number(out, i ? ",[" : "[", series->points.items[i].x);
-		put_number(out, ",", series->points.items[i].y);
-		fputc(']', out);
+		json_open(json, NULL, '[');
+		json_number(json, NULL, series->points.items[i].x, JSON_EXACT);
+		json_number(json, NULL, series->points.items[i].y, JSON_EXACT);
+		json_close(json, ']');
 	}
-	fputs("]}", out);
+	json_close(json, ']');
+	json_close(json, '}');
 }
 
 static const char *place_of(const struct writer *writer, const struct finding *finding)
@@ -148,43 +136,45 @@ static void write_evidence(const struct writer *writer, const struct result *res
 			   const struct finding *finding, size_t index)
 {
 	struct writer into_memory = *writer;
+	struct json json = *writer->json;
 	struct memory_stream stream;
 
-	into_memory.out = memory_stream_open(&stream);
+	json.out = memory_stream_open(&stream);
+	into_memory.json = &json;
 	if (!write_output(&into_memory, result, finding, index) && has_room(writer))
-		put_text(into_memory.out, ",\"detail\":", finding->detail);
-	if (!has_room(writer))
-		fputs(",\"isCut\":true", into_memory.out);
+		json_string(&json, "detail", finding->detail);
+	json_flag(&json, "isCut", !has_room(writer));
 	const struct slice evidence = memory_stream_finish(&stream, writer->scratch);
 
-	fwrite(evidence.ptr, 1, evidence.len, writer->out);
+	fwrite(evidence.ptr, 1, evidence.len, writer->json->out);
 	*writer->evidence_bytes += evidence.len;
 }
 
 static void write_finding(const struct writer *writer, const struct result *result,
 			  const struct finding *finding, size_t index)
 {
-	FILE *out = writer->out;
+	struct json *json = writer->json;
 
-	fprintf(out, "%s{\"verdict\":%d", index ? "," : "", (int)finding->verdict);
-	put_text(out, ",\"message\":", finding->message);
+	json_open(json, NULL, '{');
+	json_count(json, "verdict", finding->verdict);
+	json_string(json, "message", finding->message);
 	if (finding->name && !strstr(finding->message, finding->name))
-		put_text(out, ",\"name\":", finding->name);
-	put_text(out, ",\"place\":", place_of(writer, finding));
-	put_text(out, ",\"reason\":", finding->reason);
-	put_text(out, ",\"advice\":", finding->advice);
+		json_string(json, "name", finding->name);
+	json_string(json, "place", place_of(writer, finding));
+	json_string(json, "reason", finding->reason);
+	json_string(json, "advice", finding->advice);
 	if (finding->series)
-		write_series(out, finding->series);
+		write_series(json, finding->series);
 	if (finding->detail || (finding->output && finding->output->state != OUTPUT_SAME))
 		write_evidence(writer, result, finding, index);
-	fputc('}', out);
+	json_close(json, '}');
 }
 
 static void write_findings(const struct writer *writer, const struct result *result)
 {
 	size_t seen[VERDICT_COUNT] = { 0 }, written = 0;
 
-	fputs("{\"findings\":[", writer->out);
+	json_open(writer->json, "findings", '[');
 	for (size_t i = 0; i < result->findings.len; i++) {
 		const struct finding *finding = result->findings.items[i];
 
@@ -192,30 +182,33 @@ static void write_findings(const struct writer *writer, const struct result *res
 			write_finding(writer, result, finding, written++);
 		arena_reset(writer->scratch);
 	}
-	fputc(']', writer->out);
+	json_close(writer->json, ']');
 	if (written < result->findings.len)
-		fprintf(writer->out, ",\"findingsLeftOut\":%zu", result->findings.len - written);
+		json_count(writer->json, "findingsLeftOut", result->findings.len - written);
 }
 
-static void write_measures(FILE *out, const struct result *result)
+static void write_measures(struct json *json, const struct result *result)
 {
+	json_open(json, "measured", '[');
 	for (size_t i = 0; i < result->values.len; i++) {
 		const struct value *value = &result->values.items[i];
 
-		put_text(out, i ? ",[" : ",\"measured\":[[", value->name);
+		json_open(json, NULL, '[');
+		json_string(json, NULL, value->name);
 		if (value->text)
-			put_text(out, ",", value->text);
+			json_string(json, NULL, value->text);
 		else
-			put_number(out, ",", value->number);
-		fputs(i + 1 < result->values.len ? "]" : "]]", out);
+			json_number(json, NULL, value->number, JSON_EXACT);
+		json_close(json, ']');
 	}
+	json_close(json, ']');
 	if (result->assertions_passed || result->assertions_failed)
-		fprintf(out, ",\"assertions\":[%zu,%zu]", result->assertions_passed,
-			result->assertions_failed);
+		json_literal(json, "assertions", "[%zu,%zu]", result->assertions_passed,
+			     result->assertions_failed);
 	if (result->tolerance_used > 0)
-		put_rounded(out, ",\"toleranceUsed\":", result->tolerance_used);
+		json_number(json, "toleranceUsed", result->tolerance_used, JSON_ROUNDED);
 	if (result->attempts > 1)
-		fprintf(out, ",\"attempts\":%u", result->attempts);
+		json_count(json, "attempts", result->attempts);
 }
 
 /* What follows ttapprove's options to name this test. */
@@ -241,26 +234,26 @@ static size_t differing_outputs(const struct result *result)
 
 static void write_result(const struct writer *writer, const struct result *result)
 {
-	FILE *out = writer->out;
+	struct json *json = writer->json;
 
+	json_open(json, NULL, '{');
 	write_findings(writer, result);
-	write_measures(out, result);
+	write_measures(json, result);
 	if (result->sandbox)
-		put_text(out, ",\"sandbox\":", typed_path(writer->scratch, result->sandbox));
-	put_text(out, ",\"operand\":", operand_for(result, writer->scratch));
+		json_string(json, "sandbox", typed_path(writer->scratch, result->sandbox));
+	json_string(json, "operand", operand_for(result, writer->scratch));
 	if (differing_outputs(result) > 0)
-		put_text(out, ",\"refusal\":", why_not_approvable(result));
-	fputs("}\n", out);
+		json_string(json, "refusal", why_not_approvable(result));
+	json_end_line(json);
 	arena_reset(writer->scratch);
 }
 
-void details_write(FILE *out, const struct results *results, const char *root,
+void details_write(struct json *json, const struct results *results, const char *root,
 		   struct changes *changes)
 {
 	size_t outputs = 0, evidence_bytes = 0;
-	struct writer writer = {
-		out, root, changes, MOST_ROWS, &evidence_bytes, comparer_new(), arena_new()
-	};
+	struct writer writer = { json,		 root,	     changes, MOST_ROWS, &evidence_bytes,
+				 comparer_new(), arena_new() };
 
 	for (size_t i = 0; i < results->len; i++)
 		outputs += differing_outputs(results->items[i]);

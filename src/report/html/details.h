@@ -5,7 +5,7 @@
 #include "report/html/changes.h"
 
 /* A line of JSON for each result.  The more outputs differ, the less is kept of each. */
-void details_write(FILE *out, const struct results *results, const char *root,
+void details_write(struct json *json, const struct results *results, const char *root,
 		   struct changes *changes);
 
 /* A path as a shell would need it typed, with ~ for the home folder. */

@@ -5,12 +5,14 @@
 #include "base/escape.h"
 #include "base/path.h"
 #include "report/html/details.h"
-#include "report/html/json.h"
 
 #include "report-assets.h"
 
+enum { MAX_TEXT_BYTES = 20000 };
+
 struct page {
 	FILE *out;
+	struct json *json; /* writes there too */
 	const struct html_report *report;
 	struct arena *arena;
 	struct results results; /* in the order in which they are listed */
@@ -112,16 +114,18 @@ static void write_suite_name(const struct page *page)
 
 static void write_details(const struct page *page)
 {
-	details_write(page->out, &page->results, page->report->record->root, page->changes);
+	details_write(page->json, &page->results, page->report->record->root, page->changes);
 }
 
 /* [id, verdict, seconds, whether it is flaky, summary] */
-static void write_test(FILE *out, const struct result *result)
+static void write_test(struct json *json, const struct result *result)
 {
-	put_text(out, "[", result->id);
-	fprintf(out, ",%d,%.3f,%d", (int)result->verdict, result->seconds, result->is_flaky);
-	put_text(out, ",", result->summary);
-	fputc(']', out);
+	json_open(json, NULL, '[');
+	json_string(json, NULL, result->id);
+	json_literal(json, NULL, "%d,%.3f,%d", (int)result->verdict, result->seconds,
+		     result->is_flaky);
+	json_string(json, NULL, result->summary);
+	json_close(json, ']');
 }
 
 /* It follows the details, which give the changes their examples. */
@@ -129,26 +133,26 @@ static void write_run(const struct page *page)
 {
 	const struct record *record = page->report->record;
 	const char *root = typed_path(page->arena, record->root);
-	FILE *out = page->out;
+	struct json *json = page->json;
 
-	put_text(out, "{\"root\":", root);
-	put_number(out, ",\"started\":", record->started);
-	put_rounded(out, ",\"seconds\":", page->report->totals->seconds);
-	fprintf(out, ",\"planned\":%zu", record->planned);
+	json_open(json, NULL, '{');
+	json_string(json, "root", root);
+	json_number(json, "started", record->started, JSON_EXACT);
+	json_number(json, "seconds", page->report->totals->seconds, JSON_ROUNDED);
+	json_count(json, "planned", record->planned);
 	if (record->shard_count)
-		fprintf(out, ",\"shard\":[%u,%u]", record->shard, record->shard_count);
+		json_literal(json, "shard", "[%u,%u]", record->shard, record->shard_count);
 	if (page->report->offers_approval)
-		put_text(out, ",\"approve\":",
-			 arena_printf(page->arena, "ttapprove -d %s --run-dir %s", root,
-				      typed_path(page->arena, record->directory)));
-	put_texts(out, ",\"troubles\":", &page->troubles);
-	changes_write(out, page->changes);
-	fputs(",\"tests\":[", out);
-	for (size_t i = 0; i < page->results.len; i++) {
-		fputs(i ? ",\n" : "\n", out);
-		write_test(out, page->results.items[i]);
-	}
-	fputs("]}", out);
+		json_string(json, "approve",
+			    arena_printf(page->arena, "ttapprove -d %s --run-dir %s", root,
+					 typed_path(page->arena, record->directory)));
+	json_strings(json, "troubles", &page->troubles);
+	changes_write(json, page->changes);
+	json_open(json, "tests", '[');
+	for (size_t i = 0; i < page->results.len; i++)
+		write_test(json, page->results.items[i]);
+	json_close(json, ']');
+	json_close(json, '}');
 }
 
 static struct slice asset_named(struct slice name)
@@ -185,7 +189,14 @@ void html_write(FILE *out, const struct html_report *report)
 {
 	const struct slice opening = slice_of("{{"), closing = slice_of("}}");
 	struct arena *arena = arena_new();
-	struct page page = { out, report, arena, listed_results(&report->record->results, arena),
+	/* JavaScript's Number() reads these words. */
+	struct json json = { out, .max_bytes = MAX_TEXT_BYTES, .nan = "\"NaN\"",
+			     .infinity = "\"Infinity\"", .minus_infinity = "\"-Infinity\"" };
+	struct page page = { out,
+			     &json,
+			     report,
+			     arena,
+			     listed_results(&report->record->results, arena),
 			     troubles_of(report, arena) };
 	struct slice rest = asset_named(slice_of("page.html"));
 

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "approve/review.h"
-#include "report/html/json.h"
 
 enum {
 	FEWEST_ROWS = 3,
@@ -125,40 +124,43 @@ static int by_row(const void *left, const void *right)
 }
 
 /* [row, x, standard, actual, error, limit, whether it offends] */
-static void write_sample(FILE *out, const char *lead_in, const struct sample *sample)
+static void write_sample(struct json *json, const struct sample *sample)
 {
-	fprintf(out, "%s[%zu", lead_in, sample->row);
-	put_number(out, ",", sample->x);
-	put_number(out, ",", sample->standard);
-	put_number(out, ",", sample->actual);
-	put_rounded(out, ",", sample->deviation.error);
-	put_rounded(out, ",", sample->deviation.limit);
-	fputs(sample->is_close ? ",0]" : ",1]", out);
+	json_open(json, NULL, '[');
+	json_count(json, NULL, sample->row);
+	json_number(json, NULL, sample->x, JSON_EXACT);
+	json_number(json, NULL, sample->standard, JSON_EXACT);
+	json_number(json, NULL, sample->actual, JSON_EXACT);
+	json_number(json, NULL, sample->deviation.error, JSON_ROUNDED);
+	json_number(json, NULL, sample->deviation.limit, JSON_ROUNDED);
+	json_count(json, NULL, !sample->is_close);
+	json_close(json, ']');
 }
 
-static void write_plot(FILE *out, struct plotted_column *column, size_t most_points)
+static void write_plot(struct json *json, struct plotted_column *column, size_t most_points)
 {
 	const struct plotted_table *table = column->table;
-	const char *separator = "";
 
 	while (column->len > 1 && MIN(column->count, column->len * KEPT_COUNT) > most_points)
 		halve(column);
-	put_text(out, "{\"name\":", column->name);
-	put_text(out, ",\"rowWord\":", table->row_word);
-	put_text(out, ",\"abscissa\":", table->has_no_abscissa ? NULL : table->first->name);
-	fprintf(out, ",\"count\":%zu,\"offences\":%zu,\"worstRow\":%zu,\"points\":[", column->count,
-		column->offences, column->worst.row);
+	json_open(json, NULL, '{');
+	json_string(json, "name", column->name);
+	json_string(json, "rowWord", table->row_word);
+	json_string(json, "abscissa", table->has_no_abscissa ? NULL : table->first->name);
+	json_count(json, "count", column->count);
+	json_count(json, "offences", column->offences);
+	json_count(json, "worstRow", column->worst.row);
+	json_open(json, "points", '[');
 	for (size_t i = 0; i < column->len; i++) {
 		struct sample *kept = column->items[i].kept;
 
 		qsort(kept, KEPT_COUNT, sizeof(*kept), by_row);
-		for (size_t j = 0; j < KEPT_COUNT; j++) {
+		for (size_t j = 0; j < KEPT_COUNT; j++)
 			if (j == 0 || kept[j].row != kept[j - 1].row)
-				write_sample(out, separator, &kept[j]);
-			separator = ",";
-		}
+				write_sample(json, &kept[j]);
 	}
-	fputs("]}", out);
+	json_close(json, ']');
+	json_close(json, '}');
 }
 
 static int worst_first(const void *left, const void *right)
@@ -170,7 +172,7 @@ static int worst_first(const void *left, const void *right)
 	return order ? order : strverscmp(a->name, b->name);
 }
 
-void plots_write(FILE *out, const struct plots *plots)
+void plots_write(struct json *json, const struct plots *plots)
 {
 	struct plots chosen = { 0 };
 
@@ -183,11 +185,11 @@ void plots_write(FILE *out, const struct plots *plots)
 	const size_t count = MIN(chosen.len, room);
 
 	qsort(chosen.items, chosen.len, sizeof(*chosen.items), worst_first);
-	for (size_t i = 0; i < count; i++) {
-		fputs(i ? "," : ",\"plots\":[", out);
-		write_plot(out, chosen.items[i], plots->most_points / count);
-	}
-	fprintf(out, "],\"unplotted\":%zu", chosen.len - count);
+	json_open(json, "plots", '[');
+	for (size_t i = 0; i < count; i++)
+		write_plot(json, chosen.items[i], plots->most_points / count);
+	json_close(json, ']');
+	json_count(json, "unplotted", chosen.len - count);
 	if (plots->len == MOST_COLUMNS)
-		fprintf(out, ",\"columnsSeen\":%zu", plots->len);
+		json_count(json, "columnsSeen", plots->len);
 }

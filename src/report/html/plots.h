@@ -3,8 +3,7 @@
 #ifndef REPORT_HTML_PLOTS_H
 #define REPORT_HTML_PLOTS_H
 
-#include <stdio.h>
-
+#include "base/json_writer.h"
 #include "compare/compare.h"
 #include "number/tolerance.h"
 
@@ -51,7 +50,7 @@ int plots_from_content(struct plots *plots, const struct comparison *request,
 		       struct comparer *comparer, struct error *err);
 
 /* The members "plots", for the worst columns, and "unplotted", each after a comma; or nothing. */
-void plots_write(FILE *out, const struct plots *plots);
+void plots_write(struct json *json, const struct plots *plots);
 
 /* As is_worse_number() has it. */
 bool is_further_out(struct deviation a, struct deviation b);

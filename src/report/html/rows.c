@@ -1,7 +1,6 @@
 #include "report/html/rows.h"
 
 #include "base/buffer.h"
-#include "base/escape.h"
 #include "report/difference/line.h"
 #include "report/html/plots.h"
 
@@ -10,13 +9,12 @@ enum { WIDEST_LINE = 400 };
 static const char ellipsis[] = "\xe2\x80\xa6";
 
 struct sheet {
-	FILE *out;
+	struct json *json;
 	const struct text_difference *text;
 	struct printer printer; /* only its style is used */
 	size_t rows_left, dropped;
 	size_t standard_index, actual_index; /* of the next lines */
 	const char *worst_line; /* in the standard, or NULL */
-	bool is_empty;
 	struct buffer piece;
 };
 
@@ -54,32 +52,25 @@ static const char *find_worst_line(const struct text_difference *text, struct it
 	return search.worst_line;
 }
 
-static void start_item(struct sheet *sheet)
-{
-	if (!sheet->is_empty)
-		fputc(',', sheet->out);
-	sheet->is_empty = false;
-}
-
 static void write_gap(struct sheet *sheet)
 {
-	start_item(sheet);
-	fprintf(sheet->out, "%zu", sheet->dropped);
+	json_count(sheet->json, NULL, sheet->dropped);
 	sheet->dropped = 0;
 }
 
 static void start_row(struct sheet *sheet, bool has_actual)
 {
-	start_item(sheet);
-	fprintf(sheet->out, "[%zu,%zu", sheet->standard_index + 1,
-		has_actual ? text_actual_place(sheet->text, sheet->actual_index) + 1 : 0);
+	json_open(sheet->json, NULL, '[');
+	json_count(sheet->json, NULL, sheet->standard_index + 1);
+	json_count(sheet->json, NULL,
+		   has_actual ? text_actual_place(sheet->text, sheet->actual_index) + 1 : 0);
 	sheet->rows_left -= sheet->rows_left > 0;
 }
 
 static void write_piece(struct sheet *sheet, struct slice text)
 {
 	buffer_add(&sheet->piece, text);
-	escape_json(sheet->out, buffer_slice(&sheet->piece));
+	json_slice(sheet->json, NULL, buffer_slice(&sheet->piece));
 	sheet->piece.len = 0;
 }
 
@@ -98,9 +89,7 @@ static void write_pieces(struct sheet *sheet, const struct shown_line *line)
 		if (start >= end)
 			continue;
 		write_piece(sheet, slice_between(done, start));
-		fputc(',', sheet->out);
 		write_piece(sheet, slice_between(start, end));
-		fputc(',', sheet->out);
 		done = end;
 	}
 	buffer_add(&sheet->piece, slice_between(done, slice_end(part)));
@@ -109,11 +98,13 @@ static void write_pieces(struct sheet *sheet, const struct shown_line *line)
 
 static void write_changed_line(struct sheet *sheet, const struct shown_line *line, bool is_there)
 {
-	fputs(is_there ? ",[" : ",null", sheet->out);
-	if (!is_there)
+	if (!is_there) {
+		json_literal(sheet->json, NULL, "null");
 		return;
+	}
+	json_open(sheet->json, NULL, '[');
 	write_pieces(sheet, line);
-	fputc(']', sheet->out);
+	json_close(sheet->json, ']');
 }
 
 static void write_changed_row(void *context, const struct diff_row *row)
@@ -133,7 +124,7 @@ static void write_changed_row(void *context, const struct diff_row *row)
 		start_row(sheet, has_actual);
 		write_changed_line(sheet, &standard, has_standard);
 		write_changed_line(sheet, &actual, has_actual);
-		fputc(']', sheet->out);
+		json_close(sheet->json, ']');
 	} else {
 		sheet->dropped++;
 	}
@@ -146,7 +137,6 @@ static void write_unchanged_line(struct sheet *sheet, struct slice text)
 	struct shown_line line;
 
 	line_prepare(&line, text, &sheet->printer);
-	fputc(',', sheet->out);
 	write_pieces(sheet, &line);
 }
 
@@ -164,7 +154,7 @@ static void write_context(struct sheet *sheet, struct hunk lines)
 		write_unchanged_line(sheet, standard_line);
 		if (!slice_equal(standard_line, actual_line))
 			write_unchanged_line(sheet, actual_line);
-		fputc(']', sheet->out);
+		json_close(sheet->json, ']');
 		sheet->standard_index++;
 		sheet->actual_index++;
 	}
@@ -172,7 +162,7 @@ static void write_context(struct sheet *sheet, struct hunk lines)
 
 static void write_passage(struct sheet *sheet, const struct passage *passage)
 {
-	if (!sheet->is_empty && sheet->rows_left > 0)
+	if (sheet->json->needs_comma && sheet->rows_left > 0)
 		write_gap(sheet);
 	for (size_t i = 0; i < passage->count; i++) {
 		const struct hunk *hunk = &passage->hunks[i];
@@ -185,7 +175,8 @@ static void write_passage(struct sheet *sheet, const struct passage *passage)
 	write_context(sheet, passage_context(passage, passage->count));
 }
 
-void rows_write(FILE *out, const struct text_difference *text, struct item_range hunks, size_t most)
+void rows_write(struct json *json, const char *key, const struct text_difference *text,
+		struct item_range hunks, size_t most)
 {
 	static const struct palette marking = { .is_colored = true };
 	const struct difference_style style = { .context = DEFAULT_CONTEXT,
@@ -193,15 +184,14 @@ void rows_write(FILE *out, const struct text_difference *text, struct item_range
 						.harmless = true,
 						.max_width = WIDEST_LINE,
 						.side_by_side = 2 * (size_t)WIDEST_LINE };
-	struct sheet sheet = { .out = out,
+	struct sheet sheet = { .json = json,
 			       .text = text,
-			       .printer = printer_for(out, &style),
+			       .printer = printer_for(json->out, &style),
 			       .rows_left = most,
-			       .worst_line = find_worst_line(text, hunks),
-			       .is_empty = true };
+			       .worst_line = find_worst_line(text, hunks) };
 	const size_t end = hunks.first + hunks.count;
 
-	fputc('[', out);
+	json_open(json, key, '[');
 	for (size_t first = hunks.first; first < end;) {
 		const size_t length =
 			hunks.count == 1 ? 1 : passage_length(text, first, style.context);
@@ -213,6 +203,6 @@ void rows_write(FILE *out, const struct text_difference *text, struct item_range
 	}
 	if (sheet.dropped)
 		write_gap(&sheet);
-	fputc(']', out);
+	json_close(json, ']');
 	buffer_release(&sheet.piece);
 }

@@ -44,7 +44,12 @@ static void writing_gives_what_was_read(void **state)
 
 	assert_succeeds(record_decode(&result, &here, slice_of(stored), *state, &err), &err);
 	record_encode(&line, &here, result);
-	assert_slice_is(buffer_finish(&line, *state), stored);
+	/* Format 1 spelt an empty point and a whole number in other ways. */
+	const char *points = strstr(stored, "[null,");
+
+	assert_slice_is(buffer_finish(&line, *state),
+			arena_printf(*state, "%.*s[{},{\"x\":2%s", (int)(points - stored), stored,
+				     strstr(points, ",\"y\"")));
 }
 
 static void a_glance_agrees_with_decoding(void **state)

@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "base/utf8.h"
 #include "format/check/checks/findings.h"
+#include "report/junit.h"
 
 enum { TEXT_COLUMNS = 70, ELLIPSIS_COLUMNS = 3 };
 
@@ -96,33 +97,25 @@ void tfel_write_checklog(FILE *out, const char *stem, const struct result *resul
 		escape_terminal(out, slice_of(arena_printf(arena, "%s\n", cause)));
 }
 
-static void write_testcase(FILE *out, const char *stem, const char *name, double seconds,
-			   enum verdict verdict, const char *text)
-{
-	const char *element = verdict == VERDICT_PASS ? "system-out" :
-			      verdict == VERDICT_SKIP ? "skipped" :
-							"failure";
-
-	fputs("<testcase classname=\"", out);
-	escape_markup(out, slice_of(stem));
-	fprintf(out, "\" name=\"%s\" time=\"%.3f\">\n  <%s>", name, seconds, element);
-	escape_markup(out, slice_of(text));
-	fprintf(out, "</%s>\n</testcase>\n", element);
-}
-
 void tfel_write_junit(FILE *out, const char *stem, const struct result *result, struct arena *arena)
 {
 	const char *cause = tfel_cause_outside_steps(result);
+	struct junit_case *tests = ARENA_ARRAY(arena, struct junit_case, result->findings.len + 1);
+	size_t count = 0;
 
-	fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"tfel-check\">\n", out);
+	/* tfel-check's report has failures, but no errors. */
 	for (size_t i = 0; i < result->findings.len; i++) {
 		const struct finding *step = result->findings.items[i];
 
 		if (tfel_is_step(step))
-			write_testcase(out, stem, step->name, step->seconds,
-				       tfel_step_verdict(step), step_text(step, arena));
+			tests[count++] = (struct junit_case){
+				stem, step->name, MIN(tfel_step_verdict(step), VERDICT_FAIL),
+				step->seconds, .text = step_text(step, arena)
+			};
 	}
 	if (cause)
-		write_testcase(out, stem, "File", 0, result->verdict, cause);
-	fputs("</testsuite>\n", out);
+		tests[count++] =
+			(struct junit_case){ stem, "File", MIN(result->verdict, VERDICT_FAIL),
+					     .text = cause };
+	junit_write_suite(out, "tfel-check", tests, count);
 }
