@@ -114,6 +114,8 @@ libttkit_a_SOURCES = \
 	src/base/plural.h \
 	src/base/slice.c \
 	src/base/slice.h \
+	src/base/stamp.c \
+	src/base/stamp.h \
 	src/base/string_list.c \
 	src/base/string_list.h \
 	src/base/suggest.c \
@@ -463,6 +465,7 @@ libttkit_a_SOURCES = \
 	src/model/history.h \
 	src/model/measure.c \
 	src/model/measure.h \
+	src/model/notice.h \
 	src/model/plan.h \
 	src/model/record.c \
 	src/model/record.h \
@@ -485,6 +488,7 @@ libttkit_a_SOURCES = \
 	src/number/tolerance.h \
 	src/process/environment.c \
 	src/process/environment.h \
+	src/process/outcome.c \
 	src/process/placeholders.c \
 	src/process/placeholders.h \
 	src/process/process.h \

@@ -44,6 +44,7 @@ struct suite {
 	struct arena *arena; /* owns everything here */
 	struct cases cases; /* in running order */
 	struct strings problems; /* what could not be loaded at all: the rest runs, then exit 2 */
+	struct notices notices;
 	struct map claimed; /* the set of absolute folders in which no other format is sought */
 	struct run_preferences preferences;
 	struct map own_data; /* by a format's name: what its `load` keeps for its other hooks */

@@ -146,10 +146,11 @@ int history_new_run(const char **out, const char *folder, const char *label, str
 	strftime(stamp, sizeof(stamp), "%d%b%H%M%S", localtime_r(&now, &parts));
 	if (folder_make(folder, err) < 0)
 		return -1;
-	/* Containers and machines that share the folder may share our process id too. */
+	/* In batch mode, TextTest deletes each folder named LABEL.*.*, hence our prefix.
+	 * Containers and machines that share the folder may share our process id too. */
 	for (long number = getpid();; number++) {
-		*out = path_absolute(
-			arena, arena_printf(arena, "%s/%s.%s.%ld", folder, label, stamp, number));
+		*out = path_absolute(arena, arena_printf(arena, "%s/ttkit-%s.%s.%ld", folder, label,
+							 stamp, number));
 		if (mkdir(*out, 0777) == 0)
 			break;
 		if (errno != EEXIST)

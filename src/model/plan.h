@@ -25,13 +25,15 @@ struct placement {
 	struct slice text;
 };
 
-enum { STATUS_SKIP = 77 };
+enum { STATUS_SKIP = 77, ANY_SIGNAL = -1 };
 
-/* Which endings of a step are good.  A timeout, a flood or an interrupt never is. */
+/* Which endings of a step let the plan go on.  A timeout, a flood or an interrupt never does.
+ * Whatever the checks say, a case fails if a step cannot start, or dies by another signal than its
+ * `signal`. */
 enum expectation {
-	EXPECT_STATUS, /* an exit with `status` */
+	EXPECT_STATUS, /* an exit with `status`, or death by `signal` */
 	EXPECT_START, /* any exit or signal */
-	EXPECT_NOTHING, /* even a failure to start: a check judges the outcome */
+	EXPECT_NOTHING, /* even a failure to start: a check words the outcome */
 };
 
 struct step {
@@ -40,6 +42,7 @@ struct step {
 	struct command command; /* with absolute paths; the run's --timeout replaces its own */
 	enum expectation expect;
 	int status;
+	int signal; /* that the test expects the program to die by: 0 for none, or ANY_SIGNAL */
 	bool is_setup;
 	bool may_skip; /* by exiting with STATUS_SKIP */
 	const struct check *check; /* runs as soon as the step has ended well; may be NULL */
@@ -72,6 +75,9 @@ struct plan {
 	struct {
 		VEC_OF(struct check);
 	} checks;
+	/* The files that say what is right, whether or not they exist yet.  The case is broken if
+	 * one changes while it runs. */
+	struct strings standards;
 	const char *expected_failure; /* the reason why a failure is only `known`; or NULL */
 	const char *reason; /* shown with any failure; may be NULL */
 };

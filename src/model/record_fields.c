@@ -133,6 +133,8 @@ const struct stored_field result_fields[] = {
 	{ FIELD(result, summary, TEXT) },
 	{ FIELD(result, is_flaky, BOOL) },
 	{ FIELD(result, was_cut_short, BOOL) },
+	{ FIELD(result, has_crashed, BOOL) },
+	{ FIELD(result, notices, UNSIGNED) },
 	{ FIELD(result, seconds, DOUBLE) },
 	{ FIELD(result, sandbox, PATH) },
 	{ FIELD(result, outputs, LIST), OF_POINTER(output, output_fields) },

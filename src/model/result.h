@@ -93,6 +93,8 @@ struct result {
 	const char *summary; /* one line: why it is not a plain pass; or NULL */
 	bool is_flaky;
 	bool was_cut_short; /* by a timeout or Ctrl-C, so its output is never approved */
+	bool has_crashed; /* a program died by a signal that the test does not expect */
+	unsigned notices; /* a bit for each kind of model/notice.h */
 	unsigned attempts; /* 0 if the run never got to it */
 	double seconds;
 	const char *sandbox; /* absolute; NULL if it was removed */

@@ -9,8 +9,10 @@ void totals_add(struct run_totals *totals, const struct result *result)
 				 result->outputs.items[i]->destination;
 	totals->verdicts[result->verdict]++;
 	totals->flaky += result->is_flaky;
-	totals->approvable +=
-		is_approvable && result->verdict == VERDICT_FAIL && !result->was_cut_short;
+	totals->approvable += is_approvable && result->verdict == VERDICT_FAIL &&
+			      !result->was_cut_short && !result->has_crashed;
+	for (unsigned kind = 0; kind < NOTICE_KIND_COUNT; kind++)
+		totals->notices[kind] += (result->notices >> kind) & 1;
 	totals->assertions_passed += result->assertions_passed;
 	totals->assertions_failed += result->assertions_failed;
 }

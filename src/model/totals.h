@@ -2,6 +2,7 @@
 #ifndef MODEL_TOTALS_H
 #define MODEL_TOTALS_H
 
+#include "model/notice.h"
 #include "model/result.h"
 
 struct run_totals {
@@ -9,6 +10,7 @@ struct run_totals {
 	size_t flaky;
 	size_t approvable; /* failures that have an output to approve */
 	size_t unfinished; /* cases left without a result by an interrupt */
+	size_t notices[NOTICE_KIND_COUNT]; /* how many tests have one of each kind */
 	size_t assertions_passed, assertions_failed;
 	bool was_interrupted;
 	double seconds;

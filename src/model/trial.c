@@ -1,13 +1,11 @@
 #include "model/trial.h"
 
-struct finding *trial_find(struct trial *trial, enum verdict verdict, const char *format, ...)
+static PRINTF_LIKE(3, 0) struct finding *add_finding(struct trial *trial, enum verdict verdict,
+						     const char *format, va_list args)
 {
 	struct finding *finding = ARENA_NEW(trial->arena, struct finding);
-	va_list args;
 
-	va_start(args, format);
 	finding->message = arena_vprintf(trial->arena, format, args);
-	va_end(args);
 	finding->verdict = verdict;
 	if (trial->check) {
 		finding->name = trial->check->name;
@@ -15,6 +13,29 @@ struct finding *trial_find(struct trial *trial, enum verdict verdict, const char
 		finding->reason = trial->check->reason;
 	}
 	VEC_PUSH(trial->arena, &trial->result.findings, finding);
+	return finding;
+}
+
+struct finding *trial_find(struct trial *trial, enum verdict verdict, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	struct finding *finding = add_finding(trial, verdict, format, args);
+
+	va_end(args);
+	return finding;
+}
+
+struct finding *trial_notice(struct trial *trial, enum notice_kind kind, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	struct finding *finding = add_finding(trial, VERDICT_PASS, format, args);
+
+	va_end(args);
+	trial->result.notices |= 1U << kind;
 	return finding;
 }
 
@@ -37,4 +58,10 @@ void trial_excuse(struct trial *trial, const char *reason)
 			findings->items[i]->verdict = VERDICT_KNOWN;
 	if (trial_verdict(trial) == VERDICT_KNOWN)
 		trial->result.summary = reason;
+}
+
+void trial_excuse_crash(struct trial *trial, const char *reason)
+{
+	trial->is_crash_excused = true;
+	trial_excuse(trial, reason);
 }

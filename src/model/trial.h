@@ -4,6 +4,7 @@
 
 #include "compare/compare.h"
 #include "model/case.h"
+#include "model/notice.h"
 #include "model/plan.h"
 #include "model/result.h"
 
@@ -36,6 +37,8 @@ struct trial {
 	struct outcome *outcomes; /* one for each step, of which the first `steps_run` ran */
 	size_t steps_run;
 	const struct check *check; /* the one that is running */
+	struct finding *crash; /* the runner's finding about a program that died; or NULL */
+	bool is_crash_excused;
 
 	/* Checks add to this.  The verdict, and a summary if none is set, come
 	 * from the findings. */
@@ -47,10 +50,17 @@ struct trial {
 struct finding *trial_find(struct trial *trial, enum verdict verdict, const char *format, ...)
 	PRINTF_LIKE(3, 4) NEVER_NULL;
 
+/* Add a note, as trial_find() does, and have the summary of the run count this test. */
+struct finding *trial_notice(struct trial *trial, enum notice_kind kind, const char *format, ...)
+	PRINTF_LIKE(3, 4) NEVER_NULL;
+
 /* The worst verdict so far. */
 enum verdict trial_verdict(const struct trial *trial);
 
-/* Turn the failures so far into known ones, for this reason. */
+/* Turn the failures so far into known ones, for this reason.  A crash still fails the case. */
 void trial_excuse(struct trial *trial, const char *reason);
+
+/* The same, for a reason that names the crash itself. */
+void trial_excuse_crash(struct trial *trial, const char *reason);
 
 #endif

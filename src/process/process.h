@@ -72,7 +72,11 @@ static inline bool outcome_is_success(const struct outcome *outcome)
 	return outcome->how == ENDED_BY_EXIT && outcome->code == 0;
 }
 
-/* "exited with status 3", "timed out after 2.0 s" and so on. */
+/* The signal that the program died by, or that it reports as a shell does, with 128 more as its
+ * exit status; otherwise 0. */
+int outcome_signal(const struct outcome *outcome);
+
+/* "exited with status 3", "crashed with SIGSEGV (Segmentation fault)" and so on. */
 const char *outcome_text(struct arena *arena, const struct outcome *outcome);
 
 #endif

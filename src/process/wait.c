@@ -170,22 +170,3 @@ int process_capture(struct outcome *out, const struct command *command, struct b
 		status = close_capture(&capturing.errors, errors, status, err);
 	return close_capture(&capturing.output, output, status, err);
 }
-
-const char *outcome_text(struct arena *arena, const struct outcome *outcome)
-{
-	switch (outcome->how) {
-	case ENDED_UNSTARTED:
-		return arena_printf(arena, "could not start: %s", strerror(outcome->code));
-	case ENDED_BY_EXIT:
-		return arena_printf(arena, "exited with status %d", outcome->code);
-	case ENDED_BY_SIGNAL:
-		return arena_printf(arena, "died by signal %d (%s)", outcome->code,
-				    strsignal(outcome->code));
-	case ENDED_BY_TIMEOUT:
-		return arena_printf(arena, "timed out after %.1f s", outcome->seconds);
-	case ENDED_BY_FLOOD:
-		return "was ended for passing the limit on its output";
-	default:
-		return "was interrupted";
-	}
-}

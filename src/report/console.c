@@ -161,6 +161,40 @@ static void write_count(size_t count, const char *what)
 		printf(", %zu %s", count, what);
 }
 
+/* Each follows a count, of one and of more. */
+static const char *const notice_wordings[NOTICE_KIND_COUNT][2] = {
+	[NOTICE_NOTHING_COMPARED] = { "test has standards of which the rules leave nothing",
+				      "tests have standards of which the rules leave nothing" },
+	[NOTICE_UNLISTED_FOLDER] = { "test folder is in no testsuite file, and did not run",
+				     "test folders are in no testsuite file, and did not run" },
+	[NOTICE_SEVERAL_MATCHES] = { "test has a collate pattern that matches several files",
+				     "tests have a collate pattern that matches several files" },
+	[NOTICE_KILLED_PROCESS] = { "test left a process running, which was killed",
+				    "tests left processes running, which were killed" },
+};
+
+/* `tests` is how many of the results had a notice of this kind. */
+static void write_notices(const struct console_settings *settings, enum notice_kind kind,
+			  size_t tests)
+{
+	const struct notices *notices = &settings->notices;
+	size_t count = tests;
+
+	for (size_t i = 0; i < notices->len; i++)
+		count += notices->items[i].kind == kind;
+	if (count == 0)
+		return;
+	printf("%s%zu %s%s%s\n", settings->palette->notice, count, notice_wordings[kind][count > 1],
+	       settings->is_verbose ? "" : " (--verbose says which)", settings->palette->reset);
+	for (size_t i = 0; settings->is_verbose && i < notices->len; i++) {
+		if (notices->items[i].kind != kind)
+			continue;
+		fputs(indent, stdout);
+		escape_terminal(stdout, slice_of(notices->items[i].subject));
+		putchar('\n');
+	}
+}
+
 void console_clear(struct reporter *console)
 {
 	erase_progress((struct console *)console);
@@ -168,7 +202,8 @@ void console_clear(struct reporter *console)
 
 void console_finish(struct reporter *console, const struct run_totals *totals)
 {
-	const struct palette *palette = ((struct console *)console)->settings.palette;
+	const struct console_settings *settings = &((struct console *)console)->settings;
+	const struct palette *palette = settings->palette;
 	const size_t assertions = totals->assertions_passed + totals->assertions_failed;
 
 	console_clear(console);
@@ -185,4 +220,6 @@ void console_finish(struct reporter *console, const struct run_totals *totals)
 	if (assertions)
 		printf("; %zu of %zu assertions hold", totals->assertions_passed, assertions);
 	puts(totals->was_interrupted ? "; interrupted" : "");
+	for (unsigned kind = 0; kind < NOTICE_KIND_COUNT; kind++)
+		write_notices(settings, kind, totals->notices[kind]);
 }

@@ -13,6 +13,7 @@ struct console_settings {
 	const struct palette *palette;
 	const char *root;
 	const char *rerun; /* the command that, with "--id ID" after it, runs one test; or NULL */
+	struct notices notices; /* those of the suite itself */
 	size_t case_count;
 	bool is_live; /* show the progress line */
 	bool is_verbose; /* show passes and their notes too */
@@ -24,7 +25,7 @@ struct reporter *console_reporter(const struct console_settings *settings, struc
 /* Take the progress line away. */
 void console_clear(struct reporter *console);
 
-/* The same, and print the totals. */
+/* The same, and print the totals and the counts of notices. */
 void console_finish(struct reporter *console, const struct run_totals *totals);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "base/machine.h"
 #include "base/path.h"
+#include "base/stamp.h"
 #include "base/write.h"
 #include "process/supervise.h"
 #include "run/explain.h"
@@ -97,9 +98,38 @@ static void check_disk(struct trial *trial)
 	unlink(probe);
 }
 
+static struct file_stamp *stamp_standards(const struct trial *trial)
+{
+	const struct strings *standards = &trial->plan.standards;
+	struct file_stamp *stamps = ARENA_ARRAY(trial->arena, struct file_stamp, standards->len);
+
+	for (size_t i = 0; i < standards->len; i++)
+		stamps[i] = file_stamp(standards->items[i]);
+	return stamps;
+}
+
+/* A program that writes its own standard would always agree with it. */
+static void verify_standards(struct trial *trial, const struct file_stamp *stamps)
+{
+	const struct strings *standards = &trial->plan.standards;
+
+	for (size_t i = 0; i < standards->len; i++) {
+		const char *path = standards->items[i];
+
+		if (!file_has_changed(path, &stamps[i]))
+			continue;
+		trial->result.summary = NULL;
+		trial_find(trial, VERDICT_BROKEN,
+			   "the standard %s changed while the test ran, so it proves nothing",
+			   path_below(trial->run->root, path) ? path_below(trial->run->root, path) :
+								path);
+	}
+}
+
 static void carry_out(struct trial *trial, const struct workshop *shop)
 {
 	trial->outcomes = ARENA_ARRAY(trial->arena, struct outcome, trial->plan.steps.len);
+	const struct file_stamp *stamps = stamp_standards(trial);
 	const bool is_set_up = run_steps(trial, shop, true);
 	const bool is_prepared = prepare_checks(trial);
 	const bool went_well = is_set_up && is_prepared && run_steps(trial, shop, false);
@@ -109,6 +139,7 @@ static void carry_out(struct trial *trial, const struct workshop *shop)
 	if (is_prepared && stop_requests() == 0)
 		run_checks(trial, !went_well);
 	end_descendants(0);
+	verify_standards(trial, stamps);
 }
 
 static void judge(struct trial *trial)
@@ -126,6 +157,7 @@ static void judge(struct trial *trial)
 			arena_printf(trial->arena, "passed, though expected to fail: %s", expected);
 	else if (expected)
 		trial_excuse(trial, expected);
+	steps_refuse_forgiveness(trial);
 	trial->result.verdict = trial_verdict(trial);
 }
 

@@ -42,7 +42,7 @@ static const char *advice_on(const struct trial *trial, const struct finding *fi
 static bool wants_advice(const struct result *result, const struct finding *finding)
 {
 	return finding->verdict == VERDICT_FAIL && finding->difference && finding->output &&
-	       !result->was_cut_short;
+	       !result->was_cut_short && !result->has_crashed;
 }
 
 const char *trial_summary(const struct trial *trial)
@@ -51,6 +51,9 @@ const char *trial_summary(const struct trial *trial)
 	const char *first = NULL;
 	size_t more = 0;
 
+	/* The other failures follow from it. */
+	if (trial->crash && trial->crash->verdict == trial->result.verdict)
+		return trial->crash->message;
 	for (size_t i = 0; i < findings->len; i++) {
 		if (findings->items[i]->verdict != trial->result.verdict)
 			continue;

@@ -35,12 +35,31 @@ static bool lacks_a_program(const struct trial *trial, const struct step *step,
 	       outcome->code != step->status;
 }
 
-static bool is_expected(const struct step *step, const struct outcome *outcome)
+static bool expects_signal(const struct step *step, const struct outcome *outcome)
 {
-	if (is_cut_short(outcome))
+	return outcome->how == ENDED_BY_SIGNAL &&
+	       (step->signal == ANY_SIGNAL || step->signal == outcome->code);
+}
+
+static bool is_as_stated(const struct step *step, const struct outcome *outcome)
+{
+	if (step->signal > 0 || outcome->how != ENDED_BY_EXIT)
+		return expects_signal(step, outcome);
+	return outcome->code == step->status;
+}
+
+static bool has_crashed(const struct step *step, const struct outcome *outcome)
+{
+	return outcome_signal(outcome) && step->signal != ANY_SIGNAL &&
+	       !is_as_stated(step, outcome);
+}
+
+static bool lets_plan_go_on(const struct step *step, const struct outcome *outcome)
+{
+	if (is_cut_short(outcome) || (step->is_setup && has_crashed(step, outcome)))
 		return false;
 	if (step->expect == EXPECT_STATUS)
-		return outcome->how == ENDED_BY_EXIT && outcome->code == step->status;
+		return is_as_stated(step, outcome);
 	return step->expect == EXPECT_NOTHING || outcome->how != ENDED_UNSTARTED;
 }
 
@@ -98,6 +117,8 @@ static void add_finding(struct trial *trial, const struct step *step, const stru
 	finding->name = step->name;
 	finding->at = step->at;
 	finding->seconds = outcome->seconds;
+	if (!trial->crash && has_crashed(step, outcome))
+		trial->crash = finding;
 }
 
 bool step_run(struct trial *trial, struct echo *echo)
@@ -121,8 +142,30 @@ bool step_run(struct trial *trial, struct echo *echo)
 	if (echo)
 		echo_finish(echo);
 	trial->result.was_cut_short |= is_cut_short(outcome);
-	if (is_expected(step, outcome) && !lacks_a_program(trial, step, outcome))
-		return true;
-	add_finding(trial, step, outcome, &err);
-	return false;
+	trial->result.has_crashed |= has_crashed(step, outcome);
+	const bool goes_on =
+		lets_plan_go_on(step, outcome) && !lacks_a_program(trial, step, outcome);
+
+	if (!goes_on || (step->expect == EXPECT_START && has_crashed(step, outcome)))
+		add_finding(trial, step, outcome, &err);
+	return goes_on;
+}
+
+void steps_refuse_forgiveness(struct trial *trial)
+{
+	for (size_t i = 0; i < trial->steps_run && trial_verdict(trial) < VERDICT_FAIL; i++) {
+		const struct step *step = &trial->plan.steps.items[i];
+		const struct outcome *outcome = &trial->outcomes[i];
+		struct error why;
+
+		if (outcome->how != ENDED_UNSTARTED &&
+		    (!has_crashed(step, outcome) || trial->is_crash_excused))
+			continue;
+		trial->result.summary = NULL;
+		error_set(&why, NOWHERE, "the program %s", outcome_text(trial->arena, outcome));
+		if (trial->crash)
+			trial->crash->verdict = VERDICT_FAIL;
+		else
+			add_finding(trial, step, outcome, &why);
+	}
 }

@@ -5,7 +5,12 @@
 #include "model/trial.h"
 #include "run/echo.h"
 
-/* Run the next step.  If it goes badly, add a finding and return false.  `echo` may be NULL. */
+/* Run the next step.  If the plan cannot go on, add a finding and return false.  `echo` may be
+ * NULL. */
 bool step_run(struct trial *trial, struct echo *echo);
+
+/* Last of all: if a step crashed or could not start, let the trial fail, whatever its checks and
+ * excuses have made of that. */
+void steps_refuse_forgiveness(struct trial *trial);
 
 #endif

@@ -131,6 +131,7 @@ int reports_open(struct reports *out, struct session *session, struct error *err
 		.palette = settings->palette,
 		.root = settings->request.root,
 		.rerun = rerun_command(settings),
+		.notices = session->suite.notices,
 		.case_count = session->suite.cases.len,
 		.is_live = is_live_terminal() && !settings->run.stream,
 		.is_verbose = settings->is_verbose,

@@ -196,6 +196,7 @@ static int build(struct case_builder *builder, struct error *err)
 	if (make_command(&step.command, builder, solver_options, err) < 0)
 		return -1;
 	VEC_PUSH(arena, &trial->plan.steps, step);
+	strings_add(arena, &trial->plan.standards, builder->listed->at.file);
 	VEC_PUSH(arena, &trial->plan.checks,
 		 (struct check){ &answers_check, .at = builder->listed->at,
 				 .data = builder->answers });

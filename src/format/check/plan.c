@@ -65,6 +65,7 @@ static const struct command_check *add_commands(struct trial *trial, const struc
 		*check = (struct check){ &command_check, name, command->at, .data = &checks[i] };
 		VEC_PUSH(arena, &trial->plan.steps,
 			 (struct step){ name, command->at, process, .expect = EXPECT_NOTHING,
+					.signal = command->shall_fail ? ANY_SIGNAL : 0,
 					.check = check });
 	}
 	return checks;

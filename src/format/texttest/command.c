@@ -234,8 +234,11 @@ static int add_run(struct trial *trial, struct scope *scope, const struct string
 	if (read_timeout(&step.command.timeout, scope, err) < 0 ||
 	    command_words(&step.command.argv, scope, trial->run, postfix, err) < 0)
 		return -1;
-	exit_code_plan(trial, trial->plan.steps.len, with_postfix(scope, "exitcode", postfix),
-		       name);
+	const char *exit_stem = with_postfix(scope, "exitcode", postfix);
+	const struct candidates exit_standards = scope_find_own(scope, exit_stem);
+
+	exit_code_expect(&step, candidates_winner(&exit_standards), trial->arena);
+	exit_code_plan(trial, trial->plan.steps.len, exit_stem, name);
 	VEC_PUSH(trial->arena, &trial->plan.steps, step);
 	return 0;
 }

@@ -40,6 +40,16 @@ static int plan_known_bugs(struct trial *trial, struct scope *scope,
 	return 0;
 }
 
+static void list_standards(struct trial *trial, const struct result_set *results)
+{
+	for (size_t i = 0; i < results->standards.len; i++) {
+		const struct standard *standard = &results->standards.items[i];
+
+		strings_add(trial->arena, &trial->plan.standards, standard->path);
+		strings_extend(trial->arena, &trial->plan.standards, &standard->alternatives);
+	}
+}
+
 int plan_test(struct trial *trial, struct error *err)
 {
 	struct scope *scope = ARENA_NEW(trial->arena, struct scope);
@@ -56,6 +66,7 @@ int plan_test(struct trial *trial, struct error *err)
 		return -1;
 	struct result_set *results = standards_of(scope);
 
+	list_standards(trial, results);
 	catalogue_plan(trial, rules);
 	collation_plan(trial, rules);
 	discard_plan(trial, rules);

@@ -40,7 +40,9 @@ static void endings_are_told_apart(void **state)
 		const char *command, *ending, *output;
 	} cases[] = {
 		{ "sh -c 'echo out; exit 3'", "exited with status 3", "out\n" },
-		{ "sh -c 'kill -KILL $$'", "died by signal 9 (Killed)", "" },
+		{ "sh -c 'kill -KILL $$'", "was killed by SIGKILL (Killed)", "" },
+		{ "sh -c 'exit 139'", "exited with status 139 (a shell's way to report SIGSEGV)",
+		  "" },
 		{ "sh -c 'kill -USR1 $$; cat; pwd'", "exited with status 0", "/\n" },
 		{ "no-such-program", "could not start: No such file or directory", "" },
 	};

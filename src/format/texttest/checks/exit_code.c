@@ -1,5 +1,8 @@
 #include "format/texttest/checks/exit_code.h"
 
+#include <stdlib.h>
+
+#include "base/file.h"
 #include "format/texttest/checks/sandbox.h"
 
 struct exit_code {
@@ -32,4 +35,20 @@ void exit_code_plan(struct trial *trial, size_t step, const char *stem, const ch
 	*wanted = (struct exit_code){ step, stem, application };
 	VEC_PUSH(trial->arena, &trial->plan.checks,
 		 (struct check){ .type = &type, .name = stem, .data = wanted });
+}
+
+void exit_code_expect(struct step *step, const char *path, struct arena *arena)
+{
+	enum { MAX_CODE = 255 };
+	struct error reported_by_the_comparison;
+	struct slice text;
+
+	if (!path || file_read_typed(&text, path, arena, &reported_by_the_comparison) < 0)
+		return;
+	const long code = strtol(text.ptr, NULL, 10);
+
+	if (code < 0 && code >= -MAX_CODE)
+		step->signal = (int)-code;
+	else if (code > 0 && code <= MAX_CODE)
+		step->status = (int)code;
 }

@@ -179,6 +179,16 @@ static const struct known_bug *best_match(const struct search *search)
 	return best;
 }
 
+/* It is sought in the exit code, or in a report's words about that. */
+static bool is_about_the_ending(const struct known_bug *bug)
+{
+	bool is_named = strstr(bug->stems, "exitcode") != NULL;
+
+	for (size_t i = 0; i < bug->patterns.len; i++)
+		is_named |= strstr(bug->patterns.items[i], "exitcode") != NULL;
+	return is_named && !bug->on_absence;
+}
+
 static void apply(struct trial *trial, const struct known_bug *bug)
 {
 	const bool is_failure =
@@ -204,6 +214,8 @@ static void apply(struct trial *trial, const struct known_bug *bug)
 			bug->tracker);
 	if (is_failure)
 		trial->result.summary = finding->message;
+	else if (is_about_the_ending(bug))
+		trial_excuse_crash(trial, finding->message);
 	else
 		trial_excuse(trial, finding->message);
 }

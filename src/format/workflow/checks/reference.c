@@ -115,6 +115,7 @@ static int read_reference(struct validation *validation, const struct reading *r
 	reference->path = draft_fill_path(validation->draft, reference->path);
 	reference->path = path_clean(reading->arena,
 				     path_join(reading->arena, settings->root, reference->path));
+	strings_add(reading->arena, &validation->draft->plan->standards, reference->path);
 	return 0;
 }
 
