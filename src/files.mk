@@ -112,6 +112,8 @@ libttkit_a_SOURCES = \
 	src/base/path.c \
 	src/base/path.h \
 	src/base/plural.h \
+	src/base/secrets.c \
+	src/base/secrets.h \
 	src/base/slice.c \
 	src/base/slice.h \
 	src/base/stamp.c \
@@ -157,6 +159,8 @@ libttkit_a_SOURCES = \
 	src/compare/difference.h \
 	src/compare/from_config.c \
 	src/compare/from_config.h \
+	src/compare/mask.c \
+	src/compare/mask.h \
 	src/compare/rules.c \
 	src/compare/rules.h \
 	src/compare/settings.c \

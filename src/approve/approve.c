@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/write.h"
+#include "compare/mask.h"
 
 const char *approval_effect_text(enum approval_effect effect)
 {
@@ -26,6 +27,24 @@ static int read_if_unread(struct side *side, struct arena *arena, struct error *
 	return side->text.ptr ? 0 : file_view(&side->text, side->path, arena, err);
 }
 
+/* Returns 1 if that changed the output, 0, or -1. */
+static int mask_actual(struct comparison *request, struct comparer *comparer, struct arena *arena,
+		       struct error *err)
+{
+	const char *raw = request->actual.text.ptr;
+	struct masked masked;
+
+	if (mask_text(&masked, comparer, request->spec, request->actual, request->standard.text,
+		      arena, err) < 0)
+		return -1;
+	if (masked.unmasked_name)
+		return error_set(err, IN_FILE(request->standard.path),
+				 "not approved: the output %s",
+				 unmasked_refusal(masked.unmasked_name, arena));
+	request->actual.text = masked.text;
+	return masked.text.ptr != raw;
+}
+
 int approve_file(struct comparer *comparer, const struct comparison *request,
 		 const struct difference *known, bool whole, struct arena *arena, struct error *err)
 {
@@ -43,8 +62,12 @@ int approve_file(struct comparer *comparer, const struct comparison *request,
 		return -1;
 	if (read_if_unread(&review.request.actual, arena, err) < 0)
 		return -1;
+	const int is_masked = mask_actual(&review.request, comparer, arena, err);
+
+	if (is_masked < 0)
+		return -1;
 	/* With `whole` the old standard is not compared, so it may be past reading. */
-	if (known && !request->verdict_only && standard->text.ptr)
+	if (known && !is_masked && !request->verdict_only && standard->text.ptr)
 		review_adopt(&review, known, arena);
 	else if (!whole && review_compare(&review, comparer, arena, err) < 0)
 		return -1;
@@ -54,7 +77,7 @@ int approve_file(struct comparer *comparer, const struct comparison *request,
 		return effect;
 	if (standard->text.ptr && slice_equal(content, standard->text))
 		return APPROVAL_UNCHANGED;
-	return file_replace(path, content, err) < 0 ? -1 : effect;
+	return file_update(path, file_version_of(standard->text), content, err) < 0 ? -1 : effect;
 }
 
 struct approval_outcome approve_results(const struct results *results, bool whole,

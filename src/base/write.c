@@ -5,12 +5,14 @@
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/path.h"
 
 enum { MOST_LINKS = 40 };
@@ -80,8 +82,21 @@ static bool take_after(int fd, const struct stat *old)
 	return fchmod(fd, old->st_mode & 07777) == 0;
 }
 
-/* `old` is NULL if there is no such file yet. */
-static int replace(const char *path, const struct stat *old, struct slice text, struct arena *arena)
+/* Not every file system can refuse to replace. */
+static int rename_draft(const char *draft, const char *path, unsigned flags)
+{
+	if (flags && renameat2(AT_FDCWD, draft, AT_FDCWD, path, flags) == 0)
+		return 0;
+	if (flags && (errno == EEXIST || file_exists(path))) {
+		errno = EEXIST;
+		return -1;
+	}
+	return rename(draft, path);
+}
+
+/* `old` is NULL if there is no such file yet.  `flags` are those of renameat2(). */
+static int replace(const char *path, const struct stat *old, struct slice text, unsigned flags,
+		   struct arena *arena)
 {
 	const char *draft = NULL;
 	const int fd = open_draft(&draft, path, old ? 0600 : 0666, arena);
@@ -91,7 +106,7 @@ static int replace(const char *path, const struct stat *old, struct slice text, 
 	const bool is_whole =
 		(!old || take_after(fd, old)) && write_all(fd, text) == 0 && fdatasync(fd) == 0;
 
-	if (close_after(fd, is_whole) == 0 && rename(draft, path) == 0)
+	if (close_after(fd, is_whole) == 0 && rename_draft(draft, path, flags) == 0)
 		return 0;
 	const int cause = errno;
 
@@ -100,24 +115,39 @@ static int replace(const char *path, const struct stat *old, struct slice text, 
 	return -1;
 }
 
-/* A signal that would end us waits until the draft is renamed or removed. */
-static int replace_undisturbed(const char *path, const struct stat *old, struct slice text,
-			       struct arena *arena)
+static const int stop_signals[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ };
+
+sigset_t hold_stop_signals(void)
 {
-	static const int endings[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ };
 	sigset_t held, before;
 
 	sigemptyset(&held);
-	for (size_t i = 0; i < ARRAY_LEN(endings); i++)
-		sigaddset(&held, endings[i]);
+	for (size_t i = 0; i < ARRAY_LEN(stop_signals); i++)
+		sigaddset(&held, stop_signals[i]);
 	pthread_sigmask(SIG_BLOCK, &held, &before);
-	const int status = replace(path, old, text, arena);
-
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	return status;
+	return before;
 }
 
-int file_replace(const char *path, struct slice text, struct error *err)
+bool is_stop_signal_pending(void)
+{
+	struct sigaction action;
+	sigset_t pending;
+
+	sigpending(&pending);
+	for (size_t i = 0; i < ARRAY_LEN(stop_signals); i++)
+		if (sigismember(&pending, stop_signals[i]) == 1 &&
+		    sigaction(stop_signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+			return true;
+	return false;
+}
+
+static int refuse_changed(const char *path, struct error *err)
+{
+	return error_set(err, IN_FILE(path),
+			 "not written: another program has just changed it; try again");
+}
+
+static int replace_file(const char *path, struct slice text, unsigned flags, struct error *err)
 {
 	struct stat old;
 	const bool exists = stat(path, &old) == 0;
@@ -126,11 +156,65 @@ int file_replace(const char *path, struct slice text, struct error *err)
 		return error_set(err, IN_FILE(path), "cannot write: it is not a regular file");
 	struct arena *arena = arena_new();
 	const char *target = follow_links(arena, path);
+	/* A signal that would end us waits until the draft is renamed or removed. */
+	const sigset_t before = hold_stop_signals();
 	int status = 0;
 
-	if (!target || replace_undisturbed(target, exists ? &old : NULL, text, arena) < 0)
-		status = error_errno(err, IN_FILE(path), "cannot write");
+	if (!target || replace(target, exists ? &old : NULL, text, flags, arena) < 0)
+		status = errno == EEXIST ? refuse_changed(path, err) :
+					   error_errno(err, IN_FILE(path), "cannot write");
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
 	arena_free(arena);
+	return status;
+}
+
+int file_replace(const char *path, struct slice text, struct error *err)
+{
+	return replace_file(path, text, 0, err);
+}
+
+struct file_version file_version_of(struct slice text)
+{
+	return (struct file_version){ text.ptr != NULL, text.ptr ? hash_bytes(text) : 0 };
+}
+
+/* Lock the file open as `fd`, and tell whether `path` still names it and it has that content.  A
+ * file system without locks leaves only a short time for a race. */
+static bool lock_if_unchanged(int fd, const char *path, uint64_t hash)
+{
+	struct arena *arena = arena_new();
+	struct stat opened, named;
+	struct error unread;
+	struct slice text;
+
+	flock(fd, LOCK_EX);
+	const bool is_unchanged = fstat(fd, &opened) == 0 && stat(path, &named) == 0 &&
+				  opened.st_ino == named.st_ino &&
+				  file_view_fd(&text, fd, path, arena, &unread) == 0 &&
+				  hash_bytes(text) == hash;
+
+	arena_free(arena);
+	return is_unchanged;
+}
+
+int file_update(const char *path, struct file_version expected, struct slice text,
+		struct error *err)
+{
+	if (!expected.exists)
+		return text.ptr ? replace_file(path, text, RENAME_NOREPLACE, err) : 0;
+	const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	int status;
+
+	if (fd < 0)
+		return errno == ENOENT ? refuse_changed(path, err) :
+					 error_errno(err, IN_FILE(path), "cannot read");
+	if (!lock_if_unchanged(fd, path, expected.hash))
+		status = refuse_changed(path, err);
+	else if (text.ptr)
+		status = file_replace(path, text, err);
+	else
+		status = unlink(path) < 0 ? error_errno(err, IN_FILE(path), "cannot delete") : 0;
+	close(fd);
 	return status;
 }
 

@@ -2,6 +2,8 @@
 #ifndef BASE_WRITE_H
 #define BASE_WRITE_H
 
+#include <signal.h>
+#include <stdint.h>
 #include <stdio.h>
 
 #include "base/arena.h"
@@ -16,6 +18,25 @@ int file_write(const char *path, struct slice text, struct error *err);
 /* Give `path` this content by a rename, so that it is always either old or new, whole.  The mode is
  * kept and a symbolic link is followed.  Threads may call it at once. */
 int file_replace(const char *path, struct slice text, struct error *err);
+
+/* What a file held when it was read. */
+struct file_version {
+	bool exists;
+	uint64_t hash;
+};
+
+/* A NULL `text` stands for no file. */
+struct file_version file_version_of(struct slice text);
+
+/* Replace `path` as above, or delete it if `text` is NULL, but only if it still is `expected`.  Of
+ * two programs that start from one version, the second fails, so neither's change is lost. */
+int file_update(const char *path, struct file_version expected, struct slice text,
+		struct error *err);
+
+/* Hold back the signals that end a program, in this thread and those that it starts, until the mask
+ * that is returned is set again; and tell whether one is waiting. */
+sigset_t hold_stop_signals(void);
+bool is_stop_signal_pending(void);
 
 /* Open a report for writing; "-" is standard output.  Returns NULL on failure. */
 FILE *stream_open(const char *path, struct error *err);

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/map.h"
 #include "base/path.h"
+#include "base/secrets.h"
 #include "process/environment.h"
 
 #define HOME_SYSTEM_KEY "home_operating_system"
@@ -81,18 +82,65 @@ int filter_config_load(struct config **out, const struct strings *paths,
 	return 0;
 }
 
+/* Find the next variable in `*rest` that is part of the pattern of `rule`, not of its REPLACE. */
+static bool next_masked_name(const char *rule, const char **rest, struct slice *name)
+{
+	while (environment_next_name(rest, name)) {
+		const char *at = strstr(rule, "{REPLACE ");
+		int depth = 0;
+
+		for (; at && at < name->ptr && (depth += (*at == '{') - (*at == '}')) > 0; at++)
+			continue;
+		if (depth == 0)
+			return true;
+	}
+	return false;
+}
+
+static bool is_mask(const char *rule)
+{
+	const char *rest = rule;
+	struct slice name;
+
+	return next_masked_name(rule, &rest, &name);
+}
+
+static void note_rule_secrets(const char *rule, const struct strings *env)
+{
+	struct slice name;
+
+	for (const char *rest = rule; next_masked_name(rule, &rest, &name);) {
+		const char *value = environment_get(env, name);
+
+		/* These are the folders that ttrun itself sets and prints. */
+		if (value && !slice_starts_with(name, "TEXTTEST_"))
+			secrets_add(name, value);
+	}
+}
+
+void config_note_secrets(const struct config *config, const struct strings *env)
+{
+	const struct config_entries *entries = config_entries(config, RUN_DEPENDENT_KEY);
+
+	for (size_t i = 0; i < entries->len; i++)
+		for (size_t j = 0; j < entries->items[i]->values.len; j++)
+			note_rule_secrets(entries->items[i]->values.items[j].text, env);
+}
+
 struct rule_texts rule_texts_from_config(const struct config *config, const char *key,
 					 const char *stem, const struct strings *env,
 					 struct arena *arena)
 {
 	const struct config_values values = config_list_for(config, key, stem, arena);
+	const bool may_mask = strcmp(key, RUN_DEPENDENT_KEY) == 0;
 	struct rule_texts rules = { 0 };
 
 	VEC_RESERVE(arena, &rules, values.len);
 	for (size_t i = 0; i < values.len; i++)
 		VEC_PUSH(arena, &rules,
 			 (struct rule_text){ environment_expand(arena, env, values.items[i].text),
-					     values.items[i].at });
+					     values.items[i].at,
+					     may_mask && is_mask(values.items[i].text) });
 	return rules;
 }
 
@@ -107,6 +155,7 @@ bool config_has_foreign_home(const struct config *config, const struct strings *
 struct filter_spec filter_spec_from_config(const struct config *config, const char *stem,
 					   const struct strings *env, struct arena *arena)
 {
+	config_note_secrets(config, env);
 	return (struct filter_spec){
 		.run_dependent =
 			rule_texts_from_config(config, RUN_DEPENDENT_KEY, stem, env, arena),

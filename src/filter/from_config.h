@@ -22,7 +22,11 @@ int filter_config_load(struct config **out, const struct strings *paths,
 struct filter_spec filter_spec_from_config(const struct config *config, const char *stem,
 					   const struct strings *env, struct arena *arena);
 
-/* The same for any one section of rules. */
+/* Add to the known secrets what the masking rules of any stem hide.  filter_spec_from_config() does
+ * this too; call it sooner if a program's output or command may be shown before that. */
+void config_note_secrets(const struct config *config, const struct strings *env);
+
+/* The rules of `stem` in any one section of rules, likewise. */
 struct rule_texts rule_texts_from_config(const struct config *config, const char *key,
 					 const char *stem, const struct strings *env,
 					 struct arena *arena);

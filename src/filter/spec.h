@@ -8,6 +8,7 @@
 struct rule_text {
 	const char *text; /* with the environment expanded */
 	struct location at;
+	bool is_mask; /* a run-dependent rule whose pattern names a variable: see compare/mask.h */
 };
 
 struct rule_texts {

@@ -61,6 +61,19 @@ static size_t read_reference(const char *text, struct slice *name)
 	return (size_t)(end - text) + is_braced;
 }
 
+bool environment_next_name(const char **text, struct slice *name)
+{
+	for (const char *at = *text; (at = strchr(at, '$')); at += at[1] == '$' ? 2 : 1) {
+		const size_t len = read_reference(at, name);
+
+		if (len) {
+			*text = at + len;
+			return true;
+		}
+	}
+	return false;
+}
+
 const char *environment_expand(struct arena *arena, const struct strings *env, const char *text)
 {
 	struct buffer expanded = { 0 };

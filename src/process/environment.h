@@ -13,6 +13,9 @@ const char *environment_get(const struct strings *env, struct slice name);
 /* Set `name`, or unset it if `value` is NULL. */
 void environment_set(struct arena *arena, struct strings *env, const char *name, const char *value);
 
+/* Find the next `$NAME` or `${NAME}` in `*text`, and move past it.  False if there is none. */
+bool environment_next_name(const char **text, struct slice *name);
+
 /* In one pass, turn `$$` into `$`, and `$NAME` or `${NAME}` into its value if it is set.  A NULL
  * `env` is our own.  Returns `text` itself if it holds no `$`. */
 const char *environment_expand(struct arena *arena, const struct strings *env, const char *text);

@@ -1,0 +1,115 @@
+#include "compare/mask.h"
+
+#include "base/secrets.h"
+#include "compare/comparer.h"
+
+struct masking {
+	struct comparer *comparer;
+	struct arena *arena;
+	struct error *err;
+};
+
+size_t spec_count_masks(const struct compare_spec *spec)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < spec->filter.run_dependent.len; i++)
+		count += spec->filter.run_dependent.items[i].is_mask;
+	return count;
+}
+
+/* `text` after the run-dependent rules, or after the masks among them. */
+static int apply_rules(struct slice *out, const struct masking *self,
+		       const struct compare_spec *spec, bool only_masks, struct slice text)
+{
+	const struct rule_texts *rules = &spec->filter.run_dependent;
+	struct filter_spec chosen = { .test_path = spec->filter.test_path };
+	const struct filter *filter;
+
+	for (size_t i = 0; i < rules->len; i++)
+		if (!only_masks || rules->items[i].is_mask)
+			VEC_PUSH(self->arena, &chosen.run_dependent, rules->items[i]);
+	if (comparer_filter(&filter, self->comparer, &chosen, self->err) < 0)
+		return -1;
+	return filter_run_dependent(out, filter, text, self->arena, self->err);
+}
+
+static struct secrets secrets_absent_from(struct slice text, struct arena *arena)
+{
+	const struct secrets *known = known_secrets();
+	struct secrets absent = { 0 };
+
+	for (size_t i = 0; i < known->len; i++)
+		if (!slice_find(text, slice_of(known->items[i].value)))
+			VEC_PUSH(arena, &absent, known->items[i]);
+	return absent;
+}
+
+static struct slice without_secrets(const struct secrets *secrets, struct slice text,
+				    struct arena *arena)
+{
+	struct buffer masked = { 0 };
+
+	if (!secrets_find(secrets, text))
+		return text;
+	secrets_mask(secrets, text, &masked);
+	return buffer_finish(&masked, arena);
+}
+
+static bool compares_alike(const struct masking *self, const struct compare_spec *spec,
+			   struct slice masked, struct side file)
+{
+	const struct comparison request = { .spec = spec,
+					    .standard = { file.path, masked },
+					    .actual = file,
+					    .verdict_only = true,
+					    .rules_may_be_idle = true };
+	struct difference difference;
+	struct error no_verdict;
+
+	return compare(&difference, self->comparer, &request, self->arena, &no_verdict) == 0 &&
+	       difference.same;
+}
+
+int mask_text(struct masked *out, struct comparer *comparer, const struct compare_spec *spec,
+	      struct side file, struct slice standard, struct arena *arena, struct error *err)
+{
+	const struct masking self = { comparer, arena, err };
+	struct slice ruled, filtered;
+
+	*out = (struct masked){ file.text };
+	if (spec_count_masks(spec) == 0 && !secrets_find(known_secrets(), file.text))
+		return 0;
+	if (standard.len > 0 && apply_rules(&standard, &self, spec, false, standard) < 0)
+		return -1;
+	const struct secrets secrets = secrets_absent_from(standard, arena);
+
+	if (apply_rules(&ruled, &self, spec, true, file.text) < 0)
+		return -1;
+	const struct slice masked = without_secrets(&secrets, ruled, arena);
+
+	if (slice_equal(masked, file.text))
+		return 0;
+	out->text = masked;
+	if (compares_alike(&self, spec, masked, file))
+		return 0;
+	/* A mask that is applied out of turn can keep an earlier rule from matching. */
+	if (apply_rules(&filtered, &self, spec, false, file.text) < 0)
+		return -1;
+	if (!secrets_find(&secrets, filtered) && compares_alike(&self, spec, filtered, file)) {
+		out->text = filtered;
+		return 0;
+	}
+	out->unmasked_name = secrets_find(&secrets, file.text);
+	if (!out->unmasked_name)
+		out->text = file.text;
+	return 0;
+}
+
+const char *unmasked_refusal(const char *secret_name, struct arena *arena)
+{
+	return arena_printf(
+		arena,
+		"holds the value of $%s, and would not pass without it; add or mend a rule that masks it there",
+		secret_name);
+}
