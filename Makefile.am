@@ -4,7 +4,7 @@ include data/files.mk
 include tests/files.mk
 
 AM_CPPFLAGS = -include build-config.h -I$(srcdir)/src -I$(srcdir)/tests/unit \
-	-DPKGLIBEXECDIR='"$(pkglibexecdir)"' \
+	-DBINDIR='"$(bindir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"' \
 	$(PCRE2_CFLAGS) $(YAML_CFLAGS) $(JSON_CFLAGS) $(ARCHIVE_CFLAGS) $(XXHASH_CFLAGS) \
 	$(CFITSIO_CFLAGS) $(HDF5_CFLAGS) $(CMOCKA_CFLAGS)
 # Hidden, or our file_read() would take the place of the one inside cfitsio.

@@ -23,7 +23,7 @@ AC_SUBST([EXTRA_CFLAGS])
 
 dnl TTKIT_REQUIRE(PREFIX, MODULE, DEBIAN-PACKAGE)
 AC_DEFUN([TTKIT_REQUIRE],
-	 [PKG_CHECK_MODULES([$1], [$2], [], [AC_MSG_ERROR([$2 is missing: install $3])])])
+	 [PKG_CHECK_MODULES([$1], [$2], [], [missing="$missing $3"])])
 TTKIT_REQUIRE([PCRE2], [libpcre2-8], [libpcre2-dev])
 TTKIT_REQUIRE([YAML], [yaml-0.1], [libyaml-dev])
 TTKIT_REQUIRE([JSON], [json-c], [libjson-c-dev])
@@ -34,7 +34,10 @@ AC_DEFINE([PCRE2_CODE_UNIT_WIDTH], [8], [Patterns and texts are bytes.])
 dnl iniparser 4.1 has no pkg-config file.
 AC_CHECK_HEADERS([iniparser/iniparser.h iniparser.h], [has_iniparser=yes; break])
 AC_CHECK_LIB([iniparser], [iniparser_load], [:], [has_iniparser=no])
-AS_IF([test "$has_iniparser" != yes], [AC_MSG_ERROR([iniparser is missing: install libiniparser-dev])])
+AS_IF([test "$has_iniparser" != yes], [missing="$missing libiniparser-dev"])
+AS_IF([test -n "$missing"],
+      [AC_MSG_ERROR([required libraries are missing; Debian calls them:$missing
+If they are in a folder of your own, name it in PKG_CONFIG_PATH, CPPFLAGS and LDFLAGS.])])
 
 dnl Loading these four as shared libraries would take longer than comparing two small files.
 CORE_LIBS="$PCRE2_LIBS -liniparser $YAML_LIBS $JSON_LIBS"

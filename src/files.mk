@@ -492,6 +492,8 @@ libttkit_a_SOURCES = \
 	src/number/tolerance.h \
 	src/process/environment.c \
 	src/process/environment.h \
+	src/process/helper_path.c \
+	src/process/helper_path.h \
 	src/process/outcome.c \
 	src/process/placeholders.c \
 	src/process/placeholders.h \

@@ -160,6 +160,8 @@ test_files = \
 	tests/lint/analyzed \
 	tests/lint/layers \
 	tests/lint/run \
+	tests/portability/aarch64 \
+	tests/portability/old-glibc \
 	tests/slurm-local \
 	tests/unit/advise/advising.h \
 	tests/unit/advise/orders.h \

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -35,7 +36,7 @@ static int read_entries(struct entries *out, int folder, struct arena *arena)
 	ssize_t len;
 
 	*out = (struct entries){ 0 };
-	while ((len = getdents64(folder, block, sizeof(block))) > 0) {
+	while ((len = syscall(SYS_getdents64, folder, block, sizeof(block))) > 0) {
 		for (ssize_t at = 0; at < len;) {
 			const struct dirent64 *entry = (const void *)(block + at);
 

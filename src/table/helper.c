@@ -7,22 +7,11 @@
 #include "base/path.h"
 #include "base/utf8.h"
 #include "base/write.h"
+#include "process/helper_path.h"
 #include "process/process.h"
 #include "table/stored.h"
 
 #define HELPER "ttkit-read"
-
-const char *helper_path(const char *program, struct arena *arena)
-{
-	char *const self = realpath("/proc/self/exe", NULL);
-	const char *const beside =
-		self ? path_join(arena, path_folder(arena, arena_strdup(arena, self)), program) :
-		       NULL;
-
-	free(self);
-	return beside && is_regular_file(beside) ? beside :
-						   path_join(arena, PKGLIBEXECDIR, program);
-}
 
 /* The libraries open files by name, so what came through a pipe needs one. */
 static const char *copy_to_named_file(struct slice text, struct arena *arena, struct error *err)

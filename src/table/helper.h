@@ -10,7 +10,4 @@
 int helper_read(struct parts *out, const char *job, const char *path, struct slice text,
 		struct arena *arena, struct error *err);
 
-/* Where a helper program is: beside this one, as in a build folder, or else installed. */
-const char *helper_path(const char *program, struct arena *arena);
-
 #endif

@@ -9,8 +9,8 @@
 #include "base/path.h"
 #include "format/workflow/checks/opaque.h"
 #include "format/workflow/checks/unpacked.h"
+#include "process/helper_path.h"
 #include "process/process.h"
-#include "table/helper.h"
 
 #define HELPER "ttkit-unpack"
 
