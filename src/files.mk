@@ -416,6 +416,8 @@ libttkit_a_SOURCES = \
 	src/format/workflow/checks/data_schema.c \
 	src/format/workflow/checks/draft.c \
 	src/format/workflow/checks/draft.h \
+	src/format/workflow/checks/equal.c \
+	src/format/workflow/checks/equal.h \
 	src/format/workflow/checks/external.c \
 	src/format/workflow/checks/fields.c \
 	src/format/workflow/checks/fields.h \
@@ -428,6 +430,8 @@ libttkit_a_SOURCES = \
 	src/format/workflow/checks/opaque.c \
 	src/format/workflow/checks/opaque.h \
 	src/format/workflow/checks/reference.c \
+	src/format/workflow/checks/reference_keys.c \
+	src/format/workflow/checks/reference_keys.h \
 	src/format/workflow/checks/scan.c \
 	src/format/workflow/checks/scan.h \
 	src/format/workflow/checks/survey.c \

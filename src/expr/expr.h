@@ -15,6 +15,7 @@ struct expr;
 struct expr_value {
 	const char *text; /* NULL for a number */
 	double number; /* a condition gives 1 or 0 */
+	struct slice written; /* optional, in a slot: the text that a number was read from */
 };
 
 struct expr_slots {

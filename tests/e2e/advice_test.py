@@ -123,7 +123,7 @@ class Ttrun(ProgramTest):
         self.suite("steps 12\n", "steps 13\n")
         self.assertEqual(self.advice(), "this looks like a real change")
 
-    def test_a_workflow_gets_options_for_what_its_keys_cannot_say(self):
+    def test_a_workflow_gets_advice_in_its_own_keys(self):
         reference = {"type": "reference", "file": "old.txt"}
         entry = {"test_name": "t", "command": "cp {root}/new.txt .", "integration_tests": [
             {"test_outputs": [{"file": "new.txt", "validations": [reference]}]}]}
@@ -131,7 +131,8 @@ class Ttrun(ProgramTest):
                     "t.yml": f"applications:\n- {json.dumps(entry)}\n"})
         self.assertEqual(self.ttrun(status=1).rows["t"]["findings"][-1]["advice"],
                          "this looks like noise: last digit\n"
-                         "it passes with ttdiff's options: -t '^e{WORD 2}{DIGITS 1}'")
+                         "it passes with these lines in the reference for new.txt in t:\n"
+                         "  tolerance_rules:\n  - '^e{WORD 2}{DIGITS 1}'")
 
     def test_tolerance_used(self):
         for config, share in (("[floating_point_tolerance]\nstdout:0.04\n", 50),

@@ -119,16 +119,15 @@ class LearnFromRuns(ProgramTest):
         self.write({"program": program.replace("n 1", "n 2")})
         self.call("ttrun", status=1)
 
-    def test_a_workflow_has_no_key_for_order(self):
+    def test_a_workflow_has_a_key_for_order(self):
         rule = {"type": "reference", "file": "ref.txt"}
         entry = {"test_name": "t", "command": "./program", "integration_tests": [
             {"test_outputs": [{"file": "out.txt", "validations": [rule]}]}]}
         self.write({"a.workflow.yml": json.dumps({"applications": [entry]}),
                     "program": f"#!/bin/sh\nmkdir {self.home}/once && r=-r\n"
                                "printf 'job a\\njob b\\n' | sort $r >out.txt\n"})
-        learned = self.call("ttrun", "--learn", status=1).stdout
-        self.assertIn("they differ in their place", learned)
-        self.assertNotIn("unordered", learned)
+        self.assertIn("unordered:\n# the order of lines: job b\n- '^job\\b'\n",
+                      self.call("ttrun", "--learn").stdout)
 
     def test_a_result_that_varies_is_reported(self):
         self.suite("#!/bin/sh\necho answer $$\n", "one")

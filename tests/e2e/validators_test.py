@@ -347,7 +347,7 @@ class ValidatorTest(WorkflowTest):
             (far, only("greater_equal", 500, "e"), "pass"), (far, only("greater_equal", 3), "fail"),
             (far, only("in", [1, 2]), "pass"), (far, only("in", [1, 3]), "fail"),
             (far, only("not_in", [3]), "pass"), (far, only("not_in", [1]), "fail"),
-            (far, only("equal", 9), "broken"), (far, {"rules": ["x"]}, "broken"),
+            (far, only("equal", 9), "broken"), (far, {"unordered": ["x"]}, "broken"),
             ("no table", {}, "fail"),
         ]] + [(tiny, other_tiny, {}, "fail"), (ecsv(["1 nan a"]), ecsv(["1 nan a"]), {}, "pass"),
               ("no table", ecsv(), {}, "broken")])

@@ -1,11 +1,12 @@
 /* From workflow files to cases, each with an id and a sandbox of its own. */
 #include "format/search.h"
 #include "format/workflow/axis_use.h"
+#include "format/workflow/checks/reference_keys.h"
 #include "format/workflow/plan.h"
 #include "format/workflow/sweeps.h"
 #include "number/decimal.h"
 
-enum { LONGEST_SANDBOX = 120, MOST_CASES = 1000000 };
+enum { MAX_SANDBOX_LEN = 120, MAX_CASES = 1000000 };
 
 /* An entry as it was loaded. */
 struct loaded {
@@ -85,7 +86,7 @@ static struct loaded *add_entry(struct loader *loader, const char *file, const s
 
 	if (workflow_entry_read(&loaded->entry, &(struct reading){ file, arena, &err }, node,
 				loader->settings) < 0 ||
-	    (is_chosen && (workflow_rehearse(&plan, &loaded->entry, 0, loader->scratch, &err) < 0 ||
+	    (is_chosen && (workflow_dry_plan(&plan, &loaded->entry, 0, loader->scratch, &err) < 0 ||
 			   sweeps_check_conditions(&loaded->entry, loader->scratch, &err) < 0 ||
 			   axes_check_use(&loaded->entry, loader->scratch, &err) < 0)))
 		loaded->fault = arena_strdup(arena, err.message);
@@ -159,7 +160,7 @@ static const char *make_unique(struct loader *loader, struct map *uses, const ch
 
 static const char *sandbox_for(struct loader *loader, const char *id)
 {
-	char *path = arena_printf(loader->suite->arena, "workflow/%.*s", LONGEST_SANDBOX, id);
+	char *path = arena_printf(loader->suite->arena, "workflow/%.*s", MAX_SANDBOX_LEN, id);
 	char *name = strchr(path, '/') + 1;
 
 	for (char *byte = name; *byte; byte++)
@@ -268,9 +269,9 @@ static int add_file(struct loader *loader, const struct suite_request *request, 
 
 		if (is_chosen && !loaded->fault)
 			loader->case_count += loaded->entry.matrix.size;
-		if (loader->case_count > MOST_CASES)
+		if (loader->case_count > MAX_CASES)
 			return error_set(err, AT_LINE(name, node->line),
-					 "the workflow files have more than %d cases", MOST_CASES);
+					 "the workflow files have more than %d cases", MAX_CASES);
 	}
 	return 0;
 }
@@ -333,34 +334,23 @@ static int load(struct suite *suite, const struct suite_request *request,
 	return status;
 }
 
-static const char *reference_heading(enum proposal_kind kind)
+static int list_standards(struct outputs *out, struct trial *trial, struct error *err)
 {
-	return kind == PROPOSE_RUN_DEPENDENT ? "rules:" : NULL;
-}
+	const struct member *member = trial->test->source;
 
-static const char *reference_setting(enum proposal_kind kind, const char *key, const char *value,
-				     struct arena *arena)
-{
-	struct buffer item = { 0 };
-
-	(void)key;
-	if (kind == PROPOSE_ABSOLUTE || kind == PROPOSE_RELATIVE)
-		return arena_printf(arena, "%stolerance: %s",
-				    kind == PROPOSE_ABSOLUTE ? "absolute_" : "", value);
-	if (kind != PROPOSE_RUN_DEPENDENT)
-		return NULL;
-	for (; *value; value++)
-		buffer_printf(&item, *value == '\'' ? "'%c" : "%c", *value);
-	return arena_printf(arena, "- '%s'", buffer_finish(&item, arena).ptr);
+	if (trial->test->make_plan != plan_member)
+		return 0;
+	if (workflow_dry_plan(&trial->plan, member->entry, member->combination, trial->arena, err) <
+	    0)
+		return -1;
+	return validations_list_standards(out, trial, err);
 }
 
 static struct setting_place place_of(const struct test_case *test, const struct output *output,
 				     const char *root, struct arena *arena)
 {
-	static const struct syntax keys = { "#", NULL, reference_heading, reference_setting };
-
 	(void)root;
-	return (struct setting_place){ &keys, output->name,
+	return (struct setting_place){ &reference_syntax, output->name,
 				       arena_printf(arena, "the reference for %s in %s",
 						    output->name, test->id) };
 }
@@ -369,6 +359,8 @@ const struct suite_format workflow_format = {
 	.name = "workflow",
 	.owns = workflow_file_is_wanted,
 	.load = load,
+	.list_standards = list_standards,
 	.place_of = place_of,
+	.reads_rules_file = true,
 	.compares_sandboxes = true,
 };

@@ -8,7 +8,7 @@
 #include "format/workflow/variants.h"
 #include "process/placeholders.h"
 
-enum { HIGHEST_STATUS = 255, SKIP_IF_SECONDS = 60 };
+enum { MAX_STATUS = 255, SKIP_IF_SECONDS = 60 };
 
 static int read_script(struct case_keys *out, struct builder *builder)
 {
@@ -40,9 +40,9 @@ static int read_script(struct case_keys *out, struct builder *builder)
 			return -1;
 	if (fields_pick(reading, expanded, "an entry", fields) < 0)
 		return -1;
-	if (out->exit_status > HIGHEST_STATUS)
+	if (out->exit_status > MAX_STATUS)
 		return node_error(reading, tree_get(node, "exit_status"),
-				  "'exit_status' must be from 0 to %d", HIGHEST_STATUS);
+				  "'exit_status' must be from 0 to %d", MAX_STATUS);
 	return 0;
 }
 
@@ -67,7 +67,7 @@ static int add_outputs(struct builder *builder, const struct trees *outputs,
 	const struct strings *asked = &settings->variants;
 	struct arena *arena = builder->draft.reading.arena;
 
-	if (!variants_overlap(asked, own) && !builder->is_rehearsal) {
+	if (!variants_overlap(asked, own) && !builder->is_dry_run) {
 		if (builder->judges_outputs)
 			add_skip(builder,
 				 arena_printf(arena, "it ran, but its outputs are for %s %s",
@@ -166,7 +166,7 @@ static int build(struct builder *builder)
 	const struct strings own =
 		variants_in(builder->entry->settings, script.configuration, reading->arena);
 
-	if (!builder->is_rehearsal && find_skip_reason(&skip_reason, builder, &own) < 0)
+	if (!builder->is_dry_run && find_skip_reason(&skip_reason, builder, &own) < 0)
 		return -1;
 	if (skip_reason) {
 		add_skip(builder, skip_reason);
@@ -175,7 +175,7 @@ static int build(struct builder *builder)
 	if (builder_list_outputs(&outputs, builder, script.tests) < 0 ||
 	    builder_add_steps(builder, &script, &outputs) < 0)
 		return -1;
-	if (!builder->is_rehearsal && builder->expansion.used_resources &&
+	if (!builder->is_dry_run && builder->expansion.used_resources &&
 	    !is_folder(builder->expansion.resources))
 		return node_error(
 			reading, builder->entry->node,
@@ -222,12 +222,12 @@ int workflow_plan(struct trial *trial, const struct workflow_entry *entry, size_
 	return build(builder);
 }
 
-int workflow_rehearse(struct plan *out, const struct workflow_entry *entry, size_t combination,
+int workflow_dry_plan(struct plan *out, const struct workflow_entry *entry, size_t combination,
 		      struct arena *arena, struct error *err)
 {
 	struct builder *builder = builder_new(out, entry, combination, "/{runs}/{scratch}",
 					      entry->settings->checks.root, arena, err);
 
-	builder->is_rehearsal = builder->judges_outputs = true;
+	builder->is_dry_run = builder->judges_outputs = true;
 	return build(builder);
 }

@@ -9,7 +9,7 @@ int workflow_plan(struct trial *trial, const struct workflow_entry *entry, size_
 
 /* The same steps and checks for a case that is not run, looking at no file: to find mistakes, and
  * to see its commands.  The checks cannot be run. */
-int workflow_rehearse(struct plan *out, const struct workflow_entry *entry, size_t combination,
+int workflow_dry_plan(struct plan *out, const struct workflow_entry *entry, size_t combination,
 		      struct arena *arena, struct error *err);
 
 #endif

@@ -6,6 +6,7 @@
 #include "base/utf8.h"
 #include "config/glob.h"
 #include "config/ini.h"
+#include "format/rules_file.h"
 #include "format/workflow/workflow.h"
 #include "process/environment.h"
 #include "process/words.h"
@@ -129,15 +130,14 @@ static int read_checks(struct draft_settings *out, const struct reader *reader)
 		.path_anchors = workflow_setting_list(ini, "path_anchors", arena),
 		.schema_dirs = workflow_setting_list(ini, "schema_dirs", arena),
 	};
-	if (out->tolerance_keys.len == 0)
-		strings_add(arena, &out->tolerance_keys, "value");
 	for (size_t i = 0; i < out->schema_dirs.len; i++)
 		out->schema_dirs.items[i] =
 			path_join(arena, reader->root, out->schema_dirs.items[i]);
 	for (size_t i = 0; i < validators.len; i++)
 		if (read_validator(out, reader, validators.items[i]) < 0)
 			return -1;
-	if (read_regexes(&out->scan_errors, reader, "scan_errors") < 0 ||
+	if (rules_file_load(&out->rules, reader->root, arena, reader->err) < 0 ||
+	    read_regexes(&out->scan_errors, reader, "scan_errors") < 0 ||
 	    read_regexes(&out->scan_exempt, reader, "scan_exempt") < 0)
 		return -1;
 	return ini_flag(&out->require_reason, ini, WORKFLOW_SECTION, "require_reason", reader->err);

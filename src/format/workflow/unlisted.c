@@ -58,7 +58,7 @@ static int note_case(struct census *census, const struct workflow_entry *entry, 
 {
 	struct plan plan = { 0 };
 
-	if (workflow_rehearse(&plan, entry, combination, census->scratch, census->err) < 0)
+	if (workflow_dry_plan(&plan, entry, combination, census->scratch, census->err) < 0)
 		return -1;
 	for (size_t i = 0; i < plan.steps.len; i++) {
 		const struct strings *argv = &plan.steps.items[i].command.argv;

@@ -25,8 +25,8 @@ int across_read(struct across *out, const struct reading *reading, const struct 
 		{ "order", .amount = &out->order },
 		{ "floor", .amount = &out->floor },
 		{ "strict", .flag = &out->is_strict },
-		{ "tolerance", .amount = &out->tolerance.relative.value },
-		{ "absolute_tolerance", .amount = &out->tolerance.absolute.value },
+		{ "tolerance", .amount = &out->tolerance.relative },
+		{ "absolute_tolerance", .amount = &out->tolerance.absolute },
 		{ "when", .any = &out->when },
 		{ "reason", .text = &out->reason },
 		{ 0 },
@@ -39,7 +39,7 @@ int across_read(struct across *out, const struct reading *reading, const struct 
 		return -1;
 	out->behaviour = (enum behaviour)behaviour;
 	out->behaviour_name = behaviours[behaviour];
-	if (out->tolerance.relative.value >= 1)
+	if (out->tolerance.relative >= 1)
 		return node_error(reading, node, "'tolerance' is relative, and must be below 1");
 	return fields_forbid(reading, node, is_convergence(out) ? pair_keys : convergence_keys,
 			     arena_printf(reading->arena, "to '%s'", out->behaviour_name));
@@ -81,8 +81,7 @@ struct course {
 
 static bool needs_numbers(const struct across *across)
 {
-	return is_convergence(across) || across->tolerance.relative.value > 0 ||
-	       across->tolerance.absolute.value > 0;
+	return is_convergence(across) || value_tolerance_is_on(&across->tolerance);
 }
 
 /* False, after adding a finding, unless the member has a value that can be judged. */
@@ -249,21 +248,29 @@ static bool check_pair(const struct course *course, const struct sample *a, cons
 {
 	const struct across *across = course->across;
 	struct arena *arena = course->trial->arena;
-	struct deviation deviation = { 0 };
-	const bool agree = a->value.text || b->value.text ?
-				   compare_samples(a, b) == 0 :
-				   tolerance_admits(&across->tolerance, a->value.number,
-						    b->value.number, &deviation);
+	struct result *result = &course->trial->result;
+	struct difference difference;
+	const struct discrepancy *worst = &difference.values.worst;
+	struct error err;
 
+	if (values_compare(&difference, a->value, b->value, &across->tolerance, course->trial,
+			   &err) < 0) {
+		trial_find(course->trial, VERDICT_BROKEN, "%s", err.message);
+		return false;
+	}
+	const bool agree = difference.same;
+
+	if (agree)
+		result->tolerance_used = MAX(result->tolerance_used, difference.tolerance_used);
 	if (agree == (across->behaviour == ACROSS_AGREES))
 		return true;
 	trial_find(course->trial, VERDICT_FAIL, "%s does not %s%s: %s with %s=%s, %s with %s=%s%s",
 		   across->value, agree ? "differ" : "agree", course->where,
 		   value_text(arena, a->value), across->over, a->point->text.ptr,
 		   value_text(arena, b->value), across->over, b->point->text.ptr,
-		   deviation.limit > 0 ? arena_printf(arena, " (apart by %.3g; the limit is %.3g)",
-						      deviation.error, deviation.limit) :
-					 "");
+		   worst->limit > 0 ? arena_printf(arena, " (apart by %.3g; the limit is %.3g)",
+						   worst->error, worst->limit) :
+				      "");
 	return false;
 }
 

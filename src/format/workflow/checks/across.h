@@ -3,9 +3,8 @@
 #ifndef FORMAT_WORKFLOW_CHECKS_ACROSS_H
 #define FORMAT_WORKFLOW_CHECKS_ACROSS_H
 
+#include "format/workflow/checks/equal.h"
 #include "format/workflow/checks/fields.h"
-#include "model/trial.h"
-#include "number/tolerance.h"
 
 enum behaviour { ACROSS_SHRINKS, ACROSS_SETTLES, ACROSS_AGREES, ACROSS_DIFFERS };
 
@@ -23,7 +22,7 @@ struct across {
 	enum behaviour behaviour;
 	double ratio, order, floor; /* an order of 0 is not asked for */
 	bool is_strict;
-	struct tolerance tolerance;
+	struct value_tolerance tolerance;
 	struct {
 		VEC_OF(struct sweep);
 	} sweeps; /* the caller fills these in */

@@ -1,9 +1,7 @@
 #include "format/workflow/checks/assertion.h"
 
-#include <math.h>
-
+#include "format/workflow/checks/equal.h"
 #include "format/workflow/checks/take.h"
-#include "number/tolerance.h"
 
 struct assertion {
 	const struct value_scope *scope;
@@ -11,7 +9,7 @@ struct assertion {
 	const struct expr *expr, *when; /* `when` may be NULL */
 	bool has_equals; /* else `expr` is a condition */
 	struct expr_value equals;
-	struct tolerance tolerance;
+	struct value_tolerance tolerance;
 };
 
 /* What `expr` reads, unless it is one name whose value the message gives anyway. */
@@ -25,27 +23,42 @@ static const char *operands_of(const struct assertion *assertion, const struct e
 	return arena_printf(arena, ", with %s", operands);
 }
 
-static void check_equal(const struct assertion *assertion, struct expr_value actual,
-			struct trial *trial)
+/* A number as the program wrote it, if the assertion names a value that was read. */
+static const char *as_written(const struct assertion *assertion, double number, struct arena *arena)
+{
+	const struct value_scope *scope = assertion->scope;
+
+	for (size_t i = 0; i < scope->names.len; i++)
+		if (strcmp(scope->names.items[i], assertion->text) == 0 &&
+		    scope->slots[i].written.ptr)
+			return arena_string(arena, scope->slots[i].written);
+	return value_text(arena, (struct expr_value){ .number = number });
+}
+
+static int check_equal(const struct assertion *assertion, struct expr_value actual,
+		       struct trial *trial, struct error *err)
 {
 	const struct expr_value wanted = assertion->equals;
 	struct arena *arena = trial->arena;
-	struct deviation deviation = { 0 };
-	const bool holds =
-		actual.text || wanted.text ?
-			actual.text && wanted.text && strcmp(actual.text, wanted.text) == 0 :
-			tolerance_admits(&assertion->tolerance, wanted.number, actual.number,
-					 &deviation) &&
-				!isnan(actual.number);
+	struct difference difference;
+	const struct discrepancy *worst = &difference.values.worst;
 
-	if (count_assertion(trial, holds))
-		return;
+	if (wanted.text && !actual.text)
+		actual.text = as_written(assertion, actual.number, arena);
+	if (values_compare(&difference, wanted, actual, &assertion->tolerance, trial, err) < 0)
+		return -1;
+	if (count_assertion(trial, difference.same)) {
+		trial->result.tolerance_used =
+			MAX(trial->result.tolerance_used, difference.tolerance_used);
+		return 0;
+	}
 	trial_find(trial, VERDICT_FAIL, "%s is %s, not %s%s%s", assertion->text,
 		   value_text(arena, actual), value_text(arena, wanted),
-		   deviation.limit > 0 ? arena_printf(arena, " (off by %.3g; the limit is %.3g)",
-						      deviation.error, deviation.limit) :
-					 "",
+		   worst->limit > 0 ? arena_printf(arena, " (off by %.3g; the limit is %.3g)",
+						   worst->error, worst->limit) :
+				      "",
 		   operands_of(assertion, assertion->expr, arena));
+	return 0;
 }
 
 /* False, with the assertion counted as failed, if `expr` has no value. */
@@ -70,15 +83,14 @@ static int check_assertion(const struct check *check, struct trial *trial, struc
 	const struct assertion *assertion = check->data;
 	struct expr_value value = { 0 };
 
-	(void)err;
 	if (assertion->when &&
 	    (!evaluate(&value, assertion, assertion->when, trial) || value.number == 0))
 		return 0;
 	if (!evaluate(&value, assertion, assertion->expr, trial))
 		return 0;
 	if (assertion->has_equals)
-		check_equal(assertion, value, trial);
-	else if (!count_assertion(trial, value.number != 0))
+		return check_equal(assertion, value, trial, err);
+	if (!count_assertion(trial, value.number != 0))
 		trial_find(trial, VERDICT_FAIL, "%s is false%s", assertion->text,
 			   operands_of(assertion, assertion->expr, trial->arena));
 	return 0;
@@ -90,6 +102,22 @@ static int read_condition(struct assertion *assertion, const struct reading *rea
 	if (scope_parse_condition(&assertion->expr, assertion->scope, reading, node) < 0)
 		return -1;
 	assertion->text = node->text.ptr;
+	return 0;
+}
+
+/* What is in quotes is text, such as the version "3.10", unless it has a tolerance. */
+static int read_equals(struct assertion *assertion, const struct reading *reading,
+		       const struct tree *node)
+{
+	const bool has_tolerance = value_tolerance_is_on(&assertion->tolerance);
+
+	assertion->has_equals = true;
+	assertion->equals = value_of_scalar(reading->arena, node);
+	if (has_tolerance && assertion->equals.text)
+		return node_error(reading, node, "a tolerance does not apply to the text '%s'",
+				  node->text.ptr);
+	if (!has_tolerance && !assertion->equals.text && node->quoting != TREE_PLAIN)
+		assertion->equals.text = node->text.ptr;
 	return 0;
 }
 
@@ -105,8 +133,8 @@ static int read_mapping(struct assertion *assertion, const char **reason, struct
 		{ "that", .any = &that },
 		{ "value", .text = &assertion->text },
 		{ "equals", .text = &equals },
-		{ "tolerance", .amount = &assertion->tolerance.relative.value },
-		{ "absolute_tolerance", .amount = &assertion->tolerance.absolute.value },
+		{ "tolerance", .amount = &assertion->tolerance.relative },
+		{ "absolute_tolerance", .amount = &assertion->tolerance.absolute },
 		{ "when", .any = &when },
 		{ "reason", .text = reason },
 		{ 0 },
@@ -123,9 +151,8 @@ static int read_mapping(struct assertion *assertion, const char **reason, struct
 	if (!assertion->text || !equals)
 		return node_error(reading, node,
 				  "an assertion needs 'that', or 'value' and 'equals'");
-	assertion->has_equals = true;
-	assertion->equals = value_of_scalar(reading->arena, tree_get(node, "equals"));
-	if (draft_need_reason(draft, node, *reason, "equals") < 0)
+	if (read_equals(assertion, reading, tree_get(node, "equals")) < 0 ||
+	    draft_need_reason(draft, node, *reason, "equals") < 0)
 		return -1;
 	return scope_parse(&assertion->expr, assertion->scope, reading, tree_get(node, "value"));
 }

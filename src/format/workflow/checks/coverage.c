@@ -54,19 +54,20 @@ static size_t first_unpaired(const struct row_selection *wanted, const struct ta
 
 /* A row is known by its keys, and by the cells for which it was filtered out. */
 static const char *uncovered_row(const struct table *standard, const struct table *actual,
-				 const struct content_options *options, struct arena *arena)
+				 const struct compare_spec *spec, const struct row_filters *filters,
+				 struct arena *arena)
 {
 	struct row_selection compared;
 	struct strings names = { 0 };
 	struct error unusable;
 
-	if (select_rows(&compared, standard, &options->filters, arena, &unusable) < 0)
+	if (select_rows(&compared, standard, filters, arena, &unusable) < 0)
 		return "rows";
 	if (compared.count == standard->row_count)
 		return NULL;
-	strings_extend(arena, &names, &options->keys);
-	for (size_t i = 0; i < options->filters.len; i++)
-		strings_add(arena, &names, options->filters.items[i].column);
+	strings_extend(arena, &names, &spec->keys);
+	for (size_t i = 0; i < filters->len; i++)
+		strings_add(arena, &names, filters->items[i].column);
 	const struct row_selection others = other_rows(&compared, arena);
 	const size_t row = first_unpaired(&others, actual, &names, arena);
 
@@ -74,9 +75,10 @@ static const char *uncovered_row(const struct table *standard, const struct tabl
 }
 
 const char *uncovered_part(const struct table *standard, const struct table *actual,
-			   const struct content_options *options, struct arena *arena)
+			   const struct compare_spec *spec, const struct row_filters *filters,
+			   struct arena *arena)
 {
-	const char *column = uncovered_column(standard, actual, &options->columns, arena);
+	const char *column = uncovered_column(standard, actual, &spec->columns, arena);
 
-	return column ? column : uncovered_row(standard, actual, options, arena);
+	return column ? column : uncovered_row(standard, actual, spec, filters, arena);
 }

@@ -2,12 +2,14 @@
 #ifndef FORMAT_WORKFLOW_CHECKS_COVERAGE_H
 #define FORMAT_WORKFLOW_CHECKS_COVERAGE_H
 
-#include "compare/content/options.h"
-#include "table/table.h"
+#include "compare/spec.h"
+#include "table/select.h"
 
-/* What `actual` lacks of the columns and rows of `standard` that `options` leave out, such as
- * "the column 'x'"; or NULL.  The two must have been compared without an error. */
+/* What `actual` lacks of the columns and rows of `standard` that `spec`, whose row tests are
+ * `filters`, leaves out, such as "the column 'x'"; or NULL.  The two must have been compared
+ * without an error. */
 const char *uncovered_part(const struct table *standard, const struct table *actual,
-			   const struct content_options *options, struct arena *arena);
+			   const struct compare_spec *spec, const struct row_filters *filters,
+			   struct arena *arena);
 
 #endif

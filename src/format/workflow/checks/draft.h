@@ -22,6 +22,7 @@ struct regexes {
 /* What ttkit.ini says about checks.  Paths are absolute. */
 struct draft_settings {
 	const char *root;
+	const struct config *rules; /* ttkit.rules */
 	struct strings ignore_keys, tolerance_keys, path_anchors, schema_dirs;
 	struct regexes scan_errors, scan_exempt;
 	bool require_reason;

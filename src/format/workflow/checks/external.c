@@ -7,7 +7,7 @@
 #include "process/placeholders.h"
 #include "table/json.h"
 
-enum { EXIT_FAILED = 1, LONGEST_OUTPUT = 8000 };
+enum { EXIT_FAILED = 1, MAX_OUTPUT_LEN = 8000 };
 
 static int write_json(const char **path, const struct tree *tree, const char *name,
 		      struct trial *trial, struct error *err)
@@ -62,7 +62,7 @@ static void report(const struct validation *validation, const struct outcome *ou
 	struct slice first_line = { "", 0 };
 	struct finding *finding;
 
-	output = trim((struct slice){ output.ptr, MIN(output.len, LONGEST_OUTPUT) });
+	output = trim((struct slice){ output.ptr, MIN(output.len, MAX_OUTPUT_LEN) });
 	if (status == EXIT_FAILED || status == STATUS_SKIP) {
 		if (!slice_next_line(&output, &first_line))
 			first_line = slice_of(status == EXIT_FAILED ? "not valid" : "not checked");

@@ -1,307 +1,184 @@
 /* The `reference` validator: the artifact against a stored file, which approval replaces. */
 #include "base/file.h"
 #include "base/path.h"
-#include "compare/content/content.h"
+#include "format/rules_file.h"
 #include "format/standard.h"
 #include "format/workflow/checks/coverage.h"
-#include "format/workflow/checks/validator.h"
-#include "table/json.h"
-
-#define DEFAULT_TOLERANCE 1e-5
-#define DEFAULT_ABSOLUTE 1e-8
+#include "format/workflow/checks/reference_keys.h"
 
 struct reference {
-	const char *path;
-	struct tolerance tolerance;
-	struct content_options options;
-	struct compare_spec spec; /* for text */
+	struct output output; /* its spec lacks what depends on the format */
+	struct row_filters filters;
 };
-
-/* The keys that only one shape of file takes. */
-static const char *const table_keys[] = { "columns", "key_columns", "filters", "metadata", NULL };
-static const char *const tree_keys[] = { "ignore_keys", "tolerance_keys", NULL }; /* metadata too */
-static const char *const text_keys[] = { "rules", NULL };
-
-static int read_filter(struct row_filters *filters, const struct reading *reading,
-		       const struct tree *node)
-{
-	struct row_filter filter = { .at = NODE_AT(reading, node) };
-	int test;
-	const struct field fields[] = {
-		{ "column", true, .text = &filter.column },
-		{ "operator", true, .choice = &test, .choices = row_operator_names },
-		{ "value", true, .any = &filter.value },
-		{ 0 },
-	};
-	const struct field values[] = { { "value", true, .scalars = &filter.value }, { 0 } };
-
-	if (fields_read(reading, node, "a filter", fields) < 0)
-		return -1;
-	filter.test = (enum row_operator)test;
-	if (filter.test == ROW_IN || filter.test == ROW_NOT_IN) {
-		if (fields_pick(reading, node, "a filter", values) < 0)
-			return -1;
-	} else if (!tree_is_scalar(filter.value)) {
-		return node_error(reading, filter.value, "'%s' takes one value",
-				  row_operator_names[test]);
-	}
-	VEC_PUSH(reading->arena, filters, filter);
-	return 0;
-}
-
-static struct setting setting_of(const struct reading *reading, const struct tree *rule,
-				 const char *key)
-{
-	const struct tree *node = tree_get(rule, key);
-
-	if (!node || node->kind == TREE_NULL)
-		return (struct setting){ 0 };
-	return (struct setting){ node->text.ptr, NODE_AT(reading, node) };
-}
-
-static struct reference *reference_new(const struct draft_settings *settings, struct arena *arena)
-{
-	struct reference *reference = ARENA_NEW(arena, struct reference);
-
-	reference->tolerance = (struct tolerance){ .formula = TOLERANCE_SUM,
-						   .absolute.value = DEFAULT_ABSOLUTE,
-						   .relative.value = DEFAULT_TOLERANCE };
-	reference->options = (struct content_options){
-		.tolerance = &reference->tolerance,
-		.ignored_paths = settings->ignore_keys,
-		.tolerance_keys = settings->tolerance_keys,
-		.path_anchors = settings->path_anchors,
-		.datatypes = true,
-	};
-	return reference;
-}
 
 static int read_reference(struct validation *validation, const struct reading *reading)
 {
-	const struct draft_settings *settings = validation->draft->settings;
-	struct reference *reference = reference_new(settings, reading->arena);
-	struct content_options *options = &reference->options;
-	const struct tree *rule = validation->rule, *filters = NULL, *rules = NULL;
-	const struct field fields[] = {
-		VALIDATION_FIELDS,
-		{ "file", true, .text = &reference->path },
-		{ "tolerance", .amount = &reference->tolerance.relative.value },
-		{ "absolute_tolerance", .amount = &reference->tolerance.absolute.value },
-		{ "columns", .texts = &options->columns },
-		{ "key_columns", .texts = &options->keys },
-		{ "filters", .list = &filters },
-		{ "metadata", .flag = &options->metadata },
-		{ "ignore_keys", .texts = &options->ignored_paths },
-		{ "tolerance_keys", .texts = &options->tolerance_keys },
-		{ "rules", .scalars = &rules },
-		{ 0 },
-	};
+	struct draft *draft = validation->draft;
+	struct reference *reference = ARENA_NEW(reading->arena, struct reference);
+	struct output *output = &reference->output;
+	const char *path;
+	const struct field fields[] = { { "file", true, .text = &path }, { 0 } };
 
 	validation->data = reference;
-	if (fields_read(reading, rule, "a reference validation", fields) < 0 ||
-	    draft_need_reason(validation->draft, rule, validation->reason, "reference") < 0)
+	output->name = validation->artifact->name;
+	if (rules_file_describe(output, draft->settings->rules, NULL, reading->arena,
+				reading->err) < 0 ||
+	    reference_keys_read(&output->spec, &reference->filters, validation, reading) < 0 ||
+	    fields_pick(reading, validation->rule, "a reference validation", fields) < 0 ||
+	    draft_need_reason(draft, validation->rule, validation->reason, "reference") < 0)
 		return -1;
-	for (size_t i = 0; i < item_count(filters); i++)
-		if (read_filter(&options->filters, reading, filters->items[i].value) < 0)
-			return -1;
-	for (size_t i = 0; i < item_count(rules); i++)
-		VEC_PUSH(reading->arena, &reference->spec.filter.run_dependent,
-			 (struct rule_text){ rules->items[i].value->text.ptr,
-					     NODE_AT(reading, rules->items[i].value) });
-	reference->spec.relative = setting_of(reading, rule, "tolerance");
-	reference->spec.absolute = setting_of(reading, rule, "absolute_tolerance");
-	options->allows_no_rows = options->filters.len == 0;
-	options->cap_absolute = !reference->spec.absolute.text;
-	reference->path = draft_fill_path(validation->draft, reference->path);
-	reference->path = path_clean(reading->arena,
-				     path_join(reading->arena, settings->root, reference->path));
-	strings_add(reading->arena, &validation->draft->plan->standards, reference->path);
+	output->destination =
+		path_clean(reading->arena, path_join(reading->arena, draft->settings->root,
+						     draft_fill_path(draft, path)));
+	strings_add(reading->arena, &draft->plan->standards, output->destination);
 	return 0;
 }
 
-static int check_keys_apply(const struct validation *validation, enum format format,
-			    struct error *err)
+/* Complete the output, now that the files can tell its format.  `own` is what the artifact's name
+ * or start says. */
+static int describe(enum format *format, const struct validation *validation, enum format own,
+		    struct trial *trial, struct error *err)
 {
-	const struct reading reading = { .file = validation->draft->reading.file, .err = err };
-	const bool is_text = format == FORMAT_NONE;
-	const bool is_tree = is_tree_format(format);
-	const char *where = is_text ? "to text" : is_tree ? "to JSON or YAML" : "to a table";
+	struct output *output = &((struct reference *)validation->data)->output;
+	struct slice standard = slice_of("");
 
-	if ((is_text || is_tree) &&
-	    fields_forbid(&reading, validation->rule, table_keys, where) < 0)
+	output->standard = file_exists(output->destination) ? output->destination : NULL;
+	if (output->standard &&
+	    file_view_regular(&standard, output->standard, trial->arena, err) < 0)
 		return -1;
-	return fields_forbid(&reading, validation->rule, is_text ? tree_keys : text_keys, where);
-}
-
-/* For a file of several parts or documents. */
-static int compare_whole(struct difference *out, const struct validation *validation,
-			 const struct output *output, struct slice standard, struct trial *trial,
-			 struct error *err)
-{
-	const struct reference *reference = validation->data;
-	const struct comparison request = {
-		.spec = &(struct compare_spec){ .format = output->spec.format },
-		.standard = { reference->path, standard },
-		.actual = { validation->artifact->path, validation->artifact->text },
-	};
-
-	return compare_content_with(out, trial->comparer, &request, &reference->options,
-				    trial->arena, err);
+	*format = output->spec.format ? format_named(output->spec.format) :
+					format_of(output->destination, standard);
+	if (*format == FORMAT_NONE)
+		*format = own ? own : validation->artifact->format;
+	if (output->spec.as_text)
+		*format = FORMAT_NONE;
+	output->store_whole = *format != FORMAT_NONE;
+	return reference_keys_apply(&output->spec, *format, validation, err);
 }
 
 /* Approval stores the whole output, and another case may need what this one does not compare. */
-static void forbid_loss(struct output *output, const char *lost, struct arena *arena)
+static int forbid_loss(const struct validation *validation, struct trial *trial, struct error *err)
 {
+	struct reference *reference = validation->data;
+	struct output *output = &reference->output;
+	const struct table *standard_table, *actual_table;
+	struct arena *arena = trial->arena;
+	struct content standard;
+	const int status = artifact_table(&actual_table, validation->artifact, trial, err);
+
+	if (status <= 0)
+		return status;
+	if (content_read(&standard, format_named(output->spec.format), output->standard,
+			 (struct slice){ 0 }, arena, err) < 0 ||
+	    content_table(&standard_table, &standard, output->standard, arena, err) < 0)
+		return -1;
+	const char *lost = uncovered_part(standard_table, actual_table, &output->spec,
+					  &reference->filters, arena);
+
 	if (!lost)
-		return;
+		return 0;
 	output->destination = NULL;
 	output->refusal = arena_printf(
 		arena,
 		"cannot be approved: its reference would lose %s, which this case does not compare; edit %s by hand, or delete it first",
 		lost, path_base(output->standard));
-}
-
-static int compare_parsed(struct difference *out, const struct validation *validation,
-			  struct output *output, struct slice text, struct trial *trial,
-			  struct error *err)
-{
-	const struct reference *reference = validation->data;
-	const struct content_options *options = &reference->options;
-	const struct content *actual = validation->artifact->content;
-	const bool picks_cells = options->columns.len || options->keys.len || options->filters.len;
-	const struct table *standard_table, *actual_table;
-	struct arena *arena = trial->arena;
-	struct content standard;
-
-	if (actual->parts.len > 0 && !picks_cells)
-		return compare_whole(out, validation, output, text, trial, err);
-	if (content_read(&standard, actual->format, reference->path, text, arena, err) < 0)
-		return -1;
-	if (actual->documents.len == 1 && standard.documents.len == 1)
-		return compare_trees(out, standard.documents.items[0], actual->documents.items[0],
-				     options, arena, err);
-	if (actual->format == FORMAT_YAML)
-		return compare_whole(out, validation, output, text, trial, err);
-	if (content_table(&standard_table, &standard, reference->path, arena, err) < 0 ||
-	    content_table(&actual_table, actual, validation->artifact->name, arena, err) < 0 ||
-	    compare_tables(out, standard_table, actual_table, options, arena, err) < 0)
-		return -1;
-	if (!out->same || trial->run->keeps_all)
-		forbid_loss(output, uncovered_part(standard_table, actual_table, options, arena),
-			    arena);
 	return 0;
 }
 
-static int check_content(const struct validation *validation, struct output *output,
-			 struct slice standard, struct trial *trial, struct error *err)
+/* Add to the failure that standard_check() has just found what only a workflow can know. */
+static void add_notes(const struct output *output, struct trial *trial)
 {
-	struct reference *reference = validation->data;
-	struct difference *difference = ARENA_NEW(trial->arena, struct difference);
-	const struct strings *tolerance_keys = &reference->options.tolerance_keys;
+	const struct strings *keys = &output->spec.tolerance_keys;
+	struct finding *failure = trial->result.findings.items[trial->result.findings.len - 1];
+	struct difference *noted = ARENA_NEW(trial->arena, struct difference);
 
-	reference->options.measure_tolerance = trial->run->measures_tolerance;
-	if (compare_parsed(difference, validation, output, standard, trial, err) < 0)
-		return -1;
-	if (difference->shape == SHAPE_TREE && difference->values.worst.where &&
-	    tolerance_keys->len > 0 && !strings_contain(tolerance_keys, "*"))
+	*noted = *failure->difference;
+	failure->difference = noted;
+	if (noted->shape == SHAPE_TREE && noted->values.worst.where && keys->len > 0 &&
+	    !strings_contain(keys, "*"))
 		strings_add(
-			trial->arena, &difference->notes,
+			trial->arena, &noted->notes,
 			arena_printf(
 				trial->arena,
 				"the tolerance holds only for keys that match tolerance_keys (%s)",
-				strings_join(trial->arena, tolerance_keys, ", ")));
-	if (output->refusal && !difference->same)
-		strings_add(trial->arena, &difference->notes,
+				strings_join(trial->arena, keys, ", ")));
+	if (output->refusal)
+		strings_add(trial->arena, &noted->notes,
 			    arena_printf(trial->arena, "%s %s", output->name, output->refusal));
-	if (difference->same)
-		trial->result.tolerance_used =
-			MAX(trial->result.tolerance_used, difference->tolerance_used);
-	output->state = difference->same ? OUTPUT_SAME : OUTPUT_DIFFERS;
-	return standard_note(trial, output, difference, err);
 }
 
-static struct output *output_for(const struct validation *validation, enum format format,
-				 struct arena *arena)
+/* An output that does not parse is the program's failure, and not a test that cannot be judged. */
+static int judge(const struct validation *validation, struct trial *trial, struct error *err)
 {
-	const struct reference *reference = validation->data;
-	struct output *output = ARENA_NEW(arena, struct output);
+	struct output *output = &((struct reference *)validation->data)->output;
+	const struct compare_spec *spec = &output->spec;
+	const struct content *content;
+	int parses = 1;
 
-	*output = (struct output){
-		.name = validation->artifact->name,
-		.state = OUTPUT_NEW,
-		.actual = validation->artifact->path,
-		.standard = file_exists(reference->path) ? reference->path : NULL,
-		.destination = reference->path,
-		.store_whole = format != FORMAT_NONE,
-		.spec = reference->spec,
-	};
-	output->spec.format = format_name(format);
-	output->spec.keys = reference->options.keys;
-	output->spec.columns = reference->options.columns;
-	for (size_t i = 0; i < reference->options.filters.len; i++) {
-		const struct row_filter *filter = &reference->options.filters.items[i];
+	if (spec->format && !output->standard &&
+	    (parses = artifact_content(&content, validation->artifact, trial, err)) <= 0)
+		return parses;
+	const int state = standard_check(trial, output, NULL, err);
 
-		VEC_PUSH(arena, &output->spec.row_tests,
-			 (struct row_test){ filter->column, row_operator_names[filter->test],
-					    json_text(arena, filter->value) });
-	}
-	/* Approval shows the differences under this spec, which cannot confine a tolerance to some
-	 * keys. */
-	if (is_tree_format(format))
-		output->spec.relative = output->spec.absolute = (struct setting){ 0 };
-	else if (format != FORMAT_NONE && !output->spec.relative.text)
-		output->spec.relative.text = arena_printf(arena, "%g", DEFAULT_TOLERANCE);
-	return output;
-}
-
-/* Gives nothing for a reference that is yet to be approved. */
-static int read_standard(struct slice *out, const char *path, struct trial *trial,
-			 struct error *err)
-{
-	*out = slice_of("");
-	if (file_exists(path))
-		return file_view_regular(out, path, trial->arena, err);
-	if (trial->plan.expected_failure && !trial->run->has_no_standards)
-		return error_set(
-			err, IN_FILE(path),
-			"does not exist, so nothing was compared; xfail does not excuse that");
+	if (state < 0)
+		return spec->format && artifact_content(&content, validation->artifact, trial,
+							&(struct error){ 0 }) == 0 ?
+			       0 :
+			       -1;
+	if (output->standard && spec->columns.len + spec->row_tests.len > 0 &&
+	    (state == OUTPUT_DIFFERS || trial->run->keeps_all) &&
+	    forbid_loss(validation, trial, err) < 0)
+		return -1;
+	if (trial->run->has_no_standards)
+		return 0;
+	if (state == OUTPUT_DIFFERS)
+		add_notes(output, trial);
 	return 0;
 }
 
 static int run_reference(const struct validation *validation, struct trial *trial,
 			 struct error *err)
 {
-	const struct reference *reference = validation->data;
+	struct output *output = &((struct reference *)validation->data)->output;
 	struct artifact *artifact = validation->artifact;
-	struct slice standard, actual;
-	const struct content *content;
+	const bool has_chosen_format = output->spec.format || output->spec.as_text;
+	struct slice actual;
+	enum format format;
 
-	if (read_standard(&standard, reference->path, trial, err) < 0 ||
-	    artifact_text(&actual, artifact, trial, err) < 0)
+	if (artifact_text(&actual, artifact, trial, err) < 0)
 		return -1;
 	const enum format own = format_of(artifact->path, actual);
-	const enum format stored = format_of(reference->path, standard);
-	const enum format format = stored ? stored : own ? own : artifact->format;
 
-	if (check_keys_apply(validation, format, err) < 0)
+	if (describe(&format, validation, own, trial, err) < 0)
 		return -1;
-	if (own && own != format) {
+	if (!output->standard && trial->plan.expected_failure && !trial->run->has_no_standards)
+		return error_set(
+			err, IN_FILE(output->destination),
+			"does not exist, so nothing was compared; xfail does not excuse that");
+	if (own && own != format && !has_chosen_format) {
 		trial_find(trial, VERDICT_FAIL, "%s is %s, but its reference is %s", artifact->name,
 			   format_name(own), format_name(format));
 		return 0;
 	}
-	struct output *output = output_for(validation, format, trial->arena);
-
-	if (format == FORMAT_NONE)
-		return standard_check(trial, output, NULL, err);
-	artifact->format = format;
-	const int status = artifact_content(&content, artifact, trial, err);
-
-	if (status <= 0)
-		return status;
-	if (!output->standard)
-		return standard_note(trial, output, NULL, err);
-	return check_content(validation, output, standard, trial, err);
+	if (format != FORMAT_NONE)
+		artifact->format = format;
+	output->actual = artifact->path;
+	return judge(validation, trial, err);
 }
 
-const struct validator reference_validator = { "reference", read_reference, run_reference };
+static int list_reference(struct outputs *out, const struct validation *validation,
+			  struct trial *trial, struct error *err)
+{
+	const struct output *output = &((struct reference *)validation->data)->output;
+	enum format format;
+
+	if (describe(&format, validation, format_of_suffix(validation->artifact->path), trial,
+		     err) < 0)
+		return -1;
+	if (output->standard)
+		VEC_PUSH(trial->arena, out, output);
+	return 0;
+}
+
+const struct validator reference_validator = { "reference", read_reference, run_reference,
+					       list_reference };

@@ -7,7 +7,7 @@
 #include "number/decimal.h"
 #include "regex/lines.h"
 
-enum { LINES_SHOWN = 10, LONGEST_SHOWN = 200 };
+enum { LINES_SHOWN = 10, MAX_SHOWN_LEN = 200 };
 
 /* One named file, or else both streams. */
 struct sources {
@@ -66,7 +66,7 @@ static void quote_line(struct strings *quotes, const struct match *match, struct
 	strings_add(arena, quotes,
 		    arena_printf(arena, "%s:%zu: %.*s", match->artifact->name,
 				 count_newlines(before) + 1,
-				 (int)MIN(match->line.len, LONGEST_SHOWN), match->line.ptr));
+				 (int)MIN(match->line.len, MAX_SHOWN_LEN), match->line.ptr));
 }
 
 static const char *as_detail(struct arena *arena, const struct strings *quotes)

@@ -20,7 +20,7 @@ struct take {
 };
 
 /* What has been found so far. */
-struct haul {
+struct matches {
 	enum way way;
 	size_t count;
 	struct expr_value value;
@@ -49,7 +49,7 @@ static struct expr_value value_of_text(struct arena *arena, struct slice text)
 		const double number = decimal_to_double(&decimal);
 
 		if (!is_rounded_integer(&decimal, number, arena))
-			return (struct expr_value){ .number = number };
+			return (struct expr_value){ .number = number, .written = text };
 	}
 	return (struct expr_value){ .text = arena_string(arena, text) };
 }
@@ -57,7 +57,7 @@ static struct expr_value value_of_text(struct arena *arena, struct slice text)
 struct expr_value value_of_scalar(struct arena *arena, const struct tree *scalar)
 {
 	if (scalar->kind == TREE_FLOAT)
-		return (struct expr_value){ .number = scalar->number };
+		return (struct expr_value){ .number = scalar->number, .written = scalar->text };
 	return value_of_text(arena, scalar->text);
 }
 
@@ -100,59 +100,59 @@ int take_read(const struct take **out, struct draft *draft, const struct tree *n
 	return artifact_named(&take->artifact, draft, node, NULL, file);
 }
 
-static void haul_add(struct haul *haul, struct expr_value value)
+static void matches_add(struct matches *found, struct expr_value value)
 {
-	const bool is_first = haul->count++ == 0;
+	const bool is_first = found->count++ == 0;
 
-	if (haul->way == TAKE_LAST || haul->way == TAKE_FIRST || haul->way == TAKE_COUNT) {
-		if (is_first || haul->way == TAKE_LAST)
-			haul->value = value;
+	if (found->way == TAKE_LAST || found->way == TAKE_FIRST || found->way == TAKE_COUNT) {
+		if (is_first || found->way == TAKE_LAST)
+			found->value = value;
 		return;
 	}
 	if (value.text && !parse_double(&value.number, slice_of(value.text)))
-		haul->not_a_number = value.text;
-	haul->sum += value.number;
+		found->not_a_number = value.text;
+	found->sum += value.number;
 	if (is_first || isnan(value.number) ||
-	    (haul->way == TAKE_MIN ? value.number < haul->value.number :
-				     value.number > haul->value.number))
-		haul->value.number = value.number;
+	    (found->way == TAKE_MIN ? value.number < found->value.number :
+				      value.number > found->value.number))
+		found->value.number = value.number;
 }
 
-static bool haul_is_done(const struct haul *haul)
+static bool matches_is_done(const struct matches *found)
 {
-	return haul->not_a_number || (haul->way == TAKE_FIRST && haul->count > 0);
+	return found->not_a_number || (found->way == TAKE_FIRST && found->count > 0);
 }
 
-static int search_text(struct haul *haul, const struct regex *regex, struct slice text,
+static int search_text(struct matches *found, const struct regex *regex, struct slice text,
 		       struct error *err)
 {
-	struct line_search *search = line_search_new(regex, text, LINE_AS_SHOWN, haul->arena);
+	struct line_search *search = line_search_new(regex, text, LINE_AS_SHOWN, found->arena);
 	const size_t group = MIN(regex_group_count(regex), 1);
 	struct slice line, groups[2];
 	int status = 0;
 
-	while (!haul_is_done(haul) &&
+	while (!matches_is_done(found) &&
 	       (status = line_search_next(search, &line, groups, group + 1, err)) > 0) {
-		if (haul->way == TAKE_COUNT)
-			haul->count++;
+		if (found->way == TAKE_COUNT)
+			found->count++;
 		else
-			haul_add(haul,
-				 value_of_text(haul->arena,
-					       groups[group].ptr ? groups[group] : slice_of("")));
+			matches_add(found,
+				    value_of_text(found->arena, groups[group].ptr ? groups[group] :
+										    slice_of("")));
 	}
 	return status;
 }
 
 /* The last match is mostly near the end of a log, so the rest need not be read. */
-static int search_backwards(struct haul *haul, const struct regex *regex, struct slice text,
+static int search_backwards(struct matches *found, const struct regex *regex, struct slice text,
 			    struct error *err)
 {
-	for (size_t step = BACKWARD_STEP; text.len > 0 && haul->count == 0; step *= 2) {
+	for (size_t step = BACKWARD_STEP; text.len > 0 && found->count == 0; step *= 2) {
 		size_t start = text.len - MIN(text.len, step);
 
 		while (start > 0 && text.ptr[start - 1] != '\n')
 			start--;
-		if (search_text(haul, regex, slice_skip(text, start), err) < 0)
+		if (search_text(found, regex, slice_skip(text, start), err) < 0)
 			return -1;
 		text.len = start;
 	}
@@ -161,19 +161,19 @@ static int search_backwards(struct haul *haul, const struct regex *regex, struct
 
 /* These three give 1; or 0 if they added a failure; or -1. */
 
-static int take_matches(struct haul *haul, const struct take *take, struct trial *trial,
+static int take_matches(struct matches *found, const struct take *take, struct trial *trial,
 			struct error *err)
 {
 	struct slice text;
 
 	if (artifact_lines(&text, take->artifact, trial, err) < 0 ||
-	    (haul->way == TAKE_LAST ? search_backwards : search_text)(haul, take->regex, text,
-								      err) < 0)
+	    (found->way == TAKE_LAST ? search_backwards : search_text)(found, take->regex, text,
+								       err) < 0)
 		return -1;
 	return 1;
 }
 
-static int take_cells(struct haul *haul, const struct take *take, struct trial *trial,
+static int take_cells(struct matches *found, const struct take *take, struct trial *trial,
 		      struct error *err)
 {
 	const struct table *table;
@@ -186,32 +186,38 @@ static int take_cells(struct haul *haul, const struct take *take, struct trial *
 	if (status <= 0)
 		return status;
 	const struct column *column = artifact_column(take->artifact, table, take->column, trial);
-	size_t at = haul->way == TAKE_LAST && table->row_count > 0 ? table->row_count - 1 : 0;
+	size_t at = found->way == TAKE_LAST && table->row_count > 0 ? table->row_count - 1 : 0;
 
 	if (!column)
 		return 0;
 	row_init(&row, table);
-	for (; at < table->row_count && !haul_is_done(haul); at++) {
+	for (; at < table->row_count && !matches_is_done(found); at++) {
 		row_load(&row, at);
 		const struct cell cell = row_cell(&row, column);
+		const bool may_be_kept = at == 0 || at + 1 == table->row_count;
 
-		if (cell.kind == CELL_MASKED && haul->way != TAKE_COUNT)
+		if (cell.kind == CELL_MASKED && found->way != TAKE_COUNT)
 			break;
 		if (cell.kind == CELL_NUMBER && !(cell.is_exact && is_beyond_doubles(cell.number)))
-			haul_add(haul, (struct expr_value){ .number = cell.number });
+			matches_add(found, (struct expr_value){
+						   .number = cell.number,
+						   .written = may_be_kept && cell.text.ptr ?
+								      arena_slice(found->arena,
+										  trim(cell.text)) :
+								      (struct slice){ 0 } });
 		else if (cell.kind != CELL_MASKED)
-			haul_add(haul, value_of_text(haul->arena,
-						     slice_of(cell_text(haul->arena, cell))));
+			matches_add(found, value_of_text(found->arena,
+							 slice_of(cell_text(found->arena, cell))));
 	}
 	row_release(&row);
-	if (at == table->row_count || haul_is_done(haul))
+	if (at == table->row_count || matches_is_done(found))
 		return 1;
 	trial_find(trial, VERDICT_FAIL, "%s: %s is empty",
 		   artifact_row(trial->arena, take->artifact, table, at), column->name);
 	return 0;
 }
 
-static int take_nodes(struct haul *haul, const struct take *take, struct trial *trial,
+static int take_nodes(struct matches *found, const struct take *take, struct trial *trial,
 		      struct error *err)
 {
 	struct artifact *artifact = take->artifact;
@@ -238,11 +244,11 @@ static int take_nodes(struct haul *haul, const struct take *take, struct trial *
 	for (size_t i = 0; i < list->len; i++) {
 		const struct tree *item = list->items[i].value;
 
-		if (haul->way == TAKE_COUNT) {
-			haul->count += item->kind != TREE_NULL;
+		if (found->way == TAKE_COUNT) {
+			found->count += item->kind != TREE_NULL;
 		} else if (list->kind == TREE_LIST && tree_is_scalar(item) &&
 			   item->kind != TREE_NULL) {
-			haul_add(haul, value_of_scalar(haul->arena, item));
+			matches_add(found, value_of_scalar(found->arena, item));
 		} else {
 			trial_find(trial, VERDICT_FAIL, "%s: '%s' holds %s, not a number or text",
 				   location_text(trial->arena, AT_LINE(artifact->name, item->line)),
@@ -260,7 +266,7 @@ static bool is_no_value(const char *text)
 	return text[strspn(text, "*")] == '\0';
 }
 
-static int find_all(struct haul *haul, const struct take *take, struct trial *trial,
+static int find_all(struct matches *found, const struct take *take, struct trial *trial,
 		    struct error *err)
 {
 	const char *file = take->artifact->name, *fault = artifact_fault(take->artifact);
@@ -271,13 +277,13 @@ static int find_all(struct haul *haul, const struct take *take, struct trial *tr
 	}
 	const int status = (take->pattern ? take_matches :
 			    take->column  ? take_cells :
-					    take_nodes)(haul, take, trial, err);
+					    take_nodes)(found, take, trial, err);
 
-	if (status <= 0 || haul->way == TAKE_COUNT)
+	if (status <= 0 || found->way == TAKE_COUNT)
 		return status;
-	if (haul->value.text && is_no_value(haul->value.text))
-		trial_find(trial, VERDICT_FAIL, "%s has only '%s' there", file, haul->value.text);
-	else if (haul->count > 0)
+	if (found->value.text && is_no_value(found->value.text))
+		trial_find(trial, VERDICT_FAIL, "%s has only '%s' there", file, found->value.text);
+	else if (found->count > 0)
 		return 1;
 	else if (take->pattern)
 		trial_find(trial, VERDICT_FAIL, "no line of %s matches '%s'", file, take->pattern);
@@ -290,8 +296,8 @@ static int find_all(struct haul *haul, const struct take *take, struct trial *tr
 int take_value(struct expr_value *out, const struct take *take, const char *name,
 	       struct trial *trial, struct error *err)
 {
-	struct haul haul = { .way = (enum way)take->way, .arena = trial->arena };
-	const int status = find_all(&haul, take, trial, err);
+	struct matches found = { .way = (enum way)take->way, .arena = trial->arena };
+	const int status = find_all(&found, take, trial, err);
 
 	if (status == 0) {
 		const struct findings *findings = &trial->result.findings;
@@ -303,15 +309,15 @@ int take_value(struct expr_value *out, const struct take *take, const char *name
 	}
 	if (status <= 0)
 		return status;
-	if (haul.not_a_number) {
+	if (found.not_a_number) {
 		trial_find(trial, VERDICT_FAIL, "%s has no %s: '%s' in %s is not a number", name,
-			   ways[haul.way], haul.not_a_number, take->artifact->name);
+			   ways[found.way], found.not_a_number, take->artifact->name);
 		return 0;
 	}
-	*out = haul.value;
-	if (haul.way == TAKE_COUNT)
-		*out = (struct expr_value){ .number = (double)haul.count };
-	else if (haul.way == TAKE_SUM || haul.way == TAKE_MEAN)
-		out->number = (double)(haul.way == TAKE_SUM ? haul.sum : haul.sum / haul.count);
+	*out = found.value;
+	if (found.way == TAKE_COUNT)
+		*out = (struct expr_value){ .number = (double)found.count };
+	else if (found.way == TAKE_SUM || found.way == TAKE_MEAN)
+		out->number = (double)(found.way == TAKE_SUM ? found.sum : found.sum / found.count);
 	return 1;
 }

@@ -85,6 +85,20 @@ int validation_add(struct draft *draft, struct artifact *artifact, const struct 
 	return 0;
 }
 
+int validations_list_standards(struct outputs *out, struct trial *trial, struct error *err)
+{
+	for (size_t i = 0; i < trial->plan.checks.len; i++) {
+		const struct check *check = &trial->plan.checks.items[i];
+		const struct validation *validation = check->data;
+
+		if (check->type->run == run_validation && validation->validator &&
+		    validation->validator->list &&
+		    validation->validator->list(out, validation, trial, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
 void findings_place(struct trial *trial, size_t first, const struct tree *node)
 {
 	for (size_t i = first; i < trial->result.findings.len; i++)

@@ -26,6 +26,9 @@ struct validator {
 	const char *type;
 	int (*read)(struct validation *validation, const struct reading *reading);
 	int (*run)(const struct validation *validation, struct trial *trial, struct error *err);
+	/* Optional: add the stored file that it compares with, without a run. */
+	int (*list)(struct outputs *out, const struct validation *validation, struct trial *trial,
+		    struct error *err);
 };
 
 extern const struct validator format_validator, reference_validator, data_schema_validator,
@@ -34,6 +37,9 @@ extern const struct validator format_validator, reference_validator, data_schema
 
 /* Read `rule`, and add its check to the draft, which must last as long as the plan. */
 int validation_add(struct draft *draft, struct artifact *artifact, const struct tree *rule);
+
+/* Add the standards of all the validations in `trial->plan`. */
+int validations_list_standards(struct outputs *out, struct trial *trial, struct error *err);
 
 /* Place the findings from the `first` on at `node`, a part of the rule. */
 void findings_place(struct trial *trial, size_t first, const struct tree *node);
