@@ -135,22 +135,28 @@ bool word_find(struct word_choice choice, struct slice line, struct slice *out)
 
 #define SEPARATOR "[/\\\\]+"
 #define TIME_STAMP "[0-3][0-9][A-Za-z][a-z][a-z][0-9]{6}"
-#define WINDOWS_HOME "[A-Za-z]:" SEPARATOR "Documents and Settings"
 
-/* If no sandbox path starts at one place in a word, none starts later in it, but after a quote that
- * comes before any separator, or with the Windows prefix.  To try each would be quadratic. */
-static const char rest_of_word[] = "[^ '\"=/\\\\]*?(?:(?=[ '\"=]|\\z|" WINDOWS_HOME ")|"
-				   "[/\\\\][^ \"=]*?(?=[ \"=]|\\z|" WINDOWS_HOME "))";
+/* What stands between values in a line is taken to be no part of a path. */
+#define PATH_CHARACTER "[^\\x00- \"`=,;:|()<>\\[\\]{}]"
+
+/* A whole folder name such as "my runs".  A number, an option or a file name makes it none. */
+#define NAME_WITH_SPACES \
+	"(?<=[/\\\\])\\w[\\w-]*+(?: (?:[^\\W\\d]++|-)(?= ))*+ [^\\W\\d][\\w.-]*+[/\\\\]"
+#define PATH_PART "(?>" NAME_WITH_SPACES "|" PATH_CHARACTER ")"
+
+/* If no sandbox path starts at one separator of a path, none starts at a later one.  To try each
+ * would be quadratic. */
+static const char rest_of_path[] = "[/\\\\]" PATH_PART "*+";
 
 int writedir_compile(const struct regex **out, const char *test_path, struct location at,
 		     struct arena *arena, struct error *err)
 {
 	struct buffer pattern = { 0 };
 
-	/* The first separator and stamp will do if any will, so no others are tried. */
+	/* The first stamp will do if any will, so no others are tried. */
 	buffer_add_string(&pattern,
-			  "(" WINDOWS_HOME ")?"
-			  "(?>[^ '\"=/\\\\]*[/\\\\][^ \"=]*?" TIME_STAMP ")[^ \"=]*[/\\\\]");
+			  "(?:(?<![\\w.])(?:[A-Za-z]:|~|\\.\\.?))?"
+			  "(?>[/\\\\]" PATH_PART "*?" TIME_STAMP ")" PATH_CHARACTER "*[/\\\\]");
 	for (const char *next = test_path; next && *next; next++) {
 		if (*next == '/' || *next == '\\')
 			buffer_add_string(&pattern, SEPARATOR);
@@ -159,8 +165,25 @@ int writedir_compile(const struct regex **out, const char *test_path, struct loc
 		else
 			buffer_add_char(&pattern, *next);
 	}
-	return regex_compile_skipping(out, buffer_finish(&pattern, arena).ptr, rest_of_word, at,
+	return regex_compile_skipping(out, buffer_finish(&pattern, arena).ptr, rest_of_path, at,
 				      arena, err);
+}
+
+static int cut_match(struct rule_parser *parser, struct selector *out)
+{
+	const char *text;
+	const int status = cut_text(parser, "MATCH", &text);
+	long number;
+
+	if (status <= 0)
+		return status;
+	if (!read_integer(parser->arena, slice_of(text), &number))
+		return error_set(parser->err, parser->rule->at,
+				 "{MATCH %s} needs a whole number, in the rule '%s'", text,
+				 parser->rule->text);
+	*out = (struct selector){ SELECT_MATCH, (size_t)labs(MAX(number, -LONG_MAX)),
+				  .from_end = number < 0 };
+	return 1;
 }
 
 int cut_selector(struct rule_parser *parser, const char *test_path, struct selector *out)
@@ -179,11 +202,18 @@ int cut_selector(struct rule_parser *parser, const char *test_path, struct selec
 		return writedir_compile(&out->pattern, test_path, at, parser->arena, parser->err);
 	}
 	out->kind = SELECT_PATTERN;
-	if (status == 0 && (status = cut_count(parser, "MATCH", &out->number)) > 0)
-		out->kind = SELECT_MATCH;
-	if (status < 0)
+	if (status < 0 || (status == 0 && cut_match(parser, out) < 0))
 		return -1;
 	return regex_compile_rule(&out->pattern, parser->rest, at, parser->arena, parser->err);
+}
+
+/* The count must reach `number` at the wanted match, so it may start below 0 and wrap around. */
+size_t selector_first_count(const struct selector *selector, size_t total)
+{
+	if (!selector->from_end)
+		return 0;
+	return total < selector->number ? selector->number :
+					  selector->number - (total - selector->number + 1);
 }
 
 int selector_hits(const struct selector *selector, struct slice line, size_t line_number,
@@ -191,7 +221,7 @@ int selector_hits(const struct selector *selector, struct slice line, size_t lin
 {
 	if (selector->kind == SELECT_LINE)
 		return line_number == selector->number;
-	const int status = regex_test(selector->pattern, line, err);
+	const int status = regex_test(selector->pattern, line_number == 1 ? skip_bom(line) : line, err);
 
 	if (status <= 0 || selector->kind != SELECT_MATCH)
 		return status;

@@ -38,6 +38,7 @@ struct selector {
 	enum { SELECT_PATTERN, SELECT_MATCH, SELECT_LINE, SELECT_WRITEDIR } kind;
 	size_t number; /* of the match or the line */
 	const struct regex *pattern; /* NULL for SELECT_LINE */
+	bool from_end; /* {MATCH -n} */
 };
 
 /* Cut {LINE n}, {INTERNAL writedir} or {MATCH n}, and compile what remains as the pattern; so this
@@ -48,8 +49,12 @@ int cut_selector(struct rule_parser *parser, const char *test_path, struct selec
 int writedir_compile(const struct regex **out, const char *test_path, struct location at,
 		     struct arena *arena, struct error *err);
 
-/* Whether `line`, with its LF, is a hit: 1, 0 or -1.  Lines are numbered from 1.  `matches` starts
- * at 0 for each text, and counts for {MATCH n}. */
+/* Where the `matches` of a selector that counts `from_end` start, in a text of which its pattern
+ * matches `total` lines.  For any other selector they start at 0. */
+size_t selector_first_count(const struct selector *selector, size_t total);
+
+/* Whether `line`, with its LF, is a hit: 1, 0 or -1.  Lines are numbered from 1.  `matches` counts
+ * for {MATCH n}, through one text. */
 int selector_hits(const struct selector *selector, struct slice line, size_t line_number,
 		  size_t *matches, struct error *err);
 

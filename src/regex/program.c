@@ -9,8 +9,8 @@
 /* A match may backtrack this often, and more on a long text.  It takes under a second. */
 enum { MATCH_LIMIT = 50 * 1000 * 1000, LONG_TEXT = 1 << 20, STEPS_PER_BYTE = 50 };
 
-/* Address space; only what a match uses takes memory. */
-enum { STACK_START = 1 << 20, STACK_LIMIT = 1 << 30 };
+/* Only what a match uses takes memory, but address space may be limited too. */
+enum { STACK_START = 1 << 20, STACK_GROWTH = 4, STACK_LIMIT = 1 << 30 };
 
 struct program_code {
 	const char *pattern;
@@ -124,11 +124,15 @@ static void limit_work(struct workspace *workspace, size_t len)
 }
 
 /* Most threads never need more than the little of their own stack that PCRE2 starts with. */
-static bool add_stack(struct workspace *workspace)
+static bool grow_stack(struct workspace *workspace)
 {
-	if (workspace->stack)
+	if (workspace->stack_size >= STACK_LIMIT)
 		return false;
-	workspace->stack = pcre2_jit_stack_create(STACK_START, STACK_LIMIT, NULL);
+	const size_t size = MAX(workspace->stack_size, (size_t)STACK_START) * STACK_GROWTH;
+
+	pcre2_jit_stack_free(workspace->stack);
+	workspace->stack = pcre2_jit_stack_create(STACK_START, size, NULL);
+	workspace->stack_size = workspace->stack ? size : 0;
 	pcre2_jit_stack_assign(workspace->context, NULL, workspace->stack);
 	return workspace->stack;
 }
@@ -151,6 +155,6 @@ int program_run(struct program_code *program, struct slice text, size_t start, u
 	do
 		status = pcre2_jit_match(program->code, bytes, text.len, start, options,
 					 workspace->match, workspace->context);
-	while (status == PCRE2_ERROR_JIT_STACKLIMIT && add_stack(workspace));
+	while (status == PCRE2_ERROR_JIT_STACKLIMIT && grow_stack(workspace));
 	return status;
 }

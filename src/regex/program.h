@@ -24,6 +24,7 @@ struct workspace {
 	pcre2_match_context *context;
 	uint32_t match_limit;
 	pcre2_jit_stack *stack;
+	size_t stack_size;
 };
 
 /* This thread's, with room for `group_count` groups. */

@@ -56,7 +56,7 @@ static void bad_rules_say_where_and_why(void **state)
 		  "c:1: {LINES -1} needs a whole number from 0, in the rule '{LINES -1}'" },
 		{ "{LINE }", "c:1: {LINE } needs a whole number from 0, in the rule '{LINE }'" },
 		{ "{MATCH 1.5}",
-		  "c:1: {MATCH 1.5} needs a whole number from 0, in the rule '{MATCH 1.5}'" },
+		  "c:1: {MATCH 1.5} needs a whole number, in the rule '{MATCH 1.5}'" },
 		{ "a{->}b{->}c", "c:1: {->} stands twice in the rule 'a{->}b{->}c'" },
 		{ "a{->}b{99999}", "c:1: bad regex 'b{99999}': number too big in {} quantifier" },
 	};
@@ -116,6 +116,34 @@ static void one_filter_serves_many_tests(void **state)
 			"in /t/app.07Mar142233.9/a+b\nin <dir>\n");
 }
 
+#define RUN "app.07Mar142233.9/app/t"
+
+static void a_sandbox_path_takes_nothing_that_stands_beside_it(void **state)
+{
+	static const struct {
+		const char *line, *left;
+	} cases[] = {
+		{ "wing,0.0215,/tmp/" RUN "/a\n", "wing,0.0215,<dir>/a\n" },
+		{ "1/2;3\t4|/tmp/" RUN "\n", "1/2;3\t4|<dir>\n" },
+		{ "/tmp/" RUN "/a,7.9,/tmp/" RUN "/b\n", "<dir>/a,7.9,<dir>/b\n" },
+		{ "error 5:/tmp/" RUN "\n", "error 5:<dir>\n" },
+		{ "failed(/tmp/" RUN ")\n", "failed(<dir>)\n" },
+		{ "0.5/tmp/" RUN "\n", "0.5<dir>\n" },
+		{ "cc /src/a -O2 -I/tmp/" RUN "\n", "cc /src/a -O2 -I<dir>\n" },
+		{ "/in failed /tmp/" RUN "\n", "/in failed <dir>\n" },
+		{ "/in failed ~/" RUN " ../" RUN "\n", "/in failed <dir> <dir>\n" },
+		{ "/in 42 runs/" RUN "\n", "/in 42 runs<dir>\n" },
+		{ "saved /home/o'hara/my old runs/" RUN "/a\n", "saved <dir>/a\n" },
+		{ "at D:\\Team - North\\" RUN "\n", "at <dir>\n" },
+	};
+	struct filter *filter = filter_of("{INTERNAL writedir}{REPLACE <dir>}", "", *state);
+	struct error err;
+
+	assert_succeeds(filter_set_test_path(filter, "t", &err), &err);
+	for (size_t i = 0; i < ARRAY_LEN(cases); i++)
+		assert_slice_is(filtered_by(filter, cases[i].line, *state).text, cases[i].left);
+}
+
 static void many_sandboxes_of_other_tests_do_not_reach_the_match_limit(void **state)
 {
 	struct filter *filter = filter_of("{INTERNAL writedir}", "", *state);
@@ -131,7 +159,7 @@ static void many_sandboxes_of_other_tests_do_not_reach_the_match_limit(void **st
 /* Were each start in such a word tried, this would take minutes. */
 static void a_sandbox_is_found_after_a_long_word_that_nearly_is_one(void **state)
 {
-	static const char *const pieces[] = { "x", "/", "ab/", "'a/b'," };
+	static const char *const pieces[] = { "x", "/", "ab/", "'a/b',", "/a b", "/." };
 	struct filter *filter = filter_of("{INTERNAL writedir}{REPLACE <dir>}", "", *state);
 	struct error err;
 
@@ -145,11 +173,11 @@ static void a_sandbox_is_found_after_a_long_word_that_nearly_is_one(void **state
 		const char *start = buffer_finish(&word, *state).ptr;
 		const char *line = arena_printf(
 			*state,
-			"%sC:/Documents and Settings/07Mar142233/mine x'/07Mar142233/mine\n",
+			"%s C:/Documents and Settings/07Mar142233/mine x'/07Mar142233/mine\n",
 			start);
 
 		assert_slice_is(filtered_by(filter, line, *state).text,
-				arena_printf(*state, "%s<dir> x'<dir>\n", start));
+				arena_printf(*state, "%s <dir> x'<dir>\n", start));
 	}
 }
 
@@ -224,6 +252,7 @@ int main(void)
 		UNIT_TEST(words_are_counted_from_either_end),
 		UNIT_TEST(unchanged_text_is_not_copied),
 		UNIT_TEST(one_filter_serves_many_tests),
+		UNIT_TEST(a_sandbox_path_takes_nothing_that_stands_beside_it),
 		UNIT_TEST(many_sandboxes_of_other_tests_do_not_reach_the_match_limit),
 		UNIT_TEST(a_sandbox_is_found_after_a_long_word_that_nearly_is_one),
 		UNIT_TEST(groups_follow_the_body),
