@@ -19,8 +19,6 @@ libttkit_a_SOURCES = \
 	src/advise/advice/survey.h \
 	src/advise/advice/well_known.c \
 	src/advise/advice/well_known.h \
-	src/advise/audit/accident.c \
-	src/advise/audit/accident.h \
 	src/advise/audit/audit.c \
 	src/advise/audit/audit.h \
 	src/advise/audit/disturb.c \
@@ -249,6 +247,8 @@ libttkit_a_SOURCES = \
 	src/expr/parser.h \
 	src/expr/selection.c \
 	src/expr/selection.h \
+	src/filter/accident.c \
+	src/filter/accident.h \
 	src/filter/blocks.c \
 	src/filter/blocks.h \
 	src/filter/filter.c \

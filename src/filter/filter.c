@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/utf8.h"
 #include "base/write.h"
 #include "filter/pipeline.h"
 
@@ -19,7 +20,6 @@ static void filter_release(void *object)
 int filter_compile_tuned(struct filter **out, const struct filter_spec *spec,
 			 struct filter_tuning tuning, struct arena *arena, struct error *err)
 {
-	const struct rule_texts *texts[STAGE_COUNT] = { &spec->run_dependent, &spec->unordered };
 	struct filter *filter = ARENA_NEW(arena, struct filter);
 
 	*filter = (struct filter){ .normalize_eol = spec->normalize_eol,
@@ -30,7 +30,7 @@ int filter_compile_tuned(struct filter **out, const struct filter_spec *spec,
 	for (size_t i = 0; i < STAGE_COUNT; i++) {
 		struct stage *stage = &filter->stages[i];
 
-		if (stage_compile(stage, texts[i], i == UNORDERED, tuning.takes_shortcuts, arena,
+		if (stage_compile(stage, spec, i == UNORDERED, tuning.takes_shortcuts, arena,
 				  err) < 0)
 			return -1;
 		for (size_t j = 0; j < stage->len && !filter->path_arena; j++)
@@ -57,6 +57,7 @@ void filter_warn_of_empty_rules(const struct filter_spec *spec)
 {
 	warn_of_empty(&spec->run_dependent);
 	warn_of_empty(&spec->unordered);
+	warn_of_empty(&spec->keep);
 }
 
 int filter_set_test_path(struct filter *filter, const char *test_path, struct error *err)
@@ -82,22 +83,46 @@ bool filter_has_unordered(const struct filter *filter)
 	return filter->stages[UNORDERED].len > 0;
 }
 
+static bool has_rules(const struct filter *filter)
+{
+	return filter->stages[RUN_DEPENDENT].len > 0 || filter_has_unordered(filter);
+}
+
 bool filter_is_empty(const struct filter *filter)
 {
-	return !filter->normalize_eol && filter->stages[RUN_DEPENDENT].len == 0 &&
-	       !filter_has_unordered(filter);
+	return !filter->normalize_eol && !has_rules(filter);
+}
+
+struct slice filter_input(const struct filter *filter, struct slice text)
+{
+	return has_rules(filter) ? skip_bom(text) : text;
+}
+
+int filter_check_keep_rules(const struct filter *filter, struct slice standard, const char *name,
+			    struct arena *arena, struct error *err)
+{
+	const struct stage *stage = &filter->stages[RUN_DEPENDENT];
+	const struct rule *idle = NULL;
+
+	if (stage->keep_count > 0 &&
+	    stage_find_idle_keep(&idle, stage, filter_input(filter, standard),
+				 filter->tuning.block_size, arena, err) < 0)
+		return -1;
+	return idle ? error_set(err, idle->source.at, "the keep rule '%s' finds nothing in %s",
+				idle->source.text, name) :
+		      0;
 }
 
 int filter_text(struct filtered *out, const struct filter *filter, struct slice input,
 		struct arena *arena, struct error *err)
 {
-	return pipeline_gather(out, (struct filter_job){ filter, input }, arena, err);
+	return pipeline_gather(out, (struct filter_job){ filter, filter_input(filter, input) }, arena, err);
 }
 
 int filter_run_dependent(struct slice *out, const struct filter *filter, struct slice input,
 			 struct arena *arena, struct error *err)
 {
-	const struct filter_job job = { filter, input, .skips[UNORDERED] = true };
+	const struct filter_job job = { filter, filter_input(filter, input), .skips[UNORDERED] = true };
 	struct filtered filtered;
 
 	if (pipeline_gather(&filtered, job, arena, err) < 0)
@@ -129,7 +154,7 @@ static bool can_stream(const struct filter *filter, int fd)
 {
 	struct stat about;
 
-	return !filter->stages[RUN_DEPENDENT].has_ranges && !filter->stages[UNORDERED].has_ranges &&
+	return !filter->stages[RUN_DEPENDENT].looks_ahead && !filter->stages[UNORDERED].looks_ahead &&
 	       fstat(fd, &about) == 0 && !S_ISREG(about.st_mode);
 }
 
@@ -156,6 +181,7 @@ int filter_file(const struct filter *filter, int in, const char *in_name, int ou
 		job.stream = &stream;
 	else
 		status = file_view_fd(&job.input, in, in_name, arena, err);
+	job.input = filter_input(filter, job.input);
 	if (status == 0)
 		status = pipeline_run(job, (struct sink){ write_piece, &destination }, arena, err);
 	buffer_release(&stream.buffer);

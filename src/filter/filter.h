@@ -1,8 +1,9 @@
 /* filter.h: take out of a text what varies from run to run.
  *
- * Stage 1 applies the run_dependent_text rules.  Stage 2 applies the unordered_text rules to what
- * is left: the lines that stay in place are the body, and each rule that collects any has a sorted
- * group after it.  Input is borrowed, and results may point into it. */
+ * Stage 1 applies the keep_text and run_dependent_text rules, each list to the whole input.  Stage 2
+ * applies the unordered_text rules to what is left: the lines that stay in place are the body, and
+ * each rule that collects any has a sorted group after it.  Where there are rules, a leading
+ * byte-order mark is dropped.  Input is borrowed, and results may point into it. */
 #ifndef FILTER_FILTER_H
 #define FILTER_FILTER_H
 
@@ -27,6 +28,10 @@ int filter_set_test_path(struct filter *filter, const char *test_path, struct er
 /* Whether it leaves every text as it is; and whether it has unordered_text rules. */
 bool filter_is_empty(const struct filter *filter);
 bool filter_has_unordered(const struct filter *filter);
+
+/* Refuse a keep rule that finds nothing in `standard`: what it was to check would go unchecked. */
+int filter_check_keep_rules(const struct filter *filter, struct slice standard, const char *name,
+			    struct arena *arena, struct error *err);
 
 /* How the header of a group starts. */
 #define FILTER_GROUP_START "-- Unordered text as found by filter '"
@@ -73,7 +78,7 @@ struct filter_reader *filter_open(const struct filter *filter, struct slice inpu
 int filter_read(struct filter_reader *reader, struct slice *piece, struct error *err);
 
 /* Filter the file open as `in` to `out`; the names are for messages.  What comes from a pipe is
- * passed on as it arrives, unless a range has to see all of it first. */
+ * passed on as it arrives, unless a rule has to see all of it first. */
 int filter_file(const struct filter *filter, int in, const char *in_name, int out,
 		const char *out_name, struct error *err);
 

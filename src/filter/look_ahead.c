@@ -1,89 +1,240 @@
-/* A range applies only up to the last line that could end it, so that one left open
- * hides nothing. */
+/* What rules must know of a whole text before it is filtered.
+ *
+ * A range applies only up to the last line that could end it, so that one left open hides nothing.
+ * A search of the input finds that line.  {MATCH -n} counts the lines as the rule will see them,
+ * which takes a trial run of the stage. */
 #include "base/line_ends.h"
 #include "filter/stage.h"
 
-struct range_search {
+struct rule_search {
 	bool has_started;
-	size_t start_matches, end_matches;
+	size_t start_matches, end_matches, last_line;
 };
 
-struct look_ahead {
+/* Some rules, each offered the input lines that it could hit. */
+struct search {
 	const struct stage *stage;
 	struct line_finder finder;
-	uint64_t *ranges;
-	bool needs_every_line;
-	struct range_search *searches;
-	size_t *last_lines;
+	uint64_t *wanted; /* a set of rules */
+	size_t wanted_count;
+	struct rule_search *rules;
+	int (*look_at)(struct search *search, size_t index, struct slice line, struct error *err);
 };
 
-static int look_at(struct look_ahead *look, size_t index, struct slice line, struct error *err)
+static struct search search_new(const struct stage *stage, struct arena *arena)
 {
-	const struct rule *rule = &look->stage->items[index];
-	struct range_search *search = &look->searches[index];
-	const size_t number = look->finder.number;
+	return (struct search){ stage, line_finder_new(stage, true, arena),
+				ARENA_ARRAY(arena, uint64_t, stage->set_words), 0,
+				ARENA_ARRAY(arena, struct rule_search, stage->len) };
+}
 
-	if (!search->has_started) {
+static void want(struct search *search, size_t index)
+{
+	bit_set(search->wanted, index);
+	search->wanted_count++;
+}
+
+static bool needs_every_line(const struct search *search)
+{
+	uint64_t rules = 0;
+
+	for (size_t i = 0; i < search->stage->set_words; i++)
+		rules |= search->wanted[i] & search->stage->unsought[i];
+	return rules;
+}
+
+static int search_block(struct search *search, struct slice block, struct error *err)
+{
+	struct line_finder *finder = &search->finder;
+	struct slice line;
+
+	for (line_finder_start(finder, block, false); search->wanted_count > 0;) {
+		if (!needs_every_line(search))
+			line_finder_skip(finder);
+		if (!line_finder_next(finder, &line))
+			break;
+		for (size_t i = 0; i < search->stage->set_words; i++) {
+			uint64_t rules = (finder->suspects[i] | search->stage->unsought[i]) &
+					 search->wanted[i];
+
+			for (; rules; rules &= rules - 1)
+				if (search->look_at(search, i * 64 + (size_t)__builtin_ctzll(rules),
+						    line, err) < 0)
+					return -1;
+		}
+	}
+	return 0;
+}
+
+static int search_text(struct search *search, struct slice text, size_t block_size,
+		       struct error *err)
+{
+	struct buffer scratch = { 0 };
+	int status = 0;
+
+	while (status == 0 && text.len > 0 && search->wanted_count > 0)
+		status = search_block(
+			search, with_plain_line_ends(block_take(&text, block_size).text, &scratch),
+			err);
+	buffer_release(&scratch);
+	return status;
+}
+
+/* A text has an nth match from its end just if it has one from its start. */
+static int look_for_hit(struct search *search, size_t index, struct slice line, struct error *err)
+{
+	struct rule_search *found = &search->rules[index];
+	const int hit = selector_hits(&search->stage->items[index].start, line,
+				      search->finder.number, &found->start_matches, err);
+
+	if (hit > 0) {
+		found->has_started = true;
+		bit_clear(search->wanted, index);
+		search->wanted_count--;
+	}
+	return hit;
+}
+
+int stage_find_idle_keep(const struct rule **out, const struct stage *stage, struct slice text,
+			 size_t block_size, struct arena *arena, struct error *err)
+{
+	struct search search = search_new(stage, arena);
+
+	search.look_at = look_for_hit;
+	for (size_t i = 0; i < stage->keep_count; i++)
+		want(&search, i);
+	if (search_text(&search, text, block_size, err) < 0)
+		return -1;
+	*out = NULL;
+	for (size_t i = 0; !*out && i < stage->keep_count; i++)
+		if (!search.rules[i].has_started)
+			*out = &stage->items[i];
+	return 0;
+}
+
+static int look_for_end(struct search *search, size_t index, struct slice line, struct error *err)
+{
+	const struct rule *rule = &search->stage->items[index];
+	struct rule_search *found = &search->rules[index];
+	const size_t number = search->finder.number;
+
+	if (!found->has_started) {
 		const int starts =
-			selector_hits(&rule->start, line, number, &search->start_matches, err);
+			selector_hits(&rule->start, line, number, &found->start_matches, err);
 
 		if (starts <= 0)
 			return starts;
 	}
-	const int ends = selector_hits(&rule->end, line, number, &search->end_matches, err);
+	const int ends = selector_hits(&rule->end, line, number, &found->end_matches, err);
 
-	if (ends > 0 && search->has_started)
-		look->last_lines[index] = number;
-	search->has_started |= ends == 0;
+	if (ends > 0 && found->has_started)
+		found->last_line = number;
+	found->has_started |= ends == 0;
 	return ends;
 }
 
-static int look_through(struct look_ahead *look, struct slice block, struct error *err)
+/* What trial runs find out about a rule, one thing in each and in this order. */
+enum unknown { START_COUNT, END_COUNT, HIT_LINES, NOTHING };
+
+static enum unknown first_unknown(const struct rule *rule, enum unknown from)
 {
-	struct line_finder *finder = &look->finder;
-	struct slice line;
+	if (from <= START_COUNT && rule->start.from_end)
+		return START_COUNT;
+	if (from <= END_COUNT && rule->end.from_end)
+		return END_COUNT;
+	if (from <= HIT_LINES && (rule->keeps ? rule_keeps_previous(rule) :
+						rule->is_range && rule_counts_from_end(rule)))
+		return HIT_LINES;
+	return NOTHING;
+}
 
-	for (line_finder_start(finder, block, false);;) {
-		if (!look->needs_every_line)
-			line_finder_skip(finder);
-		if (!line_finder_next(finder, &line))
-			return 0;
-		for (size_t i = 0; i < look->stage->set_words; i++) {
-			uint64_t rules =
-				(finder->suspects[i] | look->stage->unsought[i]) & look->ranges[i];
+/* A count that starts at the selector's own number never reaches it, and so counts every match. */
+static struct rule_outlook counting_outlook(const struct rule *rule)
+{
+	return (struct rule_outlook){ SIZE_MAX, rule->start.from_end ? rule->start.number : 0,
+				      rule->end.from_end ? rule->end.number : 0 };
+}
 
-			for (; rules; rules &= rules - 1)
-				if (look_at(look, i * 64 + (size_t)__builtin_ctzll(rules), line,
-					    err) < 0)
-					return -1;
-		}
+static void learn(struct rule_outlook *outlook, const struct rule *rule, enum unknown what,
+		  const struct rule_outlook *observed, struct arena *arena)
+{
+	if (what == START_COUNT) {
+		outlook->start_matches = selector_first_count(
+			&rule->start, observed->start_matches - outlook->start_matches);
+	} else if (what == END_COUNT) {
+		outlook->end_matches = selector_first_count(
+			&rule->end, observed->end_matches - outlook->end_matches);
+	} else {
+		outlook->last_line = observed->last_line;
+		for (size_t i = 0; i < observed->hits.len; i++)
+			VEC_PUSH(arena, &outlook->hits, observed->hits.items[i]);
 	}
 }
 
-int stage_look_ahead(size_t *last_lines, const struct stage *stage, struct slice text,
-		     size_t block_size, struct arena *arena, struct error *err)
+static int run_trial(struct stage_setup setup, struct slice text, size_t block_size,
+		     struct arena *scratch, struct error *err)
 {
-	struct look_ahead look = {
-		.stage = stage,
-		.finder = line_finder_new(stage, true, arena),
-		.ranges = ARENA_ARRAY(arena, uint64_t, stage->set_words),
-		.searches = ARENA_ARRAY(arena, struct range_search, stage->len),
-		.last_lines = last_lines,
-	};
-	struct buffer scratch = { 0 };
+	struct slice ignored;
+
+	setup.collection = collection_new(setup.stage, text, scratch);
+	struct stage_run *run = stage_start(setup, scratch);
+
+	do {
+		if (stage_feed(run, block_take(&text, block_size), &ignored, err) < 0)
+			return -1;
+	} while (text.len > 0);
+	return 0;
+}
+
+/* One trial serves all keep rules, which change no line, but only the first of the others: what a
+ * later one sees depends on it. */
+static int run_trials(struct rule_outlook *outlooks, const struct stage *stage, struct slice text,
+		      size_t block_size, struct arena *arena, struct error *err)
+{
+	enum unknown *unknowns = ARENA_ARRAY(arena, enum unknown, stage->len);
+	size_t unfinished = 0;
 	int status = 0;
 
 	for (size_t i = 0; i < stage->len; i++) {
-		last_lines[i] = 0;
-		if (stage->items[i].is_range)
-			bit_set(look.ranges, i);
+		unknowns[i] = first_unknown(&stage->items[i], START_COUNT);
+		unfinished += unknowns[i] != NOTHING;
 	}
-	for (size_t i = 0; i < stage->set_words; i++)
-		look.needs_every_line |= (look.ranges[i] & stage->unsought[i]) != 0;
-	while (status == 0 && text.len > 0)
-		status = look_through(
-			&look, with_plain_line_ends(block_take(&text, block_size).text, &scratch),
-			err);
-	buffer_release(&scratch);
+	while (status == 0 && unfinished > 0) {
+		struct arena *scratch = arena_new();
+		struct rule_outlook *observed = ARENA_ARRAY(scratch, struct rule_outlook, stage->len);
+
+		status = run_trial((struct stage_setup){ stage, outlooks, .observed = observed },
+				   text, block_size, scratch, err);
+		for (size_t i = 0; i < stage->len; i++) {
+			if (unknowns[i] == NOTHING)
+				continue;
+			learn(&outlooks[i], &stage->items[i], unknowns[i], &observed[i], arena);
+			unknowns[i] = first_unknown(&stage->items[i], unknowns[i] + 1);
+			unfinished -= unknowns[i] == NOTHING;
+			if (!stage->items[i].keeps)
+				break;
+		}
+		arena_free(scratch);
+	}
 	return status;
+}
+
+int stage_look_ahead(const struct rule_outlook **out, const struct stage *stage, struct slice text,
+		     size_t block_size, struct arena *arena, struct error *err)
+{
+	struct rule_outlook *outlooks = ARENA_ARRAY(arena, struct rule_outlook, stage->len);
+	struct search search = search_new(stage, arena);
+
+	search.look_at = look_for_end;
+	for (size_t i = stage->keep_count; i < stage->len; i++)
+		if (stage->items[i].is_range && !rule_counts_from_end(&stage->items[i]))
+			want(&search, i);
+	if (search_text(&search, text, block_size, err) < 0)
+		return -1;
+	for (size_t i = 0; i < stage->len; i++)
+		outlooks[i] = rule_counts_from_end(&stage->items[i]) ?
+				      counting_outlook(&stage->items[i]) :
+				      (struct rule_outlook){ search.rules[i].last_line };
+	*out = outlooks;
+	return run_trials(outlooks, stage, text, block_size, arena, err);
 }

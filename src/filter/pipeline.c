@@ -4,7 +4,7 @@
 #include "base/machine.h"
 
 /* More threads would only wait for their turn to write. */
-enum { MOST_THREADS = 4, BLOCKS_WORTH_THREADS = 8 };
+enum { MAX_THREADS = 4, BLOCKS_WORTH_THREADS = 8 };
 
 /* The stages as one thread runs them. */
 struct lane {
@@ -19,8 +19,8 @@ struct filter_reader {
 	struct filter_job job;
 	struct arena *arena;
 	struct slice rest;
-	size_t *last_lines[STAGE_COUNT];
-	struct lane *lanes[MOST_THREADS];
+	const struct rule_outlook *outlooks[STAGE_COUNT];
+	struct lane *lanes[MAX_THREADS];
 	unsigned threads;
 	enum { NOT_STARTED, IN_BODY, AFTER_BODY, IN_GROUPS } phase;
 };
@@ -46,7 +46,7 @@ static struct lane *lane_new(const struct filter_reader *reader, struct arena *a
 
 	lane->collection = collection_new(&job->filter->stages[UNORDERED], job->input, arena);
 	for (size_t i = 0; i < STAGE_COUNT; i++) {
-		const struct stage_setup setup = { active_stage(job, i), reader->last_lines[i],
+		const struct stage_setup setup = { active_stage(job, i), reader->outlooks[i],
 						   lane->collection,
 						   job->logs ? &job->logs[i] : NULL };
 
@@ -73,13 +73,13 @@ static int lane_filter(struct lane *lane, struct slice *piece, struct error *err
 	return 0;
 }
 
-/* Ranges look ahead through the whole of their stage's input, so stage 1 may have to run first. */
+/* A stage looks ahead through the whole of its own input, so stage 1 may have to run first. */
 static int look_ahead(struct filter_reader *reader, struct error *err)
 {
 	struct filter_job *job = &reader->job;
 	const struct stage *second = active_stage(job, UNORDERED);
 
-	if (second && second->has_ranges && active_stage(job, RUN_DEPENDENT)) {
+	if (second && second->looks_ahead && active_stage(job, RUN_DEPENDENT)) {
 		struct filter_job first = *job;
 		struct filtered between = { 0 };
 
@@ -91,10 +91,9 @@ static int look_ahead(struct filter_reader *reader, struct error *err)
 	for (size_t i = 0; i < STAGE_COUNT; i++) {
 		const struct stage *stage = active_stage(job, i);
 
-		if (!stage || !stage->has_ranges)
+		if (!stage || !stage->looks_ahead)
 			continue;
-		reader->last_lines[i] = ARENA_ARRAY(reader->arena, size_t, stage->len);
-		if (stage_look_ahead(reader->last_lines[i], stage, job->input,
+		if (stage_look_ahead(&reader->outlooks[i], stage, job->input,
 				     job->filter->tuning.block_size, reader->arena, err) < 0)
 			return -1;
 	}
@@ -125,12 +124,15 @@ static struct block take_block(struct filter_reader *reader)
 static int read_body(struct filter_reader *reader, struct slice *piece, struct error *err)
 {
 	struct lane *lane = reader->lanes[0];
+	const bool is_first = !lane->block.text.ptr;
 
 	if (!reader->job.stream)
 		lane->block = take_block(reader);
 	else if (block_read(&lane->block, reader->job.stream, reader->job.filter->tuning.block_size,
 			    err) < 0)
 		return -1;
+	if (reader->job.stream && is_first)
+		lane->block.text = filter_input(reader->job.filter, lane->block.text);
 	if (lane_filter(lane, piece, err) < 0)
 		return -1;
 	if (!lane->block.is_last)
@@ -150,7 +152,7 @@ struct filter_reader *filter_open(const struct filter *filter, struct slice inpu
 {
 	struct filter_reader *reader = ARENA_NEW(arena, struct filter_reader);
 
-	*reader = (struct filter_reader){ { filter, input }, arena, .threads = 1 };
+	*reader = (struct filter_reader){ { filter, filter_input(filter, input) }, arena, .threads = 1 };
 	return reader;
 }
 
@@ -218,13 +220,13 @@ static unsigned useful_threads(const struct filter_job *job)
 	const struct filter_tuning *tuning = &job->filter->tuning;
 
 	if (tuning->threads > 0)
-		return MIN(tuning->threads, MOST_THREADS);
+		return MIN(tuning->threads, MAX_THREADS);
 	if (job->stream ? !active_stage(job, UNORDERED) :
 			  job->input.len / BLOCKS_WORTH_THREADS < tuning->block_size)
 		return 1;
 	const unsigned cores = usable_cores();
 
-	return MIN(cores, MOST_THREADS);
+	return MIN(cores, MAX_THREADS);
 }
 
 static bool has_independent_blocks(const struct filter_job *job)

@@ -25,11 +25,13 @@ struct filter {
 int filter_compile_tuned(struct filter **out, const struct filter_spec *spec,
 			 struct filter_tuning tuning, struct arena *arena, struct error *err);
 
+/* `text` as the stages take it: where there are rules, without a byte-order mark. */
+struct slice filter_input(const struct filter *filter, struct slice text);
+
 struct filter_job {
 	const struct filter *filter;
-	struct slice input;
-	struct block_stream
-		*stream; /* read instead of `input` if it is set; there are no ranges then */
+	struct slice input; /* from filter_input() */
+	struct block_stream *stream; /* if set, read instead of `input`; no stage may look ahead */
 	bool skips[STAGE_COUNT];
 	struct filter_acts *logs; /* one for each stage, or NULL */
 };

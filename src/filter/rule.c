@@ -1,8 +1,37 @@
 #include "filter/rule.h"
 
+#include <ctype.h>
+
+#include "base/suggest.h"
 #include "base/utf8.h"
 
-static const char *const dividers[] = { "{->}", "{[->]}", "{[->}", "{->]}", "{<->>}" };
+static const char *const keywords[] = { "WORD", "REPLACE", "LINES", "PREVLINES", "LINE", "MATCH",
+	"INTERNAL", NULL };
+
+/* "{replace x}" would become part of the pattern, and the rule would do something else. */
+static int refuse_misspelt_keywords(const struct rule_parser *parser)
+{
+	static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+
+	for (const char *at = parser->rest; (at = strchr(at, '{')); at++) {
+		const struct slice name = { at + 1, strspn(at + 1, letters) };
+
+		if (name.len == 0 || *slice_end(name) != ' ' || !strchr(at, '}') ||
+		    (at > parser->rest && at[-1] == '\\') || slice_is_among(name, keywords))
+			continue;
+		struct suggestion nearest = { .typed = arena_string(parser->arena, name) };
+
+		for (const char *const *known = keywords; *known; known++)
+			suggestion_offer(&nearest, *known);
+		/* "{work done}" is text, but "{word 2}" and "{WORDS 2}" are not. */
+		if (nearest.best && (nearest.edits == 0 || (nearest.edits == 1 && isupper((unsigned char)at[2]))))
+			return error_set(parser->err, parser->rule->at,
+					 "unknown {%s} in the rule '%s'; write {%s ...}, or \\{ to "
+					 "match a brace",
+					 nearest.typed, parser->rule->text, nearest.best);
+	}
+	return 0;
+}
 
 /* One side of a range, or all of a plain rule. */
 static int parse_side(struct rule *rule, struct selector *selector, const char *text,
@@ -15,7 +44,8 @@ static int parse_side(struct rule *rule, struct selector *selector, const char *
 
 	if (cut_word(&parser, &rule->word) < 0 || cut_text(&parser, "REPLACE", &replacement) < 0 ||
 	    cut_count(&parser, "LINES", &lines) < 0 ||
-	    cut_count(&parser, "PREVLINES", &rule->previous_lines) < 0)
+	    cut_count(&parser, "PREVLINES", &rule->previous_lines) < 0 ||
+	    refuse_misspelt_keywords(&parser) < 0)
 		return -1;
 	rule->word.and_later |= had_plus;
 	rule->later_lines = lines > 0 ? lines - 1 : 0;
@@ -56,17 +86,38 @@ static void compile_template(struct rule *rule, struct arena *arena)
 				 regex_ignores_final_newline(rule->start.pattern);
 }
 
-int rule_parse(struct rule *out, const struct rule_text *source, struct arena *arena,
+/* Whether `text` has the form s/a/b/ or s/a/b/g. */
+static bool is_sed_command(const char *text, struct slice *pattern, struct slice *replacement)
+{
+	struct slice flags;
+
+	return slice_starts_with(slice_of(text), "s/") &&
+	       slice_cut(slice_of(text + 2), '/', pattern, &flags) && pattern->len > 0 &&
+	       slice_cut(flags, '/', replacement, &flags) && (flags.len == 0 || slice_is(flags, "g"));
+}
+
+int rule_parse(struct rule *out, const struct rule_text *source, bool keeps, struct arena *arena,
 	       struct error *err)
 {
-	*out = (struct rule){ { arena_strdup(arena, source->text), source->at } };
+	const char *divider = range_divider(source->text);
+	struct slice pattern, replacement;
+
+	*out = (struct rule){ { arena_strdup(arena, source->text), source->at }, .keeps = keeps };
 	if (source->at.file)
 		out->source.at.file = arena_strdup(arena, source->at.file);
-	for (size_t i = 0; i < ARRAY_LEN(dividers); i++)
-		if (strstr(source->text, dividers[i]))
-			return parse_range(out, dividers[i], arena, err);
-	if (parse_side(out, &out->start, out->source.text, arena, err) < 0)
+	if (is_sed_command(source->text, &pattern, &replacement))
+		return error_set(err, source->at,
+				 "'%s' is a sed command; as a rule, write '%.*s{REPLACE %.*s}', or "
+				 "start with [s] to match that very text",
+				 source->text, SLICE_ARG(pattern), SLICE_ARG(replacement));
+	if (divider ? parse_range(out, divider, arena, err) < 0 :
+		      parse_side(out, &out->start, out->source.text, arena, err) < 0)
 		return -1;
+	if (keeps && (out->word.number || out->replacement.ptr))
+		return error_set(err, source->at,
+				 "the keep rule '%s' chooses whole lines; put WORD or REPLACE in a "
+				 "run_dependent_text rule",
+				 source->text);
 	compile_template(out, arena);
 	return 0;
 }

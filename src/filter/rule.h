@@ -8,6 +8,7 @@
 struct rule {
 	struct rule_text source;
 	size_t index; /* in the spec's list */
+	bool keeps; /* the lines that it would drop are those that stay */
 
 	struct selector start, end; /* `end` only for a range */
 	bool is_range, cuts_first, cuts_last;
@@ -21,7 +22,7 @@ struct rule {
 };
 
 /* The rule is in `arena`, with a copy of `source`.  A sandbox path has no test path yet. */
-int rule_parse(struct rule *out, const struct rule_text *source, struct arena *arena,
+int rule_parse(struct rule *out, const struct rule_text *source, bool keeps, struct arena *arena,
 	       struct error *err);
 
 bool rule_has_writedir(const struct rule *rule);
@@ -34,6 +35,16 @@ int rule_set_test_path(struct rule *rule, const char *test_path, struct arena *a
 static inline bool rule_spans_lines(const struct rule *rule)
 {
 	return rule->is_range || rule->later_lines > 0 || rule->previous_lines > 0;
+}
+
+static inline bool rule_counts_from_end(const struct rule *rule)
+{
+	return rule->start.from_end || rule->end.from_end;
+}
+
+static inline bool rule_keeps_previous(const struct rule *rule)
+{
+	return rule->keeps && rule->previous_lines > 0;
 }
 
 /* Append `line` as the rule's WORD leaves it. */

@@ -22,7 +22,7 @@ static void build_prefilter(struct stage *stage, struct arena *arena)
 	for (size_t i = 0; i < stage->len; i++) {
 		const struct rule *rule = &stage->items[i];
 
-		if (!stage->takes_shortcuts) {
+		if (!stage->takes_shortcuts || rule_keeps_previous(rule)) {
 			bit_set(stage->unsought, i);
 			continue;
 		}
@@ -33,24 +33,36 @@ static void build_prefilter(struct stage *stage, struct arena *arena)
 	stage->prefilter = prefilter_new(sought, count, stage->unsought, arena);
 }
 
-int stage_compile(struct stage *out, const struct rule_texts *texts, bool collects,
-		  bool takes_shortcuts, struct arena *arena, struct error *err)
+static int add_rules(struct stage *stage, const struct rule_texts *texts, bool keeps,
+		     struct arena *arena, struct error *err)
 {
-	*out = (struct stage){ .collects = collects, .takes_shortcuts = takes_shortcuts };
-	VEC_RESERVE(arena, out, texts->len);
+	VEC_RESERVE(arena, stage, texts->len);
 	for (size_t i = 0; i < texts->len; i++) {
 		if (!*texts->items[i].text)
 			continue;
-		struct rule *rule = &out->items[out->len++];
+		struct rule *rule = &stage->items[stage->len++];
 
-		if (rule_parse(rule, &texts->items[i], arena, err) < 0)
+		if (rule_parse(rule, &texts->items[i], keeps, arena, err) < 0)
 			return -1;
 		rule->index = i;
-		out->has_ranges |= rule->is_range;
-		out->has_memory |= rule_spans_lines(rule) || rule->start.kind == SELECT_LINE ||
-				   rule->start.kind == SELECT_MATCH;
-		out->reach_back = MAX(out->reach_back, rule->previous_lines);
+		stage->keep_count += keeps;
+		stage->looks_ahead |= (rule->is_range && !keeps) || rule_counts_from_end(rule) ||
+				      rule_keeps_previous(rule);
+		stage->has_memory |= rule_spans_lines(rule) || rule->start.kind == SELECT_LINE ||
+				     rule->start.kind == SELECT_MATCH;
+		if (!keeps)
+			stage->reach_back = MAX(stage->reach_back, rule->previous_lines);
 	}
+	return 0;
+}
+
+int stage_compile(struct stage *out, const struct filter_spec *spec, bool collects,
+		  bool takes_shortcuts, struct arena *arena, struct error *err)
+{
+	*out = (struct stage){ .collects = collects, .takes_shortcuts = takes_shortcuts };
+	if ((!collects && add_rules(out, &spec->keep, true, arena, err) < 0) ||
+	    add_rules(out, collects ? &spec->unordered : &spec->run_dependent, false, arena, err) < 0)
+		return -1;
 	build_prefilter(out, arena);
 	return 0;
 }

@@ -9,7 +9,8 @@
 #include "regex/prefilter.h"
 
 struct stage {
-	VEC_OF(struct rule);
+	VEC_OF(struct rule); /* the keep rules come first, so they see each line as it came */
+	size_t keep_count;
 	bool collects; /* it is the unordered stage */
 	bool takes_shortcuts;
 	const struct prefilter *prefilter;
@@ -18,18 +19,31 @@ struct stage {
 	size_t set_words;
 	uint64_t *unsought; /* those that the prefilter knows nothing about */
 
-	bool has_ranges;
+	bool looks_ahead; /* it must see the whole text first */
 	bool has_memory; /* what it does to a line depends on where the line is */
 	size_t reach_back; /* the greatest PREVLINES */
 };
 
 /* Empty rules are left out.  Without `takes_shortcuts`, every rule is tested on every line. */
-int stage_compile(struct stage *out, const struct rule_texts *texts, bool collects,
+int stage_compile(struct stage *out, const struct filter_spec *spec, bool collects,
 		  bool takes_shortcuts, struct arena *arena, struct error *err);
 
-/* For each range, the number of the last line that it applies to, or 0 if there is none. */
-int stage_look_ahead(size_t *last_lines, const struct stage *stage, struct slice text,
+/* What a rule must know of the whole text. */
+struct rule_outlook {
+	size_t last_line; /* that a range applies to; 0 if there is none */
+	size_t start_matches, end_matches; /* the counts for selector_hits() */
+	struct {
+		VEC_OF(size_t);
+	} hits; /* the lines that a keep rule with PREVLINES hits */
+};
+
+/* One outlook for each rule. */
+int stage_look_ahead(const struct rule_outlook **out, const struct stage *stage, struct slice text,
 		     size_t block_size, struct arena *arena, struct error *err);
+
+/* The first keep rule that hits no line of `text`, or NULL. */
+int stage_find_idle_keep(const struct rule **out, const struct stage *stage, struct slice text,
+			 size_t block_size, struct arena *arena, struct error *err);
 
 /* On the heap. */
 struct filter_acts {
@@ -38,9 +52,13 @@ struct filter_acts {
 
 struct stage_setup {
 	const struct stage *stage;
-	const size_t *last_lines; /* if it has ranges */
+	const struct rule_outlook *outlooks; /* if it looks ahead */
 	struct collection *collection; /* if it collects */
 	struct filter_acts *log; /* or NULL; its lines are counted in this stage's input */
+
+	/* NULL, or zeroed outlooks that get each rule's final counts, its hits, and the last line
+	 * that closed its range. */
+	struct rule_outlook *observed;
 };
 
 /* It lives in `arena`, which no other thread may use while it runs. */

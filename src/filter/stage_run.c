@@ -15,6 +15,7 @@ enum { DIRECT_RULES = 2, DIRECT_BLOCKS = 15 };
 struct rule_state {
 	size_t owed; /* lines still to cut; for a range, 1 while it is open */
 	size_t start_matches, end_matches;
+	size_t next_hit; /* in its outlook */
 };
 
 struct stage_run {
@@ -35,6 +36,7 @@ struct line {
 	size_t number;
 	size_t rewrites;
 	bool is_dropped;
+	bool is_kept; /* a keep rule chose it, or there are none */
 	const struct rule *last_rule; /* that acted on it */
 };
 
@@ -63,13 +65,11 @@ struct stage_run *stage_start(struct stage_setup setup, struct arena *arena)
 		.output.reach_back = stage->reach_back,
 	};
 	memcpy(run->unsought, stage->unsought, stage->set_words * sizeof(uint64_t));
+	for (size_t i = 0; setup.outlooks && i < stage->len; i++)
+		run->states[i] = (struct rule_state){ 0, setup.outlooks[i].start_matches,
+						      setup.outlooks[i].end_matches };
 	arena_defer(arena, stage_release, run);
 	return run;
-}
-
-static void bit_clear(uint64_t *bits, size_t index)
-{
-	bits[index / 64] &= ~((uint64_t)1 << index % 64);
 }
 
 static void set_owed(struct stage_run *run, size_t index, size_t owed)
@@ -103,7 +103,12 @@ static void collect(struct stage_run *run, const struct rule *rule, size_t numbe
 
 static int drop(struct stage_run *run, const struct rule *rule, struct line *line)
 {
-	if (!line->is_dropped && !run->setup.stage->collects)
+	if (rule->keeps) {
+		line->is_kept = true;
+		log_act(run, rule, line->number, LINE_KEPT, slice_of(""));
+		return 0;
+	}
+	if (line->is_kept && !line->is_dropped && !run->setup.stage->collects)
 		log_act(run, rule, line->number, LINE_DROPPED, slice_of(""));
 	line->is_dropped = true;
 	line->last_rule = rule;
@@ -126,7 +131,8 @@ static int accept_edit(struct stage_run *run, const struct rule *rule, struct li
 	line->text = buffer_slice(edit);
 	line->rewrites++;
 	line->last_rule = rule;
-	log_act(run, rule, line->number, LINE_REWRITTEN, line->text);
+	if (line->is_kept)
+		log_act(run, rule, line->number, LINE_REWRITTEN, line->text);
 	return 0;
 }
 
@@ -162,6 +168,18 @@ static void remove_previous(struct stage_run *run, const struct rule *rule, size
 	}
 }
 
+/* Whether a keep rule's PREVLINES reaches back to line `number` from a hit still to come. */
+static bool precedes_hit(struct stage_run *run, size_t index, size_t number)
+{
+	const struct rule_outlook *outlook = &run->setup.outlooks[index];
+	size_t *next = &run->states[index].next_hit;
+
+	while (*next < outlook->hits.len && outlook->hits.items[*next] <= number)
+		++*next;
+	return *next < outlook->hits.len &&
+	       outlook->hits.items[*next] - number <= run->setup.stage->items[index].previous_lines;
+}
+
 static int offer_to_plain(struct stage_run *run, size_t index, struct line *line, struct error *err)
 {
 	const struct rule *rule = &run->setup.stage->items[index];
@@ -181,12 +199,16 @@ static int offer_to_plain(struct stage_run *run, size_t index, struct line *line
 	const int hit =
 		selector_hits(&rule->start, line->text, line->number, &state->start_matches, err);
 
+	if (hit == 0 && rule_keeps_previous(rule) && precedes_hit(run, index, line->number))
+		return cut(run, rule, line);
 	if (hit <= 0)
 		return hit;
 	if (rule->later_lines > 0)
 		set_owed(run, index, rule->later_lines);
-	if (rule->previous_lines > 0)
+	if (rule->previous_lines > 0 && !rule->keeps)
 		remove_previous(run, rule, line->number);
+	else if (rule->previous_lines > 0 && run->setup.observed)
+		VEC_PUSH(run->arena, &run->setup.observed[index].hits, line->number);
 	if (line->is_dropped || rule->word.number || !rule->replacement.ptr)
 		return cut(run, rule, line);
 	return replace(run, rule, line, true, err);
@@ -200,7 +222,8 @@ static int offer_to_range(struct stage_run *run, size_t index, struct line *line
 	struct rule_state *state = &run->states[index];
 	int hit = 0;
 
-	if (line->number > run->setup.last_lines[index]) {
+	/* A range that is never closed hides nothing, so that of a keep rule runs to the end. */
+	if (!rule->keeps && line->number > run->setup.outlooks[index].last_line) {
 		set_owed(run, index, 0);
 		bit_clear(run->unsought, index);
 		return 0;
@@ -219,6 +242,8 @@ static int offer_to_range(struct stage_run *run, size_t index, struct line *line
 	if (hit <= 0)
 		return hit < 0 ? -1 : cut(run, rule, line);
 	set_owed(run, index, 0);
+	if (run->setup.observed)
+		run->setup.observed[index].last_line = line->number;
 	return rule->cuts_last ? drop(run, rule, line) : 0;
 }
 
@@ -272,7 +297,7 @@ static void dispose(struct stage_run *run, const struct line *line, bool is_whol
 	const struct stage *stage = run->setup.stage;
 	struct slice entered = { 0 };
 
-	if (line->is_dropped) {
+	if (line->is_dropped || !line->is_kept) {
 		if (stage->collects)
 			collect(run, line->last_rule, line->number, line->entered);
 	} else if (line->rewrites == 0 || (is_whole_block && stage->reach_back == 0)) {
@@ -308,11 +333,12 @@ int stage_feed(struct stage_run *run, struct block block, struct slice *out, str
 		if (!needs_every_line(run)) {
 			next = line_finder_skip(finder);
 			skipped += next.len;
-			output_keep(&run->output, next, finder->number);
+			if (stage->keep_count == 0)
+				output_keep(&run->output, next, finder->number);
 		}
 		if (!line_finder_next(finder, &next))
 			break;
-		struct line line = { next, next, finder->number };
+		struct line line = { next, next, finder->number, .is_kept = stage->keep_count == 0 };
 
 		if (offer_to_rules(run, &line, err) < 0)
 			return -1;
@@ -322,6 +348,10 @@ int stage_feed(struct stage_run *run, struct block block, struct slice *out, str
 		run->direct_blocks--;
 	else if (stage->len <= DIRECT_RULES && !stage->has_memory && skipped < text.len / 4)
 		run->direct_blocks = DIRECT_BLOCKS;
+	for (size_t i = 0; block.is_last && run->setup.observed && i < stage->len; i++) {
+		run->setup.observed[i].start_matches = run->states[i].start_matches;
+		run->setup.observed[i].end_matches = run->states[i].end_matches;
+	}
 	*out = output_take(&run->output, finder->number, block.is_last);
 	return 0;
 }

@@ -49,6 +49,16 @@ bool cut_flag(struct rule_parser *parser, const char *key)
 	return start;
 }
 
+const char *range_divider(const char *text)
+{
+	static const char *const dividers[] = { "{->}", "{[->]}", "{[->}", "{->]}", "{<->>}" };
+
+	for (size_t i = 0; i < ARRAY_LEN(dividers); i++)
+		if (strstr(text, dividers[i]))
+			return dividers[i];
+	return NULL;
+}
+
 /* A number too large for a long is as good as the largest. */
 static bool read_integer(struct arena *arena, struct slice text, long *out)
 {
@@ -226,4 +236,24 @@ int selector_hits(const struct selector *selector, struct slice line, size_t lin
 	if (status <= 0 || selector->kind != SELECT_MATCH)
 		return status;
 	return ++*matches == selector->number;
+}
+
+void add_as_regex(struct buffer *out, struct slice text)
+{
+	while (text.len > 0) {
+		uint32_t code;
+		const size_t len = utf8_decode(text, &code);
+
+		/* TextTest drops a byte that is not UTF-8. */
+		if (len == 0)
+			buffer_printf(out, "\\x%02x?", (unsigned char)text.ptr[0]);
+		else if (code < ' ' || (code >= 0x7f && code <= 0xa0) ||
+			 (len == 1 && strchr("${}", (int)code)))
+			buffer_printf(out, "\\x%02x", (unsigned)code);
+		else if (len == 1 && strchr("\\.^*+?()[]|", (int)code))
+			buffer_printf(out, "\\%c", (char)code);
+		else
+			buffer_add(out, (struct slice){ text.ptr, len });
+		text = slice_skip(text, MAX(len, 1));
+	}
 }

@@ -2,6 +2,7 @@
 #ifndef FILTER_SYNTAX_H
 #define FILTER_SYNTAX_H
 
+#include "base/buffer.h"
 #include "filter/spec.h"
 #include "regex/regex.h"
 
@@ -20,6 +21,9 @@ int cut_count(struct rule_parser *parser, const char *key, size_t *out);
 
 /* The same for "{KEY}". */
 bool cut_flag(struct rule_parser *parser, const char *key);
+
+/* The mark, such as "{->}", that makes `text` a range, or NULL. */
+const char *range_divider(const char *text);
 
 /* {WORD n} or {WORD n+}.  Words are what spaces (U+0020 only) separate, in a line less its trailing
  * white space. */
@@ -57,5 +61,9 @@ size_t selector_first_count(const struct selector *selector, size_t total);
  * for {MATCH n}, through one text. */
 int selector_hits(const struct selector *selector, struct slice line, size_t line_number,
 		  size_t *matches, struct error *err);
+
+/* Append a regex that matches just `text`, and has nothing that a config file or a rule's own
+ * syntax would take for itself. */
+void add_as_regex(struct buffer *out, struct slice text);
 
 #endif

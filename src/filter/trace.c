@@ -35,21 +35,22 @@ static size_t count_ended_lines(struct slice text, bool ends_at_cr)
 
 /* From the origins of a stage's input lines, those of the lines that it leaves in place.  The lines
  * of its log become input lines, and `before` is used up. */
-static struct origins follow_stage(struct origins *before, struct filter_acts *log, bool ends_at_cr)
+static struct origins follow_stage(struct origins *before, struct filter_acts *log,
+	bool has_keep_rules, bool ends_at_cr)
 {
-	if (log->len == 0)
+	if (log->len == 0 && !has_keep_rules)
 		return *before;
 	size_t *yields = xcalloc(before->len + 1, sizeof(*yields));
 	struct origins after = { 0 };
 
 	VEC_RESERVE(NULL, &after, before->len + 1);
 	for (size_t i = 0; i < before->len; i++)
-		yields[i] = 1;
+		yields[i] = !has_keep_rules;
 	for (size_t i = 0; i < log->len; i++) {
 		struct filter_act *act = &log->items[i];
 
 		yields[act->line] =
-			act->fate == LINE_REWRITTEN ? count_ended_lines(act->text, ends_at_cr) : 0;
+			act->fate == LINE_REWRITTEN ? count_ended_lines(act->text, ends_at_cr) : act->fate == LINE_KEPT;
 		act->line = before->items[act->line];
 	}
 	for (size_t i = 0; i < before->len; i++)
@@ -103,13 +104,39 @@ static void find_origins(struct filter_trace *trace, const struct filter *filter
 	for (size_t i = 0; i < trace->line_count; i++)
 		VEC_PUSH(NULL, &input, i);
 	struct origins between =
-		follow_stage(&input, &logs[RUN_DEPENDENT], filter_has_unordered(filter));
-	struct origins output = follow_stage(&between, &logs[UNORDERED], false);
+		follow_stage(&input, &logs[RUN_DEPENDENT], filter->stages[RUN_DEPENDENT].keep_count > 0, filter_has_unordered(filter));
+	struct origins output = follow_stage(&between, &logs[UNORDERED], false, false);
 
 	add_group_origins(&output, &logs[UNORDERED], &trace->filtered.groups);
 	trace->origins = output.items;
 	trace->origin_count = output.len;
 	arena_defer(arena, free, output.items);
+}
+
+/* Move what keep rules did out of the log, and into the lines. */
+static void note_kept_lines(struct filter_trace *trace, const struct stage *stage,
+			    struct filter_acts *log, struct arena *arena)
+{
+	size_t others = 0;
+
+	if (stage->keep_count == 0)
+		return;
+	trace->has_kept = ARENA_ARRAY(arena, bool, stage->items[stage->keep_count - 1].index + 1);
+	for (size_t i = 0; i < trace->line_count; i++)
+		trace->lines[i].fate = LINE_DROPPED;
+	for (size_t i = 0; i < log->len; i++) {
+		const struct filter_act act = log->items[i];
+		struct traced_line *line = &trace->lines[act.line];
+
+		if (act.fate != LINE_KEPT) {
+			log->items[others++] = act;
+			continue;
+		}
+		line->fate = LINE_KEPT;
+		line->kept_by = line->kept_by ? line->kept_by : act.rule;
+		trace->has_kept[act.rule_index] = true;
+	}
+	log->len = others;
 }
 
 static void give_acts_to_lines(struct filter_trace *trace, const struct filter_acts *logs,
@@ -142,6 +169,9 @@ static int run_traced(struct filter_trace *out, const struct filter *filter, str
 		      bool wants_lines, struct arena *arena, struct error *err)
 {
 	struct filter_acts logs[STAGE_COUNT] = { 0 };
+
+	*out = (struct filter_trace){ 0 };
+	input = filter_input(filter, input);
 	const bool ends_at_cr =
 		!filter_is_empty(filter) && input.len > 0 && memchr(input.ptr, '\r', input.len);
 	const int status = pipeline_gather(
@@ -155,6 +185,7 @@ static int run_traced(struct filter_trace *out, const struct filter *filter, str
 		out->lines = ARENA_ARRAY(arena, struct traced_line, out->line_count);
 		for (size_t i = 0; i < out->line_count; i++)
 			next_line(&input, ends_at_cr, &out->lines[i].text);
+		note_kept_lines(out, &filter->stages[RUN_DEPENDENT], &logs[RUN_DEPENDENT], arena);
 		give_acts_to_lines(out, logs, arena);
 	}
 	for (size_t i = 0; i < STAGE_COUNT; i++)

@@ -14,7 +14,7 @@ enum line_fate { LINE_KEPT, LINE_REWRITTEN, LINE_DROPPED, LINE_COLLECTED };
 /* One rule acting on one input line.  A rewrite may leave the text as it was. */
 struct filter_act {
 	size_t line;
-	enum line_fate fate; /* never LINE_KEPT */
+	enum line_fate fate; /* in a trace, never LINE_KEPT */
 	bool is_unordered; /* which list the rule is in */
 	size_t rule_index; /* in that list */
 	const struct rule_text *rule;
@@ -25,7 +25,8 @@ struct traced_line {
 	struct slice text; /* in the input, with its own line end: LF, CRLF, CR or none */
 	const struct filter_act *acts; /* in the order in which they happened */
 	unsigned act_count;
-	enum line_fate fate; /* that of its last act */
+	enum line_fate fate; /* that of its last act; dropped with none if keep rules left it out */
+	const struct rule_text *kept_by; /* the first keep rule that chose it, or NULL */
 };
 
 /* The origin of a group's header and of the empty line after it. */
@@ -34,7 +35,8 @@ struct traced_line {
 struct filter_trace {
 	struct filtered filtered;
 
-	/* The input.  A lone CR ends a line here unless filter_is_empty(). */
+	/* The input, less a byte-order mark that the filter drops.  A lone CR ends a line here unless
+	 * filter_is_empty(). */
 	struct traced_line *lines;
 	size_t line_count;
 
@@ -42,6 +44,8 @@ struct filter_trace {
 	 * same origin where a replacement put in an LF. */
 	size_t *origins;
 	size_t origin_count;
+
+	bool *has_kept; /* for each keep rule that is not empty, whether it chose a line */
 };
 
 int filter_trace(struct filter_trace *out, const struct filter *filter, struct slice input,

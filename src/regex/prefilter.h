@@ -35,4 +35,9 @@ static inline void bit_set(uint64_t *bits, size_t index)
 	bits[index / 64] |= (uint64_t)1 << index % 64;
 }
 
+static inline void bit_clear(uint64_t *bits, size_t index)
+{
+	bits[index / 64] &= ~((uint64_t)1 << index % 64);
+}
+
 #endif

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/utf8.h"
 #include "compare/comparer.h"
+#include "filter/accident.h"
 #include "compare/text/reach.h"
 
 /* To hide most of fewer lines than this is no sign of a fault. */
@@ -23,8 +24,7 @@ static struct audited_rule *entry_for(struct audit *audit, const struct rule_tex
 	entry->rule = (struct rule_text){ arena_strdup(audit->arena, rule->text), rule->at };
 	if (rule->at.file)
 		entry->rule.at.file = arena_strdup(audit->arena, rule->at.file);
-	entry->suspect = rule_suspect(rule->text, audit->arena);
-	entry->is_accident = entry->suspect.is_evident;
+	entry->accident = evident_accident(rule, audit->arena);
 	map_put(audit->arena, &audit->rules_by_place, arena_slice(audit->arena, place), entry);
 	VEC_PUSH(audit->arena, &audit->rules, entry);
 	return entry;
@@ -82,9 +82,11 @@ static struct audited_rule *note_use(struct audit *audit, const struct rule_text
 	struct audited_rule *entry = entry_for(audit, rule, scratch);
 
 	entry->files++;
-	if (entry->suspect.pattern && !entry->is_accident)
-		entry->is_accident =
-			slice_find(standard->text, slice_of(entry->suspect.pattern)) != NULL;
+	const char *accident = accident_in(rule, standard->text, scratch);
+
+	audit->is_standard_refused |= accident != NULL;
+	if (accident && !entry->accident)
+		entry->accident = arena_strdup(audit->arena, accident);
 	return entry;
 }
 
@@ -149,14 +151,19 @@ int audit_add_standard(struct audit *audit, const struct audited_standard *stand
 		test->has_text_left = true;
 		return 0;
 	}
-	/* A bad setting would otherwise seem to notice every change. */
-	if (compare(&difference, audit->comparer, &with_itself, scratch, err) < 0 ||
-	    comparer_filter(&filter, audit->comparer, &standard->spec->filter, err) < 0 ||
+	if (comparer_filter(&filter, audit->comparer, &standard->spec->filter, err) < 0 ||
 	    filter_trace(&trace, filter, standard->text, scratch, err) < 0)
 		return -1;
+	audit->is_standard_refused = false;
 	note_rules(audit, standard, &trace, false, scratch);
 	note_rules(audit, standard, &trace, true, scratch);
-	if (note_tolerance_rules(audit, standard, &with_itself, scratch, err) < 0)
+	if (audit->is_standard_refused) {
+		test->has_text_left = true;
+		return 0;
+	}
+	/* A bad setting would otherwise seem to notice every change. */
+	if (compare(&difference, audit->comparer, &with_itself, scratch, err) < 0 ||
+	    note_tolerance_rules(audit, standard, &with_itself, scratch, err) < 0)
 		return -1;
 	if (trim(standard->text).len == 0)
 		return 0;

@@ -5,15 +5,14 @@
 #ifndef ADVISE_AUDIT_AUDIT_H
 #define ADVISE_AUDIT_AUDIT_H
 
-#include "advise/audit/accident.h"
 #include "base/map.h"
 #include "compare/compare.h"
 
 struct audited_rule {
 	struct rule_text rule;
-	struct suspect suspect;
+	const char *accident; /* the part of it that is a regex by accident, or NULL */
 	bool is_tolerance; /* such a rule fires if it decides on a number */
-	bool has_fired, is_accident;
+	bool has_fired;
 	size_t files; /* that it applies to */
 	size_t files_mostly_hidden;
 	const char *worst_file; /* of those, the one with the largest share hidden */
@@ -51,6 +50,7 @@ struct audit {
 	struct strings strays; /* standards, or folders of them, that the caller finds in no test */
 	size_t standards, changes;
 	struct map rules_by_place, empty_by_stem;
+	bool is_standard_refused; /* the one at hand holds a regex by accident */
 };
 
 /* Rules that are set, whether or not a standard turns up for them. */

@@ -56,7 +56,7 @@ static const char *accident_line(const struct writer *writer, const struct audit
 {
 	struct buffer meant = { 0 };
 
-	add_as_regex(&meant, slice_of(entry->suspect.pattern));
+	add_as_regex(&meant, slice_of(entry->accident));
 	return arena_printf(writer->arena, "%s   (for that very text, write %s)",
 			    shown_rule(writer, &entry->rule),
 			    buffer_finish(&meant, writer->arena).ptr);
@@ -96,7 +96,7 @@ static void write_rules(struct writer *writer, const struct audit *audit)
 	for (size_t i = 0; i < audit->rules.len; i++) {
 		const struct audited_rule *entry = audit->rules.items[i];
 
-		if (entry->is_accident)
+		if (entry->accident)
 			strings_add(arena, &accidents, accident_line(writer, entry));
 		if (!entry->has_fired)
 			strings_add(

@@ -5,26 +5,6 @@
 
 enum { MOST_TOKENS_BEFORE = 32, MOST_TOKENS_AFTER = 6, SHORTEST_RULER = 4 };
 
-void add_as_regex(struct buffer *out, struct slice text)
-{
-	while (text.len > 0) {
-		uint32_t code;
-		const size_t len = utf8_decode(text, &code);
-
-		/* TextTest drops a byte that is not UTF-8. */
-		if (len == 0)
-			buffer_printf(out, "\\x%02x?", (unsigned char)text.ptr[0]);
-		else if (code < ' ' || (code >= 0x7f && code <= 0xa0) ||
-			 (len == 1 && strchr("${}", (int)code)))
-			buffer_printf(out, "\\x%02x", (unsigned)code);
-		else if (len == 1 && strchr("\\.^*+?()[]|", (int)code))
-			buffer_printf(out, "\\%c", (char)code);
-		else
-			buffer_add(out, (struct slice){ text.ptr, len });
-		text = slice_skip(text, MAX(len, 1));
-	}
-}
-
 static void add_with_any_digits(struct buffer *out, struct slice text)
 {
 	while (text.len > 0) {

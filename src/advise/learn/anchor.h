@@ -4,6 +4,7 @@
 
 #include "advise/learn/tokens.h"
 #include "base/buffer.h"
+#include "filter/syntax.h"
 
 /* How many words on each side of a value a rule asks for. */
 struct anchor_reach {
@@ -19,9 +20,5 @@ const char *value_rule(const struct line_tokens *line, size_t index, struct anch
 
 /* The rule that collects the lines that start as this one does; NULL if it is blank. */
 int order_rule(const char **out, struct slice line, struct arena *arena, struct error *err);
-
-/* Append a regex that matches just `text`, and has nothing that a config file or a rule's own
- * syntax would take for itself. */
-void add_as_regex(struct buffer *out, struct slice text);
 
 #endif

@@ -6,7 +6,7 @@ static const struct {
 	char mark;
 	const char *verb;
 } fates[] = {
-	[LINE_KEPT] = { ' ', NULL },
+	[LINE_KEPT] = { ' ', "kept" },
 	[LINE_REWRITTEN] = { '~', "rewritten" },
 	[LINE_DROPPED] = { '-', "dropped" },
 	[LINE_COLLECTED] = { '>', "collected" },
@@ -55,7 +55,7 @@ static void print_idle(const struct printer *printer, const struct rule_texts *r
 		       const bool *has_acted)
 {
 	for (size_t i = 0; i < rules->len; i++) {
-		if (has_acted[i])
+		if (*rules->items[i].text && has_acted[i])
 			continue;
 		fprintf(printer->out, "%sunused:%s ", printer->palette->notice,
 			printer->palette->reset);
@@ -79,11 +79,14 @@ void explain(FILE *out, const struct filter_trace *trace, const struct filter_sp
 		fprintf(out, "%*zu", printer.number_width, i + 1);
 		print_text(&printer, line->fate == LINE_KEPT ? "" : color, fates[line->fate].mark,
 			   line->text);
+		if (line->kept_by)
+			print_act(&printer, &(struct filter_act){ i, LINE_KEPT, .rule = line->kept_by });
 		for (size_t j = 0; j < line->act_count; j++) {
 			print_act(&printer, &line->acts[j]);
 			has_acted[line->acts[j].is_unordered][line->acts[j].rule_index] = true;
 		}
 	}
+	print_idle(&printer, &spec->keep, trace->has_kept);
 	print_idle(&printer, &spec->run_dependent, has_acted[false]);
 	print_idle(&printer, &spec->unordered, has_acted[true]);
 	arena_free(printer.scratch);

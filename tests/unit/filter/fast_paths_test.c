@@ -16,7 +16,7 @@ enum { ROUNDS = 1200 };
 
 static const struct filter_tuning plain = { .block_size = SIZE_MAX, .threads = 1 };
 
-static const char *random_rule(uint64_t *seed, bool has_memory, struct arena *arena)
+static const char *random_rule(uint64_t *seed, bool has_memory, bool keeps, struct arena *arena)
 {
 	static const char *const patterns[] = { "ab",	 "Xy",	    "^c",     "b$",	 "\\d+",
 						"a c",	 "(?i)xY:", "^$",     "[ab]{3}", "\xc3\xa9",
@@ -32,16 +32,17 @@ static const char *random_rule(uint64_t *seed, bool has_memory, struct arena *ar
 					     "{REPLACE b\\n}",
 					     "{REPLACE Xy\\nab\\r}" };
 	static const char *const spans[] = { "{LINES 3}", "{PREVLINES 1}", "{PREVLINES 5}",
-					     "{MATCH 2}", "{LINE 4}",	   "" };
+					     "{MATCH 2}", "{LINE 4}", "{MATCH -1}", "{MATCH -2}{PREVLINES 2}",	   "" };
 	static const char *const dividers[] = { "{->}", "{[->]}", "{[->}", "{->]}" };
 	const char *rule = PICK(seed, patterns);
 
-	rule = arena_printf(arena, "%s%s", rule, PICK(seed, edits));
+	rule = arena_printf(arena, "%s%s", rule, keeps ? "" : PICK(seed, edits));
 	if (has_memory)
 		rule = arena_printf(arena, "%s%s", rule, PICK(seed, spans));
 	if (has_memory && random_below(seed, 4) == 0) {
 		rule = arena_printf(arena, "%s%s", rule, PICK(seed, dividers));
-		rule = arena_printf(arena, "%s%s", rule, PICK(seed, patterns));
+		rule = arena_printf(arena, "%s%s%s", rule, PICK(seed, patterns),
+				    random_below(seed, 4) ? "" : "{MATCH -2}");
 	}
 	return rule;
 }
@@ -56,10 +57,13 @@ static struct filter_spec random_spec(uint64_t *seed, struct arena *arena)
 		VEC_PUSH(arena, &spec.run_dependent, (struct rule_text){ "never" });
 	for (size_t left = random_below(seed, 7); left > 0; left--)
 		VEC_PUSH(arena, &spec.run_dependent,
-			 (struct rule_text){ random_rule(seed, has_memory, arena) });
+			 (struct rule_text){ random_rule(seed, has_memory, false, arena) });
 	for (size_t left = random_below(seed, 3); left > 0; left--)
 		VEC_PUSH(arena, &spec.unordered,
-			 (struct rule_text){ random_rule(seed, has_memory, arena) });
+			 (struct rule_text){ random_rule(seed, has_memory, false, arena) });
+	for (size_t left = random_below(seed, 3) ? 0 : 1 + random_below(seed, 3); left > 0; left--)
+		VEC_PUSH(arena, &spec.keep,
+			 (struct rule_text){ random_rule(seed, has_memory, true, arena) });
 	return spec;
 }
 
@@ -71,6 +75,7 @@ static struct slice random_text(uint64_t *seed, struct arena *arena)
 	const size_t choices = ARRAY_LEN(pieces) - (random_below(seed, 3) ? 2 : 0);
 	struct buffer text = { 0 };
 
+	buffer_add_string(&text, random_below(seed, 8) ? "" : "\xef\xbb\xbf");
 	for (size_t left = random_below(seed, 400); left > 0; left--)
 		buffer_add_string(&text, pieces[random_below(seed, choices)]);
 	return buffer_finish(&text, arena);

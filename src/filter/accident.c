@@ -1,0 +1,193 @@
+#include "filter/accident.h"
+
+#include <ctype.h>
+
+#include "base/buffer.h"
+#include "filter/filter.h"
+#include "filter/syntax.h"
+#include "regex/prefilter.h"
+
+/* On less than this many bytes times suspects, a prefilter takes longer to build than it saves. */
+enum { WORTH_PREFILTER = 256 * 1024 };
+
+/* A part of a rule's pattern that may have been meant as plain text. */
+struct suspect {
+	const struct rule_text *rule;
+	struct slice pattern, part;
+};
+
+struct suspects {
+	VEC_OF(struct suspect);
+};
+
+/* An escape or a range of characters shows that a regex is meant.  So does a lack of letters, since
+ * "-+" stands in many a table's border.  A final question mark hides nothing more than the text. */
+static bool looks_like_text(struct slice part)
+{
+	static const char *const signs[] = { "\\", "0-9", "1-9", "a-z", "A-Z", ".+", "(?" };
+	bool has_letter = false, has_operator = false;
+
+	part.len -= slice_ends_with(part, "?");
+	for (size_t i = 0; i < part.len; i++) {
+		has_letter |= isalpha((unsigned char)part.ptr[i]) || part.ptr[i] & 0x80;
+		has_operator |= strchr("[*?|+", part.ptr[i]) != NULL;
+	}
+	for (size_t i = 0; has_letter && has_operator && i < ARRAY_LEN(signs); i++)
+		if (slice_find(part, slice_of(signs[i])))
+			return false;
+	return has_letter && has_operator;
+}
+
+static void add_part(struct suspects *suspects, struct suspect suspect, struct arena *arena)
+{
+	suspect.part = slice_skip(suspect.part, slice_starts_with(suspect.part, "^"));
+	suspect.part.len -= slice_ends_with(suspect.part, "$");
+	if (looks_like_text(suspect.part))
+		VEC_PUSH(arena, suspects, suspect);
+}
+
+/* The parts of a pattern are what ".*" separates, and within those each alternative. */
+static void add_pattern(struct suspects *suspects, const struct rule_text *rule,
+			struct slice pattern, struct arena *arena)
+{
+	for (struct slice rest = pattern; rest.len > 0;) {
+		const char *any = slice_find(rest, slice_of(".*"));
+		struct slice part = any ? slice_between(rest.ptr, any) : rest, choice;
+		const bool has_choices = memchr(part.ptr, '|', part.len) && !slice_find(part, slice_of("(?"));
+
+		rest = slice_skip(rest, any ? part.len + 2 : part.len);
+		add_part(suspects, (struct suspect){ rule, pattern, part }, arena);
+		while (has_choices && part.len > 0) {
+			slice_cut(part, '|', &choice, &part);
+			add_part(suspects, (struct suspect){ rule, pattern, choice }, arena);
+		}
+	}
+}
+
+static struct suspects suspects_of(const struct rule_text *rules, size_t count, struct arena *arena)
+{
+	struct suspects suspects = { 0 };
+
+	for (const struct rule_text *rule = rules; rule < rules + count; rule++) {
+		struct slice rest = slice_of(rule->text), pattern, braced;
+
+		while (rest.len > 0) {
+			slice_cut(rest, '{', &pattern, &rest);
+			slice_cut(rest, '}', &braced, &rest);
+			/* A count of repeats shows that a regex is meant. */
+			if (braced.len > 0 && isdigit((unsigned char)braced.ptr[0]))
+				break;
+			add_pattern(&suspects, rule, pattern, arena);
+		}
+	}
+	return suspects;
+}
+
+/* NULL if `text` is taken as plain text, or is at fault in a way that compiling the rule reports. */
+static const struct regex *as_regex(struct slice text, struct arena *arena)
+{
+	const struct regex *regex;
+	struct error ignored;
+
+	if (regex_compile_rule(&regex, arena_string(arena, text), NOWHERE, arena, &ignored) < 0)
+		return NULL;
+	return regex_is_literal(regex) ? NULL : regex;
+}
+
+static bool misses_itself(const struct suspect *suspect, struct arena *arena)
+{
+	const struct regex *regex = as_regex(suspect->part, arena);
+	struct error ignored;
+	struct slice match;
+
+	return regex && as_regex(suspect->pattern, arena) &&
+	       (regex_search(regex, suspect->part, &match, 1, &ignored) <= 0 ||
+		!slice_equal(match, suspect->part));
+}
+
+/* The header of an unordered group quotes its rule, and does not count. */
+static bool stands_in(struct slice part, struct slice text)
+{
+	for (const char *at; (at = slice_find(text, part));) {
+		const struct slice line = slice_line_at(text, (size_t)(at - text.ptr));
+
+		if (!slice_starts_with(line, FILTER_GROUP_START))
+			return true;
+		text = slice_between(slice_end(line), slice_end(text));
+	}
+	return false;
+}
+
+/* A bit for each suspect, set if it may stand in `text`.  One pass serves them all. */
+static const uint64_t *sift(const struct suspects *suspects, struct slice text, struct arena *arena)
+{
+	struct sought *sought = ARENA_ARRAY(arena, struct sought, suspects->len);
+	uint64_t *bits = ARENA_ARRAY(arena, uint64_t, suspects->len / 64 + 1);
+	struct slice line;
+
+	for (size_t i = 0; i < suspects->len; i++)
+		sought[i] = (struct sought){
+			regex_literal(arena_string(arena, suspects->items[i].part), arena), i
+		};
+	struct prefilter_scan *scan =
+		prefilter_scan_new(prefilter_new(sought, suspects->len, bits, arena), arena);
+
+	for (prefilter_start(scan, text); prefilter_next(scan, &line, bits);)
+		continue;
+	return bits;
+}
+
+static const struct suspect *first_accident(const struct rule_text *rules, size_t count,
+					    struct slice standard, struct arena *arena)
+{
+	const struct suspects suspects = suspects_of(rules, count, arena);
+	const uint64_t *bits = suspects.len * standard.len < WORTH_PREFILTER ?
+				       NULL :
+				       sift(&suspects, standard, arena);
+
+	for (size_t i = 0; i < suspects.len; i++)
+		if ((!bits || bits[i / 64] >> i % 64 & 1) &&
+		    stands_in(suspects.items[i].part, standard) &&
+		    misses_itself(&suspects.items[i], arena))
+			return &suspects.items[i];
+	return NULL;
+}
+
+const char *accident_in(const struct rule_text *rule, struct slice standard, struct arena *arena)
+{
+	const struct suspect *found = first_accident(rule, 1, standard, arena);
+
+	return found ? arena_string(arena, found->part) : NULL;
+}
+
+const char *evident_accident(const struct rule_text *rule, struct arena *arena)
+{
+	const struct suspects suspects = suspects_of(rule, 1, arena);
+
+	for (size_t i = 0; i < suspects.len; i++) {
+		const struct slice part = suspects.items[i].part;
+		const char *pluses = slice_find(part, slice_of("++"));
+
+		if (pluses && pluses > part.ptr && isalnum((unsigned char)pluses[-1]) &&
+		    misses_itself(&suspects.items[i], arena))
+			return arena_string(arena, part);
+	}
+	return NULL;
+}
+
+int refuse_accidents(const struct rule_texts *rules, struct slice standard, const char *name,
+		     struct arena *arena, struct error *err)
+{
+	const struct suspect *found =
+		rules->len > 0 ? first_accident(rules->items, rules->len, standard, arena) : NULL;
+	struct buffer meant = { 0 };
+
+	if (!found)
+		return 0;
+	add_as_regex(&meant, found->part);
+	return error_set(err, found->rule->at,
+			 "'%.*s' stands in %s, but as a regex it matches other text; write %s for "
+			 "that very text, or (?:%.*s) for the regex",
+			 SLICE_ARG(found->part), name, buffer_finish(&meant, arena).ptr,
+			 SLICE_ARG(found->part));
+}
