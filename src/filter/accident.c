@@ -53,7 +53,8 @@ static void add_pattern(struct suspects *suspects, const struct rule_text *rule,
 	for (struct slice rest = pattern; rest.len > 0;) {
 		const char *any = slice_find(rest, slice_of(".*"));
 		struct slice part = any ? slice_between(rest.ptr, any) : rest, choice;
-		const bool has_choices = memchr(part.ptr, '|', part.len) && !slice_find(part, slice_of("(?"));
+		const bool has_choices =
+			memchr(part.ptr, '|', part.len) && !slice_find(part, slice_of("(?"));
 
 		rest = slice_skip(rest, any ? part.len + 2 : part.len);
 		add_part(suspects, (struct suspect){ rule, pattern, part }, arena);
@@ -83,7 +84,8 @@ static struct suspects suspects_of(const struct rule_text *rules, size_t count, 
 	return suspects;
 }
 
-/* NULL if `text` is taken as plain text, or is at fault in a way that compiling the rule reports. */
+/* NULL if `text` is taken as plain text, or is at fault in a way that compiling the rule reports.
+ */
 static const struct regex *as_regex(struct slice text, struct arena *arena)
 {
 	const struct regex *regex;
@@ -175,6 +177,30 @@ const char *evident_accident(const struct rule_text *rule, struct arena *arena)
 	return NULL;
 }
 
+const char *posix_class_advice(const struct rule_text *rule, struct arena *arena)
+{
+	static const struct {
+		const char *name, *instead;
+	} classes[] = {
+		{ "[:digit:]", "0-9" },	      { "[:alpha:]", "A-Za-z" },
+		{ "[:alnum:]", "A-Za-z0-9" }, { "[:upper:]", "A-Z" },
+		{ "[:lower:]", "a-z" },	      { "[:xdigit:]", "0-9A-Fa-f" },
+		{ "[:space:]", "\\s" },	      { "[:blank:]", "\\t\\x20" },
+		{ "[:graph:]", "!-~" },	      { "[:punct:]", "!-/:-@[-`\\x7b-~" },
+		{ "[:print:]", "\\x20-~" },   { "[:cntrl:]", "\\x00-\\x1f\\x7f" },
+	};
+
+	if (!strstr(rule->text, "[:"))
+		return NULL;
+	for (size_t i = 0; i < ARRAY_LEN(classes); i++)
+		if (strstr(rule->text, classes[i].name))
+			return arena_printf(arena,
+					    "the rule '%s' is in Python's syntax, which has no %s; "
+					    "write %s in its place",
+					    rule->text, classes[i].name, classes[i].instead);
+	return NULL;
+}
+
 int refuse_accidents(const struct rule_texts *rules, struct slice standard, const char *name,
 		     struct arena *arena, struct error *err)
 {
@@ -182,6 +208,12 @@ int refuse_accidents(const struct rule_texts *rules, struct slice standard, cons
 		rules->len > 0 ? first_accident(rules->items, rules->len, standard, arena) : NULL;
 	struct buffer meant = { 0 };
 
+	for (size_t i = 0; i < rules->len; i++) {
+		const char *advice = posix_class_advice(&rules->items[i], arena);
+
+		if (advice)
+			return error_set(err, rules->items[i].at, "%s", advice);
+	}
 	if (!found)
 		return 0;
 	add_as_regex(&meant, found->part);

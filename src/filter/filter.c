@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/utf8.h"
 #include "base/write.h"
+#include "filter/accident.h"
 #include "filter/pipeline.h"
 
 static const struct filter_tuning usual_tuning = { .block_size = 256 * 1024,
@@ -30,8 +31,8 @@ int filter_compile_tuned(struct filter **out, const struct filter_spec *spec,
 	for (size_t i = 0; i < STAGE_COUNT; i++) {
 		struct stage *stage = &filter->stages[i];
 
-		if (stage_compile(stage, spec, i == UNORDERED, tuning.takes_shortcuts, arena,
-				  err) < 0)
+		if (stage_compile(stage, spec, i == UNORDERED, tuning.takes_shortcuts, arena, err) <
+		    0)
 			return -1;
 		for (size_t j = 0; j < stage->len && !filter->path_arena; j++)
 			if (rule_has_writedir(&stage->items[j]))
@@ -98,12 +99,17 @@ struct slice filter_input(const struct filter *filter, struct slice text)
 	return has_rules(filter) ? skip_bom(text) : text;
 }
 
-int filter_check_keep_rules(const struct filter *filter, struct slice standard, const char *name,
-			    struct arena *arena, struct error *err)
+int filter_check_standard(const struct filter *filter, const struct filter_spec *spec,
+			  struct slice standard, const char *name, struct arena *arena,
+			  struct error *err)
 {
 	const struct stage *stage = &filter->stages[RUN_DEPENDENT];
 	const struct rule *idle = NULL;
 
+	if (refuse_accidents(&spec->keep, standard, name, arena, err) < 0 ||
+	    refuse_accidents(&spec->run_dependent, standard, name, arena, err) < 0 ||
+	    refuse_accidents(&spec->unordered, standard, name, arena, err) < 0)
+		return -1;
 	if (stage->keep_count > 0 &&
 	    stage_find_idle_keep(&idle, stage, filter_input(filter, standard),
 				 filter->tuning.block_size, arena, err) < 0)
@@ -116,13 +122,15 @@ int filter_check_keep_rules(const struct filter *filter, struct slice standard, 
 int filter_text(struct filtered *out, const struct filter *filter, struct slice input,
 		struct arena *arena, struct error *err)
 {
-	return pipeline_gather(out, (struct filter_job){ filter, filter_input(filter, input) }, arena, err);
+	return pipeline_gather(out, (struct filter_job){ filter, filter_input(filter, input) },
+			       arena, err);
 }
 
 int filter_run_dependent(struct slice *out, const struct filter *filter, struct slice input,
 			 struct arena *arena, struct error *err)
 {
-	const struct filter_job job = { filter, filter_input(filter, input), .skips[UNORDERED] = true };
+	const struct filter_job job = { filter, filter_input(filter, input),
+					.skips[UNORDERED] = true };
 	struct filtered filtered;
 
 	if (pipeline_gather(&filtered, job, arena, err) < 0)
@@ -154,8 +162,9 @@ static bool can_stream(const struct filter *filter, int fd)
 {
 	struct stat about;
 
-	return !filter->stages[RUN_DEPENDENT].looks_ahead && !filter->stages[UNORDERED].looks_ahead &&
-	       fstat(fd, &about) == 0 && !S_ISREG(about.st_mode);
+	return !filter->stages[RUN_DEPENDENT].looks_ahead &&
+	       !filter->stages[UNORDERED].looks_ahead && fstat(fd, &about) == 0 &&
+	       !S_ISREG(about.st_mode);
 }
 
 static bool is_same_file(int a, int b)

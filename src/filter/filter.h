@@ -1,8 +1,8 @@
 /* filter.h: take out of a text what varies from run to run.
  *
- * Stage 1 applies the keep_text and run_dependent_text rules, each list to the whole input.  Stage 2
- * applies the unordered_text rules to what is left: the lines that stay in place are the body, and
- * each rule that collects any has a sorted group after it.  Where there are rules, a leading
+ * Stage 1 applies the keep_text and run_dependent_text rules, each list to the whole input.  Stage
+ * 2 applies the unordered_text rules to what is left: the lines that stay in place are the body,
+ * and each rule that collects any has a sorted group after it.  Where there are rules, a leading
  * byte-order mark is dropped.  Input is borrowed, and results may point into it. */
 #ifndef FILTER_FILTER_H
 #define FILTER_FILTER_H
@@ -29,9 +29,11 @@ int filter_set_test_path(struct filter *filter, const char *test_path, struct er
 bool filter_is_empty(const struct filter *filter);
 bool filter_has_unordered(const struct filter *filter);
 
-/* Refuse a keep rule that finds nothing in `standard`: what it was to check would go unchecked. */
-int filter_check_keep_rules(const struct filter *filter, struct slice standard, const char *name,
-			    struct arena *arena, struct error *err);
+/* Refuse rules that would leave `standard` unchecked where their author did not mean to: a regex by
+ * accident, and a keep rule that finds nothing.  `spec` is the filter's own. */
+int filter_check_standard(const struct filter *filter, const struct filter_spec *spec,
+			  struct slice standard, const char *name, struct arena *arena,
+			  struct error *err);
 
 /* How the header of a group starts. */
 #define FILTER_GROUP_START "-- Unordered text as found by filter '"

@@ -201,7 +201,8 @@ static int run_trials(struct rule_outlook *outlooks, const struct stage *stage, 
 	}
 	while (status == 0 && unfinished > 0) {
 		struct arena *scratch = arena_new();
-		struct rule_outlook *observed = ARENA_ARRAY(scratch, struct rule_outlook, stage->len);
+		struct rule_outlook *observed =
+			ARENA_ARRAY(scratch, struct rule_outlook, stage->len);
 
 		status = run_trial((struct stage_setup){ stage, outlooks, .observed = observed },
 				   text, block_size, scratch, err);

@@ -152,7 +152,9 @@ struct filter_reader *filter_open(const struct filter *filter, struct slice inpu
 {
 	struct filter_reader *reader = ARENA_NEW(arena, struct filter_reader);
 
-	*reader = (struct filter_reader){ { filter, filter_input(filter, input) }, arena, .threads = 1 };
+	*reader = (struct filter_reader){ { filter, filter_input(filter, input) },
+					  arena,
+					  .threads = 1 };
 	return reader;
 }
 

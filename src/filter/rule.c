@@ -5,8 +5,8 @@
 #include "base/suggest.h"
 #include "base/utf8.h"
 
-static const char *const keywords[] = { "WORD", "REPLACE", "LINES", "PREVLINES", "LINE", "MATCH",
-	"INTERNAL", NULL };
+static const char *const keywords[] = { "WORD", "REPLACE", "LINES",    "PREVLINES",
+					"LINE", "MATCH",   "INTERNAL", NULL };
 
 /* "{replace x}" would become part of the pattern, and the rule would do something else. */
 static int refuse_misspelt_keywords(const struct rule_parser *parser)
@@ -24,7 +24,8 @@ static int refuse_misspelt_keywords(const struct rule_parser *parser)
 		for (const char *const *known = keywords; *known; known++)
 			suggestion_offer(&nearest, *known);
 		/* "{work done}" is text, but "{word 2}" and "{WORDS 2}" are not. */
-		if (nearest.best && (nearest.edits == 0 || (nearest.edits == 1 && isupper((unsigned char)at[2]))))
+		if (nearest.best &&
+		    (nearest.edits == 0 || (nearest.edits == 1 && isupper((unsigned char)at[2]))))
 			return error_set(parser->err, parser->rule->at,
 					 "unknown {%s} in the rule '%s'; write {%s ...}, or \\{ to "
 					 "match a brace",
@@ -93,7 +94,8 @@ static bool is_sed_command(const char *text, struct slice *pattern, struct slice
 
 	return slice_starts_with(slice_of(text), "s/") &&
 	       slice_cut(slice_of(text + 2), '/', pattern, &flags) && pattern->len > 0 &&
-	       slice_cut(flags, '/', replacement, &flags) && (flags.len == 0 || slice_is(flags, "g"));
+	       slice_cut(flags, '/', replacement, &flags) &&
+	       (flags.len == 0 || slice_is(flags, "g"));
 }
 
 int rule_parse(struct rule *out, const struct rule_text *source, bool keeps, struct arena *arena,

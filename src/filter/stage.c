@@ -61,7 +61,8 @@ int stage_compile(struct stage *out, const struct filter_spec *spec, bool collec
 {
 	*out = (struct stage){ .collects = collects, .takes_shortcuts = takes_shortcuts };
 	if ((!collects && add_rules(out, &spec->keep, true, arena, err) < 0) ||
-	    add_rules(out, collects ? &spec->unordered : &spec->run_dependent, false, arena, err) < 0)
+	    add_rules(out, collects ? &spec->unordered : &spec->run_dependent, false, arena, err) <
+		    0)
 		return -1;
 	build_prefilter(out, arena);
 	return 0;

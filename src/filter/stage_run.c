@@ -338,7 +338,8 @@ int stage_feed(struct stage_run *run, struct block block, struct slice *out, str
 		}
 		if (!line_finder_next(finder, &next))
 			break;
-		struct line line = { next, next, finder->number, .is_kept = stage->keep_count == 0 };
+		struct line line = { next, next, finder->number,
+				     .is_kept = stage->keep_count == 0 };
 
 		if (offer_to_rules(run, &line, err) < 0)
 			return -1;

@@ -231,7 +231,8 @@ int selector_hits(const struct selector *selector, struct slice line, size_t lin
 {
 	if (selector->kind == SELECT_LINE)
 		return line_number == selector->number;
-	const int status = regex_test(selector->pattern, line_number == 1 ? skip_bom(line) : line, err);
+	const int status =
+		regex_test(selector->pattern, line_number == 1 ? skip_bom(line) : line, err);
 
 	if (status <= 0 || selector->kind != SELECT_MATCH)
 		return status;

@@ -36,7 +36,7 @@ static size_t count_ended_lines(struct slice text, bool ends_at_cr)
 /* From the origins of a stage's input lines, those of the lines that it leaves in place.  The lines
  * of its log become input lines, and `before` is used up. */
 static struct origins follow_stage(struct origins *before, struct filter_acts *log,
-	bool has_keep_rules, bool ends_at_cr)
+				   bool has_keep_rules, bool ends_at_cr)
 {
 	if (log->len == 0 && !has_keep_rules)
 		return *before;
@@ -49,8 +49,9 @@ static struct origins follow_stage(struct origins *before, struct filter_acts *l
 	for (size_t i = 0; i < log->len; i++) {
 		struct filter_act *act = &log->items[i];
 
-		yields[act->line] =
-			act->fate == LINE_REWRITTEN ? count_ended_lines(act->text, ends_at_cr) : act->fate == LINE_KEPT;
+		yields[act->line] = act->fate == LINE_REWRITTEN ?
+					    count_ended_lines(act->text, ends_at_cr) :
+					    act->fate == LINE_KEPT;
 		act->line = before->items[act->line];
 	}
 	for (size_t i = 0; i < before->len; i++)
@@ -103,8 +104,9 @@ static void find_origins(struct filter_trace *trace, const struct filter *filter
 	VEC_RESERVE(NULL, &input, trace->line_count + 1);
 	for (size_t i = 0; i < trace->line_count; i++)
 		VEC_PUSH(NULL, &input, i);
-	struct origins between =
-		follow_stage(&input, &logs[RUN_DEPENDENT], filter->stages[RUN_DEPENDENT].keep_count > 0, filter_has_unordered(filter));
+	struct origins between = follow_stage(&input, &logs[RUN_DEPENDENT],
+					      filter->stages[RUN_DEPENDENT].keep_count > 0,
+					      filter_has_unordered(filter));
 	struct origins output = follow_stage(&between, &logs[UNORDERED], false, false);
 
 	add_group_origins(&output, &logs[UNORDERED], &trace->filtered.groups);

@@ -35,8 +35,8 @@ struct traced_line {
 struct filter_trace {
 	struct filtered filtered;
 
-	/* The input, less a byte-order mark that the filter drops.  A lone CR ends a line here unless
-	 * filter_is_empty(). */
+	/* The input, less a byte-order mark that the filter drops.  A lone CR ends a line here
+	 * unless filter_is_empty(). */
 	struct traced_line *lines;
 	size_t line_count;
 

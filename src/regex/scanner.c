@@ -170,26 +170,6 @@ static struct class_item scan_class_member(struct scanner *scanner)
 	return (struct class_item){ code, code };
 }
 
-/* Python reads [[:digit:]] as one of the characters "[:digt" and then a "]", which nobody means. */
-static void refuse_posix_class(struct scanner *scanner)
-{
-	static const struct {
-		const char *name, *instead;
-	} classes[] = {
-		{ "[:digit:]", "0-9" },	      { "[:alpha:]", "A-Za-z" }, { "[:alnum:]", "A-Za-z0-9" },
-		{ "[:upper:]", "A-Z" },	      { "[:lower:]", "a-z" },	 { "[:xdigit:]", "0-9A-Fa-f" },
-		{ "[:space:]", "\\s" },	      { "[:blank:]", "\\t\\x20" }, { "[:word:]", "\\w" },
-		{ "[:punct:]", "!-/:-@[-`\\x7b-~" }, { "[:graph:]", "!-~" }, { "[:print:]", "\\x20-~" },
-		{ "[:cntrl:]", "\\x00-\\x1f\\x7f" },
-	};
-
-	for (size_t i = 0; *scanner->at == '[' && i < ARRAY_LEN(classes); i++)
-		if (strncmp(scanner->at, classes[i].name, strlen(classes[i].name)) == 0)
-			scanner->unsupported = arena_printf(
-				scanner->arena, "Python's syntax has no %s; write %s in its place",
-				classes[i].name, classes[i].instead);
-}
-
 void scan_class(struct scanner *scanner, struct regex_node *into)
 {
 	into->is_negated = scan_accept(scanner, '^');
@@ -200,7 +180,6 @@ void scan_class(struct scanner *scanner, struct regex_node *into)
 			scan_refuse(scanner, "a '[' is not closed");
 			return;
 		}
-		refuse_posix_class(scanner);
 		struct class_item item = scan_class_member(scanner);
 
 		if (scanner->at[0] == '-' && scanner->at[1] && scanner->at[1] != ']') {

@@ -4,8 +4,8 @@
 #include "base/path.h"
 #include "base/utf8.h"
 #include "compare/comparer.h"
-#include "filter/accident.h"
 #include "compare/text/reach.h"
+#include "filter/accident.h"
 
 /* To hide most of fewer lines than this is no sign of a fault. */
 enum { LEAST_LINES = 4 };

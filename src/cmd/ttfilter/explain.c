@@ -80,7 +80,8 @@ void explain(FILE *out, const struct filter_trace *trace, const struct filter_sp
 		print_text(&printer, line->fate == LINE_KEPT ? "" : color, fates[line->fate].mark,
 			   line->text);
 		if (line->kept_by)
-			print_act(&printer, &(struct filter_act){ i, LINE_KEPT, .rule = line->kept_by });
+			print_act(&printer,
+				  &(struct filter_act){ i, LINE_KEPT, .rule = line->kept_by });
 		for (size_t j = 0; j < line->act_count; j++) {
 			print_act(&printer, &line->acts[j]);
 			has_acted[line->acts[j].is_unordered][line->acts[j].rule_index] = true;

@@ -6,6 +6,7 @@
 #include "cmd/rule_options.h"
 #include "cmd/ttfilter/explain.h"
 #include "cmd/ttfilter/learn.h"
+#include "filter/accident.h"
 
 struct request {
 	struct rule_options rules;
@@ -61,6 +62,21 @@ static int explain_file(const struct request *request, const struct filter_spec 
 	return 0;
 }
 
+/* A comparison refuses such rules.  Here no verdict is at stake, so they work as in TextTest. */
+static void warn_of_posix_classes(const struct filter_spec *spec, struct arena *arena)
+{
+	const struct rule_texts lists[] = { spec->keep, spec->run_dependent, spec->unordered };
+
+	for (const struct rule_texts *rules = lists; rules < lists + ARRAY_LEN(lists); rules++) {
+		for (size_t i = 0; i < rules->len; i++) {
+			const char *advice = posix_class_advice(&rules->items[i], arena);
+
+			if (advice)
+				warning(rules->items[i].at, "%s", advice);
+		}
+	}
+}
+
 static int run(const struct request *request, struct arena *arena, struct error *err)
 {
 	const char *name = request->path ? request->path : "standard input";
@@ -70,6 +86,7 @@ static int run(const struct request *request, struct arena *arena, struct error 
 	if (rule_options_load(&chosen, &request->rules, request->path, arena, err) < 0 ||
 	    filter_compile(&filter, &chosen.spec, arena, err) < 0)
 		return -1;
+	warn_of_posix_classes(&chosen.spec, arena);
 	const int fd = request->path ? open(name, O_RDONLY | O_CLOEXEC) : STDIN_FILENO;
 
 	if (fd < 0)

@@ -31,8 +31,10 @@ static const char *random_rule(uint64_t *seed, bool has_memory, bool keeps, stru
 					     "{REPLACE }",
 					     "{REPLACE b\\n}",
 					     "{REPLACE Xy\\nab\\r}" };
-	static const char *const spans[] = { "{LINES 3}", "{PREVLINES 1}", "{PREVLINES 5}",
-					     "{MATCH 2}", "{LINE 4}", "{MATCH -1}", "{MATCH -2}{PREVLINES 2}",	   "" };
+	static const char *const spans[] = {
+		"{LINES 3}", "{PREVLINES 1}", "{PREVLINES 5}",		 "{MATCH 2}",
+		"{LINE 4}",  "{MATCH -1}",    "{MATCH -2}{PREVLINES 2}", ""
+	};
 	static const char *const dividers[] = { "{->}", "{[->]}", "{[->}", "{->]}" };
 	const char *rule = PICK(seed, patterns);
 
