@@ -502,6 +502,8 @@ libttkit_a_SOURCES = \
 	src/process/placeholders.c \
 	src/process/placeholders.h \
 	src/process/process.h \
+	src/process/relay.c \
+	src/process/relay.h \
 	src/process/start.c \
 	src/process/supervise.c \
 	src/process/supervise.h \

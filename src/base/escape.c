@@ -37,11 +37,14 @@ static void escape(FILE *out, struct slice text, speller *spell)
 		fwrite(text.ptr, 1, plain, out);
 }
 
+static bool is_control(uint32_t code)
+{
+	return code < 0x20 || (code >= 0x7f && code < 0xa0);
+}
+
 static const char *spell_for_terminal(uint32_t code, char scratch[SPELLING_SIZE])
 {
-	const bool is_control = code < 0x20 || (code >= 0x7f && code < 0xa0);
-
-	if (code == '\t' || code == '\n' || (!is_control && code < STRAY_BYTE))
+	if (code == '\t' || code == '\n' || (!is_control(code) && code < STRAY_BYTE))
 		return NULL;
 	snprintf(scratch, SPELLING_SIZE, "\\x%02x", code & 0xff);
 	return scratch;
@@ -133,11 +136,56 @@ const char *shell_word(struct arena *arena, const char *word)
 	return buffer_finish(&quoted, arena).ptr;
 }
 
-const char *shell_command(struct arena *arena, const struct strings *words)
+/* The length of the printable character that starts `text`, or 0. */
+static size_t printable_length(const char *text)
+{
+	uint32_t code = 0;
+	const size_t len = utf8_decode((struct slice){ text, strnlen(text, 4) }, &code);
+
+	return len && !is_control(code) ? len : 0;
+}
+
+const char *shown_word(struct arena *arena, const char *word)
+{
+	struct buffer quoted = { 0 };
+	const char *next = word;
+
+	while (*next && printable_length(next))
+		next += printable_length(next);
+	if (!*next)
+		return shell_word(arena, word);
+	buffer_add_string(&quoted, "$'");
+	for (size_t len; *word; word += MAX(len, 1)) {
+		len = printable_length(word);
+		if (*word == '\'' || *word == '\\')
+			buffer_add_char(&quoted, '\\');
+		if (len)
+			buffer_add(&quoted, (struct slice){ word, len });
+		else if (*word == '\n')
+			buffer_add_string(&quoted, "\\n");
+		else
+			buffer_printf(&quoted, "\\x%02x", (unsigned char)*word);
+	}
+	buffer_add_char(&quoted, '\'');
+	return buffer_finish(&quoted, arena).ptr;
+}
+
+static const char *join_words(struct arena *arena, const struct strings *words,
+			      const char *(*quote)(struct arena *arena, const char *word))
 {
 	struct strings quoted = { 0 };
 
 	for (size_t i = 0; i < words->len; i++)
-		strings_add(arena, &quoted, shell_word(arena, words->items[i]));
+		strings_add(arena, &quoted, quote(arena, words->items[i]));
 	return strings_join(arena, &quoted, " ");
+}
+
+const char *shell_command(struct arena *arena, const struct strings *words)
+{
+	return join_words(arena, words, shell_word);
+}
+
+const char *shown_command(struct arena *arena, const struct strings *words)
+{
+	return join_words(arena, words, shown_word);
 }

@@ -22,4 +22,9 @@ void escape_json_bytes(FILE *out, struct slice text);
 const char *shell_word(struct arena *arena, const char *word);
 const char *shell_command(struct arena *arena, const struct strings *words);
 
+/* The same for a person to copy from a terminal or a page.  What escape_terminal() would change is
+ * written as $'\xHH', which bash, zsh and ksh read, but not every sh. */
+const char *shown_word(struct arena *arena, const char *word);
+const char *shown_command(struct arena *arena, const struct strings *words);
+
 #endif

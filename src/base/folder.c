@@ -5,15 +5,15 @@
 #include <limits.h>
 #include <stdalign.h>
 #include <stdlib.h>
-#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/write.h"
 
-enum { OPEN_FOLDER = O_RDONLY | O_DIRECTORY | O_CLOEXEC, COPY_STEP = 1 << 30 };
+enum { OPEN_FOLDER = O_RDONLY | O_DIRECTORY | O_CLOEXEC };
 
 static enum entry_kind kind_of(int folder, const struct dirent64 *entry)
 {
@@ -141,17 +141,13 @@ static int copy_content(int from, const char *target, const struct stat *about)
 	const struct timespec times[] = { about->st_atim, about->st_mtim };
 	const int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
 	int to = open(target, flags, S_IWUSR);
-	ssize_t copied;
 
 	/* Writing to what is there might go through a link, out of the copy. */
 	if (to < 0 && errno == EEXIST && unlink(target) == 0)
 		to = open(target, flags, S_IWUSR);
 	if (to < 0)
 		return -1;
-	do
-		copied = sendfile(to, from, NULL, COPY_STEP);
-	while (copied > 0 || (copied < 0 && errno == EINTR));
-	const bool is_whole = copied == 0 && fchmod(to, (about->st_mode & 0777) | S_IWUSR) == 0 &&
+	const bool is_whole = copy_all(from, to) == 0 && fchmod(to, (about->st_mode & 0777) | S_IWUSR) == 0 &&
 			      futimens(to, times) == 0;
 
 	return close(to) == 0 && is_whole ? 0 : -1;
@@ -180,7 +176,7 @@ int link_copy(const char *source, const char *target, struct error *err)
 	return 0;
 }
 
-static int copy_folder(const char *source, const char *target, struct error *err)
+static int copy_folder(const char *source, const char *target, link_copier *copy_link, const void *context, struct error *err)
 {
 	struct arena *arena = arena_new();
 	struct entries entries = { 0 };
@@ -195,15 +191,21 @@ static int copy_folder(const char *source, const char *target, struct error *err
 		const char *to = path_join(arena, target, entries.items[i].name);
 
 		if (entries.items[i].kind == ENTRY_LINK)
-			status = link_copy(from, to, err);
+			status = copy_link ? copy_link(from, to, context, err) : link_copy(from, to, err);
 		else if (entries.items[i].kind != ENTRY_OTHER)
-			status = tree_copy(from, to, err);
+			status = tree_copy_with(from, to, copy_link, context, err);
 	}
 	arena_free(arena);
 	return status;
 }
 
 int tree_copy(const char *source, const char *target, struct error *err)
+{
+	return tree_copy_with(source, target, NULL, NULL, err);
+}
+
+int tree_copy_with(const char *source, const char *target, link_copier *copy_link,
+		   const void *context, struct error *err)
 {
 	struct stat about;
 
@@ -216,7 +218,7 @@ int tree_copy(const char *source, const char *target, struct error *err)
 	}
 	const struct timespec times[] = { about.st_atim, about.st_mtim };
 
-	if (copy_folder(source, target, err) < 0)
+	if (copy_folder(source, target, copy_link, context, err) < 0)
 		return -1;
 	if (chmod(target, (about.st_mode & 0777) | S_IRWXU) < 0 ||
 	    utimensat(AT_FDCWD, target, times, 0) < 0)

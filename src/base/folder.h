@@ -30,6 +30,12 @@ int tree_remove(const char *path, struct error *err);
  * links inside a folder are kept; a link that is `source` itself is followed. */
 int tree_copy(const char *source, const char *target, struct error *err);
 
+/* The same, but each link inside a folder is left to `copy_link`. */
+typedef int link_copier(const char *source, const char *target, const void *context,
+			struct error *err);
+int tree_copy_with(const char *source, const char *target, link_copier *copy_link,
+		   const void *context, struct error *err);
+
 /* Copy a link itself, over whatever is at `target`. */
 int link_copy(const char *source, const char *target, struct error *err);
 

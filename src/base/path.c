@@ -102,6 +102,13 @@ bool path_escapes(struct arena *arena, const char *path)
 	return *path == '/' || path_below("..", path_clean(arena, path)) != NULL;
 }
 
+const char *path_real(struct arena *arena, const char *path)
+{
+	char real[PATH_MAX];
+
+	return realpath(path, real) ? arena_strdup(arena, real) : path;
+}
+
 const char *path_with_home(struct arena *arena, const char *path)
 {
 	const char *home = getenv("HOME"), *below = path_below("~", path);

@@ -20,6 +20,9 @@ const char *path_clean(struct arena *arena, const char *path);
 /* Clean, and starting from the working directory if it is relative. */
 const char *path_absolute(struct arena *arena, const char *path);
 
+/* With every link followed; or `path` itself, if it leads nowhere. */
+const char *path_real(struct arena *arena, const char *path);
+
 /* With $HOME for a first component that is "~". */
 const char *path_with_home(struct arena *arena, const char *path);
 

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/random.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -28,6 +29,17 @@ int write_all(int fd, struct slice text)
 			text = slice_skip(text, (size_t)written);
 	}
 	return 0;
+}
+
+int copy_all(int from, int to)
+{
+	enum { STEP = 1 << 30 };
+	ssize_t copied;
+
+	do
+		copied = sendfile(to, from, NULL, STEP);
+	while (copied > 0 || (copied < 0 && errno == EINTR));
+	return (int)copied;
 }
 
 /* Close `fd`, keeping the errno of an earlier failure. */

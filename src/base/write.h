@@ -12,6 +12,9 @@
 /* Returns 0, or -1 with errno set. */
 int write_all(int fd, struct slice text);
 
+/* Write all that is left in the file `from`.  Returns 0, or -1 with errno set. */
+int copy_all(int from, int to);
+
 /* Create or overwrite a file in place: for files that can be made again. */
 int file_write(const char *path, struct slice text, struct error *err);
 

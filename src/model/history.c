@@ -136,7 +136,7 @@ static void link_from_history(struct arena *arena, const char *directory)
 		(void)!symlink(directory, path_join(arena, usual, path_base(directory)));
 }
 
-int history_new_run(const char **out, const char *folder, const char *label, struct arena *arena,
+int history_new_run(const char **out, const char *folder, const char *label, bool is_shared, struct arena *arena,
 		    struct error *err)
 {
 	const time_t now = time(NULL);
@@ -151,7 +151,7 @@ int history_new_run(const char **out, const char *folder, const char *label, str
 	for (long number = getpid();; number++) {
 		*out = path_absolute(arena, arena_printf(arena, "%s/ttkit-%s.%s.%ld", folder, label,
 							 stamp, number));
-		if (mkdir(*out, 0777) == 0)
+		if (mkdir(*out, is_shared ? 0777 : 0700) == 0)
 			break;
 		if (errno != EEXIST)
 			return error_errno(err, IN_FILE(*out), "cannot create the run directory");

@@ -39,6 +39,7 @@ struct trial {
 	const struct check *check; /* the one that is running */
 	struct finding *crash; /* the runner's finding about a program that died; or NULL */
 	bool is_crash_excused;
+	const struct finding *killed; /* the runner's note on a process left running; or NULL */
 
 	/* Checks add to this.  The verdict, and a summary if none is set, come
 	 * from the findings. */

@@ -66,6 +66,9 @@ const char *outcome_text(struct arena *arena, const struct outcome *outcome)
 		return arena_printf(arena, "timed out after %.1f s", outcome->seconds);
 	case ENDED_BY_FLOOD:
 		return "was ended for passing the limit on its output";
+	case ENDED_BY_LOST_OUTPUT:
+		return arena_printf(arena, "wrote output that could not be stored: %s",
+				    strerror(outcome->code));
 	default:
 		return "was interrupted";
 	}

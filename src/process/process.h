@@ -10,9 +10,17 @@
 
 /* Where a standard stream leads.  A zeroed one is /dev/null. */
 struct stream {
-	enum { STREAM_NULL, STREAM_INHERIT, STREAM_FILE, STREAM_FD, STREAM_STDOUT } kind;
-	const char *path; /* STREAM_FILE: an output file is created or emptied */
-	int fd; /* STREAM_FD: stays the caller's */
+	enum {
+		STREAM_NULL,
+		STREAM_INHERIT,
+		/* The program never gets the file itself.  It reads a copy, or writes to a pipe. */
+		STREAM_FILE,
+		STREAM_FD,
+		STREAM_PIPED_FD, /* output goes there through a pipe */
+		STREAM_STDOUT,
+	} kind;
+	const char *path; /* an output file is created or emptied */
+	int fd; /* stays the caller's */
 };
 
 #define STREAM_PATH(file) ((struct stream){ .kind = STREAM_FILE, .path = (file) })
@@ -34,19 +42,22 @@ enum ending {
 	ENDED_BY_SIGNAL,
 	ENDED_BY_TIMEOUT,
 	ENDED_BY_FLOOD, /* its output passed the limit of process_supervise() */
+	ENDED_BY_LOST_OUTPUT, /* its output could not be stored */
 	ENDED_BY_INTERRUPT, /* we were told to stop */
 };
 
 struct outcome {
 	enum ending how;
-	int code; /* the exit status, the signal, or the errno that kept it from starting */
+	int code; /* the exit status, the signal, or the errno of a failure to start or store */
 	double seconds;
 	long peak_kilobytes;
+	bool is_output_open; /* a process that it left behind still holds one of its pipes */
 };
 
 struct process {
 	pid_t pid;
 	double started;
+	unsigned long relays; /* names its pipes */
 	const struct command *command; /* borrowed until process_wait() */
 };
 
@@ -56,7 +67,8 @@ const char *process_find(struct arena *arena, const struct command *command);
 /* Fails if the program cannot start. */
 int process_start(struct process *out, const struct command *command, struct error *err);
 
-/* Wait for the end.  At the timeout it gets SIGTERM, and SIGKILL five seconds later. */
+/* Wait for the end.  At the timeout it gets SIGTERM, and SIGKILL five seconds later.
+ * Processes that it leaves behind get two seconds more to close its pipes. */
 struct outcome process_wait(const struct process *process);
 
 /* Both steps.  Fails only if the program cannot start; `out` says so too. */

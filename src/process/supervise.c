@@ -9,18 +9,22 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/machine.h"
+#include "process/relay.h"
 
-enum { NAP_MICROSECONDS = 2000 };
+/* Seconds between looks for children that have ended. */
+static const double nap = 0.002;
 
 /* After this long, what SIGKILL has not ended is stuck in the kernel or is another user's. */
 static const double kill_patience = 2;
 
 static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP };
+static struct sigaction former_actions[ARRAY_LEN(stop_signals)];
 static const struct supervision *current;
 static volatile sig_atomic_t requests;
 
 struct kin {
 	pid_t pid, parent;
+	const char *name; /* NULL once it has ended, and only waits to be reaped */
 };
 
 struct family {
@@ -34,9 +38,20 @@ void adopt_orphans(void)
 
 void process_supervise(const struct supervision *settings)
 {
+	/* Any that came with a fork are the parent's. */
+	relays_close();
 	current = settings;
 	adopt_orphans();
 	catch_stop_signals();
+}
+
+void process_end_supervision(void)
+{
+	current = NULL;
+	relays_close();
+	prctl(PR_SET_CHILD_SUBREAPER, 0);
+	for (size_t i = 0; i < ARRAY_LEN(stop_signals); i++)
+		sigaction(stop_signals[i], &former_actions[i], NULL);
 }
 
 const struct supervision *supervision(void)
@@ -53,13 +68,13 @@ static void count_request(int number)
 void catch_stop_signals(void)
 {
 	for (size_t i = 0; i < ARRAY_LEN(stop_signals); i++) {
-		struct sigaction before;
+		struct sigaction *before = &former_actions[i];
 
 		sigaction(stop_signals[i], &(struct sigaction){ .sa_handler = count_request },
-			  &before);
+			  before);
 		/* That is how nohup says to carry on. */
-		if (stop_signals[i] == SIGHUP && before.sa_handler == SIG_IGN)
-			sigaction(SIGHUP, &before, NULL);
+		if (stop_signals[i] == SIGHUP && before->sa_handler == SIG_IGN)
+			sigaction(SIGHUP, before, NULL);
 	}
 }
 
@@ -69,16 +84,22 @@ int stop_requests(void)
 }
 
 /* From "PID (NAME) STATE PARENT ...", where the name may hold anything. */
-static pid_t parent_of(struct arena *arena, const char *pid)
+static struct kin read_process(struct arena *arena, const char *pid)
 {
+	struct kin process = { (pid_t)strtol(pid, NULL, 10) };
 	struct slice stat;
 	struct error gone;
 
 	if (file_read(&stat, arena_printf(arena, "/proc/%s/stat", pid), arena, &gone) < 0)
-		return 0;
-	const char *name_end = strrchr(stat.ptr, ')');
+		return process;
+	const char *name_start = strchr(stat.ptr, '('), *name_end = strrchr(stat.ptr, ')');
 
-	return name_end && strlen(name_end) > 4 ? (pid_t)strtol(name_end + 4, NULL, 10) : 0;
+	if (!name_start || !name_end || strlen(name_end) <= 4)
+		return process;
+	process.parent = (pid_t)strtol(name_end + 4, NULL, 10);
+	if (name_end[2] != 'Z')
+		process.name = arena_string(arena, slice_between(name_start + 1, name_end));
+	return process;
 }
 
 static struct family list_processes(struct arena *arena)
@@ -93,9 +114,7 @@ static struct family list_processes(struct arena *arena)
 		const char *name = entries.items[i].name;
 
 		if (isdigit((unsigned char)*name))
-			VEC_PUSH(arena, &all,
-				 (struct kin){ (pid_t)strtol(name, NULL, 10),
-					       parent_of(arena, name) });
+			VEC_PUSH(arena, &all, read_process(arena, name));
 	}
 	return all;
 }
@@ -141,13 +160,49 @@ static bool has_children(void)
 	return reaped == 0;
 }
 
+/* The name of a child that is still running, or NULL. */
+static const char *running_child(struct arena *arena)
+{
+	const struct family all = list_processes(arena);
+
+	for (size_t i = 0; i < all.len; i++)
+		if (all.items[i].parent == getpid() && all.items[i].name)
+			return all.items[i].name;
+	return NULL;
+}
+
+/* Returns whether any child is left. */
+static bool wait_for_children(double seconds, bool kills)
+{
+	const double deadline = clock_seconds() + seconds;
+
+	while (has_children()) {
+		if (clock_seconds() >= deadline)
+			return true;
+		if (kills)
+			signal_descendants(SIGKILL, NULL, 0);
+		relays_wait(-1, nap);
+		relays_copy();
+	}
+	return false;
+}
+
 void end_descendants(double patience)
 {
-	const double deadline = clock_seconds() + patience;
+	if (wait_for_children(patience, false))
+		wait_for_children(kill_patience, true);
+}
 
-	while (has_children() && clock_seconds() < deadline + kill_patience) {
-		if (clock_seconds() >= deadline)
-			signal_descendants(SIGKILL, NULL, 0);
-		usleep(NAP_MICROSECONDS);
+struct leftovers end_leftovers(double patience, struct arena *arena)
+{
+	struct leftovers leftovers = { 0 };
+
+	if (wait_for_children(patience, false)) {
+		leftovers.killed = running_child(arena);
+		leftovers.held_output = relays_are_open(RELAY_ANY_OWNER);
+		end_descendants(0);
 	}
+	relays_close();
+	leftovers.lost_output = relays_take_loss() != 0;
+	return leftovers;
 }

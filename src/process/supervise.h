@@ -8,15 +8,21 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+#include "base/arena.h"
+
 struct supervision {
 	off_t output_limit; /* the most bytes in a program's standard output or error; 0 for any */
 	void (*while_waiting)(void *context); /* called many times a second; may be NULL */
 	void *context;
+	bool shares_terminal; /* programs stay in our process group, and so may read the terminal */
 };
 
 /* From now on, each program gets a process group of its own, and a timeout, a flood or a stop
  * signal to us ends it with all of our other descendants.  `settings` is borrowed. */
 void process_supervise(const struct supervision *settings);
+
+/* Undo that, so that a stop signal ends us again.  What is still running stays. */
+void process_end_supervision(void);
 
 /* Those settings, or NULL. */
 const struct supervision *supervision(void);
@@ -36,5 +42,15 @@ size_t signal_descendants(int number, const pid_t *spared, size_t spared_count);
 
 /* Give our descendants `patience` seconds to end, kill the rest, and reap them all. */
 void end_descendants(double patience);
+
+/* What became of the processes that programs left behind. */
+struct leftovers {
+	const char *killed; /* the name of one that had to be killed, or NULL */
+	bool held_output; /* a pipe was still open then, so more might have come */
+	bool lost_output; /* what they wrote was too much, or could not be stored */
+};
+
+/* The same once the last program has ended.  It also ends the pipes that are still open. */
+struct leftovers end_leftovers(double patience, struct arena *arena);
 
 #endif

@@ -1,18 +1,36 @@
 /* wait.c: wait for a program, end it when it must be, and say how it ended. */
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
+#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/machine.h"
 #include "process/process.h"
+#include "process/relay.h"
 #include "process/supervise.h"
 
 /* Seconds from SIGTERM to SIGKILL: a timeout can afford to wait, but a person will not. */
 static const double timeout_grace = 5, interrupt_grace = 1;
-static const struct timespec tick = { .tv_nsec = 50000000 };
+
+/* Seconds for the processes that a program leaves behind to close its pipes. */
+static const double pipe_patience = 2;
+
+/* Seconds between looks at the clock. */
+static const double tick = 0.05;
+
+/* Waking for each small write would cost more than the write, so output gathers in the pipes for
+ * this long, unless it comes in bulk.  A small program has ended by then. */
+static const struct timespec gathering = { .tv_nsec = 2000000 };
+enum { BULK_BYTES = 16 * 1024 };
+
+struct watch {
+	const struct process *process;
+	sigset_t child_signal; /* SIGCHLD, which is blocked */
+	int child_events; /* a signalfd for it; -1 until one is needed */
+	bool is_bulk;
+};
 
 static bool reap(const struct process *process, int flags, struct outcome *out)
 {
@@ -35,28 +53,34 @@ static bool reap(const struct process *process, int flags, struct outcome *out)
 	return true;
 }
 
-static bool is_flooded(const struct stream *stream, off_t limit)
+/* Sleep for a tick at most, and copy the output that has come.  Returns whether it has ended. */
+static bool has_ended_soon(struct watch *watch, struct outcome *out)
 {
-	struct stat about;
+	struct signalfd_siginfo event;
 
-	if (stream->kind == STREAM_FILE)
-		return stat(stream->path, &about) == 0 && about.st_size > limit;
-	return stream->kind == STREAM_FD && fstat(stream->fd, &about) == 0 && about.st_size > limit;
+	if (!watch->is_bulk && sigtimedwait(&watch->child_signal, NULL, &gathering) > 0 &&
+	    reap(watch->process, WNOHANG, out))
+		return true;
+	if (watch->child_events < 0)
+		watch->child_events = signalfd(-1, &watch->child_signal, SFD_CLOEXEC | SFD_NONBLOCK);
+	if (reap(watch->process, WNOHANG, out))
+		return true;
+	relays_wait(watch->child_events, tick);
+	watch->is_bulk = relays_copy() >= BULK_BYTES;
+	(void)!read(watch->child_events, &event, sizeof(event));
+	return reap(watch->process, WNOHANG, out);
 }
 
 /* Why the program must be ended now, or ENDED_BY_EXIT if it may go on. */
 static enum ending reason_to_end(const struct process *process)
 {
 	const struct command *command = process->command;
-	const off_t limit = supervision() ? supervision()->output_limit : 0;
 
 	if (stop_requests() > 0)
 		return ENDED_BY_INTERRUPT;
 	if (command->timeout > 0 && clock_seconds() - process->started >= command->timeout)
 		return ENDED_BY_TIMEOUT;
-	if (limit && (is_flooded(&command->output, limit) || is_flooded(&command->errors, limit)))
-		return ENDED_BY_FLOOD;
-	return ENDED_BY_EXIT;
+	return relays_loss() ? ENDED_BY_LOST_OUTPUT : ENDED_BY_EXIT;
 }
 
 static void signal_program(const struct process *process, int number)
@@ -65,63 +89,94 @@ static void signal_program(const struct process *process, int number)
 		kill(process->pid, number);
 }
 
-static struct outcome end_program(const struct process *process, enum ending reason,
-				  const sigset_t *child_signal)
+static struct outcome end_program(struct watch *watch, enum ending reason)
 {
+	const struct process *process = watch->process;
 	const double asked = clock_seconds();
-	double grace = reason == ENDED_BY_FLOOD ? 0 : timeout_grace;
+	double grace = reason == ENDED_BY_LOST_OUTPUT ? 0 : timeout_grace;
 	struct outcome outcome;
 
 	signal_program(process, SIGTERM);
-	while (!reap(process, WNOHANG, &outcome)) {
+	while (!has_ended_soon(watch, &outcome)) {
 		if (stop_requests() > 0)
 			grace = MIN(grace, interrupt_grace);
 		if (clock_seconds() - asked >= grace)
 			signal_program(process, SIGKILL);
-		sigtimedwait(child_signal, NULL, &tick);
 	}
 	if (supervision())
 		end_descendants(MIN(interrupt_grace, asked + grace - clock_seconds()));
+	relays_copy();
 	outcome.how = reason;
 	outcome.seconds = asked - process->started;
 	return outcome;
 }
 
-static struct outcome watch(const struct process *process, const sigset_t *child_signal)
+static void report_waiting(void)
+{
+	if (supervision() && supervision()->while_waiting)
+		supervision()->while_waiting(supervision()->context);
+}
+
+/* A pipe that outlasts this stays open, since a later step may need the server that holds it. */
+static void finish_output(const struct process *process)
+{
+	const double deadline = clock_seconds() + pipe_patience;
+
+	relays_copy();
+	while (relays_are_open(process->relays) && !relays_loss() && stop_requests() == 0 &&
+	       clock_seconds() < deadline) {
+		report_waiting();
+		relays_wait(-1, tick);
+		relays_copy();
+	}
+}
+
+static struct outcome watch_to_the_end(struct watch *watch)
 {
 	struct outcome outcome;
 
-	while (!reap(process, WNOHANG, &outcome)) {
-		if (sigtimedwait(child_signal, NULL, &tick) > 0 && reap(process, WNOHANG, &outcome))
-			break;
-		const enum ending reason = reason_to_end(process);
+	if (!reap(watch->process, WNOHANG, &outcome)) {
+		while (!has_ended_soon(watch, &outcome)) {
+			const enum ending reason = reason_to_end(watch->process);
 
-		if (reason != ENDED_BY_EXIT)
-			return end_program(process, reason, child_signal);
-		if (supervision() && supervision()->while_waiting)
-			supervision()->while_waiting(supervision()->context);
+			if (reason != ENDED_BY_EXIT)
+				return end_program(watch, reason);
+			report_waiting();
+		}
 	}
+	finish_output(watch->process);
+	outcome.is_output_open = relays_are_open(watch->process->relays);
 	/* A batch system signals the program and us together. */
 	if (stop_requests() > 0)
 		outcome.how = ENDED_BY_INTERRUPT;
+	else if (relays_loss())
+		outcome.how = ENDED_BY_LOST_OUTPUT;
 	return outcome;
 }
 
 struct outcome process_wait(const struct process *process)
 {
+	struct watch watch = { process, .child_events = -1 };
 	struct outcome outcome = { 0 };
-	sigset_t child_signal;
 	sigset_t before;
 
-	if (!supervision() && process->command->timeout <= 0) {
+	if (!supervision() && process->command->timeout <= 0 && !relays_are_open(process->relays)) {
 		reap(process, 0, &outcome);
 		return outcome;
 	}
-	sigemptyset(&child_signal);
-	sigaddset(&child_signal, SIGCHLD);
-	sigprocmask(SIG_BLOCK, &child_signal, &before);
-	outcome = watch(process, &child_signal);
+	sigemptyset(&watch.child_signal);
+	sigaddset(&watch.child_signal, SIGCHLD);
+	sigprocmask(SIG_BLOCK, &watch.child_signal, &before);
+	outcome = watch_to_the_end(&watch);
 	sigprocmask(SIG_SETMASK, &before, NULL);
+	if (watch.child_events >= 0)
+		close(watch.child_events);
+	const int loss = relays_take_loss();
+
+	if (outcome.how == ENDED_BY_LOST_OUTPUT && loss == RELAY_FLOODED)
+		outcome.how = ENDED_BY_FLOOD;
+	else if (outcome.how == ENDED_BY_LOST_OUTPUT)
+		outcome.code = loss;
 	return outcome;
 }
 
@@ -137,10 +192,9 @@ int process_run(struct outcome *out, const struct command *command, struct error
 	return 0;
 }
 
-/* A file, since a pipe would keep us waiting for any child that the program leaves behind. */
 static int open_capture(struct stream *stream, struct error *err)
 {
-	*stream = STREAM_DESCRIPTOR(memfd_create("ttkit", MFD_CLOEXEC));
+	*stream = (struct stream){ .kind = STREAM_PIPED_FD, .fd = memfd_create("ttkit", MFD_CLOEXEC) };
 	return stream->fd < 0 ? error_errno(err, NOWHERE, "cannot capture a program's output") : 0;
 }
 
@@ -166,6 +220,8 @@ int process_capture(struct outcome *out, const struct command *command, struct b
 
 	if (status == 0)
 		status = process_run(out, &capturing, err);
+	if (!supervision())
+		relays_close();
 	if (errors)
 		status = close_capture(&capturing.errors, errors, status, err);
 	return close_capture(&capturing.output, output, status, err);

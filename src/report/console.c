@@ -111,7 +111,7 @@ static void write_hints(const struct console_settings *settings, const struct re
 	if (settings->rerun)
 		write_hint(settings->palette, "rerun",
 			   arena_printf(arena, "%s --id %s", settings->rerun,
-					shell_word(arena, result->id)));
+					shown_word(arena, result->id)));
 	arena_free(arena);
 }
 

@@ -12,7 +12,8 @@
 #include "run/retry.h"
 #include "run/steps.h"
 
-/* Seconds for a program's children to finish writing, once it has ended. */
+/* Seconds for a program's children to finish writing files, once it has ended.  Those that hold its
+ * pipes have had longer by then. */
 static const double patience = 0.2;
 
 static bool prepare_checks(struct trial *trial)
@@ -98,6 +99,22 @@ static void check_disk(struct trial *trial)
 	unlink(probe);
 }
 
+static void clear_away_leftovers(struct trial *trial, double seconds)
+{
+	const struct leftovers leftovers = end_leftovers(seconds, trial->arena);
+
+	if (leftovers.lost_output) {
+		trial_find(trial, VERDICT_BROKEN,
+			   "a process that the test left running wrote more than could be stored");
+		trial->result.was_cut_short = true;
+	}
+	if (leftovers.killed && !trial->killed)
+		trial->killed = trial_notice(
+			trial, NOTICE_KILLED_PROCESS, "killed '%s', which was left running%s",
+			leftovers.killed,
+			leftovers.held_output ? " and could have written more output" : "");
+}
+
 static struct file_stamp *stamp_standards(const struct trial *trial)
 {
 	const struct strings *standards = &trial->plan.standards;
@@ -134,11 +151,11 @@ static void carry_out(struct trial *trial, const struct workshop *shop)
 	const bool is_prepared = prepare_checks(trial);
 	const bool went_well = is_set_up && is_prepared && run_steps(trial, shop, false);
 
-	end_descendants(patience);
+	clear_away_leftovers(trial, patience);
 	check_disk(trial);
 	if (is_prepared && stop_requests() == 0)
 		run_checks(trial, !went_well);
-	end_descendants(0);
+	clear_away_leftovers(trial, 0);
 	verify_standards(trial, stamps);
 }
 
@@ -159,6 +176,8 @@ static void judge(struct trial *trial)
 		trial_excuse(trial, expected);
 	steps_refuse_forgiveness(trial);
 	trial->result.verdict = trial_verdict(trial);
+	if (trial->killed && trial->result.verdict == VERDICT_PASS && !trial->result.summary)
+		trial->result.summary = trial->killed->message;
 }
 
 static void attempt(struct trial *trial, const struct workshop *shop)

@@ -23,6 +23,7 @@ struct run_options {
 	struct strings problems;
 	enum after_failure after_failure;
 	bool keep_sandboxes;
+	bool is_shared; /* other users may read the run directory, as far as the umask lets them */
 	bool stream; /* copy the programs' output to ours as it comes */
 	struct reporters reporters;
 };

@@ -9,6 +9,7 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "base/write.h"
+#include "run/data_copy.h"
 
 static int append_file(const char *source, const char *target, struct arena *arena,
 		       struct error *err)
@@ -40,7 +41,7 @@ static int place(const struct placement *placement, const char *sandbox, struct 
 	case PLACE_TEXT:
 		return file_write(target, placement->text, err);
 	case PLACE_COPY:
-		return tree_copy(placement->source, target, err);
+		return data_copy(placement->source, target, sandbox, arena, err);
 	case PLACE_APPEND:
 		return append_file(placement->source, target, arena, err);
 	default:
@@ -67,7 +68,7 @@ void spare_remove(struct spare *spare)
 	if (spare->path)
 		tree_remove(spare->path, &ignored);
 	arena_free(spare->arena);
-	*spare = (struct spare){ 0 };
+	*spare = (struct spare){ .usual_mode = spare->usual_mode };
 }
 
 static bool take_spare(const struct trial *trial, struct spare *spare)
@@ -84,22 +85,20 @@ static bool take_spare(const struct trial *trial, struct spare *spare)
 	return is_taken;
 }
 
-/* Whether the test left a folder with the mode that it had: that of the run directory. */
-static bool is_as_made(const struct trial *trial, const char *folder)
+/* Whether the test left a folder with the mode that it had. */
+static bool is_as_made(const struct spare *spare, const char *folder)
 {
-	struct stat usual;
 	struct stat found;
 
-	return stat(trial->run->directory, &usual) == 0 && lstat(folder, &found) == 0 &&
-	       found.st_mode == usual.st_mode;
+	return lstat(folder, &found) == 0 && found.st_mode == spare->usual_mode;
 }
 
-static bool can_stay(const struct trial *trial, const char *name, const char *path)
+static bool can_stay(const struct trial *trial, const struct spare *spare, const char *name, const char *path)
 {
 	struct entries inside;
 	struct error ignored;
 
-	return places_folder(&trial->plan, name) && is_as_made(trial, path) &&
+	return places_folder(&trial->plan, name) && is_as_made(spare, path) &&
 	       folder_list(&inside, path, trial->arena, &ignored) == 0 && inside.len == 0;
 }
 
@@ -108,7 +107,7 @@ int sandbox_retire(const struct trial *trial, struct spare *spare, struct error 
 	struct entries entries;
 
 	spare_remove(spare);
-	if (!is_as_made(trial, trial->sandbox) ||
+	if (!is_as_made(spare, trial->sandbox) ||
 	    folder_list(&entries, trial->sandbox, trial->arena, err) < 0)
 		return tree_remove(trial->sandbox, err);
 	spare->arena = arena_new();
@@ -116,7 +115,7 @@ int sandbox_retire(const struct trial *trial, struct spare *spare, struct error 
 		const char *name = entries.items[i].name;
 		const char *path = path_join(trial->arena, trial->sandbox, name);
 
-		if (can_stay(trial, name, path))
+		if (can_stay(trial, spare, name, path))
 			strings_add(spare->arena, &spare->folders,
 				    arena_strdup(spare->arena, name));
 		else if (tree_remove(path, err) < 0)
@@ -129,11 +128,14 @@ int sandbox_retire(const struct trial *trial, struct spare *spare, struct error 
 int sandbox_make(const struct trial *trial, struct spare *spare, struct error *err)
 {
 	const struct plan *plan = &trial->plan;
+	struct stat made;
 
 	/* It is there already if the case has been tried before. */
 	if (!take_spare(trial, spare) && mkdir(trial->sandbox, 0777) < 0 &&
 	    (tree_remove(trial->sandbox, err) < 0 || folder_make(trial->sandbox, err) < 0))
 		return -1;
+	if (!spare->usual_mode && stat(trial->sandbox, &made) == 0)
+		spare->usual_mode = made.st_mode;
 	for (size_t i = 0; i < plan->placements.len; i++)
 		if (place(&plan->placements.items[i], trial->sandbox, trial->arena, err) < 0)
 			return -1;

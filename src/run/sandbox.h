@@ -10,6 +10,7 @@ struct spare {
 	struct arena *arena;
 	const char *path; /* NULL while there is none */
 	struct strings folders; /* the empty ones left in it */
+	mode_t usual_mode; /* of a folder that we have just made; 0 until the first */
 };
 
 /* Make the trial's sandbox, empty but for the placements of its plan. */

@@ -23,6 +23,7 @@ static void drain(const struct stream *stream)
 static bool is_cut_short(const struct outcome *outcome)
 {
 	return outcome->how == ENDED_BY_TIMEOUT || outcome->how == ENDED_BY_FLOOD ||
+	       outcome->how == ENDED_BY_LOST_OUTPUT ||
 	       outcome->how == ENDED_BY_INTERRUPT;
 }
 
@@ -69,7 +70,7 @@ static const char *last_words(struct arena *arena, const struct command *command
 	FILE *out = memory_stream_open(&text);
 
 	fputs("command: ", out);
-	escape_terminal(out, slice_of(shell_command(arena, &command->argv)));
+	escape_terminal(out, slice_of(shown_command(arena, &command->argv)));
 	fputc('\n', out);
 	if (command->output.kind == STREAM_FILE)
 		excerpt_end(out, "its output ends:", command->output.path);
@@ -104,7 +105,7 @@ static void add_finding(struct trial *trial, const struct step *step, const stru
 		const bool is_lacking = lacks_a_program(trial, step, outcome);
 
 		finding = trial_find(trial,
-				     is_lacking || outcome->how == ENDED_BY_INTERRUPT ?
+				     is_lacking || outcome->how == ENDED_BY_INTERRUPT || outcome->how == ENDED_BY_LOST_OUTPUT ?
 					     VERDICT_BROKEN :
 					     VERDICT_FAIL,
 				     "%s %s%s", step->name ? step->name : "the program",

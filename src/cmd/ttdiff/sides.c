@@ -1,10 +1,11 @@
-#include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/hash.h"
+#include "base/stamp.h"
 #include "cmd/ttdiff/job.h"
 #include "process/process.h"
+#include "process/supervise.h"
 
 static void judge_outcome(struct job *job, const struct outcome *outcome)
 {
@@ -18,48 +19,53 @@ static void judge_outcome(struct job *job, const struct outcome *outcome)
 		expected ? arena_printf(job->arena, "; --status asks for %u", expected) : "");
 }
 
-/* The output comes through a pipe, since a file would be emptied by each "> /dev/stdout". */
-static int run_command(struct job *job, struct side *side, struct error *err)
+/* A signal that stops us ends the command too, with all that it has started. */
+static int run_supervised(struct outcome *out, const struct command *command, struct arena *arena,
+			  struct error *err)
 {
-	int ends[2];
-	struct process process;
+	static const struct supervision settings = { .shares_terminal = true };
+	const char *name = command->argv.items[0];
 
-	if (pipe2(ends, O_CLOEXEC) < 0)
-		return error_errno(err, NOWHERE, "cannot make a pipe");
-	const struct command command = { .argv = job->request.command,
-					 .input.kind = STREAM_INHERIT,
-					 .output = STREAM_DESCRIPTOR(ends[1]),
-					 .errors.kind = STREAM_INHERIT,
-					 .sh_fallback = true };
-	const bool has_started = process_start(&process, &command, err) == 0;
+	process_supervise(&settings);
+	int status = process_run(out, command, err);
 
-	close(ends[1]);
-	side->path = arena_printf(job->arena, "the output of %s", command.argv.items[0]);
-	const int status =
-		has_started ? file_view_fd(&side->text, ends[0], side->path, job->arena, err) : -1;
+	if (status == 0 && (out->how == ENDED_BY_INTERRUPT || out->how == ENDED_BY_LOST_OUTPUT)) {
+		end_descendants(0);
+		status = error_set(err, NOWHERE, "%s %s", name, outcome_text(arena, out));
+	} else if (status == 0 && out->is_output_open) {
+		const char *killed = end_leftovers(0, arena).killed;
 
-	close(ends[0]);
-	if (has_started) {
-		const struct outcome outcome = process_wait(&process);
-
-		judge_outcome(job, &outcome);
+		status = error_set(
+			err, NOWHERE,
+			"killed '%s', which %s left running; the output may lack its end, so it was not compared",
+			killed ? killed : "a process", name);
 	}
+	process_end_supervision();
 	return status;
 }
 
-/* Of the content, since a file's times are too coarse to show a quick change.  0 if there is no
- * regular file to read. */
-static uint64_t fingerprint(const char *path)
+static int run_command(struct job *job, struct side *side, struct error *err)
 {
-	struct arena *arena = arena_new();
-	struct slice text;
-	struct error unreadable;
-	const bool is_read =
-		is_regular_file(path) && file_view(&text, path, arena, &unreadable) == 0;
-	const uint64_t print = is_read ? hash_bytes(text) | 1 : 0;
+	int output = file_scratch(err);
+	struct outcome outcome;
 
-	arena_free(arena);
-	return print;
+	if (output < 0 && (output = memfd_create("output", MFD_CLOEXEC)) < 0)
+		return -1;
+	const struct command command = { .argv = job->request.command,
+					 .input.kind = STREAM_INHERIT,
+					 .output = { .kind = STREAM_PIPED_FD, .fd = output },
+					 .errors.kind = STREAM_INHERIT,
+					 .sh_fallback = true };
+	int status = run_supervised(&outcome, &command, job->arena, err);
+
+	side->path = arena_printf(job->arena, "the output of %s", command.argv.items[0]);
+	if (status == 0) {
+		judge_outcome(job, &outcome);
+		lseek(output, 0, SEEK_SET);
+		status = file_view_fd(&side->text, output, side->path, job->arena, err);
+	}
+	close(output);
+	return status;
 }
 
 /* A command that writes its own standard would always agree with it. */
@@ -67,11 +73,11 @@ static int run_and_watch_standard(struct job *job, struct error *err)
 {
 	const char *path = job->request.standard;
 	const bool is_watched = !job->comparison.standard.text.ptr;
-	const uint64_t before = is_watched ? fingerprint(path) : 0;
+	const struct file_stamp before = file_stamp(path);
 
 	if (run_command(job, &job->comparison.actual, err) < 0)
 		return -1;
-	if (is_watched && fingerprint(path) != before)
+	if (is_watched && file_has_changed(path, &before))
 		return error_set(err, IN_FILE(path),
 				 "the standard changed while %s ran, so nothing was %s",
 				 job->request.command.items[0],

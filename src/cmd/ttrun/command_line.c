@@ -54,6 +54,8 @@ static const struct option_row *running_rows(struct settings *out, struct typed 
 		  .flag = &out->run.stream, .key = "run.stream" },
 		{ "run-dir", 0, "DIR", "keep the run there, not in $TEXTTEST_TMP",
 		  .text = &out->run_folder, .key = "run.run_dir", .is_path = true },
+		{ "share-run", 0, NULL, "let other users read the run directory",
+		  .flag = &out->run.is_shared, .key = "run.share_run", .is_rare = true },
 		{ .key = "run.timeout", .seconds = &out->run.context.default_timeout },
 		{ .key = "run.output_limit", .count = &out->run.output_limit_mb },
 		/* The readers of test formats look these up themselves. */
