@@ -505,6 +505,8 @@ libttkit_a_SOURCES = \
 	src/process/relay.c \
 	src/process/relay.h \
 	src/process/start.c \
+	src/process/streams.c \
+	src/process/streams.h \
 	src/process/supervise.c \
 	src/process/supervise.h \
 	src/process/wait.c \
@@ -581,6 +583,8 @@ libttkit_a_SOURCES = \
 	src/run/attempt.h \
 	src/run/choose.c \
 	src/run/choose.h \
+	src/run/data_copy.c \
+	src/run/data_copy.h \
 	src/run/echo.c \
 	src/run/echo.h \
 	src/run/excerpt.c \

@@ -147,7 +147,8 @@ static int copy_content(int from, const char *target, const struct stat *about)
 		to = open(target, flags, S_IWUSR);
 	if (to < 0)
 		return -1;
-	const bool is_whole = copy_all(from, to) == 0 && fchmod(to, (about->st_mode & 0777) | S_IWUSR) == 0 &&
+	const bool is_whole = copy_all(from, to) == 0 &&
+			      fchmod(to, (about->st_mode & 0777) | S_IWUSR) == 0 &&
 			      futimens(to, times) == 0;
 
 	return close(to) == 0 && is_whole ? 0 : -1;
@@ -176,7 +177,8 @@ int link_copy(const char *source, const char *target, struct error *err)
 	return 0;
 }
 
-static int copy_folder(const char *source, const char *target, link_copier *copy_link, const void *context, struct error *err)
+static int copy_folder(const char *source, const char *target, link_copier *copy_link,
+		       const void *context, struct error *err)
 {
 	struct arena *arena = arena_new();
 	struct entries entries = { 0 };
@@ -191,7 +193,8 @@ static int copy_folder(const char *source, const char *target, link_copier *copy
 		const char *to = path_join(arena, target, entries.items[i].name);
 
 		if (entries.items[i].kind == ENTRY_LINK)
-			status = copy_link ? copy_link(from, to, context, err) : link_copy(from, to, err);
+			status = copy_link ? copy_link(from, to, context, err) :
+					     link_copy(from, to, err);
 		else if (entries.items[i].kind != ENTRY_OTHER)
 			status = tree_copy_with(from, to, copy_link, context, err);
 	}

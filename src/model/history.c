@@ -136,8 +136,8 @@ static void link_from_history(struct arena *arena, const char *directory)
 		(void)!symlink(directory, path_join(arena, usual, path_base(directory)));
 }
 
-int history_new_run(const char **out, const char *folder, const char *label, bool is_shared, struct arena *arena,
-		    struct error *err)
+int history_new_run(const char **out, const char *folder, const char *label, bool is_shared,
+		    struct arena *arena, struct error *err)
 {
 	const time_t now = time(NULL);
 	char stamp[STAMP_LEN + 1];

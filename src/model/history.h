@@ -18,8 +18,8 @@ int history_find_run(const char **out, const char *folder, struct arena *arena, 
 /* Make a run directory in `folder`, named so that {INTERNAL writedir} matches paths in it.  If that
  * is not the usual history folder, a link there leads to it.  Only its user can enter it, unless
  * `is_shared` leaves that to the umask. */
-int history_new_run(const char **out, const char *folder, const char *label, bool is_shared, struct arena *arena,
-		    struct error *err);
+int history_new_run(const char **out, const char *folder, const char *label, bool is_shared,
+		    struct arena *arena, struct error *err);
 
 /* Remove the runs of `root` from `folder` and the usual history folder, except for the last ten,
  * the other shards of those, live and renamed ones, and those that hold a test's latest failure

@@ -78,6 +78,18 @@ void catch_stop_signals(void)
 	}
 }
 
+void forget_stop_signals(void)
+{
+	for (size_t i = 0; i < ARRAY_LEN(stop_signals); i++)
+		if (signal(stop_signals[i], SIG_DFL) == SIG_IGN)
+			signal(stop_signals[i], SIG_IGN);
+}
+
+void allow_waiting(void)
+{
+	signal(SIGCHLD, SIG_DFL);
+}
+
 int stop_requests(void)
 {
 	return requests;

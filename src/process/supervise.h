@@ -30,6 +30,12 @@ const struct supervision *supervision(void);
 /* Take SIGINT, SIGTERM and SIGHUP as requests to stop.  They interrupt a system call. */
 void catch_stop_signals(void);
 
+/* In a child that is about to start a program: drop our handler for them. */
+void forget_stop_signals(void);
+
+/* Whoever started us may have left SIGCHLD ignored, and then no child could be waited for. */
+void allow_waiting(void);
+
 /* How many such requests have come. */
 int stop_requests(void);
 

@@ -62,7 +62,8 @@ static bool has_ended_soon(struct watch *watch, struct outcome *out)
 	    reap(watch->process, WNOHANG, out))
 		return true;
 	if (watch->child_events < 0)
-		watch->child_events = signalfd(-1, &watch->child_signal, SFD_CLOEXEC | SFD_NONBLOCK);
+		watch->child_events =
+			signalfd(-1, &watch->child_signal, SFD_CLOEXEC | SFD_NONBLOCK);
 	if (reap(watch->process, WNOHANG, out))
 		return true;
 	relays_wait(watch->child_events, tick);
@@ -194,7 +195,8 @@ int process_run(struct outcome *out, const struct command *command, struct error
 
 static int open_capture(struct stream *stream, struct error *err)
 {
-	*stream = (struct stream){ .kind = STREAM_PIPED_FD, .fd = memfd_create("ttkit", MFD_CLOEXEC) };
+	*stream = (struct stream){ .kind = STREAM_PIPED_FD,
+				   .fd = memfd_create("ttkit", MFD_CLOEXEC) };
 	return stream->fd < 0 ? error_errno(err, NOWHERE, "cannot capture a program's output") : 0;
 }
 

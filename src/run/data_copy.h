@@ -1,5 +1,5 @@
-/* data_copy.h: copy a test's data into its sandbox, so that no link in the copy leads to a file that
- * the test could change. */
+/* data_copy.h: copy a test's data into its sandbox, so that no link in the copy leads to a file
+ * that the test could change. */
 #ifndef RUN_DATA_COPY_H
 #define RUN_DATA_COPY_H
 

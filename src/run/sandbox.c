@@ -93,7 +93,8 @@ static bool is_as_made(const struct spare *spare, const char *folder)
 	return lstat(folder, &found) == 0 && found.st_mode == spare->usual_mode;
 }
 
-static bool can_stay(const struct trial *trial, const struct spare *spare, const char *name, const char *path)
+static bool can_stay(const struct trial *trial, const struct spare *spare, const char *name,
+		     const char *path)
 {
 	struct entries inside;
 	struct error ignored;

@@ -182,8 +182,7 @@ int run_cases(struct run_totals *out, const struct cases *cases, const struct ru
 	self.slots = ARENA_ARRAY(self.arena, struct slot, self.slot_count);
 	self.polls = ARENA_ARRAY(self.arena, struct pollfd, self.slot_count);
 	queue_init(&self.queue, &self.ledger, self.arena);
-	/* Whoever started us may have left it ignored, and then no child could be waited for. */
-	signal(SIGCHLD, SIG_DFL);
+	allow_waiting();
 	catch_stop_signals();
 	adopt_orphans();
 	const int status = schedule(&self, err);

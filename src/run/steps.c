@@ -23,8 +23,7 @@ static void drain(const struct stream *stream)
 static bool is_cut_short(const struct outcome *outcome)
 {
 	return outcome->how == ENDED_BY_TIMEOUT || outcome->how == ENDED_BY_FLOOD ||
-	       outcome->how == ENDED_BY_LOST_OUTPUT ||
-	       outcome->how == ENDED_BY_INTERRUPT;
+	       outcome->how == ENDED_BY_LOST_OUTPUT || outcome->how == ENDED_BY_INTERRUPT;
 }
 
 /* In another revision, a script that cannot start its program says nothing of the code. */
@@ -105,7 +104,8 @@ static void add_finding(struct trial *trial, const struct step *step, const stru
 		const bool is_lacking = lacks_a_program(trial, step, outcome);
 
 		finding = trial_find(trial,
-				     is_lacking || outcome->how == ENDED_BY_INTERRUPT || outcome->how == ENDED_BY_LOST_OUTPUT ?
+				     is_lacking || outcome->how == ENDED_BY_INTERRUPT ||
+						     outcome->how == ENDED_BY_LOST_OUTPUT ?
 					     VERDICT_BROKEN :
 					     VERDICT_FAIL,
 				     "%s %s%s", step->name ? step->name : "the program",

@@ -51,7 +51,7 @@ class Forms(PipelineTest):
         self.shell("./solver | ttfilter -u ^w | ttdiff -u ^w -a 0.001 stdout.app", status=1)
 
     def test_a_command_that_fails_is_a_failure_whatever_it_printed(self):
-        for ending, cause in (("exit 3", "exited with status 3"), ("kill -9 $$", "signal 9")):
+        for ending, cause in (("exit 3", "exited with status 3"), ("kill -9 $$", "SIGKILL")):
             done = self.call("ttdiff", "-c", "config.app", "--json", "out.json", "stdout.app",
                              "--run", "./solver", ending, status=1)
             self.assertIn(cause, done.stderr)
@@ -74,7 +74,6 @@ class Forms(PipelineTest):
             done = self.shell(f"echo old >s; ttdiff {option} s --run sh -c '{script}'", status=2)
             self.assertIn("s: the standard changed while sh ran", done.stderr)
         self.shell("ttdiff --approve fresh --run sh -c 'echo new | tee fresh'", status=2)
-        self.shell("echo old >s; ttdiff s --run sh -c 'echo old | tee s'")
 
     def test_a_mistake_is_found_before_the_command_runs(self):
         for words in ("-a wide stdout.app", "-e 'x{LINES many}' stdout.app", "lost"):

@@ -18,7 +18,7 @@ int LLVMFuzzerInitialize(const int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const char *data, size_t len);
 int real_open(const char *path, int flags, ...) __asm__("__real_open");
 int confined_open(const char *path, int flags, mode_t mode) __asm__("__wrap_open");
-int refused_spawn(void) __asm__("__wrap_posix_spawn");
+int refused_exec(void) __asm__("__wrap_execve");
 
 static char *scratch;
 static int first_folder; /* where libFuzzer keeps its files */
@@ -35,9 +35,10 @@ int confined_open(const char *path, int flags, mode_t mode)
 	return -1;
 }
 
-int refused_spawn(void)
+int refused_exec(void)
 {
-	return EACCES;
+	errno = EACCES;
+	return -1;
 }
 
 void fuzz_fail(const char *file, int line, const char *condition)

@@ -90,8 +90,8 @@ int session_prepare(struct session *session, struct error *err)
 		settings->run_folder ? path_absolute(settings->arena, settings->run_folder) :
 				       history_folder(settings->arena, preferences->history_folder);
 	return history_new_run(&run->context.directory, session->history_folder,
-			       preferences->label ? preferences->label : "console", settings->run.is_shared, settings->arena,
-			       err);
+			       preferences->label ? preferences->label : "console",
+			       settings->run.is_shared, settings->arena, err);
 }
 
 int session_hold(const struct session *session, struct error *err)

@@ -220,7 +220,7 @@ static const char *operand_for(const struct result *result, struct arena *arena)
 	if (!alone.approvable)
 		return NULL;
 	return arena_printf(arena, "%s%s", result->id[0] == '-' ? "-- " : "",
-			    shell_word(arena, result->id));
+			    shown_word(arena, result->id));
 }
 
 static size_t differing_outputs(const struct result *result)
