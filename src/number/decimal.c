@@ -187,9 +187,20 @@ size_t decimal_read(struct decimal *out, struct slice text)
 	return out->text.len;
 }
 
+bool decimal_read_bare_exponent(struct decimal *number, struct slice text)
+{
+	return number->decimals >= 3 && number->body.len - number->decimals <= 2 &&
+	       !number->has_exponent && sign_len(text) &&
+	       slice_leading(slice_skip(text, 1), is_digit).len == 3 && text.ptr[1] >= '1' &&
+	       text.ptr[1] <= '3' && decimal_read_exponent(number, text);
+}
+
 bool decimal_parse(struct decimal *out, struct slice text)
 {
-	return text.len > 0 && decimal_read(out, text) == text.len;
+	const size_t len = text.len > 0 ? decimal_read(out, text) : 0;
+
+	return len > 0 && (len == text.len || (decimal_read_bare_exponent(out, slice_skip(text, len)) &&
+					       out->text.len == text.len));
 }
 
 size_t plain_decimal_point(struct slice text)

@@ -31,7 +31,7 @@ struct decimal {
  * `nan`, `nan(...)`, `inf` or `infinity` in any case. */
 size_t decimal_read(struct decimal *out, struct slice text);
 
-/* Whether the whole of `text` is such a number. */
+/* Whether the whole of `text` is such a number, or one such as Fortran's `0.3306-117`. */
 bool decimal_parse(struct decimal *out, struct slice text);
 
 /* The nearest double, ties to even; an infinity beyond the range of doubles. */
@@ -66,5 +66,8 @@ size_t decimal_read_word(struct decimal *out, struct slice text);
 /* After a body, take the optional sign and digits that start `text` as the exponent.  `text` starts
  * after the letter, if there is one.  False, with nothing changed, if they are no exponent. */
 bool decimal_read_exponent(struct decimal *number, struct slice text);
+
+/* The same for the exponent from which Fortran drops the letter to fit a third digit. */
+bool decimal_read_bare_exponent(struct decimal *number, struct slice text);
 
 #endif

@@ -1,12 +1,23 @@
 #include "number/scan.h"
 
+#include <ctype.h>
+#include <strings.h>
+
 #include "base/ascii.h"
+
+enum {
+	ESCAPE = 0x1b,
+	DATE_DIGITS = 8,
+	MIN_HASH_LEN = 7, /* as git abbreviates */
+	MIN_SERIAL_DIGITS_AFTER_LETTER = 5,
+	MIN_SERIAL_DIGITS_BEFORE_LETTER = 12,
+};
 
 /* The bytes at which a token can start. */
 static const bool starts_token[256] = {
 	['0'] = true, ['1'] = true, ['2'] = true, ['3'] = true, ['4'] = true, ['5'] = true,
 	['6'] = true, ['7'] = true, ['8'] = true, ['9'] = true, ['+'] = true, ['-'] = true,
-	['.'] = true, ['n'] = true, ['N'] = true, ['i'] = true, ['I'] = true,
+	['.'] = true, ['n'] = true, ['N'] = true, ['i'] = true, ['I'] = true, [ESCAPE] = true,
 };
 
 /* The byte at `at`, or a NUL beyond the end. */
@@ -59,9 +70,11 @@ static const char *dotted_end(const struct number_scanner *scanner, const char *
 /* The end of an exponent's optional sign and digits, or NULL if they are none or too many. */
 static inline const char *exponent_end(const struct number_scanner *scanner, const char *at)
 {
-	const char *const digits = at + is_sign(peek(scanner, at));
+	const char *digits = at + is_sign(peek(scanner, at));
 	const char *const end = skip_digits(scanner, digits);
 
+	while (end - digits > 1 && *digits == '0')
+		digits++;
 	return end > digits && end - digits <= DECIMAL_EXPONENT_DIGITS ? end : NULL;
 }
 
@@ -100,18 +113,6 @@ static const char *label_end(const struct number_scanner *scanner, const struct 
 	return dashed_end(scanner, at);
 }
 
-/* Fortran drops the letter to fit a third digit: `0.3306-117`. */
-static bool has_letterless_exponent(const struct number_scanner *scanner,
-				    const struct decimal *number)
-{
-	const char *const sign = slice_end(number->body);
-
-	return number->decimals >= 3 && number->body.len - number->decimals <= 2 &&
-	       skip_digits(scanner, sign + 1) - sign == 4 && sign[1] >= '1' && sign[1] <= '3' &&
-	       !is_name_character(peek(scanner, sign + 4)) &&
-	       !digit_follows(scanner, sign + 4, '.');
-}
-
 static void take_exponent(const struct number_scanner *scanner, struct decimal *number)
 {
 	const char *const at = slice_end(number->body);
@@ -122,14 +123,22 @@ static void take_exponent(const struct number_scanner *scanner, struct decimal *
 
 		if (end)
 			decimal_read_exponent(number, slice_between(at + 1, end));
-	} else if (is_sign(next) && has_letterless_exponent(scanner, number)) {
-		decimal_read_exponent(number, slice_between(at, scanner->end));
+	} else if (is_sign(next)) {
+		const char *const end = skip_digits(scanner, at + 1);
+
+		if (!is_name_character(peek(scanner, end)) && !digit_follows(scanner, end, '.'))
+			decimal_read_bare_exponent(number, slice_between(at, end));
 	}
 }
 
 static bool has_prefix(const struct number_scanner *scanner, const char *token)
 {
 	return token != scanner->after_number && is_name_character(token[-1]);
+}
+
+static bool has_version_form(const struct decimal *number)
+{
+	return !number->has_exponent && number->decimals <= MAX_VERSION_DECIMALS;
 }
 
 /* Whether the name that runs up to a number leaves it a quantity. */
@@ -139,19 +148,148 @@ static bool prefix_allows(const struct number_scanner *scanner, const struct dec
 
 	if (*last == '_')
 		return false;
-	if (!is_digit(*last) && (last == scanner->start || !is_name_character(last[-1])))
-		return true;
-	return number->decimals > 0 && is_digit(number->body.ptr[0]);
+	if (is_digit(*last) || (last > scanner->start && is_name_character(last[-1]))) {
+		const bool is_release = has_version_form(number) && number->decimals <= 2 &&
+					islower((unsigned char)*last) && is_letter(last[-1]);
+
+		return number->decimals > 0 && is_digit(number->body.ptr[0]) && !is_release;
+	}
+	if (is_either_case(*last, 'v') && is_digit(last[1]) && has_version_form(number))
+		return false;
+	return number->has_point || number->body.len < MIN_SERIAL_DIGITS_AFTER_LETTER;
 }
 
-/* The `05` of `3,05`, which is not 5. */
-static bool follows_decimal_comma(const struct number_scanner *scanner,
-				  const struct decimal *number)
+bool ends_in_version_word(struct slice before)
 {
-	const char *const token = number->text.ptr;
+	static const char word[] = "version";
+	const char *end = slice_end(before);
 
-	return decimal_is_integer(number) && token[0] == '0' && number->text.len > 1 &&
-	       token - scanner->start >= 2 && token[-1] == ',' && is_digit(token[-2]);
+	while (end > before.ptr && (is_blank(end[-1]) || end[-1] == ':' || end[-1] == '=' ||
+				    end[-1] == '"' || end[-1] == '\''))
+		end--;
+	if ((size_t)(end - before.ptr) < strlen(word) || !is_either_case(end[-1], 'n'))
+		return false;
+	const char *const start = end - strlen(word);
+
+	return strncasecmp(start, word, strlen(word)) == 0 &&
+	       (start == before.ptr || !is_letter(start[-1]));
+}
+
+/* 20260301, perhaps with hours and minutes, and then perhaps with seconds and their fraction. */
+static bool is_time_stamp(const struct decimal *number)
+{
+	static const struct {
+		int low, high;
+	} fields[] = { { 19, 20 }, { 0, 99 }, { 1, 12 }, { 1, 31 }, { 0, 23 }, { 0, 59 }, { 0, 60 } };
+	const size_t digits = number->body.len - number->decimals - number->has_point;
+	const char *const text = number->text.ptr;
+
+	if (digits != TIME_STAMP_DIGITS &&
+	    (number->has_point || (digits != DATE_DIGITS && digits != TIME_STAMP_DIGITS - 2)))
+		return false;
+	for (size_t i = 0; i < digits / 2; i++) {
+		const int value = (text[2 * i] - '0') * 10 + (text[2 * i + 1] - '0');
+
+		if (value < fields[i].low || value > fields[i].high)
+			return false;
+	}
+	return !number->has_exponent;
+}
+
+static bool has_spare_zero(const struct decimal *number)
+{
+	return decimal_is_integer(number) && number->body.len > 1 && number->body.ptr[0] == '0';
+}
+
+/* The `05` of `12:30:05`. */
+static bool is_clock_field(const struct number_scanner *scanner, const struct decimal *number)
+{
+	const char *const at = number->text.ptr;
+
+	return number->text.len == 2 &&
+	       (digit_follows(scanner, at + 2, ':') ||
+		(at - scanner->start >= 2 && at[-1] == ':' && is_digit(at[-2])));
+}
+
+/* Whether what follows digits that have no point makes them the start of a hash or a serial number,
+ * and is not their unit. */
+static bool starts_identifier(const struct number_scanner *scanner, const struct decimal *number)
+{
+	const char *const tail = slice_end(number->text);
+	const char *at = tail;
+	bool has_letter = false, is_hex = true;
+
+	if (number->has_exponent && memchr(number->body.ptr, '-', (size_t)(tail - number->body.ptr)))
+		return false;
+	if (digit_follows(scanner, at, '-') && goes_on_as_number(scanner, skip_digits(scanner, at + 1)))
+		return false;
+	for (; is_name_character(peek(scanner, at)) ||
+	       (peek(scanner, at) == '-' && is_name_character(peek(scanner, at + 1)));
+	     at++) {
+		if (has_letter && is_digit(*at))
+			return true;
+		has_letter |= is_letter(*at);
+		is_hex &= isxdigit((unsigned char)*at) != 0;
+	}
+	return has_letter && (number->body.len >= MIN_SERIAL_DIGITS_BEFORE_LETTER ||
+			      (is_hex && at - number->body.ptr >= MIN_HASH_LEN));
+}
+
+static bool is_quantity(const struct number_scanner *scanner, const struct decimal *number)
+{
+	if (has_prefix(scanner, number->text.ptr) && !prefix_allows(scanner, number))
+		return false;
+	if (number->body.len >= DATE_DIGITS && is_time_stamp(number))
+		return false;
+	if (number->has_point)
+		return !has_version_form(number) ||
+		       !ends_in_version_word(slice_between(scanner->start, number->text.ptr));
+	if (has_spare_zero(number) && !is_clock_field(scanner, number))
+		return false;
+	return !starts_identifier(scanner, number);
+}
+
+static const char *skip_blanks(const struct number_scanner *scanner, const char *at)
+{
+	while (is_blank(peek(scanner, at)))
+		at++;
+	return at;
+}
+
+/* The `- 0.5` of `2 - 0.5i`, where blanks part the sign from its digits. */
+static bool scan_imaginary(struct number_scanner *scanner, const char *sign, struct decimal *out)
+{
+	static const char *const units[] = { "i", "j", "im", NULL };
+
+	if (!is_sign(*sign) || !is_blank(peek(scanner, sign + 1)) || sign == scanner->start ||
+	    !is_blank(sign[-1]))
+		return false;
+	const char *const digits = skip_blanks(scanner, sign + 1);
+
+	if (!is_digit(peek(scanner, digits)))
+		return false;
+	decimal_read_body(out, slice_between(digits, scanner->end));
+	take_exponent(scanner, out);
+	const struct slice rest = slice_between(slice_end(out->text), scanner->end);
+
+	if (!slice_is_among(slice_leading(rest, is_name_character), units))
+		return false;
+	out->text = slice_between(sign, rest.ptr);
+	out->is_negative = *sign == '-';
+	scanner->at = rest.ptr;
+	return true;
+}
+
+/* Pass the rest of a terminal's escape sequence, such as the `[1;32m` that sets a colour. */
+static void skip_escape(struct number_scanner *scanner)
+{
+	const char *at = scanner->at;
+
+	if (peek(scanner, at) != '[' && peek(scanner, at) != '(')
+		return;
+	for (at++; peek(scanner, at) >= '0' && peek(scanner, at) <= '?';)
+		at++;
+	scanner->after_number = scanner->at = at + is_letter(peek(scanner, at));
 }
 
 static bool scan_word(struct number_scanner *scanner, const char *token, struct decimal *out)
@@ -173,8 +311,11 @@ static bool scan_token(struct number_scanner *scanner, struct decimal *out)
 {
 	const char *const token = scanner->at++;
 
-	if (!decimal_read_body(out, slice_between(token, scanner->end)))
-		return scan_word(scanner, token, out);
+	if (!decimal_read_body(out, slice_between(token, scanner->end))) {
+		if (*token == ESCAPE)
+			skip_escape(scanner);
+		return scan_imaginary(scanner, token, out) || scan_word(scanner, token, out);
+	}
 	if (out->body.ptr[0] == '.' && out->body.ptr > scanner->start &&
 	    (out->body.ptr[-1] == '.' || is_digit(out->body.ptr[-1])))
 		return false;
@@ -188,9 +329,7 @@ static bool scan_token(struct number_scanner *scanner, struct decimal *out)
 		decimal_read_body(out, slice_between(token, slice_end(out->body) - 1));
 	take_exponent(scanner, out);
 	scanner->at = slice_end(out->text);
-	if (has_prefix(scanner, token))
-		return prefix_allows(scanner, out);
-	return !follows_decimal_comma(scanner, out);
+	return is_quantity(scanner, out);
 }
 
 bool scan_number(struct number_scanner *scanner, struct decimal *out)
@@ -208,4 +347,15 @@ bool scan_number(struct number_scanner *scanner, struct decimal *out)
 			return true;
 		}
 	}
+}
+
+bool parse_quantity(struct decimal *out, struct slice text)
+{
+	if (!decimal_parse(out, text))
+		return false;
+	if (out->kind != DECIMAL_FINITE || (out->has_point && out->body.len <= TIME_STAMP_DIGITS))
+		return true;
+	if (out->has_exponent)
+		return out->has_point || is_either_case(*slice_end(out->body), 'e');
+	return !has_spare_zero(out) && !is_time_stamp(out);
 }

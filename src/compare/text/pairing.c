@@ -14,7 +14,7 @@ enum {
 	MISSES_ALLOWED = 1 << 20,
 	MISSES_PER_LINE = 16,
 	SEARCH_BATCH = 16,
-	MOST_LISTED = 48, /* edges of one line */
+	MAX_LISTED = 48, /* edges of one line */
 	STRIDE = 64,
 	LOOKAHEAD = 8,
 };
@@ -187,15 +187,15 @@ static const struct edges *listed_edges(struct pairing *pairing, line_index stan
 	struct edges *const edges = &pairing->edges[standard - pairing->part.standard.first];
 
 	if (!edges->is_known) {
-		VEC_RESERVE(NULL, &pairing->ends, MOST_LISTED);
+		VEC_RESERVE(NULL, &pairing->ends, MAX_LISTED);
 		row_index_aim(pairing->index, standard);
 		const size_t count = row_index_search(
 			pairing->index,
 			(struct row_search){ NULL, pairing->ends.items + pairing->ends.len,
-					     MOST_LISTED, SIZE_MAX, true });
+					     MAX_LISTED, SIZE_MAX, true });
 
 		*edges = (struct edges){ (uint32_t)pairing->ends.len, (uint8_t)count, true,
-					 count == MOST_LISTED };
+					 count == MAX_LISTED };
 		pairing->ends.len += edges->are_too_many ? 0 : count;
 	}
 	return edges->are_too_many ? NULL : edges;

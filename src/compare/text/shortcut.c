@@ -8,7 +8,7 @@
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-enum { MOST_DIGITS = 18, TWO_WORDS = 2 * WORD_BYTES, NEARBY = 4 * WORD_BYTES };
+enum { MAX_DIGITS = 18, TWO_WORDS = 2 * WORD_BYTES, NEARBY = 4 * WORD_BYTES };
 
 /* Bytes that no token of the scanner shares with a decimal next to them. */
 static const bool sets_off_number[256] = {
@@ -99,6 +99,14 @@ struct plain_number {
 	long exponent;
 };
 
+/* Whether a decimal that starts at `start` may be a time stamp or a version. */
+ALWAYS_INLINE bool may_be_text(const char *text, size_t start, size_t whole_digits, size_t decimals)
+{
+	return whole_digits == TIME_STAMP_DIGITS ||
+	       (decimals <= MAX_VERSION_DECIMALS &&
+		ends_in_version_word((struct slice){ text, start }));
+}
+
 /* Read back from a digit after the point. */
 ALWAYS_INLINE bool find_head(struct plain_number *number, const char *text, size_t at)
 {
@@ -110,7 +118,9 @@ ALWAYS_INLINE bool find_head(struct plain_number *number, const char *text, size
 		at--;
 	number->first_digit = at;
 	at -= at > 0 && ((text[at - 1] == '-') | (text[at - 1] == '+'));
-	return at == 0 || sets_off_number[(unsigned char)text[at - 1]];
+	return (at == 0 || sets_off_number[(unsigned char)text[at - 1]]) &&
+	       !may_be_text(text, at, number->point - number->first_digit,
+			    number->digits_end - number->point - 1);
 }
 
 /* Read on from the end of the digits, where the texts must be the same. */
@@ -178,7 +188,7 @@ ALWAYS_INLINE bool measure(struct plain_difference *out, const struct plain_numb
 	const long decimals = (long)(end - number->point - 1);
 	int64_t whole = 0;
 
-	if (end - number->first_digit - 1 > MOST_DIGITS)
+	if (end - number->first_digit - 1 > MAX_DIGITS)
 		return false;
 	for (size_t i = number->first_digit; i < number->point; i++)
 		whole = whole * 10 + (standard[i] - '0');
@@ -242,6 +252,7 @@ static size_t pass_by_value(const struct tolerance *tolerance, const char *stand
 			       is_one_decimal(&s,
 					      slice_between(standard + start, standard + end)) &&
 			       is_one_decimal(&a, slice_between(actual + start, actual + end)) &&
+			       !ends_in_version_word((struct slice){ standard, start }) &&
 			       tolerance_admits_decimals(tolerance, &s, &a, NULL) ?
 		       end :
 		       0;

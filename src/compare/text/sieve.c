@@ -14,7 +14,7 @@ enum {
 	COST_OF_TEST = 64,
 	BUDGET_PER_LINE = 4 * COST_OF_TEST,
 	SPARE_BUDGET = 1 << 20,
-	MOST_TESTS = 1 << 14, /* for one line */
+	MAX_TESTS = 1 << 14, /* for one line */
 	RADIX_BITS = 11,
 	RADIX = 1 << RADIX_BITS,
 	BATCH = 16,
@@ -114,7 +114,7 @@ static line_index test_run(const struct sieve *sieve, size_t standard, const str
 			    (entry->check > probe->range.high.check) ||
 		    (candidate == SEVERAL_LINES && __atomic_load_n(is_wanted, __ATOMIC_RELAXED)))
 			continue;
-		if (++tests > MOST_TESTS) {
+		if (++tests > MAX_TESTS) {
 			*cost = SIZE_MAX / 2;
 			return NO_LINE;
 		}

@@ -12,7 +12,7 @@
 #include "filter/trace.h"
 
 /* Tracing costs more time and memory than comparing, so a longer standard goes without. */
-enum { MOST_LINES_TRACED = 100 * 1000 };
+enum { MAX_LINES_TRACED = 100 * 1000 };
 
 struct job {
 	const struct comparison *request;
@@ -164,7 +164,7 @@ static int trace_standard(struct text_difference *text, const struct job *job)
 	const struct text_source stored = job->standard;
 
 	text->is_standard_changed = stored.filter && !slice_equal(stored.text, text->standard);
-	if (!text->is_standard_changed || count_lines(stored.text) > MOST_LINES_TRACED)
+	if (!text->is_standard_changed || count_lines(stored.text) > MAX_LINES_TRACED)
 		return 0;
 	return find_origins(&text->standard_origins, job, text->standard);
 }
