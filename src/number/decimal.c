@@ -199,8 +199,9 @@ bool decimal_parse(struct decimal *out, struct slice text)
 {
 	const size_t len = text.len > 0 ? decimal_read(out, text) : 0;
 
-	return len > 0 && (len == text.len || (decimal_read_bare_exponent(out, slice_skip(text, len)) &&
-					       out->text.len == text.len));
+	return len > 0 &&
+	       (len == text.len || (decimal_read_bare_exponent(out, slice_skip(text, len)) &&
+				    out->text.len == text.len));
 }
 
 size_t plain_decimal_point(struct slice text)

@@ -180,7 +180,9 @@ static bool is_time_stamp(const struct decimal *number)
 {
 	static const struct {
 		int low, high;
-	} fields[] = { { 19, 20 }, { 0, 99 }, { 1, 12 }, { 1, 31 }, { 0, 23 }, { 0, 59 }, { 0, 60 } };
+	} fields[] = {
+		{ 19, 20 }, { 0, 99 }, { 1, 12 }, { 1, 31 }, { 0, 23 }, { 0, 59 }, { 0, 60 }
+	};
 	const size_t digits = number->body.len - number->decimals - number->has_point;
 	const char *const text = number->text.ptr;
 
@@ -219,9 +221,11 @@ static bool starts_identifier(const struct number_scanner *scanner, const struct
 	const char *at = tail;
 	bool has_letter = false, is_hex = true;
 
-	if (number->has_exponent && memchr(number->body.ptr, '-', (size_t)(tail - number->body.ptr)))
+	if (number->has_exponent &&
+	    memchr(number->body.ptr, '-', (size_t)(tail - number->body.ptr)))
 		return false;
-	if (digit_follows(scanner, at, '-') && goes_on_as_number(scanner, skip_digits(scanner, at + 1)))
+	if (digit_follows(scanner, at, '-') &&
+	    goes_on_as_number(scanner, skip_digits(scanner, at + 1)))
 		return false;
 	for (; is_name_character(peek(scanner, at)) ||
 	       (peek(scanner, at) == '-' && is_name_character(peek(scanner, at + 1)));

@@ -1,7 +1,8 @@
 /* scan.h: the one grammar of what is a quantity, in free text, in a cell or in a single value.
  *
  * Digits that are no quantity stay text: those of versions, addresses, dates, time stamps, hashes,
- * codes with leading zeros, colour escapes, and names such as `run_7`.  ttkit-rules(5) lists them. */
+ * codes with leading zeros, colour escapes, and names such as `run_7`.  ttkit-rules(5) lists them.
+ */
 #ifndef NUMBER_SCAN_H
 #define NUMBER_SCAN_H
 

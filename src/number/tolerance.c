@@ -106,12 +106,20 @@ bool tolerance_admits(const struct tolerance *tolerance, double standard, double
 	return admits;
 }
 
+/* An integer, or one that a full stop follows. */
+static bool is_whole(const struct decimal *number)
+{
+	return number->decimals == 0 && !number->has_exponent;
+}
+
 bool tolerance_surely_admits(const struct tolerance *tolerance, const struct decimal *standard,
 			     const struct decimal *actual)
 {
 	const double s = decimal_estimate(standard), a = decimal_estimate(actual);
 	struct deviation found = { 0 };
 
+	if (tolerance->has_exact_integers && is_whole(standard) && is_whole(actual))
+		return false;
 	return admits_finite(tolerance, s, a, &found) &&
 	       found.error + (fabs(s) + fabs(a) + found.limit) * estimate_doubt < found.limit;
 }
@@ -229,6 +237,22 @@ static bool within_bounds(const struct tolerance *tolerance, const struct decima
 	return admits_exactly(tolerance, standard, actual);
 }
 
+/* The sum of the two amounts is worked out on doubles, apart from the difference itself. */
+static bool within_sum(const struct tolerance *tolerance, const struct decimal *standard,
+		       const struct decimal *actual, struct deviation *deviation)
+{
+	struct tolerance without_relative = *tolerance;
+	struct deviation found, exact;
+
+	without_relative.relative = (struct bound){ 0 };
+	admits_finite(tolerance, decimal_to_double(standard), decimal_to_double(actual), &found);
+	const bool admits = within_bounds(&without_relative, standard, actual, &exact);
+
+	if (deviation)
+		*deviation = (struct deviation){ exact.error, MAX(found.limit, exact.limit) };
+	return admits || (exact.error > 0 && exact.error <= found.limit && isfinite(found.limit));
+}
+
 static bool within_scale(const struct tolerance *tolerance, const struct decimal *standard,
 			 const struct decimal *actual)
 {
@@ -257,10 +281,11 @@ bool tolerance_admits_decimals(const struct tolerance *tolerance, const struct d
 			tolerance,
 			standard->kind == DECIMAL_FINITE ? 0 : decimal_to_double(standard),
 			actual->kind == DECIMAL_FINITE ? 0 : decimal_to_double(actual), deviation);
-	if (tolerance->has_exact_integers && decimal_is_integer(standard) &&
-	    decimal_is_integer(actual))
+	if (tolerance->has_exact_integers && is_whole(standard) && is_whole(actual))
 		tolerance = &none;
-	const bool admits = within_bounds(tolerance, standard, actual, deviation);
+	const bool admits = tolerance->formula == TOLERANCE_SUM ?
+				    within_sum(tolerance, standard, actual, deviation) :
+				    within_bounds(tolerance, standard, actual, deviation);
 
 	if (tolerance->scale == 0 || decimal_is_integer(standard))
 		return admits;

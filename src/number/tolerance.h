@@ -66,9 +66,10 @@ bool tolerance_surely_admits(const struct tolerance *tolerance, const struct dec
 bool tolerance_admits_by_look(const struct tolerance *tolerance, struct slice standard,
 			      struct slice actual);
 
-/* The test on decimals, by TOLERANCE_EITHER: exact on them and on the bounds as written.  Numbers
- * with a point, no exponent and 18 or more digits before the point also pass if they round to one
- * finite double.  `deviation`, which may be NULL, is rounded. */
+/* The test on decimals, by TOLERANCE_SUM, or else by TOLERANCE_EITHER, which is exact on them and
+ * on the bounds as written.  Numbers with a point, no exponent and 18 or more digits before the
+ * point also pass if they round to one finite double.  `deviation`, which may be NULL, is rounded.
+ */
 bool tolerance_admits_decimals(const struct tolerance *tolerance, const struct decimal *standard,
 			       const struct decimal *actual, struct deviation *deviation);
 

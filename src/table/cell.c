@@ -50,6 +50,10 @@ struct cell cell_of_tree(const struct tree *scalar)
 
 	if (scalar->kind == TREE_NULL)
 		return MASKED_CELL;
+	/* A number with too long an exponent to be read is text, as it is in any other file. */
+	if (scalar->kind == TREE_FLOAT && !isnormal(scalar->number) &&
+	    strpbrk(scalar->text.ptr, "eE") && !parse_double(&cell.number, scalar->text))
+		return (struct cell){ CELL_STRING, .text = scalar->text };
 	if (scalar->kind != TREE_STRING) {
 		cell.kind = scalar->kind == TREE_BOOL ? CELL_BOOL : CELL_NUMBER;
 		cell.number = scalar->number;

@@ -2,7 +2,7 @@
 #ifndef TABLE_CELL_H
 #define TABLE_CELL_H
 
-#include "number/decimal.h"
+#include "number/scan.h"
 #include "table/datatype.h"
 #include "table/tree.h"
 
@@ -28,11 +28,10 @@ struct cell {
  * cell has the kind that its text looks like. */
 struct cell cell_of_text(struct slice text, enum datatype type);
 
-/* Whether untyped text is a number.  Digits that start with a spare zero are a code, not one. */
+/* Whether untyped text is a number. */
 static inline bool is_untyped_number(struct decimal *out, struct slice text)
 {
-	return decimal_parse(out, text) &&
-	       !(text.ptr[0] == '0' && text.len > 1 && decimal_is_integer(out));
+	return parse_quantity(out, text);
 }
 
 /* Whether `text` is a number with a comma for its point. */

@@ -88,7 +88,8 @@ static bool count_plainly(struct tally *tally)
 	int status;
 
 	if (tally->total < NUMBERS_LISTED || !shortcut->tolerance ||
-	    lines->standard.len != lines->actual.len ||
+	    shortcut->tolerance->formula == TOLERANCE_SUM ||
+	    shortcut->tolerance->scaled.value > 0 || lines->standard.len != lines->actual.len ||
 	    (text->coverages && text->coverages[lines->standard_index]->count > 0))
 		return false;
 	while ((status = next_plain_difference(&difference, lines->standard, lines->actual.ptr,

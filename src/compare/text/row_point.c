@@ -74,9 +74,17 @@ static struct interval interval_round(const struct decimal *number,
 	const double centre = coordinate(number), magnitude = fabs(centre) + DBL_MIN;
 	double reach = DBL_MIN;
 
+	if (tolerance && tolerance->admits_all)
+		return (struct interval){ -INFINITY, INFINITY };
 	if (number->kind != DECIMAL_FINITE || !tolerance)
 		return (struct interval){ centre, centre };
-	reach += MAX(tolerance->absolute.value, tolerance->relative.value * magnitude);
+	const double absolute = tolerance->absolute.value, relative = tolerance->relative.value;
+
+	if (tolerance->formula != TOLERANCE_SUM)
+		reach += MAX(absolute, relative * magnitude);
+	else
+		reach += relative < 0.5 ? (absolute + relative * magnitude) / (1 - relative) :
+					  INFINITY;
 	if (tolerance->digits.value > 0)
 		reach += tolerance->digits.value * power_of_ten(number->last_place);
 	reach += (reach + magnitude) * rounding;

@@ -36,10 +36,15 @@ struct shortcut shortcut_for(const struct tolerance *tolerance)
 	shortcut.absolute = tolerance->absolute.value;
 	shortcut.relative = tolerance->relative.value;
 	shortcut.digits = tolerance->digits.value;
+	/* The actual number, of which a sum takes its share, may be the smaller. */
+	if (tolerance->formula == TOLERANCE_SUM)
+		shortcut.relative /= 1 + shortcut.relative;
 	if (shortcut.relative > 0)
 		shortcut.significant = MAX(1, 1 - leading_place(&tolerance->relative));
 	if (shortcut.absolute > 0)
 		shortcut.place = leading_place(&tolerance->absolute);
+	if (tolerance->admits_all)
+		shortcut.place = LONG_MAX;
 	return shortcut;
 }
 

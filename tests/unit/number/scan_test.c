@@ -50,8 +50,10 @@ static void finds_quantities_and_leaves_labels(void **state)
 
 static void a_cell_is_a_quantity_if_text_would_read_it_as_one(void **state)
 {
-	static const char *const pieces[] = { "0", "1", "20260301", "120000", ".", "3306", "-",
-					      "+", "117", "e", "D", "nan", "inf", "x" };
+	static const char *const pieces[] = {
+		"0", "1",   "20260301", "120000", ".",	 "3306", "-",
+		"+", "117", "e",	"D",	  "nan", "inf",	 "x"
+	};
 	uint64_t seed = 1;
 	size_t quantities = 0;
 
@@ -63,7 +65,8 @@ static void a_cell_is_a_quantity_if_text_would_read_it_as_one(void **state)
 			buffer_add_string(&made, pieces[random_below(&seed, ARRAY_LEN(pieces))]);
 		const struct slice cell = buffer_finish(&made, *state);
 		struct number_scanner scanner = number_scanner_for(cell);
-		const bool expected = scan_number(&scanner, &scanned) && scanned.text.len == cell.len;
+		const bool expected =
+			scan_number(&scanner, &scanned) && scanned.text.len == cell.len;
 
 		if (parse_quantity(&whole, cell) != expected)
 			fail_msg("%s", cell.ptr);
@@ -76,7 +79,10 @@ static void a_cell_is_a_quantity_if_text_would_read_it_as_one(void **state)
 
 int main(void)
 {
-	const struct CMUnitTest tests[] = { UNIT_TEST(finds_quantities_and_leaves_labels), UNIT_TEST(a_cell_is_a_quantity_if_text_would_read_it_as_one), };
+	const struct CMUnitTest tests[] = {
+		UNIT_TEST(finds_quantities_and_leaves_labels),
+		UNIT_TEST(a_cell_is_a_quantity_if_text_would_read_it_as_one),
+	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
