@@ -88,13 +88,13 @@ struct approval_outcome approve_results(const struct results *results, bool whol
 
 	for (size_t i = 0; i < results->len; i++) {
 		const struct result *result = results->items[i];
-		const char *obstacle = why_not_approvable(result);
+		const char *refusal = why_not_approvable(result);
 
-		if (obstacle && result->outputs.len)
+		if (refusal && result->outputs.len)
 			strings_add(
 				arena, &passed_over,
-				arena_printf(arena, "%s: not approved: %s", result->id, obstacle));
-		if (!obstacle)
+				arena_printf(arena, "%s: not approved: %s", result->id, refusal));
+		if (!refusal)
 			batch_add_result(&batch, result, whole);
 	}
 	batch_write(&batch);

@@ -14,7 +14,7 @@
 #include "base/write.h"
 
 /* Each file is synced, and syncs that wait at the same time share one write to the disk. */
-enum { MOST_WRITERS = 32 };
+enum { MAX_WRITERS = 32 };
 
 void change_ids_add(struct change_ids *ids, uint64_t id, struct arena *arena)
 {
@@ -196,7 +196,7 @@ static void write_share(void *context, size_t share)
 void batch_write(struct batch *batch)
 {
 	char **failures = ARENA_ARRAY(batch->arena, char *, batch->files.len);
-	struct shares shares = { batch, MIN(batch->files.len, MOST_WRITERS), failures };
+	struct shares shares = { batch, MIN(batch->files.len, MAX_WRITERS), failures };
 
 	if (shares.count > 0)
 		run_in_parallel(write_share, &shares, shares.count);

@@ -67,8 +67,9 @@ static void list_output(struct listing *listing, struct test_output subject,
 	struct error err;
 
 	if (pending_review(&review, subject, basis, comparer, scratch, &err) < 0) {
-		VEC_PUSH(listing->arena, &catalog->obstacles,
-			 (struct obstacle){ subject, arena_strdup(listing->arena, err.message) });
+		VEC_PUSH(listing->arena, &catalog->refused,
+			 (struct refused_output){ subject,
+						  arena_strdup(listing->arena, err.message) });
 		return;
 	}
 	for (size_t i = 0; i < review.changes.len; i++)

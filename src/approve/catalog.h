@@ -27,7 +27,7 @@ struct change_family {
 };
 
 /* An output that cannot be approved. */
-struct obstacle {
+struct refused_output {
 	struct test_output subject;
 	const char *message;
 };
@@ -39,8 +39,8 @@ struct catalog {
 	size_t change_count, test_count;
 	struct test_outputs outputs; /* all that have changes */
 	struct {
-		VEC_OF(struct obstacle);
-	} obstacles;
+		VEC_OF(struct refused_output);
+	} refused;
 };
 
 /* Results that are never approved are left out. */

@@ -13,7 +13,7 @@ struct places {
 
 struct splice {
 	struct source standard, actual;
-	struct places anchors; /* rising on both sides; on the heap */
+	struct places fixed_pairs; /* rising on both sides; on the heap */
 	bool eol_is_free;
 
 	/* Unordered lines that change are swapped where they stand, if there are any. */
@@ -43,7 +43,7 @@ static void pair_lines(struct splice *splice, struct place shown, size_t end)
 
 		if (is_in_body(&splice->standard, pair.standard) &&
 		    is_in_body(&splice->actual, pair.actual))
-			VEC_PUSH(NULL, &splice->anchors, pair);
+			VEC_PUSH(NULL, &splice->fixed_pairs, pair);
 	}
 }
 
@@ -56,9 +56,9 @@ static void take_together(struct splice *splice, struct place pair)
 	*standard = *actual = *standard || *actual;
 }
 
-static void choose_anchors(struct splice *splice)
+static void choose_fixed_pairs(struct splice *splice)
 {
-	struct places *pairs = &splice->anchors;
+	struct places *pairs = &splice->fixed_pairs;
 	struct place next = { 0 };
 	size_t kept = 0;
 
@@ -134,8 +134,8 @@ struct splice *splice_new(const struct text_difference *text, struct source stan
 		}
 	}
 	pair_lines(splice, shown, standard.origin_count);
-	arena_defer(arena, free, splice->anchors.items);
-	choose_anchors(splice);
+	arena_defer(arena, free, splice->fixed_pairs.items);
+	choose_fixed_pairs(splice);
 	choose_successors(splice, arena);
 	return splice;
 }
@@ -317,8 +317,8 @@ void splice_write(struct buffer *out, const struct splice *splice, enum splice_w
 	out->len = 0;
 	if (splice->standard.len)
 		writer.eol = eol_of(splice, source_line_text(&splice->standard.lines[0]));
-	for (size_t i = 0; i < splice->anchors.len; i++) {
-		write_gap(&writer, splice->anchors.items[i]);
+	for (size_t i = 0; i < splice->fixed_pairs.len; i++) {
+		write_gap(&writer, splice->fixed_pairs.items[i]);
 		pass_stored(&writer, true);
 		writer.at.actual++;
 	}

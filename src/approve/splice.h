@@ -1,6 +1,6 @@
 /* splice.h: carry hunks of a filtered diff over to the stored text of the standard.
  *
- * Body lines that agree are anchors, and only the gaps between anchors are rebuilt.  Rules with
+ * Body lines that agree stay as they are, and only the gaps between them are rebuilt.  Rules with
  * state (ranges, LINES, LINE) can make any splice wrong, so there are several ways to treat the
  * hidden lines of a gap, and the caller checks the result of each. */
 #ifndef APPROVE_SPLICE_H

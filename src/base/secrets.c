@@ -5,8 +5,8 @@
 
 enum { MIN_SECRET_LEN = 4 };
 
-static struct secrets known;
-static struct arena *known_arena;
+static struct secrets known, lasting;
+static struct arena *known_arena, *lasting_arena;
 
 const struct secrets *known_secrets(void)
 {
@@ -47,7 +47,14 @@ void secrets_forget(void)
 {
 	if (known_arena)
 		arena_reset(known_arena);
-	known = (struct secrets){ 0 };
+	known = secrets_copy(&lasting, known_arena);
+}
+
+void secrets_keep(void)
+{
+	if (known.len > 0 && !lasting_arena)
+		lasting_arena = arena_new();
+	lasting = secrets_copy(&known, lasting_arena);
 }
 
 struct secrets secrets_copy(const struct secrets *secrets, struct arena *arena)

@@ -21,8 +21,10 @@ const struct secrets *known_secrets(void) NEVER_NULL;
 /* Each line of `value` is a secret.  One of under four bytes is not: it would match everywhere. */
 void secrets_add(struct slice name, const char *value);
 
-/* Empty the list, since the next test may have other rules and variables. */
+/* Forget the secrets, since the next test may have other rules and variables; but not those that
+ * were known at the last secrets_keep(), which hold for all tests. */
 void secrets_forget(void);
+void secrets_keep(void);
 
 struct secrets secrets_copy(const struct secrets *secrets, struct arena *arena);
 

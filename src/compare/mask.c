@@ -14,7 +14,7 @@ size_t spec_count_masks(const struct compare_spec *spec)
 	size_t count = 0;
 
 	for (size_t i = 0; i < spec->filter.run_dependent.len; i++)
-		count += spec->filter.run_dependent.items[i].is_mask;
+		count += spec->filter.run_dependent.items[i].mask != NULL;
 	return count;
 }
 
@@ -27,7 +27,7 @@ static int apply_rules(struct slice *out, const struct masking *self,
 	const struct filter *filter;
 
 	for (size_t i = 0; i < rules->len; i++)
-		if (!only_masks || rules->items[i].is_mask)
+		if (!only_masks || rules->items[i].mask)
 			VEC_PUSH(self->arena, &chosen.run_dependent, rules->items[i]);
 	if (comparer_filter(&filter, self->comparer, &chosen, self->err) < 0)
 		return -1;

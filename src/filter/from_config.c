@@ -97,12 +97,12 @@ static bool next_masked_name(const char *rule, const char **rest, struct slice *
 	return false;
 }
 
-static bool is_mask(const char *rule)
+static const char *if_mask(const char *rule)
 {
 	const char *rest = rule;
 	struct slice name;
 
-	return next_masked_name(rule, &rest, &name);
+	return next_masked_name(rule, &rest, &name) ? rule : NULL;
 }
 
 static void note_rule_secrets(const char *rule, const struct strings *env)
@@ -140,7 +140,7 @@ struct rule_texts rule_texts_from_config(const struct config *config, const char
 		VEC_PUSH(arena, &rules,
 			 (struct rule_text){ environment_expand(arena, env, values.items[i].text),
 					     values.items[i].at,
-					     may_mask && is_mask(values.items[i].text) });
+					     may_mask ? if_mask(values.items[i].text) : NULL });
 	return rules;
 }
 

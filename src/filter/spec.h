@@ -8,7 +8,9 @@
 struct rule_text {
 	const char *text; /* with the environment expanded */
 	struct location at;
-	bool is_mask; /* a run-dependent rule whose pattern names a variable: see compare/mask.h */
+	/* For a mask, which is a run-dependent rule whose pattern names a variable: the rule as it
+	 * was written.  Otherwise NULL. */
+	const char *mask;
 };
 
 struct rule_texts {

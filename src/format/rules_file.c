@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/secrets.h"
 #include "compare/from_config.h"
 
 static int find_import(void *context, const struct config *config, struct config_value name,
@@ -26,7 +27,11 @@ int rules_file_load(const struct config **out, const char *root, struct arena *a
 	struct config *config = config_new_for_files(arena);
 
 	*out = config;
-	return file_exists(path) ? config_read(config, &reader, path, err) : 0;
+	if (file_exists(path) && config_read(config, &reader, path, err) < 0)
+		return -1;
+	config_note_secrets(config, NULL);
+	secrets_keep();
+	return 0;
 }
 
 int rules_file_describe(struct output *output, const struct config *rules,

@@ -12,6 +12,7 @@ struct suite_request {
 	const char *root; /* absolute and clean */
 	struct strings paths; /* likewise; only tests at or below one of them, if there are any */
 	const struct ini *settings; /* the root's ttkit.ini; empty if there is none */
+	bool runs_nothing; /* so the programs need not be there */
 	bool has_engine; /* --engine was given */
 	const struct texttest_flags *texttest;
 

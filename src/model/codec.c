@@ -5,8 +5,10 @@
 #include <limits.h>
 
 #include "base/alloc.h"
+#include "base/hash.h"
 #include "base/json_writer.h"
 #include "base/path.h"
+#include "base/secrets.h"
 #include "base/write.h"
 
 static const char run_prefix[] = "$RUN/", root_prefix[] = "$ROOT/";
@@ -16,7 +18,7 @@ struct any_list {
 };
 
 struct coder {
-	struct path_anchors anchors;
+	struct path_bases bases;
 	struct arena *arena;
 	const char *outermost;
 	struct json *json; /* when writing */
@@ -49,11 +51,11 @@ static const char *stored_path(const struct coder *coder, const char *path)
 	if (*path != '/')
 		return path;
 	const char *in_run =
-		*coder->anchors.directory ? path_below(coder->anchors.directory, path) : NULL;
+		*coder->bases.directory ? path_below(coder->bases.directory, path) : NULL;
 
 	if (in_run)
 		return arena_printf(coder->arena, "%s%s", run_prefix, in_run);
-	const char *in_root = path_below(coder->anchors.root, path);
+	const char *in_root = path_below(coder->bases.root, path);
 
 	return in_root ? arena_printf(coder->arena, "%s%s", root_prefix, in_root) : path;
 }
@@ -61,10 +63,20 @@ static const char *stored_path(const struct coder *coder, const char *path)
 static const char *restored_path(const struct coder *coder, const char *path)
 {
 	if (slice_starts_with(slice_of(path), run_prefix))
-		return path_join(coder->arena, coder->anchors.directory, path + strlen(run_prefix));
+		return path_join(coder->arena, coder->bases.directory, path + strlen(run_prefix));
 	if (slice_starts_with(slice_of(path), root_prefix))
-		return path_join(coder->arena, coder->anchors.root, path + strlen(root_prefix));
+		return path_join(coder->arena, coder->bases.root, path + strlen(root_prefix));
 	return path;
+}
+
+static const char *masked(const struct coder *coder, const char *text)
+{
+	struct buffer scratch = { 0 };
+
+	if (!text || known_secrets()->len == 0 ||
+	    secrets_mask(known_secrets(), slice_of(text), &scratch).ptr == text)
+		return text;
+	return buffer_finish(&scratch, coder->arena).ptr;
 }
 
 static void write_whole(struct json *json, const char *key, uint64_t number)
@@ -110,6 +122,8 @@ static void write_field(const struct coder *coder, const char *key,
 	struct json *json = coder->json;
 
 	if (kind == FIELD_TEXT) {
+		json_string(json, key, masked(coder, pointer_at(place)));
+	} else if (kind == FIELD_NAME) {
 		json_string(json, key, pointer_at(place));
 	} else if (kind == FIELD_PATH && pointer_at(place)) {
 		json_string(json, key, stored_path(coder, pointer_at(place)));
@@ -143,12 +157,12 @@ static void write_field(const struct coder *coder, const char *key,
 }
 
 void codec_write(struct buffer *out, const struct stored_field *fields, const void *object,
-		 struct path_anchors anchors)
+		 struct path_bases bases)
 {
 	struct memory_stream line;
 	struct json json = { memory_stream_open(&line), .keeps_bytes = true, .nan = "NaN",
 			     .infinity = "Infinity", .minus_infinity = "-Infinity" };
-	const struct coder coder = { anchors, arena_new(), object, &json };
+	const struct coder coder = { bases, arena_new(), object, &json };
 
 	write_struct(&coder, NULL, fields, object);
 	buffer_add(out, memory_stream_finish(&line, coder.arena));
@@ -211,7 +225,7 @@ static bool fits(const struct stored_field *field, const json_object *json)
 		[FIELD_DOUBLE] = json_type_double, [FIELD_ENUM] = json_type_string,
 		[FIELD_STRUCT] = json_type_object, [FIELD_POINTER] = json_type_object,
 		[FIELD_LIST] = json_type_array,	   [FIELD_SHARED] = json_type_int,
-		[FIELD_CHOICE] = json_type_string,
+		[FIELD_CHOICE] = json_type_string, [FIELD_NAME] = json_type_string,
 	};
 
 	return json_object_is_type(json, types[field->kind]) ||
@@ -230,6 +244,7 @@ static bool read_field(const struct coder *coder, const struct stored_field *fie
 		return false;
 	switch (field->kind) {
 	case FIELD_TEXT:
+	case FIELD_NAME:
 	case FIELD_PATH:
 		target = arena_strdup(coder->arena, json_object_get_string(json));
 		set_pointer(place,
@@ -268,9 +283,9 @@ static bool read_field(const struct coder *coder, const struct stored_field *fie
 }
 
 bool codec_read(void *object, const struct stored_field *fields, struct slice line,
-		struct path_anchors anchors, struct arena *arena)
+		struct path_bases bases, struct arena *arena)
 {
-	const struct coder coder = { anchors, arena, object };
+	const struct coder coder = { bases, arena, object };
 	json_tokener *tokener = must_have(json_tokener_new());
 	json_object *json =
 		line.len < INT_MAX ? json_tokener_parse_ex(tokener, line.ptr, (int)line.len) : NULL;
@@ -280,4 +295,81 @@ bool codec_read(void *object, const struct stored_field *fields, struct slice li
 	json_object_put(json);
 	json_tokener_free(tokener);
 	return is_read;
+}
+
+static bool is_text(enum stored_kind kind)
+{
+	return kind == FIELD_TEXT || kind == FIELD_NAME || kind == FIELD_PATH;
+}
+
+static char *copy_of(const void *items, size_t count, size_t size, struct arena *arena)
+{
+	return count ? memcpy(arena_alloc(arena, count, size), items, count * size) : NULL;
+}
+
+static void detach_field(const struct stored_field *field, char *base, struct arena *arena)
+{
+	char *place = base + field->offset;
+
+	if (is_text(field->kind) && pointer_at(place)) {
+		set_pointer(place, arena_strdup(arena, pointer_at(place)));
+	} else if (field->kind == FIELD_STRUCT) {
+		codec_detach(place, field->inner, arena);
+	} else if (field->kind == FIELD_POINTER && pointer_at(place)) {
+		char *target = copy_of(pointer_at(place), 1, field->size, arena);
+
+		set_pointer(place, target);
+		detach_field(field->inner, target, arena);
+	} else if (field->kind == FIELD_LIST) {
+		struct any_list list = list_at(place);
+
+		list.items = copy_of(list.items, list.len, field->size, arena);
+		list.capacity = list.len;
+		memcpy(place, &list, sizeof(list));
+		for (size_t i = 0; i < list.len; i++)
+			detach_field(field->inner, list.items + i * field->size, arena);
+	}
+}
+
+void codec_detach(void *object, const struct stored_field *fields, struct arena *arena)
+{
+	for (; fields->name; fields++)
+		detach_field(fields, object, arena);
+}
+
+static uint64_t mix(uint64_t hash, uint64_t more)
+{
+	return (hash ^ (hash >> 29) ^ more) * UINT64_C(0x9e3779b97f4a7c15) + 1;
+}
+
+static uint64_t hash_field(const struct stored_field *field, const char *base)
+{
+	static const size_t sizes[FIELD_SHARED + 1] = {
+		[FIELD_BOOL] = sizeof(bool),	   [FIELD_UNSIGNED] = sizeof(unsigned),
+		[FIELD_SIZE] = sizeof(size_t),	   [FIELD_HASH] = sizeof(uint64_t),
+		[FIELD_DOUBLE] = sizeof(double),   [FIELD_ENUM] = sizeof(unsigned),
+		[FIELD_CHOICE] = sizeof(unsigned),
+	};
+	const char *place = base + field->offset;
+	uint64_t hash = 0;
+
+	if (field->kind == FIELD_TEXT || field->kind == FIELD_NAME)
+		return pointer_at(place) ? hash_bytes(slice_of(pointer_at(place))) : 0;
+	if (field->kind == FIELD_STRUCT)
+		return codec_hash(place, field->inner);
+	if (field->kind == FIELD_POINTER)
+		return pointer_at(place) ? hash_field(field->inner, pointer_at(place)) : 0;
+	for (size_t i = 0; field->kind == FIELD_LIST && i < list_at(place).len; i++)
+		hash = mix(hash, hash_field(field->inner, list_at(place).items + i * field->size));
+	memcpy(&hash, place, sizes[field->kind]);
+	return hash;
+}
+
+uint64_t codec_hash(const void *object, const struct stored_field *fields)
+{
+	uint64_t hash = 0;
+
+	for (; fields->name; fields++)
+		hash = mix(hash, hash_field(fields, object));
+	return hash;
 }

@@ -6,11 +6,13 @@
 #define MODEL_CODEC_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #include "base/buffer.h"
 
 enum stored_kind {
-	FIELD_TEXT,
+	FIELD_TEXT, /* stored without the known secrets */
+	FIELD_NAME, /* text by which something is found again, so it is stored as it is */
 	FIELD_PATH, /* text that is stored relative to the run directory or the root */
 	FIELD_BOOL,
 	FIELD_UNSIGNED,
@@ -35,17 +37,24 @@ struct stored_field {
 };
 
 /* What stored paths are relative to. */
-struct path_anchors {
+struct path_bases {
 	const char *directory;
 	const char *root;
 };
 
 /* Append `object` as one line. */
 void codec_write(struct buffer *out, const struct stored_field *fields, const void *object,
-		 struct path_anchors anchors);
+		 struct path_bases bases);
 
 /* Fill in a zeroed `object`.  False if `line` is not JSON, or does not fit the fields. */
 bool codec_read(void *object, const struct stored_field *fields, struct slice line,
-		struct path_anchors anchors, struct arena *arena);
+		struct path_bases bases, struct arena *arena);
+
+/* Give `object` copies, in `arena`, of all that its stored fields point to. */
+void codec_detach(void *object, const struct stored_field *fields, struct arena *arena);
+
+/* A hash of the stored fields, at a small part of the cost of writing them.  It leaves out paths.
+ */
+uint64_t codec_hash(const void *object, const struct stored_field *fields);
 
 #endif

@@ -55,6 +55,9 @@ struct check_type {
 	/* Optional: look at the sandbox before the program does. */
 	int (*prepare)(const struct check *check, struct trial *trial, struct error *err);
 	bool follows_bad_step;
+	/* It starts no program, writes nothing and needs no `prepare`, so a recheck runs it again.
+	 */
+	bool only_reads;
 };
 
 struct check {
@@ -63,6 +66,7 @@ struct check {
 	struct location at;
 	const char *reason; /* why the user wants this to hold; may be NULL */
 	void *data; /* the type's own: what to check, and what it saw when preparing */
+	uint64_t settings_hash; /* of what it asks for besides a spec and a standard; or 0 */
 };
 
 struct plan {

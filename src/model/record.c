@@ -1,24 +1,26 @@
 #include "model/record.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <sys/file.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "base/ascii.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/write.h"
 #include "model/history.h"
 #include "model/record_fields.h"
 
-static struct path_anchors anchors_of(const struct record *record)
+static struct path_bases bases_of(const struct record *record)
 {
-	return (struct path_anchors){ record->directory, record->root };
+	return (struct path_bases){ record->directory, record->root };
 }
 
 void record_encode(struct buffer *line, const struct record *record, const struct result *result)
 {
-	codec_write(line, result_fields, result, anchors_of(record));
+	codec_write(line, result_fields, result, bases_of(record));
 }
 
 static bool is_whole(const struct result *result)
@@ -32,6 +34,9 @@ static bool is_whole(const struct result *result)
 	for (size_t i = 0; i < result->values.len; i++)
 		if (!result->values.items[i].name)
 			return false;
+	for (size_t i = 0; i < result->baseline.kept.len; i++)
+		if (!result->baseline.kept.items[i].name)
+			return false;
 	return result->id && result->format;
 }
 
@@ -39,10 +44,26 @@ int record_decode(struct result **out, const struct record *record, struct slice
 		  struct arena *arena, struct error *err)
 {
 	*out = ARENA_NEW(arena, struct result);
-	if (codec_read(*out, result_fields, line, anchors_of(record), arena) && is_whole(*out))
+	if (codec_read(*out, result_fields, line, bases_of(record), arena) && is_whole(*out)) {
+		(*out)->run = record;
 		return 0;
+	}
 	return error_set(err, IN_FILE(path_join(arena, record->directory, RECORD_NAME)),
 			 "damaged result: %.*s", (int)MIN(slice_chomp(line).len, 60), line.ptr);
+}
+
+/* `rest` starts at the member after the verdict. */
+static double peek_run_started(struct slice rest)
+{
+	static const char key[] = "\"run_started\":";
+	struct slice attempts;
+
+	slice_cut(slice_skip(rest, rest.len > 0), ',', &attempts, &rest);
+	/* The line's last byte ends the number. */
+	return slice_starts_with(rest, key) && slice_ends_with(rest, "\n") &&
+			       rest.len > sizeof(key) && is_digit(rest.ptr[strlen(key)]) ?
+		       strtod(rest.ptr + strlen(key), NULL) :
+		       0;
 }
 
 bool record_glance(struct glance *out, struct slice line)
@@ -57,6 +78,7 @@ bool record_glance(struct glance *out, struct slice line)
 	out->key = slice_between(line.ptr + strlen(before), id_end);
 	slice_cut(slice_between(id_end + strlen(between), slice_end(line)), '"', &name, &rest);
 	out->was_attempted = slice_starts_with(rest, ",\"attempts\":");
+	out->run_started = peek_run_started(rest);
 	for (out->verdict = 0; verdict_names[out->verdict]; out->verdict++)
 		if (slice_is(name, verdict_names[out->verdict]))
 			return true;
@@ -75,7 +97,7 @@ int record_open(struct record *out, struct slice *lines, const char *directory, 
 	while (lines->len > 0 && !slice_ends_with(*lines, "\n"))
 		lines->len--;
 	if (!slice_next_line(lines, &header) ||
-	    !codec_read(out, record_fields, header, (struct path_anchors){ "", "" }, arena) ||
+	    !codec_read(out, record_fields, header, (struct path_bases){ "", "" }, arena) ||
 	    !out->root || out->version == 0)
 		return error_set(err, AT_LINE(path, 1), "not a run record");
 	if (out->version > RECORD_VERSION)
@@ -128,7 +150,7 @@ int record_create(struct record *record, struct error *err)
 	record->started = (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 	record->version = RECORD_VERSION;
 	record->name = path_base(record->directory);
-	codec_write(&header, record_fields, record, anchors_of(record));
+	codec_write(&header, record_fields, record, bases_of(record));
 	if (write_all(fd, buffer_slice(&header)) < 0) {
 		error_errno(err, IN_FILE(record->directory), "cannot write the run record");
 		close(fd);

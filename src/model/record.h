@@ -22,6 +22,7 @@ struct record {
 	uint64_t selection; /* a hash of the ids that the shards share out */
 	size_t planned; /* how many cases were chosen */
 	struct strings problems; /* why other tests could not even be loaded */
+	struct strings request; /* the options that say how the tests were read, as NAME=VALUE */
 	struct results results; /* in the order in which they ended */
 };
 
@@ -51,6 +52,7 @@ struct glance {
 	struct slice key; /* the id, as it is stored */
 	enum verdict verdict;
 	bool was_attempted;
+	double run_started; /* as in the result */
 };
 
 bool record_glance(struct glance *out, struct slice line);

@@ -26,6 +26,7 @@ static const struct stored_field location_fields[] = {
 static const struct stored_field rule_fields[] = {
 	{ FIELD(rule_text, text, TEXT) },
 	{ FIELD(rule_text, at, STRUCT), location_fields },
+	{ FIELD(rule_text, mask, TEXT) },
 	{ 0 },
 };
 
@@ -72,8 +73,8 @@ static const struct stored_field spec_fields[] = {
 	SECTION_SETTINGS(SPEC_FIELD) FORMAT_SETTINGS(SPEC_FIELD) OTHER_SETTINGS(SPEC_FIELD){ 0 },
 };
 
-static const struct stored_field output_fields[] = {
-	{ FIELD(output, name, TEXT) },
+const struct stored_field output_fields[] = {
+	{ FIELD(output, name, NAME) },
 	{ FIELD(output, state, ENUM), .names = states },
 	{ FIELD(output, actual, PATH) },
 	{ FIELD(output, standard, PATH) },
@@ -112,6 +113,7 @@ static const struct stored_field finding_fields[] = {
 	{ FIELD(finding, advice, TEXT) },
 	{ FIELD(finding, seconds, DOUBLE) },
 	{ FIELD(finding, is_inconclusive, BOOL) },
+	{ FIELD(finding, is_repeatable, BOOL) },
 	{ FIELD(finding, output, SHARED), .size = offsetof(struct result, outputs) },
 	{ FIELD(finding, series, POINTER), OF_STRUCT(series, series_fields) },
 	{ 0 },
@@ -124,12 +126,31 @@ static const struct stored_field value_fields[] = {
 	{ 0 },
 };
 
-/* record_glance() relies on the first three, and the findings on the outputs coming before them. */
+static const struct stored_field kept_output_fields[] = {
+	{ FIELD(kept_output, name, NAME) },
+	{ FIELD(kept_output, path, PATH) },
+	{ FIELD(kept_output, hash, HASH) },
+	{ FIELD(kept_output, mask_count, SIZE) },
+	{ 0 },
+};
+
+static const struct stored_field baseline_fields[] = {
+	{ FIELD(baseline, kept, LIST), OF_STRUCT(kept_output, kept_output_fields) },
+	{ FIELD(baseline, program, HASH) },
+	{ FIELD(baseline, checks, HASH) },
+	{ FIELD(baseline, standards, HASH) },
+	{ FIELD(baseline, specs, PATH) },
+	{ 0 },
+};
+
+/* record_glance() relies on the first four, and the findings on the outputs coming before them. */
 const struct stored_field result_fields[] = {
-	{ FIELD(result, id, TEXT) },
+	{ FIELD(result, id, NAME) },
 	{ FIELD(result, verdict, ENUM), .names = verdict_names },
 	{ FIELD(result, attempts, UNSIGNED) },
-	{ FIELD(result, format, TEXT) },
+	{ FIELD(result, run_started, DOUBLE) },
+	{ FIELD(result, format, NAME) },
+	{ FIELD(result, test_file, PATH) },
 	{ FIELD(result, summary, TEXT) },
 	{ FIELD(result, is_flaky, BOOL) },
 	{ FIELD(result, was_cut_short, BOOL) },
@@ -143,14 +164,21 @@ const struct stored_field result_fields[] = {
 	{ FIELD(result, assertions_passed, SIZE) },
 	{ FIELD(result, assertions_failed, SIZE) },
 	{ FIELD(result, tolerance_used, DOUBLE) },
+	{ FIELD(result, baseline, STRUCT), baseline_fields },
 	{ 0 },
 };
 
 const struct stored_field record_fields[] = {
-	{ FIELD(record, version, UNSIGNED) },	    { FIELD(record, root, TEXT) },
-	{ FIELD(record, started, DOUBLE) },	    { FIELD(record, shard, UNSIGNED) },
-	{ FIELD(record, shard_count, UNSIGNED) },   { FIELD(record, selection, HASH) },
-	{ FIELD(record, planned, SIZE) },	    { FIELD(record, name, TEXT) },
+	{ FIELD(record, version, UNSIGNED) },
+	{ FIELD(record, root, NAME) },
+	{ FIELD(record, started, DOUBLE) },
+	{ FIELD(record, shard, UNSIGNED) },
+	{ FIELD(record, shard_count, UNSIGNED) },
+	{ FIELD(record, selection, HASH) },
+	{ FIELD(record, planned, SIZE) },
+	{ FIELD(record, name, NAME) },
 
-	{ FIELD(record, problems, LIST), OF_TEXT }, { 0 },
+	{ FIELD(record, problems, LIST), OF_TEXT },
+	{ FIELD(record, request, LIST), OF_TEXT },
+	{ 0 },
 };

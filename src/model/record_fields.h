@@ -6,5 +6,6 @@
 
 extern const struct stored_field record_fields[]; /* of struct record */
 extern const struct stored_field result_fields[]; /* of struct result */
+extern const struct stored_field output_fields[]; /* of struct output */
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "base/secrets.h"
 #include "compare/difference.h"
 #include "compare/spec.h"
 
@@ -62,6 +63,7 @@ struct finding {
 	const char *advice; /* more lines: the kind of difference, and what would pass */
 	double seconds;
 	bool is_inconclusive; /* a failure that shows no wrong answer: a value was not found, say */
+	bool is_repeatable; /* its check only reads, so a recheck makes the finding afresh */
 	const struct output *output; /* one of the result's, or NULL */
 	const struct series *series;
 	const struct difference *difference; /* not stored */
@@ -86,9 +88,27 @@ struct values {
 	VEC_OF(struct value);
 };
 
+/* An output that a run compared and left on the disk. */
+struct kept_output {
+	const char *name;
+	const char *path; /* NULL if it was missing */
+	uint64_t hash; /* shows an edit after the run */
+	size_t mask_count; /* of the rules that have been applied to it */
+};
+
+/* What a recheck needs in order to tell what has changed since a case ran: see run/keep.h. */
+struct baseline {
+	struct {
+		VEC_OF(struct kept_output);
+	} kept;
+	uint64_t program, checks, standards;
+	const char *specs; /* a file that holds them, if no output is kept; or NULL */
+};
+
 struct result {
 	const char *id;
 	const char *format;
+	const char *test_file; /* that defines the test; NULL in the first records of format 1 */
 	enum verdict verdict;
 	const char *summary; /* one line: why it is not a plain pass; or NULL */
 	bool is_flaky;
@@ -103,6 +123,15 @@ struct result {
 	struct values values;
 	size_t assertions_passed, assertions_failed;
 	double tolerance_used; /* if the run measures it */
+	struct baseline baseline;
+	double run_started; /* stored only if that is not the record's own start, as after a merge
+			     */
+
+	/* Not stored */
+	const struct record *run; /* that it was read from, or NULL */
+	struct secrets secrets; /* of its test, once it has been rechecked */
+	bool is_from_earlier_run; /* than the suite's latest */
+	bool has_other_program; /* today's program or command is not the one that ran */
 };
 
 struct results {

@@ -6,7 +6,7 @@
 #include "base/path.h"
 #include "base/suggest.h"
 
-enum { LEAST_ID_DIGITS = 4 };
+enum { MIN_ID_DIGITS = 4 };
 
 /* Mark each name that is `text`, or its start up to a slash, and tell whether there is one. */
 static bool mark_names(const struct map *names, const char *text)
@@ -115,13 +115,13 @@ struct wanted {
 	uint64_t id; /* the latest */
 };
 
-static bool names_id(const struct map *wishes, uint64_t id)
+static bool names_id(const struct map *by_prefix, uint64_t id)
 {
 	const struct id_text text = id_text(id);
 	bool found = false;
 
-	for (size_t len = LEAST_ID_DIGITS; len <= ID_DIGITS; len++) {
-		struct wanted *wanted = map_get(wishes, (struct slice){ text.digits, len });
+	for (size_t len = MIN_ID_DIGITS; len <= ID_DIGITS; len++) {
+		struct wanted *wanted = map_get(by_prefix, (struct slice){ text.digits, len });
 
 		if (wanted) {
 			wanted->matches += !wanted->matches || wanted->id != id;
@@ -132,31 +132,31 @@ static bool names_id(const struct map *wishes, uint64_t id)
 	return found;
 }
 
-static bool names_change(const struct map *wishes, const struct change *change)
+static bool names_change(const struct map *by_prefix, const struct change *change)
 {
-	const bool is_family_named = names_id(wishes, change->family);
+	const bool is_family_named = names_id(by_prefix, change->family);
 
-	return names_id(wishes, change->id) || is_family_named;
+	return names_id(by_prefix, change->id) || is_family_named;
 }
 
-static void refuse_obstacles(struct strings *refusals, const struct catalog *catalog,
-			     const struct map *wishes, struct arena *arena)
+static void refuse_unapprovable(struct strings *refusals, const struct catalog *catalog,
+				const struct map *by_prefix, struct arena *arena)
 {
 	struct comparer *comparer = comparer_new();
 	struct arena *scratch = arena_new();
 
-	for (size_t i = 0; i < catalog->obstacles.len; i++) {
-		const struct obstacle *obstacle = &catalog->obstacles.items[i];
+	for (size_t i = 0; i < catalog->refused.len; i++) {
+		const struct refused_output *refusal = &catalog->refused.items[i];
 		struct review review;
 		struct error err;
 		bool is_wanted = false;
 
-		if (pending_review(&review, obstacle->subject, BASIS_RUN, comparer, scratch,
-				   &err) == 0)
+		if (pending_review(&review, refusal->subject, BASIS_RUN, comparer, scratch, &err) ==
+		    0)
 			for (size_t j = 0; j < review.changes.len; j++)
-				is_wanted |= names_change(wishes, &review.changes.items[j]);
+				is_wanted |= names_change(by_prefix, &review.changes.items[j]);
 		if (is_wanted)
-			strings_add(arena, refusals, obstacle->message);
+			strings_add(arena, refusals, refusal->message);
 		arena_reset(scratch);
 	}
 	arena_free(scratch);
@@ -167,29 +167,29 @@ int choose_changes(struct change_ids *chosen, struct strings *refusals,
 		   const struct catalog *catalog, const struct strings *prefixes,
 		   struct arena *arena, struct error *err)
 {
-	struct map wishes = { 0 };
+	struct map by_prefix = { 0 };
 
 	for (size_t i = 0; i < prefixes->len; i++) {
 		const struct slice prefix = slice_of(prefixes->items[i]);
 
-		if (prefix.len < LEAST_ID_DIGITS || prefix.len > ID_DIGITS ||
+		if (prefix.len < MIN_ID_DIGITS || prefix.len > ID_DIGITS ||
 		    strspn(prefix.ptr, "0123456789abcdef") != prefix.len)
 			return error_set(
 				err, NOWHERE,
 				"'%s' is not a change's id, which is %d to %d of 0-9 and a-f",
-				prefix.ptr, LEAST_ID_DIGITS, ID_DIGITS);
-		map_put(arena, &wishes, prefix, ARENA_NEW(arena, struct wanted));
+				prefix.ptr, MIN_ID_DIGITS, ID_DIGITS);
+		map_put(arena, &by_prefix, prefix, ARENA_NEW(arena, struct wanted));
 	}
 	for (size_t i = 0; i < catalog->families.len; i++) {
 		const struct change_family *family = catalog->families.items[i];
 
 		for (size_t j = 0; j < family->len; j++)
-			if (names_change(&wishes, &family->items[j]->change))
+			if (names_change(&by_prefix, &family->items[j]->change))
 				change_ids_add(chosen, family->items[j]->change.id, arena);
 	}
-	refuse_obstacles(refusals, catalog, &wishes, arena);
+	refuse_unapprovable(refusals, catalog, &by_prefix, arena);
 	for (size_t i = 0; i < prefixes->len; i++) {
-		const struct wanted *wanted = map_get(&wishes, slice_of(prefixes->items[i]));
+		const struct wanted *wanted = map_get(&by_prefix, slice_of(prefixes->items[i]));
 
 		if (wanted->matches != 1)
 			return error_set(err, NOWHERE,

@@ -11,7 +11,7 @@
 #include "cmd/ttapprove/patch.h"
 #include "cmd/ttapprove/prompt.h"
 
-enum { MOST_FILES_LISTED = 20 };
+enum { MAX_FILES_LISTED = 20 };
 
 struct request {
 	struct strings tests, changes;
@@ -144,9 +144,9 @@ static int review_changes(struct change_ids *chosen, struct session *session,
 				     list_changes(catalog, &viewer, err);
 
 	viewer_release(&viewer);
-	for (size_t i = 0; i < catalog->obstacles.len; i++)
+	for (size_t i = 0; i < catalog->refused.len; i++)
 		strings_add(session->arena, &session->batch.refusals,
-			    catalog->obstacles.items[i].message);
+			    catalog->refused.items[i].message);
 	session->leaves_changes = chosen->map.len < catalog->change_count;
 	return status;
 }
@@ -212,7 +212,7 @@ static void list_files(FILE *out, const struct session *session,
 {
 	const struct request *request = &session->request;
 	const char *here = path_absolute(session->arena, ".");
-	const bool lists_all = request->verbose || outcome->files.len <= MOST_FILES_LISTED;
+	const bool lists_all = request->verbose || outcome->files.len <= MAX_FILES_LISTED;
 
 	for (size_t i = 0; i < outcome->files.len; i++) {
 		const struct approved_file *file = &outcome->files.items[i];

@@ -8,7 +8,7 @@
 #include "diff/scan.h"
 #include "report/difference/write.h"
 
-enum { MOST_LINES = 40, MOST_WIDTH = 400, MOST_TESTS = 4, MOST_VARIANTS = 8 };
+enum { MAX_LINES = 40, MAX_WIDTH = 400, MAX_TESTS = 4, MAX_VARIANTS = 8 };
 
 void viewer_release(struct viewer *viewer)
 {
@@ -64,7 +64,7 @@ static void write_file(FILE *out, const struct viewer *viewer, struct slice text
 		struct slice shown = slice_chomp(line);
 		const size_t len = shown.len;
 
-		shown.len = limit(viewer, len, MOST_WIDTH);
+		shown.len = limit(viewer, len, MAX_WIDTH);
 		fprintf(out, "%s%c", sign == '+' ? palette->good : palette->bad, sign);
 		escape_terminal(out, shown);
 		fprintf(out, "%s%s\n", shown.len < len ? "..." : "", palette->reset);
@@ -86,7 +86,7 @@ static void write_content(FILE *out, const struct viewer *viewer,
 	const struct difference_style style = { .context = DEFAULT_CONTEXT,
 						.palette = viewer->palette,
 						.harmless = true,
-						.max_width = viewer->shows_all ? 0 : MOST_WIDTH };
+						.max_width = viewer->shows_all ? 0 : MAX_WIDTH };
 
 	switch (listed->change.kind) {
 	case CHANGE_HUNK:
@@ -122,7 +122,7 @@ static int show_content(struct viewer *viewer, const struct listed_change *liste
 	struct slice rest = memory_stream_finish(&stream, viewer->review_arena);
 	struct slice line;
 
-	for (size_t left = limit(viewer, SIZE_MAX, MOST_LINES);
+	for (size_t left = limit(viewer, SIZE_MAX, MAX_LINES);
 	     left && slice_next_line(&rest, &line); left--)
 		fwrite(line.ptr, 1, line.len, stdout);
 	if (rest.len)
@@ -184,7 +184,7 @@ static int show_change(struct viewer *viewer, const struct listed_change *listed
 	put_text(name_of(listed));
 	printf(" %s in %s: ", verbs[change->kind],
 	       counted(viewer->arena, count_tests(&listed->outputs), "test"));
-	put_tests(viewer, &listed->outputs, name_of(listed), MOST_TESTS);
+	put_tests(viewer, &listed->outputs, name_of(listed), MAX_TESTS);
 	putchar('\n');
 	if (show_content(viewer, listed, err) < 0)
 		return -1;
@@ -211,7 +211,7 @@ static void put_variant(const struct viewer *viewer, const struct listed_change 
 int show_family(struct viewer *viewer, const struct change_family *family, struct error *err)
 {
 	const struct listed_change *first = family->items[0];
-	const size_t shown = limit(viewer, family->len, MOST_VARIANTS);
+	const size_t shown = limit(viewer, family->len, MAX_VARIANTS);
 
 	if (family->len == 1)
 		return show_change(viewer, first, err);
