@@ -8,6 +8,7 @@ unit_tests = \
 	tests/unit/approve/edit_property_test \
 	tests/unit/approve/edit_test \
 	tests/unit/base/file_test \
+	tests/unit/base/machine_test \
 	tests/unit/base/text_test \
 	tests/unit/compare/content_test \
 	tests/unit/compare/folders_test \

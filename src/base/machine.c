@@ -38,19 +38,24 @@ static long quota_cores(const char *text)
 	return quota > 0 && period > 0 ? (quota + period - 1) / period : LONG_MAX;
 }
 
-static long cgroup_cores(struct arena *arena)
+static long version_1_cores(struct arena *arena, const char *folder)
 {
-	static const char version_1[] = "/sys/fs/cgroup/cpu";
-	const char *own = strstr(kernel_setting(arena, "/proc/self", "cgroup"), "0::/");
-	const char *group =
-		own ? arena_string(arena, (struct slice){ own + 4, strcspn(own + 4, "\n") }) : ".";
-	long cores = quota_cores(
-		arena_printf(arena, "%s %s", kernel_setting(arena, version_1, "cpu.cfs_quota_us"),
-			     kernel_setting(arena, version_1, "cpu.cfs_period_us")));
+	return quota_cores(arena_printf(arena, "%s %s",
+					kernel_setting(arena, folder, "cpu.cfs_quota_us"),
+					kernel_setting(arena, folder, "cpu.cfs_period_us")));
+}
 
-	for (;; group = path_folder(arena, group)) {
-		const char *folder = path_join(arena, "/sys/fs/cgroup", group);
-		const long allowed = quota_cores(kernel_setting(arena, folder, "cpu.max"));
+static long version_2_cores(struct arena *arena, const char *folder)
+{
+	return quota_cores(kernel_setting(arena, folder, "cpu.max"));
+}
+
+/* The least that `group` or one above it allows.  A container may see only some of them. */
+static long least_cores(struct arena *arena, const char *mount, const char *group,
+			long (*cores_of)(struct arena *arena, const char *folder))
+{
+	for (long cores = LONG_MAX;; group = path_folder(arena, group)) {
+		const long allowed = cores_of(arena, arena_printf(arena, "%s%s", mount, group));
 
 		cores = MIN(cores, allowed);
 		if (strcmp(group, ".") == 0 || strcmp(group, "/") == 0)
@@ -58,10 +63,33 @@ static long cgroup_cores(struct arena *arena)
 	}
 }
 
+long cgroup_cores(const char *memberships, const char *mounts, struct arena *arena)
+{
+	struct slice line, number, controllers, group;
+	long cores = LONG_MAX;
+
+	for (struct slice rest = slice_of(memberships); slice_next_line(&rest, &line);) {
+		if (!slice_cut(slice_chomp(line), ':', &number, &line) ||
+		    !slice_cut(line, ':', &controllers, &group))
+			continue;
+		const char *path = arena_string(arena, group);
+		long allowed = LONG_MAX;
+
+		if (controllers.len == 0)
+			allowed = least_cores(arena, mounts, path, version_2_cores);
+		else if (strstr(arena_printf(arena, ",%.*s,", SLICE_ARG(controllers)), ",cpu,"))
+			allowed = least_cores(arena, path_join(arena, mounts, "cpu"), path,
+					      version_1_cores);
+		cores = MIN(cores, allowed);
+	}
+	return cores;
+}
+
 unsigned usable_cores(void)
 {
 	struct arena *arena = arena_new();
-	const long quota = cgroup_cores(arena);
+	const long quota = cgroup_cores(kernel_setting(arena, "/proc/self", "cgroup"),
+					"/sys/fs/cgroup", arena);
 	cpu_set_t allowed;
 	const long cores = sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ?
 				   CPU_COUNT(&allowed) :

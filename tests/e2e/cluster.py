@@ -109,6 +109,22 @@ class OrdinaryTest(ClusterTest):
         self.assertIn("timed out", self.ttrun(*SLURM, status=2).stderr)
         self.wait_until(lambda: not self.queue())
 
+    def test_a_job_that_the_site_renames_is_followed_and_cancelled(self):
+        self.wrap("sbatch", 'echo Welcome; for word; do shift; case $word in --job-name=*) '
+                            'word=--job-name=site;; esac; set -- "$@" "$word"; done; $real "$@"')
+        child, (_, _, pid, _) = self.start_hanging()
+        self.assertEqual(self.queue(), ["site"])
+        child.send_signal(signal.SIGINT)
+        self.assertEqual(self.finish(child, 2), {"app:first": "pass"})
+        self.wait_until(lambda: not self.queue() and not is_running(pid))
+
+    def test_the_variables_of_an_outer_allocation_do_not_reach_the_tasks(self):
+        self.suite({"a": 'echo ${SLURM_NTASKS_PER_NODE-no} ${SLURM_MEM_PER_CPU-no} $SLURM_MPI_TYPE '
+                         '$(srun echo x) >"$NOTES/seen"; echo ok'})
+        self.ttrun(*SLURM, env={"SLURM_JOB_ID": "77", "SLURM_NTASKS_PER_NODE": "64",
+                                "SLURM_MEM_PER_CPU": "99999", "SLURM_MPI_TYPE": "none"})
+        self.assertEqual(self.note("seen"), ["no", "no", "none", "x"])
+
     def test_what_would_hide_the_job_is_refused(self):
         self.suite({"a": OK})
         for word, name in (("--clusters=x", "--clusters"), ("--cluster=x", "--clusters"),
@@ -129,9 +145,9 @@ class OrdinaryTest(ClusterTest):
 
     def test_an_ending_is_remembered_after_slurm_forgets_it(self):
         self.suite({"a": OK})
-        self.wrap("sbatch", 'touch "$NOTES/fresh"')
+        self.wrap("sbatch", 'touch "$NOTES/fresh"; echo 999')
         self.wrap("squeue", 'if rm "$NOTES/fresh"; then echo "0|BOOT_FAIL|None|local"; '
-                            'echo "1|RUNNING|None|local"; fi')
+                            'echo "1|RUNNING|None|local"; else $real "$@"; fi')
         self.assertIn("ended as BOOT_FAIL", self.ttrun(*SLURM, status=2).stdout)
 
     def test_srun_can_use_the_cores_of_a_task(self):

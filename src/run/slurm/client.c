@@ -11,20 +11,38 @@
 /* Each task loads the suite and takes a place in the queue, so more than this must be asked for. */
 enum { USUAL_MOST_TASKS = 100, LONGEST_PAUSE = 30, COMMAND_TIMEOUT = 120 };
 
-/* Our environment, less the variables that would narrow or reword the commands' answers. */
+static bool starts_with_any(const char *entry, const char *const *prefixes)
+{
+	while (*prefixes && !slice_starts_with(slice_of(entry), *prefixes))
+		prefixes++;
+	return *prefixes;
+}
+
+/* Slurm sets only those variables that the new job has a value for.  The rest of an outer
+ * allocation's would reach the tasks, and srun there would take them for options. */
+static bool describes_outer_job(const char *entry)
+{
+	static const char *const of_job[] = { "SLURM_", "SLURMD_", "SRUN_DEBUG=",
+					      "PMI_",	"PMIX_",   NULL };
+	static const char *const of_site[] = { "SLURM_CONF",	  "SLURM_CLUSTERS=", "SLURM_JWT=",
+					       "SLURM_MPI_TYPE=", "PMIX_MCA_",	     NULL };
+
+	return getenv("SLURM_JOB_ID") && starts_with_any(entry, of_job) &&
+	       !starts_with_any(entry, of_site);
+}
+
+/* Our environment, less those and the variables that would narrow or reword the answers. */
 static struct strings client_environment(struct arena *arena)
 {
+	static const char *const of_clients[] = { "SQUEUE_", "SCANCEL_", "SINFO_",
+						  "SBATCH_WAIT=", NULL };
 	const struct strings all = environment_inherit(arena);
 	struct strings kept = { 0 };
 
-	for (size_t i = 0; i < all.len; i++) {
-		const struct slice entry = slice_of(all.items[i]);
-
-		if (!slice_starts_with(entry, "SQUEUE_") && !slice_starts_with(entry, "SCANCEL_") &&
-		    !slice_starts_with(entry, "SINFO_") &&
-		    !slice_starts_with(entry, "SBATCH_WAIT="))
-			strings_add(arena, &kept, entry.ptr);
-	}
+	for (size_t i = 0; i < all.len; i++)
+		if (!starts_with_any(all.items[i], of_clients) &&
+		    !describes_outer_job(all.items[i]))
+			strings_add(arena, &kept, all.items[i]);
 	return kept;
 }
 
@@ -195,20 +213,38 @@ int slurm_task_limit(size_t *out, const struct slurm_options *slurm, struct aren
 	return 0;
 }
 
-static struct strings about_array(struct arena *arena, const char *command,
-				  const struct job_array *array)
+/* Set the id of an array for which sbatch gave none, if it is in the queue.  A site may rename a
+ * job, but the path of its script is still ours alone. */
+static int find_in_queue(struct job_array *array, struct patience patience, struct arena *arena,
+			 struct error *err)
 {
-	struct strings words = strings_split(arena, command, " ");
+	struct strings words =
+		strings_split(arena, "squeue --noheader --all --states=all --format=%F|%o", " ");
+	const char *answer;
+	struct slice line, id, script;
 
 	add_option(arena, &words, "user", arena_printf(arena, "%lu", (unsigned long)getuid()));
-	add_option(arena, &words, "name", array->name);
-	return words;
+	if (ask_patiently(&answer, words, patience, arena, err) < 0)
+		return -1;
+	for (struct slice rest = slice_of(answer); slice_next_line(&rest, &line);)
+		if (slice_cut(slice_chomp(line), '|', &id, &script) &&
+		    slice_is(script, array->script))
+			array->id = arena_string(arena, id);
+	return 0;
 }
 
-static struct strings squeue_words(struct arena *arena, const struct job_array *array)
+/* From a line "ID" or "ID;CLUSTER", among whatever a site's wrapper prints; or NULL. */
+static const char *submitted_id(const char *answer, struct arena *arena)
 {
-	return about_array(
-		arena, "squeue --noheader --all --array --states=all --format=%K|%T|%r|%P", array);
+	const char *found = NULL;
+	struct slice line, id, cluster;
+
+	for (struct slice rest = slice_of(answer); slice_next_line(&rest, &line);) {
+		slice_cut(slice_chomp(line), ';', &id, &cluster);
+		if (id.len > 0 && strspn(id.ptr, "0123456789") == id.len)
+			found = arena_string(arena, id);
+	}
+	return found;
 }
 
 static struct strings sbatch_words(struct arena *arena, const struct job_array *array,
@@ -216,7 +252,7 @@ static struct strings sbatch_words(struct arena *arena, const struct job_array *
 {
 	/* A requeued task starts its list again, whereas we submit only what is left of it. */
 	struct strings words =
-		strings_split(arena, "sbatch --export=ALL --no-requeue --ntasks=1", " ");
+		strings_split(arena, "sbatch --parsable --export=ALL --no-requeue --ntasks=1", " ");
 
 	add_option(arena, &words, "cpus-per-task", arena_printf(arena, "%u", slurm->cpus));
 	add_option(arena, &words, "partition", slurm->partition);
@@ -231,8 +267,8 @@ static struct strings sbatch_words(struct arena *arena, const struct job_array *
 	return words;
 }
 
-int slurm_submit(const struct job_array *array, const struct slurm_options *slurm,
-		 struct arena *arena, struct error *err)
+int slurm_submit(struct job_array *array, const struct slurm_options *slurm, struct arena *arena,
+		 struct error *err)
 {
 	struct patience patience = patience_from_now(slurm);
 	const char *answer;
@@ -240,13 +276,18 @@ int slurm_submit(const struct job_array *array, const struct slurm_options *slur
 	while (ask(&answer, sbatch_words(arena, array, slurm), arena, err) < 0) {
 		/* It may be only the reply that was lost. */
 		if (!wait_for_controller(&patience, err) ||
-		    ask_patiently(&answer, squeue_words(arena, array), patience, arena, err) < 0)
+		    find_in_queue(array, patience, arena, err) < 0)
 			return error_set(err, NOWHERE, "Slurm did not take the job: %s",
 					 err->message);
-		if (strchr(answer, '|'))
-			break;
+		if (array->id)
+			return 0;
 	}
-	return 0;
+	array->id = submitted_id(answer, arena);
+	if (!array->id && find_in_queue(array, patience, arena, err) < 0)
+		return -1;
+	return array->id ?
+		       0 :
+		       error_set(err, NOWHERE, "sbatch gave no job id, and squeue shows no job");
 }
 
 static void read_task(struct array_state *state, size_t count, const char *line,
@@ -282,9 +323,13 @@ static void read_task(struct array_state *state, size_t count, const char *line,
 int slurm_look(struct array_state *state, const struct job_array *array, struct arena *arena,
 	       struct error *err)
 {
+	struct strings words = strings_split(
+		arena, "squeue --noheader --all --array --states=all --format=%K|%T|%r|%P", " ");
 	const char *answer;
 
-	if (ask(&answer, squeue_words(arena, array), arena, err) < 0)
+	add_option(arena, &words, "jobs", array->id);
+	/* Slurm forgets a job some minutes after its end. */
+	if (ask(&answer, words, arena, err) < 0 && !strstr(err->message, "Invalid job id"))
 		return -1;
 	const struct strings lines = strings_split(arena, answer, "\n");
 
@@ -294,11 +339,18 @@ int slurm_look(struct array_state *state, const struct job_array *array, struct 
 	return 0;
 }
 
-void slurm_cancel(const struct job_array *array, struct arena *arena)
+void slurm_cancel(struct job_array *array, struct arena *arena)
 {
+	struct strings words = strings_split(arena, "scancel --quiet", " ");
 	const char *answer;
 	struct error err;
 
-	if (ask(&answer, about_array(arena, "scancel --quiet", array), arena, &err) < 0)
-		warning(NOWHERE, "%s; try 'scancel --name=%s'", err.message, array->name);
+	if (!array->id && find_in_queue(array, (struct patience){ 0 }, arena, &err) < 0)
+		warning(NOWHERE, "%s; a job that runs %s may be in the queue", err.message,
+			array->script);
+	if (!array->id)
+		return;
+	strings_add(arena, &words, array->id);
+	if (ask(&answer, words, arena, &err) < 0)
+		warning(NOWHERE, "%s; try 'scancel %s'", err.message, array->id);
 }

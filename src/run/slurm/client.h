@@ -1,5 +1,5 @@
-/* client.h: Slurm's commands.  A job array is known by a name that is ours alone, so that it can be
- * found and cancelled even if sbatch was cut short before it gave the id. */
+/* client.h: Slurm's commands.  A job array is known by its id.  If sbatch is cut short before it
+ * gives one, the array is found in the queue by its script. */
 #ifndef RUN_SLURM_CLIENT_H
 #define RUN_SLURM_CLIENT_H
 
@@ -17,10 +17,11 @@ struct job_array {
 	const char *folder; /* where its logs go */
 	const char *script;
 	size_t tasks;
+	const char *id; /* NULL until it is submitted */
 };
 
-int slurm_submit(const struct job_array *array, const struct slurm_options *slurm,
-		 struct arena *arena, struct error *err);
+int slurm_submit(struct job_array *array, const struct slurm_options *slurm, struct arena *arena,
+		 struct error *err);
 
 struct array_state {
 	size_t unended;
@@ -35,6 +36,6 @@ int slurm_look(struct array_state *state, const struct job_array *array, struct 
 	       struct error *err);
 
 /* Warns if that cannot be done. */
-void slurm_cancel(const struct job_array *array, struct arena *arena);
+void slurm_cancel(struct job_array *array, struct arena *arena);
 
 #endif

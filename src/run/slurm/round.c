@@ -1,14 +1,11 @@
 #include "run/slurm/round.h"
 
-#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "base/escape.h"
 #include "base/file.h"
 #include "base/folder.h"
-#include "base/hash.h"
 #include "base/path.h"
 #include "base/write.h"
 #include "run/excerpt.h"
@@ -61,10 +58,9 @@ int round_write(struct round *round, const char *run_directory, const struct str
 		struct arena *arena, struct error *err)
 {
 	const char *folder = path_join(arena, run_directory, SLURM_FOLDER);
-	const uint64_t unique = hash_more((uint64_t)time(NULL), slice_of(run_directory));
 
 	round->array = (struct job_array){
-		.name = arena_printf(arena, "ttrun-%" PRIx64 "-%u", unique, round->number),
+		.name = arena_printf(arena, "ttrun-%u", round->number),
 		.folder = folder,
 		.script = arena_printf(arena, "%s/job-%u.sh", folder, round->number),
 		.tasks = round->shares.len,

@@ -90,8 +90,7 @@ static void tell_new_obstacles(struct engine *self)
 		if (strings_contain(&self->told_obstacles, obstacle))
 			continue;
 		strings_add(self->arena, &self->told_obstacles, obstacle);
-		message(NOWHERE, "Slurm holds the job %s back: %s", self->round.array.name,
-			obstacle);
+		message(NOWHERE, "Slurm holds the job %s back: %s", self->round.array.id, obstacle);
 	}
 }
 
@@ -168,8 +167,10 @@ static int run_round(struct engine *self, unsigned number, struct shares shares,
 	int status = slurm_submit(&round->array, &self->slurm, self->arena, err);
 
 	self->answered_at = clock_seconds();
-	if (status == 0 || stop_requests() > 0)
+	if (status == 0)
 		status = follow(self, err);
+	else if (stop_requests() > 0)
+		status = 0;
 	/* Even a submission that failed may have reached the queue. */
 	if (self->ended_tasks < round->array.tasks)
 		slurm_cancel(&round->array, self->arena);
