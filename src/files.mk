@@ -173,10 +173,8 @@ libttkit_a_SOURCES = \
 	src/compare/text/coverage.h \
 	src/compare/text/difference.c \
 	src/compare/text/difference.h \
-	src/compare/text/fields.c \
-	src/compare/text/fields.h \
-	src/compare/text/header.c \
-	src/compare/text/header.h \
+	src/compare/text/key_search.c \
+	src/compare/text/key_search.h \
 	src/compare/text/lcs.c \
 	src/compare/text/lcs.h \
 	src/compare/text/line_match.c \
@@ -197,8 +195,6 @@ libttkit_a_SOURCES = \
 	src/compare/text/row_shape.h \
 	src/compare/text/shortcut.c \
 	src/compare/text/shortcut.h \
-	src/compare/text/sieve.c \
-	src/compare/text/sieve.h \
 	src/compare/text/stream.c \
 	src/compare/text/stream.h \
 	src/compare/text/text.c \
@@ -655,6 +651,10 @@ libttkit_a_SOURCES = \
 	src/table/delimited/text_rows.h \
 	src/table/delimited/typed_rows.c \
 	src/table/delimited/typed_rows.h \
+	src/table/fields.c \
+	src/table/fields.h \
+	src/table/header.c \
+	src/table/header.h \
 	src/table/helper.c \
 	src/table/helper.h \
 	src/table/interpolate.c \

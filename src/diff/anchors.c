@@ -18,7 +18,7 @@ struct slot {
 	uint32_t key, in_a, in_b;
 };
 
-struct census {
+struct counts {
 	struct slot *slots;
 	size_t size, room;
 };
@@ -62,34 +62,34 @@ static inline bool next_window(struct windows *windows, uint32_t *key, uint32_t 
 	return false;
 }
 
-static struct slot *slot_for(const struct census *census, uint32_t key)
+static struct slot *slot_for(const struct counts *counts, uint32_t key)
 {
-	size_t at = (size_t)((key * mixer >> 32) * census->size >> 32);
+	size_t at = (size_t)((key * mixer >> 32) * counts->size >> 32);
 
-	while (census->slots[at].in_a && census->slots[at].key != key)
-		at = at + 1 == census->size ? 0 : at + 1;
-	return &census->slots[at];
+	while (counts->slots[at].in_a && counts->slots[at].key != key)
+		at = at + 1 == counts->size ? 0 : at + 1;
+	return &counts->slots[at];
 }
 
-static struct census census_for(struct run a, size_t width)
+static struct counts counts_for(struct run a, size_t width)
 {
 	const size_t room = width == 1 ? a.len : (a.len >> (SAMPLE_BITS - 1)) + WIDEST_WINDOW;
 	const size_t size = room + room / 3 + 1;
 
-	return (struct census){ xcalloc(size, sizeof(struct slot)), size, room };
+	return (struct counts){ xcalloc(size, sizeof(struct slot)), size, room };
 }
 
 /* Returns the number of windows. */
-static size_t take_census(struct census *census, struct run a, size_t width)
+static size_t count_windows(struct counts *counts, struct run a, size_t width)
 {
 	struct windows windows = windows_of(a, width);
 	size_t count = 0;
 
-	for (uint32_t key, place; census->room > 0 && next_window(&windows, &key, &place);
+	for (uint32_t key, place; counts->room > 0 && next_window(&windows, &key, &place);
 	     count++) {
-		struct slot *slot = slot_for(census, key);
+		struct slot *slot = slot_for(counts, key);
 
-		census->room -= !slot->in_a;
+		counts->room -= !slot->in_a;
 		*slot = (struct slot){ key, slot->in_a ? repeated : place, 0 };
 	}
 	return count;
@@ -99,52 +99,52 @@ static size_t take_census(struct census *census, struct run a, size_t width)
  * run with fewer. */
 static size_t find_candidates(struct anchors *out, struct run a, struct run b, size_t width)
 {
-	struct census census = census_for(a, width);
-	const size_t in_a = take_census(&census, a, width);
+	struct counts counts = counts_for(a, width);
+	const size_t in_a = count_windows(&counts, a, width);
 	struct windows windows = windows_of(b, width);
 	size_t in_b = 0, kept = 0;
 
 	/* Until all of `b` is seen, an item's `a` is its slot. */
 	for (uint32_t key, place; next_window(&windows, &key, &place); in_b++) {
-		struct slot *slot = slot_for(&census, key);
+		struct slot *slot = slot_for(&counts, key);
 
 		if (!slot->in_a || slot->in_a == repeated)
 			continue;
 		if (!slot->in_b)
 			VEC_PUSH(NULL, out,
-				 (struct anchor){ (uint32_t)(slot - census.slots), place - 1 });
+				 (struct anchor){ (uint32_t)(slot - counts.slots), place - 1 });
 		slot->in_b = slot->in_b ? repeated : place;
 	}
 	for (size_t i = 0; i < out->len; i++) {
-		const struct slot *slot = &census.slots[out->items[i].a];
+		const struct slot *slot = &counts.slots[out->items[i].a];
 		const struct anchor anchor = { slot->in_a - 1, out->items[i].b };
 
 		if (slot->in_b != repeated && a.tokens[anchor.a] == b.tokens[anchor.b])
 			out->items[kept++] = anchor;
 	}
 	out->len = kept;
-	free(census.slots);
+	free(counts.slots);
 	return MIN(in_a, in_b);
 }
 
 /* Pair equal windows off in the order of their occurrence. */
 static void find_ranked_pairs(struct anchors *out, struct run a, struct run b, size_t width)
 {
-	struct census census = census_for(a, width);
+	struct counts counts = counts_for(a, width);
 	uint32_t *next_place = xcalloc(a.len + 1, sizeof(*next_place));
 	struct windows windows = windows_of(a, width);
 	uint32_t key, place;
 
 	/* Here a slot holds the last place in `a`, and the first that has not been paired. */
-	while (census.room > 0 && next_window(&windows, &key, &place)) {
-		struct slot *slot = slot_for(&census, key);
+	while (counts.room > 0 && next_window(&windows, &key, &place)) {
+		struct slot *slot = slot_for(&counts, key);
 
-		census.room -= !slot->in_a;
+		counts.room -= !slot->in_a;
 		next_place[slot->in_a] = place;
 		*slot = (struct slot){ key, place, slot->in_a ? slot->in_b : place };
 	}
 	for (windows = windows_of(b, width); next_window(&windows, &key, &place);) {
-		struct slot *slot = slot_for(&census, key);
+		struct slot *slot = slot_for(&counts, key);
 
 		if (!slot->in_b || a.tokens[slot->in_b - 1] != b.tokens[place - 1])
 			continue;
@@ -152,7 +152,7 @@ static void find_ranked_pairs(struct anchors *out, struct run a, struct run b, s
 		slot->in_b = next_place[slot->in_b];
 	}
 	free(next_place);
-	free(census.slots);
+	free(counts.slots);
 }
 
 /* How many of the rising `values` are below `value`. */

@@ -18,13 +18,13 @@ enum {
 	LONGEST_LAST_GAP = 1 << 18,
 	SPARE_PAIRS = 16, /* lines both removed and added that any diff may have */
 	LINES_PER_PAIR = 200, /* and one more for so many changed lines */
-	BYTES_PER_CHANGE = 128, /* with less text for each changed line, the ledger grows too big */
+	BYTES_PER_CHANGE = 128, /* with less text for each changed line, counting costs too much */
 	SPARE_CHANGES = 16384,
 	SURROUNDINGS = 2, /* lines on each side */
 	MANY_LINES = 1 << 20,
 };
 
-struct ledger {
+struct line_counts {
 	struct slice standard, actual;
 	struct arena *arena;
 	size_t surroundings; /* how many lines on each side are entered with a line */
@@ -32,44 +32,45 @@ struct ledger {
 	size_t hunks, changed, pairs;
 };
 
-static void enter_lines(struct ledger *ledger, struct slice text, struct line_range range, int sign)
+static void enter_lines(struct line_counts *counts, struct slice text, struct line_range range,
+			int sign)
 {
 	struct slice rest = line_range_text(text, range), line;
 
 	while (slice_next_line(&rest, &line)) {
 		const struct slice entry = slice_between(
-			last_lines(slice_between(text.ptr, line.ptr), ledger->surroundings).ptr,
+			last_lines(slice_between(text.ptr, line.ptr), counts->surroundings).ptr,
 			slice_end(first_lines(slice_between(rest.ptr, slice_end(text)),
-					      ledger->surroundings)));
-		ptrdiff_t *surplus = map_get(&ledger->surplus, entry);
+					      counts->surroundings)));
+		ptrdiff_t *surplus = map_get(&counts->surplus, entry);
 
 		if (!surplus) {
-			surplus = ARENA_NEW(ledger->arena, ptrdiff_t);
-			map_put(ledger->arena, &ledger->surplus, entry, surplus);
+			surplus = ARENA_NEW(counts->arena, ptrdiff_t);
+			map_put(counts->arena, &counts->surplus, entry, surplus);
 		}
-		ledger->pairs += *surplus * sign < 0;
+		counts->pairs += *surplus * sign < 0;
 		*surplus += sign;
 	}
 }
 
 /* Enter the hunks that are new, and tell whether the walk may go on. */
-static bool enter_hunks(struct ledger *ledger, const struct hunks *hunks)
+static bool enter_hunks(struct line_counts *counts, const struct hunks *hunks)
 {
-	while (ledger->hunks < hunks->len) {
-		const struct hunk *hunk = &hunks->items[ledger->hunks++];
+	while (counts->hunks < hunks->len) {
+		const struct hunk *hunk = &hunks->items[counts->hunks++];
 
-		ledger->changed += hunk->standard.count + hunk->actual.count;
-		if (ledger->changed >
+		counts->changed += hunk->standard.count + hunk->actual.count;
+		if (counts->changed >
 		    SPARE_CHANGES + (hunk->standard.end + hunk->actual.end) / BYTES_PER_CHANGE)
 			return false;
-		enter_lines(ledger, ledger->standard, hunk->standard, -1);
-		enter_lines(ledger, ledger->actual, hunk->actual, 1);
-		if (ledger->pairs <= SPARE_PAIRS + ledger->changed / LINES_PER_PAIR)
+		enter_lines(counts, counts->standard, hunk->standard, -1);
+		enter_lines(counts, counts->actual, hunk->actual, 1);
+		if (counts->pairs <= SPARE_PAIRS + counts->changed / LINES_PER_PAIR)
 			continue;
-		if (ledger->surroundings > 0)
+		if (counts->surroundings > 0)
 			return false;
-		*ledger = (struct ledger){ ledger->standard, ledger->actual, ledger->arena,
-					   SURROUNDINGS };
+		*counts = (struct line_counts){ counts->standard, counts->actual, counts->arena,
+						SURROUNDINGS };
 	}
 	return true;
 }
@@ -126,7 +127,7 @@ static bool step(struct hunks *out, struct region *a, struct region *b)
 
 bool sparse_diff(struct hunks *out, struct region a, struct region b)
 {
-	struct ledger ledger = {
+	struct line_counts counts = {
 		.standard = slice_between(a.text.ptr - a.offset, slice_end(a.text)),
 		.actual = slice_between(b.text.ptr - b.offset, slice_end(b.text)),
 		.arena = arena_new(),
@@ -134,7 +135,7 @@ bool sparse_diff(struct hunks *out, struct region a, struct region b)
 	bool is_sound = true;
 
 	while (is_sound && a.text.len + b.text.len > 0)
-		is_sound = step(out, &a, &b) && enter_hunks(&ledger, out);
-	arena_free(ledger.arena);
+		is_sound = step(out, &a, &b) && enter_hunks(&counts, out);
+	arena_free(counts.arena);
 	return is_sound;
 }

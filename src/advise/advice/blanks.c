@@ -1,7 +1,7 @@
 #include "advise/advice/blanks.h"
 
 #include "base/utf8.h"
-#include "compare/text/fields.h"
+#include "table/fields.h"
 
 #define LINE_ENDINGS "line endings"
 #define BLANKS "blanks"

@@ -3,8 +3,8 @@
 #include "advise/learn/anchor.h"
 #include "base/ascii.h"
 #include "base/utf8.h"
-#include "compare/text/fields.h"
 #include "number/decimal.h"
+#include "table/header.h"
 
 enum { LONGEST_LABEL = 40, LONGEST_HEADER = 4096 };
 
@@ -42,16 +42,6 @@ const char *label_pattern(struct slice label, struct arena *arena)
 	return buffer_finish(&pattern, arena).ptr;
 }
 
-static const char *separator_of(struct slice header)
-{
-	static const char *const separators[] = { "\t", ",", ";", "|" };
-
-	for (size_t i = 0; i < ARRAY_LEN(separators); i++)
-		if (slice_find(header, slice_of(separators[i])))
-			return separators[i];
-	return BY_WHITE_SPACE;
-}
-
 static bool is_plain_name(struct slice name)
 {
 	for (size_t i = 0; i < name.len; i++)
@@ -62,24 +52,12 @@ static bool is_plain_name(struct slice name)
 
 struct slice column_name(struct slice text, struct slice line, const char *at)
 {
-	const struct slice none = { text.ptr, 0 };
-	struct slice header, name, cell, found = none;
-	struct decimal number;
+	struct slice header, rest;
 
-	slice_cut((struct slice){ text.ptr, MIN(text.len, LONGEST_HEADER) }, '\n', &header, &name);
-	header = trim(skip_bom(header));
-	header = slice_skip(header, slice_starts_with(header, "#"));
-	struct fields names = fields_of(header, separator_of(header));
-	struct fields cells = fields_of(line, separator_of(header));
-	size_t count = 0;
+	slice_cut((struct slice){ text.ptr, MIN(text.len, LONGEST_HEADER) }, '\n', &header, &rest);
+	const struct slice name = header_name_over(header, line, at);
 
-	for (; fields_next(&names, &name); count++) {
-		if (!fields_next(&cells, &cell) || decimal_parse(&number, name))
-			return none;
-		if (at >= cell.ptr && at < slice_end(cell) && is_plain_name(name))
-			found = name;
-	}
-	return count > 1 && !fields_next(&cells, &cell) ? found : none;
+	return is_plain_name(name) ? name : (struct slice){ text.ptr, 0 };
 }
 
 size_t word_number(struct slice line, const char *at)

@@ -1,294 +1,332 @@
 #include "compare/text/column.h"
 
-#include "base/ascii.h"
-#include "base/macros.h"
+#include <limits.h>
+
+#include "base/map.h"
 #include "base/utf8.h"
-#include "number/decimal.h"
+#include "compare/text/row_shape.h"
+#include "number/scan.h"
+#include "table/header.h"
 
-static const struct cell_range whole_line = { 0 };
+/* What a table makes of one line. */
+struct reading {
+	enum certainty certainty;
+	bool is_row;
+	size_t cells;
+};
 
-static bool has_digit(struct slice line)
+/* A header line, and what has come after it.  Several columns may share one. */
+struct text_table {
+	const char *separator;
+	size_t width;
+	size_t last_row; /* the number of that line, or 0 */
+	size_t other_width; /* of the last line of words, which may head a table of its own */
+	size_t users; /* the columns that point here */
+	bool has_labels; /* its rows start with a word */
+	bool may_have_units; /* on the next line */
+	bool follows_empty_line, is_in_doubt, has_ended;
+	struct reading reading;
+};
+
+struct place {
+	struct text_table *table; /* or NULL */
+	size_t field;
+};
+
+#define ANY_FIELD SIZE_MAX
+
+struct column {
+	struct place nearest;
+	struct place earlier; /* a remark that holds the name may have interrupted this table */
+	bool had_rows; /* it had, before the nearest header */
+	bool has_other_layouts;
+	size_t header_line;
+};
+
+struct column_finder {
+	struct arena *arena;
+	const char *split;
+	struct column *columns;
+	size_t count, line_number;
+	struct map by_name;
+	char telling_bytes[UCHAR_MAX + 2]; /* each name holds one of this string's */
+	struct {
+		VEC_OF(struct text_table *);
+	} open, spare;
+	struct slice moved_line; /* the line in hand, if it has moved */
+	bool has_new_header;
+};
+
+struct column_finder *column_finder_new(size_t room, const char *split, struct arena *arena)
 {
-	for (size_t i = 0; i < line.len; i++)
-		if (is_digit(line.ptr[i]))
-			return true;
-	return false;
+	struct column_finder *finder = ARENA_NEW(arena, struct column_finder);
+
+	finder->arena = arena;
+	finder->split = split;
+	finder->columns = ARENA_ARRAY(arena, struct column, room);
+	return finder;
 }
 
-static bool is_cut_at_blanks(const struct layout *layout)
+size_t column_finder_add(struct column_finder *finder, const char *name)
 {
-	return strcmp(layout->separator, BY_WHITE_SPACE) == 0;
+	struct column *column = map_get(&finder->by_name, slice_of(name));
+	const char *rare = name + strspn(name, "0123456789.+-eE ,");
+	const char *telling = *rare ? rare : name;
+
+	if (!column) {
+		column = &finder->columns[finder->count++];
+		map_put(finder->arena, &finder->by_name, slice_of(name), column);
+	}
+	if (!strchr(finder->telling_bytes, *telling))
+		finder->telling_bytes[strlen(finder->telling_bytes)] = *telling;
+	return (size_t)(column - finder->columns);
 }
 
-static bool fits(const struct layout *layout, const struct row_shape *shape)
+static bool fits(const struct text_table *table, const struct row_shape *shape)
 {
-	return shape->cells == layout->cells ||
-	       (shape->ends_in_separator && shape->cells == layout->cells + 1);
+	return shape->cells == table->width ||
+	       (shape->ends_in_separator && shape->cells == table->width + 1);
+}
+
+static bool has_number(struct slice line)
+{
+	struct number_scanner scanner = number_scanner_for(line);
+	struct decimal number;
+
+	return scan_number(&scanner, &number);
+}
+
+static struct row_shape shape_under(struct text_table *table, struct slice line)
+{
+	const struct row_shape shape = row_shape_of(line, table->separator);
+
+	if (table->last_row > 0 || shape.cells != 1 || table->width == 1)
+		return shape;
+	/* As in "# step, energy" over rows with no commas. */
+	const struct row_shape by_blanks = row_shape_of(line, BY_WHITE_SPACE);
+
+	if (!fits(table, &by_blanks) || by_blanks.starts_with_word || by_blanks.numbers == 0)
+		return shape;
+	table->separator = BY_WHITE_SPACE;
+	return by_blanks;
+}
+
+static struct reading read_row(struct text_table *table, const struct row_shape *shape,
+			       size_t line_number)
+{
+	table->has_labels = table->last_row == 0 ? shape->starts_with_word : table->has_labels;
+	table->is_in_doubt |= (table->follows_empty_line && table->last_row > 0) ||
+			      (shape->starts_with_word && !table->has_labels);
+	table->follows_empty_line = table->may_have_units = false;
+	table->last_row = line_number;
+	table->other_width = 0;
+	return (struct reading){ table->is_in_doubt ? IN_DOUBT : SURELY, true, table->width };
+}
+
+static struct reading read_other_line(struct text_table *table, struct slice line,
+				      const struct row_shape *shape)
+{
+	const struct slice text = trim(line);
+
+	if (text.len == 0) {
+		table->follows_empty_line = true;
+		table->may_have_units = false;
+	} else if (table->follows_empty_line && is_letter(text.ptr[0])) {
+		table->has_ended = true;
+	} else if (has_number(line)) {
+		table->is_in_doubt |= shape->starts_with_word;
+		if (shape->cells != table->other_width)
+			return (struct reading){ IN_DOUBT, false, shape->cells };
+	} else if (shape->words > 0) {
+		const size_t width = header_width(header_names_of(line, table->separator));
+
+		table->is_in_doubt |=
+			width > 0 && !(table->may_have_units && width == table->width);
+		table->other_width = width == table->width ? 0 : width;
+		table->may_have_units = false;
+	}
+	return (struct reading){ SURELY_NOT };
+}
+
+static struct reading read_line(struct text_table *table, struct slice line, size_t line_number)
+{
+	const struct row_shape shape = shape_under(table, line);
+
+	return fits(table, &shape) && (shape.numbers > 0 || has_number(line)) ?
+		       read_row(table, &shape, line_number) :
+		       read_other_line(table, line, &shape);
+}
+
+/* Returns whether any table reads it otherwise than the line before. */
+static bool read_under_open_tables(struct column_finder *finder, struct slice line)
+{
+	bool has_changed = false;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < finder->open.len; i++) {
+		struct text_table *table = finder->open.items[i];
+		const struct reading before = table->reading;
+
+		if (table->users == 0) {
+			VEC_PUSH(finder->arena, &finder->spare, table);
+			continue;
+		}
+		table->reading = read_line(table, line, finder->line_number);
+		has_changed |= before.certainty != table->reading.certainty ||
+			       before.cells != table->reading.cells;
+		if (!table->has_ended)
+			finder->open.items[kept++] = table;
+	}
+	finder->open.len = kept;
+	return has_changed;
+}
+
+static void set_place(struct column_finder *finder, struct place *place, struct place to)
+{
+	if (to.table)
+		to.table->users++;
+	if (place->table && --place->table->users == 0 && place->table->has_ended)
+		VEC_PUSH(finder->arena, &finder->spare, place->table);
+	*place = to;
+}
+
+static bool may_go_on(struct place place)
+{
+	return place.table && !place.table->has_ended && !place.table->follows_empty_line;
+}
+
+static bool is_same_layout(struct place a, struct place b)
+{
+	return a.table->separator == b.table->separator && a.table->width == b.table->width &&
+	       a.field == b.field;
+}
+
+static void give_header(struct column_finder *finder, struct column *column, struct place header)
+{
+	const struct place old = column->nearest;
+	struct place earlier = may_go_on(column->earlier) ? column->earlier : (struct place){ 0 };
+
+	if (old.table && !is_same_layout(old, header)) {
+		column->has_other_layouts = true;
+		if (may_go_on(old) &&
+		    (!earlier.table || old.table->last_row > earlier.table->last_row))
+			earlier = old;
+		else if (may_go_on(old) && old.table->last_row > 0 &&
+			 old.table->last_row == earlier.table->last_row)
+			earlier.field = ANY_FIELD;
+	}
+	if (earlier.table && is_same_layout(earlier, header))
+		earlier = may_go_on(old) && old.table->last_row > 0 ? old : (struct place){ 0 };
+	column->had_rows = earlier.table && earlier.table->last_row > 0;
+	column->header_line = finder->line_number;
+	set_place(finder, &column->earlier, earlier);
+	set_place(finder, &column->nearest, header);
+}
+
+static struct text_table *open_table(struct column_finder *finder, struct header_names names,
+				     const char *separator)
+{
+	struct text_table *table = finder->spare.len > 0 ?
+					   finder->spare.items[--finder->spare.len] :
+					   ARENA_NEW(finder->arena, struct text_table);
+
+	*table = (struct text_table){ separator, header_width(names),
+				      .may_have_units = names.cells.separator.len > 0 };
+	VEC_PUSH(finder->arena, &finder->open, table);
+	finder->has_new_header = true;
+	return table;
+}
+
+static void find_names(struct column_finder *finder, struct header_names names,
+		       const char *separator)
+{
+	struct header_names rest = names;
+	struct text_table *table = NULL;
+	struct slice name;
+
+	for (size_t field = 0; header_next_name(&rest, &name); field++) {
+		struct column *column = map_get(&finder->by_name, name);
+
+		if (!column || column->header_line == finder->line_number)
+			continue;
+		table = table ? table : open_table(finder, names, separator);
+		give_header(finder, column, (struct place){ table, field });
+	}
+}
+
+static void find_headers(struct column_finder *finder, struct slice line)
+{
+	const char *separators[MAX_HEADER_SEPARATORS];
+	const char *telling = finder->telling_bytes;
+
+	while (*telling && !memchr(line.ptr, *telling, line.len))
+		telling++;
+	if (!*telling)
+		return;
+	const size_t count = header_separators(separators, line, finder->split);
+	struct header_names with_units = header_names_of(line, BY_WHITE_SPACE);
+
+	for (size_t i = 0; i < count; i++)
+		find_names(finder, header_names_of(line, separators[i]), separators[i]);
+	with_units.skips_units = false;
+	find_names(finder, with_units, BY_WHITE_SPACE);
+}
+
+bool column_finder_next(struct column_finder *finder, struct slice line, bool has_moved)
+{
+	const bool follows_header = finder->has_new_header;
+
+	finder->line_number++;
+	finder->has_new_header = false;
+	finder->moved_line = has_moved ? line : (struct slice){ 0 };
+	const bool has_changed = read_under_open_tables(finder, line);
+
+	find_headers(finder, line);
+	return has_changed || has_moved || follows_header || finder->has_new_header;
 }
 
 /* From where the column is if counted from one end, to where it is if counted from the other. */
-static struct cell_range possible_cells(const struct layout *layout, const struct row_shape *shape)
+static struct cell_range possible_cells(struct place place, size_t cells, enum certainty certainty)
 {
-	struct cell_range range = { layout->separator, layout->field, layout->field };
+	if (certainty == SURELY_NOT || place.field == ANY_FIELD)
+		return (struct cell_range){ .certainty = certainty };
+	const size_t width = place.table->width;
+	const size_t first = place.field - (cells < width ? MIN(width - cells, place.field) : 0);
+	const size_t last = place.field + (cells > width ? cells - width : 0);
 
-	if (shape->cells < layout->cells)
-		range.first -= MIN(layout->cells - shape->cells, range.first);
-	else if (!fits(layout, shape))
-		range.last += shape->cells - layout->cells;
-	return range;
+	return (struct cell_range){ place.table->separator, (uint32_t)first, (uint32_t)last,
+				    certainty };
 }
 
-static struct cell_range either_range(struct cell_range a, struct cell_range b)
+static struct cell_range guess_cells(const struct column *column, struct slice line)
 {
-	if (a.separator != b.separator)
-		return whole_line;
-	return (struct cell_range){ a.separator, MIN(a.first, b.first), MAX(a.last, b.last) };
+	const struct text_table *table = column->nearest.table;
+
+	if (!table || column->has_other_layouts)
+		return (struct cell_range){ .certainty = IN_DOUBT };
+	return possible_cells(column->nearest, row_shape_of(line, table->separator).cells,
+			      IN_DOUBT);
 }
 
-/* "nan" and "inf" look like words. */
-static size_t count_spelt_numbers(struct slice line)
+void column_places(struct cell_range out[MAX_COLUMN_PLACES], const struct column_finder *finder,
+		   size_t index)
 {
-	struct fields words = fields_of(line, BY_WHITE_SPACE);
-	struct decimal number;
-	size_t count = 0;
+	static const struct reading none = { SURELY_NOT };
+	const struct column *column = &finder->columns[index];
+	struct reading nearest = column->nearest.table ? column->nearest.table->reading : none;
+	struct reading earlier = column->earlier.table ? column->earlier.table->reading : none;
 
-	for (struct slice word; fields_next(&words, &word);)
-		count += is_letter(word.ptr[0]) && decimal_parse(&number, word);
-	return count;
-}
-
-/* Of a line with the right count of cells, such as "atoms 100" under "step energy". */
-static bool is_like_the_rows(const struct headed_rows *table, struct slice line,
-			     const struct row_shape *shape)
-{
-	if (!shape->starts_with_word)
-		return true;
-	if (!table->has_rows)
-		return !table->is_message;
-	if (!table->row.starts_with_word)
-		return false;
-	if (!is_cut_at_blanks(&table->layout))
-		return true;
-	return !table->has_gap && (shape->words <= table->row.words ||
-				   shape->words <= table->row.words + count_spelt_numbers(line));
-}
-
-/* Of one with another count, such as "it took 2 s". */
-static bool is_prose(const struct headed_rows *table, const struct row_shape *shape)
-{
-	if (shape->cells == 1 && !is_cut_at_blanks(&table->layout))
-		return shape->starts_with_word;
-	return shape->starts_with_word && shape->words > MAX(table->row.words, 1) &&
-	       shape->numbers < table->row.numbers;
-}
-
-/* A row with no number has at least no name where the column is. */
-static bool has_name_in_column(const struct layout *layout, struct slice line)
-{
-	const struct slice cell =
-		cells_between(line, layout->separator, layout->field, layout->field);
-	struct decimal number;
-
-	for (size_t i = 0; i < cell.len; i++)
-		if (is_letter(cell.ptr[i]) || cell.ptr[i] & 0x80)
-			return !decimal_parse(&number, cell);
-	return false;
-}
-
-/* A line of words is a remark, a row of units, or the header of a table that lacks the column. */
-static void note_words(struct headed_rows *table, struct slice line, const struct row_shape *shape)
-{
-	const struct layout *layout = &table->layout;
-	const size_t width = header_width(line, layout->separator);
-	const bool may_be_units = !table->has_rows && !table->has_gap && !is_cut_at_blanks(layout);
-
-	if (width != layout->cells)
-		table->other_width = width;
-	else if (!may_be_units && (!fits(layout, shape) || has_name_in_column(layout, line)))
-		table->may_have_ended = true;
-}
-
-/* Whether `line` is too poor in numbers to tell what the rows are like. */
-static bool note_if_no_row(struct headed_rows *table, struct slice line,
-			   const struct row_shape *shape, const char *name)
-{
-	if (shape->numbers > 0 ||
-	    (shape->words == 0 && fits(&table->layout, shape) && has_digit(line)))
-		return false;
-	if (trim(line).len == 0)
-		table->has_gap = true;
-	else if (shape->words > 0 && !is_message(line, name))
-		note_words(table, line, shape);
-	return true;
-}
-
-/* As in "# step, energy" over rows with no commas. */
-static void adopt_blanks(struct headed_rows *table, struct slice line, struct row_shape *shape)
-{
-	const struct row_shape by_blanks = row_shape_of(line, BY_WHITE_SPACE);
-
-	if (fits(&table->layout, &by_blanks) && !by_blanks.starts_with_word) {
-		table->layout.separator = BY_WHITE_SPACE;
-		*shape = by_blanks;
-	}
-}
-
-static enum certainty place_misfit(struct headed_rows *table, const struct row_shape *shape)
-{
-	if (!table->has_rows)
-		return IN_DOUBT;
-	if (shape->cells == table->other_width) {
-		table->may_have_ended = true;
-		return SURELY_NOT;
-	}
-	return is_prose(table, shape) ? SURELY_NOT : IN_DOUBT;
-}
-
-/* What one header makes of a line. */
-struct reading {
-	enum certainty certainty;
-	bool is_row_like; /* it has numbers, and the header's count of cells */
-	struct row_shape shape;
-	struct cell_range cells;
-};
-
-static struct reading read_under(struct headed_rows *table, struct slice line, const char *name)
-{
-	const struct layout *layout = &table->layout;
-	struct reading reading = { .shape = row_shape_of(line, layout->separator) };
-	struct row_shape *shape = &reading.shape;
-
-	if (!table->has_rows && shape->cells == 1 && layout->cells > 1 && shape->numbers > 0)
-		adopt_blanks(table, line, shape);
-	const bool is_no_row = note_if_no_row(table, line, shape, name);
-
-	reading.cells = possible_cells(layout, shape);
-	reading.is_row_like = !is_no_row && fits(layout, shape);
-	if (is_no_row && !has_digit(line))
-		reading.certainty = SURELY_NOT;
-	else if (!fits(layout, shape))
-		reading.certainty = is_no_row ? IN_DOUBT : place_misfit(table, shape);
-	else if (table->may_have_ended || !is_like_the_rows(table, line, shape))
-		reading.certainty = IN_DOUBT;
-	else
-		reading.certainty = SURELY;
-	return reading;
-}
-
-/* The line before may be no header, as in "WARNING: low energy", and the earlier table go on. */
-static struct reading read_after_aside(struct column_finder *finder, struct slice line,
-				       struct reading nearest)
-{
-	struct reading earlier = read_under(&finder->earlier, line, finder->name);
-
-	if (nearest.is_row_like && earlier.is_row_like) {
+	if (nearest.is_row && earlier.is_row && column->had_rows)
 		nearest.certainty = IN_DOUBT;
-		nearest.cells = either_range(nearest.cells, earlier.cells);
-	}
-	if (nearest.is_row_like)
-		return nearest;
-	if (earlier.certainty == SURELY) {
-		finder->nearest = finder->earlier;
-		finder->earlier = (struct headed_rows){ 0 };
-	} else if (nearest.certainty == IN_DOUBT && !nearest.shape.starts_with_word) {
-		earlier = (struct reading){ IN_DOUBT, .cells = whole_line };
-	}
-	return earlier;
+	else if (nearest.is_row)
+		earlier = none;
+	out[0] = finder->moved_line.ptr ?
+			 guess_cells(column, finder->moved_line) :
+			 possible_cells(column->nearest, nearest.cells, nearest.certainty);
+	out[1] = possible_cells(column->earlier, earlier.cells, MIN(earlier.certainty, IN_DOUBT));
 }
 
-static struct reading read_line(struct column_finder *finder, struct slice line)
+bool column_is_named(const struct column_finder *finder, size_t index)
 {
-	const struct headed_rows *nearest = &finder->nearest;
-	const struct layout *earlier = &finder->earlier.layout;
-	struct reading reading = read_under(&finder->nearest, line, finder->name);
-
-	if (!earlier->separator)
-		return reading;
-	if (nearest->is_aside && !nearest->has_rows)
-		return read_after_aside(finder, line, reading);
-	if (reading.certainty != IN_DOUBT || reading.is_row_like)
-		return reading;
-	const struct row_shape shape = row_shape_of(line, earlier->separator);
-
-	if (!nearest->has_rows)
-		reading.cells = whole_line;
-	else if (fits(earlier, &shape))
-		reading.cells = either_range(reading.cells, possible_cells(earlier, &shape));
-	return reading;
-}
-
-static bool is_same_layout(const struct layout *a, const struct layout *b)
-{
-	return a->separator == b->separator && a->field == b->field && a->cells == b->cells;
-}
-
-static bool interrupts_rows(const struct column_finder *finder, struct slice line,
-			    const char *separator)
-{
-	return finder->follows_row &&
-	       !headers_share_a_name((struct slice){ finder->header, finder->header_len }, line,
-				     separator, finder->name);
-}
-
-static void note_header(struct column_finder *finder, struct slice line, struct layout layout)
-{
-	struct headed_rows *nearest = &finder->nearest;
-	struct headed_rows table = { layout, .is_message = is_message(line, finder->name) };
-	const bool is_repeated = is_same_layout(&layout, &nearest->layout);
-
-	if (column_is_named(finder) && (is_warning(line) || (is_repeated && table.is_message)))
-		return;
-	if (is_repeated) {
-		table.is_aside = nearest->is_aside && !nearest->has_rows;
-	} else {
-		table.is_aside =
-			table.is_message || interrupts_rows(finder, line, layout.separator);
-		if (nearest->has_rows || !nearest->is_aside)
-			finder->earlier = *nearest;
-	}
-	*nearest = table;
-	if (!table.is_aside || finder->header_len == 0) {
-		finder->header_len = MIN(line.len, sizeof(finder->header));
-		memcpy(finder->header, line.ptr, finder->header_len);
-	}
-}
-
-static void note_row(struct headed_rows *table, const struct row_shape *shape)
-{
-	table->row = *shape;
-	table->has_rows = true;
-	table->has_gap = false;
-	table->other_width = 0;
-}
-
-enum certainty column_next(struct column_finder *finder, struct slice line, struct cell_range *out)
-{
-	struct layout layout;
-	const bool has_name = header_find(&layout, line, finder->name, finder->split);
-	struct reading reading = { SURELY_NOT };
-
-	if (column_is_named(finder) && (!has_name || has_digit(line)))
-		reading = read_line(finder, line);
-	if (reading.certainty == SURELY && reading.is_row_like)
-		note_row(&finder->nearest, &reading.shape);
-	if (has_name)
-		note_header(finder, line, layout);
-	finder->follows_row =
-		reading.is_row_like || (finder->follows_row && is_message(line, finder->name));
-	*out = reading.cells;
-	return reading.certainty;
-}
-
-struct cell_range column_guess(struct column_finder *finder, struct slice line)
-{
-	const struct layout *layout = &finder->nearest.layout;
-	struct layout named;
-
-	if (header_find(&named, line, finder->name, finder->split))
-		note_header(finder, line, named);
-	if (!layout->separator || finder->earlier.layout.separator)
-		return whole_line;
-	const struct row_shape shape = row_shape_of(line, layout->separator);
-
-	return possible_cells(layout, &shape);
+	return finder->columns[index].nearest.table;
 }

@@ -1,53 +1,40 @@
-/* column.h: follow one named column through a text that holds tables, messages and prose.
+/* column.h: follow named columns through a text that holds tables among other lines.
  *
- * A rule for the column may loosen or tighten, so no guess is safe.  Each line is surely a row,
- * surely none, or in doubt. */
+ * A column's header is the nearest line above that has its name as a cell, and its rows are the
+ * lines that have a number and as many cells.  The table ends where an empty line is followed by
+ * one that starts with a letter and is no row.  A rule may loosen or tighten, so whatever else may
+ * be in the column is in doubt: lines of another width, and all that follows an empty line or a
+ * remark. */
 #ifndef COMPARE_TEXT_COLUMN_H
 #define COMPARE_TEXT_COLUMN_H
 
+#include <stdint.h>
+
 #include "compare/rules.h"
-#include "compare/text/header.h"
-#include "compare/text/row_shape.h"
 
 /* The cells of a line from `first` to `last`, or with no separator all of it. */
 struct cell_range {
 	const char *separator;
-	size_t first, last;
+	uint32_t first, last;
+	size_t certainty; /* an enum certainty, but wide: ranges are compared by their bytes */
 };
 
-/* A line that holds the name, and what has come after it. */
-struct headed_rows {
-	struct layout layout;
-	bool is_message; /* it does not read like a header */
-	bool is_aside; /* it may only interrupt the table before it */
-	bool has_rows;
-	bool has_gap; /* an empty line has come since the header or the last row */
-	bool may_have_ended;
-	struct row_shape row; /* the last sure one */
-	size_t other_width; /* of a header without the name, since that row */
-};
+/* It lives in `arena`, and takes up to `room` names.  `split` is floating_point_split, or NULL. */
+struct column_finder;
+struct column_finder *column_finder_new(size_t room, const char *split, struct arena *arena);
 
-enum { HEADER_BYTES_KEPT = 256 };
+/* Follow the column `name`, which is borrowed.  Returns its index. */
+size_t column_finder_add(struct column_finder *finder, const char *name);
 
-/* Start with all but `name` and `split` zero. */
-struct column_finder {
-	const char *name;
-	const char *split; /* floating_point_split, or NULL */
-	struct headed_rows nearest, earlier; /* their layouts differ */
-	bool follows_row;
-	char header[HEADER_BYTES_KEPT]; /* the start of the last that was no aside */
-	size_t header_len;
-};
+/* Read the next line.  One that `has_moved` has lost its place among the others, and is in doubt.
+ * Returns false if all columns are just where they were in the line before. */
+bool column_finder_next(struct column_finder *finder, struct slice line, bool has_moved);
 
-/* Whether the next line has a cell in the column, and which it is or may be. */
-enum certainty column_next(struct column_finder *finder, struct slice line, struct cell_range *out);
+/* Where the column is in that line: by its header, and by an earlier one whose table may go on. */
+enum { MAX_COLUMN_PLACES = 2 };
+void column_places(struct cell_range out[MAX_COLUMN_PLACES], const struct column_finder *finder,
+		   size_t index);
 
-/* The same for a line whose place among the others is lost, which is always in doubt. */
-struct cell_range column_guess(struct column_finder *finder, struct slice line);
-
-static inline bool column_is_named(const struct column_finder *finder)
-{
-	return finder->nearest.layout.separator;
-}
+bool column_is_named(const struct column_finder *finder, size_t index);
 
 #endif

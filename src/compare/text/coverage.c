@@ -5,9 +5,9 @@
 
 struct rule_state {
 	const struct tolerance_rule *rule;
-	struct column_finder column;
+	size_t column;
 	size_t matches;
-	size_t lines_owed;
+	size_t lines_left;
 };
 
 struct coverer {
@@ -16,6 +16,7 @@ struct coverer {
 	size_t line_number;
 	bool is_among_moved_lines; /* an unordered group has begun */
 	struct rule_state *states;
+	struct column_finder *columns;
 	struct cover *covers; /* of the line in hand */
 	const struct coverage *latest;
 	struct map known; /* lines that are covered alike share one coverage */
@@ -59,12 +60,17 @@ struct coverer *coverer_new(const struct tolerance_rules *rules, const char *spl
 		.rules = rules,
 		.arena = arena,
 		.states = ARENA_ARRAY(arena, struct rule_state, rules->len),
-		.covers = ARENA_ARRAY(arena, struct cover, rules->len),
+		.covers = ARENA_ARRAY(arena, struct cover, rules->len * 2),
+		.columns = column_finder_new(rules->len, split, arena),
 		.latest = &none,
 	};
 	for (size_t i = 0; i < rules->len; i++)
 		coverer->states[i] =
-			(struct rule_state){ &rules->items[i], { rules->items[i].column, split } };
+			(struct rule_state){ &rules->items[i],
+					     rules->items[i].column ?
+						     column_finder_add(coverer->columns,
+								       rules->items[i].column) :
+						     0 };
 	return coverer;
 }
 
@@ -99,24 +105,13 @@ static enum certainty choose_line(const struct coverer *coverer, struct rule_sta
 	if (state->rule->path)
 		return SURELY_NOT;
 	if (is_hit)
-		state->lines_owed = state->rule->lines;
+		state->lines_left = state->rule->lines;
 	else if (coverer->is_among_moved_lines && state->rule->lines > 1)
 		return IN_DOUBT;
-	if (state->lines_owed == 0)
+	if (state->lines_left == 0)
 		return SURELY_NOT;
-	state->lines_owed--;
+	state->lines_left--;
 	return SURELY;
-}
-
-static enum certainty choose_cells(const struct coverer *coverer, struct rule_state *state,
-				   struct slice line, struct cell_range *out)
-{
-	if (!state->rule->column)
-		return SURELY;
-	if (!coverer->is_among_moved_lines)
-		return column_next(&state->column, line, out);
-	*out = column_guess(&state->column, line);
-	return IN_DOUBT;
 }
 
 int coverer_next(struct coverer *coverer, struct slice line, const struct coverage **out,
@@ -126,21 +121,25 @@ int coverer_next(struct coverer *coverer, struct slice line, const struct covera
 
 	coverer->line_number++;
 	coverer->is_among_moved_lines |= slice_starts_with(line, FILTER_GROUP_START);
+	column_finder_next(coverer->columns, line, coverer->is_among_moved_lines);
 	for (size_t i = 0; i < coverer->rules->len; i++) {
 		struct rule_state *state = &coverer->states[i];
 		const int hit = selector_hits(&state->rule->selector, line, coverer->line_number,
 					      &state->matches, err);
-		struct cell_range cells = { 0 };
 
 		if (hit < 0)
 			return -1;
 		const enum certainty of_line = choose_line(coverer, state, hit);
-		const enum certainty of_cells = choose_cells(coverer, state, line, &cells);
-		const enum certainty certainty = MIN(of_line, of_cells);
+		struct cell_range cells[MAX_COLUMN_PLACES] = { { .certainty = SURELY } };
 
-		if (certainty != SURELY_NOT)
-			coverer->covers[count++] =
-				(struct cover){ state->rule, cells, certainty == IN_DOUBT };
+		if (state->rule->column)
+			column_places(cells, coverer->columns, state->column);
+		for (size_t j = 0; j < MAX_COLUMN_PLACES; j++)
+			if (MIN(of_line, cells[j].certainty) != SURELY_NOT)
+				coverer->covers[count++] =
+					(struct cover){ state->rule, cells[j],
+							MIN(of_line, cells[j].certainty) ==
+								IN_DOUBT };
 	}
 	*out = shared_coverage(coverer, count);
 	return 0;
@@ -156,7 +155,7 @@ int coverer_finish(const struct coverer *coverer, struct error *err)
 	for (size_t i = 0; i < coverer->rules->len && coverer->line_number > 0; i++) {
 		const struct rule_state *state = &coverer->states[i];
 
-		if (state->rule->column && !column_is_named(&state->column))
+		if (state->rule->column && !column_is_named(coverer->columns, state->column))
 			return error_set(err, state->rule->at,
 					 "no line of the filtered standard names the column '%s'",
 					 state->rule->column);

@@ -4,6 +4,7 @@
 
 #include "compare/rules.h"
 #include "compare/text/column.h"
+#include "table/fields.h"
 
 /* One rule that applies to a line. */
 struct cover {

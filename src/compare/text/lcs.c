@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "compare/text/key_search.h"
 #include "compare/text/row_index.h"
 #include "compare/text/row_point.h"
-#include "compare/text/sieve.h"
 
 enum {
 	/* Recalling an answer costs 1. */
@@ -43,8 +43,8 @@ struct attempt {
 	size_t budget, cost;
 
 	/* For each line of the lists, or NULL: they spare most tests that would fail. */
-	struct interval *standard_shadows;
-	double *actual_shadows;
+	struct interval *standard_projections;
+	double *actual_projections;
 
 	bool is_over_budget;
 };
@@ -61,10 +61,10 @@ static bool are_equal(void *context, size_t standard_index, size_t actual_index)
 	const line_index standard = attempt->standard.lines[standard_index];
 	const line_index actual = attempt->actual.lines[actual_index];
 
-	if (attempt->actual_shadows && ((attempt->actual_shadows[actual_index] <
-					 attempt->standard_shadows[standard_index].low) |
-					(attempt->actual_shadows[actual_index] >
-					 attempt->standard_shadows[standard_index].high)))
+	if (attempt->actual_projections && ((attempt->actual_projections[actual_index] <
+					     attempt->standard_projections[standard_index].low) |
+					    (attempt->actual_projections[actual_index] >
+					     attempt->standard_projections[standard_index].high)))
 		return false;
 	attempt->is_over_budget |= attempt->cost > attempt->budget;
 	if (attempt->is_over_budget)
@@ -130,11 +130,11 @@ static void pair_at_any_cost(const struct alignment *alignment, struct line_list
 	double *points = xcalloc(actual.count, sizeof(*points));
 
 	for (size_t i = 0; i < standard.count; i++)
-		boxes[i] = row_box_shadow(texts->matcher, coverage_at(texts, standard.lines[i]),
-					  line_at(&texts->standard, standard.lines[i]));
+		boxes[i] = row_box_projection(texts->matcher, coverage_at(texts, standard.lines[i]),
+					      line_at(&texts->standard, standard.lines[i]));
 	for (size_t i = 0; i < actual.count; i++)
-		points[i] =
-			row_point_shadow(texts->matcher, line_at(&texts->actual, actual.lines[i]));
+		points[i] = row_point_projection(texts->matcher,
+						 line_at(&texts->actual, actual.lines[i]));
 	pair_by_myers(
 		(struct attempt){ alignment, standard, actual, SIZE_MAX / 2, 0, boxes, points });
 	free(boxes);
@@ -150,18 +150,18 @@ static struct line_list list_lines(struct item_range range, struct arena *arena)
 	return list;
 }
 
-static void search_index(struct sieved_rows out, const struct texts *texts, struct edit part)
+static void search_index(struct found_partners out, const struct texts *texts, struct edit part)
 {
 	struct arena *arena = arena_new();
 	struct row_index *index = row_index_new(texts, part.actual, arena);
 	line_index found[SEARCH_BATCH];
-	const size_t patience = LEAST_PATIENCE + SHARED_PATIENCE / part.standard.count;
-	const struct row_search for_two = { NULL, found, 2, patience };
+	const size_t max_misses = LEAST_PATIENCE + SHARED_PATIENCE / part.standard.count;
+	const struct row_search for_two = { NULL, found, 2, max_misses };
 	const struct row_search for_unseen = { row_set_new(index, arena), found, SEARCH_BATCH,
-					       patience };
+					       max_misses };
 
 	for (size_t i = 0; i < part.standard.count; i++) {
-		row_index_aim(index, part.standard.first + i);
+		row_index_set_target(index, part.standard.first + i);
 		size_t count = row_index_search(index, for_two);
 
 		out.of_standard[i] = count == 0 ? NO_LINE : count == 1 ? found[0] : SEVERAL_LINES;
@@ -178,15 +178,15 @@ static void search_index(struct sieved_rows out, const struct texts *texts, stru
 	arena_free(arena);
 }
 
-static void set_aside_strays(struct alignment *alignment, struct line_list *standard,
-			     struct line_list *actual)
+static void set_aside_unpaired(struct alignment *alignment, struct line_list *standard,
+			       struct line_list *actual)
 {
-	const struct sieved_rows found = {
+	const struct found_partners found = {
 		ARENA_ARRAY(alignment->scratch, line_index, standard->count),
 		ARENA_ARRAY(alignment->scratch, bool, actual->count),
 	};
 
-	if (!sieve_lines(found, alignment->texts, alignment->part))
+	if (!search_by_key(found, alignment->texts, alignment->part))
 		search_index(found, alignment->texts, alignment->part);
 	alignment->candidates = found.of_standard;
 	standard->count = actual->count = 0;
@@ -293,7 +293,7 @@ void lcs_by_index(line_index *partners, const struct texts *texts, struct edit p
 	struct line_list standard = list_lines(part.standard, alignment.scratch);
 	struct line_list actual = list_lines(part.actual, alignment.scratch);
 
-	set_aside_strays(&alignment, &standard, &actual);
+	set_aside_unpaired(&alignment, &standard, &actual);
 	const size_t budget = worth_of_myers(&alignment, standard);
 
 	if (budget == 0 || !pair_if_cheap(&alignment, standard, actual, budget)) {

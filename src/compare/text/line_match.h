@@ -8,9 +8,9 @@
 
 #include "compare/text/coverage.h"
 #include "compare/text/difference.h"
-#include "compare/text/fields.h"
 #include "compare/text/shortcut.h"
 #include "number/scan.h"
+#include "table/fields.h"
 
 /* It borrows all that it points to. */
 struct line_matcher {
@@ -51,7 +51,7 @@ enum line_step line_reader_next(struct line_reader *reader, struct slice *text,
 struct line_tolerances {
 	const struct tolerance *otherwise;
 	struct coverage coverage;
-	struct slice spans[MAX_TOLERANCE_RULES];
+	struct slice spans[MAX_TOLERANCE_RULES * MAX_COLUMN_PLACES];
 };
 
 void line_tolerances_init(struct line_tolerances *tolerances, const struct line_matcher *matcher,

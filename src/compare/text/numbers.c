@@ -6,7 +6,7 @@
 #include "base/machine.h"
 #include "compare/text/line_match.h"
 
-struct offence {
+struct mismatch {
 	struct line_pair lines;
 	struct number_pair numbers;
 };
@@ -20,7 +20,7 @@ struct tally {
 	struct line_pair lines; /* in hand */
 	size_t total;
 	double worst_ratio;
-	struct offence worst, listed[NUMBERS_LISTED];
+	struct mismatch worst, listed[NUMBERS_LISTED];
 };
 
 /* "word 3" as {WORD 3} counts, or "field 3" in a line that only commas or the like divide. */
@@ -36,16 +36,16 @@ static const char *place_in_line(struct slice line, const char *number, struct a
 					  arena_printf(arena, "word %zu", words);
 }
 
-static struct discrepancy describe(const struct tally *tally, const struct offence *offence,
+static struct discrepancy describe(const struct tally *tally, const struct mismatch *mismatch,
 				   struct arena *arena)
 {
-	const struct number_pair *numbers = &offence->numbers;
+	const struct number_pair *numbers = &mismatch->numbers;
 
 	return (struct discrepancy){
 		.where = arena_printf(
 			arena, "%s, %s",
-			text_line_name(tally->text, offence->lines.standard_index, arena),
-			place_in_line(offence->lines.standard, numbers->standard.text.ptr, arena)),
+			text_line_name(tally->text, mismatch->lines.standard_index, arena),
+			place_in_line(mismatch->lines.standard, numbers->standard.text.ptr, arena)),
 		.standard = arena_string(arena, numbers->standard.text),
 		.actual = arena_string(arena, numbers->actual.text),
 		.is_numeric = true,
@@ -60,7 +60,7 @@ static bool is_worst(const struct tally *tally, double ratio, double error)
 	       (ratio == tally->worst_ratio && error > tally->worst.numbers.deviation.error);
 }
 
-static void count_offence(void *context, const struct number_pair *numbers)
+static void count_mismatch(void *context, const struct number_pair *numbers)
 {
 	struct tally *tally = context;
 
@@ -69,11 +69,11 @@ static void count_offence(void *context, const struct number_pair *numbers)
 	const double ratio = deviation_ratio(numbers->deviation);
 
 	if (is_worst(tally, ratio, numbers->deviation.error)) {
-		tally->worst = (struct offence){ tally->lines, *numbers };
+		tally->worst = (struct mismatch){ tally->lines, *numbers };
 		tally->worst_ratio = ratio;
 	}
 	if (tally->total < NUMBERS_LISTED)
-		tally->listed[tally->total] = (struct offence){ tally->lines, *numbers };
+		tally->listed[tally->total] = (struct mismatch){ tally->lines, *numbers };
 	tally->total++;
 }
 
@@ -107,13 +107,13 @@ static bool count_plainly(struct tally *tally)
 	return status == 0;
 }
 
-static void count_offences(void *context, const struct line_pair *lines)
+static void count_mismatchs(void *context, const struct line_pair *lines)
 {
 	struct tally *tally = context;
 
 	tally->lines = *lines;
 	if (tally->seen >= tally->first && tally->seen < tally->end && !count_plainly(tally))
-		text_compare_lines(tally->text, lines, count_offence, tally);
+		text_compare_lines(tally->text, lines, count_mismatch, tally);
 	tally->seen++;
 }
 
@@ -122,7 +122,7 @@ static void count_share(void *context, size_t index)
 	struct tally *tally = (struct tally *)context + index;
 
 	for (size_t i = 0; i < tally->hunk_count && tally->seen < tally->end; i++)
-		text_each_changed_pair(tally->text, &tally->hunks[i], count_offences, tally);
+		text_each_changed_pair(tally->text, &tally->hunks[i], count_mismatchs, tally);
 }
 
 static struct discrepancies sum_up(const struct tally *tallies, size_t count, struct arena *arena)

@@ -6,8 +6,8 @@
 
 #include <stdlib.h>
 
+#include "compare/text/key_search.h"
 #include "compare/text/row_index.h"
-#include "compare/text/sieve.h"
 
 enum {
 	/* How many of the index's suggestions may turn out not to match. */
@@ -98,9 +98,9 @@ static bool pair_only_candidates(struct pairing *pairing)
 {
 	const struct edit part = pairing->part;
 	struct arena *const arena = arena_new();
-	const struct sieved_rows found = { ARENA_ARRAY(arena, line_index, part.standard.count),
-					   ARENA_ARRAY(arena, bool, part.actual.count) };
-	const bool is_sieved = sieve_lines(found, pairing->texts, part);
+	const struct found_partners found = { ARENA_ARRAY(arena, line_index, part.standard.count),
+					      ARENA_ARRAY(arena, bool, part.actual.count) };
+	const bool is_sieved = search_by_key(found, pairing->texts, part);
 	bool has_choice = false;
 
 	for (size_t i = 0; is_sieved && i < part.standard.count; i++) {
@@ -118,7 +118,7 @@ static bool take_free_line(struct pairing *pairing, size_t standard)
 {
 	line_index found;
 
-	row_index_aim(pairing->index, standard);
+	row_index_set_target(pairing->index, standard);
 	while (row_index_search(pairing->index,
 				(struct row_search){ pairing->unclaimed, &found, 1, SIZE_MAX }))
 		if (*owner_of(pairing, found) == NO_LINE) {
@@ -188,7 +188,7 @@ static const struct edges *listed_edges(struct pairing *pairing, line_index stan
 
 	if (!edges->is_known) {
 		VEC_RESERVE(NULL, &pairing->ends, MAX_LISTED);
-		row_index_aim(pairing->index, standard);
+		row_index_set_target(pairing->index, standard);
 		const size_t count = row_index_search(
 			pairing->index,
 			(struct row_search){ NULL, pairing->ends.items + pairing->ends.len,
@@ -212,7 +212,7 @@ static enum growth extend_branch(struct pairing *pairing, size_t branch)
 	if (edges)
 		return follow_edges(pairing, branch, pairing->ends.items + edges->first,
 				    edges->count);
-	row_index_aim(pairing->index, pairing->forest[branch].line);
+	row_index_set_target(pairing->index, pairing->forest[branch].line);
 	for (size_t count = SEARCH_BATCH; count == SEARCH_BATCH && growth == GROWTH_GOES_ON;) {
 		count = row_index_search(pairing->index, search);
 		growth = follow_edges(pairing, branch, found, count);

@@ -212,7 +212,7 @@ void row_set_refill(struct row_set *set, const struct row_index *index)
 	memset(set->is_taken, false, index->row_count * sizeof(*set->is_taken));
 }
 
-void row_index_aim(struct row_index *index, size_t standard)
+void row_index_set_target(struct row_index *index, size_t standard)
 {
 	const struct texts *texts = index->texts;
 
@@ -247,7 +247,7 @@ static bool box_holds(const struct row_index *index, const struct row *row)
 
 static bool goes_on(const struct row_search *search)
 {
-	return search->wanted > 0 && search->patience > 0;
+	return search->wanted > 0 && search->max_misses > 0;
 }
 
 static void search_leaf(struct row_index *index, const struct node *leaf, struct row_search *search)
@@ -257,10 +257,10 @@ static void search_leaf(struct row_index *index, const struct node *leaf, struct
 
 		if ((search->set && search->set->is_taken[at]) || !box_holds(index, row))
 			continue;
-		if (!search->is_trusting &&
+		if (!search->skips_test &&
 		    !texts_match_at(index->texts, index->standard, row->line)) {
 			index->misses++;
-			search->patience--;
+			search->max_misses--;
 			continue;
 		}
 		*search->found++ = row->line;

@@ -20,14 +20,14 @@ struct row_set *row_set_new(const struct row_index *index, struct arena *arena);
 void row_set_refill(struct row_set *set, const struct row_index *index);
 
 /* Choose the standard line that searches are for. */
-void row_index_aim(struct row_index *index, size_t standard);
+void row_index_set_target(struct row_index *index, size_t standard);
 
 struct row_search {
 	struct row_set *set; /* where to look, and what is found leaves it; NULL for everywhere */
 	line_index *found;
 	size_t wanted; /* the room in `found` */
-	size_t patience; /* give up after so many lines in the box have failed the real test */
-	bool is_trusting; /* leave that test out, so that some lines found may not match */
+	size_t max_misses; /* give up after so many lines in the box have failed the real test */
+	bool skips_test; /* leave that test out, so that some lines found may not match */
 };
 
 /* Returns how many lines were found.  The nearest tend to come first. */

@@ -122,16 +122,16 @@ size_t row_box(struct interval out[MAX_DIMENSIONS], const struct line_matcher *m
 }
 
 /* A weighted sum.  The shape is scaled down so as not to drown the numbers. */
-static struct interval shadow_of(const struct interval *box, size_t dimensions)
+static struct interval projection_of(const struct interval *box, size_t dimensions)
 {
-	struct interval shadow = interval_sum((struct interval){ 0, 0 }, box[0], DBL_EPSILON);
+	struct interval projection = interval_sum((struct interval){ 0, 0 }, box[0], DBL_EPSILON);
 
 	for (size_t axis = 1; axis < dimensions; axis++)
-		shadow = interval_sum(shadow, box[axis], sqrt((double)axis));
-	return shadow;
+		projection = interval_sum(projection, box[axis], sqrt((double)axis));
+	return projection;
 }
 
-double row_point_shadow(const struct line_matcher *matcher, struct slice line)
+double row_point_projection(const struct line_matcher *matcher, struct slice line)
 {
 	double point[MAX_DIMENSIONS];
 	struct interval box[MAX_DIMENSIONS];
@@ -139,18 +139,18 @@ double row_point_shadow(const struct line_matcher *matcher, struct slice line)
 
 	for (size_t axis = 0; axis < dimensions; axis++)
 		box[axis] = (struct interval){ point[axis], point[axis] };
-	return shadow_of(box, dimensions).low;
+	return projection_of(box, dimensions).low;
 }
 
-struct interval row_box_shadow(const struct line_matcher *matcher, const struct coverage *coverage,
-			       struct slice line)
+struct interval row_box_projection(const struct line_matcher *matcher,
+				   const struct coverage *coverage, struct slice line)
 {
 	struct interval box[MAX_DIMENSIONS];
 
-	return shadow_of(box, row_box(box, matcher, coverage, line));
+	return projection_of(box, row_box(box, matcher, coverage, line));
 }
 
-enum { GLANCED_NUMBERS = 3 };
+enum { NUMBERS_IN_KEY = 3 };
 
 /* Unsigned numbers that rise as the floats do. */
 static uint32_t rank_of(float value)
@@ -162,39 +162,39 @@ static uint32_t rank_of(float value)
 	return bits & sign ? -bits : bits | sign;
 }
 
-static struct row_glance glance_of(uint64_t shape, const double numbers[GLANCED_NUMBERS])
+static struct row_key key_of(uint64_t shape, const double numbers[NUMBERS_IN_KEY])
 {
 	const double sum = sum_of(numbers[0], numbers[1] * M_SQRT2);
 
-	return (struct row_glance){ shape << 32 | rank_of((float)sum), (float)numbers[2] };
+	return (struct row_key){ shape << 32 | rank_of((float)sum), (float)numbers[2] };
 }
 
-struct row_glance row_glance(const struct line_matcher *matcher, struct slice line)
+struct row_key row_key(const struct line_matcher *matcher, struct slice line)
 {
 	struct row_reader reader = { line_reader_for(matcher, line), 0 };
-	double point[GLANCED_NUMBERS] = { 0 };
+	double point[NUMBERS_IN_KEY] = { 0 };
 	struct decimal number;
 
-	for (size_t i = 0; i < GLANCED_NUMBERS && next_number(&reader, &number); i++)
+	for (size_t i = 0; i < NUMBERS_IN_KEY && next_number(&reader, &number); i++)
 		point[i] = coordinate(&number);
-	return glance_of(reader.shape, point);
+	return key_of(reader.shape, point);
 }
 
-struct glance_range row_glance_range(const struct line_matcher *matcher,
-				     const struct coverage *coverage, struct slice line)
+struct key_range row_key_range(const struct line_matcher *matcher, const struct coverage *coverage,
+			       struct slice line)
 {
 	struct row_reader reader = { line_reader_for(matcher, line), 0 };
-	double low[GLANCED_NUMBERS] = { 0 }, high[GLANCED_NUMBERS] = { 0 };
+	double low[NUMBERS_IN_KEY] = { 0 }, high[NUMBERS_IN_KEY] = { 0 };
 	struct line_tolerances tolerances;
 	struct decimal number;
 
 	line_tolerances_init(&tolerances, matcher, coverage, line);
-	for (size_t i = 0; i < GLANCED_NUMBERS && next_number(&reader, &number); i++) {
+	for (size_t i = 0; i < NUMBERS_IN_KEY && next_number(&reader, &number); i++) {
 		const struct interval round =
 			interval_round(&number, tolerance_of(&tolerances, &number));
 
 		low[i] = round.low;
 		high[i] = round.high;
 	}
-	return (struct glance_range){ glance_of(reader.shape, low), glance_of(reader.shape, high) };
+	return (struct key_range){ key_of(reader.shape, low), key_of(reader.shape, high) };
 }

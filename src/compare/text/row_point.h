@@ -18,23 +18,23 @@ size_t row_box(struct interval out[MAX_DIMENSIONS], const struct line_matcher *m
 	       const struct coverage *coverage, struct slice line);
 
 /* The same in a single dimension: less telling, but small enough to keep for every line. */
-double row_point_shadow(const struct line_matcher *matcher, struct slice line);
-struct interval row_box_shadow(const struct line_matcher *matcher, const struct coverage *coverage,
-			       struct slice line);
+double row_point_projection(const struct line_matcher *matcher, struct slice line);
+struct interval row_box_projection(const struct line_matcher *matcher,
+				   const struct coverage *coverage, struct slice line);
 
 /* The same from only the first few numbers and the text round them, which is quicker still.  Each
- * member of a line's glance lies in the range of any line that it matches. */
-struct row_glance {
+ * member of a line's key lies in the range of any line that it matches. */
+struct row_key {
 	uint64_t key; /* the text and two numbers */
 	float check; /* a third */
 };
 
-struct glance_range {
-	struct row_glance low, high;
+struct key_range {
+	struct row_key low, high;
 };
 
-struct row_glance row_glance(const struct line_matcher *matcher, struct slice line);
-struct glance_range row_glance_range(const struct line_matcher *matcher,
-				     const struct coverage *coverage, struct slice line);
+struct row_key row_key(const struct line_matcher *matcher, struct slice line);
+struct key_range row_key_range(const struct line_matcher *matcher, const struct coverage *coverage,
+			       struct slice line);
 
 #endif

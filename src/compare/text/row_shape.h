@@ -2,7 +2,7 @@
 #ifndef COMPARE_TEXT_ROW_SHAPE_H
 #define COMPARE_TEXT_ROW_SHAPE_H
 
-#include "compare/text/fields.h"
+#include "table/fields.h"
 
 struct row_shape {
 	size_t cells; /* as cells_of() gives them */

@@ -7,7 +7,7 @@
 #include "diff/scan.h"
 
 /* Large files are mostly page faults, which threads can take side by side. */
-enum { BYTES_PER_THREAD = 8 << 20, MAX_THREADS = 4, STRETCH_BYTES = 1 << 18 };
+enum { BYTES_PER_THREAD = 8 << 20, MAX_THREADS = 4, CHUNK_BYTES = 1 << 18 };
 
 struct stream {
 	struct filter_reader *reader; /* NULL once `piece` is all that is left */
@@ -175,7 +175,7 @@ int match_in_step(const struct line_matcher *matcher, struct text_source standar
 }
 
 /* Two texts cut after every so many lines. */
-struct stretches {
+struct chunks {
 	const struct line_matcher *matcher;
 	struct text_source sides[2];
 	size_t lines;
@@ -187,33 +187,32 @@ struct stretches {
 
 static void cut_side(void *context, size_t side)
 {
-	struct stretches *const all = context;
+	struct chunks *const all = context;
 
 	for (struct slice rest = all->sides[side].text; rest.len > 0;
 	     rest = slice_skip(rest, first_lines(rest, all->lines).len))
 		VEC_PUSH(NULL, &all->cuts[side], rest.ptr);
 }
 
-static struct text_source stretch_of(const struct stretches *all, size_t side, size_t index)
+static struct text_source chunk_of(const struct chunks *all, size_t side, size_t index)
 {
-	struct text_source stretch = all->sides[side];
+	struct text_source chunk = all->sides[side];
 
-	stretch.text =
-		slice_between(all->cuts[side].items[index], all->cuts[side].items[index + 1]);
-	return stretch;
+	chunk.text = slice_between(all->cuts[side].items[index], all->cuts[side].items[index + 1]);
+	return chunk;
 }
 
-static void match_stretches(void *context, size_t thread)
+static void match_chunks(void *context, size_t thread)
 {
-	struct stretches *const all = context;
+	struct chunks *const all = context;
 	struct arena *const arena = arena_new();
 	struct error ignored;
 	size_t index;
 
 	(void)thread;
 	while ((index = all->next++) < all->matched &&
-	       match_in_step(all->matcher, stretch_of(all, 0, index), stretch_of(all, 1, index),
-			     arena, &ignored) > 0)
+	       match_in_step(all->matcher, chunk_of(all, 0, index), chunk_of(all, 1, index), arena,
+			     &ignored) > 0)
 		arena_reset(arena);
 	for (size_t known = all->matched;
 	     index < known && !atomic_compare_exchange_weak(&all->matched, &known, index);)
@@ -228,13 +227,13 @@ void skip_matching_start(const struct line_matcher *matcher, struct text_source 
 
 	if (threads < 2 || actual->text.len == 0 || depends_on_other_lines(matcher->rules))
 		return;
-	struct stretches all = { matcher,
-				 { *standard, *actual },
-				 count_lines((struct slice){ standard->text.ptr, STRETCH_BYTES }) };
+	struct chunks all = { matcher,
+			      { *standard, *actual },
+			      count_lines((struct slice){ standard->text.ptr, CHUNK_BYTES }) };
 
 	run_in_parallel(cut_side, &all, ARRAY_LEN(all.sides));
 	all.matched = MIN(all.cuts[0].len, all.cuts[1].len) - 1;
-	run_in_parallel(match_stretches, &all, threads);
+	run_in_parallel(match_chunks, &all, threads);
 	standard->text = slice_between(all.cuts[0].items[all.matched], slice_end(standard->text));
 	actual->text = slice_between(all.cuts[1].items[all.matched], slice_end(actual->text));
 	free(all.cuts[0].items);

@@ -25,19 +25,19 @@ static struct edit part_of(const struct job *job, struct slice standard, struct 
 }
 
 /* The actual lines of a group that have no partner, in their order. */
-static line_index *list_strays(const struct job *job, struct edit part, size_t *count,
-			       struct arena *arena)
+static line_index *list_unpaired(const struct job *job, struct edit part, size_t *count,
+				 struct arena *arena)
 {
-	line_index *strays = ARENA_ARRAY(arena, line_index, part.actual.count);
+	line_index *unpaired = ARENA_ARRAY(arena, line_index, part.actual.count);
 
 	for (size_t s = part.standard.first; s < range_end(part.standard); s++)
 		if (job->partners[s] != NO_LINE)
-			strays[job->partners[s] - part.actual.first] = NO_LINE;
+			unpaired[job->partners[s] - part.actual.first] = NO_LINE;
 	*count = 0;
 	for (size_t i = 0; i < part.actual.count; i++)
-		if (strays[i] != NO_LINE)
-			strays[(*count)++] = (line_index)(part.actual.first + i);
-	return strays;
+		if (unpaired[i] != NO_LINE)
+			unpaired[(*count)++] = (line_index)(part.actual.first + i);
+	return unpaired;
 }
 
 /* Put a group's actual lines in the order of their partners.  If both sides have equally many left
@@ -46,24 +46,24 @@ static void reorder_group(const struct job *job, struct edit part)
 {
 	struct arena *arena = arena_new();
 	size_t count, next = 0, place = part.actual.first;
-	const line_index *strays = list_strays(job, part, &count, arena);
+	const line_index *unpaired = list_unpaired(job, part, &count, arena);
 	const bool is_even = part.standard.count == part.actual.count;
 
 	for (size_t s = part.standard.first; s < range_end(part.standard); s++) {
 		const struct slice line = line_at(&job->texts.standard, s);
 
 		while (!is_even && next < count &&
-		       slice_compare(line_at(&job->texts.actual, strays[next]), line) < 0)
-			job->places[place++] = strays[next++];
+		       slice_compare(line_at(&job->texts.actual, unpaired[next]), line) < 0)
+			job->places[place++] = unpaired[next++];
 		if (job->partners[s] != NO_LINE) {
 			job->places[place] = job->partners[s];
 			job->partners[s] = (line_index)place++;
 		} else if (is_even) {
-			job->places[place++] = strays[next++];
+			job->places[place++] = unpaired[next++];
 		}
 	}
 	while (next < count)
-		job->places[place++] = strays[next++];
+		job->places[place++] = unpaired[next++];
 	arena_free(arena);
 }
 

@@ -2,6 +2,7 @@
 #include "base/map.h"
 #include "compare/text/line_match.h"
 #include "report/html/plots.h"
+#include "table/header.h"
 
 struct line_number {
 	struct slice before;
@@ -82,13 +83,14 @@ static void note_changed_shape(void *context, const struct line_pair *lines)
 static struct strings names_in(struct slice header, struct arena *arena)
 {
 	struct strings names = { 0 };
-	char *rest = arena_string(arena, header);
-	const char *separators = strpbrk(rest, ",;\t|") ? "#,;\t|\r\n" : "# \r\n";
+	const char *separators[MAX_HEADER_SEPARATORS];
+	struct slice name;
 
-	for (const char *name; (name = strsep(&rest, separators));)
-		if (without_padding(slice_of(name)).len > 0)
-			strings_add(arena, &names,
-				    arena_string(arena, without_padding(slice_of(name))));
+	header_separators(separators, header, NULL);
+	for (struct header_names rest = header_names_of(header, separators[0]);
+	     header_next_name(&rest, &name);)
+		if (name.len > 0)
+			strings_add(arena, &names, arena_string(arena, name));
 	return names;
 }
 

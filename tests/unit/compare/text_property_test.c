@@ -2,10 +2,10 @@
 #include <stdlib.h>
 
 #include "base/buffer.h"
+#include "compare/text/key_search.h"
 #include "compare/text/numbers.h"
 #include "compare/text/row_index.h"
 #include "compare/text/row_point.h"
-#include "compare/text/sieve.h"
 #include "texts.h"
 
 #define PICK(seed, array) (array)[random_below(seed, ARRAY_LEN(array))]
@@ -147,20 +147,20 @@ static void the_index_finds_just_the_lines_that_match(void **state)
 
 		for (size_t s = 0; s < texts->standard.count; s++) {
 			const struct interval box =
-				row_box_shadow(texts->matcher, coverage_at(texts, s),
-					       line_at(&texts->standard, s));
+				row_box_projection(texts->matcher, coverage_at(texts, s),
+						   line_at(&texts->standard, s));
 			size_t expected = 0;
 
 			for (size_t a = 0; a < texts->actual.count; a++) {
-				const double point = row_point_shadow(texts->matcher,
-								      line_at(&texts->actual, a));
+				const double point = row_point_projection(
+					texts->matcher, line_at(&texts->actual, a));
 
 				if (!plainly_match(texts, s, a))
 					continue;
 				assert_true(point >= box.low && point <= box.high);
 				expected++;
 			}
-			row_index_aim(index, s);
+			row_index_set_target(index, s);
 			assert_int_equal(
 				row_index_search(index,
 						 (struct row_search){ NULL, found, ARRAY_LEN(found),
@@ -170,7 +170,7 @@ static void the_index_finds_just_the_lines_that_match(void **state)
 	}
 }
 
-static void the_sieve_finds_the_same_partners(void **state)
+static void the_search_by_key_finds_the_same_partners(void **state)
 {
 	uint64_t seed = 7;
 
@@ -178,11 +178,11 @@ static void the_sieve_finds_the_same_partners(void **state)
 		const struct sample sample = random_sample(&seed, 100, 1 + 2 * round, true, *state);
 		const struct texts *texts = &sample.texts;
 		const size_t count = texts->actual.count;
-		const struct sieved_rows found = { no_lines(texts->standard.count, *state),
-						   ARENA_ARRAY(*state, bool, count) };
+		const struct found_partners found = { no_lines(texts->standard.count, *state),
+						      ARENA_ARRAY(*state, bool, count) };
 		bool *is_wanted = ARENA_ARRAY(*state, bool, count);
 
-		assert_true(sieve_lines(
+		assert_true(search_by_key(
 			found, texts, (struct edit){ { 0, texts->standard.count }, { 0, count } }));
 		for (size_t s = 0; s < texts->standard.count; s++) {
 			line_index expected = NO_LINE;
@@ -455,7 +455,7 @@ static void large_tables_show_only_the_rows_that_changed(void **state)
 	}
 }
 
-/* The sieve gives up on these, since the first column says nothing. */
+/* The search by key gives up on these, since the first column says nothing. */
 static void rows_that_only_a_later_column_tells_apart_are_aligned(void **state)
 {
 	enum { ROWS = 6000, DELETED = 2000 };
@@ -602,7 +602,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		UNIT_TEST(streaming_agrees_with_line_by_line),
 		UNIT_TEST(the_index_finds_just_the_lines_that_match),
-		UNIT_TEST(the_sieve_finds_the_same_partners),
+		UNIT_TEST(the_search_by_key_finds_the_same_partners),
 		UNIT_TEST(the_shortcut_never_passes_a_gap_that_is_too_wide),
 		UNIT_TEST(one_bad_line_anywhere_in_a_large_text_fails),
 		UNIT_TEST(the_quick_count_agrees_with_number_by_number),

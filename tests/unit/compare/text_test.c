@@ -163,18 +163,14 @@ static void columns_are_found_in_tables_as_they_are_saved(void **state)
 		{ "t\te\tx\n", "T\tE\tX\t\n" },
 		{ "t e x\n(s) (J) (m)\n--- --- ---\n", "T E X\n" },
 		{ "t,e,x\ns,J,m\n", "T,E,X\n" },
-		{ "t e x\n0 0 0\n\n", "T E X\n" },
-		{ "t e x\n0 0 0\nWARNING: total e drift\n", "T E X\n" },
-		{ "t e x\n0 0 0\nWARNING: high e\n", "T E X\n" },
-		{ "t e x\n0 0 0\nnote: slow convergence\nit took 2 s\n", "T E X\n" },
-		{ "t e x\n0 0 0\nthe total e is drifting\n", "T E X\n" },
-		{ "t e x\n0 0 0\ntotal e 5 J\n", "T E X\n" },
 		{ "t e x\n0 0 0\na b c d\n0 0 0 0\nt e x\n", "T E X\n" },
 		{ "a b e c\n0 0 0 0\nt e x\n", "T E X\n" },
 		{ "a b e\n0 0 0\n\nt e x\n", "T E X\n" },
-		{ "name t e x\na 0 0 0\nWARNING: slow\n", "b T E X\n" },
+		{ "e t x\n0 0 0\n\n# t e x\n", "T E X\n" },
+		{ "the e table\nt e x\n", "T E X\n" },
+		{ "t e x\n0 0 0\n+---+\n", "T E X\n" },
+		{ "t e x\nnan nan nan\n", "T E X\n" },
 		{ "name t e x y\na 0 0 0 0\n", "\xc3\xa9 T E X nan\n" },
-		{ "e t x\n0 0 0\nt e x\n", "T E X\n" },
 	};
 
 	for (size_t i = 0; i < ARRAY_LEN(tables); i++)
@@ -198,8 +194,18 @@ static void a_number_in_doubt_meets_both_tolerances(void **state)
 		"t e\n1 2\natoms E\n",
 		"t e\n1 2\niter residual\n1 E\n",
 		"t e\n1 2\n\n# iter residual\n1 E\n",
+		"t e x\n0 0 0\n\n1 E 3\n",
+		"t e x\n0 0 0\nWARNING: total e drift\n1 E 3\n",
+		"t e x\n0 0 0\nWARNING: high e\n1 E 3\n",
+		"t e x\n0 0 0\nnote: slow convergence\nit took 2 s\n1 E 3\n",
+		"t e x\n0 0 0\nthe total e is drifting\n1 E 3\n",
+		"t e x\n0 0 0\ntotal e 5 J\n1 E 3\n",
+		"e t x\n0 0 0\nt e x\n1 E 3\n",
 		"name e\na 2\n\natoms E\n",
-		"name e x\na 1 2\ntook E s\n",
+		"t e x\n1 2 3\nForces on 3 atoms:\n1 E 3\n",
+		"t e x\n1 2 3\nlow total e\n1 2 3\nthe e is low\n1 E 3\n",
+		"name n m e\na 1 2 3\nall molecules E\n",
+		"t e\n1 2\ntook E s\n",
 		"t e x\n1 2 3\nlow total e\n1 E 3\n",
 		"t e x\n1 2 3\nlow total e\n1 2 E\n",
 		"t e x\n1 2 3\n1 2 E 4\n",
@@ -239,11 +245,13 @@ static void a_number_in_doubt_meets_both_tolerances(void **state)
 		}
 }
 
-static void a_column_leaves_prose_and_other_tables_alone(void **state)
+static void a_column_ends_with_its_table(void **state)
 {
 	static const struct verdict cases[] = {
-		{ RULES("{COLUMN e}{EXACT}"), "t e\n1 2\ntook 1000 s\n", "t e\n1 2\ntook 1001 s\n",
-		  true },
+		{ RULES("{COLUMN e}{EXACT}"), "t e\n1 2\n\nForces:\n1 1000\n",
+		  "t e\n1 2\n\nForces:\n1 1001\n", true },
+		{ RULES("{COLUMN e}{ABS 9}"), "t e\n1 2\n\nForces:\n1 2\n",
+		  "t e\n1 2\n\nForces:\n1 3\n", false },
 		{ RULES("{COLUMN e}{EXACT}"), "t e\n1 2\na b c\n1 1000 3\n",
 		  "t e\n1 2\na b c\n1 1001 3\n", true },
 		{ RULES("{COLUMN e}{ABS 9}"), "t e\n1 2\na b c\n1 2 3\n",
@@ -448,7 +456,7 @@ int main(void)
 		UNIT_TEST(the_first_rule_that_covers_a_number_decides),
 		UNIT_TEST(columns_are_found_in_tables_as_they_are_saved),
 		UNIT_TEST(a_number_in_doubt_meets_both_tolerances),
-		UNIT_TEST(a_column_leaves_prose_and_other_tables_alone),
+		UNIT_TEST(a_column_ends_with_its_table),
 		UNIT_TEST(moved_lines_keep_the_rules_of_their_first_place),
 		UNIT_TEST(cells_are_counted_as_they_are_cut),
 		UNIT_TEST(bad_tolerance_rules_say_where_and_why),

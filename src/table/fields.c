@@ -1,4 +1,4 @@
-#include "compare/text/fields.h"
+#include "table/fields.h"
 
 #include "base/utf8.h"
 

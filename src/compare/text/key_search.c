@@ -1,6 +1,6 @@
-/* The actual lines are sorted by a glance at each, so that all that a standard line could match lie
+/* The actual lines are sorted by a key, so that all that a standard line could match lie
  * in one short run. */
-#include "compare/text/sieve.h"
+#include "compare/text/key_search.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -26,10 +26,10 @@ struct entry {
 	line_index line;
 };
 
-struct sieve {
+struct key_search {
 	const struct texts *texts;
 	struct edit part;
-	struct sieved_rows out;
+	struct found_partners out;
 	struct entry *entries;
 	size_t workers;
 	atomic_bool has_given_up;
@@ -45,15 +45,15 @@ static struct item_range share_of(struct item_range lines, size_t index, size_t 
 
 static void enter_share(void *context, size_t worker)
 {
-	const struct sieve *const sieve = context;
-	const struct item_range share = share_of(sieve->part.actual, worker, sieve->workers);
+	const struct key_search *const search = context;
+	const struct item_range share = share_of(search->part.actual, worker, search->workers);
 
 	for (size_t line = share.first; line < range_end(share); line++) {
-		const struct row_glance glance =
-			row_glance(sieve->texts->matcher, line_at(&sieve->texts->actual, line));
+		const struct row_key key =
+			row_key(search->texts->matcher, line_at(&search->texts->actual, line));
 
-		sieve->entries[line - sieve->part.actual.first] =
-			(struct entry){ glance.key, glance.check, (line_index)line };
+		search->entries[line - search->part.actual.first] =
+			(struct entry){ key.key, key.check, (line_index)line };
 	}
 }
 
@@ -82,25 +82,25 @@ static struct entry *sorted_by_key(struct entry *entries, size_t count)
 	return entries;
 }
 
-/* A standard line on its way through the sieve. */
+/* A standard line on its way through the search by key. */
 struct probe {
-	struct glance_range range;
+	struct key_range range;
 	const struct entry *first; /* with a key that is not below the range */
 };
 
 /* The searches go side by side, as they mostly wait for memory. */
-static void find_runs(struct probe *probes, size_t count, const struct sieve *sieve)
+static void find_runs(struct probe *probes, size_t count, const struct key_search *search)
 {
-	for (size_t left = sieve->part.actual.count; left > 0; left /= 2)
+	for (size_t left = search->part.actual.count; left > 0; left /= 2)
 		for (struct probe *probe = probes; probe < probes + count; probe++)
 			probe->first += (probe->first[left / 2].key < probe->range.low.key) *
 					(left - left / 2);
 }
 
-static line_index test_run(const struct sieve *sieve, size_t standard, const struct probe *probe,
-			   size_t *cost)
+static line_index test_run(const struct key_search *search, size_t standard,
+			   const struct probe *probe, size_t *cost)
 {
-	const struct entry *const end = sieve->entries + sieve->part.actual.count;
+	const struct entry *const end = search->entries + search->part.actual.count;
 	const struct entry *entry = probe->first;
 	line_index candidate = NO_LINE;
 	size_t tests = 0;
@@ -108,7 +108,7 @@ static line_index test_run(const struct sieve *sieve, size_t standard, const str
 	/* A long run is no reason to give up: a large table has a few rows whose numbers cancel. */
 	for (; entry < end && entry->key <= probe->range.high.key; entry++) {
 		bool *const is_wanted =
-			&sieve->out.is_wanted[entry->line - sieve->part.actual.first];
+			&search->out.is_wanted[entry->line - search->part.actual.first];
 
 		if ((entry->check < probe->range.low.check) |
 			    (entry->check > probe->range.high.check) ||
@@ -118,7 +118,7 @@ static line_index test_run(const struct sieve *sieve, size_t standard, const str
 			*cost = SIZE_MAX / 2;
 			return NO_LINE;
 		}
-		if (texts_match_at(sieve->texts, standard, entry->line)) {
+		if (texts_match_at(search->texts, standard, entry->line)) {
 			candidate = candidate == NO_LINE ? entry->line : SEVERAL_LINES;
 			__atomic_store_n(is_wanted, true, __ATOMIC_RELAXED);
 		} else {
@@ -130,49 +130,50 @@ static line_index test_run(const struct sieve *sieve, size_t standard, const str
 }
 
 /* Returns the cost. */
-static size_t sieve_batch(const struct sieve *sieve, struct item_range lines)
+static size_t search_batch(const struct key_search *search, struct item_range lines)
 {
-	const struct texts *const texts = sieve->texts;
+	const struct texts *const texts = search->texts;
 	struct probe probes[BATCH];
 	size_t cost = 0;
 
 	for (size_t i = 0; i < lines.count; i++)
-		probes[i] = (struct probe){
-			row_glance_range(texts->matcher, coverage_at(texts, lines.first + i),
-					 line_at(&texts->standard, lines.first + i)),
-			sieve->entries
-		};
-	find_runs(probes, lines.count, sieve);
+		probes[i] =
+			(struct probe){ row_key_range(texts->matcher,
+						      coverage_at(texts, lines.first + i),
+						      line_at(&texts->standard, lines.first + i)),
+					search->entries };
+	find_runs(probes, lines.count, search);
 	for (size_t i = 0; i < lines.count && cost < SIZE_MAX / 2; i++)
-		sieve->out.of_standard[lines.first + i - sieve->part.standard.first] =
-			test_run(sieve, lines.first + i, &probes[i], &cost);
+		search->out.of_standard[lines.first + i - search->part.standard.first] =
+			test_run(search, lines.first + i, &probes[i], &cost);
 	return cost;
 }
 
-static void sieve_share(void *context, size_t worker)
+static void search_share(void *context, size_t worker)
 {
-	struct sieve *const sieve = context;
-	const struct item_range share = share_of(sieve->part.standard, worker, sieve->workers);
+	struct key_search *const search = context;
+	const struct item_range share = share_of(search->part.standard, worker, search->workers);
 	size_t cost = 0;
 
-	for (size_t done = 0; done < share.count && !sieve->has_given_up; done += BATCH) {
-		cost += sieve_batch(sieve,
-				    (struct item_range){ share.first + done,
-							 MIN(share.count - done, (size_t)BATCH) });
+	for (size_t done = 0; done < share.count && !search->has_given_up; done += BATCH) {
+		cost += search_batch(search,
+				     (struct item_range){ share.first + done,
+							  MIN(share.count - done, (size_t)BATCH) });
 		if (cost > SPARE_BUDGET + BUDGET_PER_LINE * done)
-			sieve->has_given_up = true;
+			search->has_given_up = true;
 	}
 }
 
-bool sieve_lines(struct sieved_rows out, const struct texts *texts, struct edit part)
+bool search_by_key(struct found_partners out, const struct texts *texts, struct edit part)
 {
-	struct sieve sieve = { texts, part, out,
-			       xreallocarray(NULL, part.actual.count, sizeof(struct entry)),
-			       workers_for_rows(MAX(part.standard.count, part.actual.count)) };
+	struct key_search search = {
+		texts, part, out, xreallocarray(NULL, part.actual.count, sizeof(struct entry)),
+		workers_for_rows(MAX(part.standard.count, part.actual.count))
+	};
 
-	run_in_parallel(enter_share, &sieve, sieve.workers);
-	sieve.entries = sorted_by_key(sieve.entries, part.actual.count);
-	run_in_parallel(sieve_share, &sieve, sieve.workers);
-	free(sieve.entries);
-	return !sieve.has_given_up;
+	run_in_parallel(enter_share, &search, search.workers);
+	search.entries = sorted_by_key(search.entries, part.actual.count);
+	run_in_parallel(search_share, &search, search.workers);
+	free(search.entries);
+	return !search.has_given_up;
 }

@@ -1,6 +1,6 @@
 /* fields.h: split a line into fields.  They point into the line, and are trimmed. */
-#ifndef COMPARE_TEXT_FIELDS_H
-#define COMPARE_TEXT_FIELDS_H
+#ifndef TABLE_FIELDS_H
+#define TABLE_FIELDS_H
 
 #include "base/slice.h"
 
