@@ -2,8 +2,10 @@
 
 #include <limits.h>
 #include <stdio.h>
+#include <strings.h>
 
 #include "base/map.h"
+#include "base/path.h"
 #include "config/glob.h"
 #include "process/environment.h"
 
@@ -11,7 +13,8 @@
 #define CLEAR_PREFIX "{CLEAR "
 
 struct stored_entry {
-	struct config_entry entry;
+	struct config_entry entry; /* first, so that it leads back to the rest */
+	unsigned generation; /* of the config that changed it last */
 	struct map ever_held; /* so that a value that is new to a list needs no search */
 };
 
@@ -24,7 +27,8 @@ struct stored_setting {
 
 struct config {
 	struct arena *arena;
-	bool has_file_keys;
+	unsigned generation; /* how many copies lie between this and a new config */
+	bool has_file_keys, keeps_case;
 	VEC_OF(struct stored_setting *);
 };
 
@@ -48,10 +52,20 @@ struct config *config_copy(const struct config *parent, struct arena *arena)
 {
 	struct config *config = config_new(arena);
 
+	config->generation = parent->generation + 1;
 	config->has_file_keys = parent->has_file_keys;
+	config->keeps_case = parent->keeps_case;
 	VEC_RESERVE(arena, config, parent->len);
 	for (size_t i = 0; i < parent->len; i++)
 		VEC_PUSH(arena, config, parent->items[i]);
+	return config;
+}
+
+const struct config *config_keeping_case(const struct config *parent, struct arena *arena)
+{
+	struct config *config = config_copy(parent, arena);
+
+	config->keeps_case = true;
 	return config;
 }
 
@@ -112,6 +126,11 @@ static void remove_value(struct config_values *values, const char *text)
 			(--values->len - at) * sizeof(*values->items));
 }
 
+static unsigned generation_of(const struct config_entry *entry)
+{
+	return ((const struct stored_entry *)entry)->generation;
+}
+
 /* A setting of `config`'s own, with what it had so far. */
 static struct stored_setting *own_setting(const struct config *config, const char *key)
 {
@@ -125,6 +144,7 @@ static struct stored_setting *own_setting(const struct config *config, const cha
 		const struct config_entry *entry = shared->items[i];
 		struct stored_entry *copy = entry_of(arena, setting, entry->name);
 
+		copy->generation = generation_of(entry);
 		for (size_t j = 0; j < entry->values.len; j++)
 			add_value(arena, copy, entry->values.items[j]);
 	}
@@ -143,7 +163,12 @@ static struct stored_entry *entry_to_change(struct config *config, const char *k
 			VEC_PUSH(config->arena, config, setting);
 		config->items[at] = setting;
 	}
-	return entry_of(config->arena, config->items[at], entry ? entry : DEFAULT_ENTRY);
+	const bool is_default = !entry || strcasecmp(entry, DEFAULT_ENTRY) == 0;
+	struct stored_entry *stored =
+		entry_of(config->arena, config->items[at], is_default ? DEFAULT_ENTRY : entry);
+
+	stored->generation = config->generation;
+	return stored;
 }
 
 void config_set(struct config *config, const char *key, const char *entry,
@@ -208,33 +233,55 @@ const struct config_value *config_scalar(const struct config *config, const char
 	return only_value(config_list(config, key));
 }
 
-static bool matches_file(const char *key, const char *name)
+static bool matches(const struct config *config, const char *entry, const char *name)
 {
-	char stem[NAME_MAX + 1];
-	const char *slash = strrchr(name, '/'), *base = slash ? slash + 1 : name;
-
-	if (glob_matches(key, name))
-		return true;
-	if (strchr(key, '.'))
-		return glob_matches(key, base);
-	snprintf(stem, sizeof(stem), "%.*s", (int)strcspn(base, "."), base);
-	return glob_matches(key, stem);
+	return config->keeps_case ? glob_matches(entry, name) : glob_matches_any_case(entry, name);
 }
 
-static bool entry_applies(const struct config *config, const char *entry, const char *name)
+bool config_entry_applies(const struct config *config, const char *entry, const char *name)
 {
-	return config->has_file_keys ? matches_file(entry, name) : glob_matches(entry, name);
+	char stem[NAME_MAX + 1];
+
+	if (matches(config, entry, name))
+		return true;
+	if (!config->has_file_keys)
+		return false;
+	const char *base = path_base(name);
+
+	if (strchr(entry, '.'))
+		return matches(config, entry, base);
+	snprintf(stem, sizeof(stem), "%.*s", (int)strcspn(base, "."), base);
+	return matches(config, entry, stem);
+}
+
+/* The name itself says most, then another plain word, then a glob. */
+static int closeness(const struct config_entry *entry, const char *name)
+{
+	return strcmp(entry->name, name) == 0 ? 2 : !is_glob(entry->name);
+}
+
+static bool overrules(const struct config_entry *later, const struct config_entry *earlier,
+		      const char *name)
+{
+	if (generation_of(later) != generation_of(earlier))
+		return generation_of(later) > generation_of(earlier);
+	return closeness(later, name) > closeness(earlier, name);
 }
 
 const struct config_value *config_scalar_for(const struct config *config, const char *key,
 					     const char *name)
 {
 	const struct config_entries *entries = config_entries(config, key);
+	const struct config_entry *best = NULL;
 
-	for (size_t i = 0; i < entries->len; i++)
-		if (entry_applies(config, entries->items[i]->name, name))
-			return only_value(&entries->items[i]->values);
-	return entries->len ? only_value(&entries->items[0]->values) : NULL;
+	for (size_t i = 1; i < entries->len; i++) {
+		const struct config_entry *entry = entries->items[i];
+
+		if (config_entry_applies(config, entry->name, name) &&
+		    (!best || overrules(entry, best, name)))
+			best = entry;
+	}
+	return entries->len ? only_value(&(best ? best : entries->items[0])->values) : NULL;
 }
 
 static void extend(struct arena *arena, struct config_values *list,
@@ -251,10 +298,10 @@ struct config_values config_list_for(const struct config *config, const char *ke
 	const struct config_entries *entries = config_entries(config, key);
 	struct config_values list = { 0 };
 
-	for (size_t i = 0; i < entries->len; i++)
-		if (entry_applies(config, entries->items[i]->name, name))
+	for (size_t i = 1; i < entries->len; i++)
+		if (config_entry_applies(config, entries->items[i]->name, name))
 			extend(arena, &list, &entries->items[i]->values);
-	if (entries->len && strcmp(name, DEFAULT_ENTRY) != 0)
+	if (entries->len)
 		extend(arena, &list, &entries->items[0]->values);
 	return list;
 }

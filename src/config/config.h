@@ -41,6 +41,10 @@ struct config *config_new_for_files(struct arena *arena) NEVER_NULL;
  * `parent` must outlive it and change no more. */
 struct config *config_copy(const struct config *parent, struct arena *arena) NEVER_NULL;
 
+/* A copy in which an entry matches a name only in the same letter case, as others do not. */
+const struct config *config_keeping_case(const struct config *parent, struct arena *arena)
+	NEVER_NULL;
+
 struct arena *config_arena(const struct config *config);
 
 /* Set a scalar; or append to a list unless it is there, or apply a {CLEAR ...}.  A NULL `entry` is
@@ -61,7 +65,10 @@ const struct config_values *config_list(const struct config *config, const char 
 const struct config_entries *config_entries(const struct config *config, const char *key)
 	NEVER_NULL;
 
-/* The value of the first entry that matches `name`, else that of "default", else NULL. */
+bool config_entry_applies(const struct config *config, const char *entry, const char *name);
+
+/* The value of an entry that matches `name`, else that of "default", else NULL.  Of several, one
+ * that a copy set wins over its parent's, then a plain name over a glob, and then the first. */
 const struct config_value *config_scalar_for(const struct config *config, const char *key,
 					     const char *name);
 

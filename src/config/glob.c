@@ -1,5 +1,7 @@
 #include "config/glob.h"
 
+#include <ctype.h>
+
 #include "base/utf8.h"
 
 /* Step over one character, or one byte that is not UTF-8. */
@@ -42,7 +44,7 @@ static bool class_holds(const char *open, const char *end, uint32_t code)
 }
 
 /* Step over one item of the pattern and one character of the text, and tell if they agree. */
-static bool take_item(const char **pattern, const char **text)
+static bool take_item(const char **pattern, const char **text, bool folds_case)
 {
 	const char *item = *pattern;
 	const char *end = *item == '[' ? class_end(item) : NULL;
@@ -51,6 +53,8 @@ static bool take_item(const char **pattern, const char **text)
 		*pattern = end + 1;
 		return class_holds(item, end, take_character(text));
 	}
+	if (*item != '?' && folds_case)
+		return tolower((unsigned char)*(*pattern)++) == tolower((unsigned char)*(*text)++);
 	if (*item != '?')
 		return *(*pattern)++ == *(*text)++;
 	++*pattern;
@@ -58,7 +62,7 @@ static bool take_item(const char **pattern, const char **text)
 	return true;
 }
 
-bool glob_matches(const char *pattern, const char *text)
+static bool matches(const char *pattern, const char *text, bool folds_case)
 {
 	const char *after_star = NULL;
 	const char *star_end = text;
@@ -67,7 +71,7 @@ bool glob_matches(const char *pattern, const char *text)
 		if (*pattern == '*') {
 			after_star = ++pattern;
 			star_end = text;
-		} else if (!*pattern || !take_item(&pattern, &text)) {
+		} else if (!*pattern || !take_item(&pattern, &text, folds_case)) {
 			/* Only the latest star ever needs to take more. */
 			if (!after_star)
 				return false;
@@ -77,6 +81,21 @@ bool glob_matches(const char *pattern, const char *text)
 		}
 	}
 	return pattern[strspn(pattern, "*")] == '\0';
+}
+
+bool glob_matches(const char *pattern, const char *text)
+{
+	return matches(pattern, text, false);
+}
+
+bool glob_matches_any_case(const char *pattern, const char *text)
+{
+	return matches(pattern, text, true);
+}
+
+bool is_glob(const char *pattern)
+{
+	return strpbrk(pattern, "*?[") != NULL;
 }
 
 bool glob_any_matches(const struct strings *globs, const char *name)

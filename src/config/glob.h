@@ -12,6 +12,12 @@
 /* Whether `pattern` matches the whole of `text`.  Letter case counts. */
 bool glob_matches(const char *pattern, const char *text);
 
+/* The same, but the case of ASCII letters counts only inside brackets. */
+bool glob_matches_any_case(const char *pattern, const char *text);
+
+/* Whether `pattern` can match more than itself. */
+bool is_glob(const char *pattern);
+
 bool glob_any_matches(const struct strings *globs, const char *name);
 
 #endif

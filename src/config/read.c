@@ -1,7 +1,9 @@
 #include "config/read.h"
 
+#include <strings.h>
 #include <sys/stat.h>
 
+#include "base/ascii.h"
 #include "base/file.h"
 #include "base/suggest.h"
 #include "base/utf8.h"
@@ -10,7 +12,7 @@
 
 #define IMPORT_KEY "import_config_file"
 
-enum { MOST_NESTED_IMPORTS = 100, MOST_IMPORTS = 10000 };
+enum { MAX_NESTED_IMPORTS = 100, MAX_IMPORTS = 10000 };
 
 /* One file while it is read. */
 struct reading {
@@ -27,9 +29,9 @@ struct reading {
 	bool is_passing_over; /* in a section that is not known */
 };
 
-/* Warn of the line, or refuse it, as the reader says. */
-static int PRINTF_LIKE(3, 4)
-	object(const struct reading *reading, struct error *err, const char *format, ...)
+/* Refuse the line if losing it could change a verdict; else do as the reader says. */
+static int PRINTF_LIKE(4, 5) object(const struct reading *reading, bool matters, struct error *err,
+				    const char *format, ...)
 {
 	struct arena *arena = reading->arena;
 	va_list args;
@@ -40,7 +42,7 @@ static int PRINTF_LIKE(3, 4)
 	const char *text = arena_vprintf(arena, format, args);
 	va_end(args);
 
-	if (reading->reader->unknown == CONFIG_UNKNOWN_REFUSE)
+	if (matters || reading->reader->unknown == CONFIG_UNKNOWN_REFUSE)
 		return error_set(err, reading->at, "%s", text);
 	if (reading->reader->warnings)
 		strings_add(arena, reading->reader->warnings,
@@ -50,17 +52,12 @@ static int PRINTF_LIKE(3, 4)
 	return 0;
 }
 
-static bool is_glob(const struct config_key *key)
-{
-	return strpbrk(key->name, "*?[") != NULL;
-}
-
 static bool is_called(const struct config_key *key, const char *name)
 {
 	for (size_t i = 0; i < ARRAY_LEN(key->aliases) && key->aliases[i]; i++)
-		if (strcmp(key->aliases[i], name) == 0)
+		if (strcasecmp(key->aliases[i], name) == 0)
 			return true;
-	return glob_matches(key->name, name);
+	return glob_matches_any_case(key->name, name);
 }
 
 static const struct config_key *find_key(const struct config_reader *reader, const char *name)
@@ -74,54 +71,83 @@ static const struct config_key *find_key(const struct config_reader *reader, con
 	return NULL;
 }
 
-static const char *stored_name(const struct config_key *key, const char *typed)
+static const char *stored_name(const struct reading *reading, const struct config_key *key,
+			       const char *typed)
 {
-	return is_glob(key) ? typed : key->name;
+	return is_glob(key->name) ? lower_case(reading->arena, typed) : key->name;
+}
+
+static bool decides_verdicts(const struct config_key *key)
+{
+	return key->kind != CONFIG_IGNORED && !key->decides_no_verdict;
+}
+
+static struct suggestion nearest_key(const struct config_reader *reader, const char *name)
+{
+	struct suggestion suggestion = { .typed = name };
+
+	suggestion_offer(&suggestion, IMPORT_KEY);
+	for (const struct config_key *const *table = reader->tables; *table; table++) {
+		for (const struct config_key *key = *table; key->name; key++) {
+			if (!is_glob(key->name))
+				suggestion_offer(&suggestion, key->name);
+			for (size_t i = 0; i < ARRAY_LEN(key->aliases) && key->aliases[i]; i++)
+				suggestion_offer(&suggestion, key->aliases[i]);
+		}
+	}
+	return suggestion;
+}
+
+static bool suggests_deciding_key(const struct config_reader *reader,
+				  const struct suggestion *suggestion)
+{
+	const struct config_key *key = suggestion->best ? find_key(reader, suggestion->best) : NULL;
+
+	return suggestion->best && (!key || decides_verdicts(key));
 }
 
 static int object_to_unknown(const struct reading *reading, const char *what, const char *name,
 			     struct error *err)
 {
 	const struct config_reader *reader = reading->reader;
-	struct suggestion suggestion = { .typed = name };
 
 	if (reader->unknown == CONFIG_UNKNOWN_QUIET)
 		return 0;
-	suggestion_offer(&suggestion, IMPORT_KEY);
-	for (const struct config_key *const *table = reader->tables; *table; table++) {
-		for (const struct config_key *key = *table; key->name; key++) {
-			if (!is_glob(key))
-				suggestion_offer(&suggestion, key->name);
-			for (size_t i = 0; i < ARRAY_LEN(key->aliases) && key->aliases[i]; i++)
-				suggestion_offer(&suggestion, key->aliases[i]);
-		}
-	}
+	const struct suggestion suggestion = nearest_key(reader, name);
+
 	if (!suggestion.best && reader->unknown == CONFIG_UNKNOWN_PASS_OVER)
 		return 0;
-	return object(reading, err, "unknown %s '%s'%s", what, name,
-		      suggestion_text(reading->arena, &suggestion));
+	return object(reading, suggests_deciding_key(reader, &suggestion), err, "unknown %s '%s'%s",
+		      what, name, suggestion_text(reading->arena, &suggestion));
 }
 
 static int open_section(struct reading *reading, const char *name, struct error *err)
 {
 	reading->section = NULL;
 	reading->is_passing_over = false;
-	if (strcmp(name, "end") == 0)
+	if (strcasecmp(name, "end") == 0)
 		return 0;
 	const struct config_key *key = find_key(reading->reader, name);
 
 	if (key && key->kind != CONFIG_SCALAR && key->kind != CONFIG_LIST) {
 		reading->section = key;
-		reading->section_name = stored_name(key, name);
+		reading->section_name = stored_name(reading, key, name);
 		return 0;
 	}
 	reading->is_passing_over = reading->reader->unknown == CONFIG_UNKNOWN_PASS_OVER;
 	if (key)
-		return object(reading, err, "'%s' is not a section; write '%s:VALUE'", name, name);
+		return object(reading, decides_verdicts(key), err,
+			      "'%s' is not a section; write '%s:VALUE'", name, name);
 	return object_to_unknown(reading, "section", name, err);
 }
 
-static int store(const struct reading *reading, const struct config_line *line, struct error *err)
+/* Blanks are part of a pattern, so one that starts like this can never match. */
+static bool has_blank_before_anchor(const char *text)
+{
+	return is_blank(*text) && text[strspn(text, " \t")] == '^';
+}
+
+static int store(const struct reading *reading, struct config_line *line, struct error *err)
 {
 	const struct config_reader *reader = reading->reader;
 	const enum config_kind kind = line->key->kind;
@@ -129,6 +155,10 @@ static int store(const struct reading *reading, const struct config_line *line, 
 
 	if (wanted <= 0 || kind == CONFIG_IGNORED)
 		return MIN(wanted, 0);
+	if (kind == CONFIG_LIST_SECTION && has_blank_before_anchor(line->value.text))
+		return error_set(err, reading->at,
+				 "'%s' can never match; take out the blank before the '^'",
+				 line->value.text);
 	if (kind == CONFIG_LIST || kind == CONFIG_LIST_SECTION)
 		config_append(reading->config, line->name, line->entry, line->value);
 	else
@@ -152,12 +182,12 @@ static int import(const struct reading *reading, const char *typed, struct error
 				 name.text);
 	if (!*path)
 		return 0;
-	if (reading->depth == MOST_NESTED_IMPORTS)
+	if (reading->depth == MAX_NESTED_IMPORTS)
 		return error_set(err, reading->at, "imports are nested more than %d deep",
-				 MOST_NESTED_IMPORTS);
-	if (++*reading->imports > MOST_IMPORTS)
+				 MAX_NESTED_IMPORTS);
+	if (++*reading->imports > MAX_IMPORTS)
 		return error_set(err, reading->at, "one file leads to more than %d imports",
-				 MOST_IMPORTS);
+				 MAX_IMPORTS);
 	struct reading imported = { .config = reading->config,
 				    .arena = reading->arena,
 				    .reader = reader,
@@ -175,22 +205,45 @@ static int read_setting(const struct reading *reading, const char *name, const c
 		reading->section, reading->section_name, name, { value, reading->at }
 	};
 
-	if (strcmp(name, IMPORT_KEY) == 0)
-		return import(reading, value, err);
+	if (strcasecmp(name, IMPORT_KEY) == 0)
+		return import(reading, value + strspn(value, " \t"), err);
 	if (reading->is_passing_over)
 		return 0;
 	if (!reading->section) {
 		line.key = find_key(reading->reader, name);
 		if (!line.key)
 			return object_to_unknown(reading, "key", name, err);
-		line.name = stored_name(line.key, name);
+		line.name = stored_name(reading, line.key, name);
 		line.entry = NULL;
-	} else if (trim_right(slice_of(name)).len < strlen(name) &&
-		   object(reading, err, "the blank before the colon is part of the key '%s'",
-			  name) < 0) {
-		return -1;
 	}
 	return store(reading, &line, err);
+}
+
+/* Real suites have stray lines among their filter rules, which TextTest passes over. */
+static bool may_have_stray_lines(const struct reading *reading)
+{
+	return !decides_verdicts(reading->section) ||
+	       (reading->reader->unknown == CONFIG_UNKNOWN_WARN &&
+		slice_ends_with(slice_of(reading->section_name), "_text"));
+}
+
+static int object_to_shape(const struct reading *reading, struct slice line, struct error *err)
+{
+	const bool is_header = line.ptr[0] == '[';
+	const struct slice word = slice_leading(slice_skip(line, is_header), is_name_character);
+	const struct suggestion key =
+		nearest_key(reading->reader, arena_string(reading->arena, word));
+
+	if ((is_header || !reading->section) && suggests_deciding_key(reading->reader, &key))
+		return object(reading, true, err, "cannot read '%.*s'; did you mean '%s%s%s'?",
+			      SLICE_ARG(line), is_header ? "[" : "", key.best,
+			      is_header ? "]" : ":VALUE");
+	if (reading->section && !may_have_stray_lines(reading))
+		return object(reading, true, err, "no ':' in '%.*s'; [%s] takes STEM:VALUE",
+			      SLICE_ARG(line), reading->section_name);
+	return object(reading, false, err, "no ':' in '%.*s'%s", SLICE_ARG(line),
+		      reading->reader->unknown == CONFIG_UNKNOWN_REFUSE ? "" :
+									  "; the line is ignored");
 }
 
 static int read_line(struct reading *reading, struct slice line, struct error *err)
@@ -200,20 +253,15 @@ static int read_line(struct reading *reading, struct slice line, struct error *e
 
 	if (line.len == 0 || line.ptr[0] == '#')
 		return 0;
-	if (line.ptr[0] == '[' && slice_ends_with(line, "]"))
-		return open_section(
-			reading,
-			arena_string(arena, slice_between(line.ptr + 1, slice_end(line) - 1)), err);
-	if (slice_cut(line, ':', &name, &value))
-		return read_setting(reading,
-				    environment_expand(arena, NULL, arena_string(arena, name)),
-				    arena_string(arena, value), err);
-	if (reading->section && reading->reader->unknown == CONFIG_UNKNOWN_PASS_OVER)
-		return error_set(err, reading->at, "no ':' in '%.*s'; [%s] takes STEM:VALUE",
-				 SLICE_ARG(line), reading->section_name);
-	return object(reading, err, "no ':' in '%.*s'%s", SLICE_ARG(line),
-		      reading->reader->unknown == CONFIG_UNKNOWN_REFUSE ? "" :
-									  "; the line is ignored");
+	if (line.ptr[0] == '[' && slice_ends_with(line, "]")) {
+		name = trim(slice_between(line.ptr + 1, slice_end(line) - 1));
+		return open_section(reading, arena_string(arena, name), err);
+	}
+	if (!slice_cut(line, ':', &name, &value))
+		return object_to_shape(reading, line, err);
+	return read_setting(reading,
+			    environment_expand(arena, NULL, arena_string(arena, trim(name))),
+			    arena_string(arena, value), err);
 }
 
 static int read_lines(struct reading *reading, struct slice text, const char *name,

@@ -12,13 +12,15 @@ enum config_kind {
 	CONFIG_IGNORED, /* accepted as a key or a section, shown to `vet`, and not stored */
 };
 
-/* A row of a table of keys, which an empty row ends.  The first row that matches decides.
+/* A row of a table of keys, which an empty row ends.  The first row that matches, in any letter
+ * case, decides.
  * `import_config_file` is always known, and needs no row. */
 struct config_key {
 	const char *name; /* may be a glob; each key that it matches is stored under its own name */
 	enum config_kind kind;
 	unsigned tags; /* the caller's own bits */
 	const char *aliases[2];
+	bool decides_no_verdict; /* so a near miss of its name is only warned of */
 };
 
 /* A line that is about to be stored. */
@@ -29,11 +31,12 @@ struct config_line {
 	struct config_value value;
 };
 
-/* What is done about keys and sections that are not known. */
+/* What is done about keys and sections that are not known.  Unless the reader is quiet, a near miss
+ * of one that decides verdicts is an error. */
 enum config_unknown {
 	CONFIG_UNKNOWN_WARN, /* warn, with a suggestion; the header acts as [end] */
 	CONFIG_UNKNOWN_QUIET, /* the same with no warning of any kind, for a first pass */
-	/* Pass over them and their lines, warning only of a near miss.  A line with no colon in a
+	/* Pass over them and their lines.  A line with no colon in a
 	 * known section is an error. */
 	CONFIG_UNKNOWN_PASS_OVER,
 	CONFIG_UNKNOWN_REFUSE, /* all that the others warn of is an error */
@@ -49,8 +52,9 @@ struct config_reader {
 	 * so far.  Left NULL, the import is an error for not being found; "" skips it. */
 	int (*resolve)(void *context, const struct config *config, struct config_value name,
 		       const char **path, struct error *err);
-	/* Optional: return 1 to store the line, 0 to drop it, or -1 to end the reading. */
-	int (*vet)(void *context, const struct config_line *line, struct error *err);
+	/* Optional: return 1 to store the line, which may be amended, 0 to drop it, or -1 to end
+	 * the reading. */
+	int (*vet)(void *context, struct config_line *line, struct error *err);
 	void *context;
 };
 

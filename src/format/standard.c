@@ -7,7 +7,9 @@
 #include "base/folder.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "base/utf8.h"
 #include "base/write.h"
+#include "compare/comparer.h"
 
 /* The copy lets a moved record be shown and approved.  Equal standards share one. */
 static int keep_copy(const struct trial *trial, struct output *output, struct slice text,
@@ -66,10 +68,69 @@ static int note(struct trial *trial, struct output *output, struct slice standar
 	return 0;
 }
 
+/* Whether the rules leave more than blanks of `text`: 1, 0 or -1.  Most often the first piece that
+ * they give settles it. */
+static int has_text_left(const struct trial *trial, const struct output *output, struct slice text,
+			 struct error *err)
+{
+	const struct filter *filter;
+	struct slice piece;
+	int status;
+
+	if (output->spec.filter.run_dependent.len + output->spec.filter.keep.len == 0)
+		return 1;
+	if (comparer_filter(&filter, trial->comparer, &output->spec.filter, err) < 0)
+		return -1;
+	struct filter_reader *reader = filter_open(filter, text, trial->arena);
+
+	while ((status = filter_read(reader, &piece, err)) > 0 && trim(piece).len == 0)
+		continue;
+	return status;
+}
+
+/* Raise `*extent` by what the comparison of `output` looked at.  `text` may have a NULL `ptr`. */
+static int raise_extent(enum compared_extent *extent, const struct trial *trial,
+			const struct output *output, struct slice text,
+			const struct difference *difference, struct error *err)
+{
+	if (*extent == COMPARED_SOMETHING || !output->standard)
+		return 0;
+	if (output->state != OUTPUT_SAME || output->spec.format ||
+	    (difference && difference->shape != SHAPE_TEXT)) {
+		*extent = difference && difference->compared_nothing ? COMPARED_NOTHING_LEFT :
+								       COMPARED_SOMETHING;
+		return 0;
+	}
+	if (!text.ptr && file_view(&text, output->standard, trial->arena, err) < 0)
+		return -1;
+	if (trim(text).len == 0)
+		return 0;
+	const int is_left = has_text_left(trial, output, text, err);
+
+	*extent = is_left ? COMPARED_SOMETHING : COMPARED_NOTHING_LEFT;
+	return MIN(is_left, 0);
+}
+
+static int refuse_nothing_left(enum compared_extent extent, const struct trial *trial,
+			       const struct output *output, struct error *err)
+{
+	if (extent != COMPARED_NOTHING_LEFT || trial->run->has_no_standards)
+		return 0;
+	return error_set(err, IN_FILE(output->standard),
+			 "the rules leave nothing of this standard, so %s is not checked",
+			 output->name);
+}
+
 int standard_note(struct trial *trial, struct output *output, const struct difference *difference,
 		  struct error *err)
 {
-	return note(trial, output, (struct slice){ 0 }, difference, err);
+	const struct slice unread = { 0 };
+	enum compared_extent extent = COMPARED_ONLY_EMPTY;
+
+	if (raise_extent(&extent, trial, output, unread, difference, err) < 0 ||
+	    refuse_nothing_left(extent, trial, output, err) < 0)
+		return -1;
+	return note(trial, output, unread, difference, err);
 }
 
 static int compare_with(struct difference *out, struct trial *trial, const struct output *output,
@@ -110,8 +171,8 @@ static int try_alternatives(struct trial *trial, struct output *output,
 	return 0;
 }
 
-int standard_check(struct trial *trial, struct output *output, const struct strings *alternatives,
-		   struct error *err)
+int standard_check_among(enum compared_extent *extent, struct trial *trial, struct output *output,
+			 const struct strings *alternatives, struct error *err)
 {
 	struct side standard = { output->standard };
 	struct difference *difference = NULL;
@@ -137,5 +198,16 @@ int standard_check(struct trial *trial, struct output *output, const struct stri
 			standard.text = (struct slice){ 0 };
 		}
 	}
+	if (raise_extent(extent, trial, output, standard.text, difference, err) < 0)
+		return -1;
 	return note(trial, output, standard.text, difference, err) < 0 ? -1 : (int)output->state;
+}
+
+int standard_check(struct trial *trial, struct output *output, const struct strings *alternatives,
+		   struct error *err)
+{
+	enum compared_extent extent = COMPARED_ONLY_EMPTY;
+	const int state = standard_check_among(&extent, trial, output, alternatives, err);
+
+	return state < 0 || refuse_nothing_left(extent, trial, output, err) < 0 ? -1 : state;
 }

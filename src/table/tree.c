@@ -15,7 +15,7 @@ enum { LONGEST_RECORD = 100 };
 
 struct tree_index {
 	struct map places; /* from a key to the size_t that is its place */
-	const struct tree *repeated;
+	struct tree *repeated; /* a list of keys, or NULL */
 };
 
 const char *tree_kind_name(enum tree_kind kind)
@@ -100,7 +100,14 @@ const struct tree *tree_at(const struct tree *root, const char *path)
 
 const struct tree *tree_repeated_key(const struct tree *map)
 {
-	return map->index ? map->index->repeated : NULL;
+	const struct tree *keys = tree_repeated_keys(map);
+
+	return keys ? keys->items[keys->len - 1].value : NULL;
+}
+
+const struct tree *tree_repeated_keys(const struct tree *map)
+{
+	return map->kind == TREE_MAP && map->index ? map->index->repeated : NULL;
 }
 
 static struct slice without_sign(struct slice text)
@@ -242,8 +249,12 @@ void tree_put(struct arena *arena, struct tree *map, const struct tree *key,
 	const size_t known = place_of(map, key->text);
 
 	if (known < map->len) {
+		struct tree_index *index = index_of(arena, map);
+
 		map->items[known].value = value;
-		index_of(arena, map)->repeated = key;
+		if (!index->repeated)
+			index->repeated = tree_new(arena, TREE_LIST);
+		tree_append(arena, index->repeated, key);
 		return;
 	}
 	VEC_PUSH(arena, map, (struct tree_item){ key, value });

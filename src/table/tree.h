@@ -69,6 +69,9 @@ const struct tree *tree_at(const struct tree *root, const char *path);
 /* A key that the map was given twice, the later value winning; or NULL. */
 const struct tree *tree_repeated_key(const struct tree *map);
 
+/* All such keys, as a list; or NULL. */
+const struct tree *tree_repeated_keys(const struct tree *map);
+
 /* False unless it is an integer that fits. */
 bool tree_int64(const struct tree *tree, int64_t *out);
 

@@ -115,8 +115,8 @@ class CaseListTest(ProgramTest):
         done = self.run_list([{"name": "absent"}, {"name": "m", "objective": "high"}, 3,
                               {"name": "m", "valies": {}}], status=2, m="true")
         self.assertEqual(done.results, {"absent@plain": "broken", "m@plain": "broken",
-                                        "case 3@plain": "broken", "m #2@plain": "pass"})
-        self.assertIn("did you mean 'values'?", done.stderr)
+                                        "case 3@plain": "broken", "m #2@plain": "broken"})
+        self.assertIn("did you mean 'values'?", done.stdout)
 
     def test_a_list_needs_a_target_that_exists(self):
         self.assertIn("did you mean 'plain'?", self.run_list([], "plian", status=2).stderr)

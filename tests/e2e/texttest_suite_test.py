@@ -36,7 +36,6 @@ class Settings(SuiteTest):
                 ("performance_test_machine:any", "performance testing"),
                 ("catalogue_process_string:x", "processes"),
                 ("collect_traffic_python:os", "CaptureMock"),
-                ("import_config_file:capturemock_config", "CaptureMock"),
                 ("batch_timelimit:5", "times"),
                 ("batch_external_format:trx", "junit"),
                 ("filename_convention_scheme:modern", "'classic' or 'standard'")]:
@@ -71,10 +70,10 @@ class Settings(SuiteTest):
                          {f"app:{name}": "pass" if name == "fine" else "broken" for name in names})
 
     def test_mistakes_are_warned_of_once(self):
-        self.suite(HELLO, "kill_timout:5\nextra_version:x\n[collate_file]\ndiscard_file:errors\n",
+        self.suite(HELLO, "full_nme:5\nextra_version:x\n[collate_file]\ndiscard_file:errors\n",
                    {"t/config.app": "base_version:y\n"})
         warnings = self.ttrun().stderr
-        for text in ["config.app:2: unknown key 'kill_timout'; did you mean 'kill_timeout'?",
+        for text in ["config.app:2: unknown key 'full_nme'; did you mean 'full_name'?",
                      "discard_file has no effect inside [collate_file]; put [end] before it",
                      "base_version is ignored here"]:
             self.assertEqual(warnings.count(text), 1, warnings)
@@ -334,4 +333,4 @@ class Batch(SuiteTest):
     def test_sandboxes_are_kept_under_the_name_of_the_session(self):
         self.suite(HELLO)
         self.ttrun("-b", "night", "-v", "a,b")
-        self.assertEqual(len(list(self.home.glob("runs/night.a++b.*/app.?/t/output.app"))), 2)
+        self.assertEqual(len(list(self.home.glob("runs/ttkit-night.a++b.*/app.?/t/output.app"))), 2)

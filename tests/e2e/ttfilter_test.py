@@ -43,11 +43,10 @@ class OptionsTest(ProgramTest):
         self.assertEqual(self.call("ttfilter", "--normalize-eol", stdin="a\r\nb\r\0").stdout,
                          "a\nb\n\0")
 
-    def test_a_blank_before_the_colon_is_pointed_out(self):
+    def test_a_blank_before_the_colon_is_no_part_of_the_stem(self):
         self.write({"config.app": "[run_dependent_text]\nstdout:a\nstdout : b\n"})
-        self.assertEqual(self.call("ttfilter", "-c", "config.app", stdin="").stderr,
-                         "ttfilter: config.app:3: warning: the blank before the colon is part of "
-                         "the key 'stdout '\n")
+        done = self.call("ttfilter", "-c", "config.app", stdin="a\nb\nc b\n")
+        self.assertEqual((done.stdout, done.stderr), ("b\n", ""))
 
     def test_an_empty_rule_hides_nothing(self):
         done = self.call("ttfilter", "-e", "", stdin="a\n")

@@ -1,4 +1,6 @@
 /* format.c: case lists as cases: each entry of each list, on each target. */
+#include <strings.h>
+
 #include "base/folder.h"
 #include "base/path.h"
 #include "config/ini.h"
@@ -19,12 +21,12 @@ struct loader {
 
 static bool owns(const struct suite_request *request, const char *path)
 {
-	if (strcmp(path_base(path), LIST_NAME) != 0)
+	if (strcasecmp(path_base(path), LIST_NAME) != 0)
 		return false;
 	if (!request->is_nonrecursive)
 		return true;
 	if (request->paths.len == 0)
-		return strcmp(path, LIST_NAME) == 0;
+		return strcasecmp(path, LIST_NAME) == 0;
 	for (size_t i = 0; i < request->paths.len; i++) {
 		const char *chosen = path_below(request->root, request->paths.items[i]);
 		const char *rest = chosen && *chosen ? path_below(chosen, path) : path;

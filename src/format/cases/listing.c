@@ -1,25 +1,31 @@
 #include "format/cases/listing.h"
 
+#include <strings.h>
+
+#include "base/ascii.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "base/suggest.h"
 #include "format/workflow/checks/fields.h"
 #include "table/json.h"
 
-static const char *const keys[] = {
-	"name", "files", "tags", "objective", "values", "options", NULL
-};
-
-static void warn_of_other_keys(const struct reading *reading, const struct tree *entry)
+static bool is_comment(struct slice key)
 {
-	for (size_t i = 0; i < entry->len; i++) {
-		const struct tree *key = entry->items[i].key;
+	return strncasecmp(key.ptr, "comment", strlen("comment")) == 0;
+}
 
-		if (!slice_is_among(key->text, keys) && !slice_starts_with(key->text, "comment"))
-			warning(AT_LINE(reading->file, entry->items[i].value->line),
-				"'%s' means nothing here, so it is not checked%s", key->text.ptr,
-				did_you_mean(reading->arena, key->text.ptr, keys));
+/* A mapping keeps only the last value of a key, so a check would be lost.  Comments may repeat. */
+static int refuse_repeats(const struct reading *reading, const struct tree *map)
+{
+	const struct tree *repeats = map ? tree_repeated_keys(map) : NULL;
+
+	for (size_t i = 0; i < item_count(repeats); i++) {
+		const struct tree *key = repeats->items[i].value;
+
+		if (!is_comment(key->text))
+			return error_set(reading->err, NODE_AT(reading, key),
+					 "the key '%s' is given twice", key->text.ptr);
 	}
+	return 0;
 }
 
 static int need_numbers_or_strings(const struct reading *reading, const struct tree *map)
@@ -38,9 +44,10 @@ static int need_numbers_or_strings(const struct reading *reading, const struct t
 static void sort_tags(struct listed *out, const struct strings *tags, struct arena *arena)
 {
 	for (size_t i = 0; i < tags->len; i++) {
-		if (strcmp(tags->items[i], "script") == 0 || strcmp(tags->items[i], "run") == 0)
+		if (strcasecmp(tags->items[i], "script") == 0 ||
+		    strcasecmp(tags->items[i], "run") == 0)
 			out->is_script = true;
-		else if (strcmp(tags->items[i], "cd") == 0)
+		else if (strcasecmp(tags->items[i], "cd") == 0)
 			out->changes_folder = true;
 		else
 			strings_add(arena, &out->tags, tags->items[i]);
@@ -48,13 +55,22 @@ static void sort_tags(struct listed *out, const struct strings *tags, struct are
 	out->changes_folder |= out->is_script;
 }
 
-/* Real lists repeat keys, which a mapping that is read by fields must not. */
-static const struct tree *without_repeats(struct arena *arena, const struct tree *entry)
+/* The entry without its comments, and with its keys in lower case. */
+static const struct tree *normalized_entry(struct arena *arena, const struct tree *entry)
 {
+	if (entry->kind != TREE_MAP)
+		return entry;
 	struct tree *copy = tree_new(arena, TREE_MAP);
 
 	copy->line = entry->line;
-	tree_put_all(arena, copy, entry);
+	for (size_t i = 0; i < entry->len; i++) {
+		const struct tree_item *item = &entry->items[i];
+		struct tree *key = tree_new_string(arena, lower_case(arena, item->key->text.ptr));
+
+		key->line = item->value->line;
+		if (!is_comment(key->text))
+			tree_put(arena, copy, key, item->value);
+	}
 	return copy;
 }
 
@@ -71,12 +87,15 @@ static int read_entry(struct listed *out, const struct reading *reading, const s
 		{ 0 },
 	};
 	const struct tree **maps[] = { &out->values, &out->options };
+	const struct tree *normalized = normalized_entry(reading->arena, entry);
+	const struct tree *name = tree_get(normalized, "name");
 
-	if (fields_pick(reading,
-			entry->kind == TREE_MAP ? without_repeats(reading->arena, entry) : entry,
-			"a case", fields) < 0)
+	/* A broken case keeps its id. */
+	if (name && name->kind == TREE_STRING)
+		out->name = name->text.ptr;
+	if (refuse_repeats(reading, entry) < 0 ||
+	    fields_read(reading, normalized, "a case", fields) < 0)
 		return -1;
-	warn_of_other_keys(reading, entry);
 	sort_tags(out, &tags, reading->arena);
 	for (size_t i = 0; i < ARRAY_LEN(maps); i++) {
 		const struct tree *map = *maps[i];
@@ -85,7 +104,7 @@ static int read_entry(struct listed *out, const struct reading *reading, const s
 			return error_set(reading->err, NODE_AT(reading, map),
 					 "'%s' must be an object, not %s", i ? "options" : "values",
 					 tree_kind_name(map->kind));
-		if (need_numbers_or_strings(reading, map) < 0)
+		if (refuse_repeats(reading, map) < 0 || need_numbers_or_strings(reading, map) < 0)
 			return -1;
 	}
 	return 0;

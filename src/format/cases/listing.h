@@ -23,7 +23,7 @@ struct case_list {
 	VEC_OF(struct listed);
 };
 
-/* `path` is absolute.  A bad entry only gets a `problem`; a key that has no meaning, a warning. */
+/* `path` is absolute.  A bad entry only gets a `problem`. */
 int listing_read(struct case_list *out, const char *path, struct arena *arena, struct error *err);
 
 /* The first word of the name: with a suffix, it is the model of an entry that has no files. */

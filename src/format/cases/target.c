@@ -137,7 +137,7 @@ int target_read(struct target *out, const char *name, const struct suite_request
 
 	if (!command)
 		return ini_error(err, ini, out->sections.items[0], NULL, "needs a command");
-	if (words_split(&out->command, command, place_of(out, "command"), arena, err) < 0 ||
+	if (words_split_command(&out->command, command, place_of(out, "command"), arena, err) < 0 ||
 	    ini_number(&out->relative, ini, section_of(out, "tolerance"), "tolerance", err) < 0 ||
 	    ini_number(&out->absolute, ini, section_of(out, "absolute_tolerance"),
 		       "absolute_tolerance", err) < 0)

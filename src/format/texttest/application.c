@@ -1,6 +1,7 @@
 #include "format/texttest/application.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/ascii.h"
 #include "base/file.h"
@@ -111,9 +112,9 @@ static int name_streams(struct application *application, struct error *err)
 {
 	static const char key[] = "filename_convention_scheme";
 	const char *scheme = application_setting(application, key, "classic");
-	const bool is_classic = strcmp(scheme, "classic") == 0;
+	const bool is_classic = strcasecmp(scheme, "classic") == 0;
 
-	if (!is_classic && strcmp(scheme, "standard") != 0)
+	if (!is_classic && strcasecmp(scheme, "standard") != 0)
 		return error_set(err, config_scalar(application->top.config, key)->at,
 				 "%s is 'classic' or 'standard', not '%s'", key, scheme);
 	application->input_stem = is_classic ? "input" : "stdin";
@@ -202,7 +203,7 @@ static int find_checkout(struct application *application, struct error *err)
 		name = site->session;
 	if (!name)
 		name = application_setting(application, "default_checkout", "");
-	if (!*name)
+	if (!*name && config_list(application->top.config, "checkout_location")->len == 0)
 		return 0;
 	if (name[0] != '/')
 		environment_set(site->arena, &application->environment, "TEXTTEST_CHECKOUT_NAME",

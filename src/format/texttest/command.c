@@ -234,11 +234,10 @@ static int add_run(struct trial *trial, struct scope *scope, const struct string
 	if (read_timeout(&step.command.timeout, scope, err) < 0 ||
 	    command_words(&step.command.argv, scope, trial->run, postfix, err) < 0)
 		return -1;
-	const char *exit_stem = with_postfix(scope, "exitcode", postfix);
+	const char *exit_stem = with_postfix(scope, EXIT_CODE_STEM, postfix);
 	const struct candidates exit_standards = scope_find_own(scope, exit_stem);
 
-	exit_code_expect(&step, candidates_winner(&exit_standards), trial->arena);
-	exit_code_plan(trial, trial->plan.steps.len, exit_stem, name);
+	exit_code_plan(trial, &step, exit_stem, name, candidates_winner(&exit_standards));
 	VEC_PUSH(trial->arena, &trial->plan.steps, step);
 	return 0;
 }

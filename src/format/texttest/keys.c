@@ -4,19 +4,19 @@
 
 #include "compare/from_config.h"
 
-enum { EARLY = KEY_EARLY, WHOLE = KEY_WHOLE_APPLICATION };
+enum { EARLY = KEY_EARLY, WHOLE = KEY_WHOLE_APPLICATION, NO_VERDICT = true };
 
 static const struct config_key working_keys[] = {
 	{ "executable", CONFIG_SCALAR, EARLY, { "binary" } },
 	{ "interpreter", CONFIG_SCALAR, EARLY | WHOLE, { 0 } },
 	{ "interpreters", CONFIG_SCALAR_SECTION, EARLY, { 0 } },
-	{ "full_name", CONFIG_SCALAR, EARLY, { 0 } },
+	{ "full_name", CONFIG_SCALAR, EARLY, { 0 }, NO_VERDICT },
 	{ "home_operating_system", CONFIG_SCALAR, EARLY, { 0 } },
 	{ "kill_timeout", CONFIG_SCALAR, EARLY, { 0 } },
 	{ "extra_test_process_postfix", CONFIG_LIST, 0, { 0 } },
 	{ "checkout_location", CONFIG_LIST_SECTION, WHOLE, { 0 } },
 	{ "default_checkout", CONFIG_SCALAR, WHOLE, { 0 } },
-	{ "default_texttest_tmp", CONFIG_SCALAR, WHOLE, { 0 } },
+	{ "default_texttest_tmp", CONFIG_SCALAR, WHOLE, { 0 }, NO_VERDICT },
 
 	{ "base_version", CONFIG_LIST_SECTION, EARLY | WHOLE, { 0 } },
 	{ "version_priority", CONFIG_SCALAR_SECTION, EARLY | WHOLE, { 0 } },
@@ -42,25 +42,37 @@ static const struct config_key working_keys[] = {
 	{ "collate_file", CONFIG_LIST_SECTION, 0, { 0 } },
 	{ "collate_script", CONFIG_LIST_SECTION, 0, { 0 } },
 	{ "discard_file", CONFIG_LIST, 0, { 0 } },
-	{ "discard_file_text", CONFIG_LIST_SECTION, 0, { 0 } },
+	{ "discard_file_text", CONFIG_LIST_SECTION, KEY_PATTERN, { 0 } },
 	{ "binary_file", CONFIG_LIST, 0, { 0 } },
 	{ "create_catalogues",
 	  CONFIG_SCALAR,
 	  0,
 	  { "collect_file_changes", "collate_file_changes" } },
-	{ "failure_severity", CONFIG_SCALAR_SECTION, 0, { 0 } },
-	{ "save_filtered_file_stems", CONFIG_LIST, 0, { 0 } },
-	{ "suppress_stderr_text", CONFIG_LIST, 0, { "suppress_stderr_popup" } },
+	{ "failure_severity", CONFIG_SCALAR_SECTION, 0, { 0 }, NO_VERDICT },
+	{ "save_filtered_file_stems", CONFIG_LIST, 0, { 0 }, NO_VERDICT },
+	{ "suppress_stderr_text",
+	  CONFIG_LIST,
+	  KEY_PATTERN,
+	  { "suppress_stderr_popup" },
+	  NO_VERDICT },
 
-	{ "log_file", CONFIG_SCALAR, 0, { 0 } },
+	{ "log_file", CONFIG_SCALAR, 0, { 0 }, NO_VERDICT },
 	{ "default_filter_file", CONFIG_LIST, WHOLE, { 0 } },
 	{ "filter_file_directory", CONFIG_LIST, WHOLE, { "test_list_files_directory" } },
 	{ "batch_filter_file", CONFIG_LIST_SECTION, WHOLE, { 0 } },
 	{ "batch_extra_version", CONFIG_LIST_SECTION, WHOLE, { 0 } },
 	{ "batch_version", CONFIG_LIST_SECTION, WHOLE, { 0 } },
 	{ "batch_use_version_filtering", CONFIG_SCALAR_SECTION, WHOLE, { 0 } },
-	{ "batch_external_format", CONFIG_SCALAR_SECTION, WHOLE, { "batch_junit_format" } },
-	{ "batch_external_folder", CONFIG_SCALAR_SECTION, WHOLE, { "batch_junit_folder" } },
+	{ "batch_external_format",
+	  CONFIG_SCALAR_SECTION,
+	  WHOLE,
+	  { "batch_junit_format" },
+	  NO_VERDICT },
+	{ "batch_external_folder",
+	  CONFIG_SCALAR_SECTION,
+	  WHOLE,
+	  { "batch_junit_folder" },
+	  NO_VERDICT },
 
 	/* Ours. */
 	{ "test_cores", CONFIG_SCALAR, 0, { 0 } },
@@ -152,6 +164,14 @@ const struct data_key data_keys[] = {
 const char default_settings[] = "filter_file_directory:filter_files\n"
 				"[failure_severity]\n"
 				"errors:1\noutput:1\nstderr:1\nstdout:1\ncatalogue:2\n";
+
+bool keeps_blanks(const struct config_key *key)
+{
+	for (const struct config_key *own = working_keys; own->name; own++)
+		if (own == key)
+			return key->tags & KEY_PATTERN;
+	return true;
+}
 
 bool is_late_key(const char *name)
 {

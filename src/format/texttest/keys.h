@@ -8,6 +8,7 @@
 enum key_tag {
 	KEY_EARLY = 1, /* known in the first reading, so it survives a forgotten [end] */
 	KEY_WHOLE_APPLICATION = 2, /* means nothing in a test's or nested suite's own file */
+	KEY_PATTERN = 4, /* takes a regex */
 };
 
 extern const struct config_key *const key_tables[];
@@ -20,6 +21,12 @@ extern const struct data_key {
 
 /* The settings that hold before any file is read, as a config file. */
 extern const char default_settings[];
+
+/* Set in a config that imports TextTest's settings for CaptureMock, by the name of that file. */
+#define CAPTUREMOCK_KEY "capturemock_config"
+
+/* Whether a blank after the colon is part of the value, as it is of a rule or a pattern. */
+bool keeps_blanks(const struct config_key *key);
 
 /* Whether `name` is a key that a forgotten [end] would lose. */
 bool is_late_key(const char *name);

@@ -35,7 +35,7 @@ int needs_read(const struct needs **out, const struct node *node, struct error *
 	const struct config_value *cores = config_scalar(node->config, "test_cores");
 	const struct config_value *alone = config_scalar(node->config, "run_alone");
 	const struct config_values *after = config_list(node->config, "run_after");
-	const char *alone_text = config_expand(arena, &application->environment, alone, "false");
+	bool is_alone;
 	long core_count = 1;
 
 	*out = NULL;
@@ -46,13 +46,13 @@ int needs_read(const struct needs **out, const struct node *node, struct error *
 		return -1;
 	if (cores && (core_count < 1 || core_count > MOST_CORES))
 		return error_set(err, cores->at, "test_cores must be from 1 to %d", MOST_CORES);
-	if (alone && strcmp(alone_text, "true") != 0 && strcmp(alone_text, "false") != 0)
-		return error_set(err, alone->at, "run_alone is 'true' or 'false', not '%s'",
-				 alone_text);
+	if (setting_switch(&is_alone, node->config, "run_alone", &application->environment, arena,
+			   err) < 0)
+		return -1;
 	struct needs *needs = ARENA_NEW(arena, struct needs);
 
 	needs->cores = (unsigned)core_count;
-	needs->alone = strcmp(alone_text, "true") == 0;
+	needs->alone = is_alone;
 	for (size_t i = 0; i < after->len; i++)
 		if (add_predecessor(needs, application, &after->items[i], err) < 0)
 			return -1;

@@ -7,8 +7,28 @@
 #include "format/texttest/checks/discard.h"
 #include "format/texttest/command.h"
 #include "format/texttest/data.h"
+#include "format/texttest/keys.h"
+#include "format/texttest/settings.h"
 #include "format/texttest/standards.h"
 #include "format/texttest/variables.h"
+
+/* A suite's capturemockrc only says what is intercepted.  A test that calls any of it has mocks. */
+static int refuse_mocks(const struct scope *scope, struct error *err)
+{
+	static const char *const stems[] = { "externalmocks", "pythonmocks", "httpmocks",
+					     "traffic",	      "file_edits",  "capturemockrc" };
+
+	if (!config_scalar(scope->config, CAPTUREMOCK_KEY))
+		return 0;
+	for (size_t i = 0; i < ARRAY_LEN(stems); i++) {
+		const struct candidates found = scope_find_own(scope, stems[i]);
+
+		if (found.len > 0)
+			return error_set(err, IN_FILE(candidates_winner(&found)),
+					 "replaying mocks (CaptureMock) is not supported");
+	}
+	return 0;
+}
 
 static int refuse_files(struct scope *scope, struct error *err)
 {
@@ -23,7 +43,7 @@ static int refuse_files(struct scope *scope, struct error *err)
 	if (customizers.len > 0)
 		return error_set(err, IN_FILE(candidates_winner(&customizers)),
 				 "customizing Python for a test is not supported");
-	return 0;
+	return refuse_mocks(scope, err);
 }
 
 static int plan_known_bugs(struct trial *trial, struct scope *scope,
@@ -54,6 +74,7 @@ int plan_test(struct trial *trial, struct error *err)
 {
 	struct scope *scope = ARENA_NEW(trial->arena, struct scope);
 	struct result_rules *rules = ARENA_NEW(trial->arena, struct result_rules);
+	bool has_catalogue;
 
 	if (scope_open(scope, trial->test->source, trial->arena, err) < 0 ||
 	    refuse_files(scope, err) < 0 ||
@@ -62,12 +83,15 @@ int plan_test(struct trial *trial, struct error *err)
 		return -1;
 	*rules = (struct result_rules){ scope->application->name, scope->config,
 					variables_for_program(scope) };
-	if (command_plan(trial, scope, rules->env, err) < 0)
+	if (setting_switch(&has_catalogue, scope->config, "create_catalogues", rules->env,
+			   trial->arena, err) < 0 ||
+	    command_plan(trial, scope, rules->env, err) < 0)
 		return -1;
 	struct result_set *results = standards_of(scope);
 
 	list_standards(trial, results);
-	catalogue_plan(trial, rules);
+	if (has_catalogue)
+		catalogue_plan(trial, rules);
 	collation_plan(trial, rules);
 	discard_plan(trial, rules);
 	core_dump_plan(trial, rules);

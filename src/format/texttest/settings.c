@@ -1,6 +1,7 @@
 #include "format/texttest/settings.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/path.h"
 #include "filter/filter.h"
@@ -30,6 +31,18 @@ int setting_integer(long *out, const char *key, const struct config_value *value
 	return 0;
 }
 
+int setting_switch(bool *out, const struct config *config, const char *key,
+		   const struct strings *env, struct arena *arena, struct error *err)
+{
+	const struct config_value *value = config_scalar(config, key);
+	const char *text = config_expand(arena, env, value, "");
+
+	*out = strcasecmp(text, "true") == 0;
+	if (*out || !*text || strcasecmp(text, "false") == 0)
+		return 0;
+	return error_set(err, value->at, "%s is 'true' or 'false', not '%s'", key, text);
+}
+
 /* The candidates for `name` in the search folders, then `more`, then the application's folder. */
 static int seek(struct candidates *out, const struct application *application,
 		const struct config *config, const char *name, const struct strings *more,
@@ -52,12 +65,16 @@ static int seek(struct candidates *out, const struct application *application,
 static int resolve_import(void *context, const struct config *config, struct config_value name,
 			  const char **path, struct error *err)
 {
-	const struct application *application = ((const struct loading *)context)->application;
+	const struct loading *loading = context;
+	const struct application *application = loading->application;
 	struct arena *arena = application->site->arena;
 	struct candidates found;
 
-	if (strcmp(name.text, "capturemock_config") == 0)
-		return error_set(err, name.at, "CaptureMock (capturemock_config) is not supported");
+	if (strcmp(name.text, CAPTUREMOCK_KEY) == 0) {
+		config_set(loading->config, CAPTUREMOCK_KEY, NULL, name);
+		*path = "";
+		return 0;
+	}
 	name.text = config_expand(arena, &application->environment, &name, "");
 	if (name.text[0] == '/') {
 		*path = name.text;
@@ -69,13 +86,15 @@ static int resolve_import(void *context, const struct config *config, struct con
 	return 0;
 }
 
-static int vet_line(void *context, const struct config_line *line, struct error *err)
+static int vet_line(void *context, struct config_line *line, struct error *err)
 {
 	const struct loading *loading = context;
 	struct site *site = loading->application->site;
 	const struct location at = line->value.at;
 
 	(void)err;
+	if (!keeps_blanks(line->key))
+		line->value.text += strspn(line->value.text, " \t");
 	if (loading->stage == OVERRIDING && (line->key->tags & KEY_WHOLE_APPLICATION)) {
 		site_warn(site, at, "%s is ignored here: it holds only for a whole application",
 			  line->name);

@@ -14,4 +14,8 @@ int settings_override(struct node *node, const struct listing *listing, struct e
 int setting_integer(long *out, const char *key, const struct config_value *value,
 		    const struct strings *env, struct arena *arena, struct error *err);
 
+/* "true" or "false", in any letter case.  What is not set, or is empty, is false. */
+int setting_switch(bool *out, const struct config *config, const char *key,
+		   const struct strings *env, struct arena *arena, struct error *err);
+
 #endif

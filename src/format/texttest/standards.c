@@ -1,9 +1,12 @@
 #include "format/texttest/standards.h"
 
+#include <strings.h>
+
 #include "base/path.h"
 #include "compare/from_config.h"
 #include "config/glob.h"
 #include "filter/filter.h"
+#include "format/texttest/checks/exit_code.h"
 #include "format/texttest/checks/sandbox.h"
 #include "format/texttest/command.h"
 
@@ -95,6 +98,29 @@ static int refuse_reserved_stem(const struct scope *scope, const char *stem, str
 		stem, strings_contain(&data, stem) ? "the test takes as data" : "defines a test");
 }
 
+static bool differs_only_in_case(const char *name, size_t len, const char *stem)
+{
+	return len == strlen(stem) && strncasecmp(name, stem, len) == 0 &&
+	       strncmp(name, stem, len) != 0;
+}
+
+/* Whether the suite uses letter case to tell another result from this one. */
+static bool has_case_twin(const struct scope *scope, const char *stem)
+{
+	const struct config_entries *collated = config_entries(scope->config, "collate_file");
+	const struct entries *own = &scope->own->entries;
+
+	for (size_t i = 0; i < collated->len; i++)
+		if (differs_only_in_case(collated->items[i]->name, strlen(collated->items[i]->name),
+					 stem))
+			return true;
+	for (size_t i = 0; i < own->len; i++)
+		if (differs_only_in_case(own->items[i].name, strcspn(own->items[i].name, "."),
+					 stem))
+			return true;
+	return false;
+}
+
 static int describe(void *context, struct output *output, struct error *err)
 {
 	const struct scope *scope = context;
@@ -111,13 +137,15 @@ static int describe(void *context, struct output *output, struct error *err)
 		output->absence_text = ABSENCE_MARKER "\n";
 	if (scope->application->site->flags.ignore_filters)
 		return 0;
-	if (compare_spec_from_config(&output->spec, scope->config, output->name, &scope->env,
+	output->config = config_for_result(scope->config, output->name, scope->arena);
+	if (has_case_twin(scope, output->name))
+		output->config = config_keeping_case(output->config, scope->arena);
+	if (compare_spec_from_config(&output->spec, output->config, output->name, &scope->env,
 				     scope->arena, err) < 0)
 		return -1;
 	warn_of_empty_rules(scope, &output->spec.filter.run_dependent);
 	warn_of_empty_rules(scope, &output->spec.filter.unordered);
 	output->spec.filter.test_path = scope->node->path;
-	output->config = scope->config;
 	output->env = &scope->env;
 	return 0;
 }

@@ -82,8 +82,7 @@ static void bad_settings_say_where_and_why(void **state)
 		  "the format 'cvs' is none of csv, tsv, ecsv, columns, json, yaml, fits, hdf5" },
 		{ "[compare_format]\nout:csv kye=a",
 		  "[compare_format] has no option 'kye'; did you mean 'key'?" },
-		{ "[compare_format]\nout:csv a",
-		  "'a' is none of key=COLUMN, along=COLUMN and interpolation=METHOD" },
+		{ "[compare_format]\nout:csv a", "[compare_format] has no option 'a'" },
 		{ "[compare_format]\nout:text key=a", "the format 'text' takes no 'key=a'" },
 	};
 	struct compare_spec spec;

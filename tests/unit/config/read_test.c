@@ -48,7 +48,7 @@ static void lists_join_matching_entries_and_then_the_default(void **state)
 		const char *text, *expected;
 	} cases[] = {
 		{ "rules:d\n[rules]\no*:a\nerr:x\nout:b\no*:c", "a|c|b|d" },
-		{ "[rules]\n  out: a:b \n# out:c\n\nout :d", " a:b" },
+		{ "[rules]\n  out: a:b \n# out:c\n\nOUT :d", " a:b|d" },
 		{ "[rules]\nout:a\nout:b\nout:a", "a|b" },
 		{ "[rules]\nout:a\nout:b\nout:{CLEAR a}\nout:{CLEAR z}\nout:a", "b|a" },
 		{ "[rules]\n*:z\nout:a\nout:{CLEAR LIST}\nout:b\nout:a", "z|b|a" },
@@ -64,17 +64,20 @@ static void lists_join_matching_entries_and_then_the_default(void **state)
 				    cases[i].expected);
 }
 
-static void a_scalar_is_the_last_value_of_the_first_matching_entry(void **state)
+static void a_scalar_is_the_last_value_of_the_closest_entry(void **state)
 {
 	const struct config *config =
 		read_into(config_new(*state), plain,
 			  "executable:a\nbinary:b\nlimit:9\n[limit]\no*:1\nout:2\no*:0");
-	const struct config_value *limit = config_scalar_for(config, "limit", "out");
+	const struct config_value *limit = config_scalar_for(config, "limit", "other");
+	const struct config *copy = read_into(config_copy(config, *state), plain, "[limit]\n*t:5");
 
 	assert_string_equal(config_scalar(config, "executable")->text, "b");
 	assert_string_equal(limit->text, "0");
 	assert_string_equal(location_text(*state, limit->at), "c:7");
 	assert_string_equal(config_scalar_for(config, "limit", "err")->text, "9");
+	assert_string_equal(config_scalar_for(config, "limit", "out")->text, "2");
+	assert_string_equal(config_scalar_for(copy, "limit", "out")->text, "5");
 	assert_null(config_scalar(config, "copy"));
 }
 
@@ -93,26 +96,18 @@ static void a_copy_changes_without_its_parent(void **state)
 
 static void unknown_names_are_treated_as_the_reader_asks(void **state)
 {
-	static const char text[] =
-		"executble:x\nzebra:1\n[gui_keys]\ncopy:no\n[rulez]\ncopy:a\n[copy]\nstray";
+	static const char text[] = "zebra:1\n[gui_keys]\ncopy:no\n[zebras]\ncopy:a\nstray";
 	static const struct {
 		enum config_unknown unknown;
 		const char *warnings, *copied;
 	} cases[] = {
 		{ CONFIG_UNKNOWN_WARN,
-		  "c:1: unknown key 'executble'; did you mean 'executable'?\n"
-		  "c:2: unknown key 'zebra'\n"
-		  "c:5: unknown section 'rulez'; did you mean 'rules'?\n"
-		  "c:7: 'copy' is not a section; write 'copy:VALUE'\n"
-		  "c:8: no ':' in 'stray'; the line is ignored",
+		  "c:1: unknown key 'zebra'\n"
+		  "c:4: unknown section 'zebras'\n"
+		  "c:6: no ':' in 'stray'; the line is ignored",
 		  "a" },
 		{ CONFIG_UNKNOWN_QUIET, "", "a" },
-		{ CONFIG_UNKNOWN_PASS_OVER,
-		  "c:1: unknown key 'executble'; did you mean 'executable'?\n"
-		  "c:5: unknown section 'rulez'; did you mean 'rules'?\n"
-		  "c:7: 'copy' is not a section; write 'copy:VALUE'\n"
-		  "c:8: no ':' in 'stray'; the line is ignored",
-		  "" },
+		{ CONFIG_UNKNOWN_PASS_OVER, "c:6: no ':' in 'stray'; the line is ignored", "" },
 	};
 
 	for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
@@ -139,7 +134,7 @@ static void a_first_pass_finds_its_keys_after_a_forgotten_end(void **state)
 	assert_string_equal(list_for(config, "rules", "out"), "");
 }
 
-static int vet_values(void *context, const struct config_line *line, struct error *err)
+static int vet_values(void *context, struct config_line *line, struct error *err)
 {
 	(void)context;
 	if (strcmp(line->value.text, "bad") == 0)
@@ -191,7 +186,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		UNIT_TEST(lists_join_matching_entries_and_then_the_default),
-		UNIT_TEST(a_scalar_is_the_last_value_of_the_first_matching_entry),
+		UNIT_TEST(a_scalar_is_the_last_value_of_the_closest_entry),
 		UNIT_TEST(a_copy_changes_without_its_parent),
 		UNIT_TEST(unknown_names_are_treated_as_the_reader_asks),
 		UNIT_TEST(a_first_pass_finds_its_keys_after_a_forgotten_end),

@@ -205,14 +205,13 @@ void catalogue_plan(struct trial *trial, const struct result_rules *rules)
 {
 	static const struct check_type type = { write_catalogue, look_before,
 						.follows_bad_step = true };
-	const struct config_value *wanted = config_scalar(rules->config, "create_catalogues");
 
-	if (strcmp(config_expand(trial->arena, rules->env, wanted, ""), "true") != 0)
-		return;
 	struct catalogue *catalogue = ARENA_NEW(trial->arena, struct catalogue);
 
 	catalogue->rules = rules;
 	VEC_PUSH(trial->arena, &trial->plan.checks,
-		 (struct check){
-			 .type = &type, .name = "catalogue", .at = wanted->at, .data = catalogue });
+		 (struct check){ .type = &type,
+				 .name = "catalogue",
+				 .at = config_scalar(rules->config, "create_catalogues")->at,
+				 .data = catalogue });
 }

@@ -8,8 +8,6 @@
 #include "format/texttest/checks/collation_name.h"
 #include "format/texttest/checks/collation_script.h"
 
-#define GLOB_MARKS "*?["
-
 struct collation {
 	const struct result_rules *rules;
 	struct map before; /* a `struct stat` for each source that was there from the start */
@@ -34,7 +32,7 @@ static int descend(struct strings *paths, const char *component, struct arena *a
 	for (size_t i = 0; i < paths->len; i++) {
 		struct entries entries = { 0 };
 
-		if (!strpbrk(component, GLOB_MARKS))
+		if (!is_glob(component))
 			strings_add(arena, &children, path_join(arena, paths->items[i], component));
 		else if (is_folder(paths->items[i]) &&
 			 folder_list(&entries, paths->items[i], arena, err) < 0)
@@ -120,7 +118,7 @@ static int add_entry(struct targets *targets, const struct trial *trial,
 				pattern[0] == '/' ? source : source + strlen(trial->sandbox);
 
 			add_source(targets,
-				   strpbrk(entry->name, GLOB_MARKS) ?
+				   is_glob(entry->name) ?
 					   collation_name(arena, entry->name, pattern, as_matched) :
 					   entry->name,
 				   source, arena);
@@ -175,9 +173,9 @@ static int make_result(struct trial *trial, const struct result_rules *rules,
 		return collation_script_run(trial, rules, target->stem, &scripts, &target->sources,
 					    err);
 	if (target->sources.len > 1)
-		trial_find(trial, VERDICT_PASS,
-			   "warning: %zu files match for %s, and only %s is compared",
-			   target->sources.len, target->stem, path_base(source));
+		trial_notice(trial, NOTICE_SEVERAL_MATCHES,
+			     "%zu files match for %s, and only %s is compared", target->sources.len,
+			     target->stem, path_base(source));
 	if (paths_meet(source, path))
 		return 0;
 	return tree_remove(path, err) < 0 ? -1 : tree_copy(source, path, err);

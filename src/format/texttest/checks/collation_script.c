@@ -14,6 +14,14 @@ static const char *stage_file(const struct trial *trial, const char *stem, const
 			    role);
 }
 
+/* Other statuses are ordinary: grep, for one, gives 1 when it finds nothing. */
+static bool shell_could_not_start(const struct outcome *outcome)
+{
+	enum { NOT_EXECUTABLE = 126, NOT_FOUND = 127 };
+
+	return outcome->code == NOT_EXECUTABLE || outcome->code == NOT_FOUND;
+}
+
 static int run_stage(struct trial *trial, const struct command *command, struct location at,
 		     struct error *err)
 {
@@ -23,7 +31,8 @@ static int run_stage(struct trial *trial, const struct command *command, struct 
 		return error_set(err, at, "the collate_script is empty");
 	if (process_run(&outcome, command, err) < 0)
 		return error_set(err, at, "the collate_script cannot start: %s", err->message);
-	if (outcome.how != ENDED_BY_EXIT && outcome.how != ENDED_BY_SIGNAL)
+	if (outcome.how != ENDED_BY_EXIT || outcome_signal(&outcome) ||
+	    shell_could_not_start(&outcome))
 		return error_set(err, at, "the collate_script %s",
 				 outcome_text(trial->arena, &outcome));
 	return 0;

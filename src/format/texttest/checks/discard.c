@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
+#include "format/texttest/checks/exit_code.h"
 #include "regex/lines.h"
 
 /* Returns 1, 0 or -1. */
@@ -10,8 +11,8 @@ static int has_unwanted_line(const struct trial *trial, const struct result_rule
 			     const char *stem, const char *path, struct error *err)
 {
 	struct arena *arena = trial->arena;
-	const struct config_values patterns =
-		config_list_for(rules->config, "discard_file_text", stem, arena);
+	const struct config_values patterns = config_list_for(
+		config_for_result(rules->config, stem, arena), "discard_file_text", stem, arena);
 	struct slice text = { 0 }, line;
 	int found =
 		patterns.len > 0 && is_regular_file(path) ? file_view(&text, path, arena, err) : 0;

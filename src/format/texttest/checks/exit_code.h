@@ -2,12 +2,19 @@
 #ifndef FORMAT_TEXTTEST_CHECKS_EXIT_CODE_H
 #define FORMAT_TEXTTEST_CHECKS_EXIT_CODE_H
 
+#include "config/config.h"
 #include "model/trial.h"
 
-/* `step` is an index into the plan's steps. */
-void exit_code_plan(struct trial *trial, size_t step, const char *stem, const char *application);
+#define EXIT_CODE_STEM "exitcode"
 
-/* Let `step` expect the ending that the standard at `path` holds.  `path` may be NULL. */
-void exit_code_expect(struct step *step, const char *path, struct arena *arena);
+/* For `step`, which must be the next to be added to the plan.  It comes to expect the ending that
+ * the file `standard` holds, if that is not NULL. */
+void exit_code_plan(struct trial *trial, struct step *step, const char *stem,
+		    const char *application, const char *standard);
+
+/* The settings for the result `stem`.  An exit code gets only those whose own stem starts with
+ * "exit", since a rule or tolerance for every file would make different endings equal. */
+const struct config *config_for_result(const struct config *config, const char *stem,
+				       struct arena *arena);
 
 #endif

@@ -5,7 +5,6 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "base/utf8.h"
-#include "format/standard.h"
 #include "format/texttest/checks/sandbox.h"
 
 /* Returns 1, 0 or -1.  Only a version's file can hide another, so on the way to a pass the plain
@@ -41,7 +40,8 @@ static int compare_result(struct trial *trial, struct result_set *set, const cha
 		return -1;
 	if (is_hidden)
 		output->absence_text = ABSENCE_MARKER "\n";
-	if (standard_check(trial, output, has_standard ? &standard->alternatives : NULL, err) < 0)
+	if (standard_check_among(&set->extent, trial, output,
+				 has_standard ? &standard->alternatives : NULL, err) < 0)
 		return -1;
 	VEC_PUSH(trial->arena, &set->compared, output);
 	return 0;
@@ -99,6 +99,9 @@ static int check_results(const struct check *check, struct trial *trial, struct 
 		if (!map_get(&written, slice_of(standard->stem)))
 			check_result(trial, set, standard->stem, NULL, standard);
 	}
+	if (set->extent == COMPARED_NOTHING_LEFT)
+		trial_notice(trial, NOTICE_NOTHING_COMPARED,
+			     "the rules leave nothing of its standards");
 	return 0;
 }
 
