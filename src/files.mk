@@ -551,6 +551,8 @@ libttkit_a_SOURCES = \
 	src/report/difference/values.h \
 	src/report/difference/write.c \
 	src/report/difference/write.h \
+	src/report/file.c \
+	src/report/file.h \
 	src/report/findings.c \
 	src/report/findings.h \
 	src/report/folder_report.c \

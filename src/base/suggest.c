@@ -46,3 +46,32 @@ const char *did_you_mean(struct arena *arena, const char *typed, const char *con
 		suggestion_offer(&suggestion, *known);
 	return suggestion_text(arena, &suggestion);
 }
+
+static int folded(char byte)
+{
+	return byte == '_' ? '-' : tolower((unsigned char)byte);
+}
+
+bool names_agree(struct slice typed, const char *known)
+{
+	for (size_t i = 0; i < typed.len; i++)
+		if (!known[i] || folded(typed.ptr[i]) != folded(known[i]))
+			return false;
+	return !known[typed.len];
+}
+
+const char *choice_named(const char *const *known, const char *typed)
+{
+	while (*known && !names_agree(slice_of(typed), *known))
+		known++;
+	return *known;
+}
+
+const char *choices_text(struct arena *arena, const char *const *known)
+{
+	const char *text = *known;
+
+	while (*++known)
+		text = arena_printf(arena, "%s%s%s", text, known[1] ? ", " : " or ", *known);
+	return text;
+}

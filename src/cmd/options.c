@@ -9,12 +9,25 @@
 
 #include "base/ascii.h"
 #include "base/buffer.h"
+#include "base/file.h"
+#include "base/path.h"
 #include "base/suggest.h"
 #include "base/write.h"
 
 /* getopt_long() gives OPERAND for one, FIRST_ROW + i for the long name of row i, and that with the
  * bit OFF for its --no- form. */
 enum { OPERAND = 1, FIRST_ROW = 256, OFF = 1 << 16, HELP_COLUMN = 28 };
+
+static struct {
+	void (*action)(void *context);
+	void *context;
+} before_exit;
+
+void on_usage_error(void (*action)(void *context), void *context)
+{
+	before_exit.action = action;
+	before_exit.context = context;
+}
 
 void usage_error(const char *format, ...)
 {
@@ -26,6 +39,8 @@ void usage_error(const char *format, ...)
 	va_end(args);
 	error_report(&text);
 	fprintf(stderr, "Try '%s --help'.\n", program_invocation_short_name);
+	if (before_exit.action)
+		before_exit.action(before_exit.context);
 	exit(STATUS_TROUBLE);
 }
 
@@ -165,6 +180,15 @@ static double number_for(struct arena *arena, const struct option_row *row, cons
 	return number;
 }
 
+static const char *text_for(struct arena *arena, const struct option_row *row, const char *text)
+{
+	const char *choice = row->choices ? choice_named(row->choices, text) : text;
+
+	if (!choice)
+		usage_error("%s is %s, not '%s'", spelling(arena, row), choices_text(arena, row->choices), text);
+	return choice;
+}
+
 /* Carry out what getopt_long() has just read. */
 static void take(struct command_line *line, int code, char **argv, struct arena *arena)
 {
@@ -173,10 +197,12 @@ static void take(struct command_line *line, int code, char **argv, struct arena 
 	const struct given_option given = { row, argv[optind - (value ? 2 : 1)], value,
 					    code & OFF };
 
-	for (size_t i = 0; row->is_mode && !given.is_off && i < line->given.len; i++) {
+	for (size_t i = 0; (row->is_mode || row->is_single) && !given.is_off && i < line->given.len; i++) {
 		const struct given_option *other = &line->given.items[i];
 
-		if (other->row->is_mode && other->row != row && !other->is_off)
+		if (row->is_single && other->row == row)
+			usage_error("%s can be given only once", spelling(arena, row));
+		if (row->is_mode && other->row->is_mode && other->row != row && !other->is_off)
 			usage_error("%s and %s exclude each other", spelling(arena, other->row),
 				    spelling(arena, row));
 	}
@@ -184,13 +210,41 @@ static void take(struct command_line *line, int code, char **argv, struct arena 
 	if (row->flag)
 		*row->flag = !given.is_off;
 	else if (row->text)
-		*row->text = given.is_off ? NULL : optarg ? optarg : row->bare;
+		*row->text = given.is_off ? NULL : text_for(arena, row, optarg ? optarg : row->bare);
 	else if (row->list)
 		strings_add(arena, row->list, optarg);
 	else if (row->count)
 		*row->count = (unsigned)number_for(arena, row, optarg);
 	else if (row->seconds)
 		*row->seconds = number_for(arena, row, optarg);
+}
+
+/* Respell a long option in place, if it is a known one but for letter case or _ and -. */
+static bool respell(const struct option *names, char *word)
+{
+	if (optopt || !slice_starts_with(slice_of(word), "--"))
+		return false;
+	char *name = word + 2;
+	const size_t len = strcspn(name, "=");
+
+	for (; names->name; names++) {
+		if (names_agree((struct slice){ name, len }, names->name)) {
+			memcpy(name, names->name, len);
+			return true;
+		}
+	}
+	return false;
+}
+
+/* getopt_long(), with a second try for such an option. */
+static int next_option(int argc, char **argv, const char *letters, const struct option *names)
+{
+	const int code = getopt_long(argc, argv, letters, names, NULL);
+
+	if (code != '?' || !respell(names, argv[optind - 1]))
+		return code;
+	optind--;
+	return getopt_long(argc, argv, letters, names, NULL);
 }
 
 static void read_words(struct command_line *line, int argc, char **argv, struct arena *arena)
@@ -201,7 +255,7 @@ static void read_words(struct command_line *line, int argc, char **argv, struct 
 	struct strings *rest = &line->operands;
 
 	optind = 0;
-	for (int code; (code = getopt_long(argc, argv, letters, names, NULL)) != -1;) {
+	for (int code; (code = next_option(argc, argv, letters, names)) != -1;) {
 		const struct option_row *row = row_for(rows, code);
 
 		if (code == OPERAND) {
@@ -221,17 +275,6 @@ static void read_words(struct command_line *line, int argc, char **argv, struct 
 		strings_add(arena, rest, argv[optind++]);
 }
 
-static enum color_mode color_mode(const char *when)
-{
-	if (strcmp(when, "always") == 0)
-		return COLOR_ALWAYS;
-	if (strcmp(when, "never") == 0)
-		return COLOR_NEVER;
-	if (strcmp(when, "auto") != 0)
-		usage_error("--color is auto, always or never, not '%s'", when);
-	return COLOR_AUTO;
-}
-
 /* Else the first files that we open would become the closed streams.  Each is opened the wrong way
  * round, so that using it still fails. */
 static void hold_closed_streams(void)
@@ -241,35 +284,116 @@ static void hold_closed_streams(void)
 			open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
+/* What the options that every program takes have set. */
+struct general {
+	const char *color;
+	bool wants_help, wants_version;
+};
+
+static struct option_rows rows_of(const struct program *program, struct general *general, struct arena *arena)
+{
+	static const char *const colors[] = { "auto", "always", "never", NULL };
+	const struct option_row common[] = {
+		{ .help = "General" },
+		{ "color", 0, "WHEN", "auto, always or never", .text = &general->color, .bare = "always", .choices = colors },
+		{ "help", 'h', NULL, "show this help", .flag = &general->wants_help, .keeps_reports = true },
+		{ "version", 0, NULL, "show the version", .flag = &general->wants_version, .keeps_reports = true },
+		{ 0 },
+	};
+	struct option_rows rows = { 0 };
+
+	for (const struct option_row *const *table = program->tables; *table; table++)
+		add_rows(arena, &rows, *table);
+	add_rows(arena, &rows, common);
+	return rows;
+}
+
+/* Whether `path` is one of `others`, and no device or stream that they could share. */
+static bool is_among(const char *path, const struct strings *others, struct arena *arena)
+{
+	if (strcmp(path, "-") == 0 || slice_starts_with(slice_of(path), "/dev/std") ||
+	    (file_exists(path) && !is_regular_file(path)))
+		return false;
+	for (size_t i = 0; i < others->len; i++)
+		if (paths_meet(path, others->items[i]) ||
+		    strcmp(path_absolute(arena, path), path_absolute(arena, others->items[i])) == 0)
+			return true;
+	return false;
+}
+
+void options_discard_reports(const struct program *program, int argc, char **argv, struct arena *arena)
+{
+	const struct option_rows rows = rows_of(program, &(struct general){ 0 }, arena);
+	const struct option *names = long_options(arena, &rows);
+	const char **paths = ARENA_ARRAY(arena, const char *, rows.len);
+	struct strings operands = { 0 };
+
+	/* No letter names a report, and ttrun's may be TextTest's flags, so all are passed over. */
+	optind = 0;
+	for (int code; (code = next_option(argc, argv, "-:", names)) != -1;) {
+		const struct option_row *row = row_for(&rows, code);
+
+		if (row && row->keeps_reports)
+			return;
+		if (row && row->rest)
+			break;
+		if (code == OPERAND)
+			strings_add(arena, &operands, optarg);
+		else if (row && row->replaces)
+			paths[row - rows.items] = optarg;
+	}
+	while (optind < argc)
+		strings_add(arena, &operands, argv[optind++]);
+	for (size_t i = 0; i < rows.len; i++)
+		if (paths[i] && !is_among(paths[i], &operands, arena))
+			report_discard(paths[i], rows.items[i].replaces);
+}
+
+int options_check_reports(const struct command_line *line, struct arena *arena, struct error *err)
+{
+	struct strings reports = { 0 };
+
+	for (size_t i = 0; i < line->rows.len; i++) {
+		const struct option_row *row = &line->rows.items[i];
+		const char *path = row->replaces ? *row->text : NULL;
+
+		if (!path)
+			continue;
+		if (is_among(path, &line->operands, arena))
+			return error_set(err, NOWHERE, "--%s would overwrite '%s', which is an input", row->name, path);
+		if (is_among(path, &reports, arena))
+			return error_set(err, NOWHERE, "--%s would overwrite '%s', which is another report", row->name, path);
+		if (report_check(path, row->replaces, err) < 0)
+			return -1;
+		strings_add(arena, &reports, path);
+	}
+	return 0;
+}
+
 struct command_line options_parse(const struct program *program, int argc, char **argv,
 				  struct arena *arena)
 {
-	struct command_line line = { 0 };
-	const char *color = "auto";
-	bool wants_help = false;
-	bool wants_version = false;
-	const struct option_row common[] = {
-		{ .help = "General" },
-		{ "color", 0, "WHEN", "auto, always or never", .text = &color, .bare = "always" },
-		{ "help", 'h', NULL, "show this help", .flag = &wants_help },
-		{ "version", 0, NULL, "show the version", .flag = &wants_version },
-		{ 0 },
-	};
+	/* The rows point at it for as long as the line lasts. */
+	struct general *general = ARENA_NEW(arena, struct general);
+	struct command_line line = { rows_of(program, general, arena) };
+	struct error err;
 
 	hold_closed_streams();
 	/* A message then reaches the terminal in one piece. */
 	setvbuf(stderr, NULL, _IOLBF, 0);
-	for (const struct option_row *const *table = program->tables; *table; table++)
-		add_rows(arena, &line.rows, *table);
-	add_rows(arena, &line.rows, common);
+	options_discard_reports(program, argc, argv, arena);
+	general->color = "auto";
 	read_words(&line, argc, argv, arena);
-	if (wants_help)
+	if (general->wants_help)
 		print_help(program, &line.rows);
-	else if (wants_version)
+	else if (general->wants_version)
 		printf("%s (%s) %s\n", program->name, PACKAGE_NAME, PACKAGE_VERSION);
-	if (wants_help || wants_version)
+	if (general->wants_help || general->wants_version)
 		exit(program_finish(STATUS_SAME));
-	line.color = color_mode(color);
+	if (options_check_reports(&line, arena, &err) < 0)
+		usage_error("%s", err.message);
+	line.color = strcmp(general->color, "always") == 0 ? COLOR_ALWAYS :
+		     strcmp(general->color, "never") == 0  ? COLOR_NEVER : COLOR_AUTO;
 	return line;
 }
 

@@ -9,6 +9,7 @@
 #include "base/color.h"
 #include "base/error.h"
 #include "base/string_list.h"
+#include "report/file.h"
 
 /* A row of the table.  The one destination that is set says what kind of option it is; a row with
  * only `help` is a heading, and one with a `key` but no name is only in ttkit.ini.  An empty row
@@ -28,9 +29,13 @@ struct option_row {
 	const char *bare; /* for `text`: the argument is optional, and this if left out */
 
 	const char *key; /* "run.jobs": the section and key of ttkit.ini that give its default */
+	const char *replaces; /* for `text`: it names a report, and this is report_open()'s `also` */
+	const char *const *choices; /* for `text`: it is one of these, in any case; ends in NULL */
 	bool is_path; /* for `text`: in ttkit.ini it starts at the root */
 	bool is_rare; /* not for daily use, so only in --help-all; on a heading, all of its rows */
 	bool is_mode; /* two such options exclude each other */
+	bool is_single; /* giving it twice is an error, since the first would be lost */
+	bool keeps_reports; /* with it no report is written, so none is discarded */
 	bool not_in_rerun; /* left out of the command that runs one failed test again */
 };
 
@@ -65,6 +70,13 @@ struct command_line {
 	enum color_mode color;
 };
 
+/* Empty the earlier reports that the options name, however wrong the rest of the line is.
+ * options_parse() starts with this. */
+void options_discard_reports(const struct program *program, int argc, char **argv, struct arena *arena);
+
+/* Fail if a report would replace a file of the user's, an operand or another report. */
+int options_check_reports(const struct command_line *line, struct arena *arena, struct error *err);
+
 /* Fill in the destinations.  After --help or --version, or bad usage, it exits. */
 struct command_line options_parse(const struct program *program, int argc, char **argv,
 				  struct arena *arena);
@@ -81,6 +93,9 @@ int options_read_ini(const struct command_line *line, const struct ini *ini, con
 
 /* Say what is wrong with the command line, and exit with status 2. */
 _Noreturn void usage_error(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* Have usage_error() call this before it exits. */
+void on_usage_error(void (*action)(void *context), void *context);
 
 /* The last step of `main`: gives `status`, or STATUS_TROUBLE if output was lost. */
 int program_finish(int status);

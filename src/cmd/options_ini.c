@@ -38,6 +38,8 @@ static int read_row(const struct reading *reading, const struct option_row *row,
 	const bool is_typed = row->name && option_is_given(reading->line, row->name);
 	struct strings words = { 0 };
 
+	if (row->choices && ini_choice(&text, ini, section, key, row->choices, err) < 0)
+		return -1;
 	if (text && *text && row->text && !is_typed)
 		*row->text = row->is_path ? path_join(arena, reading->root, text) : text;
 	if (text && row->list) {

@@ -18,6 +18,7 @@ struct section {
 };
 
 struct ini {
+	struct arena *arena;
 	const char *path;
 	VEC_OF(struct section *);
 };
@@ -33,7 +34,7 @@ static struct section *find_section(const struct ini *ini, const char *name)
 static const struct ini_line *find_key(const struct section *section, const char *key)
 {
 	for (size_t i = 0; section && i < section->keys.len; i++)
-		if (strcasecmp(section->keys.items[i].name, key) == 0)
+		if (names_agree(slice_of(section->keys.items[i].name), key))
 			return &section->keys.items[i];
 	return NULL;
 }
@@ -69,20 +70,22 @@ int ini_load(const struct ini **out, const char *path, struct arena *arena, stru
 	struct ini_lines lines;
 	struct stat status;
 
+	ini->arena = arena;
 	ini->path = arena_strdup(arena, path);
 	*out = ini;
 	if (lstat(path, &status) < 0 && (errno == ENOENT || errno == ENOTDIR))
 		return 0;
-	if (ini_lines_read(&lines, path, arena, err) < 0)
-		return -1;
+	int result = ini_lines_read(&lines, path, arena, err);
+	struct error later;
+
 	for (size_t i = 0; i < lines.len;) {
 		struct section *section = open_section(ini, lines.items[i++], arena);
 
 		for (; i < lines.len && lines.items[i].value; i++)
-			if (add_key(ini, section, lines.items[i], arena, err) < 0)
-				return -1;
+			if (add_key(ini, section, lines.items[i], arena, result < 0 ? &later : err) < 0)
+				result = -1;
 	}
-	return 0;
+	return result;
 }
 
 const char *ini_text(const struct ini *ini, const char *section, const char *key)
@@ -113,6 +116,18 @@ int ini_flag(bool *out, const struct ini *ini, const char *section, const char *
 		}
 	}
 	return ini_error(err, ini, section, key, "'%s' is neither yes nor no", text);
+}
+
+int ini_choice(const char **out, const struct ini *ini, const char *section, const char *key,
+	       const char *const *choices, struct error *err)
+{
+	const char *text = ini_text(ini, section, key);
+	const char *choice = text ? choice_named(choices, text) : *out;
+
+	if (text && !choice)
+		return ini_error(err, ini, section, key, "it is %s, not '%s'", choices_text(ini->arena, choices), text);
+	*out = choice;
+	return 0;
 }
 
 int ini_count(unsigned *out, const struct ini *ini, const char *section, const char *key,
@@ -159,7 +174,7 @@ struct strings ini_sections(const struct ini *ini, const char *prefix, struct ar
 
 static bool is_known(const char *name, const char *const *known)
 {
-	while (*known && !glob_matches(*known, name))
+	while (*known && !glob_matches(*known, name) && !names_agree(slice_of(name), *known))
 		known++;
 	return *known != NULL;
 }
@@ -169,7 +184,7 @@ static bool is_known(const char *name, const char *const *known)
 static int refuse_unknown(const struct ini *ini, const char *section, const char *key,
 			  const char *const *known, struct error *err)
 {
-	struct arena *arena = arena_new();
+	struct arena *arena = ini->arena;
 	struct suggestion suggestion = { .typed = key ? key : section };
 	const char *ending = strpbrk(suggestion.typed, ". :");
 
@@ -183,10 +198,8 @@ static int refuse_unknown(const struct ini *ini, const char *section, const char
 					 arena_printf(arena, "%.*s%s", (int)name.len - 1, name.ptr,
 						      ending + 1));
 	}
-	ini_format_error(err, ini, section, key, "unknown %s%s", key ? "key" : "section",
+	return ini_error(err, ini, section, key, "unknown %s%s", key ? "key" : "section",
 			 suggestion_text(arena, &suggestion));
-	arena_free(arena);
-	return -1;
 }
 
 int ini_check_sections(const struct ini *ini, const char *const *known, struct error *err)

@@ -1,6 +1,6 @@
 /* ini.h: the settings in ttkit.ini.  Everything lives in the arena given to ini_load().
  *
- * Sections and keys are in lower case, and are found in any case.  Errors read
+ * Sections and keys are in lower case, and are found in any case, keys also with - for _.  Errors read
  * "FILE:LINE: [section] key: what is wrong".  A getter leaves `*out` as it is if the key is not
  * set, so that it can hold the default. */
 #ifndef CONFIG_INI_H
@@ -13,7 +13,8 @@
 
 struct ini;
 
-/* A file that does not exist gives empty settings. */
+/* A file that does not exist gives empty settings.  After a failure, `*out` has the lines
+ * that could be read. */
 int ini_load(const struct ini **out, const char *path, struct arena *arena, struct error *err);
 
 /* The value, or NULL. */
@@ -22,6 +23,10 @@ const char *ini_text(const struct ini *ini, const char *section, const char *key
 /* yes, true, on or 1; no, false, off or 0. */
 int ini_flag(bool *out, const struct ini *ini, const char *section, const char *key,
 	     struct error *err);
+
+/* One of `choices`, which ends in NULL, in any letter case. */
+int ini_choice(const char **out, const struct ini *ini, const char *section, const char *key,
+ const char *const *choices, struct error *err);
 
 /* A whole number from 0; and any finite number from 0. */
 int ini_count(unsigned *out, const struct ini *ini, const char *section, const char *key,

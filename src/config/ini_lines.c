@@ -14,8 +14,8 @@
 #include "base/write.h"
 
 enum {
-	MOST_LINE_BYTES = 1000, /* with its number in front, it must fit iniparser's 1024 */
-	MOST_LINES = 10000, /* iniparser's time grows with the square of their number */
+	MAX_LINE_BYTES = 1000, /* with its number in front, it must fit iniparser's 1024 */
+	MAX_LINES = 10000, /* iniparser's time grows with the square of their number */
 	HIDDEN = '\1', /* stands for a backslash in a value, and for a blank in a header */
 };
 
@@ -69,9 +69,9 @@ static int copy_header(struct copy *copy, struct slice line, struct arena *arena
 	    !is_comment_or_blank(rest))
 		return error_set(err, copy->at, "'%.*s' is not of the form [SECTION]",
 				 SLICE_ARG(line));
-	if (name.len > MOST_LINE_BYTES)
+	if (name.len > MAX_LINE_BYTES)
 		return error_set(err, copy->at, "the section's name is longer than %d bytes",
-				 MOST_LINE_BYTES);
+				 MAX_LINE_BYTES);
 	copy->section = arena_string(arena, trim(name));
 	buffer_printf(&copy->text, "[%lu%c", copy->at.line, HIDDEN);
 	add_hiding(&copy->text, trim(name), ' ');
@@ -92,9 +92,9 @@ static int copy_setting(struct copy *copy, struct slice line, struct error *err)
 				 SLICE_ARG(key));
 	const char *fault = value_fault(value.ptr);
 
-	if (line.len > MOST_LINE_BYTES)
+	if (line.len > MAX_LINE_BYTES)
 		return error_set(err, copy->at, "[%s] %.*s: longer than %d bytes", copy->section,
-				 SLICE_ARG(key), MOST_LINE_BYTES);
+				 SLICE_ARG(key), MAX_LINE_BYTES);
 	if (fault)
 		return error_set(err, copy->at, "[%s] %.*s: %s", copy->section, SLICE_ARG(key),
 				 fault);
@@ -123,25 +123,33 @@ static struct slice take_joined(struct slice first, struct slice *rest, unsigned
 	return buffer_finish(&joined, arena);
 }
 
+static int copy_line(struct copy *copy, struct slice line, struct arena *arena, struct error *err)
+{
+	if (memchr(line.ptr, HIDDEN, line.len))
+		return error_set(err, copy->at, "holds a control character");
+	return line.ptr[0] == '[' ? copy_header(copy, line, arena, err) : copy_setting(copy, line, err);
+}
+
+/* Bad lines are left out, and the first is the error. */
 static int make_copy(struct copy *copy, struct slice text, struct arena *arena, struct error *err)
 {
 	unsigned long number = 0;
+	struct error later;
+	int status = 0;
 
 	for (struct slice line; slice_next_line(&text, &line);) {
+		struct error *first = status < 0 ? &later : err;
+
 		copy->at.line = ++number;
 		if (is_comment_or_blank(line))
 			continue;
 		line = take_joined(line, &text, &number, arena);
-		if (number > MOST_LINES)
-			return error_set(err, copy->at, "the file has more than %d lines",
-					 MOST_LINES);
-		if (memchr(line.ptr, HIDDEN, line.len))
-			return error_set(err, copy->at, "holds a control character");
-		if (line.ptr[0] == '[' ? copy_header(copy, line, arena, err) < 0 :
-					 copy_setting(copy, line, err) < 0)
-			return -1;
+		if (number > MAX_LINES)
+			return error_set(first, copy->at, "the file has more than %d lines", MAX_LINES);
+		if (copy_line(copy, line, arena, first) < 0)
+			status = -1;
 	}
-	return 0;
+	return status;
 }
 
 /* Version 4.1 reads only files that have a name. */
@@ -193,16 +201,17 @@ int ini_lines_read(struct ini_lines *out, const char *path, struct arena *arena,
 {
 	struct copy copy = { .at = IN_FILE(path) };
 	struct slice text;
-	dictionary *parsed = NULL;
 
-	if (file_read_typed(&text, path, arena, err) == 0 &&
-	    make_copy(&copy, text, arena, err) == 0)
-		parsed = parse_copy(buffer_slice(&copy.text), path, arena, err);
+	*out = (struct ini_lines){ 0 };
+	if (file_read_typed(&text, path, arena, err) < 0)
+		return -1;
+	const int status = make_copy(&copy, text, arena, err);
+	dictionary *parsed = parse_copy(buffer_slice(&copy.text), path, arena, err);
+
 	buffer_release(&copy.text);
 	if (!parsed)
 		return -1;
-	*out = (struct ini_lines){ 0 };
 	list_lines(out, parsed, arena);
 	iniparser_freedict(parsed);
-	return 0;
+	return status;
 }

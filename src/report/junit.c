@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "base/write.h"
+#include "report/file.h"
 #include "report/findings.h"
 
 enum { MAX_FILE_STEM = 230 };
@@ -134,7 +135,8 @@ static int write_result(const struct batch_junit *report, struct result *result,
 	const char *whole = arena_printf(arena, "%s/%s", report->full_name, test);
 	const struct junit_case only = case_of(result, dotted(arena, path_folder(arena, whole)),
 					       path_base(test), report->root, arena);
-	FILE *out = stream_open(path, err);
+	/* TextTest may have written the earlier one. */
+	FILE *out = report_open(path, "*<testsuite*", err);
 
 	if (!out)
 		return -1;

@@ -2,12 +2,13 @@
 
 #include "base/hash.h"
 #include "base/map.h"
+#include "base/suggest.h"
 #include "expr/selection.h"
 #include "model/history.h"
 #include "run/groups.h"
 
 /* Keep the cases whose ids are in `chosen`, and their members. */
-static void keep(struct cases *cases, struct map *chosen, struct arena *arena)
+static void keep(struct cases *cases, struct map *chosen, const struct choice *choice, struct arena *arena)
 {
 	struct cases kept = { 0 };
 
@@ -20,26 +21,45 @@ static void keep(struct cases *cases, struct map *chosen, struct arena *arena)
 			map_add(arena, chosen, slice_of(test->needs->members.items[j]));
 	}
 	for (size_t i = 0; i < cases->len; i++)
-		if (map_get(chosen, slice_of(cases->items[i]->id)))
+		if (map_get(chosen, slice_of(cases->items[i]->id)) ||
+		    (cases->items[i]->broken_reason && !choice->is_exact))
 			VEC_PUSH(arena, &kept, cases->items[i]);
 	*cases = kept;
 }
 
-static int keep_named(struct cases *cases, const struct strings *ids, struct arena *arena,
-		      struct error *err)
+static int refuse_id(const struct cases *cases, const char *id, struct arena *arena, struct error *err)
+{
+	struct suggestion suggestion = { .typed = id };
+	const char *broken = NULL;
+
+	for (size_t i = 0; i < cases->len; i++) {
+		suggestion_offer(&suggestion, cases->items[i]->id);
+		broken = broken ? broken : cases->items[i]->broken_reason;
+	}
+	if (broken)
+		return error_set(err, NOWHERE, "no test has the id '%s', unless it is one that cannot be loaded: %s", id, broken);
+	return error_set(err, NOWHERE, "no test has the id '%s'%s", id,
+			 suggestion.best ? suggestion_text(arena, &suggestion) : "; --list shows them");
+}
+
+static int keep_named(struct cases *cases, const struct choice *choice, const struct expr *selection,
+		      struct arena *arena, struct error *err)
 {
 	struct map named = { 0 };
 	struct map found = { 0 };
 
-	for (size_t i = 0; i < ids->len; i++)
-		map_add(arena, &named, slice_of(ids->items[i]));
-	keep(cases, &named, arena);
 	for (size_t i = 0; i < cases->len; i++)
 		map_add(arena, &found, slice_of(cases->items[i]->id));
-	for (size_t i = 0; i < ids->len; i++)
-		if (!map_get(&found, slice_of(ids->items[i])))
-			return error_set(err, NOWHERE, "no test has the id '%s'; --list shows them",
-					 ids->items[i]);
+	for (size_t i = 0; i < choice->ids.len; i++) {
+		const char *id = choice->ids.items[i];
+
+		if (!map_get(&found, slice_of(id)))
+			return refuse_id(cases, id, arena, err);
+		if (selection && !selection_matches(selection, id))
+			return error_set(err, NOWHERE, "-k leaves out '%s', which was named", id);
+		map_add(arena, &named, slice_of(id));
+	}
+	keep(cases, &named, choice, arena);
 	return 0;
 }
 
@@ -49,25 +69,24 @@ int cases_choose(struct cases *cases, const struct choice *choice, struct arena 
 	const struct expr *selection = NULL;
 	struct map chosen = { 0 };
 
-	if (choice->ids.len > 0 && keep_named(cases, &choice->ids, arena, err) < 0)
-		return -1;
 	if (choice->expression && selection_parse(&selection, choice->expression, arena, err) < 0)
+		return -1;
+	if (choice->ids.len > 0 && keep_named(cases, choice, selection, arena, err) < 0)
 		return -1;
 	if (!selection && !choice->only_differential)
 		return 0;
 	for (size_t i = 0; i < cases->len; i++) {
 		const struct test_case *test = cases->items[i];
 
-		/* A file that could not be read may have marked its cases. */
 		if ((!selection || selection_matches(selection, test->id)) &&
 		    (!choice->only_differential || test->is_differential || test->broken_reason))
 			map_add(arena, &chosen, slice_of(test->id));
 	}
-	keep(cases, &chosen, arena);
+	keep(cases, &chosen, choice, arena);
 	return 0;
 }
 
-int cases_keep_failed(struct cases *cases, const char *root, struct arena *arena, struct error *err)
+int cases_keep_failed(struct cases *cases, const struct choice *choice, const char *root, struct arena *arena, struct error *err)
 {
 	struct results latest;
 	struct map failed = { 0 };
@@ -77,7 +96,7 @@ int cases_keep_failed(struct cases *cases, const char *root, struct arena *arena
 	for (size_t i = 0; i < latest.len; i++)
 		if (verdict_status(latest.items[i]->verdict) != STATUS_SAME)
 			map_add(arena, &failed, slice_of(latest.items[i]->id));
-	keep(cases, &failed, arena);
+	keep(cases, &failed, choice, arena);
 	return 0;
 }
 

@@ -6,11 +6,13 @@
 
 #include "model/case.h"
 
-/* A case must meet all that is set. */
+/* A case must meet all that is set.  One that could not be loaded is chosen all the same, since it
+ * may stand for tests that would have been. */
 struct choice {
 	const char *expression; /* -k */
 	struct strings ids;
 	bool only_differential;
+	bool is_exact; /* such a case gets no special treatment */
 };
 
 /* The chosen cases and their members, in their own order.  An id that no case has is an error. */
@@ -18,8 +20,8 @@ int cases_choose(struct cases *cases, const struct choice *choice, struct arena 
 		 struct error *err);
 
 /* Those whose latest result under `root` is a failure or is broken, and their members. */
-int cases_keep_failed(struct cases *cases, const char *root, struct arena *arena,
-		      struct error *err);
+int cases_keep_failed(struct cases *cases, const struct choice *choice, const char *root,
+		      struct arena *arena, struct error *err);
 
 /* Those of shard `shard` (from 1) of `count`.  It depends on the ids alone. */
 void cases_keep_shard(struct cases *cases, unsigned shard, unsigned count, struct arena *arena);

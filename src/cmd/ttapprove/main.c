@@ -10,6 +10,7 @@
 #include "cmd/ttapprove/load.h"
 #include "cmd/ttapprove/patch.h"
 #include "cmd/ttapprove/prompt.h"
+#include "report/file.h"
 
 enum { MAX_FILES_LISTED = 20 };
 
@@ -48,7 +49,7 @@ static struct request read_request(int argc, char **argv, struct arena *arena)
 		  .flag = &request.whole },
 		{ "dry-run", 0, NULL, "show what would be written", .flag = &request.dry_run },
 		{ "patch", 0, "FILE", "write a patch for 'git apply' instead",
-		  .text = &request.patch },
+		  .text = &request.patch, .replaces = OR_PATCHES },
 		{ 0 },
 	};
 	const struct program program = {
@@ -198,7 +199,7 @@ static int carry_out(struct session *session, struct error *err)
 		batch_write(batch);
 		return 0;
 	}
-	FILE *out = stream_open(request->patch, err);
+	FILE *out = report_open(request->patch, OR_PATCHES, err);
 
 	if (!out)
 		return -1;

@@ -9,8 +9,11 @@
 
 #define BOOLEAN(name, place, help)                                      \
 	{                                                               \
-		name, 0, "BOOL", help, .text = &(place), .bare = "true" \
+		name, 0, "BOOL", help, .text = &(place), .bare = "true", .choices = booleans \
 	}
+
+static const char *const booleans[] = { "true", "false", NULL };
+static const char *const mixed_ways[] = { "both", "sum", NULL };
 
 /* The options as they were typed; NULL for those that were not. */
 struct typed {
@@ -46,16 +49,14 @@ static struct strings respell(int argc, char **argv, struct check_settings *sett
 	return words;
 }
 
-static bool boolean(const char *name, const char *text, bool otherwise)
+static bool boolean(const char *text, bool otherwise)
 {
-	if (text && strcmp(text, "true") != 0 && strcmp(text, "false") != 0)
-		usage_error("--%s is true or false, not '%s'", name, text);
 	return text ? strcmp(text, "true") == 0 : otherwise;
 }
 
 static unsigned job_count(const struct typed *typed)
 {
-	const bool exceeds_cores = boolean("discard-jobs-limit", typed->exceeds_cores, false);
+	const bool exceeds_cores = boolean(typed->exceeds_cores, false);
 
 	if (!typed->jobs)
 		return 1;
@@ -77,23 +78,21 @@ static void interpret(struct arguments *arguments, const struct typed *typed, st
 	struct error err;
 
 	if (typed->forgives)
-		options->forgiving = boolean("discard-commands-failure", typed->forgives, true) ?
+		options->forgiving = boolean(typed->forgives, true) ?
 					     FORGIVE_ALWAYS :
 					     FORGIVE_NEVER;
 	options->mixed_is_sum = strcmp(typed->mixed, "sum") == 0;
-	if (!options->mixed_is_sum && strcmp(typed->mixed, "both") != 0)
-		usage_error("--mixed is both or sum, not '%s'", typed->mixed);
-	options->cleans_after_pass = boolean("clean-up", typed->cleans, true);
+	options->cleans_after_pass = boolean(typed->cleans, true);
 	options->cleans_after_failure =
-		!boolean("discard-clean-up-on-failure", typed->keeps_failures, true) &&
+		!boolean(typed->keeps_failures, true) &&
 		options->cleans_after_pass;
 	options->inherits_input = true;
 	if (typed->colors)
-		arguments->color = boolean("use-terminal-colors", typed->colors, true) ?
+		arguments->color = boolean(typed->colors, true) ?
 					   COLOR_ALWAYS :
 					   COLOR_NEVER;
 	arguments->is_synchronized =
-		boolean("synchronize-terminal-output", typed->synchronizes, false);
+		boolean(typed->synchronizes, false);
 	arguments->jobs = job_count(typed);
 	for (size_t i = 0; i < typed->configs.len; i++)
 		if (check_settings_read(&options->settings, typed->configs.items[i],
@@ -110,7 +109,7 @@ struct arguments arguments_parse(int argc, char **argv, struct arena *arena)
 		{ "config", 'c', "FILE", "read a configuration file; repeats",
 		  .list = &typed.configs },
 		{ "mixed", 0, "HOW", "Mixed wants 'both' precisions met, or their 'sum'",
-		  .text = &typed.mixed },
+		  .text = &typed.mixed, .choices = mixed_ways },
 		BOOLEAN("discard-commands-failure", typed.forgives,
 			"forgive failed commands if the comparisons pass"),
 		BOOLEAN("clean-up", typed.cleans, "remove what the files list for cleaning (true)"),
@@ -127,7 +126,7 @@ struct arguments arguments_parse(int argc, char **argv, struct arena *arena)
 			"allow more jobs than cores (false)"),
 		{ .help = "Reporting" },
 		{ "json", 0, "FILE", "write each file's result as a line of JSON",
-		  .text = &arguments.json },
+		  .text = &arguments.json, .replaces = ONLY_REPORTS },
 		BOOLEAN("synchronize-terminal-output", typed.synchronizes,
 			"print nothing about a file until it ends (false)"),
 		BOOLEAN("use-terminal-colors", typed.colors, "as --color=always or --color=never"),
@@ -140,6 +139,8 @@ struct arguments arguments_parse(int argc, char **argv, struct arena *arena)
 		(const struct option_row *const[]){ table, NULL },
 		"--@NAME@=TEXT replaces @NAME@ in the files.  BOOL is true or false.",
 	};
+
+	options_discard_reports(&program, argc, argv, arena);
 	struct strings words = respell(argc, argv, &arguments.options.settings, arena);
 
 	strings_add(arena, &words, NULL);

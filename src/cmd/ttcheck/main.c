@@ -6,6 +6,7 @@
 #include "cmd/ttcheck/arguments.h"
 #include "format/check/components.h"
 #include "format/check/report/tfel.h"
+#include "report/file.h"
 #include "report/json_lines.h"
 #include "run/run.h"
 
@@ -116,11 +117,11 @@ static int run(const struct arguments *arguments, struct arena *arena)
 
 	if (load(&suite, arguments, root, &err) < 0)
 		return error_report(&err);
-	log = stream_open(LOG_NAME, &err);
+	log = report_open(LOG_NAME, OR_ANY_FILE, &err);
 	if (!log)
 		return error_report(&err);
 	if (arguments->json)
-		json = stream_open(arguments->json, &err);
+		json = report_open(arguments->json, ONLY_REPORTS, &err);
 	status = arguments->json && !json ? error_report(&err) :
 					    run_reported(&suite, arguments, root, log, json);
 	if (json && stream_close(json, arguments->json, &err) < 0)

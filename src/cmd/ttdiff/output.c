@@ -2,11 +2,12 @@
 #include "base/path.h"
 #include "base/write.h"
 #include "cmd/ttdiff/job.h"
+#include "report/file.h"
 #include "report/folder_report.h"
 
 static int write_json(const struct job *job, const struct difference *difference, struct error *err)
 {
-	FILE *out = stream_open(job->request.json, err);
+	FILE *out = report_open(job->request.json, ONLY_REPORTS, err);
 
 	if (!out)
 		return -1;
@@ -17,7 +18,7 @@ static int write_json(const struct job *job, const struct difference *difference
 static int write_report(const struct job *job, const struct difference *folders, struct error *err)
 {
 	const struct request *request = &job->request;
-	FILE *out = stream_open(request->report, err);
+	FILE *out = report_open(request->report, ONLY_REPORTS, err);
 
 	if (!out)
 		return -1;

@@ -61,9 +61,9 @@ static struct command_line read_options(struct request *request, struct typed *t
 		  .list = &typed->labels },
 		{ "tolerance-used", 0, NULL, "if the sides agree, show how near the limit they are",
 		  .flag = &request->shows_tolerance },
-		{ "json", 0, "FILE", "write the differences as JSON", .text = &request->json },
+		{ "json", 0, "FILE", "write the differences as JSON", .text = &request->json, .replaces = ONLY_REPORTS },
 		{ "report", 0, "FILE", "write a Markdown report on two directories",
-		  .text = &request->report },
+		  .text = &request->report, .replaces = ONLY_REPORTS },
 		{ 0 },
 	};
 	const struct program program = {
@@ -174,10 +174,6 @@ void request_parse(struct request *request, int argc, char **argv, struct arena 
 	rule_options_apply(&request->typed, &request->rules, arena);
 	take_operands(request, &line.operands);
 	check_combinations(request, &typed);
-	if (is_same_file(request->json, request->standard) ||
-	    (request->approve && request->json && strcmp(request->json, request->standard) == 0) ||
-	    is_same_file(request->json, request->actual))
-		usage_error("--json would overwrite '%s', which is being compared", request->json);
 	request->filtered = sides_for(request, typed.filter);
 	request->command_status = is_given(typed.status) ? typed.status : 0;
 	request->style = style_for(request, &typed, line.color);

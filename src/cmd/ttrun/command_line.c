@@ -5,6 +5,8 @@
 
 #include "cmd/ttrun/reports.h"
 
+static const char *const engines[] = { "local", "slurm", NULL };
+
 static const struct option_row *choosing_rows(struct settings *out, struct typed *typed)
 {
 	const struct option_row rows[] = {
@@ -16,14 +18,15 @@ static const struct option_row *choosing_rows(struct settings *out, struct typed
 		  .rest = &out->command },
 		{ .help = "Choosing" },
 		{ NULL, 'k', "EXPR", "ids that hold these words, with and, or, not",
-		  .text = &out->choice.expression, .not_in_rerun = true },
+		  .text = &out->choice.expression, .is_single = true, .not_in_rerun = true },
 		{ "id", 0, "ID", "the test with this very id; repeats", .list = &out->choice.ids,
 		  .not_in_rerun = true },
 		{ "failed", 0, NULL, "tests whose latest result is a failure",
 		  .flag = &out->only_failed, .not_in_rerun = true },
 		{ "shard", 0, "I/N", "part I of N, the same on every machine",
 		  .text = &typed->shard, .not_in_rerun = true, .is_rare = true },
-		{ "list", 0, NULL, "only list the chosen tests", .flag = &out->only_list,
+		{ "only-chosen", 0, NULL, "do not report the other tests that cannot be loaded", .flag = &out->choice.is_exact, .is_rare = true },
+		{ "list", 0, NULL, "only list the chosen tests", .flag = &out->only_list, .keeps_reports = true,
 		  .is_mode = true },
 		{ "variant", 0, "V[,V]", "workflows: replace the variant key",
 		  .list = &out->request.variants, .is_rare = true },
@@ -64,7 +67,7 @@ static const struct option_row *running_rows(struct settings *out, struct typed 
 		{ .key = "run.targets" },
 		{ .help = "Running on a cluster", .is_rare = true },
 		{ "engine", 0, "NAME", "local or slurm; --jobs then counts its tasks",
-		  .text = &typed->engine, .key = "run.engine", .not_in_rerun = true },
+		  .text = &typed->engine, .choices = engines, .key = "run.engine", .not_in_rerun = true },
 		{ "partition", 0, "NAME", "Slurm's partition", .text = &out->slurm.partition,
 		  .key = "slurm.partition", .not_in_rerun = true },
 		{ "time", 0, "LIMIT", "the time limit of each task", .text = &out->slurm.time,
@@ -79,7 +82,7 @@ static const struct option_row *running_rows(struct settings *out, struct typed 
 		  .list = &out->slurm.arguments, .key = "slurm.sbatch", .not_in_rerun = true },
 		{ .key = "slurm.tasks", .count = &out->slurm.tasks },
 		{ .key = "slurm.patience", .seconds = &out->slurm.patience },
-		{ "slurm-task", 0, "LIST", NULL, .text = &out->slurm_task },
+		{ "slurm-task", 0, "LIST", NULL, .text = &out->slurm_task, .keeps_reports = true },
 		{ 0 },
 	};
 
@@ -101,7 +104,7 @@ static const struct option_row *reporting_rows(struct settings *out, struct type
 		  .text = &out->against, .is_mode = true },
 		{ "accept-changes", 0, NULL, "let changed outputs pass that check",
 		  .flag = &out->accepts_changes, .is_rare = true },
-		{ "report", 0, "FILE", "write its diff_report.md there", .text = &out->diff_report,
+		{ "report", 0, "FILE", "write its diff_report.md there", .text = &out->diff_report, .replaces = ONLY_REPORTS,
 		  .is_rare = true },
 		{ "fails-on", 0, "REV|DIR", "prove that the tests fail on an older tree",
 		  .text = &out->fails_on, .is_mode = true, .is_rare = true },
@@ -143,7 +146,7 @@ static const struct option_row *case_list_rows(struct settings *out, struct type
 	return options_keep(out->arena, rows);
 }
 
-static void parse_options(struct settings *out, struct typed *typed, int argc, char **argv)
+static int parse_options(struct settings *out, struct typed *typed, int argc, char **argv, struct error *err)
 {
 	const struct program program = {
 		"ttrun",
@@ -155,9 +158,13 @@ static void parse_options(struct settings *out, struct typed *typed, int argc, c
 		texttest_flags_help,
 	};
 
+	options_discard_reports(&program, argc, argv, out->arena);
+	if (texttest_flags_take(&out->texttest, &argc, argv, out->arena, err) < 0)
+		return -1;
 	out->line = options_parse(&program, argc, argv, out->arena);
 	typed->paths = out->line.operands;
 	out->palette = palette_for(stdout, out->line.color);
+	return 0;
 }
 
 static void read_shard(struct run_options *run, const char *text)
@@ -218,9 +225,8 @@ int command_line_read(struct settings *out, struct typed *typed, int argc, char 
 
 	for (int i = 1; i < argc; i++)
 		strings_add(arena, &out->arguments, argv[i]);
-	if (texttest_flags_take(&out->texttest, &argc, argv, arena, err) < 0)
+	if (parse_options(out, typed, argc, argv, err) < 0)
 		return -1;
-	parse_options(out, typed, argc, argv);
 	check_usage(out, typed);
 	out->request.has_list_folder = typed->list_folders.len > 0;
 	strings_extend(arena, &typed->paths, &typed->list_folders);

@@ -61,7 +61,7 @@ static int start_test(struct session *session, struct error *err)
 	if (session_load(session, err) < 0 || session_prepare(session, err) < 0 ||
 	    session_hold(session, err) < 0)
 		return -1;
-	/* Below a held run directory, its want of standards is no failure in the history. */
+	/* This run has no standards on purpose.  In a subfolder, the history does not count it. */
 	*directory = path_join(arena, *directory, "start");
 	if (folder_make(*directory, err) < 0 || session_run(session, err) < 0 ||
 	    session_record(&record, session, err) < 0)
@@ -84,7 +84,7 @@ static int final_status(const struct session *session, struct error *err)
 }
 
 /* Otherwise the files of an earlier run would be taken for those of this one. */
-static void leave_word(struct session *session, const struct error *why)
+static void write_empty_reports(struct session *session, const struct error *why)
 {
 	struct settings *settings = &session->settings;
 	struct reports reports;
@@ -98,7 +98,7 @@ static void leave_word(struct session *session, const struct error *why)
 	settings->run.problems = session->suite.problems;
 	settings->uses_slurm = false;
 	if (reports_open(&reports, session, &err) < 0 || session_prepare(session, &err) < 0 ||
-	    session_run(session, &err) < 0 || reports_close(&reports, session, &err) < 0)
+	     session_run(session, &err) < 0 || reports_close(&reports, session, &err) < 0)
 		error_report(&err);
 }
 
@@ -106,8 +106,9 @@ static int run_tests(struct session *session, struct error *err)
 {
 	struct reports reports;
 
+	reports_discard(&session->settings);
 	if (session_load(session, err) < 0) {
-		leave_word(session, err);
+		write_empty_reports(session, err);
 		return -1;
 	}
 	session_announce(session);
@@ -124,7 +125,7 @@ static int run_slurm_task(struct session *session, struct error *err)
 	struct settings *settings = &session->settings;
 
 	/* The list is what the other ways of choosing came to. */
-	settings->choice = (struct choice){ 0 };
+	settings->choice = (struct choice){ .is_exact = true };
 	settings->only_failed = false;
 	settings->run.shard_count = 0;
 	if (slurm_task_ids(&settings->choice.ids, settings->slurm_task, settings->arena, err) < 0 ||
@@ -139,8 +140,9 @@ static int merge_runs(struct session *session, struct error *err)
 	struct reports reports;
 	struct merge merge;
 
+	reports_discard(settings);
 	if (merge_read(&merge, &settings->merged, settings->arena, err) < 0) {
-		leave_word(session, err);
+		write_empty_reports(session, err);
 		return -1;
 	}
 	/* Outside any suite, the root is the one that the shards had. */
@@ -182,12 +184,43 @@ static int run_mode(struct session *session, struct error *err)
 	return settings->only_list ? list_tests(session, err) : run_tests(session, err);
 }
 
+/* Whether the command line, as far as it was read, asks for a run that is reported. */
+static bool would_report(const struct settings *settings)
+{
+	for (size_t i = 0; i < settings->line.given.len; i++)
+		if (settings->line.given.items[i].row->is_mode && settings->merged.len == 0)
+			return false;
+	return !settings->slurm_task && !settings->lists_targets && !settings->only_list;
+}
+
+static void discard_reports(void *settings)
+{
+	if (would_report(settings))
+		reports_recover(settings);
+}
+
+static int gather_settings(struct session *session, int argc, char **argv, struct arena *arena, struct error *err)
+{
+	struct settings *settings = &session->settings;
+	struct error refusal;
+
+	on_usage_error(discard_reports, settings);
+	if (settings_gather(settings, argc, argv, arena, err) == 0)
+		return 0;
+	discard_reports(settings);
+	settings->run.jobs = 1;
+	/* Without a palette, not even the options were read. */
+	if (would_report(settings) && settings->palette && options_check_reports(&settings->line, arena, &refusal) == 0)
+		write_empty_reports(session, err);
+	return -1;
+}
+
 int main(int argc, char **argv)
 {
 	struct arena *arena = arena_new();
 	struct session session = { 0 };
 	struct error err;
-	int status = settings_gather(&session.settings, argc, argv, arena, &err);
+	int status = gather_settings(&session, argc, argv, arena, &err);
 
 	if (status == 0)
 		status = run_mode(&session, &err);

@@ -4,9 +4,12 @@
 #include <unistd.h>
 
 #include "base/escape.h"
+#include "base/file.h"
 #include "base/path.h"
 #include "base/write.h"
+#include "config/ini.h"
 #include "report/console.h"
+#include "report/file.h"
 #include "report/grid.h"
 #include "report/html/html.h"
 #include "report/json_lines.h"
@@ -60,7 +63,7 @@ const struct option_row *report_options(struct settings *settings)
 						   0,
 						   "FILE",
 						   kinds[i].help,
-						   .text = &settings->report_files[i],
+						   .text = &settings->report_files[i], .replaces = ONLY_REPORTS,
 						   .key = arena_printf(settings->arena, "run.%s",
 								       kinds[i].name),
 						   .is_path = true,
@@ -75,6 +78,49 @@ bool settings_have_reports(const struct settings *settings)
 		if (settings->report_files[i])
 			return true;
 	return settings->report_stub != NULL;
+}
+
+void reports_discard(const struct settings *settings)
+{
+	for (size_t i = 0; i < ARRAY_LEN(kinds); i++)
+		if (settings->report_files[i])
+			report_discard(settings->report_files[i], ONLY_REPORTS);
+}
+
+static const char *likely_root(const struct settings *settings)
+{
+	const char *home = settings->texttest.home ? settings->texttest.home : getenv("TEXTTEST_HOME");
+
+	for (size_t i = 0; !settings->texttest.home && i < settings->arguments.len; i++) {
+		const char *word = settings->arguments.items[i];
+		const char *root = file_exists(word) ? suite_find_root(settings->arena, word) : NULL;
+
+		if (root && suite_is_root(settings->arena, root))
+			return root;
+	}
+	return suite_find_root(settings->arena, home && *home ? home : ".");
+}
+
+static void recover_path(const char **path, const char *key, const struct ini *ini, const struct settings *settings)
+{
+	const char *text = ini_text(ini, "run", key);
+
+	if (!*path && text && *text && !option_is_given(&settings->line, key))
+		*path = path_join(settings->arena, settings->request.root, text);
+}
+
+void reports_recover(struct settings *settings)
+{
+	struct suite_request *request = &settings->request;
+	struct error ignored;
+
+	if (!request->root)
+		request->root = settings->run.context.root = likely_root(settings);
+	ini_load(&request->settings, path_join(settings->arena, request->root, INI_NAME), settings->arena, &ignored);
+	recover_path(&settings->run_folder, "run_dir", request->settings, settings);
+	for (size_t i = 0; i < ARRAY_LEN(kinds); i++)
+		recover_path(&settings->report_files[i], kinds[i].name, request->settings, settings);
+	reports_discard(settings);
 }
 
 /* How many words, from this one of the arguments on, a rerun leaves out. */
@@ -143,7 +189,7 @@ int reports_open(struct reports *out, struct session *session, struct error *err
 	for (size_t i = 0; i < ARRAY_LEN(kinds); i++) {
 		const char *path = settings->report_files[i];
 
-		if (path && !(out->files[i] = stream_open(path, err)))
+		if (path && !(out->files[i] = report_open(path, ONLY_REPORTS, err)))
 			return -1;
 		if (path && kinds[i].reporter)
 			VEC_PUSH(settings->arena, &settings->run.reporters,
@@ -178,7 +224,7 @@ static int write_stub_report(const struct settings *settings, const struct grid 
 		arena_printf(settings->arena, "%s-%s-linux-%s.csv", settings->report_stub,
 			     path_base(paths->len ? paths->items[0] : settings->request.root),
 			     strings_join(settings->arena, &grid->targets, "-"));
-	FILE *out = stream_open(path, err);
+	FILE *out = report_open(path, ONLY_REPORTS, err);
 
 	if (!out)
 		return -1;

@@ -11,6 +11,7 @@
 #include "model/history.h"
 #include "process/environment.h"
 #include "report/difference/write.h"
+#include "report/file.h"
 #include "report/findings.h"
 #include "report/folder_report.h"
 #include "run/revision/outputs.h"
@@ -170,7 +171,7 @@ static int write_report(const struct sides *sides, const struct difference *all,
 				   settings->diff_report :
 				   path_join(settings->arena, settings->run.context.directory,
 					     "diff_report.md");
-	FILE *report = stream_open(path, err);
+	FILE *report = report_open(path, ONLY_REPORTS, err);
 
 	if (!report)
 		return -1;

@@ -30,12 +30,6 @@ static int choose_engine(struct settings *out, const char *engine, struct error 
 
 	out->request.has_engine = engine != NULL;
 	out->uses_slurm = engine && strcmp(engine, "slurm") == 0;
-	if (engine && !out->uses_slurm && strcmp(engine, "local") != 0)
-		return error_set(err,
-				 option_is_given(line, "engine") ?
-					 NOWHERE :
-					 ini_location(out->request.settings, "run", "engine"),
-				 "the engine is local or slurm, not '%s'", engine);
 	for (size_t i = 0; !engine && i < line->given.len; i++) {
 		const char *key = line->given.items[i].row->key;
 
@@ -73,7 +67,8 @@ int settings_gather(struct settings *out, int argc, char **argv, struct arena *a
 				  .run.output_limit_mb = DEFAULT_OUTPUT_LIMIT_MB,
 				  .slurm.patience = USUAL_PATIENCE };
 	if (command_line_read(out, &typed, argc, argv, err) < 0 ||
-	    root_find(out, &typed.paths, err) < 0 || read_ini(out, err) < 0)
+	    root_find(out, &typed.paths, err) < 0 || read_ini(out, err) < 0 ||
+	    options_check_reports(&out->line, arena, err) < 0)
 		return -1;
 	fill_in_run(out, &typed);
 	return choose_engine(out, typed.engine, err);

@@ -24,7 +24,7 @@ struct settings {
 	struct choice choice;
 	bool only_list, only_failed, lists_targets;
 
-	struct run_options run; /* but for its directory, its reporters and a suite's wishes */
+	struct run_options run; /* but for its directory, its reporters and a suite's preferences */
 	const char *run_folder;
 	bool uses_slurm;
 	struct slurm_options slurm;

@@ -5,6 +5,7 @@
 #include "base/write.h"
 #include "format/check/checks/findings.h"
 #include "format/check/report/steps.h"
+#include "report/file.h"
 
 static const char *shown_path(const struct test_case *test, struct arena *arena)
 {
@@ -81,7 +82,7 @@ static int write_file(const char *path,
 		      const char *stem, const struct result *result, struct arena *arena,
 		      struct error *err)
 {
-	FILE *out = stream_open(path, err);
+	FILE *out = report_open(path, OR_ANY_FILE, err);
 
 	if (!out)
 		return -1;
