@@ -749,6 +749,8 @@ ttrun_SOURCES = \
 	src/cmd/ttrun/learn.c \
 	src/cmd/ttrun/learn.h \
 	src/cmd/ttrun/main.c \
+	src/cmd/ttrun/operands.c \
+	src/cmd/ttrun/operands.h \
 	src/cmd/ttrun/reports.c \
 	src/cmd/ttrun/reports.h \
 	src/cmd/ttrun/revisions.c \

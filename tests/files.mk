@@ -63,8 +63,10 @@ program_tests = \
 	tests/e2e/limits_test.py \
 	tests/e2e/logs_test.py \
 	tests/e2e/manual_test.py \
+	tests/e2e/named_tests_test.py \
 	tests/e2e/options_test.py \
 	tests/e2e/recipes_test.py \
+	tests/e2e/report_files_test.py \
 	tests/e2e/revision_test.py \
 	tests/e2e/run_test.py \
 	tests/e2e/settings_test.py \

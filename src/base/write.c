@@ -230,15 +230,6 @@ int file_update(const char *path, struct file_version expected, struct slice tex
 	return status;
 }
 
-FILE *stream_open(const char *path, struct error *err)
-{
-	FILE *stream = strcmp(path, "-") == 0 ? stdout : fopen(path, "we");
-
-	if (!stream)
-		error_errno(err, IN_FILE(path), "cannot write");
-	return stream;
-}
-
 int stream_close(FILE *stream, const char *path, struct error *err)
 {
 	const bool failed_earlier = ferror(stream);

@@ -41,10 +41,7 @@ int file_update(const char *path, struct file_version expected, struct slice tex
 sigset_t hold_stop_signals(void);
 bool is_stop_signal_pending(void);
 
-/* Open a report for writing; "-" is standard output.  Returns NULL on failure. */
-FILE *stream_open(const char *path, struct error *err);
-
-/* Close it, or only flush standard output.  Fails if any write did. */
+/* Close a stream, or only flush standard output.  Fails if any write did. */
 int stream_close(FILE *stream, const char *path, struct error *err);
 
 /* A stream into memory.  memory_stream_finish() closes it and gives its text, with a NUL after. */

@@ -185,7 +185,8 @@ static const char *text_for(struct arena *arena, const struct option_row *row, c
 	const char *choice = row->choices ? choice_named(row->choices, text) : text;
 
 	if (!choice)
-		usage_error("%s is %s, not '%s'", spelling(arena, row), choices_text(arena, row->choices), text);
+		usage_error("%s is %s, not '%s'", spelling(arena, row),
+			    choices_text(arena, row->choices), text);
 	return choice;
 }
 
@@ -197,7 +198,8 @@ static void take(struct command_line *line, int code, char **argv, struct arena 
 	const struct given_option given = { row, argv[optind - (value ? 2 : 1)], value,
 					    code & OFF };
 
-	for (size_t i = 0; (row->is_mode || row->is_single) && !given.is_off && i < line->given.len; i++) {
+	for (size_t i = 0; (row->is_mode || row->is_single) && !given.is_off && i < line->given.len;
+	     i++) {
 		const struct given_option *other = &line->given.items[i];
 
 		if (row->is_single && other->row == row)
@@ -210,7 +212,8 @@ static void take(struct command_line *line, int code, char **argv, struct arena 
 	if (row->flag)
 		*row->flag = !given.is_off;
 	else if (row->text)
-		*row->text = given.is_off ? NULL : text_for(arena, row, optarg ? optarg : row->bare);
+		*row->text =
+			given.is_off ? NULL : text_for(arena, row, optarg ? optarg : row->bare);
 	else if (row->list)
 		strings_add(arena, row->list, optarg);
 	else if (row->count)
@@ -290,14 +293,18 @@ struct general {
 	bool wants_help, wants_version;
 };
 
-static struct option_rows rows_of(const struct program *program, struct general *general, struct arena *arena)
+static struct option_rows rows_of(const struct program *program, struct general *general,
+				  struct arena *arena)
 {
 	static const char *const colors[] = { "auto", "always", "never", NULL };
 	const struct option_row common[] = {
 		{ .help = "General" },
-		{ "color", 0, "WHEN", "auto, always or never", .text = &general->color, .bare = "always", .choices = colors },
-		{ "help", 'h', NULL, "show this help", .flag = &general->wants_help, .keeps_reports = true },
-		{ "version", 0, NULL, "show the version", .flag = &general->wants_version, .keeps_reports = true },
+		{ "color", 0, "WHEN", "auto, always or never", .text = &general->color,
+		  .bare = "always", .choices = colors },
+		{ "help", 'h', NULL, "show this help", .flag = &general->wants_help,
+		  .keeps_reports = true },
+		{ "version", 0, NULL, "show the version", .flag = &general->wants_version,
+		  .keeps_reports = true },
 		{ 0 },
 	};
 	struct option_rows rows = { 0 };
@@ -321,7 +328,8 @@ static bool is_among(const char *path, const struct strings *others, struct aren
 	return false;
 }
 
-void options_discard_reports(const struct program *program, int argc, char **argv, struct arena *arena)
+void options_discard_reports(const struct program *program, int argc, char **argv,
+			     struct arena *arena)
 {
 	const struct option_rows rows = rows_of(program, &(struct general){ 0 }, arena);
 	const struct option *names = long_options(arena, &rows);
@@ -360,9 +368,13 @@ int options_check_reports(const struct command_line *line, struct arena *arena, 
 		if (!path)
 			continue;
 		if (is_among(path, &line->operands, arena))
-			return error_set(err, NOWHERE, "--%s would overwrite '%s', which is an input", row->name, path);
+			return error_set(err, NOWHERE,
+					 "--%s would overwrite '%s', which is an input", row->name,
+					 path);
 		if (is_among(path, &reports, arena))
-			return error_set(err, NOWHERE, "--%s would overwrite '%s', which is another report", row->name, path);
+			return error_set(err, NOWHERE,
+					 "--%s would overwrite '%s', which is another report",
+					 row->name, path);
 		if (report_check(path, row->replaces, err) < 0)
 			return -1;
 		strings_add(arena, &reports, path);
@@ -393,7 +405,8 @@ struct command_line options_parse(const struct program *program, int argc, char 
 	if (options_check_reports(&line, arena, &err) < 0)
 		usage_error("%s", err.message);
 	line.color = strcmp(general->color, "always") == 0 ? COLOR_ALWAYS :
-		     strcmp(general->color, "never") == 0  ? COLOR_NEVER : COLOR_AUTO;
+		     strcmp(general->color, "never") == 0  ? COLOR_NEVER :
+							     COLOR_AUTO;
 	return line;
 }
 

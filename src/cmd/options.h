@@ -29,7 +29,8 @@ struct option_row {
 	const char *bare; /* for `text`: the argument is optional, and this if left out */
 
 	const char *key; /* "run.jobs": the section and key of ttkit.ini that give its default */
-	const char *replaces; /* for `text`: it names a report, and this is report_open()'s `also` */
+	const char
+		*replaces; /* for `text`: it names a report, and this is report_open()'s `also` */
 	const char *const *choices; /* for `text`: it is one of these, in any case; ends in NULL */
 	bool is_path; /* for `text`: in ttkit.ini it starts at the root */
 	bool is_rare; /* not for daily use, so only in --help-all; on a heading, all of its rows */
@@ -72,7 +73,8 @@ struct command_line {
 
 /* Empty the earlier reports that the options name, however wrong the rest of the line is.
  * options_parse() starts with this. */
-void options_discard_reports(const struct program *program, int argc, char **argv, struct arena *arena);
+void options_discard_reports(const struct program *program, int argc, char **argv,
+			     struct arena *arena);
 
 /* Fail if a report would replace a file of the user's, an operand or another report. */
 int options_check_reports(const struct command_line *line, struct arena *arena, struct error *err);

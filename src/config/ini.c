@@ -82,7 +82,8 @@ int ini_load(const struct ini **out, const char *path, struct arena *arena, stru
 		struct section *section = open_section(ini, lines.items[i++], arena);
 
 		for (; i < lines.len && lines.items[i].value; i++)
-			if (add_key(ini, section, lines.items[i], arena, result < 0 ? &later : err) < 0)
+			if (add_key(ini, section, lines.items[i], arena,
+				    result < 0 ? &later : err) < 0)
 				result = -1;
 	}
 	return result;
@@ -125,7 +126,8 @@ int ini_choice(const char **out, const struct ini *ini, const char *section, con
 	const char *choice = text ? choice_named(choices, text) : *out;
 
 	if (text && !choice)
-		return ini_error(err, ini, section, key, "it is %s, not '%s'", choices_text(ini->arena, choices), text);
+		return ini_error(err, ini, section, key, "it is %s, not '%s'",
+				 choices_text(ini->arena, choices), text);
 	*out = choice;
 	return 0;
 }

@@ -1,8 +1,8 @@
 /* ini.h: the settings in ttkit.ini.  Everything lives in the arena given to ini_load().
  *
- * Sections and keys are in lower case, and are found in any case, keys also with - for _.  Errors read
- * "FILE:LINE: [section] key: what is wrong".  A getter leaves `*out` as it is if the key is not
- * set, so that it can hold the default. */
+ * Sections and keys are in lower case, and are found in any case, keys also with - for _.  Errors
+ * read "FILE:LINE: [section] key: what is wrong".  A getter leaves `*out` as it is if the key is
+ * not set, so that it can hold the default. */
 #ifndef CONFIG_INI_H
 #define CONFIG_INI_H
 
@@ -26,7 +26,7 @@ int ini_flag(bool *out, const struct ini *ini, const char *section, const char *
 
 /* One of `choices`, which ends in NULL, in any letter case. */
 int ini_choice(const char **out, const struct ini *ini, const char *section, const char *key,
- const char *const *choices, struct error *err);
+	       const char *const *choices, struct error *err);
 
 /* A whole number from 0; and any finite number from 0. */
 int ini_count(unsigned *out, const struct ini *ini, const char *section, const char *key,

@@ -127,7 +127,8 @@ static int copy_line(struct copy *copy, struct slice line, struct arena *arena, 
 {
 	if (memchr(line.ptr, HIDDEN, line.len))
 		return error_set(err, copy->at, "holds a control character");
-	return line.ptr[0] == '[' ? copy_header(copy, line, arena, err) : copy_setting(copy, line, err);
+	return line.ptr[0] == '[' ? copy_header(copy, line, arena, err) :
+				    copy_setting(copy, line, err);
 }
 
 /* Bad lines are left out, and the first is the error. */
@@ -145,7 +146,8 @@ static int make_copy(struct copy *copy, struct slice text, struct arena *arena, 
 			continue;
 		line = take_joined(line, &text, &number, arena);
 		if (number > MAX_LINES)
-			return error_set(first, copy->at, "the file has more than %d lines", MAX_LINES);
+			return error_set(first, copy->at, "the file has more than %d lines",
+					 MAX_LINES);
 		if (copy_line(copy, line, arena, first) < 0)
 			status = -1;
 	}

@@ -19,8 +19,8 @@ struct ini_lines {
 	VEC_OF(struct ini_line);
 };
 
-/* In file order, repeats included.  The first line, if any, is a header.  After a failure, these are
- * the lines that could be read. */
+/* In file order, repeats included.  The first line, if any, is a header.  After a failure, these
+ * are the lines that could be read. */
 int ini_lines_read(struct ini_lines *out, const char *path, struct arena *arena, struct error *err);
 
 #endif

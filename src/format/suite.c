@@ -1,5 +1,6 @@
 #include "format/suite.h"
 
+#include "base/ascii.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/suggest.h"
@@ -161,7 +162,8 @@ int suite_load(struct suite *out, const struct suite_request *request, struct ar
 	       struct error *err)
 {
 	const char *listed = ini_text(request->settings, "run", "formats");
-	const struct strings names = strings_split(arena, listed ? listed : "", " \t,");
+	const struct strings names =
+		strings_split(arena, lower_case(arena, listed ? listed : ""), " \t,");
 
 	*out = (struct suite){ .arena = arena };
 	for (size_t i = 0; i < names.len; i++)

@@ -55,10 +55,11 @@ static bool is_replaceable(const char *path, const char *also)
 int report_check(const char *path, const char *also, struct error *err)
 {
 	if (has_content(path) && !is_replaceable(path, also))
-		return error_set(err, IN_FILE(path),
-				 "will not be overwritten, since it is not an earlier %s of ttkit's; "
-				 "name another file, or remove this one",
-				 strcmp(also, OR_PATCHES) == 0 ? "patch" : "report");
+		return error_set(
+			err, IN_FILE(path),
+			"will not be overwritten, since it is not an earlier %s of ttkit's; "
+			"name another file, or remove this one",
+			strcmp(also, OR_PATCHES) == 0 ? "patch" : "report");
 	return 0;
 }
 
@@ -112,5 +113,7 @@ FILE *report_open(const char *path, const char *also, struct error *err)
 	struct report_file *file = must_have(malloc(sizeof(*file)));
 
 	*file = (struct report_file){ fd };
-	return must_have(fopencookie(file, "w", (cookie_io_functions_t){ .write = write_report, .close = close_report }));
+	return must_have(fopencookie(
+		file, "w",
+		(cookie_io_functions_t){ .write = write_report, .close = close_report }));
 }

@@ -8,7 +8,8 @@
 #include "run/groups.h"
 
 /* Keep the cases whose ids are in `chosen`, and their members. */
-static void keep(struct cases *cases, struct map *chosen, const struct choice *choice, struct arena *arena)
+static void keep(struct cases *cases, struct map *chosen, const struct choice *choice,
+		 struct arena *arena)
 {
 	struct cases kept = { 0 };
 
@@ -27,7 +28,8 @@ static void keep(struct cases *cases, struct map *chosen, const struct choice *c
 	*cases = kept;
 }
 
-static int refuse_id(const struct cases *cases, const char *id, struct arena *arena, struct error *err)
+static int refuse_id(const struct cases *cases, const char *id, struct arena *arena,
+		     struct error *err)
 {
 	struct suggestion suggestion = { .typed = id };
 	const char *broken = NULL;
@@ -37,13 +39,17 @@ static int refuse_id(const struct cases *cases, const char *id, struct arena *ar
 		broken = broken ? broken : cases->items[i]->broken_reason;
 	}
 	if (broken)
-		return error_set(err, NOWHERE, "no test has the id '%s', unless it is one that cannot be loaded: %s", id, broken);
+		return error_set(
+			err, NOWHERE,
+			"no test has the id '%s', unless it is one that cannot be loaded: %s", id,
+			broken);
 	return error_set(err, NOWHERE, "no test has the id '%s'%s", id,
-			 suggestion.best ? suggestion_text(arena, &suggestion) : "; --list shows them");
+			 suggestion.best ? suggestion_text(arena, &suggestion) :
+					   "; --list shows them");
 }
 
-static int keep_named(struct cases *cases, const struct choice *choice, const struct expr *selection,
-		      struct arena *arena, struct error *err)
+static int keep_named(struct cases *cases, const struct choice *choice,
+		      const struct expr *selection, struct arena *arena, struct error *err)
 {
 	struct map named = { 0 };
 	struct map found = { 0 };
@@ -86,7 +92,8 @@ int cases_choose(struct cases *cases, const struct choice *choice, struct arena 
 	return 0;
 }
 
-int cases_keep_failed(struct cases *cases, const struct choice *choice, const char *root, struct arena *arena, struct error *err)
+int cases_keep_failed(struct cases *cases, const struct choice *choice, const char *root,
+		      struct arena *arena, struct error *err)
 {
 	struct results latest;
 	struct map failed = { 0 };

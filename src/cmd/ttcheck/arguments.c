@@ -7,8 +7,8 @@
 #include "base/machine.h"
 #include "cmd/options.h"
 
-#define BOOLEAN(name, place, help)                                      \
-	{                                                               \
+#define BOOLEAN(name, place, help)                                                           \
+	{                                                                                    \
 		name, 0, "BOOL", help, .text = &(place), .bare = "true", .choices = booleans \
 	}
 
@@ -78,21 +78,16 @@ static void interpret(struct arguments *arguments, const struct typed *typed, st
 	struct error err;
 
 	if (typed->forgives)
-		options->forgiving = boolean(typed->forgives, true) ?
-					     FORGIVE_ALWAYS :
-					     FORGIVE_NEVER;
+		options->forgiving =
+			boolean(typed->forgives, true) ? FORGIVE_ALWAYS : FORGIVE_NEVER;
 	options->mixed_is_sum = strcmp(typed->mixed, "sum") == 0;
 	options->cleans_after_pass = boolean(typed->cleans, true);
 	options->cleans_after_failure =
-		!boolean(typed->keeps_failures, true) &&
-		options->cleans_after_pass;
+		!boolean(typed->keeps_failures, true) && options->cleans_after_pass;
 	options->inherits_input = true;
 	if (typed->colors)
-		arguments->color = boolean(typed->colors, true) ?
-					   COLOR_ALWAYS :
-					   COLOR_NEVER;
-	arguments->is_synchronized =
-		boolean(typed->synchronizes, false);
+		arguments->color = boolean(typed->colors, true) ? COLOR_ALWAYS : COLOR_NEVER;
+	arguments->is_synchronized = boolean(typed->synchronizes, false);
 	arguments->jobs = job_count(typed);
 	for (size_t i = 0; i < typed->configs.len; i++)
 		if (check_settings_read(&options->settings, typed->configs.items[i],

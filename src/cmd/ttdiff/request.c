@@ -61,7 +61,8 @@ static struct command_line read_options(struct request *request, struct typed *t
 		  .list = &typed->labels },
 		{ "tolerance-used", 0, NULL, "if the sides agree, show how near the limit they are",
 		  .flag = &request->shows_tolerance },
-		{ "json", 0, "FILE", "write the differences as JSON", .text = &request->json, .replaces = ONLY_REPORTS },
+		{ "json", 0, "FILE", "write the differences as JSON", .text = &request->json,
+		  .replaces = ONLY_REPORTS },
 		{ "report", 0, "FILE", "write a Markdown report on two directories",
 		  .text = &request->report, .replaces = ONLY_REPORTS },
 		{ 0 },
@@ -136,11 +137,6 @@ static void check_combinations(const struct request *request, const struct typed
 		usage_error("--report needs two directories");
 	if (request->approve && request->are_folders)
 		usage_error("--approve takes one file at a time, not a directory");
-}
-
-static bool is_same_file(const char *path, const char *other)
-{
-	return path && other && is_regular_file(path) && paths_meet(path, other);
 }
 
 static struct difference_style style_for(const struct request *request, const struct typed *typed,

@@ -25,9 +25,10 @@ static const struct option_row *choosing_rows(struct settings *out, struct typed
 		  .flag = &out->only_failed, .not_in_rerun = true },
 		{ "shard", 0, "I/N", "part I of N, the same on every machine",
 		  .text = &typed->shard, .not_in_rerun = true, .is_rare = true },
-		{ "only-chosen", 0, NULL, "do not report the other tests that cannot be loaded", .flag = &out->choice.is_exact, .is_rare = true },
-		{ "list", 0, NULL, "only list the chosen tests", .flag = &out->only_list, .keeps_reports = true,
-		  .is_mode = true },
+		{ "only-chosen", 0, NULL, "do not report the other tests that cannot be loaded",
+		  .flag = &out->choice.is_exact, .is_rare = true },
+		{ "list", 0, NULL, "only list the chosen tests", .flag = &out->only_list,
+		  .keeps_reports = true, .is_mode = true },
 		{ "variant", 0, "V[,V]", "workflows: replace the variant key",
 		  .list = &out->request.variants, .is_rare = true },
 		{ "model_version", 0, "V", NULL, .list = &out->request.variants },
@@ -67,7 +68,8 @@ static const struct option_row *running_rows(struct settings *out, struct typed 
 		{ .key = "run.targets" },
 		{ .help = "Running on a cluster", .is_rare = true },
 		{ "engine", 0, "NAME", "local or slurm; --jobs then counts its tasks",
-		  .text = &typed->engine, .choices = engines, .key = "run.engine", .not_in_rerun = true },
+		  .text = &typed->engine, .choices = engines, .key = "run.engine",
+		  .not_in_rerun = true },
 		{ "partition", 0, "NAME", "Slurm's partition", .text = &out->slurm.partition,
 		  .key = "slurm.partition", .not_in_rerun = true },
 		{ "time", 0, "LIMIT", "the time limit of each task", .text = &out->slurm.time,
@@ -104,8 +106,8 @@ static const struct option_row *reporting_rows(struct settings *out, struct type
 		  .text = &out->against, .is_mode = true },
 		{ "accept-changes", 0, NULL, "let changed outputs pass that check",
 		  .flag = &out->accepts_changes, .is_rare = true },
-		{ "report", 0, "FILE", "write its diff_report.md there", .text = &out->diff_report, .replaces = ONLY_REPORTS,
-		  .is_rare = true },
+		{ "report", 0, "FILE", "write its diff_report.md there", .text = &out->diff_report,
+		  .replaces = ONLY_REPORTS, .is_rare = true },
 		{ "fails-on", 0, "REV|DIR", "prove that the tests fail on an older tree",
 		  .text = &out->fails_on, .is_mode = true, .is_rare = true },
 		{ "unlisted", 0, NULL, "list the test files that no workflow names",
@@ -146,7 +148,8 @@ static const struct option_row *case_list_rows(struct settings *out, struct type
 	return options_keep(out->arena, rows);
 }
 
-static int parse_options(struct settings *out, struct typed *typed, int argc, char **argv, struct error *err)
+static int parse_options(struct settings *out, struct typed *typed, int argc, char **argv,
+			 struct error *err)
 {
 	const struct program program = {
 		"ttrun",

@@ -98,7 +98,7 @@ static void write_empty_reports(struct session *session, const struct error *why
 	settings->run.problems = session->suite.problems;
 	settings->uses_slurm = false;
 	if (reports_open(&reports, session, &err) < 0 || session_prepare(session, &err) < 0 ||
-	     session_run(session, &err) < 0 || reports_close(&reports, session, &err) < 0)
+	    session_run(session, &err) < 0 || reports_close(&reports, session, &err) < 0)
 		error_report(&err);
 }
 
@@ -199,7 +199,8 @@ static void discard_reports(void *settings)
 		reports_recover(settings);
 }
 
-static int gather_settings(struct session *session, int argc, char **argv, struct arena *arena, struct error *err)
+static int gather_settings(struct session *session, int argc, char **argv, struct arena *arena,
+			   struct error *err)
 {
 	struct settings *settings = &session->settings;
 	struct error refusal;
@@ -210,7 +211,8 @@ static int gather_settings(struct session *session, int argc, char **argv, struc
 	discard_reports(settings);
 	settings->run.jobs = 1;
 	/* Without a palette, not even the options were read. */
-	if (would_report(settings) && settings->palette && options_check_reports(&settings->line, arena, &refusal) == 0)
+	if (would_report(settings) && settings->palette &&
+	    options_check_reports(&settings->line, arena, &refusal) == 0)
 		write_empty_reports(session, err);
 	return -1;
 }

@@ -63,7 +63,8 @@ const struct option_row *report_options(struct settings *settings)
 						   0,
 						   "FILE",
 						   kinds[i].help,
-						   .text = &settings->report_files[i], .replaces = ONLY_REPORTS,
+						   .text = &settings->report_files[i],
+						   .replaces = ONLY_REPORTS,
 						   .key = arena_printf(settings->arena, "run.%s",
 								       kinds[i].name),
 						   .is_path = true,
@@ -89,11 +90,13 @@ void reports_discard(const struct settings *settings)
 
 static const char *likely_root(const struct settings *settings)
 {
-	const char *home = settings->texttest.home ? settings->texttest.home : getenv("TEXTTEST_HOME");
+	const char *home =
+		settings->texttest.home ? settings->texttest.home : getenv("TEXTTEST_HOME");
 
 	for (size_t i = 0; !settings->texttest.home && i < settings->arguments.len; i++) {
 		const char *word = settings->arguments.items[i];
-		const char *root = file_exists(word) ? suite_find_root(settings->arena, word) : NULL;
+		const char *root =
+			file_exists(word) ? suite_find_root(settings->arena, word) : NULL;
 
 		if (root && suite_is_root(settings->arena, root))
 			return root;
@@ -101,7 +104,8 @@ static const char *likely_root(const struct settings *settings)
 	return suite_find_root(settings->arena, home && *home ? home : ".");
 }
 
-static void recover_path(const char **path, const char *key, const struct ini *ini, const struct settings *settings)
+static void recover_path(const char **path, const char *key, const struct ini *ini,
+			 const struct settings *settings)
 {
 	const char *text = ini_text(ini, "run", key);
 
@@ -116,10 +120,12 @@ void reports_recover(struct settings *settings)
 
 	if (!request->root)
 		request->root = settings->run.context.root = likely_root(settings);
-	ini_load(&request->settings, path_join(settings->arena, request->root, INI_NAME), settings->arena, &ignored);
+	ini_load(&request->settings, path_join(settings->arena, request->root, INI_NAME),
+		 settings->arena, &ignored);
 	recover_path(&settings->run_folder, "run_dir", request->settings, settings);
 	for (size_t i = 0; i < ARRAY_LEN(kinds); i++)
-		recover_path(&settings->report_files[i], kinds[i].name, request->settings, settings);
+		recover_path(&settings->report_files[i], kinds[i].name, request->settings,
+			     settings);
 	reports_discard(settings);
 }
 

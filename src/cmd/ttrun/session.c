@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "base/path.h"
+#include "cmd/ttrun/operands.h"
 #include "model/history.h"
 
 static void apply_preferences(struct run_options *run, const struct run_preferences *preferences)
@@ -27,7 +28,7 @@ int session_load(struct session *session, struct error *err)
 	struct suite *suite = &session->suite;
 	struct run_options *run = &settings->run;
 
-	if (suite_load(suite, &settings->request, settings->arena, err) < 0)
+	if (operands_load(suite, settings, err) < 0)
 		return -1;
 	session_set_problems(session, suite->problems);
 	apply_preferences(run, &suite->preferences);
@@ -49,8 +50,8 @@ int session_load(struct session *session, struct error *err)
 		cases_keep_shard(&suite->cases, run->shard, run->shard_count, settings->arena);
 	}
 	if (settings->only_failed)
-		return cases_keep_failed(&suite->cases, settings->request.root, settings->arena,
-					 err);
+		return cases_keep_failed(&suite->cases, &settings->choice, settings->request.root,
+					 settings->arena, err);
 	return 0;
 }
 

@@ -1,5 +1,9 @@
 #include "cmd/ttrun/settings.h"
 
+#include <strings.h>
+
+#include "base/file.h"
+#include "base/folder.h"
 #include "base/machine.h"
 #include "base/path.h"
 #include "cmd/ttrun/command_line.h"
@@ -13,12 +17,30 @@ static const char *const ini_sections_known[] = {
 
 enum { USUAL_PATIENCE = 600 };
 
+/* Its settings would be passed over without a word. */
+static int refuse_misnamed_ini(const char *root, struct arena *arena, struct error *err)
+{
+	struct entries entries = { 0 };
+	struct error unread;
+
+	if (!file_exists(path_join(arena, root, INI_NAME)))
+		folder_list(&entries, root, arena, &unread);
+	for (size_t i = 0; i < entries.len; i++)
+		if (strcasecmp(entries.items[i].name, INI_NAME) == 0 &&
+		    strcmp(entries.items[i].name, INI_NAME) != 0)
+			return error_set(err,
+					 IN_FILE(path_join(arena, root, entries.items[i].name)),
+					 "is not read; rename it to " INI_NAME);
+	return 0;
+}
+
 static int read_ini(struct settings *out, struct error *err)
 {
 	const struct ini **ini = &out->request.settings;
 	const char *root = out->request.root;
 
-	if (ini_load(ini, path_join(out->arena, root, INI_NAME), out->arena, err) < 0 ||
+	if (refuse_misnamed_ini(root, out->arena, err) < 0 ||
+	    ini_load(ini, path_join(out->arena, root, INI_NAME), out->arena, err) < 0 ||
 	    ini_check_sections(*ini, ini_sections_known, err) < 0)
 		return -1;
 	return options_read_ini(&out->line, *ini, root, out->arena, err);
@@ -70,6 +92,7 @@ int settings_gather(struct settings *out, int argc, char **argv, struct arena *a
 	    root_find(out, &typed.paths, err) < 0 || read_ini(out, err) < 0 ||
 	    options_check_reports(&out->line, arena, err) < 0)
 		return -1;
+	out->typed_paths = typed.paths;
 	fill_in_run(out, &typed);
 	return choose_engine(out, typed.engine, err);
 }

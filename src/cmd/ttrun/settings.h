@@ -21,6 +21,7 @@ struct settings {
 
 	struct texttest_flags texttest;
 	struct suite_request request;
+	struct strings typed_paths; /* the request's paths, as they were typed */
 	struct choice choice;
 	bool only_list, only_failed, lists_targets;
 

@@ -7,12 +7,12 @@
 
 static int read_mixed(struct check_options *options, const struct ini *ini, struct error *err)
 {
-	const char *mixed = ini_text(ini, SECTION, "mixed");
+	static const char *const ways[] = { "both", "sum", NULL };
+	const char *mixed = "both";
 
-	options->mixed_is_sum = mixed && strcmp(mixed, "sum") == 0;
-	if (mixed && !options->mixed_is_sum && strcmp(mixed, "both") != 0)
-		return ini_error(err, ini, SECTION, "mixed", "expected both or sum, not '%s'",
-				 mixed);
+	if (ini_choice(&mixed, ini, SECTION, "mixed", ways, err) < 0)
+		return -1;
+	options->mixed_is_sum = strcmp(mixed, "sum") == 0;
 	return 0;
 }
 

@@ -1,5 +1,7 @@
 #include "format/workflow/entry.h"
 
+#include <strings.h>
+
 #include <limits.h>
 
 #include "base/file.h"
@@ -140,6 +142,15 @@ static int read_description(struct workflow_entry *entry, const struct reading *
 	return 0;
 }
 
+/* ttkit.ini gives a marker's name in lower case. */
+static const char *key_as_written(const struct tree *node, const char *key)
+{
+	for (size_t i = 0; node->kind == TREE_MAP && i < node->len; i++)
+		if (strcasecmp(node->items[i].key->text.ptr, key) == 0)
+			return node->items[i].key->text.ptr;
+	return key;
+}
+
 /* `fields`, and a flag for each marker. */
 static int read_with_markers(struct workflow_entry *entry, const struct reading *reading,
 			     const struct field *fields, size_t count)
@@ -152,7 +163,8 @@ static int read_with_markers(struct workflow_entry *entry, const struct reading 
 
 	memcpy(all, fields, count * sizeof(*fields));
 	for (size_t i = 0; i < marker_count; i++)
-		all[count + i] = (struct field){ markers[i].key, .flag = &is_marked[i] };
+		all[count + i] = (struct field){ key_as_written(entry->node, markers[i].key),
+						 .flag = &is_marked[i] };
 	const int status = fields_read(reading, entry->node, "an entry", all);
 
 	for (size_t i = 0; i < marker_count; i++)

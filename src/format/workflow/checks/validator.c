@@ -1,5 +1,7 @@
 #include "format/workflow/checks/validator.h"
 
+#include <strings.h>
+
 #include "base/ascii.h"
 #include "base/suggest.h"
 
@@ -54,8 +56,9 @@ static int run_validation(const struct check *check, struct trial *trial, struct
 
 static const struct validator *validator_of(const struct draft_settings *settings, const char *type)
 {
-	if (map_get(&settings->external_commands, slice_of(type)))
-		return &external_validator;
+	for (size_t i = 0; i < settings->external_types.len; i++)
+		if (strcasecmp(settings->external_types.items[i], type) == 0)
+			return &external_validator;
 	for (size_t i = 0; i < ARRAY_LEN(built_in); i++)
 		if (strcmp(built_in[i]->type, type) == 0)
 			return built_in[i];
