@@ -495,11 +495,11 @@ libttkit_a_SOURCES = \
 	src/process/helper_path.c \
 	src/process/helper_path.h \
 	src/process/outcome.c \
+	src/process/pipes.c \
+	src/process/pipes.h \
 	src/process/placeholders.c \
 	src/process/placeholders.h \
 	src/process/process.h \
-	src/process/relay.c \
-	src/process/relay.h \
 	src/process/start.c \
 	src/process/streams.c \
 	src/process/streams.h \
@@ -581,6 +581,8 @@ libttkit_a_SOURCES = \
 	src/run/attempt.h \
 	src/run/choose.c \
 	src/run/choose.h \
+	src/run/collector.c \
+	src/run/collector.h \
 	src/run/data_copy.c \
 	src/run/data_copy.h \
 	src/run/echo.c \
@@ -591,8 +593,6 @@ libttkit_a_SOURCES = \
 	src/run/explain.h \
 	src/run/groups.c \
 	src/run/groups.h \
-	src/run/ledger.c \
-	src/run/ledger.h \
 	src/run/merge.c \
 	src/run/merge.h \
 	src/run/queue.c \

@@ -27,9 +27,9 @@ struct placement {
 
 enum { STATUS_SKIP = 77, ANY_SIGNAL = -1 };
 
-/* Which endings of a step let the plan go on.  A timeout, a flood or an interrupt never does.
- * Whatever the checks say, a case fails if a step cannot start, or dies by another signal than its
- * `signal`. */
+/* Which endings of a step let the plan go on.  A timeout, too much output or an interrupt never
+ * does. Whatever the checks say, a case fails if a step cannot start, or dies by another signal
+ * than its `signal`. */
 enum expectation {
 	EXPECT_STATUS, /* an exit with `status`, or death by `signal` */
 	EXPECT_START, /* any exit or signal */

@@ -64,7 +64,7 @@ const char *outcome_text(struct arena *arena, const struct outcome *outcome)
 		return death_text(arena, outcome->code);
 	case ENDED_BY_TIMEOUT:
 		return arena_printf(arena, "timed out after %.1f s", outcome->seconds);
-	case ENDED_BY_FLOOD:
+	case ENDED_BY_OUTPUT_LIMIT:
 		return "was ended for passing the limit on its output";
 	case ENDED_BY_LOST_OUTPUT:
 		return arena_printf(arena, "wrote output that could not be stored: %s",

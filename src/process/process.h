@@ -41,7 +41,7 @@ enum ending {
 	ENDED_BY_EXIT,
 	ENDED_BY_SIGNAL,
 	ENDED_BY_TIMEOUT,
-	ENDED_BY_FLOOD, /* its output passed the limit of process_supervise() */
+	ENDED_BY_OUTPUT_LIMIT, /* its output passed the limit of process_supervise() */
 	ENDED_BY_LOST_OUTPUT, /* its output could not be stored */
 	ENDED_BY_INTERRUPT, /* we were told to stop */
 };
@@ -57,7 +57,7 @@ struct outcome {
 struct process {
 	pid_t pid;
 	double started;
-	unsigned long relays; /* names its pipes */
+	unsigned long pipes; /* names its pipes */
 	const struct command *command; /* borrowed until process_wait() */
 };
 

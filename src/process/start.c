@@ -168,14 +168,14 @@ int process_start(struct process *out, const struct command *command, struct err
 	struct open_streams streams;
 
 	*out = (struct process){ .started = clock_seconds(),
-				 .relays = relay_new_owner(),
+				 .pipes = pipe_new_owner(),
 				 .command = command };
 	if (command->argv.len == 0) {
 		errno = ENOENT;
 		return error_set(err, NOWHERE, "the command is empty");
 	}
 	allow_waiting();
-	int status = streams_open(&streams, command, out->relays, err);
+	int status = streams_open(&streams, command, out->pipes, err);
 
 	if (status == 0)
 		status = start_with(&out->pid, command, &streams, err);
@@ -184,7 +184,7 @@ int process_start(struct process *out, const struct command *command, struct err
 		const int cause = errno;
 
 		/* Its pipes have no writer, so this ends them. */
-		relays_copy();
+		pipes_copy();
 		errno = cause;
 	}
 	return status;

@@ -40,7 +40,7 @@ static int open_input(const char *path, struct error *err)
 	return file;
 }
 
-static int open_output(const struct stream *stream, relay_owner owner, struct error *err)
+static int open_output(const struct stream *stream, pipe_owner owner, struct error *err)
 {
 	const int file =
 		stream->kind == STREAM_FILE ?
@@ -49,14 +49,13 @@ static int open_output(const struct stream *stream, relay_owner owner, struct er
 
 	if (file < 0)
 		return error_errno(err, IN_FILE(stream->path), "cannot open");
-	const int pipe = relay_open(owner, file);
+	const int pipe = pipe_open(owner, file);
 
 	return pipe < 0 ? error_errno(err, NOWHERE, "cannot make a pipe") : pipe;
 }
 
 /* Files are opened here and not in the child, so that an error can name the one at fault. */
-static int open_stream(const struct stream *stream, int target, relay_owner owner,
-		       struct error *err)
+static int open_stream(const struct stream *stream, int target, pipe_owner owner, struct error *err)
 {
 	if (stream->kind != STREAM_NULL)
 		return target == STDIN_FILENO ? open_input(stream->path, err) :
@@ -67,7 +66,7 @@ static int open_stream(const struct stream *stream, int target, relay_owner owne
 	return null < 0 ? error_errno(err, IN_FILE("/dev/null"), "cannot open") : null;
 }
 
-int streams_open(struct open_streams *out, const struct command *command, relay_owner owner,
+int streams_open(struct open_streams *out, const struct command *command, pipe_owner owner,
 		 struct error *err)
 {
 	const struct stream *streams[] = { &command->input, &command->output, &command->errors };

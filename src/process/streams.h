@@ -3,8 +3,8 @@
 #ifndef PROCESS_STREAMS_H
 #define PROCESS_STREAMS_H
 
+#include "process/pipes.h"
 #include "process/process.h"
-#include "process/relay.h"
 
 enum { STREAM_COUNT = 3 };
 
@@ -15,7 +15,7 @@ struct open_streams {
 };
 
 /* Call streams_close() afterwards, even if this fails. */
-int streams_open(struct open_streams *out, const struct command *command, relay_owner owner,
+int streams_open(struct open_streams *out, const struct command *command, pipe_owner owner,
 		 struct error *err);
 
 /* Close our copies, and leave errno as it is. */

@@ -9,26 +9,26 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/machine.h"
-#include "process/relay.h"
+#include "process/pipes.h"
 
 /* Seconds between looks for children that have ended. */
-static const double nap = 0.002;
+static const double poll_seconds = 0.002;
 
 /* After this long, what SIGKILL has not ended is stuck in the kernel or is another user's. */
-static const double kill_patience = 2;
+static const double kill_seconds = 2;
 
 static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP };
 static struct sigaction former_actions[ARRAY_LEN(stop_signals)];
 static const struct supervision *current;
 static volatile sig_atomic_t requests;
 
-struct kin {
+struct listed_process {
 	pid_t pid, parent;
 	const char *name; /* NULL once it has ended, and only waits to be reaped */
 };
 
-struct family {
-	VEC_OF(struct kin);
+struct process_list {
+	VEC_OF(struct listed_process);
 };
 
 void adopt_orphans(void)
@@ -39,7 +39,7 @@ void adopt_orphans(void)
 void process_supervise(const struct supervision *settings)
 {
 	/* Any that came with a fork are the parent's. */
-	relays_close();
+	pipes_close();
 	current = settings;
 	adopt_orphans();
 	catch_stop_signals();
@@ -48,7 +48,7 @@ void process_supervise(const struct supervision *settings)
 void process_end_supervision(void)
 {
 	current = NULL;
-	relays_close();
+	pipes_close();
 	prctl(PR_SET_CHILD_SUBREAPER, 0);
 	for (size_t i = 0; i < ARRAY_LEN(stop_signals); i++)
 		sigaction(stop_signals[i], &former_actions[i], NULL);
@@ -96,9 +96,9 @@ int stop_requests(void)
 }
 
 /* From "PID (NAME) STATE PARENT ...", where the name may hold anything. */
-static struct kin read_process(struct arena *arena, const char *pid)
+static struct listed_process read_process(struct arena *arena, const char *pid)
 {
-	struct kin process = { (pid_t)strtol(pid, NULL, 10) };
+	struct listed_process process = { (pid_t)strtol(pid, NULL, 10) };
 	struct slice stat;
 	struct error gone;
 
@@ -114,9 +114,9 @@ static struct kin read_process(struct arena *arena, const char *pid)
 	return process;
 }
 
-static struct family list_processes(struct arena *arena)
+static struct process_list list_processes(struct arena *arena)
 {
-	struct family all = { 0 };
+	struct process_list all = { 0 };
 	struct entries entries = { 0 };
 	struct error ignored;
 
@@ -131,12 +131,12 @@ static struct family list_processes(struct arena *arena)
 	return all;
 }
 
-static size_t signal_below(struct family *all, pid_t ancestor, int number)
+static size_t signal_below(struct process_list *all, pid_t ancestor, int number)
 {
 	size_t count = 0;
 
 	for (size_t i = 0; i < all->len; i++) {
-		struct kin *each = &all->items[i];
+		struct listed_process *each = &all->items[i];
 
 		if (each->parent != ancestor)
 			continue;
@@ -150,7 +150,7 @@ static size_t signal_below(struct family *all, pid_t ancestor, int number)
 size_t signal_descendants(int number, const pid_t *spared, size_t spared_count)
 {
 	struct arena *arena = arena_new();
-	struct family all = list_processes(arena);
+	struct process_list all = list_processes(arena);
 
 	for (size_t i = 0; i < all.len; i++)
 		for (size_t j = 0; j < spared_count; j++)
@@ -175,7 +175,7 @@ static bool has_children(void)
 /* The name of a child that is still running, or NULL. */
 static const char *running_child(struct arena *arena)
 {
-	const struct family all = list_processes(arena);
+	const struct process_list all = list_processes(arena);
 
 	for (size_t i = 0; i < all.len; i++)
 		if (all.items[i].parent == getpid() && all.items[i].name)
@@ -193,28 +193,28 @@ static bool wait_for_children(double seconds, bool kills)
 			return true;
 		if (kills)
 			signal_descendants(SIGKILL, NULL, 0);
-		relays_wait(-1, nap);
-		relays_copy();
+		pipes_wait(-1, poll_seconds);
+		pipes_copy();
 	}
 	return false;
 }
 
-void end_descendants(double patience)
+void end_descendants(double grace)
 {
-	if (wait_for_children(patience, false))
-		wait_for_children(kill_patience, true);
+	if (wait_for_children(grace, false))
+		wait_for_children(kill_seconds, true);
 }
 
-struct leftovers end_leftovers(double patience, struct arena *arena)
+struct leftovers end_leftovers(double grace, struct arena *arena)
 {
 	struct leftovers leftovers = { 0 };
 
-	if (wait_for_children(patience, false)) {
+	if (wait_for_children(grace, false)) {
 		leftovers.killed = running_child(arena);
-		leftovers.held_output = relays_are_open(RELAY_ANY_OWNER);
+		leftovers.held_output = pipes_are_open(ANY_PIPE_OWNER);
 		end_descendants(0);
 	}
-	relays_close();
-	leftovers.lost_output = relays_take_loss() != 0;
+	pipes_close();
+	leftovers.lost_output = pipes_take_loss() != 0;
 	return leftovers;
 }

@@ -17,8 +17,8 @@ struct supervision {
 	bool shares_terminal; /* programs stay in our process group, and so may read the terminal */
 };
 
-/* From now on, each program gets a process group of its own, and a timeout, a flood or a stop
- * signal to us ends it with all of our other descendants.  `settings` is borrowed. */
+/* From now on, each program gets a process group of its own, and a timeout, too much output or a
+ * stop signal to us ends it with all of our other descendants.  `settings` is borrowed. */
 void process_supervise(const struct supervision *settings);
 
 /* Undo that, so that a stop signal ends us again.  What is still running stays. */
@@ -46,8 +46,8 @@ void adopt_orphans(void);
  * there were. */
 size_t signal_descendants(int number, const pid_t *spared, size_t spared_count);
 
-/* Give our descendants `patience` seconds to end, kill the rest, and reap them all. */
-void end_descendants(double patience);
+/* Give our descendants `grace` seconds to end, kill the rest, and reap them all. */
+void end_descendants(double grace);
 
 /* What became of the processes that programs left behind. */
 struct leftovers {
@@ -57,6 +57,6 @@ struct leftovers {
 };
 
 /* The same once the last program has ended.  It also ends the pipes that are still open. */
-struct leftovers end_leftovers(double patience, struct arena *arena);
+struct leftovers end_leftovers(double grace, struct arena *arena);
 
 #endif

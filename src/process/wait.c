@@ -7,15 +7,15 @@
 
 #include "base/file.h"
 #include "base/machine.h"
+#include "process/pipes.h"
 #include "process/process.h"
-#include "process/relay.h"
 #include "process/supervise.h"
 
 /* Seconds from SIGTERM to SIGKILL: a timeout can afford to wait, but a person will not. */
 static const double timeout_grace = 5, interrupt_grace = 1;
 
 /* Seconds for the processes that a program leaves behind to close its pipes. */
-static const double pipe_patience = 2;
+static const double pipe_seconds = 2;
 
 /* Seconds between looks at the clock. */
 static const double tick = 0.05;
@@ -66,8 +66,8 @@ static bool has_ended_soon(struct watch *watch, struct outcome *out)
 			signalfd(-1, &watch->child_signal, SFD_CLOEXEC | SFD_NONBLOCK);
 	if (reap(watch->process, WNOHANG, out))
 		return true;
-	relays_wait(watch->child_events, tick);
-	watch->is_bulk = relays_copy() >= BULK_BYTES;
+	pipes_wait(watch->child_events, tick);
+	watch->is_bulk = pipes_copy() >= BULK_BYTES;
 	(void)!read(watch->child_events, &event, sizeof(event));
 	return reap(watch->process, WNOHANG, out);
 }
@@ -81,7 +81,7 @@ static enum ending reason_to_end(const struct process *process)
 		return ENDED_BY_INTERRUPT;
 	if (command->timeout > 0 && clock_seconds() - process->started >= command->timeout)
 		return ENDED_BY_TIMEOUT;
-	return relays_loss() ? ENDED_BY_LOST_OUTPUT : ENDED_BY_EXIT;
+	return pipes_loss() ? ENDED_BY_LOST_OUTPUT : ENDED_BY_EXIT;
 }
 
 static void signal_program(const struct process *process, int number)
@@ -106,7 +106,7 @@ static struct outcome end_program(struct watch *watch, enum ending reason)
 	}
 	if (supervision())
 		end_descendants(MIN(interrupt_grace, asked + grace - clock_seconds()));
-	relays_copy();
+	pipes_copy();
 	outcome.how = reason;
 	outcome.seconds = asked - process->started;
 	return outcome;
@@ -121,14 +121,14 @@ static void report_waiting(void)
 /* A pipe that outlasts this stays open, since a later step may need the server that holds it. */
 static void finish_output(const struct process *process)
 {
-	const double deadline = clock_seconds() + pipe_patience;
+	const double deadline = clock_seconds() + pipe_seconds;
 
-	relays_copy();
-	while (relays_are_open(process->relays) && !relays_loss() && stop_requests() == 0 &&
+	pipes_copy();
+	while (pipes_are_open(process->pipes) && !pipes_loss() && stop_requests() == 0 &&
 	       clock_seconds() < deadline) {
 		report_waiting();
-		relays_wait(-1, tick);
-		relays_copy();
+		pipes_wait(-1, tick);
+		pipes_copy();
 	}
 }
 
@@ -146,11 +146,11 @@ static struct outcome watch_to_the_end(struct watch *watch)
 		}
 	}
 	finish_output(watch->process);
-	outcome.is_output_open = relays_are_open(watch->process->relays);
+	outcome.is_output_open = pipes_are_open(watch->process->pipes);
 	/* A batch system signals the program and us together. */
 	if (stop_requests() > 0)
 		outcome.how = ENDED_BY_INTERRUPT;
-	else if (relays_loss())
+	else if (pipes_loss())
 		outcome.how = ENDED_BY_LOST_OUTPUT;
 	return outcome;
 }
@@ -161,7 +161,7 @@ struct outcome process_wait(const struct process *process)
 	struct outcome outcome = { 0 };
 	sigset_t before;
 
-	if (!supervision() && process->command->timeout <= 0 && !relays_are_open(process->relays)) {
+	if (!supervision() && process->command->timeout <= 0 && !pipes_are_open(process->pipes)) {
 		reap(process, 0, &outcome);
 		return outcome;
 	}
@@ -172,10 +172,10 @@ struct outcome process_wait(const struct process *process)
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	if (watch.child_events >= 0)
 		close(watch.child_events);
-	const int loss = relays_take_loss();
+	const int loss = pipes_take_loss();
 
-	if (outcome.how == ENDED_BY_LOST_OUTPUT && loss == RELAY_FLOODED)
-		outcome.how = ENDED_BY_FLOOD;
+	if (outcome.how == ENDED_BY_LOST_OUTPUT && loss == LOSS_BEYOND_LIMIT)
+		outcome.how = ENDED_BY_OUTPUT_LIMIT;
 	else if (outcome.how == ENDED_BY_LOST_OUTPUT)
 		outcome.code = loss;
 	return outcome;
@@ -223,7 +223,7 @@ int process_capture(struct outcome *out, const struct command *command, struct b
 	if (status == 0)
 		status = process_run(out, &capturing, err);
 	if (!supervision())
-		relays_close();
+		pipes_close();
 	if (errors)
 		status = close_capture(&capturing.errors, errors, status, err);
 	return close_capture(&capturing.output, output, status, err);

@@ -14,7 +14,7 @@
 
 /* Seconds for a program's children to finish writing files, once it has ended.  Those that hold its
  * pipes have had longer by then. */
-static const double patience = 0.2;
+static const double leftover_seconds = 0.2;
 
 static bool prepare_checks(struct trial *trial)
 {
@@ -56,26 +56,26 @@ static void report_step(const struct reporters *reporters, const struct finding 
 			reporters->items[i]->on_step(reporters->items[i], finding);
 }
 
-static bool run_next_step(struct trial *trial, const struct workshop *shop)
+static bool run_next_step(struct trial *trial, const struct worker_context *worker)
 {
 	const struct check *check = trial->plan.steps.items[trial->steps_run].check;
 	const size_t earlier = trial->result.findings.len;
-	const bool went_well = step_run(trial, shop->echo);
+	const bool went_well = step_run(trial, worker->echo);
 
 	if (went_well && check)
 		run_check(trial, check);
 	for (size_t i = earlier; i < trial->result.findings.len; i++)
-		report_step(&shop->options->reporters, trial->result.findings.items[i]);
+		report_step(&worker->options->reporters, trial->result.findings.items[i]);
 	return went_well;
 }
 
-static bool run_steps(struct trial *trial, const struct workshop *shop, bool only_setup)
+static bool run_steps(struct trial *trial, const struct worker_context *worker, bool only_setup)
 {
 	const struct plan *plan = &trial->plan;
 
 	while (trial->steps_run < plan->steps.len &&
 	       (!only_setup || plan->steps.items[trial->steps_run].is_setup))
-		if (!run_next_step(trial, shop))
+		if (!run_next_step(trial, worker))
 			return false;
 	return true;
 }
@@ -99,7 +99,7 @@ static void check_disk(struct trial *trial)
 	unlink(probe);
 }
 
-static void clear_away_leftovers(struct trial *trial, double seconds)
+static void end_leftover_processes(struct trial *trial, double seconds)
 {
 	const struct leftovers leftovers = end_leftovers(seconds, trial->arena);
 
@@ -143,19 +143,19 @@ static void verify_standards(struct trial *trial, const struct file_stamp *stamp
 	}
 }
 
-static void carry_out(struct trial *trial, const struct workshop *shop)
+static void execute_plan(struct trial *trial, const struct worker_context *worker)
 {
 	trial->outcomes = ARENA_ARRAY(trial->arena, struct outcome, trial->plan.steps.len);
 	const struct file_stamp *stamps = stamp_standards(trial);
-	const bool is_set_up = run_steps(trial, shop, true);
+	const bool is_set_up = run_steps(trial, worker, true);
 	const bool is_prepared = prepare_checks(trial);
-	const bool went_well = is_set_up && is_prepared && run_steps(trial, shop, false);
+	const bool went_well = is_set_up && is_prepared && run_steps(trial, worker, false);
 
-	clear_away_leftovers(trial, patience);
+	end_leftover_processes(trial, leftover_seconds);
 	check_disk(trial);
 	if (is_prepared && stop_requests() == 0)
 		run_checks(trial, !went_well);
-	clear_away_leftovers(trial, 0);
+	end_leftover_processes(trial, 0);
 	verify_standards(trial, stamps);
 }
 
@@ -180,7 +180,7 @@ static void judge(struct trial *trial)
 		trial->result.summary = trial->killed->message;
 }
 
-static void attempt(struct trial *trial, const struct workshop *shop)
+static void attempt(struct trial *trial, const struct worker_context *worker)
 {
 	const struct test_case *test = trial->test;
 	struct error err;
@@ -190,18 +190,18 @@ static void attempt(struct trial *trial, const struct workshop *shop)
 	} else if (test->skip_reason) {
 		trial_find(trial, VERDICT_SKIP, "%s", test->skip_reason);
 	} else if (test->make_plan(trial, &err) < 0 ||
-		   (trial->sandbox && sandbox_make(trial, shop->spare, &err) < 0)) {
+		   (trial->sandbox && sandbox_make(trial, worker->spare, &err) < 0)) {
 		trial_find(trial, VERDICT_BROKEN, "%s", err.message);
 	} else {
 		trial->result.sandbox = trial->sandbox;
-		carry_out(trial, shop);
+		execute_plan(trial, worker);
 	}
 	judge(trial);
 }
 
-static void finish(struct trial *trial, const struct workshop *shop)
+static void finish(struct trial *trial, const struct worker_context *worker)
 {
-	const struct run_options *options = shop->options;
+	const struct run_options *options = worker->options;
 	struct result *result = &trial->result;
 	struct error ignored;
 
@@ -209,13 +209,15 @@ static void finish(struct trial *trial, const struct workshop *shop)
 	result->format = trial->test->format;
 	result->attempts = trial->attempt;
 	trial_explain(trial);
+	if (result->verdict == VERDICT_FAIL)
+		steps_explain_exits(trial);
 	if (result->sandbox && result->verdict <= VERDICT_SKIP && !options->keep_sandboxes &&
-	    !options->context.keeps_all && sandbox_retire(trial, shop->spare, &ignored) == 0)
+	    !options->context.keeps_all && sandbox_retire(trial, worker->spare, &ignored) == 0)
 		result->sandbox = NULL;
 }
 
 /* A retry that ends well must not wipe out what went wrong before it. */
-static void recall(struct result *result, const char *failure, struct arena *arena)
+static void mention_earlier_failure(struct result *result, const char *failure, struct arena *arena)
 {
 	if (failure && result->verdict < VERDICT_FAIL)
 		result->summary = arena_printf(arena, "%s%sin an earlier attempt, %s",
@@ -223,13 +225,13 @@ static void recall(struct result *result, const char *failure, struct arena *are
 					       result->summary ? "; " : "", failure);
 }
 
-const struct result *case_run(const struct workshop *shop, const struct test_case *test,
+const struct result *case_run(const struct worker_context *worker, const struct test_case *test,
 			      struct results members, struct arena *arena)
 {
-	const struct run_context *context = &shop->options->context;
+	const struct run_context *context = &worker->options->context;
 	const double started = clock_seconds();
 	struct trial *trial = ARENA_NEW(arena, struct trial);
-	unsigned retries = shop->options->retries;
+	unsigned retries = worker->options->retries;
 	struct failed_texts failed = { 0 };
 	const char *first_failure = NULL;
 
@@ -243,9 +245,9 @@ const struct result *case_run(const struct workshop *shop, const struct test_cas
 					   NULL,
 			.attempt = count,
 			.members = members,
-			.comparer = shop->comparer,
+			.comparer = worker->comparer,
 		};
-		attempt(trial, shop);
+		attempt(trial, worker);
 		if (stop_requests() > 0 ||
 		    (!trial->wants_rerun &&
 		     (trial->result.verdict != VERDICT_FAIL || retries-- == 0)))
@@ -258,7 +260,7 @@ const struct result *case_run(const struct workshop *shop, const struct test_cas
 	trial->result.seconds = clock_seconds() - started;
 	if (trial->result.is_flaky)
 		retry_advise(trial, &failed);
-	finish(trial, shop);
-	recall(&trial->result, first_failure, arena);
+	finish(trial, worker);
+	mention_earlier_failure(&trial->result, first_failure, arena);
 	return &trial->result;
 }

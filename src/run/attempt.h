@@ -7,7 +7,7 @@
 #include "run/sandbox.h"
 
 /* What a worker keeps from case to case. */
-struct workshop {
+struct worker_context {
 	const struct run_options *options;
 	struct comparer *comparer;
 	struct spare *spare;
@@ -15,7 +15,7 @@ struct workshop {
 };
 
 /* Run the case, as often as retries and its known bugs ask.  The result lives in `arena`. */
-const struct result *case_run(const struct workshop *shop, const struct test_case *test,
+const struct result *case_run(const struct worker_context *worker, const struct test_case *test,
 			      struct results members, struct arena *arena);
 
 #endif

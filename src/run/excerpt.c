@@ -5,7 +5,7 @@
 #include "base/utf8.h"
 #include "diff/scan.h"
 
-enum { MOST_LINES = 10, MOST_BYTES_A_LINE = 200 };
+enum { MAX_LINES = 10, MAX_LINE_BYTES = 200 };
 
 static struct slice view(struct arena *arena, const char *path)
 {
@@ -22,11 +22,11 @@ static struct slice write_lines(FILE *out, char sign, struct slice text)
 {
 	struct slice line;
 
-	for (int count = 0; count < MOST_LINES && slice_next_line(&text, &line); count++) {
+	for (int count = 0; count < MAX_LINES && slice_next_line(&text, &line); count++) {
 		line = slice_chomp(line);
 		fputc(sign, out);
-		escape_terminal(out, (struct slice){ line.ptr, MIN(line.len, MOST_BYTES_A_LINE) });
-		fputs(line.len > MOST_BYTES_A_LINE ? "...\n" : "\n", out);
+		escape_terminal(out, (struct slice){ line.ptr, MIN(line.len, MAX_LINE_BYTES) });
+		fputs(line.len > MAX_LINE_BYTES ? "...\n" : "\n", out);
 	}
 	return text;
 }
@@ -48,7 +48,7 @@ void excerpt_end(FILE *out, const char *heading, const char *path)
 
 	if (text.len > 0)
 		fprintf(out, "%s\n", heading);
-	write_lines(out, ' ', last_lines(text, MOST_LINES));
+	write_lines(out, ' ', last_lines(text, MAX_LINES));
 	arena_free(arena);
 }
 

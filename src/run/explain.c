@@ -6,12 +6,12 @@
 #include "report/difference/write.h"
 #include "run/excerpt.h"
 
-enum { MOST_LINES = 40, MOST_WIDTH = 200 };
+enum { MAX_LINES = 40, MAX_WIDTH = 200 };
 
 static void write_detail(FILE *out, const struct finding *finding)
 {
 	if (finding->difference)
-		difference_write_brief(out, finding->difference, MOST_LINES, MOST_WIDTH);
+		difference_write_brief(out, finding->difference, MAX_LINES, MAX_WIDTH);
 	else if (finding->output->state == OUTPUT_NEW)
 		excerpt_start(out, '+', finding->output->actual);
 	else if (finding->output->state == OUTPUT_MISSING)

@@ -1,7 +1,7 @@
 #include "run/merge.h"
 
 #include "base/folder.h"
-#include "run/ledger.h"
+#include "run/collector.h"
 
 static int check_part(const struct merge *merge, size_t index, struct error *err)
 {
@@ -76,7 +76,7 @@ int merge_read(struct merge *out, const struct strings *folders, struct arena *a
 }
 
 /* Read from the copy, its results have their paths in the new run directory. */
-static int add_part(struct ledger *ledger, const struct record *part, const char *copy,
+static int add_part(struct collector *collector, const struct record *part, const char *copy,
 		    struct error *err)
 {
 	struct arena *arena = arena_new();
@@ -84,13 +84,13 @@ static int add_part(struct ledger *ledger, const struct record *part, const char
 	struct record moved = { 0 };
 	int status = tree_copy(part->directory, copy, err) < 0 ?
 			     -1 :
-			     record_read(&moved, copy, ledger->record.root, arena, err);
+			     record_read(&moved, copy, collector->record.root, arena, err);
 
 	for (size_t i = 0, index; status == 0 && i < moved.results.len; i++) {
 		line.len = 0;
-		record_encode(&line, &ledger->record, moved.results.items[i]);
-		if (ledger_find(ledger, moved.results.items[i]->id, &index))
-			status = ledger_add(ledger, index, buffer_slice(&line), err);
+		record_encode(&line, &collector->record, moved.results.items[i]);
+		if (collector_find(collector, moved.results.items[i]->id, &index))
+			status = collector_add(collector, index, buffer_slice(&line), err);
 	}
 	buffer_release(&line);
 	arena_free(arena);
@@ -100,16 +100,16 @@ static int add_part(struct ledger *ledger, const struct record *part, const char
 int merge_run(struct run_totals *out, const struct merge *merge, const struct run_options *options,
 	      struct error *err)
 {
-	struct ledger ledger;
+	struct collector collector;
 	int status = 0;
 
-	if (ledger_open(&ledger, &merge->cases, options, err) < 0)
+	if (collector_open(&collector, &merge->cases, options, err) < 0)
 		return -1;
 	for (size_t i = 0; status == 0 && i < merge->parts.len; i++)
-		status = add_part(&ledger, &merge->parts.items[i],
-				  arena_printf(ledger.arena, "%s/part-%zu",
+		status = add_part(&collector, &merge->parts.items[i],
+				  arena_printf(collector.arena, "%s/part-%zu",
 					       options->context.directory, i + 1),
 				  err);
-	*out = ledger_close(&ledger);
+	*out = collector_close(&collector);
 	return status;
 }

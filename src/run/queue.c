@@ -52,19 +52,19 @@ static void follow(struct queue *queue, struct queue_entry *earlier, size_t inde
 	queue->entries[index].waits_for++;
 }
 
-static void follow_ids(struct queue *queue, const struct ledger *ledger, const struct strings *ids,
-		       size_t index, struct arena *arena)
+static void follow_ids(struct queue *queue, const struct collector *collector,
+		       const struct strings *ids, size_t index, struct arena *arena)
 {
 	size_t earlier;
 
 	for (size_t i = 0; i < ids->len; i++)
-		if (ledger_find(ledger, ids->items[i], &earlier))
+		if (collector_find(collector, ids->items[i], &earlier))
 			follow(queue, &queue->entries[earlier], index, arena);
 }
 
-void queue_init(struct queue *out, const struct ledger *ledger, struct arena *arena)
+void queue_init(struct queue *out, const struct collector *collector, struct arena *arena)
 {
-	const struct cases *cases = ledger->cases;
+	const struct cases *cases = collector->cases;
 	struct map last_with_lock = { 0 };
 
 	*out = (struct queue){ .entries = ARENA_ARRAY(arena, struct queue_entry, cases->len) };
@@ -73,8 +73,8 @@ void queue_init(struct queue *out, const struct ledger *ledger, struct arena *ar
 		const struct needs *needs = cases->items[i]->needs;
 
 		if (needs) {
-			follow_ids(out, ledger, &needs->after, i, arena);
-			follow_ids(out, ledger, &needs->members, i, arena);
+			follow_ids(out, collector, &needs->after, i, arena);
+			follow_ids(out, collector, &needs->members, i, arena);
 		}
 		if (needs && needs->lock) {
 			struct queue_entry *last = map_get(&last_with_lock, slice_of(needs->lock));

@@ -2,7 +2,7 @@
 #ifndef RUN_QUEUE_H
 #define RUN_QUEUE_H
 
-#include "run/ledger.h"
+#include "run/collector.h"
 
 struct indexes {
 	VEC_OF(size_t);
@@ -13,7 +13,7 @@ struct queue {
 	struct indexes ready; /* a heap */
 };
 
-void queue_init(struct queue *out, const struct ledger *ledger, struct arena *arena);
+void queue_init(struct queue *out, const struct collector *collector, struct arena *arena);
 
 /* False if no case is ready.  If none is running either, the rest wait for each other. */
 bool queue_peek(const struct queue *queue, size_t *index);

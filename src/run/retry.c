@@ -7,7 +7,7 @@
 #include "base/write.h"
 #include "format/suite.h"
 
-enum { MOST_BYTES = 16 * 1024 * 1024 };
+enum { MAX_BYTES = 16 * 1024 * 1024 };
 
 struct failed_text {
 	const struct output *output;
@@ -24,7 +24,7 @@ void retry_remember(struct failed_texts *out, const struct trial *trial)
 		struct stat file;
 
 		if (output->state == OUTPUT_DIFFERS && !output->spec.format &&
-		    stat(output->actual, &file) == 0 && file.st_size <= MOST_BYTES &&
+		    stat(output->actual, &file) == 0 && file.st_size <= MAX_BYTES &&
 		    file_read(&failed.text, output->actual, trial->arena, &ignored) == 0)
 			VEC_PUSH(trial->arena, out, failed);
 	}

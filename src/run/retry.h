@@ -1,4 +1,4 @@
-/* retry.h: what the attempts of a flaky test teach. */
+/* retry.h: advice from the attempts of a flaky test. */
 #ifndef RUN_RETRY_H
 #define RUN_RETRY_H
 

@@ -6,10 +6,10 @@
 #include "run/queue.h"
 #include "run/worker.h"
 
-enum { TICK_MILLISECONDS = 100, MOST_SWEEPS = 100 };
+enum { TICK_MILLISECONDS = 100, MAX_SWEEPS = 100 };
 
 /* Seconds after which an interrupted worker is taken to be in a long comparison, and is killed. */
-static const double stop_patience = 3;
+static const double stop_seconds = 3;
 
 struct slot {
 	struct worker worker;
@@ -18,7 +18,7 @@ struct slot {
 };
 
 struct scheduler {
-	struct ledger ledger;
+	struct collector collector;
 	struct queue queue;
 	struct arena *arena;
 	struct slot *slots;
@@ -30,7 +30,7 @@ struct scheduler {
 
 static unsigned cores_for(const struct scheduler *self, size_t index)
 {
-	const struct needs *needs = self->ledger.cases->items[index]->needs;
+	const struct needs *needs = self->collector.cases->items[index]->needs;
 
 	if (needs && (needs->alone || needs->cores > self->jobs))
 		return self->jobs;
@@ -43,20 +43,20 @@ static int start_cases(struct scheduler *self, struct error *err)
 	struct slot *slot = self->slots;
 	size_t index;
 
-	while (stop_requests() == 0 && !ledger_has_given_up(&self->ledger) &&
+	while (stop_requests() == 0 && !collector_is_stopping(&self->collector) &&
 	       queue_peek(&self->queue, &index) &&
 	       self->busy_cores + cores_for(self, index) <= self->jobs) {
 		while (slot->cores > 0)
 			slot++;
 		/* Short of processes or descriptors, we go on with the workers that we have. */
-		if (!slot->worker.pid && worker_start(&slot->worker, &self->ledger, err) < 0)
+		if (!slot->worker.pid && worker_start(&slot->worker, &self->collector, err) < 0)
 			return self->busy_cores > 0 ? 0 : -1;
 		queue_pop(&self->queue);
 		slot->index = index;
 		slot->cores = cores_for(self, index);
 		self->busy_cores += slot->cores;
-		ledger_note_start(&self->ledger, index);
-		worker_send(&slot->worker, &self->ledger, index);
+		collector_note_start(&self->collector, index);
+		worker_send(&slot->worker, &self->collector, index);
 	}
 	return 0;
 }
@@ -69,7 +69,7 @@ static void end_orphans(const struct scheduler *self)
 
 	for (size_t i = 0; i < self->slot_count; i++)
 		workers[i] = self->slots[i].worker.pid;
-	for (int sweep = 0; sweep < MOST_SWEEPS; sweep++) {
+	for (int sweep = 0; sweep < MAX_SWEEPS; sweep++) {
 		const size_t found = signal_descendants(SIGKILL, workers, self->slot_count);
 
 		if (found == before)
@@ -78,7 +78,7 @@ static void end_orphans(const struct scheduler *self)
 	}
 }
 
-static int bury_worker(struct scheduler *self, struct slot *slot, struct error *err)
+static int record_dead_worker(struct scheduler *self, struct slot *slot, struct error *err)
 {
 	const struct outcome outcome = worker_stop(&slot->worker);
 	const char *reason = stop_requests() > 0 ?
@@ -87,7 +87,7 @@ static int bury_worker(struct scheduler *self, struct slot *slot, struct error *
 						  outcome_text(self->arena, &outcome));
 
 	end_orphans(self);
-	return ledger_add_verdict(&self->ledger, slot->index, VERDICT_BROKEN, reason, err);
+	return collector_add_verdict(&self->collector, slot->index, VERDICT_BROKEN, reason, err);
 }
 
 static int take_answer(struct scheduler *self, struct slot *slot, struct error *err)
@@ -103,13 +103,13 @@ static int take_answer(struct scheduler *self, struct slot *slot, struct error *
 	const bool is_awaited = queue_release(&self->queue, index);
 
 	if (received < 0)
-		return bury_worker(self, slot, err);
+		return record_dead_worker(self, slot, err);
 	const struct slice line = buffer_slice(&slot->worker.answer);
 	const enum verdict verdict = record_glance(&glance, line) ? glance.verdict : VERDICT_FAIL;
 	/* A pass that no case waits for can be recorded while the next one runs. */
 	const int started = verdict == VERDICT_PASS && !is_awaited ? start_cases(self, err) : 0;
 
-	if (ledger_add(&self->ledger, index, line, err) < 0 || started < 0)
+	if (collector_add(&self->collector, index, line, err) < 0 || started < 0)
 		return -1;
 	/* Its test may have signalled it, and it would then take each later case as interrupted. */
 	if (verdict == VERDICT_BROKEN)
@@ -129,7 +129,7 @@ static void pass_on_interrupt(struct scheduler *self)
 	if (self->stopped_at == 0) {
 		self->stopped_at = clock_seconds();
 		signal_workers(self, SIGTERM);
-	} else if (stop_requests() > 1 || clock_seconds() - self->stopped_at > stop_patience) {
+	} else if (stop_requests() > 1 || clock_seconds() - self->stopped_at > stop_seconds) {
 		signal_workers(self, SIGKILL);
 	}
 }
@@ -149,7 +149,7 @@ static int wait_for_answers(struct scheduler *self, struct error *err)
 			return -1;
 	if (clock_seconds() - self->ticked_at >= TICK_MILLISECONDS / 1e3) {
 		self->ticked_at = clock_seconds();
-		ledger_tick(&self->ledger);
+		collector_tick(&self->collector);
 	}
 	return 0;
 }
@@ -166,8 +166,8 @@ static int schedule(struct scheduler *self, struct error *err)
 	}
 	if (stop_requests() > 0)
 		return 0;
-	return ledger_settle(&self->ledger, "the tests that it is to run after wait for each other",
-			     err);
+	return collector_add_remaining(
+		&self->collector, "the tests that it is to run after wait for each other", err);
 }
 
 int run_cases(struct run_totals *out, const struct cases *cases, const struct run_options *options,
@@ -176,12 +176,12 @@ int run_cases(struct run_totals *out, const struct cases *cases, const struct ru
 	struct scheduler self = { .jobs = options->jobs,
 				  .slot_count = MIN(options->jobs, cases->len) };
 
-	if (ledger_open(&self.ledger, cases, options, err) < 0)
+	if (collector_open(&self.collector, cases, options, err) < 0)
 		return -1;
 	self.arena = arena_new();
 	self.slots = ARENA_ARRAY(self.arena, struct slot, self.slot_count);
 	self.polls = ARENA_ARRAY(self.arena, struct pollfd, self.slot_count);
-	queue_init(&self.queue, &self.ledger, self.arena);
+	queue_init(&self.queue, &self.collector, self.arena);
 	allow_waiting();
 	catch_stop_signals();
 	adopt_orphans();
@@ -191,7 +191,7 @@ int run_cases(struct run_totals *out, const struct cases *cases, const struct ru
 	for (size_t i = 0; i < self.slot_count; i++)
 		if (self.slots[i].worker.pid)
 			worker_stop(&self.slots[i].worker);
-	*out = ledger_close(&self.ledger);
+	*out = collector_close(&self.collector);
 	out->was_interrupted = stop_requests() > 0;
 	arena_free(self.arena);
 	return status;

@@ -8,21 +8,21 @@
 #include "process/supervise.h"
 #include "run/excerpt.h"
 
-enum { KEPT_OF_A_FLOOD = 1024 * 1024, STATUS_NOT_EXECUTABLE = 126, STATUS_NOT_FOUND = 127 };
+enum { KEPT_BYTES = 1024 * 1024, STATUS_NOT_EXECUTABLE = 126, STATUS_NOT_FOUND = 127 };
 
 /* Give the disk back to the other tests. */
-static void drain(const struct stream *stream)
+static void shorten_output(const struct stream *stream)
 {
 	struct stat about;
 
 	if (stream->kind == STREAM_FILE && stat(stream->path, &about) == 0 &&
-	    about.st_size > KEPT_OF_A_FLOOD)
-		(void)!truncate(stream->path, KEPT_OF_A_FLOOD);
+	    about.st_size > KEPT_BYTES)
+		(void)!truncate(stream->path, KEPT_BYTES);
 }
 
 static bool is_cut_short(const struct outcome *outcome)
 {
-	return outcome->how == ENDED_BY_TIMEOUT || outcome->how == ENDED_BY_FLOOD ||
+	return outcome->how == ENDED_BY_TIMEOUT || outcome->how == ENDED_BY_OUTPUT_LIMIT ||
 	       outcome->how == ENDED_BY_LOST_OUTPUT || outcome->how == ENDED_BY_INTERRUPT;
 }
 
@@ -63,14 +63,11 @@ static bool lets_plan_go_on(const struct step *step, const struct outcome *outco
 	return step->expect == EXPECT_NOTHING || outcome->how != ENDED_UNSTARTED;
 }
 
-static const char *last_words(struct arena *arena, const struct command *command)
+static const char *end_of_output(struct arena *arena, const struct command *command)
 {
 	struct memory_stream text;
 	FILE *out = memory_stream_open(&text);
 
-	fputs("command: ", out);
-	escape_terminal(out, slice_of(shown_command(arena, &command->argv)));
-	fputc('\n', out);
 	if (command->output.kind == STREAM_FILE)
 		excerpt_end(out, "its output ends:", command->output.path);
 	if (command->errors.kind == STREAM_FILE)
@@ -78,10 +75,16 @@ static const char *last_words(struct arena *arena, const struct command *command
 	return memory_stream_finish(&text, arena).ptr;
 }
 
+static const char *describe_run(struct arena *arena, const struct command *command)
+{
+	return arena_printf(arena, "command: %s\n%s", shown_command(arena, &command->argv),
+			    end_of_output(arena, command));
+}
+
 static const char *wanted_instead(struct arena *arena, const struct step *step,
 				  const struct outcome *outcome)
 {
-	if (outcome->how == ENDED_BY_FLOOD)
+	if (outcome->how == ENDED_BY_OUTPUT_LIMIT)
 		return arena_printf(arena, ", %lld MB (output_limit in ttkit.ini)",
 				    (long long)supervision()->output_limit >> 20);
 	if (step->expect == EXPECT_STATUS && step->status != 0 && !is_cut_short(outcome))
@@ -113,7 +116,7 @@ static void add_finding(struct trial *trial, const struct step *step, const stru
 				     is_lacking ? ", so it could not start something" :
 						  wanted_instead(trial->arena, step, outcome));
 		if (outcome->how != ENDED_BY_INTERRUPT)
-			finding->detail = last_words(trial->arena, &step->command);
+			finding->detail = describe_run(trial->arena, &step->command);
 	}
 	finding->name = step->name;
 	finding->at = step->at;
@@ -136,9 +139,9 @@ bool step_run(struct trial *trial, struct echo *echo)
 	if (echo)
 		*echo = (struct echo){ trial->test->id, &step->command };
 	process_run(outcome, &step->command, &err);
-	if (outcome->how == ENDED_BY_FLOOD) {
-		drain(&step->command.output);
-		drain(&step->command.errors);
+	if (outcome->how == ENDED_BY_OUTPUT_LIMIT) {
+		shorten_output(&step->command.output);
+		shorten_output(&step->command.errors);
 	}
 	if (echo)
 		echo_finish(echo);
@@ -168,5 +171,23 @@ void steps_refuse_forgiveness(struct trial *trial)
 			trial->crash->verdict = VERDICT_FAIL;
 		else
 			add_finding(trial, step, outcome, &why);
+	}
+}
+
+void steps_explain_exits(struct trial *trial)
+{
+	for (size_t i = 0; i < trial->steps_run; i++) {
+		const struct step *step = &trial->plan.steps.items[i];
+		const struct outcome *outcome = &trial->outcomes[i];
+
+		if (step->expect != EXPECT_START || outcome->how != ENDED_BY_EXIT ||
+		    outcome->code == 0 || is_as_stated(step, outcome) || has_crashed(step, outcome))
+			continue;
+		struct finding *finding = trial_find(trial, VERDICT_FAIL, "%s %s", step->name,
+						     outcome_text(trial->arena, outcome));
+
+		finding->name = step->name;
+		finding->detail = end_of_output(trial->arena, &step->command);
+		finding->is_repeatable = true;
 	}
 }

@@ -13,4 +13,8 @@ bool step_run(struct trial *trial, struct echo *echo);
  * excuses have made of that. */
 void steps_refuse_forgiveness(struct trial *trial);
 
+/* For a trial that has failed: add the last lines of each program whose unexpected exit status was
+ * left to the checks.  They often say why, and the rules may have dropped them. */
+void steps_explain_exits(struct trial *trial);
+
 #endif

@@ -15,7 +15,7 @@
 
 enum { READ_SIZE = 64 * 1024 };
 
-struct inbox {
+struct line_reader {
 	FILE *stream;
 	char *line;
 	size_t capacity;
@@ -34,49 +34,53 @@ static int send_all(int socket, struct slice text)
 	return 0;
 }
 
-static struct slice next_line(struct inbox *inbox)
+static struct slice next_line(struct line_reader *requests)
 {
-	const ssize_t len = getline(&inbox->line, &inbox->capacity, inbox->stream);
+	const ssize_t len = getline(&requests->line, &requests->capacity, requests->stream);
 
-	return (struct slice){ inbox->line, len > 0 ? (size_t)len : 0 };
+	return (struct slice){ requests->line, len > 0 ? (size_t)len : 0 };
 }
 
-static bool read_members(struct results *out, struct inbox *inbox, const struct ledger *ledger,
-			 const struct test_case *test, struct arena *arena)
+static bool read_members(struct results *out, struct line_reader *requests,
+			 const struct collector *collector, const struct test_case *test,
+			 struct arena *arena)
 {
 	for (size_t i = 0; test->needs && i < test->needs->members.len; i++) {
 		struct result *member;
 		struct error err;
 
-		if (record_decode(&member, &ledger->record, next_line(inbox), arena, &err) < 0)
+		if (record_decode(&member, &collector->record, next_line(requests), arena, &err) <
+		    0)
 			return false;
 		VEC_PUSH(arena, out, member);
 	}
 	return true;
 }
 
-static void serve(int socket, const struct ledger *ledger, const struct workshop *shop)
+static void serve(int socket, const struct collector *collector,
+		  const struct worker_context *worker)
 {
-	struct inbox inbox = { must_have(fdopen(socket, "r")) };
+	struct line_reader requests = { must_have(fdopen(socket, "r")) };
 	struct arena *arena = arena_new();
 	struct buffer answer = { 0 };
 
-	while (next_line(&inbox).len > 0) {
-		const struct test_case *test = ledger->cases->items[strtoul(inbox.line, NULL, 10)];
+	while (next_line(&requests).len > 0) {
+		const struct test_case *test =
+			collector->cases->items[strtoul(requests.line, NULL, 10)];
 		struct results members = { 0 };
 
-		if (!read_members(&members, &inbox, ledger, test, arena))
+		if (!read_members(&members, &requests, collector, test, arena))
 			break;
 		answer.len = 0;
-		record_encode(&answer, &ledger->record, case_run(shop, test, members, arena));
+		record_encode(&answer, &collector->record, case_run(worker, test, members, arena));
 		if (send_all(socket, buffer_slice(&answer)) < 0)
 			break;
 		arena_reset(arena);
 	}
 	buffer_release(&answer);
 	arena_free(arena);
-	free(inbox.line);
-	fclose(inbox.stream);
+	free(requests.line);
+	fclose(requests.stream);
 }
 
 /* Ctrl-C then reaches only the scheduler, and a test that opens /dev/tty fails rather than waits.
@@ -92,29 +96,29 @@ static void leave_terminal(void)
 	}
 }
 
-static _Noreturn void work(int socket, const struct ledger *ledger)
+static _Noreturn void work(int socket, const struct collector *collector)
 {
-	struct run_options options = *ledger->options;
+	struct run_options options = *collector->options;
 	struct echo echo = { 0 };
 	struct spare spare = { 0 };
 	const struct supervision settings = { (off_t)options.output_limit_mb << 20, echo_lines,
 					      &echo };
-	const struct workshop shop = { &options, comparer_new(), &spare,
-				       options.stream ? &echo : NULL };
+	const struct worker_context worker = { &options, comparer_new(), &spare,
+					       options.stream ? &echo : NULL };
 
 	if (!options.context.program_root)
 		options.context.program_root = options.context.root;
 	leave_terminal();
 	process_supervise(&settings);
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
-	serve(socket, ledger, &shop);
+	serve(socket, collector, &worker);
 	spare_remove(&spare);
-	comparer_free(shop.comparer);
+	comparer_free(worker.comparer);
 	/* The streams and exit handlers that came with the fork are the scheduler's. */
 	_exit(0);
 }
 
-int worker_start(struct worker *out, const struct ledger *ledger, struct error *err)
+int worker_start(struct worker *out, const struct collector *collector, struct error *err)
 {
 	int ends[2];
 
@@ -125,7 +129,7 @@ int worker_start(struct worker *out, const struct ledger *ledger, struct error *
 
 	if (pid == 0) {
 		close(ends[0]);
-		work(ends[1], ledger);
+		work(ends[1], collector);
 	}
 	close(ends[1]);
 	if (pid < 0) {
@@ -137,16 +141,16 @@ int worker_start(struct worker *out, const struct ledger *ledger, struct error *
 	return 0;
 }
 
-void worker_send(struct worker *worker, const struct ledger *ledger, size_t index)
+void worker_send(struct worker *worker, const struct collector *collector, size_t index)
 {
-	const struct needs *needs = ledger->cases->items[index]->needs;
+	const struct needs *needs = collector->cases->items[index]->needs;
 	struct buffer request = { 0 };
 	size_t member;
 
 	buffer_printf(&request, "%zu\n", index);
 	for (size_t i = 0; needs && i < needs->members.len; i++) {
-		if (ledger_find(ledger, needs->members.items[i], &member))
-			buffer_add(&request, ledger_line(ledger, member));
+		if (collector_find(collector, needs->members.items[i], &member))
+			buffer_add(&request, collector_line(collector, member));
 		else
 			buffer_add_char(&request, '\n');
 	}

@@ -7,7 +7,7 @@
 
 #include <sys/types.h>
 
-#include "run/ledger.h"
+#include "run/collector.h"
 
 struct worker {
 	pid_t pid; /* 0 while there is none */
@@ -15,10 +15,10 @@ struct worker {
 	struct buffer answer;
 };
 
-int worker_start(struct worker *out, const struct ledger *ledger, struct error *err);
+int worker_start(struct worker *out, const struct collector *collector, struct error *err);
 
 /* If the worker has died, that shows when its answer is read. */
-void worker_send(struct worker *worker, const struct ledger *ledger, size_t index);
+void worker_send(struct worker *worker, const struct collector *collector, size_t index);
 
 /* Read what has come.  Returns 1 once `answer` is whole, 0 if more is to come, -1
  * if it has died. */

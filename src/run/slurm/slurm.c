@@ -9,7 +9,7 @@
 #include "base/path.h"
 #include "model/history.h"
 #include "process/supervise.h"
-#include "run/ledger.h"
+#include "run/collector.h"
 #include "run/slurm/round.h"
 
 enum { ROUNDS = 2 };
@@ -23,7 +23,7 @@ static const double back_off = 1.3;
 static const double settling_time = 3;
 
 struct engine {
-	struct ledger ledger;
+	struct collector collector;
 	struct slurm_options slurm;
 	struct arena *arena;
 	const char *results;
@@ -47,12 +47,12 @@ static int take_file(struct engine *self, const char *path, struct arena *arena,
 		struct result *result;
 		size_t index;
 
-		if (record_decode(&result, &self->ledger.record, line, arena, err) < 0)
+		if (record_decode(&result, &self->collector.record, line, arena, err) < 0)
 			return -1;
-		if (!ledger_find(&self->ledger, result->id, &index) ||
-		    ledger_has_result(&self->ledger, index))
+		if (!collector_find(&self->collector, result->id, &index) ||
+		    collector_has_result(&self->collector, index))
 			continue;
-		if (ledger_add(&self->ledger, index, line, err) < 0)
+		if (collector_add(&self->collector, index, line, err) < 0)
 			return -1;
 		self->ended_cases++;
 	}
@@ -113,12 +113,12 @@ static int look(struct engine *self, struct error *err)
 
 static bool is_all_in(const struct engine *self)
 {
-	return self->ended_cases == self->ledger.cases->len;
+	return self->ended_cases == self->collector.cases->len;
 }
 
 static bool must_stop(const struct engine *self)
 {
-	return stop_requests() > 0 || ledger_has_given_up(&self->ledger);
+	return stop_requests() > 0 || collector_is_stopping(&self->collector);
 }
 
 /* Collect results until no more can come, or no more are wanted. */
@@ -139,7 +139,7 @@ static int follow(struct engine *self, struct error *err)
 			return -1;
 		pause = files > 0 || over_at > 0 ? least_pause :
 						   MIN(pause * back_off, longest_pause);
-		ledger_tick(&self->ledger);
+		collector_tick(&self->collector);
 		if (over_at == 0 && clock_seconds() - looked_at >= between_looks) {
 			if (look(self, err) < 0)
 				return -1;
@@ -161,7 +161,7 @@ static int run_round(struct engine *self, unsigned number, struct shares shares,
 					    ARENA_ARRAY(self->arena, const char *, shares.len) };
 	self->ended_tasks = 0;
 	self->told_obstacles.len = 0;
-	if (round_write(round, self->ledger.record.directory, &self->slurm.ttrun_arguments,
+	if (round_write(round, self->collector.record.directory, &self->slurm.ttrun_arguments,
 			self->arena, err) < 0)
 		return -1;
 	int status = slurm_submit(&round->array, &self->slurm, self->arena, err);
@@ -185,9 +185,9 @@ static int blame_tasks(struct engine *self, struct error *err)
 						       self->state.endings[task], self->arena);
 
 		for (size_t i = 0, index; i < share->len; i++)
-			if (ledger_find(&self->ledger, share->items[i]->id, &index) &&
-			    ledger_add_verdict(&self->ledger, index, VERDICT_BROKEN, reason, err) <
-				    0)
+			if (collector_find(&self->collector, share->items[i]->id, &index) &&
+			    collector_add_verdict(&self->collector, index, VERDICT_BROKEN, reason,
+						  err) < 0)
 				return -1;
 	}
 	return 0;
@@ -197,9 +197,9 @@ static struct cases cases_left(const struct engine *self)
 {
 	struct cases left = { 0 };
 
-	for (size_t i = 0; i < self->ledger.cases->len; i++)
-		if (!ledger_has_result(&self->ledger, i))
-			VEC_PUSH(self->arena, &left, self->ledger.cases->items[i]);
+	for (size_t i = 0; i < self->collector.cases->len; i++)
+		if (!collector_has_result(&self->collector, i))
+			VEC_PUSH(self->arena, &left, self->collector.cases->items[i]);
 	return left;
 }
 
@@ -211,7 +211,7 @@ static int run_rounds(struct engine *self, struct error *err)
 	if (is_all_in(self))
 		return 0;
 	if (slurm_task_limit(&tasks, &self->slurm, self->arena, err) < 0 ||
-	    history_latest(&earlier, self->ledger.record.root, self->arena, err) < 0)
+	    history_latest(&earlier, self->collector.record.root, self->arena, err) < 0)
 		return -1;
 	for (unsigned number = 1; number <= ROUNDS && !is_all_in(self) && !must_stop(self);
 	     number++) {
@@ -226,7 +226,7 @@ static int run_rounds(struct engine *self, struct error *err)
 	}
 	if (stop_requests() > 0 || is_all_in(self))
 		return 0;
-	return must_stop(self) ? ledger_settle(&self->ledger, "not run", err) :
+	return must_stop(self) ? collector_add_remaining(&self->collector, "not run", err) :
 				 blame_tasks(self, err);
 }
 
@@ -236,7 +236,7 @@ int slurm_run(struct run_totals *out, const struct cases *cases, const struct ru
 	struct engine self = { .slurm = *slurm };
 
 	if (slurm_check_options(slurm, err) < 0 ||
-	    ledger_open(&self.ledger, cases, options, err) < 0)
+	    collector_open(&self.collector, cases, options, err) < 0)
 		return -1;
 	self.arena = arena_new();
 	self.results = path_join(self.arena, options->context.directory, SLURM_RESULTS);
@@ -246,7 +246,7 @@ int slurm_run(struct run_totals *out, const struct cases *cases, const struct ru
 	catch_stop_signals();
 	const int status = run_rounds(&self, err);
 
-	*out = ledger_close(&self.ledger);
+	*out = collector_close(&self.collector);
 	out->was_interrupted = stop_requests() > 0;
 	arena_free(self.arena);
 	return status;
