@@ -137,24 +137,11 @@ libttkit_a_SOURCES = \
 	src/compare/compare.h \
 	src/compare/comparer.c \
 	src/compare/comparer.h \
-	src/compare/content/along.c \
-	src/compare/content/content.c \
-	src/compare/content/content.h \
-	src/compare/content/findings.c \
-	src/compare/content/findings.h \
-	src/compare/content/folders.c \
-	src/compare/content/folders.h \
-	src/compare/content/options.h \
-	src/compare/content/parts.c \
-	src/compare/content/parts.h \
-	src/compare/content/rows.c \
-	src/compare/content/scalars.c \
-	src/compare/content/scalars.h \
-	src/compare/content/tables.c \
-	src/compare/content/tables.h \
-	src/compare/content/trees.c \
-	src/compare/content/trees.h \
+	src/compare/content.c \
+	src/compare/content.h \
 	src/compare/difference.h \
+	src/compare/folders.c \
+	src/compare/folders.h \
 	src/compare/from_config.c \
 	src/compare/from_config.h \
 	src/compare/mask.c \
@@ -165,6 +152,12 @@ libttkit_a_SOURCES = \
 	src/compare/settings.h \
 	src/compare/spec.c \
 	src/compare/spec.h \
+	src/compare/table/along.c \
+	src/compare/table/parts.c \
+	src/compare/table/parts.h \
+	src/compare/table/rows.c \
+	src/compare/table/tables.c \
+	src/compare/table/tables.h \
 	src/compare/text/align.c \
 	src/compare/text/align.h \
 	src/compare/text/column.c \
@@ -203,6 +196,12 @@ libttkit_a_SOURCES = \
 	src/compare/text/texts.h \
 	src/compare/text/tolerant_diff.c \
 	src/compare/text/tolerant_diff.h \
+	src/compare/tree/trees.c \
+	src/compare/tree/trees.h \
+	src/compare/value/findings.c \
+	src/compare/value/findings.h \
+	src/compare/value/scalars.c \
+	src/compare/value/scalars.h \
 	src/config/config.c \
 	src/config/config.h \
 	src/config/glob.c \

@@ -1,4 +1,4 @@
-/* compare.h: the one way in to comparing two files.  Prints nothing. */
+/* compare.h: the one way in to comparing two files or folders.  Prints nothing. */
 #ifndef COMPARE_COMPARE_H
 #define COMPARE_COMPARE_H
 
@@ -21,6 +21,29 @@ struct side {
 
 enum filtered_sides { FILTER_BOTH, FILTER_STANDARD, FILTER_NONE };
 
+/* Two numbers of a table that have been compared.  Its text lasts only for the call. */
+struct compared_cell {
+	const char *part; /* the HDU or object, or NULL */
+	const char *name;
+	size_t column, row; /* from 0: among the compared columns, and in the actual table */
+	double standard, actual;
+	struct deviation deviation;
+	bool is_close;
+};
+
+/* Which files of two folders are compared.  If a file's spec has no format, its first bytes or
+ * suffix choose one.  Settings that only tables can use hold for the tables, and it is an error if
+ * there is none, or no file at all. */
+struct folder_choice {
+	/* If set, it gives the spec in place of the request's, or NULL to leave the file out.
+	 * `name` is the path below the folders. */
+	const struct compare_spec *(*choose)(void *context, const char *name, struct arena *arena);
+	void *context;
+
+	const struct strings *names; /* if set, only these files, and none need be compared */
+	bool only_list_binary; /* a binary file is the same, with a note if it differs */
+};
+
 struct rule_reach;
 
 struct comparison {
@@ -33,6 +56,11 @@ struct comparison {
 		*reach; /* if not NULL, it is raised by what decided this standard's values */
 	bool rules_may_be_idle; /* a rule that cannot apply to this file is no error, as in a folder
 				 */
+	const struct folder_choice *folders; /* if not NULL, the sides are folders */
+
+	/* If not NULL, this sees every pair of numbers in a table, row by row, on one thread. */
+	void (*watch)(void *watcher, const struct compared_cell *cell);
+	void *watcher;
 };
 
 /* Returns 0 with the verdict in `out`, or -1 if there is no verdict.  `out` may point into the

@@ -14,6 +14,8 @@ struct discrepancy {
 	double error, limit; /* |actual - standard|, and the most that would have passed */
 };
 
+enum { MAX_LISTED_VALUES = 100 }; /* of a table or a tree */
+
 /* The first few, and the count and worst of all. */
 struct discrepancies {
 	VEC_OF(struct discrepancy);
@@ -36,7 +38,9 @@ struct difference {
 	const struct text_difference *text; /* SHAPE_TEXT: the filtered lines and the hunks */
 	const struct advice *advice; /* NULL unless a caller adds it, for its writers */
 
-	/* Of a folder, and of each file in it. */
+	/* Of a folder: every file that was not left out, in order of `name`.  One that could not be
+	 * compared has `trouble` and is not `same`, and then the folder has `trouble` too.  Only
+	 * files that differ keep more than their name, shape, notes and tolerance used. */
 	struct differences files;
 	const char *name;
 	const char *trouble; /* why this file could not be compared, or NULL */

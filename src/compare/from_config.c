@@ -1,8 +1,8 @@
 #include "compare/from_config.h"
 
 #include "base/suggest.h"
-#include "compare/content/content.h"
 #include "process/words.h"
+#include "table/read.h"
 
 #define KEY_ROW(member, kind, key, ...) \
 	{ key, SETTING_##kind == SETTING_RULES ? CONFIG_LIST_SECTION : CONFIG_SCALAR_SECTION },
@@ -85,7 +85,7 @@ static int read_format(struct compare_spec *spec, const char *text, struct locat
 	spec->format = spec->as_text ? NULL : words.items[0];
 	if (spec->as_text && words.len > 1)
 		return error_set(err, at, "the format 'text' takes no '%s'", words.items[1]);
-	if (spec->format && find_format(&format, spec->format, at, arena, err) < 0)
+	if (spec->format && format_find(&format, spec->format, at, arena, err) < 0)
 		return -1;
 	for (size_t i = 1; i < words.len; i++)
 		if (read_format_word(spec, words.items[i], at, arena, err) < 0)

@@ -12,32 +12,118 @@
 #include "table/stored.h"
 #include "table/yaml.h"
 
-/* A format's first entry gives its name. */
-static const struct {
-	const char *name;
-	enum format format;
-} names[] = {
-	{ "csv", FORMAT_CSV },	       { "tsv", FORMAT_TSV },	   { "ecsv", FORMAT_ECSV },
-	{ "columns", FORMAT_COLUMNS }, { "json", FORMAT_JSON },	   { "yaml", FORMAT_YAML },
-	{ "yml", FORMAT_YAML },	       { "fits", FORMAT_FITS },	   { "fit", FORMAT_FITS },
-	{ "fts", FORMAT_FITS },	       { "fits.gz", FORMAT_FITS }, { "hdf5", FORMAT_HDF5 },
-	{ "h5", FORMAT_HDF5 },
+static struct table *new_table(struct content *content, struct arena *arena)
+{
+	struct table *const table = ARENA_NEW(arena, struct table);
+
+	content->table = table;
+	return table;
+}
+
+static int read_csv(struct content *out, const char *path, struct slice text, struct arena *arena,
+		    struct error *err)
+{
+	return csv_read(new_table(out, arena), text, out->format == FORMAT_TSV ? '\t' : '\0', path,
+			arena, err);
+}
+
+static int read_ecsv(struct content *out, const char *path, struct slice text, struct arena *arena,
+		     struct error *err)
+{
+	return ecsv_read(new_table(out, arena), text, path, arena, err);
+}
+
+static int read_columns(struct content *out, const char *path, struct slice text,
+			struct arena *arena, struct error *err)
+{
+	return column_table_read(new_table(out, arena), text, path, arena, err);
+}
+
+static int read_json(struct content *out, const char *path, struct slice text, struct arena *arena,
+		     struct error *err)
+{
+	VEC_PUSH(arena, &out->documents, NULL);
+	return json_read(out->documents.items, text, IN_FILE(path), arena, err);
+}
+
+static int read_yaml(struct content *out, const char *path, struct slice text, struct arena *arena,
+		     struct error *err)
+{
+	return yaml_read_all(&out->documents, text, IN_FILE(path), arena, err);
+}
+
+static int read_in_helper(struct content *out, const char *path, struct slice text,
+			  struct arena *arena, struct error *err)
+{
+	return helper_read(&out->parts, format_name(out->format), path, text, arena, err);
+}
+
+static bool is_fits(struct slice content)
+{
+	return slice_starts_with(content, "SIMPLE  =                    T") &&
+	       !memchr(content.ptr, '\n', MIN(content.len, (size_t)81));
+}
+
+static bool is_hdf5(struct slice content)
+{
+	return slice_starts_with(content, "\x89HDF\r\n\x1a\n");
+}
+
+static const struct format_reader readers[] = {
+	[FORMAT_CSV] = { { "csv" }, NULL, CONTENT_TABLE, read_csv },
+	[FORMAT_TSV] = { { "tsv" }, NULL, CONTENT_TABLE, read_csv },
+	[FORMAT_ECSV] = { { "ecsv" }, is_ecsv, CONTENT_TABLE, read_ecsv },
+	[FORMAT_COLUMNS] = { { "columns" }, NULL, CONTENT_TABLE, read_columns, .is_serial = true },
+	[FORMAT_JSON] = { { "json" }, NULL, CONTENT_DOCUMENTS, read_json, .is_serial = true },
+	[FORMAT_YAML] = { { "yaml", "yml" },
+			  NULL,
+			  CONTENT_DOCUMENTS,
+			  read_yaml,
+			  .is_serial = true },
+	[FORMAT_FITS] = { { "fits", "fit", "fts", "fits.gz" },
+			  is_fits,
+			  CONTENT_PARTS,
+			  read_in_helper,
+			  .is_binary = true,
+			  .has_headers = true },
+	[FORMAT_HDF5] = { { "hdf5", "h5" },
+			  is_hdf5,
+			  CONTENT_PARTS,
+			  read_in_helper,
+			  .is_binary = true },
 };
+
+const struct format_reader *format_reader(enum format format)
+{
+	return &readers[format];
+}
 
 const char *format_name(enum format format)
 {
-	for (size_t i = 0; i < ARRAY_LEN(names); i++)
-		if (names[i].format == format)
-			return names[i].name;
-	return NULL;
+	return readers[format].names[0];
 }
 
 enum format format_named(const char *name)
 {
-	for (size_t i = 0; i < ARRAY_LEN(names); i++)
-		if (strcasecmp(names[i].name, name) == 0)
-			return names[i].format;
+	for (enum format format = FORMAT_CSV; format < ARRAY_LEN(readers); format++)
+		for (const char *const *known = readers[format].names; *known; known++)
+			if (strcasecmp(*known, name) == 0)
+				return format;
 	return FORMAT_NONE;
+}
+
+int format_find(enum format *out, const char *name, struct location at, struct arena *arena,
+		struct error *err)
+{
+	struct strings known = { 0 };
+
+	*out = format_named(name);
+	if (*out)
+		return 0;
+	for (enum format format = FORMAT_CSV; format < ARRAY_LEN(readers); format++)
+		strings_add(arena, &known, format_name(format));
+	return error_set(err, at, "the format '%s' is none of %s", name,
+			 strings_join(arena, &known, ", "));
 }
 
 enum format format_of_suffix(const char *path)
@@ -51,37 +137,10 @@ enum format format_of_suffix(const char *path)
 
 enum format format_of(const char *path, struct slice content)
 {
-	if (is_ecsv(content))
-		return FORMAT_ECSV;
-	if (slice_starts_with(content, "SIMPLE  =                    T") &&
-	    !memchr(content.ptr, '\n', MIN(content.len, (size_t)81)))
-		return FORMAT_FITS;
-	if (slice_starts_with(content, "\x89HDF\r\n\x1a\n"))
-		return FORMAT_HDF5;
+	for (enum format format = FORMAT_CSV; format < ARRAY_LEN(readers); format++)
+		if (readers[format].knows_start && readers[format].knows_start(content))
+			return format;
 	return format_of_suffix(path);
-}
-
-static int read_text(struct content *out, const char *path, struct slice text, struct arena *arena,
-		     struct error *err)
-{
-	const struct tree *document;
-
-	if (out->format == FORMAT_YAML)
-		return yaml_read_all(&out->documents, text, IN_FILE(path), arena, err);
-	if (out->format == FORMAT_JSON) {
-		if (json_read(&document, text, IN_FILE(path), arena, err) < 0)
-			return -1;
-		VEC_PUSH(arena, &out->documents, document);
-		return 0;
-	}
-	struct table *const table = ARENA_NEW(arena, struct table);
-
-	out->table = table;
-	if (out->format == FORMAT_ECSV)
-		return ecsv_read(table, text, path, arena, err);
-	if (out->format == FORMAT_COLUMNS)
-		return column_table_read(table, text, path, arena, err);
-	return csv_read(table, text, out->format == FORMAT_TSV ? '\t' : '\0', path, arena, err);
 }
 
 int content_read(struct content *out, enum format format, const char *path, struct slice text,
@@ -96,10 +155,9 @@ int content_read(struct content *out, enum format format, const char *path, stru
 		return error_set(
 			err, IN_FILE(path),
 			"neither the first bytes nor the suffix is that of a known format");
-	if (is_binary_format(out->format))
-		return helper_read(&out->parts, format_name(out->format), path,
-				   can_open_again ? (struct slice){ 0 } : text, arena, err);
-	return read_text(out, path, text, arena, err);
+	if (is_binary_format(out->format) && can_open_again)
+		text = (struct slice){ 0 };
+	return readers[out->format].read(out, path, text, arena, err);
 }
 
 #define ASTROPY_HEADER_SUFFIX ".__table_column_meta__"

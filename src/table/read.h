@@ -16,14 +16,35 @@ enum format {
 	FORMAT_HDF5,
 };
 
+struct content;
+
+/* A row of the table of readers. */
+struct format_reader {
+	const char
+		*names[5]; /* up to a NULL; each is a suffix too, and the first is the usual name */
+	bool (*knows_start)(struct slice content); /* NULL if the first bytes tell nothing */
+	enum content_shape { CONTENT_TABLE, CONTENT_DOCUMENTS, CONTENT_PARTS } shape;
+
+	/* Fill in the member of `out` that the shape names.  A binary format's `text.ptr` is NULL
+	 * if the file can be opened by its path. */
+	int (*read)(struct content *out, const char *path, struct slice text, struct arena *arena,
+		    struct error *err);
+	bool is_binary; /* its numbers have no digits, and it cannot be shown as text */
+	bool is_serial; /* it keeps to one thread, so the two sides are best read at once */
+	bool has_headers; /* its parts are HDUs: they have headers, not attributes, and an order */
+};
+
+/* All zero for FORMAT_NONE. */
+const struct format_reader *format_reader(enum format format);
+
 static inline bool is_tree_format(enum format format)
 {
-	return format == FORMAT_JSON || format == FORMAT_YAML;
+	return format_reader(format)->shape == CONTENT_DOCUMENTS;
 }
 
 static inline bool is_binary_format(enum format format)
 {
-	return format == FORMAT_FITS || format == FORMAT_HDF5;
+	return format_reader(format)->is_binary;
 }
 
 /* "csv" and so on; NULL for FORMAT_NONE. */
@@ -33,7 +54,11 @@ const char *format_name(enum format format);
 enum format format_named(const char *name);
 enum format format_of_suffix(const char *path);
 
-/* ECSV, FITS and HDF5 are known by their first bytes, whatever the suffix; the rest by suffix. */
+/* As format_named(), or an error that lists the formats. */
+int format_find(enum format *out, const char *name, struct location at, struct arena *arena,
+		struct error *err);
+
+/* By the first bytes, if a reader knows them; else by the suffix. */
 enum format format_of(const char *path, struct slice content);
 
 /* An HDU of a FITS file, or an object of an HDF5 file. */

@@ -2,7 +2,6 @@
 #include "fuzz.h"
 
 #include "base/write.h"
-#include "compare/content/content.h"
 #include "table/columns/columns.h"
 #include "table/json.h"
 #include "table/read.h"
@@ -10,13 +9,14 @@
 
 static void require_same(const struct tree *a, const struct tree *b, struct arena *arena)
 {
+	const struct comparison request = { &(struct compare_spec){ .format = "json" },
+					    { "a", slice_of(json_text(arena, a)) },
+					    { "b", slice_of(json_text(arena, b)) } };
 	struct difference difference;
 	struct error err;
 
-	if (compare_trees(&difference, a, b, &(struct content_options){ 0 }, arena, &err) < 0)
-		REQUIRE(strstr(err.message, "twice in one map"));
-	else
-		REQUIRE(difference.same);
+	REQUIRE(compare(&difference, comparer_new_in(arena), &request, arena, &err) == 0);
+	REQUIRE(difference.same);
 }
 
 /* What is written reads back the same. */
@@ -98,7 +98,7 @@ void fuzz(struct slice input, struct arena *arena)
 	struct difference difference;
 	struct error err;
 
-	if (format == FORMAT_NONE || format >= FORMAT_FITS)
+	if (format == FORMAT_NONE || is_binary_format(format))
 		return;
 	spec.format = format_name(format);
 	check_reading(format, standard, arena);

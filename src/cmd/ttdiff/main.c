@@ -1,7 +1,6 @@
 /* ttdiff: compare an output with its standard. */
 #include "base/file.h"
 #include "cmd/ttdiff/job.h"
-#include "compare/content/folders.h"
 
 enum { OUTPUT_BUFFER_SIZE = 128 * 1024 };
 
@@ -30,20 +29,21 @@ static int diff_folders(struct job *job, struct error *err)
 	const struct request *request = &job->request;
 	struct error spec_error;
 	struct spec_chooser chooser = { .job = job, .err = &spec_error };
-	const struct folder_comparison comparison = {
-		.standard = request->standard,
-		.actual = request->actual,
-		.spec = &job->spec,
+	const struct folder_choice choice = {
 		.choose = request->rules.configs.len && !request->rules.stem ? choose_spec : NULL,
 		.context = &chooser,
-		.as_text = job->spec.as_text,
+	};
+	const struct comparison comparison = {
+		.spec = &job->spec,
+		.standard.path = request->standard,
+		.actual.path = request->actual,
+		.folders = &choice,
 		.filtered = request->filtered,
 		.verdict_only = request->quiet && !request->json && !request->report,
 		.measure_tolerance = request->shows_tolerance,
 	};
 	struct difference difference;
-	const int status =
-		compare_folders(&difference, job->comparer, &comparison, job->arena, err);
+	const int status = compare(&difference, job->comparer, &comparison, job->arena, err);
 
 	if (chooser.has_failed)
 		return error_set(err, NOWHERE, "%s", spec_error.message);

@@ -1,4 +1,3 @@
-#include "compare/content/content.h"
 #include "report/html/plots.h"
 
 struct gathering {
@@ -35,10 +34,10 @@ int plots_from_content(struct plots *plots, const struct comparison *request,
 		       struct comparer *comparer, struct error *err)
 {
 	struct gathering gathering = { .plots = plots };
-	const struct content_options watching = { .watch = gather_cell, .watcher = &gathering };
-	struct comparison measured = *request;
+	struct comparison watched = *request;
 	struct difference difference;
 
-	measured.measure_tolerance = true;
-	return compare_content_with(&difference, comparer, &measured, &watching, plots->arena, err);
+	watched.watch = gather_cell;
+	watched.watcher = &gathering;
+	return compare(&difference, comparer, &watched, plots->arena, err);
 }

@@ -77,7 +77,8 @@ int differential_read(struct differential *out, const struct suite_request *requ
 				   ini_location(settings, section, "tolerance") },
 		.excluded = strings_split(arena, text_or(settings, "exclude", "*.log *.log.gz"),
 					  " \t,"),
-		.ignored_paths = strings_split(arena, text_or(settings, "ignore", ""), " \t,"),
+		.spec.ignored_paths = strings_split(arena, text_or(settings, "ignore", ""), " \t,"),
+		.spec.json_in_strings = true,
 	};
 	if (ini_check_keys(settings, section, keys, err) < 0 ||
 	    ini_number(&tolerance, settings, section, "tolerance", err) < 0 ||

@@ -70,21 +70,15 @@ static bool printed_nothing(const struct result *result, struct arena *arena)
 static void compare_files(struct pairing *pairing, const char *id, const char *old, const char *new,
 			  const struct strings *names)
 {
-	const struct folder_comparison request = {
-		.standard = old,
-		.actual = new,
-		.names = names,
-		.spec = &pairing->how->spec,
-		.choose = spec_of_file,
-		.context = pairing,
-		.only_list_binary = true,
-		.ignored_paths = pairing->how->ignored_paths,
-		.json_in_strings = true,
+	const struct folder_choice choice = { spec_of_file, pairing, names,
+					      .only_list_binary = true };
+	const struct comparison request = {
+		&pairing->how->spec, { old }, { new }, .folders = &choice
 	};
 	struct difference folder;
 	struct error err;
 
-	if (compare_folders(&folder, pairing->comparer, &request, pairing->arena, &err) < 0) {
+	if (compare(&folder, pairing->comparer, &request, pairing->arena, &err) < 0) {
 		add_trouble(pairing, id, "", err.message);
 		return;
 	}

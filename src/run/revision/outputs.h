@@ -2,7 +2,7 @@
 #ifndef RUN_REVISION_OUTPUTS_H
 #define RUN_REVISION_OUTPUTS_H
 
-#include "compare/content/folders.h"
+#include "compare/compare.h"
 #include "model/result.h"
 #include "run/revision/written.h"
 
@@ -13,7 +13,7 @@ struct differential {
 	struct rule_texts path_rules; /* hide where each side ran */
 	struct strings paths; /* those that they hide */
 	struct compare_spec spec; /* for cases that have no rules of their own */
-	struct strings excluded, ignored_paths;
+	struct strings excluded;
 };
 
 int differential_read(struct differential *out, const struct suite_request *request,

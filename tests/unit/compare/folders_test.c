@@ -1,4 +1,4 @@
-#include "compare/content/folders.h"
+#include "compare/compare.h"
 
 #include "base/folder.h"
 #include "base/path.h"
@@ -15,13 +15,13 @@ static void put(struct arena *arena, const char *folder, const char *name, struc
 }
 
 /* The names of the files that differ, or the error's start. */
-static const char *changed(const struct folder_comparison *request, struct arena *arena)
+static const char *changed(const struct comparison *request, struct arena *arena)
 {
 	struct comparer *const comparer = comparer_new();
 	struct strings names = { 0 };
 	struct difference found;
 	struct error err;
-	const int result = compare_folders(&found, comparer, request, arena, &err);
+	const int result = compare(&found, comparer, request, arena, &err);
 
 	comparer_free(comparer);
 	if (result < 0)
@@ -37,17 +37,19 @@ static const struct compare_spec exact;
 
 static void binary_files_may_be_only_listed(void **state)
 {
-	const struct folder_comparison request = { scratch_folder(*state), scratch_folder(*state),
-						   &exact, .only_list_binary = true };
+	const struct folder_choice choice = { .only_list_binary = true };
+	const struct comparison request = {
+		&exact, { scratch_folder(*state) }, { scratch_folder(*state) }, .folders = &choice
+	};
 
-	put(*state, request.standard, "plot", BYTES("\0a"));
-	put(*state, request.actual, "plot", BYTES("\0bc"));
-	put(*state, request.actual, "new.pdf", BYTES("%PDF-1.4"));
+	put(*state, request.standard.path, "plot", BYTES("\0a"));
+	put(*state, request.actual.path, "plot", BYTES("\0bc"));
+	put(*state, request.actual.path, "new.pdf", BYTES("%PDF-1.4"));
 	assert_string_equal(changed(&request, *state), "there is no file");
-	put(*state, request.standard, "text", BYTES("a\n"));
-	put(*state, request.actual, "text", BYTES("a\n"));
+	put(*state, request.standard.path, "text", BYTES("a\n"));
+	put(*state, request.actual.path, "text", BYTES("a\n"));
 	assert_string_equal(changed(&request, *state), "");
-	put(*state, request.actual, "text", BYTES("\0a\n"));
+	put(*state, request.actual.path, "text", BYTES("\0a\n"));
 	assert_string_equal(changed(&request, *state), "text");
 }
 
@@ -66,25 +68,30 @@ static const struct compare_spec *choose_by_name(void *context, const char *name
 static void each_file_may_have_its_own_spec_or_none(void **state)
 {
 	static const char *const names[] = { "log", "loose", "strict" };
-	const struct folder_comparison request = { scratch_folder(*state), scratch_folder(*state),
-						   .choose = choose_by_name };
+	const struct folder_choice choice = { choose_by_name };
+	const struct comparison request = {
+		NULL, { scratch_folder(*state) }, { scratch_folder(*state) }, .folders = &choice
+	};
 
 	for (size_t i = 0; i < ARRAY_LEN(names); i++) {
-		put(*state, request.standard, names[i], BYTES("1.0\n"));
-		put(*state, request.actual, names[i], BYTES("1.5\n"));
+		put(*state, request.standard.path, names[i], BYTES("1.0\n"));
+		put(*state, request.actual.path, names[i], BYTES("1.5\n"));
 	}
 	assert_string_equal(changed(&request, *state), "strict");
 }
 
 static void paths_are_ignored_unless_files_are_taken_as_text(void **state)
 {
-	struct folder_comparison request = { scratch_folder(*state), scratch_folder(*state), &exact,
-					     .ignored_paths = strings_split(*state, "id", " ") };
+	struct compare_spec spec = { .ignored_paths = strings_split(*state, "id", " ") };
+	const struct comparison request = { &spec,
+					    { scratch_folder(*state) },
+					    { scratch_folder(*state) },
+					    .folders = &(struct folder_choice){ 0 } };
 
-	put(*state, request.standard, "a.json", BYTES("{\"id\": 1}"));
-	put(*state, request.actual, "a.json", BYTES("{\"id\": 2}"));
+	put(*state, request.standard.path, "a.json", BYTES("{\"id\": 1}"));
+	put(*state, request.actual.path, "a.json", BYTES("{\"id\": 2}"));
 	assert_string_equal(changed(&request, *state), "");
-	request.as_text = true;
+	spec.as_text = true;
 	assert_string_equal(changed(&request, *state), "a.json");
 }
 

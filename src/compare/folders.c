@@ -1,4 +1,4 @@
-#include "compare/content/folders.h"
+#include "compare/folders.h"
 
 #include <sys/stat.h>
 
@@ -7,28 +7,27 @@
 #include "base/path.h"
 #include "base/plural.h"
 #include "compare/binary.h"
-#include "compare/content/content.h"
 #include "table/read.h"
 
 /* A folder that is being listed, and those that it is in. */
-struct lineage {
-	const struct lineage *parent;
+struct open_folder {
+	const struct open_folder *parent;
 	struct stat status;
 };
 
 /* Links are followed.  Whatever is no folder is a file, so that trouble with it is its own. */
 static int list_files(struct strings *out, const char *root, const char *below,
-		      const struct lineage *parent, struct arena *arena, struct error *err)
+		      const struct open_folder *parent, struct arena *arena, struct error *err)
 {
 	const char *const path = *below ? path_join(arena, root, below) : root;
-	struct lineage lineage = { parent };
+	struct open_folder folder = { parent };
 	struct entries entries = { 0 };
 
-	if (stat(path, &lineage.status) < 0)
+	if (stat(path, &folder.status) < 0)
 		return error_errno(err, IN_FILE(path), "cannot list");
 	for (; parent; parent = parent->parent)
-		if (parent->status.st_dev == lineage.status.st_dev &&
-		    parent->status.st_ino == lineage.status.st_ino)
+		if (parent->status.st_dev == folder.status.st_dev &&
+		    parent->status.st_ino == folder.status.st_ino)
 			return error_set(err, IN_FILE(path),
 					 "the link leads back to a folder that it is in");
 	if (folder_list(&entries, path, arena, err) < 0)
@@ -40,7 +39,7 @@ static int list_files(struct strings *out, const char *root, const char *below,
 		if (entry.kind != ENTRY_FOLDER &&
 		    !(entry.kind == ENTRY_LINK && is_folder(path_join(arena, root, name))))
 			strings_add(arena, out, name);
-		else if (list_files(out, root, name, &lineage, arena, err) < 0)
+		else if (list_files(out, root, name, &folder, arena, err) < 0)
 			return -1;
 	}
 	return 0;
@@ -58,7 +57,7 @@ static int list_side(struct strings *out, const char *root, const struct strings
 }
 
 struct walk {
-	const struct folder_comparison *request;
+	const struct comparison *request;
 	struct comparer *comparer;
 	size_t compared, tables, troubles;
 };
@@ -131,6 +130,7 @@ static const struct compare_spec *fit_spec(const struct compare_spec *given, enu
 	struct compare_spec *const spec = ARENA_NEW(arena, struct compare_spec);
 
 	*spec = *given;
+	spec->allow_no_rows = true;
 	spec->format = format_name(format);
 	if (format != FORMAT_NONE && !is_tree_format(format)) {
 		walk->tables++;
@@ -141,47 +141,26 @@ static const struct compare_spec *fit_spec(const struct compare_spec *given, enu
 	return spec;
 }
 
-static int compare_by_content(struct difference *out, struct file_pair *pair,
-			      const struct walk *walk)
-{
-	const struct content_options extra = { .ignored_paths = walk->request->ignored_paths,
-					       .json_in_strings = walk->request->json_in_strings,
-					       .allows_no_rows = true };
-	struct comparison *const comparison = &pair->comparison;
-
-	/* Equal bytes need no reader, and so no library either. */
-	if (!has_table_settings(comparison->spec) &&
-	    slice_equal(comparison->standard.text, comparison->actual.text)) {
-		*out = (struct difference){ SHAPE_BYTES, .same = true };
-		return 0;
-	}
-	comparison->standard.text = comparison->actual.text = (struct slice){ 0 };
-	return compare_content_with(out, walk->comparer, comparison, &extra, pair->arena,
-				    &pair->err);
-}
-
 static int compare_pair(struct difference *out, struct file_pair *pair, struct walk *walk)
 {
 	struct comparison *const comparison = &pair->comparison;
 	const struct side *const standard = &comparison->standard;
 	const struct side *const actual = &comparison->actual;
+	const struct compare_spec *const spec = comparison->spec;
 	enum format format = FORMAT_NONE;
 
 	if (view_side(&comparison->standard, pair) < 0 || view_side(&comparison->actual, pair) < 0)
 		return -1;
-	if (comparison->spec->format) {
-		walk->tables++;
-	} else {
-		if (!walk->request->as_text)
-			format = format_of(pair->name,
-					   standard->path ? standard->text : actual->text);
-		comparison->spec = fit_spec(comparison->spec, format, walk, pair->arena);
-	}
-	const bool by_bytes =
-		!comparison->spec->format && (is_binary(standard->text) || is_binary(actual->text));
+	if (spec->format &&
+	    format_find(&format, spec->format, NOWHERE, pair->arena, &pair->err) < 0)
+		return -1;
+	if (!format && !spec->as_text)
+		format = format_of(pair->name, standard->path ? standard->text : actual->text);
+	comparison->spec = fit_spec(spec, format, walk, pair->arena);
+	const bool by_bytes = !format && (is_binary(standard->text) || is_binary(actual->text));
 
 	/* A text that has turned binary is a change. */
-	const bool only_lists = by_bytes && walk->request->only_list_binary &&
+	const bool only_lists = by_bytes && walk->request->folders->only_list_binary &&
 				(!standard->path || !actual->path ||
 				 is_binary(standard->text) == is_binary(actual->text));
 
@@ -190,8 +169,14 @@ static int compare_pair(struct difference *out, struct file_pair *pair, struct w
 		compare_bytes(out, pair, only_lists);
 		return 0;
 	}
-	if (comparison->spec->format)
-		return compare_by_content(out, pair, walk);
+	/* Equal bytes need no reader, and so no library either. */
+	if (format && !has_table_settings(comparison->spec) &&
+	    slice_equal(standard->text, actual->text)) {
+		*out = (struct difference){ SHAPE_BYTES, .same = true };
+		return 0;
+	}
+	if (is_binary_format(format))
+		comparison->standard.text = comparison->actual.text = (struct slice){ 0 };
 	return compare(out, walk->comparer, comparison, pair->arena, &pair->err);
 }
 
@@ -199,24 +184,23 @@ static int compare_pair(struct difference *out, struct file_pair *pair, struct w
 static struct difference *compare_file(const char *name, bool in_standard, bool in_actual,
 				       struct walk *walk, struct arena *arena)
 {
-	const struct folder_comparison *const request = walk->request;
+	const struct comparison *const request = walk->request;
+	const struct folder_choice *const choice = request->folders;
 	const struct compare_spec *const spec =
-		request->choose ? request->choose(request->context, name, arena) : request->spec;
+		choice->choose ? choice->choose(choice->context, name, arena) : request->spec;
 
 	if (!spec)
 		return NULL;
 	struct difference *const kept = ARENA_NEW(arena, struct difference);
-	struct file_pair pair = { name,
-				  { spec,
-				    { in_standard ? path_join(arena, request->standard, name) :
-						    NULL },
-				    { in_actual ? path_join(arena, request->actual, name) : NULL },
-				    request->filtered,
-				    request->verdict_only,
-				    request->measure_tolerance },
-				  arena_new() };
+	struct file_pair pair = { name, *request, arena_new() };
 	struct difference found;
 
+	pair.comparison.spec = spec;
+	pair.comparison.folders = NULL;
+	pair.comparison.standard.path =
+		in_standard ? path_join(arena, request->standard.path, name) : NULL;
+	pair.comparison.actual.path =
+		in_actual ? path_join(arena, request->actual.path, name) : NULL;
 	if (compare_pair(&found, &pair, walk) < 0) {
 		*kept = (struct difference){ SHAPE_BYTES,
 					     .trouble = arena_strdup(arena, pair.err.message) };
@@ -238,29 +222,29 @@ static struct difference *compare_file(const char *name, bool in_standard, bool 
 
 static int check_walk(const struct walk *walk, struct error *err)
 {
-	const struct folder_comparison *const request = walk->request;
+	const struct comparison *const request = walk->request;
 
-	if (walk->compared == 0 && walk->troubles == 0 && !request->names)
+	if (walk->compared == 0 && walk->troubles == 0 && !request->folders->names)
 		return error_set(err, NOWHERE, "there is no file to compare in %s or %s",
-				 request->standard, request->actual);
-	if (!request->choose && has_table_settings(request->spec) && walk->tables == 0)
+				 request->standard.path, request->actual.path);
+	if (!request->folders->choose && has_table_settings(request->spec) && walk->tables == 0)
 		return error_set(err, NOWHERE,
 				 "there is no table in %s or %s to pair by key or to interpolate",
-				 request->standard, request->actual);
+				 request->standard.path, request->actual.path);
 	return 0;
 }
 
 int compare_folders(struct difference *out, struct comparer *comparer,
-		    const struct folder_comparison *request, struct arena *arena, struct error *err)
+		    const struct comparison *request, struct arena *arena, struct error *err)
 {
 	struct strings standard = { 0 }, actual = { 0 };
 	struct walk walk = { request, comparer };
 	struct tolerance tolerance;
 
 	*out = (struct difference){ SHAPE_FOLDER, .same = true };
-	if ((!request->choose && spec_tolerance(&tolerance, request->spec, err) < 0) ||
-	    list_side(&standard, request->standard, request->names, arena, err) < 0 ||
-	    list_side(&actual, request->actual, request->names, arena, err) < 0)
+	if ((!request->folders->choose && spec_tolerance(&tolerance, request->spec, err) < 0) ||
+	    list_side(&standard, request->standard.path, request->folders->names, arena, err) < 0 ||
+	    list_side(&actual, request->actual.path, request->folders->names, arena, err) < 0)
 		return -1;
 	strings_sort(&standard);
 	strings_sort(&actual);

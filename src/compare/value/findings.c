@@ -1,11 +1,12 @@
-#include "compare/content/findings.h"
+#include "compare/value/findings.h"
 
 struct content_findings findings_begin(struct difference *out, enum shape shape,
-				       const struct content_options *options, struct arena *arena,
+				       const struct content_job *job, struct arena *arena,
 				       struct error *err)
 {
 	*out = (struct difference){ shape };
-	return (struct content_findings){ out, options, NULL, arena, arena_new(), err };
+	return (struct content_findings){ out,	       job, job->request->spec, NULL, arena,
+					  arena_new(), err };
 }
 
 int findings_end(struct content_findings *findings, int result)
@@ -88,7 +89,7 @@ void findings_note(struct content_findings *findings, const char *format, ...)
 	va_end(args);
 	if (findings->part)
 		note = arena_printf(findings->arena, "%s: %s", findings->part, note);
-	if (findings->out->notes.len < CONTENT_MAX_LISTED)
+	if (findings->out->notes.len < MAX_LISTED_VALUES)
 		strings_add(findings->arena, &findings->out->notes, note);
 }
 

@@ -1,9 +1,9 @@
-#include "compare/content/parts.h"
+#include "compare/table/parts.h"
 
 #include <inttypes.h>
 
-#include "compare/content/tables.h"
-#include "compare/content/trees.h"
+#include "compare/table/tables.h"
+#include "compare/tree/trees.h"
 
 static const char *part_shown(const struct part *part, enum format format, struct arena *arena)
 {
@@ -16,7 +16,7 @@ static const char *part_shown(const struct part *part, enum format format, struc
 
 	if (!part)
 		return NULL;
-	if (part->kind == PART_GROUP && format == FORMAT_FITS)
+	if (part->kind == PART_GROUP && format_reader(format)->has_headers)
 		return "a header with no data";
 	if (part->rank == 0)
 		return part->kind == PART_ARRAY ? "a single value" : kinds[part->kind];
@@ -40,13 +40,12 @@ static bool can_pair_values(const struct part *a, const struct part *b)
 	       (a->rank == 0 || memcmp(a->shape, b->shape, a->rank * sizeof(*a->shape)) == 0);
 }
 
-static bool has_guiding_columns(const struct part *part, const struct content_options *options)
+static bool has_pairing_columns(const struct part *part, const struct compare_spec *spec)
 {
-	for (size_t i = 0; i < options->keys.len; i++)
-		if (!table_find(&part->table, options->keys.items[i]))
+	for (size_t i = 0; i < spec->keys.len; i++)
+		if (!table_find(&part->table, spec->keys.items[i]))
 			return false;
-	return is_plain_table(part) &&
-	       (!options->along || table_find(&part->table, options->along));
+	return is_plain_table(part) && (!spec->along || table_find(&part->table, spec->along));
 }
 
 /* NULL for any other part, and for one whose lines are not YAML after all. */
@@ -65,8 +64,8 @@ static const struct tree *astropy_header_of(const struct part *part, struct aren
 static int find_in_part(struct content_findings *findings, const struct part *standard,
 			const struct part *actual, enum format format)
 {
-	const struct content_options *const given = findings->options;
-	struct content_options options = *given;
+	const struct compare_spec *const given = findings->spec;
+	struct compare_spec spec = *given;
 	struct arena *const scratch = findings->scratch;
 
 	arena_reset(scratch);
@@ -80,9 +79,9 @@ static int find_in_part(struct content_findings *findings, const struct part *st
 			     part_shown(actual, format, scratch));
 	if (!standard || !actual)
 		return 0;
-	const char *const holder = format == FORMAT_FITS       ? "header" :
-				   standard->kind == PART_LINK ? "link" :
-								 "attribute";
+	const char *const holder = format_reader(format)->has_headers ? "header" :
+				   standard->kind == PART_LINK	      ? "link" :
+									"attribute";
 
 	if (find_in_trees(findings, standard->table.meta, actual->table.meta,
 			  holder_named(holder)) < 0)
@@ -91,17 +90,16 @@ static int find_in_part(struct content_findings *findings, const struct part *st
 		return find_in_trees(findings, standard_header, actual_header, holder_named(""));
 	if (!can_pair_values(standard, actual))
 		return 0;
-	options.allows_no_rows = true;
-	options.metadata = false;
-	if (!has_guiding_columns(standard, given)) {
-		options.keys.len = 0;
-		options.along = NULL;
+	spec.allow_no_rows = spec.ignore_metadata = true;
+	if (!has_pairing_columns(standard, given)) {
+		spec.keys.len = 0;
+		spec.along = NULL;
 	}
-	findings->options = &options;
+	findings->spec = &spec;
 	const int result = find_in_tables(findings, &standard->table, &actual->table,
 					  is_plain_table(standard) ? NULL : standard);
 
-	findings->options = given;
+	findings->spec = given;
 	return result;
 }
 
@@ -123,19 +121,18 @@ static const char *names_in_order(const struct parts *parts, struct arena *arena
 	return strings_join(arena, &names, ", ");
 }
 
-static int check_guides_apply(const struct parts *parts, const struct content_findings *findings)
+static int check_pairing_columns(const struct parts *parts, const struct content_findings *findings)
 {
-	const struct content_options *const options = findings->options;
+	const struct compare_spec *const spec = findings->spec;
 
-	if (options->keys.len == 0 && !options->along)
+	if (spec->keys.len == 0 && !spec->along)
 		return 0;
 	for (size_t i = 0; i < parts->len; i++)
-		if (has_guiding_columns(&parts->items[i], options))
+		if (has_pairing_columns(&parts->items[i], spec))
 			return 0;
 	return error_set(findings->err, NOWHERE, "no table of the standard has the column '%s'",
-			 options->along ?
-				 options->along :
-				 strings_join(findings->scratch, &options->keys, "' and '"));
+			 spec->along ? spec->along :
+				       strings_join(findings->scratch, &spec->keys, "' and '"));
 }
 
 int find_in_parts(struct content_findings *findings, const struct content *standard,
@@ -149,7 +146,7 @@ int find_in_parts(struct content_findings *findings, const struct content *stand
 	if (in_standard.len < standard->parts.len || in_actual.len < actual->parts.len)
 		return error_set(findings->err, NOWHERE,
 				 "two parts of one file cannot be told apart by name");
-	if (check_guides_apply(&standard->parts, findings) < 0)
+	if (check_pairing_columns(&standard->parts, findings) < 0)
 		return -1;
 	for (size_t i = 0; i < standard->parts.len; i++) {
 		const struct part *const part = &standard->parts.items[i];
@@ -165,7 +162,7 @@ int find_in_parts(struct content_findings *findings, const struct content *stand
 		    find_in_part(findings, NULL, &actual->parts.items[i], standard->format) < 0)
 			return -1;
 	findings->part = NULL;
-	if (!is_in_order && standard->format == FORMAT_FITS)
+	if (!is_in_order && format_reader(standard->format)->has_headers)
 		findings_add(findings, "order of the HDUs",
 			     names_in_order(&standard->parts, findings->scratch),
 			     names_in_order(&actual->parts, findings->scratch));

@@ -2,9 +2,9 @@
 
 #include "base/machine.h"
 #include "base/plural.h"
-#include "compare/content/scalars.h"
-#include "compare/content/tables.h"
-#include "compare/content/trees.h"
+#include "compare/table/tables.h"
+#include "compare/tree/trees.h"
+#include "compare/value/scalars.h"
 #include "table/json.h"
 #include "table/keys.h"
 
@@ -108,7 +108,7 @@ static const struct tree *tree_in_cell(struct cell cell, const struct content_fi
 	if (cell.kind == CELL_JSON &&
 	    json_read(&tree, cell.text, NOWHERE, findings->scratch, &ignored) == 0)
 		return tree;
-	if (cell.kind == CELL_STRING && findings->options->json_in_strings)
+	if (cell.kind == CELL_STRING && findings->spec->json_in_strings)
 		return json_in_string(cell.text, findings->scratch);
 	return NULL;
 }
@@ -131,7 +131,7 @@ static int compare_values(struct worker *worker)
 				findings, in_standard, in_actual,
 				(struct tree_holder){ name_of_cell, worker, .is_cell = true });
 	}
-	if (judge_cells(&verdict, standard, actual, worker->columns->tolerance, findings) < 0)
+	if (compare_cells(&verdict, standard, actual, worker->columns->tolerance, findings) < 0)
 		return -1;
 	const struct column_pair *const columns = worker->columns;
 
@@ -153,14 +153,14 @@ static int compare_cell(struct worker *worker)
 	const struct slice actual = row_text(&worker->actual, columns->actual);
 	struct scalar_verdict verdict;
 
-	if (!standard.ptr || !actual.ptr || worker->findings.options->watch ||
+	if (!standard.ptr || !actual.ptr || worker->findings.job->request->watch ||
 	    columns->standard->datatype != columns->actual->datatype)
 		return compare_values(worker);
 	if (slice_equal(standard, actual))
 		return 0;
 	if (!columns->tolerance ||
-	    !judge_number_texts(&verdict, standard, actual, columns->standard->datatype,
-				columns->tolerance, &worker->findings))
+	    !compare_number_texts(&verdict, standard, actual, columns->standard->datatype,
+				  columns->tolerance, &worker->findings))
 		return compare_values(worker);
 	if (!verdict.same)
 		report_cell(worker, &verdict);
@@ -224,7 +224,7 @@ static void work(void *context, size_t index)
 
 static int compare_pairs(struct content_findings *findings, const struct pairing *pairing)
 {
-	const size_t count = findings->options->watch ? 1 : workers_for_rows(pairing->count);
+	const size_t count = findings->job->request->watch ? 1 : workers_for_rows(pairing->count);
 	struct worker *const workers = ARENA_ARRAY(findings->scratch, struct worker, count);
 	int result = 0;
 
@@ -237,8 +237,9 @@ static int compare_pairs(struct content_findings *findings, const struct pairing
 		worker->pairing = pairing;
 		worker->start = pairing->count * i / count;
 		worker->end = pairing->count * (i + 1) / count;
-		worker->findings = findings_begin(&worker->found, SHAPE_TABLE, findings->options,
-						  arena, &worker->err);
+		worker->findings = findings_begin(&worker->found, SHAPE_TABLE, findings->job, arena,
+						  &worker->err);
+		worker->findings.spec = findings->spec;
 		worker->findings.part = findings->part;
 	}
 	run_in_parallel(work, workers, count);
@@ -338,7 +339,7 @@ int find_in_rows(struct content_findings *findings, const struct table_pair *tab
 	const struct row_selection *const longer =
 		standard->count > actual->count ? standard : actual;
 	struct pairing pairing = { tables, NULL, MIN(standard->count, actual->count),
-				   !findings->options->watch &&
+				   !findings->job->request->watch &&
 					   tables_laid_out_alike(standard->table, actual->table) };
 
 	if (standard->count != actual->count)

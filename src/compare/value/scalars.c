@@ -1,30 +1,24 @@
-#include "compare/content/scalars.h"
+#include "compare/value/scalars.h"
 
 #include <float.h>
 #include <math.h>
 
 #include "filter/filter.h"
 
-const struct tolerance *tolerance_in_force(const struct content_options *options)
+double uncapped_magnitude(const struct content_findings *findings)
 {
-	return options->tolerance && tolerance_is_on(options->tolerance) ? options->tolerance :
-									   NULL;
-}
+	const struct tolerance *const tolerance = findings->job->tolerance;
 
-double uncapped_magnitude(const struct content_options *options)
-{
-	const struct tolerance *const tolerance = tolerance_in_force(options);
-
-	if (!tolerance || !options->cap_absolute || tolerance->absolute.value == 0)
+	if (!tolerance || !findings->spec->cap_absolute || tolerance->absolute.value == 0)
 		return 0;
 	return tolerance->relative.value > 0 ?
 		       tolerance->absolute.value / tolerance->relative.value :
 		       DBL_MIN;
 }
 
-struct tolerance capped_tolerance(const struct content_options *options, double largest)
+struct tolerance capped_tolerance(const struct content_findings *findings, double largest)
 {
-	struct tolerance tolerance = *options->tolerance;
+	struct tolerance tolerance = *findings->job->tolerance;
 
 	if (largest > 0)
 		tolerance.absolute.value =
@@ -32,30 +26,28 @@ struct tolerance capped_tolerance(const struct content_options *options, double 
 	return tolerance;
 }
 
-/* Only a tolerance that bound_parse() read can be applied to the digits as they are written. */
+/* Only this formula can be applied to the digits as they are written. */
 static bool works_on_decimals(const struct tolerance *tolerance,
 			      const struct content_findings *findings)
 {
-	return tolerance->formula == TOLERANCE_EITHER && !findings->options->cap_absolute &&
-	       (tolerance->absolute.value == 0 || tolerance->absolute.written.text.ptr) &&
-	       (tolerance->relative.value == 0 || tolerance->relative.written.text.ptr);
+	return tolerance->formula == TOLERANCE_EITHER && !findings->spec->cap_absolute;
 }
 
 static void measure(struct content_findings *findings, struct deviation deviation)
 {
-	if (findings->options->measure_tolerance)
+	if (findings->job->measures)
 		findings->out->tolerance_used =
 			MAX(findings->out->tolerance_used, deviation_ratio(deviation));
 }
 
-static struct scalar_verdict judge_decimals(const struct decimal *standard,
-					    const struct decimal *actual,
-					    const struct tolerance *tolerance,
-					    struct content_findings *findings)
+static struct scalar_verdict compare_decimals(const struct decimal *standard,
+					      const struct decimal *actual,
+					      const struct tolerance *tolerance,
+					      struct content_findings *findings)
 {
 	struct scalar_verdict verdict = { .is_numeric = true };
 
-	verdict.same = !findings->options->measure_tolerance &&
+	verdict.same = !findings->job->measures &&
 		       tolerance_admits_decimals(tolerance, standard, actual, NULL);
 	if (!verdict.same) {
 		verdict.same =
@@ -65,25 +57,24 @@ static struct scalar_verdict judge_decimals(const struct decimal *standard,
 	return verdict;
 }
 
-bool judge_number_texts(struct scalar_verdict *out, struct slice standard, struct slice actual,
-			enum datatype type, const struct tolerance *tolerance,
-			struct content_findings *findings)
+bool compare_number_texts(struct scalar_verdict *out, struct slice standard, struct slice actual,
+			  enum datatype type, const struct tolerance *tolerance,
+			  struct content_findings *findings)
 {
 	struct decimal a, b;
 
 	if (type != DATATYPE_ANY && type != DATATYPE_FLOAT64)
 		return false;
 	*out = (struct scalar_verdict){ .same = true };
-	if (!findings->options->measure_tolerance &&
-	    tolerance_admits_by_look(tolerance, standard, actual))
+	if (!findings->job->measures && tolerance_admits_by_look(tolerance, standard, actual))
 		return true;
 	if (!is_untyped_number(&a, standard) || !is_untyped_number(&b, actual))
 		return false;
 	if (works_on_decimals(tolerance, findings)) {
-		*out = judge_decimals(&a, &b, tolerance, findings);
+		*out = compare_decimals(&a, &b, tolerance, findings);
 		return out->same || type == DATATYPE_ANY; /* floats may yet round to one value */
 	}
-	return type == DATATYPE_FLOAT64 && !findings->options->measure_tolerance &&
+	return type == DATATYPE_FLOAT64 && !findings->job->measures &&
 	       tolerance_surely_admits(tolerance, &a, &b);
 }
 
@@ -93,9 +84,9 @@ static bool read_decimal(struct decimal *out, struct cell cell)
 }
 
 /* For numbers that are not equal. */
-static struct scalar_verdict judge_numbers(struct cell standard, struct cell actual,
-					   const struct tolerance *tolerance,
-					   struct content_findings *findings)
+static struct scalar_verdict compare_numbers(struct cell standard, struct cell actual,
+					     const struct tolerance *tolerance,
+					     struct content_findings *findings)
 {
 	static const struct tolerance exact;
 	struct scalar_verdict verdict = { .is_numeric = true };
@@ -107,7 +98,7 @@ static struct scalar_verdict judge_numbers(struct cell standard, struct cell act
 		tolerance = &exact;
 	if (needs_digits && works_on_decimals(tolerance, findings) && read_decimal(&a, standard) &&
 	    read_decimal(&b, actual)) {
-		verdict = judge_decimals(&a, &b, tolerance, findings);
+		verdict = compare_decimals(&a, &b, tolerance, findings);
 		verdict.same &= tolerance != &exact;
 		return verdict;
 	}
@@ -164,17 +155,17 @@ static bool are_one_path(struct slice standard, struct slice actual, const struc
 	return false;
 }
 
-static int judge_strings(bool *same, struct slice standard, struct slice actual,
-			 struct content_findings *findings)
+static int compare_strings(bool *same, struct slice standard, struct slice actual,
+			   struct content_findings *findings)
 {
-	const struct content_options *const options = findings->options;
+	const struct content_job *const job = findings->job;
 
-	if ((options->standard_filter || options->actual_filter) &&
-	    (apply_filter(&standard, options->standard_filter, findings) < 0 ||
-	     apply_filter(&actual, options->actual_filter, findings) < 0))
+	if ((job->standard_filter || job->actual_filter) &&
+	    (apply_filter(&standard, job->standard_filter, findings) < 0 ||
+	     apply_filter(&actual, job->actual_filter, findings) < 0))
 		return -1;
 	*same = slice_equal(standard, actual) ||
-		are_one_path(standard, actual, &options->path_anchors);
+		are_one_path(standard, actual, &findings->spec->path_anchors);
 	return 0;
 }
 
@@ -190,18 +181,18 @@ static void explain_comma(struct cell cell, struct content_findings *findings)
 		SLICE_ARG(cell.text));
 }
 
-int judge_cells(struct scalar_verdict *out, struct cell standard, struct cell actual,
-		const struct tolerance *tolerance, struct content_findings *findings)
+int compare_cells(struct scalar_verdict *out, struct cell standard, struct cell actual,
+		  const struct tolerance *tolerance, struct content_findings *findings)
 {
 	*out = (struct scalar_verdict){ cells_equal(standard, actual) };
 	if (out->same)
 		return 0;
 	if (standard.kind == CELL_NUMBER && actual.kind == CELL_NUMBER) {
-		*out = judge_numbers(standard, actual, tolerance, findings);
+		*out = compare_numbers(standard, actual, tolerance, findings);
 		return 0;
 	}
 	if (standard.kind == CELL_STRING && actual.kind == CELL_STRING &&
-	    judge_strings(&out->same, standard.text, actual.text, findings) < 0)
+	    compare_strings(&out->same, standard.text, actual.text, findings) < 0)
 		return -1;
 	if (!out->same) {
 		explain_comma(standard, findings);
@@ -214,9 +205,9 @@ void watch_cells(struct compared_cell place, struct cell standard, struct cell a
 		 const struct scalar_verdict *verdict, const struct tolerance *tolerance,
 		 const struct content_findings *findings)
 {
-	const struct content_options *const options = findings->options;
+	const struct comparison *const request = findings->job->request;
 
-	if (!options->watch || standard.kind != CELL_NUMBER || actual.kind != CELL_NUMBER)
+	if (!request->watch || standard.kind != CELL_NUMBER || actual.kind != CELL_NUMBER)
 		return;
 	place.part = findings->part;
 	place.standard = standard.number;
@@ -226,5 +217,5 @@ void watch_cells(struct compared_cell place, struct cell standard, struct cell a
 	/* Equal cells were not measured, but they have a limit too. */
 	if (!verdict->is_numeric && tolerance)
 		tolerance_admits(tolerance, standard.number, actual.number, &place.deviation);
-	options->watch(options->watcher, &place);
+	request->watch(request->watcher, &place);
 }

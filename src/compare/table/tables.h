@@ -1,8 +1,8 @@
 /* tables.h: comparing two tables, as a step of a larger comparison. */
-#ifndef COMPARE_CONTENT_TABLES_H
-#define COMPARE_CONTENT_TABLES_H
+#ifndef COMPARE_TABLE_TABLES_H
+#define COMPARE_TABLE_TABLES_H
 
-#include "compare/content/findings.h"
+#include "compare/value/findings.h"
 #include "table/read.h"
 
 /* `array` is NULL, or the part whose elements the standard's rows are: they are then named by their
@@ -29,7 +29,7 @@ struct table_pair {
 /* Pair the rows off, by key or in order, and compare their cells. */
 int find_in_rows(struct content_findings *findings, const struct table_pair *tables);
 
-/* Compare each actual row with the standard, interpolated along the options' column. */
+/* Compare each actual row with the standard, interpolated along the spec's column. */
 int find_along_column(struct content_findings *findings, const struct table_pair *tables);
 
 /* "row 4 (line 5)", or "row 4" if the table has no lines. */

@@ -1,28 +1,15 @@
-#include "compare/content/content.h"
+#include "compare/content.h"
 
 #include "base/file.h"
 #include "base/machine.h"
 #include "compare/comparer.h"
-#include "compare/content/parts.h"
-#include "compare/content/trees.h"
+#include "compare/table/parts.h"
+#include "compare/table/tables.h"
+#include "compare/tree/trees.h"
 #include "filter/syntax.h"
 #include "table/json.h"
 
 enum { MIN_BYTES_FOR_THREADS = 1 << 18 };
-
-int find_format(enum format *out, const char *name, struct location at, struct arena *arena,
-		struct error *err)
-{
-	struct strings known = { 0 };
-
-	*out = format_named(name);
-	if (*out)
-		return 0;
-	for (enum format format = FORMAT_CSV; format_name(format); format++)
-		strings_add(arena, &known, format_name(format));
-	return error_set(err, at, "the format '%s' is none of %s", name,
-			 strings_join(arena, &known, ", "));
-}
 
 /* Each string is a text of its own, so {LINE 1} would take out nearly all of them. */
 static int refuse_line_rules(const struct rule_texts *rules, const char *format,
@@ -90,9 +77,10 @@ static int add_row_test(struct row_filters *filters, const struct row_test *give
 	return 0;
 }
 
-static int add_spec(struct content_options *options, struct comparer *comparer,
-		    const struct comparison *request, struct arena *arena, struct error *err)
+static int compile(struct content_job *job, struct comparer *comparer, struct arena *arena,
+		   struct error *err)
 {
+	const struct comparison *const request = job->request;
 	const struct compare_spec *const spec = request->spec;
 	struct tolerance *const tolerance = ARENA_NEW(arena, struct tolerance);
 	const struct filter *filter = NULL;
@@ -102,24 +90,12 @@ static int add_spec(struct content_options *options, struct comparer *comparer,
 	     comparer_filter(&filter, comparer, &spec->filter, err) < 0))
 		return -1;
 	for (size_t i = 0; i < spec->row_tests.len; i++)
-		if (add_row_test(&options->filters, &spec->row_tests.items[i], arena, err) < 0)
+		if (add_row_test(&job->row_filters, &spec->row_tests.items[i], arena, err) < 0)
 			return -1;
-	options->columns = spec->columns;
-	options->tolerance = tolerance;
-	options->measure_tolerance = request->measure_tolerance;
-	options->standard_filter = request->filtered != FILTER_NONE ? filter : NULL;
-	options->actual_filter = request->filtered == FILTER_BOTH ? filter : NULL;
-	options->keys = spec->keys;
-	options->along = spec->along;
-	options->interpolation = spec->interpolation;
-	options->datatypes = true;
-	options->metadata = !spec->ignore_metadata;
-	options->cap_absolute |= spec->cap_absolute;
-	options->allows_no_rows |= spec->allow_no_rows;
-	options->json_in_strings |= spec->json_in_strings;
-	strings_extend(arena, &options->ignored_paths, &spec->ignored_paths);
-	strings_extend(arena, &options->tolerance_keys, &spec->tolerance_keys);
-	strings_extend(arena, &options->path_anchors, &spec->path_anchors);
+	job->tolerance = tolerance_is_on(tolerance) ? tolerance : NULL;
+	job->measures = request->measure_tolerance || request->watch;
+	job->standard_filter = request->filtered != FILTER_NONE ? filter : NULL;
+	job->actual_filter = request->filtered == FILTER_BOTH ? filter : NULL;
 	return 0;
 }
 
@@ -153,9 +129,7 @@ static int read_sides(struct reading sides[2], struct error *err)
 	if (!is_binary_format(format) && slice_equal(*texts[0], *texts[1])) {
 		read_side(sides, 0);
 		sides[1].content = sides[0].content;
-	} else if ((is_tree_format(format) || format == FORMAT_COLUMNS) &&
-		   texts[0]->len >= MIN_BYTES_FOR_THREADS) {
-		/* The other readers have threads or a process of their own. */
+	} else if (format_reader(format)->is_serial && texts[0]->len >= MIN_BYTES_FOR_THREADS) {
 		run_in_parallel(read_side, sides, 2);
 	} else {
 		read_side(sides, 0);
@@ -174,7 +148,7 @@ static int find_in_documents(struct content_findings *findings, const struct tre
 	struct arena *const scratch = findings->scratch;
 	const size_t count = MAX(standard->len, actual->len);
 
-	if (count == 0 && !findings->options->allows_no_rows)
+	if (count == 0 && !findings->spec->allow_no_rows)
 		return error_set(findings->err, IN_FILE(path),
 				 "nothing to compare: neither file has a document");
 	if (standard->items == actual->items)
@@ -192,54 +166,41 @@ static int find_in_documents(struct content_findings *findings, const struct tre
 	return 0;
 }
 
-static int compare_sides(struct difference *out, const struct reading sides[2],
-			 const struct content_options *options, struct arena *arena,
-			 struct error *err)
+static int find_in_sides(struct content_findings *findings, const struct reading sides[2])
 {
 	const struct content *const standard = &sides[0].content, *const actual = &sides[1].content;
-	const bool is_tree = is_tree_format(standard->format);
+	const struct compare_spec *const spec = findings->spec;
 	const struct table *tables[2];
 
-	if (standard->table || options->columns.len > 0 || options->filters.len > 0) {
+	if (standard->table || spec->columns.len > 0 || spec->row_tests.len > 0) {
 		for (size_t i = 0; i < 2; i++)
-			if (content_table(&tables[i], &sides[i].content, sides[i].side.path, arena,
-					  err) < 0)
+			if (content_table(&tables[i], &sides[i].content, sides[i].side.path,
+					  findings->arena, findings->err) < 0)
 				return -1;
-		return compare_tables(out, tables[0], tables[1], options, arena, err);
+		return find_in_tables(findings, tables[0], tables[1], NULL);
 	}
-	struct content_findings findings =
-		findings_begin(out, is_tree ? SHAPE_TREE : SHAPE_TABLE, options, arena, err);
-
-	return findings_end(&findings,
-			    is_tree ? find_in_documents(&findings, &standard->documents,
-							&actual->documents, sides[0].side.path) :
-				      find_in_parts(&findings, standard, actual));
-}
-
-int compare_content_with(struct difference *out, struct comparer *comparer,
-			 const struct comparison *request, const struct content_options *extra,
-			 struct arena *arena, struct error *err)
-{
-	struct content_options options = *extra;
-	enum format format;
-
-	if (find_format(&format, request->spec->format, NOWHERE, arena, err) < 0 ||
-	    refuse_what_cannot_apply(request->spec, format, arena, err) < 0 ||
-	    add_spec(&options, comparer, request, arena, err) < 0)
-		return -1;
-	struct reading sides[2] = { { request->standard, format, arena_new() },
-				    { request->actual, format, arena_new() } };
-	const int result =
-		read_sides(sides, err) < 0 ? -1 : compare_sides(out, sides, &options, arena, err);
-
-	arena_free(sides[0].arena);
-	arena_free(sides[1].arena);
-	return result;
+	if (is_tree_format(standard->format))
+		return find_in_documents(findings, &standard->documents, &actual->documents,
+					 sides[0].side.path);
+	return find_in_parts(findings, standard, actual);
 }
 
 int compare_content(struct difference *out, struct comparer *comparer,
-		    const struct comparison *request, struct arena *arena, struct error *err)
+		    const struct comparison *request, enum format format, struct arena *arena,
+		    struct error *err)
 {
-	return compare_content_with(out, comparer, request, &(struct content_options){ 0 }, arena,
-				    err);
+	struct content_job job = { request };
+
+	if (refuse_what_cannot_apply(request->spec, format, arena, err) < 0 ||
+	    compile(&job, comparer, arena, err) < 0)
+		return -1;
+	struct reading sides[2] = { { request->standard, format, arena_new() },
+				    { request->actual, format, arena_new() } };
+	struct content_findings findings = findings_begin(
+		out, is_tree_format(format) ? SHAPE_TREE : SHAPE_TABLE, &job, arena, err);
+	const int result = read_sides(sides, err) < 0 ? -1 : find_in_sides(&findings, sides);
+
+	arena_free(sides[0].arena);
+	arena_free(sides[1].arena);
+	return findings_end(&findings, result);
 }

@@ -1,8 +1,8 @@
 #include <math.h>
 #include <strings.h>
 
-#include "compare/content/scalars.h"
-#include "compare/content/tables.h"
+#include "compare/table/tables.h"
+#include "compare/value/scalars.h"
 #include "table/interpolate.h"
 
 /* How far the ends of the two abscissae may be apart, as a share of the standard's range. */
@@ -13,7 +13,7 @@ static int find_method(enum interpolation *out, const struct content_findings *f
 	static const char *const names[] = { [INTERPOLATE_LINEAR] = "linear",
 					     [INTERPOLATE_SPLINE] = "spline",
 					     [INTERPOLATE_LOCAL_SPLINE] = "local-spline" };
-	const char *const name = findings->options->interpolation;
+	const char *const name = findings->spec->interpolation;
 
 	for (size_t i = 0; i < ARRAY_LEN(names); i++) {
 		*out = (enum interpolation)i;
@@ -71,7 +71,7 @@ static int build_model(struct model *out, struct row *first, struct row *row,
 		       const struct table_pair *tables, const struct content_findings *findings)
 {
 	const struct row_selection *const rows = &tables->standard;
-	const char *const along = findings->options->along;
+	const char *const along = findings->spec->along;
 	double **const values = ARENA_ARRAY(findings->scratch, double *, tables->columns.len);
 	const double *x = NULL;
 	enum interpolation method;
@@ -151,8 +151,8 @@ static int compare_row(struct content_findings *findings, const struct table_pai
 							 curve_at(&model->curves[i], x) };
 		const struct cell actual = row_cell(row, columns->actual);
 
-		if (judge_cells(&sample.verdict, sample.expected, actual, columns->tolerance,
-				findings) < 0)
+		if (compare_cells(&sample.verdict, sample.expected, actual, columns->tolerance,
+				  findings) < 0)
 			return -1;
 		watch_cells((struct compared_cell){ .name = columns->actual->name,
 						    .column = i,
@@ -226,7 +226,7 @@ int find_along_column(struct content_findings *findings, const struct table_pair
 	if (tables->columns.len < 2 && findings->out->values.total == 0)
 		return error_set(findings->err, IN_FILE(tables->standard.table->path),
 				 "nothing to compare: there is no column but '%s'",
-				 findings->options->along);
+				 findings->spec->along);
 	row_init(&first, tables->standard.table);
 	row_init(&standard, tables->standard.table);
 	row_init(&actual, tables->actual.table);

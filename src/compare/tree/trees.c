@@ -1,11 +1,11 @@
-#include "compare/content/trees.h"
+#include "compare/tree/trees.h"
 
 #include <fnmatch.h>
 #include <math.h>
 
 #include "base/plural.h"
 #include "base/utf8.h"
-#include "compare/content/scalars.h"
+#include "compare/value/scalars.h"
 #include "table/json.h"
 
 enum { MAX_SHOWN = 120, MAX_STRINGS_DEEP = 4 };
@@ -26,7 +26,7 @@ struct place {
 
 struct walk {
 	struct content_findings *findings;
-	const struct content_options *options;
+	const struct compare_spec *spec;
 	struct tree_holder holder;
 	struct buffer path;
 	struct strings ignored; /* as add_steps() writes a path */
@@ -220,11 +220,11 @@ static int walk_step(struct walk *walk, struct place place, struct step step,
 		return 0;
 	}
 	if (step.key && place.is_capped) {
-		place.tolerance = tolerance_in_force(walk->options);
+		place.tolerance = walk->findings->job->tolerance;
 		place.is_capped = false;
 	}
-	if (step.key && matches_any(&walk->options->tolerance_keys, step.key->text.ptr, 0))
-		place.tolerance = tolerance_in_force(walk->options);
+	if (step.key && matches_any(&walk->spec->tolerance_keys, step.key->text.ptr, 0))
+		place.tolerance = walk->findings->job->tolerance;
 	return walk_nodes(walk, place, standard, actual);
 }
 
@@ -272,13 +272,13 @@ static int walk_maps(struct walk *walk, struct place place, const struct tree *s
 	return 0;
 }
 
-/* Put what two strings hold in their place, if the options say that it counts. */
+/* Put what two strings hold in their place, if the spec says that it counts. */
 static void open_strings(const struct walk *walk, struct place *place, const struct tree **standard,
 			 const struct tree **actual)
 {
 	struct arena *const scratch = walk->findings->scratch;
 
-	if (walk->options->json_in_strings && place->strings_deep < MAX_STRINGS_DEEP &&
+	if (walk->spec->json_in_strings && place->strings_deep < MAX_STRINGS_DEEP &&
 	    (*standard)->kind == TREE_STRING && (*actual)->kind == TREE_STRING) {
 		const struct tree *const in_standard = json_in_string((*standard)->text, scratch);
 		const struct tree *const in_actual = json_in_string((*actual)->text, scratch);
@@ -289,7 +289,7 @@ static void open_strings(const struct walk *walk, struct place *place, const str
 			place->strings_deep++;
 		}
 	}
-	if (place->tolerance && walk->options->tolerance_keys.len > 0 && !walk->holder.is_cell) {
+	if (place->tolerance && walk->spec->tolerance_keys.len > 0 && !walk->holder.is_cell) {
 		*standard = numbers_in_string(*standard, scratch);
 		*actual = numbers_in_string(*actual, scratch);
 	}
@@ -302,12 +302,12 @@ static int walk_nodes(struct walk *walk, struct place place, const struct tree *
 	struct tolerance capped;
 
 	open_strings(walk, &place, &standard, &actual);
-	if (place.tolerance && walk->options->cap_absolute && !place.is_capped &&
+	if (place.tolerance && walk->spec->cap_absolute && !place.is_capped &&
 	    standard->kind != TREE_MAP) {
 		const double largest = largest_magnitude(standard);
 
 		/* Strings of numbers in a list are lists of their own. */
-		capped = capped_tolerance(walk->options, largest);
+		capped = capped_tolerance(walk->findings, largest);
 		place.tolerance = &capped;
 		place.is_capped = largest > 0;
 	}
@@ -316,8 +316,8 @@ static int walk_nodes(struct walk *walk, struct place place, const struct tree *
 	if (standard->kind == TREE_LIST && actual->kind == TREE_LIST)
 		return walk_lists(walk, place, standard, actual);
 	if (tree_is_scalar(standard) && tree_is_scalar(actual) &&
-	    judge_cells(&verdict, cell_of_tree(standard), cell_of_tree(actual), place.tolerance,
-			walk->findings) < 0)
+	    compare_cells(&verdict, cell_of_tree(standard), cell_of_tree(actual), place.tolerance,
+			  walk->findings) < 0)
 		return -1;
 	if (!verdict.same)
 		report(walk, &verdict, place.step, standard, actual);
@@ -327,18 +327,18 @@ static int walk_nodes(struct walk *walk, struct place place, const struct tree *
 int find_in_trees(struct content_findings *findings, const struct tree *standard,
 		  const struct tree *actual, struct tree_holder holder)
 {
-	const struct content_options *const options = findings->options;
-	struct walk walk = { findings, options, holder };
+	const struct compare_spec *const spec = findings->spec;
+	struct walk walk = { findings, spec, holder };
 	struct place root = { 0 };
 
-	for (size_t i = 0; i < options->ignored_paths.len; i++) {
+	for (size_t i = 0; i < spec->ignored_paths.len; i++) {
 		walk.path.len = 0;
-		add_steps(&walk.path, slice_of(options->ignored_paths.items[i]));
+		add_steps(&walk.path, slice_of(spec->ignored_paths.items[i]));
 		strings_add(findings->scratch, &walk.ignored,
 			    arena_string(findings->scratch, buffer_slice(&walk.path)));
 	}
-	if (holder.is_cell || options->tolerance_keys.len == 0)
-		root.tolerance = tolerance_in_force(options);
+	if (holder.is_cell || spec->tolerance_keys.len == 0)
+		root.tolerance = findings->job->tolerance;
 	const int result = walk_nodes(&walk, root, standard, actual);
 
 	if (walk.worst.is_numeric)
@@ -347,13 +347,4 @@ int find_in_trees(struct content_findings *findings, const struct tree *standard
 	buffer_release(&walk.path);
 	buffer_release(&walk.worst_path);
 	return result;
-}
-
-int compare_trees(struct difference *out, const struct tree *standard, const struct tree *actual,
-		  const struct content_options *options, struct arena *arena, struct error *err)
-{
-	struct content_findings findings = findings_begin(out, SHAPE_TREE, options, arena, err);
-
-	return findings_end(&findings,
-			    find_in_trees(&findings, standard, actual, holder_named("")));
 }

@@ -1,13 +1,25 @@
 /* findings.h: gathering the discrepancies of one comparison, on one thread. */
-#ifndef COMPARE_CONTENT_FINDINGS_H
-#define COMPARE_CONTENT_FINDINGS_H
+#ifndef COMPARE_VALUE_FINDINGS_H
+#define COMPARE_VALUE_FINDINGS_H
 
-#include "compare/content/content.h"
-#include "number/tolerance.h"
+#include "compare/compare.h"
+#include "table/select.h"
+
+struct filter;
+
+/* A request, compiled.  Threads share it. */
+struct content_job {
+	const struct comparison *request;
+	const struct tolerance *tolerance; /* the file's; NULL if it admits only equal values */
+	bool measures; /* the deviation of close numbers is wanted too */
+	const struct filter *standard_filter, *actual_filter; /* of strings; or NULL */
+	struct row_filters row_filters;
+};
 
 struct content_findings {
 	struct difference *out;
-	const struct content_options *options;
+	const struct content_job *job;
+	const struct compare_spec *spec; /* the request's, or what of it applies to `part` */
 	const char *part; /* the HDU or object being compared, which starts each place; or NULL */
 	struct arena *arena;
 	struct arena *scratch; /* for one pair of values; reset by whoever starts on the next */
@@ -22,7 +34,7 @@ struct scalar_verdict {
 };
 
 struct content_findings findings_begin(struct difference *out, enum shape shape,
-				       const struct content_options *options, struct arena *arena,
+				       const struct content_job *job, struct arena *arena,
 				       struct error *err);
 
 /* Settle the verdict, and pass `result` on. */
@@ -44,7 +56,7 @@ void findings_add(struct content_findings *findings, const char *where, const ch
 /* Whether the next discrepancy would be listed. */
 static inline bool findings_has_room(const struct content_findings *findings)
 {
-	return findings->out->values.len < CONTENT_MAX_LISTED;
+	return findings->out->values.len < MAX_LISTED_VALUES;
 }
 
 void findings_note(struct content_findings *findings, const char *format, ...) PRINTF_LIKE(2, 3);

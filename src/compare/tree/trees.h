@@ -1,8 +1,8 @@
 /* trees.h: comparing two trees, as a step of a larger comparison. */
-#ifndef COMPARE_CONTENT_TREES_H
-#define COMPARE_CONTENT_TREES_H
+#ifndef COMPARE_TREE_TREES_H
+#define COMPARE_TREE_TREES_H
 
-#include "compare/content/findings.h"
+#include "compare/value/findings.h"
 
 /* What the trees are in, such as "metadata" or a cell.  It is worded only if need be. */
 struct tree_holder {

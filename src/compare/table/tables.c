@@ -1,10 +1,10 @@
-#include "compare/content/tables.h"
+#include "compare/table/tables.h"
 
 #include <math.h>
 
 #include "base/plural.h"
-#include "compare/content/scalars.h"
-#include "compare/content/trees.h"
+#include "compare/tree/trees.h"
+#include "compare/value/scalars.h"
 #include "table/delimited/text_rows.h"
 #include "table/units.h"
 
@@ -53,7 +53,6 @@ static void report_lone_column(struct content_findings *findings, const struct c
 static int pair_column(struct content_findings *findings, struct table_pair *tables,
 		       const struct column *standard)
 {
-	const struct content_options *const options = findings->options;
 	const struct column *const actual = table_find(tables->actual.table, standard->name);
 
 	if (!actual) {
@@ -61,14 +60,14 @@ static int pair_column(struct content_findings *findings, struct table_pair *tab
 		return 0;
 	}
 	VEC_PUSH(findings->arena, &tables->columns,
-		 (struct column_pair){ standard, actual, tolerance_in_force(options) });
-	if (options->datatypes && strcmp(type_name(standard), type_name(actual)) != 0)
+		 (struct column_pair){ standard, actual, findings->job->tolerance });
+	if (strcmp(type_name(standard), type_name(actual)) != 0)
 		findings_add(findings, about_column(findings, tables, "datatype", standard),
 			     type_name(standard), type_name(actual));
 	if (!units_equal(standard->unit, actual->unit))
 		findings_add(findings, about_column(findings, tables, "unit", standard),
 			     unit_shown(standard), unit_shown(actual));
-	if (!options->metadata || (!standard->details && !actual->details))
+	if (findings->spec->ignore_metadata || (!standard->details && !actual->details))
 		return 0;
 	const struct tree *const none = tree_new(findings->scratch, TREE_MAP);
 
@@ -125,7 +124,7 @@ static int pair_all_columns(struct content_findings *findings, struct table_pair
 
 static int pair_columns(struct content_findings *findings, struct table_pair *tables)
 {
-	const struct strings *const names = &findings->options->columns;
+	const struct strings *const names = &findings->spec->columns;
 	struct column_list chosen;
 
 	if (names->len == 0)
@@ -141,27 +140,27 @@ static int pair_columns(struct content_findings *findings, struct table_pair *ta
 
 /* The columns that choose and pair the rows: the standard must have them, and if the actual table
  * does not, that is the difference. */
-static int find_guiding_columns(bool *are_there, struct content_findings *findings,
+static int find_pairing_columns(bool *are_there, struct content_findings *findings,
 				const struct table_pair *tables)
 {
-	const struct content_options *const options = findings->options;
+	const struct compare_spec *const spec = findings->spec;
 	struct strings names = { 0 };
-	struct column_list guides;
+	struct column_list pairing;
 
-	strings_extend(findings->scratch, &names, &options->keys);
-	for (size_t i = 0; i < options->filters.len; i++)
-		strings_add(findings->scratch, &names, options->filters.items[i].column);
-	if (options->along)
-		strings_add(findings->scratch, &names, options->along);
-	if (select_columns(&guides, tables->standard.table, &names, findings->scratch,
+	strings_extend(findings->scratch, &names, &spec->keys);
+	for (size_t i = 0; i < findings->job->row_filters.len; i++)
+		strings_add(findings->scratch, &names, findings->job->row_filters.items[i].column);
+	if (spec->along)
+		strings_add(findings->scratch, &names, spec->along);
+	if (select_columns(&pairing, tables->standard.table, &names, findings->scratch,
 			   findings->err) < 0)
 		return -1;
 	*are_there = true;
-	for (size_t i = 0; i < guides.len && *are_there; i++) {
+	for (size_t i = 0; i < pairing.len && *are_there; i++) {
 		*are_there = table_find(tables->actual.table, names.items[i]) != NULL;
-		if (!*are_there && options->columns.len > 0 &&
-		    !strings_contain(&options->columns, names.items[i]))
-			report_lone_column(findings, guides.items[i], true);
+		if (!*are_there && spec->columns.len > 0 &&
+		    !strings_contain(&spec->columns, names.items[i]))
+			report_lone_column(findings, pairing.items[i], true);
 	}
 	if (!*are_there)
 		findings_note(findings, "the rows cannot be paired off without that column");
@@ -170,22 +169,23 @@ static int find_guiding_columns(bool *are_there, struct content_findings *findin
 
 static int choose_rows(struct table_pair *tables, const struct content_findings *findings)
 {
-	const struct content_options *const options = findings->options;
+	const struct compare_spec *const spec = findings->spec;
 	const struct table *const standard = tables->standard.table, *const actual =
 									     tables->actual.table;
 	struct arena *const arena = findings->arena;
 	struct error *const err = findings->err;
 
-	if (select_rows(&tables->standard, standard, &options->filters, arena, err) < 0 ||
-	    select_rows(&tables->actual, actual, &options->filters, arena, err) < 0 ||
-	    select_columns(&tables->standard_key, standard, &options->keys, arena, err) < 0 ||
-	    select_columns(&tables->actual_key, actual, &options->keys, arena, err) < 0)
+	if (select_rows(&tables->standard, standard, &findings->job->row_filters, arena, err) < 0 ||
+	    select_rows(&tables->actual, actual, &findings->job->row_filters, arena, err) < 0 ||
+	    select_columns(&tables->standard_key, standard, &spec->keys, arena, err) < 0 ||
+	    select_columns(&tables->actual_key, actual, &spec->keys, arena, err) < 0)
 		return -1;
-	if (tables->standard.count == 0 && tables->actual.count == 0 && !options->allows_no_rows &&
+	if (tables->standard.count == 0 && tables->actual.count == 0 && !spec->allow_no_rows &&
 	    findings->out->values.total == 0)
 		return error_set(err, IN_FILE(standard->path),
 				 "nothing to compare: neither table has a row%s",
-				 options->filters.len > 0 ? " that passes the filters" : "");
+				 findings->job->row_filters.len > 0 ? " that passes the filters" :
+								      "");
 	return 0;
 }
 
@@ -198,7 +198,7 @@ static bool may_hold_numbers(const struct column *column)
  * mostly its first. */
 static void cap_tolerances(struct table_pair *tables, const struct content_findings *findings)
 {
-	const double enough = uncapped_magnitude(findings->options);
+	const double enough = uncapped_magnitude(findings);
 	const size_t count = tables->columns.len;
 	double *const largest = ARENA_ARRAY(findings->scratch, double, count);
 	bool is_searching = true;
@@ -226,7 +226,7 @@ static void cap_tolerances(struct table_pair *tables, const struct content_findi
 	for (size_t i = 0; i < count; i++) {
 		struct tolerance *const capped = ARENA_NEW(findings->arena, struct tolerance);
 
-		*capped = capped_tolerance(findings->options, largest[i]);
+		*capped = capped_tolerance(findings, largest[i]);
 		tables->columns.items[i].tolerance = capped;
 	}
 }
@@ -241,7 +241,7 @@ static int find_in_metadata(struct content_findings *findings, const struct tabl
 {
 	if (is_untyped(standard) && is_untyped(actual))
 		return find_in_trees(findings, standard->meta, actual->meta, holder_named(""));
-	if (!findings->options->metadata)
+	if (findings->spec->ignore_metadata)
 		return 0;
 	return find_in_trees(findings, standard->meta, actual->meta, holder_named("metadata"));
 }
@@ -254,15 +254,15 @@ static int find_in_columns_and_rows(struct content_findings *findings, const str
 
 	if (pair_columns(findings, &tables) < 0 ||
 	    find_in_metadata(findings, standard, actual) < 0 ||
-	    find_guiding_columns(&can_pair_rows, findings, &tables) < 0)
+	    find_pairing_columns(&can_pair_rows, findings, &tables) < 0)
 		return -1;
 	if (!can_pair_rows)
 		return 0;
 	if (choose_rows(&tables, findings) < 0)
 		return -1;
 	cap_tolerances(&tables, findings);
-	return findings->options->along ? find_along_column(findings, &tables) :
-					  find_in_rows(findings, &tables);
+	return findings->spec->along ? find_along_column(findings, &tables) :
+				       find_in_rows(findings, &tables);
 }
 
 static const char *empty_rows_hint(const struct table *table, struct arena *arena)
@@ -294,12 +294,4 @@ int find_in_tables(struct content_findings *findings, const struct table *standa
 			findings_note(findings, "%s", hint);
 	}
 	return result;
-}
-
-int compare_tables(struct difference *out, const struct table *standard, const struct table *actual,
-		   const struct content_options *options, struct arena *arena, struct error *err)
-{
-	struct content_findings findings = findings_begin(out, SHAPE_TABLE, options, arena, err);
-
-	return findings_end(&findings, find_in_tables(&findings, standard, actual, NULL));
 }
