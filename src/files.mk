@@ -298,6 +298,8 @@ libttkit_a_SOURCES = \
 	src/format/check/checks/findings.h \
 	src/format/check/checks/forgiveness.c \
 	src/format/check/checks/forgiveness.h \
+	src/format/check/checks/freshness.c \
+	src/format/check/checks/freshness.h \
 	src/format/check/checks/match.h \
 	src/format/check/checks/output.c \
 	src/format/check/checks/output.h \

@@ -52,6 +52,7 @@ program_tests = \
 	tests/e2e/binary_formats_test.py \
 	tests/e2e/case_lists_test.py \
 	tests/e2e/check_data_test.py \
+	tests/e2e/check_fresh_test.py \
 	tests/e2e/check_test.py \
 	tests/e2e/choose_test.py \
 	tests/e2e/content_test.py \

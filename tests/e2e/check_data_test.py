@@ -34,20 +34,17 @@ class DataTest(ProgramTest):
                 ("0,5 1 2\n", "4", f"r:1: '0,5' {comma}"),
                 ("0,5\t1,5\n", "", comma), ("y\n1,5\n", "1", comma), ("0 1,5\n", "'$2'", comma),
                 ('t,y\n"0","1.5"\n', "'y'", "save numbers without quotes"),
-                ("Run four\nt y\n0 1\n", "2", "if a title stands above the legend"),
                 ("0,1.5\n", "2", "marks count as columns"),
                 ("t y z\n1.0-2.0 3.0\n", "'y'", "r:2: cannot tell what is under 'y'"),
                 ("t,y,z\n0,,1\n", "'y'", "r:2: the row has nothing under 'y'"),
                 ("t;y\n0;1 200.5\n", "'y'", "r:2: '1 200.5' under 'y' is not a number"),
                 ("t y\n2024-01-31 1\n", "'t'", "r:2: '2024-01-31' under 't' is not a number"),
-                ("Run four\nt y\n0 1\n", "'y'", "if a title stands above the legend"),
-                ("0 1\n \n", "1", "r:2: no column 1: a line of only blanks is a row"),
                 (TABLE.encode("utf-16"), "1", "binary or UTF-16"),
                 ("0 1\r1 2\r", "1", "a CR inside a line"),
                 ("0 1\n1 1e999\n", "", "r:2: column 2 is '1e999', not a number that a double"),
                 ("0 1\n1 ****\n", "2", "r:2: column 2 is '*', not a number"),
                 ("# t y\n", "1", "r: no rows"), ("t y\n", "", "line 1 holds text"),
-                ("no\nresult\n", "", "r and s hold no numbers"),
+                ("no\nresult\n", "", "r: no rows; line 2 holds text"),
                 (TABLE, "'Y'", "r:1: no column 'Y' in the legend 't y'; did you mean 'y'?"),
                 (TABLE, "'2'", "r: '2' is a constant, not a column"),
                 (TABLE, "'$1+'", "r: bad formula: an operand is missing at character 4"),
@@ -55,11 +52,40 @@ class DataTest(ProgramTest):
             with self.subTest(text):
                 self.assertIn(cause, self.compare(text, text, columns, status=1))
 
-    def test_a_row_too_many_is_named_if_it_cannot_be_seen(self):
-        self.assertIn("s:4: a line of only blanks is a row, so r has 2 rows, but s has 3",
-                      self.compare(TABLE, TABLE + "  \n", "2", status=1))
-        self.assertIn("r:4: a line of only blanks",
-                      self.compare(TABLE + "\t", TABLE, "'y'", status=1))
+    def test_a_line_of_blanks_is_no_row(self):
+        self.assertEqual(self.compare(TABLE, TABLE + "  \n", "2"), "")
+        self.assertEqual(self.compare(" \n" + TABLE + "\t", TABLE, "'y'"), "")
+
+    def test_titles_and_units_may_stand_round_the_legend(self):
+        for text in ("Tension test\n" + TABLE, "Run 4 of 5\n=====\n\n" + TABLE,
+                     TABLE.replace("y\n", "y\ns mm\n")):
+            for column in "'y'", "2":
+                with self.subTest(text=text, column=column):
+                    self.assertEqual(self.compare(TABLE, text, column), "")
+                    self.assertIn("1 of 2 values", self.compare(
+                        text.replace("2.5", "2.6"), text, "'y'", status=1))
+        self.assertIn("r:1: column 1 is 'Bad', but 'Good' at s:1",
+                      self.compare("Bad run\n" + TABLE, "Good run\n" + TABLE, "", status=1))
+        self.assertIn("r:1: s lacks this title", self.compare("Bad\n" + TABLE, TABLE, "", status=1))
+
+    def test_a_number_that_may_count_cells_or_marks_must_pass_as_both(self):
+        text = "0.0,1.5,5.5\n1.0,2.5,6.5\n"
+        for column, settings in ("3", ""), ("'2*$3'", ""), ("3", LINEAR):
+            self.assertEqual(self.compare(text, text, column, settings), "")
+            for changed in "2.5", "6.5":
+                with self.subTest(column=column, settings=settings, changed=changed):
+                    self.assertIn("so both columns were compared", self.compare(
+                        text.replace(changed, "9.5"), text, column, settings, status=1))
+        self.assertEqual(self.compare(text.replace("2.5", "9.5"), text, "5"), "")
+
+    def test_an_empty_cell_between_tabs_is_a_column(self):
+        legend, row = "t\tflag\tforce\tn\n", "0\t\t5\t7\n"
+        for text in legend + row, row:
+            self.assertIn("9 against 5", self.compare(text.replace("5", "9"), text, "3", status=1))
+        text = legend + row
+        self.assertEqual(self.compare(text.replace("7", "9"), text, "3"), "")
+        self.assertIn("9 against 7", self.compare(text.replace("7", "9"), text, "4", status=1))
+        self.assertIn("r:2: column 2 is empty", self.compare(text, text, "2", status=1))
 
     def test_a_column_too_many_is_not_passed_over(self):
         wide = "t y z\n0 1.5 7\n1 2.5 7\n"

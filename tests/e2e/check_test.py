@@ -12,8 +12,8 @@ TABLE = "t y\n0 1\n1 2\n"
 
 class ReportTest(ProgramTest):
     def test_report_log_and_junit_tell_each_step(self):
-        self.write({"a.check": f"@Command 'echo <{'é' * 70}';\n@Test 'r' 's' 1 'y';",
-                    "r": TABLE, "s": "t y\n0 1\n1 3\n",
+        self.write({"a.check": f"@Command './w <{'é' * 71}';\n@Test 'r' 's' 1 'y';",
+                    "w": f"#!/bin/sh\nprintf '{TABLE}' >r", "s": "t y\n0 1\n1 3\n",
                     "sub/bad.check": "\n@Foo;",
                     "sub/skip.check": "@Requires {'<x>'}; @Command 'a';"
                                       "@Command '" + "b" * 60 + "';"})
@@ -21,7 +21,7 @@ class ReportTest(ProgramTest):
         self.assertEqual(done.stdout, f"""\
 entering directory '{self.folder}'
 * beginning of test './a.check'
-** Exec-1 echo <{'é' * 51}... [SUCCESS]
+** Exec-1 ./w <{'é' * 52}... [SUCCESS]
 ** Compare-1 'r' and 's', column '1'                                   [SUCCESS]
 ** Compare-2 'r' and 's', column 'y'                                   [ FAILED]
 * end of test './a.check'                                              [ FAILED]
@@ -170,7 +170,7 @@ class CommandTest(ProgramTest):
         done = self.call("ttcheck", "a.check")
         self.assertRegex(done.stdout, r"Exec-2 false +\[ FAILED\]")
         self.assertIn("warning: Exec-2 failed, but is forgiven", done.stderr)
-        self.assertIn("this run wrote neither 'old' nor 's'",
+        self.assertIn("no command wrote 'old' in this run",
                       self.call("ttcheck", "b.check", status=1).stderr)
         self.call("ttcheck", "c.check", "--discard-commands-failure", status=1)
 

@@ -77,9 +77,7 @@ static void interpret(struct arguments *arguments, const struct typed *typed, st
 	struct check_options *options = &arguments->options;
 	struct error err;
 
-	if (typed->forgives)
-		options->forgiving =
-			boolean(typed->forgives, true) ? FORGIVE_ALWAYS : FORGIVE_NEVER;
+	options->never_forgives = !boolean(typed->forgives, true);
 	options->mixed_is_sum = strcmp(typed->mixed, "sum") == 0;
 	options->cleans_after_pass = boolean(typed->cleans, true);
 	options->cleans_after_failure =

@@ -5,13 +5,12 @@
 #ifndef FORMAT_CHECK_CHECK_H
 #define FORMAT_CHECK_CHECK_H
 
-#include "format/check/checks/forgiveness.h"
 #include "format/check/settings.h"
 #include "format/suite.h"
 
 struct check_options {
 	struct check_settings settings; /* for every folder */
-	enum forgiving forgiving;
+	bool never_forgives; /* a command that exits with a failure */
 	bool mixed_is_sum;
 	bool cleans_after_pass, cleans_after_failure;
 	bool inherits_input;

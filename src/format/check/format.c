@@ -16,18 +16,6 @@ static int read_mixed(struct check_options *options, const struct ini *ini, stru
 	return 0;
 }
 
-static int read_forgiving(struct check_options *options, const struct ini *ini, struct error *err)
-{
-	const char *const key = "discard_commands_failure";
-	bool forgives = false;
-
-	if (ini_flag(&forgives, ini, SECTION, key, err) < 0)
-		return -1;
-	if (ini_text(ini, SECTION, key))
-		options->forgiving = forgives ? FORGIVE_ALWAYS : FORGIVE_NEVER;
-	return 0;
-}
-
 static int read_configs(struct check_options *options, const struct suite_request *request,
 			struct arena *arena, struct error *err)
 {
@@ -53,15 +41,16 @@ static int load(struct suite *suite, const struct suite_request *request,
 					    NULL };
 	const struct ini *ini = request->settings;
 	struct check_options *options = ARENA_NEW(suite->arena, struct check_options);
-	bool keeps_failures = true;
+	bool keeps_failures = true, forgives = true;
 
 	*options = (struct check_options){ .cleans_after_pass = true, .locks_folders = true };
 	if (ini_check_keys(ini, SECTION, keys, err) < 0 || read_mixed(options, ini, err) < 0 ||
-	    read_forgiving(options, ini, err) < 0 ||
+	    ini_flag(&forgives, ini, SECTION, "discard_commands_failure", err) < 0 ||
 	    ini_flag(&options->cleans_after_pass, ini, SECTION, "clean_up", err) < 0 ||
 	    ini_flag(&keeps_failures, ini, SECTION, "discard_clean_up_on_failure", err) < 0 ||
 	    read_configs(options, request, suite->arena, err) < 0)
 		return -1;
+	options->never_forgives = !forgives;
 	options->cleans_after_failure = options->cleans_after_pass && !keeps_failures;
 	check_load(suite, request->root, files, options);
 	return 0;

@@ -3,6 +3,8 @@
 #include "base/path.h"
 #include "format/check/checks/cleaning.h"
 #include "format/check/checks/findings.h"
+#include "format/check/checks/forgiveness.h"
+#include "format/check/checks/freshness.h"
 #include "process/environment.h"
 
 static const struct strings *environment_of(const struct check_file *file, struct arena *arena)
@@ -35,8 +37,8 @@ static void add_check(struct trial *trial, const struct check_type *type, const 
 	VEC_PUSH(trial->arena, &trial->plan.checks, (struct check){ type, name, at, .data = data });
 }
 
-static const struct command_check *add_commands(struct trial *trial, const struct check_file *file,
-						const char *folder)
+static struct command_check *add_commands(struct trial *trial, const struct check_file *file,
+					  const char *folder)
 {
 	struct arena *arena = trial->arena;
 	const size_t count = file->script.commands.len;
@@ -48,7 +50,7 @@ static const struct command_check *add_commands(struct trial *trial, const struc
 		const struct check_command *command = &file->script.commands.items[i];
 		const char *name = arena_printf(arena, "Exec-%zu", i + 1);
 		const struct command process = {
-			.argv = strings_split(arena, command->text, " \t\n\v\f\r"),
+			.argv = strings_split(arena, command->text, COMMAND_BLANKS),
 			.env = env,
 			.folder = folder,
 			.input.kind = file->options->inherits_input ? STREAM_INHERIT : STREAM_NULL,
@@ -71,22 +73,28 @@ static const struct command_check *add_commands(struct trial *trial, const struc
 	return checks;
 }
 
-static const struct column_comparisons *add_comparisons(struct trial *trial,
-							const struct check_file *file,
-							const char *folder)
+static void add_comparisons(struct trial *trial, const struct check_file *file, const char *folder)
 {
 	struct column_comparisons *comparisons = ARENA_NEW(trial->arena, struct column_comparisons);
 
 	comparisons->folder = folder;
+	comparisons->cleaned = &file->script.files_to_clean;
 	for (size_t i = 0; i < file->script.comparisons.len; i++) {
 		struct column_comparison comparison = file->script.comparisons.items[i];
 
 		if (comparison.criterion.type == TEST_MIXED && file->options->mixed_is_sum)
 			comparison.criterion.type = TEST_MIXED_SUM;
 		VEC_PUSH(trial->arena, comparisons, comparison);
+		for (int side = 0; side < SIDE_COUNT; side++)
+			if (file->script.commands.len > 0 &&
+			    is_named_as_reference(comparison.files[side]) &&
+			    !strings_contain(comparisons->cleaned, comparison.files[side]))
+				strings_add(trial->arena, &trial->plan.standards,
+					    path_clean(trial->arena,
+						       path_join(trial->arena, folder,
+								 comparison.files[side])));
 	}
 	add_check(trial, &comparison_check, "comparisons", trial->test->at, comparisons);
-	return comparisons;
 }
 
 static void add_cleaning(struct trial *trial, const struct check_file *file, const char *folder)
@@ -104,16 +112,15 @@ int check_make_plan(struct trial *trial, struct error *err)
 {
 	const struct check_file *file = trial->test->source;
 	const char *folder = path_folder(trial->arena, file->path);
-	struct forgiveness *forgiveness = ARENA_NEW(trial->arena, struct forgiveness);
+	struct command_check *commands = add_commands(trial, file, folder);
 
 	(void)err;
-	forgiveness->when = file->options->forgiving;
-	forgiveness->command_count = file->script.commands.len;
-	forgiveness->commands = add_commands(trial, file, folder);
-	forgiveness->comparisons = add_comparisons(trial, file, folder);
-	if (forgiveness->when != FORGIVE_NEVER && forgiveness->command_count > 0 &&
-	    forgiveness->comparisons->len > 0)
-		add_check(trial, &forgiveness_check, "forgiveness", trial->test->at, forgiveness);
+	for (size_t i = 0; i < file->script.warnings.len; i++)
+		trial_warn(trial, file->script.warnings.items[i].at, "%s",
+			   file->script.warnings.items[i].text);
+	add_comparisons(trial, file, folder);
+	if (!file->options->never_forgives && file->script.comparisons.len > 0)
+		add_check(trial, &forgiveness_check, "forgiveness", trial->test->at, commands);
 	add_cleaning(trial, file, folder);
 	add_check(trial, &summary_check, "summary", trial->test->at, NULL);
 	return 0;

@@ -3,6 +3,7 @@
 #include "base/suggest.h"
 #include "base/utf8.h"
 #include "expr/formula.h"
+#include "process/words.h"
 
 #define INITIAL_PRECISION 1e-8
 
@@ -14,6 +15,12 @@ struct reader {
 	/* What a @Test captures. */
 	struct criterion criterion;
 	struct sampling sampling, area_sampling;
+
+	struct strings first_keywords; /* of the statements above the first @Test */
+	struct {
+		VEC_OF(const struct token *);
+	} idle_settings; /* the statements since the last @Test that changed what it captures */
+	struct location unused_second_precision; /* no `file` if there is none */
 };
 
 static int read_requirements(struct reader *reader)
@@ -36,6 +43,36 @@ static int read_folders_to_clean(struct reader *reader)
 	return tokens_names(&reader->script->folders_to_clean, reader->tokens);
 }
 
+static bool is_expected_in_output(const struct check_command *command, const char *word)
+{
+	for (size_t i = 0; i < command->output.lines.len; i++)
+		if (strstr(command->output.lines.items[i], word))
+			return true;
+	return false;
+}
+
+/* Nothing can be quoted here, so only what is plainly meant for a shell is refused. */
+static int refuse_operators(const struct check_command *command, struct tokens *tokens)
+{
+	const struct strings words = strings_split(tokens->arena, command->text, COMMAND_BLANKS);
+
+	for (size_t i = 0; i < words.len; i++) {
+		const struct slice word = slice_of(words.items[i]);
+		const bool redirects =
+			(word.ptr[0] == '>' && word.ptr[1] != '=') || slice_starts_with(word, "2>");
+		const bool ends_command = slice_ends_with(word, ";") && i + 1 < words.len &&
+					  !strings_contain(&words, "-exec");
+
+		if ((redirects || ends_command || word_is_shell_operator(word.ptr)) &&
+		    !is_expected_in_output(command, word.ptr))
+			return error_set(
+				tokens->err, command->at,
+				"no shell sees this command, so '%s' would be one of its arguments; write a @Command for each program, or put them in a script",
+				word.ptr);
+	}
+	return 0;
+}
+
 static int read_command(struct reader *reader)
 {
 	struct tokens *tokens = reader->tokens;
@@ -52,7 +89,8 @@ static int read_command(struct reader *reader)
 	command.text = strings_join(tokens->arena, &pieces, " ");
 	if (trim(slice_of(command.text)).len == 0)
 		return error_set(tokens->err, reader->at, "the command is empty");
-	if (tokens_at(tokens, "{") && command_options_parse(&command, tokens) < 0)
+	if ((tokens_at(tokens, "{") && command_options_parse(&command, tokens) < 0) ||
+	    refuse_operators(&command, tokens) < 0)
 		return -1;
 	VEC_PUSH(tokens->arena, &reader->script->commands, command);
 	return 0;
@@ -64,6 +102,8 @@ static int read_precision(struct reader *reader)
 		return -1;
 	if (reader->tokens->next->kind != TOKEN_NUMBER)
 		return 0;
+	if (reader->tokens->next->number > 0)
+		reader->unused_second_precision = reader->at;
 	return tokens_limit(&reader->criterion.second_precision, reader->tokens);
 }
 
@@ -169,6 +209,10 @@ static int read_test(struct reader *reader)
 								  reader->sampling,
 	};
 
+	reader->idle_settings.len = 0;
+	if (reader->criterion.type == TEST_RELATIVE_AND_ABSOLUTE ||
+	    reader->criterion.type == TEST_MIXED)
+		reader->unused_second_precision = NOWHERE;
 	if (tokens_accept(tokens, "{")) {
 		if (read_pair(&comparison, tokens) < 0)
 			return -1;
@@ -220,14 +264,63 @@ static int read_statement(struct reader *reader)
 			 suggestion_text(tokens->arena, &suggestion));
 }
 
+static bool is_same_sampling(const struct sampling *a, const struct sampling *b)
+{
+	return a->interpolates == b->interpolates && a->method == b->method &&
+	       a->allows_fewer_results == b->allows_fewer_results &&
+	       a->abscissa.number == b->abscissa.number && a->abscissa.text == b->abscissa.text;
+}
+
+static bool captures_the_same(const struct reader *a, const struct reader *b)
+{
+	return a->criterion.type == b->criterion.type &&
+	       a->criterion.precision == b->criterion.precision &&
+	       a->criterion.second_precision == b->criterion.second_precision &&
+	       is_same_sampling(&a->sampling, &b->sampling);
+}
+
+/* Where a @Test has only the default, a setting below was most likely meant for it. */
+static int name_idle_settings(const struct reader *reader)
+{
+	struct arena *arena = reader->tokens->arena;
+
+	for (size_t i = 0; i < reader->idle_settings.len; i++) {
+		const struct token *keyword = reader->idle_settings.items[i];
+		const char *text = arena_printf(
+			arena,
+			"%s applies to nothing, since no @Test follows; put it above the @Test that it is for",
+			keyword->text);
+
+		if (!strings_contain(&reader->first_keywords, keyword->text))
+			return error_set(reader->tokens->err, keyword->at, "%s", text);
+		VEC_PUSH(arena, &reader->script->warnings,
+			 (struct script_warning){ keyword->at, text });
+	}
+	if (reader->unused_second_precision.file)
+		VEC_PUSH(
+			arena, &reader->script->warnings,
+			(struct script_warning){
+				reader->unused_second_precision,
+				"the second precision applies to nothing: only RelativeAndAbsolute and Mixed use it" });
+	return 0;
+}
+
 int script_parse(struct script *out, struct tokens *tokens)
 {
 	struct reader reader = { tokens, out,
 				 .criterion = { TEST_ABSOLUTE, INITIAL_PRECISION, 0 } };
 
 	*out = (struct script){ 0 };
-	while (tokens->next->kind != TOKEN_END)
+	while (tokens->next->kind != TOKEN_END) {
+		const struct reader before = reader;
+		const struct token *keyword = tokens->next;
+
 		if (read_statement(&reader) < 0)
 			return -1;
-	return 0;
+		if (out->comparisons.len == 0)
+			strings_add(tokens->arena, &reader.first_keywords, keyword->text);
+		else if (!captures_the_same(&before, &reader))
+			VEC_PUSH(tokens->arena, &reader.idle_settings, keyword);
+	}
+	return out->comparisons.len > 0 ? name_idle_settings(&reader) : 0;
 }

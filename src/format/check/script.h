@@ -6,6 +6,11 @@
 #include "format/check/checks/comparison.h"
 #include "format/check/tokens.h"
 
+struct script_warning {
+	struct location at;
+	const char *text;
+};
+
 struct script {
 	struct strings requirements;
 	struct definitions variables;
@@ -14,6 +19,9 @@ struct script {
 	} commands;
 	struct column_comparisons comparisons; /* without their folder */
 	struct strings files_to_clean, folders_to_clean;
+	struct {
+		VEC_OF(struct script_warning);
+	} warnings;
 };
 
 /* Read all of `tokens`, into their arena. */

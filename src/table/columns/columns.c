@@ -4,11 +4,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/ascii.h"
 #include "base/file.h"
 #include "base/utf8.h"
 #include "table/columns/columns_split.h"
 
-enum { BLOCK_BYTES = 64 << 10, MAX_LINE_MB = 64 };
+enum { BLOCK_BYTES = 64 << 10, MAX_LINE_MB = 64, MAX_TITLE_LINES = 20 };
 
 struct columns_reader {
 	const char *name;
@@ -211,6 +212,34 @@ int columns_open_text(struct columns_reader **out, struct slice text, const char
 		      struct arena *arena, struct error *err)
 {
 	return start(out, (struct columns_reader){ name, -1, .rest = text }, arena, err);
+}
+
+/* One in quotes counts, so that its row is refused and not taken for a title. */
+static bool has_number(const struct field_row *row)
+{
+	for (const struct column_field *field = row->items; field < row->items + row->len; field++)
+		if (field->kind == FIELD_NUMBER || field->kind == FIELD_OVERFLOW ||
+		    (field->kind == FIELD_QUOTED && is_digit(field->text.ptr[1])))
+			return true;
+	return false;
+}
+
+int columns_pass_titles(struct columns_reader *reader, struct arena *arena, struct error *err)
+{
+	for (int i = 0; i < MAX_TITLE_LINES && reader->legend && reader->row_is_waiting &&
+			!has_number(&reader->row);
+	     i++) {
+		const struct legend *above = reader->legend;
+		const struct field_row *row;
+
+		reader->legend = make_legend(&reader->row, arena);
+		reader->legend->above = above;
+		reader->row_is_waiting = false;
+		if (columns_next(&row, reader, err) < 0)
+			return -1;
+		reader->row_is_waiting = row != NULL;
+	}
+	return 0;
 }
 
 const struct legend *columns_legend(const struct columns_reader *reader)

@@ -1,8 +1,8 @@
 /* columns.h: read column text, the data files of .check tests, a row at a time.
  *
- * Comments, empty lines and lines of only separators are passed over.  Punctuation marks are fields
- * too, so in `1,2` the 2 is the third.  A reader holds only one block of its file, and lives as
- * long as its arena. */
+ * Comments, empty lines and lines of only blanks or separators are passed over.  Punctuation marks
+ * are fields too, so in `1,2` the 2 is the third.  A reader holds only one block of its file, and
+ * lives as long as its arena. */
 #ifndef TABLE_COLUMNS_COLUMNS_H
 #define TABLE_COLUMNS_COLUMNS_H
 
@@ -29,7 +29,7 @@ struct field_indexes {
 	VEC_OF(size_t);
 };
 
-/* A line of nothing but blanks is a row with no fields. */
+/* It has at least one field. */
 struct field_row {
 	VEC_OF(struct column_field);
 	unsigned long line;
@@ -54,6 +54,7 @@ struct legend {
 	struct field_row row; /* the same line read as data, which it may be: `mass 1` */
 	bool is_data; /* it has numbers, and just where the first row has them */
 	bool is_comma_separated;
+	const struct legend *above; /* after columns_pass_titles(): the line before; or NULL */
 };
 
 struct columns_reader;
@@ -63,6 +64,9 @@ int columns_open(struct columns_reader **out, const char *path, const char *name
 		 struct arena *arena, struct error *err);
 int columns_open_text(struct columns_reader **out, struct slice text, const char *name,
 		      struct arena *arena, struct error *err);
+
+/* Straight after opening: while the next line has no number either, make that the legend. */
+int columns_pass_titles(struct columns_reader *reader, struct arena *arena, struct error *err);
 
 /* NULL if there is none. */
 const struct legend *columns_legend(const struct columns_reader *reader);
@@ -110,6 +114,11 @@ bool legend_find_heading(const struct legend *legend, const char *heading, struc
 
 /* The fields, if any, that a row has at a place. */
 struct field_span columns_cell(const struct field_row *row, const struct cell_place *place);
+
+/* The field that starts the row's cell of that index, if the row is counted as a spreadsheet would:
+ * by its separators, or else by its tabs.  It is `index` itself in a row that has neither, and
+ * SIZE_MAX for a cell that is empty or missing. */
+size_t columns_cell_field(const struct field_row *row, size_t index);
 
 /* Whether `count` fields start with two numbers of a Fortran record that touch: 1.5-2.5. */
 bool columns_run_together(const struct column_field *fields, size_t count);

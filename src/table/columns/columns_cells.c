@@ -1,5 +1,7 @@
 #include "table/columns/columns_split.h"
 
+#include <stdint.h>
+
 static bool starts_cell(const struct field_row *row, size_t index)
 {
 	const struct column_field *field = &row->items[index];
@@ -59,7 +61,7 @@ static bool has_separators(const struct field_row *row)
 	return row->parts.len > 2;
 }
 
-/* The tabs before the last field, of a row that has one. */
+/* The tabs before the last field. */
 static unsigned inner_tabs(const struct field_row *row)
 {
 	return row->items[row->len - 1].tabs;
@@ -102,6 +104,16 @@ static struct cell_run tabbed_part(const struct field_row *row, size_t part)
 	const size_t first = first_cell_after_tabs(row, part);
 
 	return (struct cell_run){ first, first_cell_after_tabs(row, part + 1) - first };
+}
+
+size_t columns_cell_field(const struct field_row *row, size_t index)
+{
+	if (!has_separators(row) && inner_tabs(row) == 0)
+		return index;
+	const struct cell_run cells =
+		has_separators(row) ? separated_part(row, index) : tabbed_part(row, index);
+
+	return cells.width > 0 ? cell_start(row, cells.first) : SIZE_MAX;
 }
 
 static struct part_place place_in_part(const struct legend *legend, size_t index, size_t part,

@@ -238,7 +238,6 @@ static bool starts_block_comment(struct slice line, struct slice rest, bool *has
 enum line_kind columns_split(struct field_row *row, struct slice line, const struct legend *legend)
 {
 	const char *const end = slice_end(line);
-	bool has_comment = false;
 	bool has_no_end = false; /* of a comment, in the rest of the line */
 	bool has_text = false;
 	size_t separators = 0;
@@ -262,7 +261,6 @@ enum line_kind columns_split(struct field_row *row, struct slice line, const str
 
 		if (is_operator || !read_number(field, rest)) {
 			if (*at == '#' || slice_starts_with(rest, "//")) {
-				has_comment = true;
 				break;
 			}
 			if (starts_block_comment(line, rest, &has_no_end)) {
@@ -270,7 +268,6 @@ enum line_kind columns_split(struct field_row *row, struct slice line, const str
 				if (!at)
 					return LINE_UNCLOSED_COMMENT;
 				at += 2;
-				has_comment = true;
 				continue;
 			}
 			*field = read_text(rest);
@@ -285,7 +282,7 @@ enum line_kind columns_split(struct field_row *row, struct slice line, const str
 	}
 	row->tabs = tabs;
 	if (separators == row->len)
-		return separators > 0 || has_comment || line.len == 0 ? LINE_IGNORED : LINE_ROW;
+		return LINE_IGNORED;
 	if (has_text)
 		columns_index_cells(row);
 	if (separators > 0)

@@ -50,7 +50,7 @@ static void lines_become_fields(void **state)
 	} cases[] = {
 		{ "\xef\xbb\xbf"
 		  "1 2\r\n\r\n# c\n // c\n/* c */\n \n3 /* c */ 4 # c",
-		  "1:1 2 6:7:3 4 " },
+		  "1:1 2 7:3 4 " },
 		{ ".5 +2. -1E+2 007 1.0D+03 1.0-100 1e-320",
 		  "1:0.5 2 -100 7 1000 1e-100 9.99989e-321 " },
 		{ "NaN -inf Infinity", "1:nan -inf inf " },
@@ -163,23 +163,6 @@ static void numbers_read_as_the_library_reads_them(void **state)
 	}
 }
 
-static void a_blank_row_has_nothing_under_a_name(void **state)
-{
-	struct columns_reader *reader;
-	const struct field_row *row;
-	struct error err;
-
-	assert_succeeds(
-		columns_open_text(&reader, slice_of("t y(m)\n0 1\n \n1 2\n"), "f", *state, &err),
-		&err);
-	assert_succeeds(columns_next(&row, reader, &err), &err);
-	assert_succeeds(columns_next(&row, reader, &err), &err);
-	assert_int_equal(row->len, 0);
-	const struct cell_place place = legend_place(columns_legend(reader), 1);
-
-	assert_int_equal(columns_cell(row, &place).count, 0);
-}
-
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -187,7 +170,6 @@ int main(void)
 		UNIT_TEST(names_are_found_whole_or_before_a_mark),
 		UNIT_TEST(a_file_in_blocks_reads_as_its_whole_text),
 		UNIT_TEST(numbers_read_as_the_library_reads_them),
-		UNIT_TEST(a_blank_row_has_nothing_under_a_name),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,7 @@
 #include "format/check/checks/command.h"
 
+#include <signal.h>
+
 #include "base/file.h"
 #include "base/path.h"
 
@@ -20,7 +22,18 @@ static void add_tail(struct buffer *detail, struct slice output, const char *pat
 		buffer_printf(detail, "\n  %.*s", SLICE_ARG(slice_chomp(line)));
 }
 
-/* Returns whether it did all that its options ask. */
+/* A script reports a program that it could not start, or that crashed, by its exit status.  An
+ * uncaught C++ exception ends in SIGABRT, which is how TFEL's programs refuse bad input. */
+static bool has_crashed(const struct check_command *command, const struct outcome *outcome)
+{
+	enum { STATUS_NOT_EXECUTABLE = 126, STATUS_NOT_FOUND = 127 };
+
+	if (outcome_signal(outcome))
+		return !command->shall_fail || outcome_signal(outcome) != SIGABRT;
+	return outcome->code == STATUS_NOT_EXECUTABLE || outcome->code == STATUS_NOT_FOUND;
+}
+
+/* Returns whether a failure could be forgiven: it exited, and did all that its options ask. */
 static bool judge(struct finding *finding, const struct check_command *command,
 		  const struct outcome *outcome, const char *path, struct arena *arena)
 {
@@ -35,7 +48,7 @@ static bool judge(struct finding *finding, const struct check_command *command,
 		finding->verdict = VERDICT_FAIL;
 		finding->detail =
 			arena_printf(arena, "the command %s", outcome_text(arena, outcome));
-		return !command->shall_fail && command->output.kind == ANY_OUTPUT;
+		return false;
 	}
 	/* A command may remove its own output; that matters only if it is checked. */
 	if ((file_view(&output, path, arena, &trouble) < 0 && command->output.kind != ANY_OUTPUT) ||
@@ -47,13 +60,16 @@ static bool judge(struct finding *finding, const struct check_command *command,
 	if (shortfall)
 		buffer_printf(&detail, "%s\n", shortfall);
 	buffer_printf(&detail, "the command %s%s", outcome_text(arena, outcome),
-		      command->shall_fail && !has_failed ? ", but shall fail" : "");
-	if (shortfall || has_failed != command->shall_fail) {
+		      !command->shall_fail	    ? "" :
+		      !has_failed		    ? ", but shall fail" :
+		      has_crashed(command, outcome) ? ", which shall_fail does not excuse" :
+						      "");
+	if (shortfall || has_crashed(command, outcome) || has_failed != command->shall_fail) {
 		finding->verdict = VERDICT_FAIL;
 		add_tail(&detail, output, path);
 	}
 	finding->detail = buffer_finish(&detail, arena).ptr;
-	return !shortfall && !command->shall_fail;
+	return !shortfall && !command->shall_fail && !has_crashed(command, outcome);
 }
 
 static int run(const struct check *check, struct trial *trial, struct error *err)

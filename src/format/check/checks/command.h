@@ -5,6 +5,8 @@
 #include "format/check/checks/output.h"
 #include "model/trial.h"
 
+#define COMMAND_BLANKS " \t\n\v\f\r"
+
 struct check_command {
 	const char *text;
 	struct location at;

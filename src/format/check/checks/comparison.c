@@ -2,9 +2,11 @@
 
 #include <sys/stat.h>
 
+#include "base/file.h"
 #include "base/machine.h"
 #include "base/path.h"
 #include "format/check/checks/findings.h"
+#include "format/check/checks/freshness.h"
 #include "format/check/checks/match.h"
 
 struct matches {
@@ -24,7 +26,7 @@ struct sources {
 
 /* What a comparison came to, once its files are gone. */
 struct conclusion {
-	bool passes;
+	bool passes, is_broken;
 	const char *detail;
 	struct strings warnings;
 	double seconds;
@@ -180,6 +182,10 @@ static struct conclusion conclude(struct match *match, struct arena *arena)
 
 	if (match_finish(&conclusion.passes, &detail, match, &err) < 0)
 		buffer_add_string(&detail, err.message);
+	else if (!conclusion.passes && match->has_two_readings)
+		buffer_add_string(
+			&detail,
+			"\na column's number may count cells, or also commas and other marks as in tfel-check, so both columns were compared; give the column's name to choose one");
 	conclusion.detail = buffer_finish(&detail, arena).ptr;
 	conclusion.warnings = warnings_of(match, arena);
 	return conclusion;
@@ -278,7 +284,10 @@ static void add_findings(struct trial *trial, size_t number,
 			 const struct conclusion *conclusion)
 {
 	struct finding *finding =
-		trial_find(trial, conclusion->passes ? VERDICT_PASS : VERDICT_FAIL,
+		trial_find(trial,
+			   conclusion->passes	 ? VERDICT_PASS :
+			   conclusion->is_broken ? VERDICT_BROKEN :
+						   VERDICT_FAIL,
 			   "'%s' and '%s', %s", comparison->files[RESULTS],
 			   comparison->files[REFERENCE], columns_text(comparison, trial->arena));
 
@@ -289,6 +298,38 @@ static void add_findings(struct trial *trial, size_t number,
 	for (size_t i = 0; i < conclusion->warnings.len; i++)
 		trial_warn(trial, comparison->at, "%s: %s", finding->name,
 			   conclusion->warnings.items[i]);
+}
+
+static void refuse_stale(struct conclusion *conclusion,
+			 const struct column_comparisons *comparisons, size_t index,
+			 struct arena *arena)
+{
+	const struct roles roles = roles_of(comparisons, index, arena);
+	const char *results = comparisons->items[index].files[other_side(roles.stored)];
+
+	if (roles.is_stale && file_exists(path_join(arena, comparisons->folder, results)))
+		*conclusion = (struct conclusion){
+			.detail = arena_printf(
+				arena,
+				"no command wrote '%s' in this run, so it holds the results of an earlier one",
+				results)
+		};
+	if (roles.has_overwritten_reference)
+		*conclusion = (struct conclusion){
+			.is_broken = true,
+			.detail = arena_printf(
+				arena,
+				"a command changed the reference '%s', so it proves nothing; if the test is meant to write it, list it in @CleanFiles",
+				comparisons->items[index].files[REFERENCE])
+		};
+}
+
+static int prepare(const struct check *check, struct trial *trial, struct error *err)
+{
+	(void)err;
+	if (trial->plan.steps.len > 0)
+		freshness_prepare(check->data, trial->arena);
+	return 0;
 }
 
 static int run(const struct check *check, struct trial *trial, struct error *err)
@@ -304,9 +345,10 @@ static int run(const struct check *check, struct trial *trial, struct error *err
 			compare_group(conclusions, matches,
 				      &group_of(matches[i].sources[RESULTS])->matches,
 				      trial->arena);
+		refuse_stale(&conclusions[i], comparisons, i, trial->arena);
 		add_findings(trial, i + 1, &comparisons->items[i], &conclusions[i]);
 	}
 	return 0;
 }
 
-const struct check_type comparison_check = { .run = run };
+const struct check_type comparison_check = { .run = run, .prepare = prepare };

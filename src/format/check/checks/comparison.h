@@ -5,6 +5,7 @@
 #ifndef FORMAT_CHECK_CHECKS_COMPARISON_H
 #define FORMAT_CHECK_CHECKS_COMPARISON_H
 
+#include "base/map.h"
 #include "model/trial.h"
 #include "table/interpolate.h"
 
@@ -38,6 +39,11 @@ struct sampling {
 
 enum { RESULTS, REFERENCE, SIDE_COUNT };
 
+static inline int other_side(int side)
+{
+	return side == RESULTS ? REFERENCE : RESULTS;
+}
+
 struct column_comparison {
 	struct location at;
 	const char *files[SIDE_COUNT]; /* as written */
@@ -50,6 +56,8 @@ struct column_comparison {
 struct column_comparisons {
 	VEC_OF(struct column_comparison);
 	const char *folder; /* absolute */
+	const struct strings *cleaned; /* the test removes these files, so its commands make them */
+	struct map before; /* freshness.h's; empty if the file has no commands */
 };
 
 /* It gives the findings "Compare-1", "Compare-2" and so on. */

@@ -56,7 +56,13 @@ int curves_keep(struct match *match, struct error *err)
 			source_keep(match->sources[side], &match->abscissae[side]);
 	if (match_is_of_all_columns(match))
 		return keep_all_columns(match, err);
+	const struct field_row *const rows[] = { match->sources[RESULTS]->row,
+						 match->sources[REFERENCE]->row };
+	struct probe other[SIDE_COUNT];
+
 	keep_pair(match, match->values, 0);
+	if (match_other_reading(other, match, rows))
+		keep_pair(match, other, 0);
 	return 0;
 }
 

@@ -28,6 +28,7 @@ struct match {
 
 	struct pair_tally tally;
 	struct abscissa_gap gap;
+	bool has_two_readings; /* of a column's number, and both were compared */
 	struct strings warnings;
 	const char *trouble; /* why it fails without a full tally, or NULL */
 
@@ -41,6 +42,11 @@ static inline bool match_is_of_all_columns(const struct match *match)
 {
 	return !column_is_given(match->comparison->columns[RESULTS]);
 }
+
+/* The match's probes as they are if numbers count cells.  False if that is no other reading of
+ * these rows.  A column in doubt must pass both. */
+bool match_other_reading(struct probe *out, struct match *match,
+			 const struct field_row *const rows[SIDE_COUNT]);
 
 /* These fail when the comparison does, for a cause that the tally does not hold. */
 

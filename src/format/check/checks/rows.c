@@ -78,6 +78,40 @@ void rows_note_abscissae(struct match *match, const struct value_pair *abscissae
 	}
 }
 
+bool match_other_reading(struct probe *out, struct match *match,
+			 const struct field_row *const rows[SIDE_COUNT])
+{
+	bool is_ambiguous = false;
+
+	for (int side = 0; side < SIDE_COUNT; side++) {
+		out[side] = match->values[side];
+		out[side].counts_cells = probe_is_ambiguous(&out[side], rows[side]);
+		is_ambiguous |= out[side].counts_cells;
+	}
+	match->has_two_readings |= is_ambiguous;
+	return is_ambiguous;
+}
+
+static bool is_delimited(const struct field_row *row)
+{
+	return row->parts.len > 2 ||
+	       (row->tabs > 0 && row->items[row->len - 1].tabs != row->len - 1);
+}
+
+static int compare_other_reading(struct match *match,
+				 const struct field_row *const rows[SIDE_COUNT], struct error *err)
+{
+	struct probe probes[SIDE_COUNT];
+	struct value_pair pair;
+
+	if (!match_other_reading(probes, match, rows))
+		return 0;
+	if (read_pair(&pair, probes, rows, err) < 0)
+		return -1;
+	pair_tally_add(&match->tally, &pair);
+	return 0;
+}
+
 static int compare_rows(struct match *match, const struct field_row *const rows[SIDE_COUNT],
 			struct error *err)
 {
@@ -93,7 +127,9 @@ static int compare_rows(struct match *match, const struct field_row *const rows[
 	if (read_pair(&pair, match->values, rows, err) < 0)
 		return -1;
 	pair_tally_add(&match->tally, &pair);
-	return 0;
+	return is_delimited(rows[RESULTS]) || is_delimited(rows[REFERENCE]) ?
+		       compare_other_reading(match, rows, err) :
+		       0;
 }
 
 int rows_compare(struct match *match, struct error *err)
@@ -109,15 +145,11 @@ static bool is_by_name(const struct match *match, int side)
 	return match->values[side].text && !match->values[side].formula;
 }
 
-int rows_compare_legends(struct match *match, struct error *err)
+static int compare_legends(struct match *match, const struct legend *results,
+			   const struct legend *reference, struct error *err)
 {
-	const struct legend *results = match->sources[RESULTS]->legend;
-	const struct legend *reference = match->sources[REFERENCE]->legend;
 	struct value_pair pair;
 	struct error no_number;
-
-	if (!results || !reference || is_by_name(match, RESULTS) || is_by_name(match, REFERENCE))
-		return 0;
 	const struct field_row *const rows[] = { &results->row, &reference->row };
 
 	if (results->is_data || reference->is_data)
@@ -129,18 +161,32 @@ int rows_compare_legends(struct match *match, struct error *err)
 	return 0;
 }
 
+int rows_compare_legends(struct match *match, struct error *err)
+{
+	const struct legend *lines[] = { match->sources[RESULTS]->legend,
+					 match->sources[REFERENCE]->legend };
+
+	if (!lines[RESULTS] || !lines[REFERENCE] || is_by_name(match, RESULTS) ||
+	    is_by_name(match, REFERENCE))
+		return 0;
+	for (; lines[RESULTS] && lines[REFERENCE];
+	     lines[RESULTS] = lines[RESULTS]->above, lines[REFERENCE] = lines[REFERENCE]->above)
+		if (compare_legends(match, lines[RESULTS], lines[REFERENCE], err) < 0)
+			return -1;
+	for (int side = 0; side < SIDE_COUNT; side++)
+		if (lines[side] && match_is_of_all_columns(match) && match->curves.len == 0)
+			return error_set(
+				err, AT_LINE(match->sources[side]->name, lines[side]->row.line),
+				"%s lacks this title; put # before it, or name the columns to compare",
+				match->sources[other_side(side)]->name);
+	return 0;
+}
+
 int rows_finish(const struct match *match, size_t results, size_t references, struct error *err)
 {
 	const char *name = match->sources[RESULTS]->name, *other = match->sources[REFERENCE]->name;
-	const struct data_source *longer =
-		match->sources[results > references ? RESULTS : REFERENCE];
 	const struct abscissa_gap *gap = &match->gap;
 
-	if (results != references && longer->first_blank_line > 0)
-		return error_set(
-			err, AT_LINE(longer->name, longer->first_blank_line),
-			"a line of only blanks is a row, so %s has %zu rows, but %s has %zu", name,
-			results, other, references);
 	if (results != references)
 		return error_set(err, NOWHERE, "%s has %zu rows, but %s has %zu", name, results,
 				 other, references);

@@ -14,14 +14,10 @@ static void read_row(struct data_source *source)
 		source->trouble = arena_strdup(source->arena, err.message);
 	if (!source->row)
 		return;
-	if (source->row_count++ == 0) {
-		source->first_line = source->row->line;
+	if (source->row_count++ == 0)
 		source->first_width = source->row->len;
-	}
 	if (source->row->len > source->first_width && source->first_wider_line == 0)
 		source->first_wider_line = source->row->line;
-	if (source->row->len == 0 && source->first_blank_line == 0)
-		source->first_blank_line = source->row->line;
 	source->ambiguous_count += source->row->is_ambiguous;
 }
 
@@ -40,7 +36,8 @@ void source_open(struct data_source *source, struct arena *arena)
 
 	source->arena = arena;
 	arena_defer(arena, release_kept, source);
-	if (columns_open(&source->reader, source->path, source->name, arena, &err) < 0) {
+	if (columns_open(&source->reader, source->path, source->name, arena, &err) < 0 ||
+	    columns_pass_titles(source->reader, arena, &err) < 0) {
 		source->trouble = arena_strdup(arena, err.message);
 		return;
 	}
@@ -85,9 +82,10 @@ void source_advance(struct data_source *source)
 
 const struct kept_column *source_keep(struct data_source *source, const struct probe *probe)
 {
-	const struct slice key =
-		slice_of(probe->text ? arena_printf(source->arena, "'%s", probe->text) :
-				       arena_printf(source->arena, "%zu", probe->index));
+	const struct slice key = slice_of(
+		probe->text ?
+			arena_printf(source->arena, "%d'%s", probe->counts_cells, probe->text) :
+			arena_printf(source->arena, "%d %zu", probe->counts_cells, probe->index));
 	struct kept_column *column = map_get(&source->kept_by_key, key);
 
 	if (!column) {
@@ -97,17 +95,6 @@ const struct kept_column *source_keep(struct data_source *source, const struct p
 		VEC_PUSH(source->arena, &source->kept, column);
 	}
 	return column;
-}
-
-/* Whether `row` looks like the real legend, under a title. */
-static const char *title_hint(const struct data_source *source, const struct field_row *row)
-{
-	for (size_t i = 0; i < row->len; i++)
-		if (row->items[i].kind == FIELD_NUMBER)
-			return "";
-	return source->legend && row->line == source->first_line ?
-		       "; if a title stands above the legend, put # before it" :
-		       "";
 }
 
 static int refuse_name(const struct data_source *source, const char *name, struct error *err)
@@ -121,10 +108,9 @@ static int refuse_name(const struct data_source *source, const char *name, struc
 	for (size_t i = 0; i < source->legend->names.len; i++)
 		suggestion_offer(&suggestion, source->legend->names.items[i]);
 	return error_set(err, AT_LINE(source->name, source->legend->row.line),
-			 "no column '%s' in the legend '%.200s'%s%s", name,
+			 "no column '%s' in the legend '%.200s'%s", name,
 			 strings_join(source->arena, &source->legend->names, " "),
-			 suggestion_text(source->arena, &suggestion),
-			 title_hint(source, source->row));
+			 suggestion_text(source->arena, &suggestion));
 }
 
 static int bind_formula(struct probe *probe, const char *text, struct error *err)
@@ -143,28 +129,47 @@ static int bind_formula(struct probe *probe, const char *text, struct error *err
 	return 0;
 }
 
-static bool find_name(struct cell_place *out, const struct legend *legend, const char *name)
+static bool find_name(struct probe *probe, const struct legend *legend)
 {
 	size_t index;
 
-	if (legend_find_heading(legend, name, out))
+	probe->name = probe->text;
+	if (legend_find_heading(legend, probe->text, &probe->place))
 		return true;
-	if (!legend_find(legend, name, &index))
+	if (!legend_find(legend, probe->text, &index))
 		return false;
-	*out = legend_place(legend, index);
+	probe->name = legend->names.items[index];
+	probe->place = legend_place(legend, index);
 	return true;
+}
+
+/* One tab stands between each two names, and no other separator. */
+static bool is_tab_separated(const struct legend *legend)
+{
+	if (!legend || legend->is_data)
+		return false;
+	const struct cell_place place = legend_place(legend, legend->names.len - 1);
+
+	return place.by_tabs.width > 0 && !place.may_be_aligned;
 }
 
 int probe_bind(struct probe *out, const struct data_source *source, struct column_ref column,
 	       struct error *err)
 {
 	*out = (struct probe){ source, column.text, .index = column.number - 1 };
+	if (is_tab_separated(source->legend))
+		out->legend_tabs = source->legend->row.tabs;
 	if (!column.text)
 		return 0;
-	if (!source->legend || !find_name(&out->place, source->legend, column.text))
-		return bind_formula(out, column.text, err);
-	out->index = columns_cell(source->row, &out->place).first;
-	return 0;
+	/* A line of units may stand below the names. */
+	for (const struct legend *legend = source->legend; legend; legend = legend->above) {
+		if (find_name(out, legend)) {
+			out->index = columns_cell(source->row, &out->place).first;
+			return 0;
+		}
+	}
+	out->name = NULL;
+	return bind_formula(out, column.text, err);
 }
 
 int probe_refuse_constant(const struct probe *probe, struct error *err)
@@ -177,6 +182,48 @@ int probe_refuse_constant(const struct probe *probe, struct error *err)
 	return 0;
 }
 
+/* Under a legend with as many tabs, two in a row stand round an empty cell. */
+static bool follows_empty_cell(const struct probe *probe, const struct field_row *row, size_t index)
+{
+	return row->tabs > 0 && row->tabs == probe->legend_tabs && index <= row->tabs &&
+	       (index >= row->len || row->items[index].tabs > index);
+}
+
+static int read_numbered(double *out, const struct probe *probe, const struct field_row *row,
+			 size_t index, struct error *err)
+{
+	const size_t field = probe->counts_cells || follows_empty_cell(probe, row, index) ?
+				     columns_cell_field(row, index) :
+				     index;
+
+	if (field == SIZE_MAX)
+		return error_set(err, AT_LINE(probe->source->name, row->line),
+				 "column %zu is empty", index + 1);
+	if (!row_has_number(row, field)) {
+		source_explain_field(probe->source, row, field, err);
+		return -1;
+	}
+	*out = row->items[field].number;
+	return 0;
+}
+
+bool probe_is_ambiguous(const struct probe *probe, const struct field_row *row)
+{
+	const size_t count = probe->formula ? probe->slots.len : !probe->text;
+	bool differs = false;
+
+	for (size_t i = 0; i < count; i++) {
+		const size_t index = probe->formula ? probe->slots.items[i] : probe->index;
+		const size_t field = columns_cell_field(row, index);
+
+		/* A tab that only indents the row counts for nothing. */
+		if (!row_has_number(row, field) || (row->items[0].tabs > 0 && row->parts.len <= 2))
+			return false;
+		differs |= field != index && !follows_empty_cell(probe, row, index);
+	}
+	return differs;
+}
+
 static int calculate(double *out, const struct probe *probe, const struct field_row *row,
 		     struct error *err)
 {
@@ -185,11 +232,8 @@ static int calculate(double *out, const struct probe *probe, const struct field_
 	for (size_t i = 0; i < probe->slots.len; i++) {
 		const size_t index = probe->slots.items[i];
 
-		if (!row_has_number(row, index)) {
-			source_explain_field(probe->source, row, index, err);
+		if (read_numbered(&probe->values[index].number, probe, row, index, err) < 0)
 			return -1;
-		}
-		probe->values[index].number = row->items[index].number;
 	}
 	if (expr_evaluate(&value, probe->formula, probe->values, err) < 0)
 		return error_set(err, AT_LINE(probe->source->name, row->line), "'%s': %s",
@@ -229,7 +273,7 @@ static int look_up(double *out, const struct probe *probe, const struct field_ro
 	if (span.doubt && (span.count == 0 || span.first < row->decimal_comma_at))
 		return error_set(err, at, "cannot tell what is under '%s': %s", probe->text,
 				 doubt_causes[span.doubt]);
-	if (span.count == 0 && row->len > 0)
+	if (span.count == 0)
 		return error_set(err, at, "the row has nothing under '%s'", probe->text);
 	if (span.count > 1 && span.first < row->decimal_comma_at &&
 	    !starts_with_its_value(&row->items[span.first], span.count)) {
@@ -251,11 +295,12 @@ static int look_up(double *out, const struct probe *probe, const struct field_ro
 int probe_work_out(double *out, const struct probe *probe, const struct field_row *row,
 		   struct error *err)
 {
+	if (!probe->text)
+		return read_numbered(out, probe, row, probe->index, err);
 	return probe->formula ? calculate(out, probe, row, err) : look_up(out, probe, row, err);
 }
 
-static const char *hint_for(const struct data_source *source, const struct field_row *row,
-			    const struct column_field *field)
+static const char *hint_for(const struct column_field *field)
 {
 	if (field->kind == FIELD_OVERFLOW)
 		return " that a double can hold";
@@ -264,7 +309,7 @@ static const char *hint_for(const struct data_source *source, const struct field
 	if (field->kind == FIELD_QUOTED &&
 	    (is_digit(field->text.ptr[1]) || strchr("+-.", field->text.ptr[1])))
 		return "; save numbers without quotes";
-	return title_hint(source, row);
+	return "";
 }
 
 void source_explain_field(const struct data_source *source, const struct field_row *row,
@@ -278,10 +323,6 @@ void source_explain_field(const struct data_source *source, const struct field_r
 			err, at, 0,
 			"'%.*s' seems to be one number with a comma in it; write numbers with a decimal point only",
 			SLICE_ARG(row->decimal_comma));
-	} else if (row->len == 0) {
-		error_format(err, at, 0,
-			     "no column %zu: a line of only blanks is a row, so remove them",
-			     index + 1);
 	} else if (index >= row->len) {
 		error_format(err, at, 0, "no column %zu: the row has only %zu", index + 1,
 			     row->len);
@@ -290,6 +331,6 @@ void source_explain_field(const struct data_source *source, const struct field_r
 
 		error_format(err, at, 0, "column %zu is '%.*s', not a number%s", index + 1,
 			     (int)MIN(field->text.len, (size_t)SHOWN), field->text.ptr,
-			     hint_for(source, row, field));
+			     hint_for(field));
 	}
 }

@@ -19,7 +19,7 @@ struct data_source {
 	size_t row_count;
 	size_t ambiguous_count;
 	size_t first_width;
-	unsigned long first_line, first_wider_line, first_blank_line;
+	unsigned long first_wider_line;
 
 	struct map kept_by_key;
 	struct {
@@ -35,6 +35,9 @@ struct probe {
 	const struct data_source *source;
 	const char *text; /* the name or the formula; NULL for a column by number */
 	size_t index; /* of the field; for a name, in the first row */
+	const char *name; /* in the legend, if `text` is a name */
+	unsigned legend_tabs; /* if the legend is that of a TSV file; else 0 */
+	bool counts_cells; /* numbers count cells, as in a spreadsheet, and not fields */
 	struct cell_place place; /* of the name */
 	const struct expr *formula;
 	struct expr_slots slots;
@@ -67,7 +70,11 @@ int probe_refuse_constant(const struct probe *probe, struct error *err);
 void source_explain_field(const struct data_source *source, const struct field_row *row,
 			  size_t index, struct error *err);
 
-/* The part of probe_read() for names and formulas. */
+/* Whether a column's number, alone or in a formula, would also lead to a number in this row, but
+ * to another, if it counted cells: in 1,2,3 the third field is 2, and the third cell 3. */
+bool probe_is_ambiguous(const struct probe *probe, const struct field_row *row);
+
+/* The part of probe_read() for all but a plain number. */
 int probe_work_out(double *out, const struct probe *probe, const struct field_row *row,
 		   struct error *err);
 
@@ -80,12 +87,9 @@ static inline bool row_has_number(const struct field_row *row, size_t index)
 static inline int probe_read(double *out, const struct probe *probe, const struct field_row *row,
 			     struct error *err)
 {
-	if (probe->text)
+	if (probe->text || probe->counts_cells || !row_has_number(row, probe->index) ||
+	    row->items[probe->index].tabs > probe->index)
 		return probe_work_out(out, probe, row, err);
-	if (!row_has_number(row, probe->index)) {
-		source_explain_field(probe->source, row, probe->index, err);
-		return -1;
-	}
 	*out = row->items[probe->index].number;
 	return 0;
 }

@@ -1,0 +1,117 @@
+#include "format/check/checks/freshness.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "base/stamp.h"
+
+bool is_named_as_reference(const char *file)
+{
+	return strcasecmp(path_suffix(file), ".ref") == 0;
+}
+
+/* A file before the commands ran. */
+struct earlier_file {
+	struct file_stamp stamp;
+	uint64_t content; /* its hash, if it may be a reference by its place in a @Test; else 0 */
+};
+
+static uint64_t hash_content(const char *path)
+{
+	struct arena *arena = arena_new();
+	struct slice text;
+	struct error unreadable;
+	const uint64_t hash =
+		file_view_regular(&text, path, arena, &unreadable) == 0 ? hash_bytes(text) : 0;
+
+	arena_free(arena);
+	return hash;
+}
+
+/* The runner guards a file that is named as a reference. */
+static bool may_be_reference(const struct column_comparisons *comparisons,
+			     const char *const files[SIDE_COUNT])
+{
+	const char *suffix = path_suffix(files[REFERENCE]);
+
+	return !is_named_as_reference(files[RESULTS]) && !is_named_as_reference(files[REFERENCE]) &&
+	       strcasecmp(suffix, ".res") != 0 && strcasecmp(suffix, ".out") != 0 &&
+	       !strings_contain(comparisons->cleaned, files[REFERENCE]);
+}
+
+/* Files are stamped by a clock that ticks only every few milliseconds, or on some file systems
+ * every two seconds.  One that was written in this tick could be written again without a trace. */
+static void wait_for_tick_after(struct timespec stamp)
+{
+	enum { MAX_WAITS = 2000, MILLISECOND = 1000000, COARSEST_SECONDS = 2 };
+	struct timespec now;
+
+	for (int i = 0; i < MAX_WAITS && clock_gettime(CLOCK_REALTIME_COARSE, &now) == 0; i++) {
+		const time_t age = now.tv_sec - stamp.tv_sec;
+
+		if (stamp.tv_nsec ? age != 0 || now.tv_nsec > stamp.tv_nsec :
+				    age < 0 || age >= COARSEST_SECONDS)
+			return;
+		nanosleep(&(struct timespec){ .tv_nsec = MILLISECOND }, NULL);
+	}
+}
+
+void freshness_prepare(struct column_comparisons *comparisons, struct arena *arena)
+{
+	for (size_t i = 0; i < comparisons->len * SIDE_COUNT; i++) {
+		const char *const *files = comparisons->items[i / SIDE_COUNT].files;
+		const char *name = files[i % SIDE_COUNT],
+			   *path = path_join(arena, comparisons->folder, name);
+		struct earlier_file *file = map_get(&comparisons->before, slice_of(name));
+
+		if (!file) {
+			file = ARENA_NEW(arena, struct earlier_file);
+			file->stamp = file_stamp(path);
+			wait_for_tick_after(file->stamp.modified);
+			map_put(arena, &comparisons->before, slice_of(name), file);
+		}
+		if (i % SIDE_COUNT == REFERENCE && !file->content &&
+		    may_be_reference(comparisons, files))
+			file->content = hash_content(path);
+	}
+}
+
+/* Unlike file_has_changed(), this does not count a change of the mode or the owner. */
+static bool was_written(const struct column_comparisons *comparisons, const char *name,
+			struct arena *arena)
+{
+	const struct earlier_file *file = map_get(&comparisons->before, slice_of(name));
+	const struct file_stamp *before = &file->stamp;
+	const struct file_stamp now = file_stamp(path_join(arena, comparisons->folder, name));
+
+	return now.inode != 0 && (now.inode != before->inode || now.size != before->size ||
+				  now.modified.tv_sec != before->modified.tv_sec ||
+				  now.modified.tv_nsec != before->modified.tv_nsec);
+}
+
+struct roles roles_of(const struct column_comparisons *comparisons, size_t index,
+		      struct arena *arena)
+{
+	const char *const *files = comparisons->items[index].files;
+	const bool names_first =
+		is_named_as_reference(files[RESULTS]) && !is_named_as_reference(files[REFERENCE]);
+	const int named = names_first ? RESULTS : REFERENCE;
+	const struct earlier_file *second =
+		map_get(&comparisons->before, slice_of(files[REFERENCE]));
+
+	if (!second)
+		return (struct roles){ named };
+	const bool wrote_named = was_written(comparisons, files[named], arena);
+
+	if (!was_written(comparisons, files[other_side(named)], arena))
+		return wrote_named && !is_named_as_reference(files[named]) ?
+			       (struct roles){ other_side(named) } :
+			       (struct roles){ named, .is_stale = true };
+	if (!wrote_named)
+		return (struct roles){ named };
+	return (struct roles){ -1, .has_overwritten_reference =
+					   second->content &&
+					   second->content != hash_content(path_join(
+								      arena, comparisons->folder,
+								      files[REFERENCE])) };
+}
