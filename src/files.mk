@@ -609,6 +609,8 @@ libttkit_a_SOURCES = \
 	src/run/revision/reach.h \
 	src/run/revision/tree.c \
 	src/run/revision/tree.h \
+	src/run/revision/watch.c \
+	src/run/revision/watch.h \
 	src/run/revision/written.c \
 	src/run/revision/written.h \
 	src/run/run.h \

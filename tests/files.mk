@@ -21,6 +21,7 @@ unit_tests = \
 	tests/unit/diff/diff_test \
 	tests/unit/diff/scan_test \
 	tests/unit/expr/expr_test \
+	tests/unit/filter/accident_test \
 	tests/unit/filter/fast_paths_test \
 	tests/unit/filter/filter_test \
 	tests/unit/format/check_script_test \

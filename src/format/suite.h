@@ -67,6 +67,13 @@ struct finished_run {
 	const struct palette *palette;
 };
 
+/* What is in the sandbox of a format whose tests --against compares by all that they wrote. */
+struct sandbox_layout {
+	const char *stdout_name;
+	const char *private_folder; /* which is left out */
+	const char *private_content; /* what that holds, for people */
+};
+
 /* All that the rest of the program knows of a test format.  Any hook but `load` may be NULL. */
 struct suite_format {
 	const char *name;
@@ -108,6 +115,11 @@ struct suite_format {
 	/* What the format's settings and options ask for once all reports are written. */
 	int (*after_run)(const struct finished_run *run, struct error *err);
 
+	/* Have `request` keep the inputs that lie outside its tests, when its root is changed for that
+	 * of another revision.  Their folders are added to `folders`. */
+	void (*share_inputs)(struct suite_request *request, struct strings *folders, struct arena *arena);
+
+	const struct sandbox_layout *sandbox_layout; /* NULL: --against compares a test's outputs */
 	bool reads_rules_file; /* its specs start from ttkit.rules */
 	bool has_test_folders; /* a test is a folder, which holds its standards */
 	bool compares_sandboxes; /* --against compares all that a test wrote, not its outputs */

@@ -113,6 +113,7 @@ static const struct stored_field finding_fields[] = {
 	{ FIELD(finding, advice, TEXT) },
 	{ FIELD(finding, seconds, DOUBLE) },
 	{ FIELD(finding, is_inconclusive, BOOL) },
+	{ FIELD(finding, unexpected_status, UNSIGNED) },
 	{ FIELD(finding, is_repeatable, BOOL) },
 	{ FIELD(finding, output, SHARED), .size = offsetof(struct result, outputs) },
 	{ FIELD(finding, series, POINTER), OF_STRUCT(series, series_fields) },

@@ -79,14 +79,17 @@ int cases_choose(struct cases *cases, const struct choice *choice, struct arena 
 		return -1;
 	if (choice->ids.len > 0 && keep_named(cases, choice, selection, arena, err) < 0)
 		return -1;
-	if (!selection && !choice->only_differential)
+	if (!selection && !choice->not_differential)
 		return 0;
 	for (size_t i = 0; i < cases->len; i++) {
 		const struct test_case *test = cases->items[i];
 
-		if ((!selection || selection_matches(selection, test->id)) &&
-		    (!choice->only_differential || test->is_differential || test->broken_reason))
+		if (!(!selection || selection_matches(selection, test->id)))
+			continue;
+		if (!choice->not_differential || test->is_differential || test->broken_reason)
 			map_add(arena, &chosen, slice_of(test->id));
+		else
+			strings_add(arena, choice->not_differential, test->id);
 	}
 	keep(cases, &chosen, choice, arena);
 	return 0;

@@ -11,7 +11,7 @@
 struct choice {
 	const char *expression; /* -k */
 	struct strings ids;
-	bool only_differential;
+	struct strings *not_differential; /* if set, such cases are not chosen, and it gets their ids */
 	bool is_exact; /* such a case gets no special treatment */
 };
 

@@ -120,6 +120,8 @@ static void add_finding(struct trial *trial, const struct step *step, const stru
 	}
 	finding->name = step->name;
 	finding->at = step->at;
+	if (outcome->how == ENDED_BY_EXIT && finding->verdict == VERDICT_FAIL)
+		finding->unexpected_status = (unsigned)outcome->code;
 	finding->seconds = outcome->seconds;
 	if (!trial->crash && has_crashed(step, outcome))
 		trial->crash = finding;

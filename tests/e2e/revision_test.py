@@ -239,6 +239,57 @@ class RevisionTest(ProgramTest):
         self.git("-C", "lib", "commit", "-q", "-a", "-m", "second")
         self.assertIn("changed marked/stdout", self.against(status=1)[0])
 
+    def test_a_submodule_that_has_moved_is_found(self):
+        self.write({"../lib/tool": "#!/bin/sh\necho 1\n"})
+        for words in ("init", "-q"), ("add", "tool"), ("commit", "-q", "-m", "first"):
+            self.git("-C", "../lib", *words)
+        self.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", "../lib", "lib")
+        self.on_main({"tests.yml": WORKFLOW.replace("/program", "/lib/tool")})
+        self.git("mv", "lib", "vendor")
+        self.write({"tests.yml": WORKFLOW.replace("/program", "/vendor/tool")})
+        self.assertIn("1 unchanged, 0 changed", self.against(status=0)[0])
+        self.git("rm", "-qf", "vendor")
+        shutil.rmtree(self.folder / ".git/modules")
+        self.assertIn("the old revision has a submodule at lib, and git has no copy of it here",
+                      self.against(status=2)[0])
+
+    def test_the_variables_of_a_git_hook_mislead_neither_git_nor_the_build(self):
+        self.on_main({"sub/ttkit.ini": "[revision]\nbuild = sh -c 'test -z $GIT_DIR'\n",
+                      "sub/tests.yml": WORKFLOW.replace("/program", "/../source")})
+        self.env["GIT_DIR"] = str(self.folder / ".git")
+        self.assertIn("2 unchanged, 0 changed", self.against("sub", status=0)[0])
+
+    def test_an_installed_link_to_todays_code_proves_nothing(self):
+        self.on_main({"ttkit.ini": "", ".gitignore": ".venv\n__pycache__\n", "calc.py": "print(1)",
+                      "tests.yml": WORKFLOW.replace("{root}/program", "calc {root}/source")})
+        self.write({"calc.py": "print(2.5)"})
+        launcher = f"#!/usr/bin/env python3\nimport sys\nsys.path[0] = '{self.folder}'\nimport calc"
+        path = self.env["PATH"]
+        for folder, complaint in (
+                (self.folder / ".venv", f"it would run today's {self.folder}/.venv/calc"),
+                (self.home / "venv", f"today's {self.folder}/calc.py was opened while the old "
+                                     "tree's tests ran, so they prove nothing")):
+            self.write({folder / "calc": launcher})
+            self.env["PATH"] = f"{folder}:{path}"
+            done = self.call("ttrun", "--against", "main", status=2)
+            self.assertIn(complaint, done.stdout + done.stderr)
+
+    def test_both_sides_may_read_todays_resources(self):
+        self.on_main({"static/in": "1\n",
+                      "tests.yml": WORKFLOW.replace("{root}/program", "cat {root}/source "
+                                                                      "${static:in}")})
+        self.write({"static/in": "2\n"})
+        self.against(status=0)
+
+    def test_fails_on_names_a_search_path_that_the_tests_lead_to_todays_code(self):
+        self.on_main({"s/config.app": "executable:${TEXTTEST_ROOT}/main\n", "s/lib/calc.py": "",
+                      "s/main": "#!/usr/bin/env python3\nimport calc\n", "s/testsuite.app": "t\n",
+                      "s/environment.app": "PYTHONPATH:${TEXTTEST_ROOT}/lib\n",
+                      "s/t/errors.app": "", "s/t/output.app": "right\n"})
+        self.write({"s/lib/calc.py": "print('right')"})
+        self.assertIn("PYTHONPATH leads to today's",
+                      self.call("ttrun", "--fails-on", "main", "s", status=2).stdout)
+
     def test_a_file_that_the_old_tree_lacks_proves_nothing(self):
         for command in ('sh {root}/new.sh"', 'sh -c \'sh $IN\'"\n  env: {IN: "{root}/new.sh"}'):
             self.write({"new.sh": "echo answer 42\n",

@@ -7,22 +7,25 @@
 #include "base/path.h"
 #include "base/plural.h"
 #include "base/write.h"
-#include "format/workflow/workflow.h"
 #include "model/history.h"
 #include "process/environment.h"
 #include "report/difference/write.h"
 #include "report/file.h"
 #include "report/findings.h"
 #include "report/folder_report.h"
+#include "run/revision/git.h"
 #include "run/revision/outputs.h"
 #include "run/revision/reach.h"
+#include "run/revision/watch.h"
 
-enum { MOST_LINES = 40, MOST_WIDTH = 200 };
+enum { MAX_LINES = 40, MAX_WIDTH = 200 };
 
 struct sides {
 	struct session *session;
 	struct tree_pair trees;
 	struct strings environment; /* as we were given it */
+	struct strings shared; /* folders of today's from which both sides take inputs */
+	struct strings unmarked; /* the ids of tests that --against does not run */
 	struct results old, new;
 };
 
@@ -33,8 +36,11 @@ static int prepare(struct sides *out, struct session *session, const char *revis
 	struct settings *settings = &session->settings;
 	struct arena *arena = settings->arena;
 
+	git_forget_repository();
 	*out = (struct sides){ session, .environment = environment_inherit(arena) };
-	settings->request.resources = workflow_resources(&settings->request, arena);
+	for (const struct suite_format *const *format = suite_formats; *format; format++)
+		if ((*format)->share_inputs)
+			(*format)->share_inputs(&settings->request, &out->shared, arena);
 	settings->run.after_failure = CARRY_ON;
 	if (session_prepare(session, err) < 0 || session_hold(session, err) < 0)
 		return -1;
@@ -87,9 +93,25 @@ static int run_side(struct results *out, struct session *side, const struct sour
 
 static int run_old_side(struct sides *sides, struct session *side, struct error *err)
 {
-	reach_check(&side->suite.cases, &side->settings.run.context, &sides->trees,
-		    side->settings.arena);
-	return run_side(&sides->old, side, &sides->trees.old, err);
+	const struct settings *settings = &side->settings;
+	/* Tests that are read where the user keeps them do open today's files. */
+	const bool has_own_tests =
+		strcmp(settings->request.root, sides->session->settings.request.root) != 0;
+	const struct strings watched = has_own_tests ? sides->trees.changed : (struct strings){ 0 };
+
+	reach_check(&side->suite.cases, &settings->run.context, &sides->trees, settings->arena);
+	const struct file_watch *watch = watch_start(&watched, &sides->shared, settings->arena);
+
+	if (run_side(&sides->old, side, &sides->trees.old, err) < 0)
+		return -1;
+	const char *opened = watch_opened(watch);
+
+	if (opened)
+		return error_set(err, NOWHERE,
+				 "today's %s was opened while the old tree's tests ran, so they "
+				 "prove nothing; see [revision] in ttrun(1)",
+				 opened);
+	return 0;
 }
 
 /* Keep those of the old tree's cases that ran in the new one, whether it marks them or not. */
@@ -111,7 +133,7 @@ static int run_both_trees(struct sides *sides, struct error *err)
 	struct session side;
 
 	settings->run.context.keeps_all = settings->run.context.has_no_standards = true;
-	settings->choice.only_differential = true;
+	settings->choice.not_differential = &sides->unmarked;
 	if (load_side(&side, sides, &trees->new, &trees->new, err) < 0)
 		return -1;
 	session_announce(&side);
@@ -125,6 +147,19 @@ static int run_both_trees(struct sides *sides, struct error *err)
 	return run_old_side(sides, &side, err);
 }
 
+static bool is_left_out(const struct difference *file)
+{
+	return file->same && file->shape == SHAPE_BYTES && file->notes.len > 0;
+}
+
+static bool has_compared_any(const struct difference *all)
+{
+	for (size_t i = 0; i < all->files.len; i++)
+		if (!is_left_out(all->files.items[i]))
+			return true;
+	return false;
+}
+
 static void show_changes(const struct difference *all, const struct palette *palette,
 			 struct arena *arena)
 {
@@ -133,7 +168,7 @@ static void show_changes(const struct difference *all, const struct palette *pal
 
 		for (size_t j = 0; file->same && j < file->notes.len; j++)
 			escape_terminal(stdout,
-					slice_of(arena_printf(arena, "note    %s: %s\n", file->name,
+					slice_of(arena_printf(arena, "%-7s %s: %s\n", is_left_out(file) ? "omitted" : "note", file->name,
 							      file->notes.items[j])));
 		if (file->same)
 			continue;
@@ -146,13 +181,18 @@ static void show_changes(const struct difference *all, const struct palette *pal
 		}
 		putchar('\n');
 		if (!file->trouble)
-			difference_write_brief(stdout, file, MOST_LINES, MOST_WIDTH);
+			difference_write_brief(stdout, file, MAX_LINES, MAX_WIDTH);
 	}
 	folder_counts_write(stdout, all);
 }
 
-static void show_left_out(const struct results *results, struct arena *arena)
+static void show_left_out(const struct sides *sides, struct arena *arena)
 {
+	const struct results *results = &sides->new;
+
+	for (size_t i = 0; i < sides->unmarked.len; i++)
+		escape_terminal(stdout, slice_of(arena_printf(arena, "omitted %s: it is no differential test\n",
+							      sides->unmarked.items[i])));
 	for (size_t i = 0; i < results->len; i++) {
 		const struct result *result = results->items[i];
 
@@ -207,14 +247,14 @@ int run_against(struct session *session, struct error *err)
 	    run_both_trees(&sides, err) < 0)
 		return -1;
 	outputs_compare(&all, &how, &sides.old, &sides.new, settings->arena);
-	show_left_out(&sides.new, settings->arena);
+	show_left_out(&sides, settings->arena);
 	show_changes(&all, settings->palette, settings->arena);
 	if (write_report(&sides, &all, err) < 0)
 		return -1;
 	if (all.trouble)
 		return STATUS_TROUBLE;
 	clean_up(&sides);
-	if (all.files.len == 0)
+	if (!has_compared_any(&all))
 		return error_set(err, NOWHERE, "no file was compared");
 	if (!all.same && settings->accepts_changes)
 		puts("the changes are accepted");

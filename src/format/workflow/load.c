@@ -1,9 +1,11 @@
 /* From workflow files to cases, each with an id and a sandbox of its own. */
+#include "base/path.h"
 #include "format/search.h"
 #include "format/workflow/axis_use.h"
 #include "format/workflow/checks/reference_keys.h"
 #include "format/workflow/plan.h"
 #include "format/workflow/sweeps.h"
+#include "format/workflow/workflow.h"
 #include "number/decimal.h"
 
 enum { MAX_SANDBOX_LEN = 120, MAX_CASES = 1000000 };
@@ -355,6 +357,20 @@ static struct setting_place place_of(const struct test_case *test, const struct 
 						    output->name, test->id) };
 }
 
+static void share_inputs(struct suite_request *request, struct strings *folders, struct arena *arena)
+{
+	static const char *const kinds[] = { "static", "generated", "downloaded" };
+
+	request->resources = workflow_resources(request, arena);
+	for (size_t i = 0; i < ARRAY_LEN(kinds); i++)
+		strings_add(arena, folders, path_join(arena, request->resources, kinds[i]));
+}
+
+static const struct sandbox_layout sandbox_layout = {
+	WORKFLOW_STDOUT, WORKFLOW_PRIVATE,
+	"it holds standard error, generated files and an application's standard output"
+};
+
 const struct suite_format workflow_format = {
 	.name = "workflow",
 	.owns = workflow_file_is_wanted,
@@ -363,4 +379,6 @@ const struct suite_format workflow_format = {
 	.place_of = place_of,
 	.reads_rules_file = true,
 	.compares_sandboxes = true,
+	.share_inputs = share_inputs,
+	.sandbox_layout = &sandbox_layout,
 };

@@ -43,16 +43,15 @@ static bool data_is_old(const struct reach *reach, const struct command *command
 	return command->input.kind == STREAM_FILE && names_old_tree(reach, command->input.path);
 }
 
-/* Hidden folders hold tools, such as a Python environment.  The old tree, or the run directory, may
- * be inside the working tree too. */
-static bool is_todays(const struct reach *reach, const char *path)
+/* What `path` has below the top of today's files, or NULL if it is none of them.  The old tree, or
+ * the run directory, may be inside the working tree too. */
+static const char *todays_name(const struct reach *reach, const char *path)
 {
-	const char *name = path_below(reach->trees->working_top, path);
+	const char *name = path_below(reach->trees->new.top, path);
 
-	if (!name)
-		name = path_below(reach->trees->new.top, path);
-	return name && *name != '.' && !strstr(name, "/.") &&
-	       !path_below(reach->trees->old.top, path) && !path_below(reach->run->directory, path);
+	if (path_below(reach->trees->old.top, path) || path_below(reach->run->directory, path))
+		return NULL;
+	return name ? name : path_below(reach->trees->working_top, path);
 }
 
 static const char *todays_program(const struct reach *reach, const struct command *command)
@@ -60,7 +59,7 @@ static const char *todays_program(const struct reach *reach, const struct comman
 	const char *found = process_find(reach->arena, command);
 	const char *folder = command->folder ? command->folder : "";
 	char *real = found ? realpath(path_join(reach->arena, folder, found), NULL) : NULL;
-	const char *program = real && is_todays(reach, real) ? found : NULL;
+	const char *program = real && todays_name(reach, real) ? found : NULL;
 
 	free(real);
 	return program;
@@ -111,7 +110,8 @@ static const char *first_lacking(const struct reach *reach, const struct command
 }
 
 /* The first folder of a search path that is today's, unless one of the old tree's comes before it.
- * PATH also leads to tools that git ignores, so there it must be one that the old tree has too. */
+ * PATH and hidden folders also lead to tools that git ignores, so there it must be one that the old
+ * tree has too. */
 static const char *todays_folder(const struct reach *reach, const char *variable,
 				 const struct command *command)
 {
@@ -122,11 +122,10 @@ static const char *todays_folder(const struct reach *reach, const char *variable
 
 	for (size_t i = 0; i < folders.len && !names_old_tree(reach, folders.items[i]); i++) {
 		const char *folder = path_clean(arena, folders.items[i]);
-		const char *name = path_below(trees->working_top, folder);
+		const char *name = todays_name(reach, folder);
 
-		if (name && is_todays(reach, folder) &&
-		    (strcmp(variable, "PATH") != 0 ||
-		     is_folder(path_join(arena, trees->old.top, name))))
+		if (name && ((strcmp(variable, "PATH") != 0 && *name != '.' && !strstr(name, "/.")) ||
+			     is_folder(path_join(arena, trees->old.top, name))))
 			return folder;
 	}
 	return NULL;

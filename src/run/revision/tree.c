@@ -13,6 +13,7 @@
 #include "process/supervise.h"
 #include "process/words.h"
 #include "run/revision/git.h"
+#include "run/revision/watch.h"
 
 enum { SHORT_HASH = 12 };
 
@@ -211,6 +212,8 @@ int trees_prepare(struct tree_pair *out, const struct suite_request *request, co
 		return -1;
 	if (is_revision ? export_old(&out->old, request->root, revision, arena, err) < 0 :
 			  builds && copy(&out->old, scratch, arena, err) < 0)
+		return -1;
+	if (changed_files(&out->changed, is_revision ? out->old.top : out->old.root, out->new.top, arena, err) < 0)
 		return -1;
 	if (((builds || is_revision) && copy(&out->new, scratch, arena, err) < 0) ||
 	    build(&out->old, settings, arena, err) < 0 ||

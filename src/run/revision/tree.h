@@ -19,6 +19,7 @@ struct tree_pair {
 	struct source_tree old, new;
 	const char *working_top; /* of the user's own files, of which `new` may be a copy */
 	const char *scratch;
+	struct strings changed; /* the user's own files that the old tree has with other content */
 	struct strings path; /* the old tree's folders that [revision] puts first in PATH */
 	bool sets_variables; /* that lead to each tree */
 };

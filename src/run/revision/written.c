@@ -50,7 +50,7 @@ static bool may_hold_outputs(const struct search *search, const char *path)
 {
 	const char *name = path_base(path);
 
-	return *name != '.' && strcmp(name, "__pycache__") != 0 &&
+	return strcmp(name, ".git") != 0 && strcmp(name, "__pycache__") != 0 &&
 	       strcmp(path, search->scratch) != 0;
 }
 

@@ -3,32 +3,6 @@
 #include "base/buffer.h"
 #include "unit.h"
 
-static void plain_text_that_is_a_regex_is_suspect(void **state)
-{
-	static const struct {
-		const char *rule, *pattern;
-		bool is_evident;
-	} cases[] = {
-		{ "g++", "g++", true },
-		{ "start{->}C++ ends{LINES 2}", "C++ ends", true },
-		{ "[INFO]{WORD 2}", "[INFO]" },
-		{ "g\\+\\+" },
-		{ "^a|b" },
-		{ "time.*s" },
-		{ "*** Warning" },
-		{ "[a-f]{8}" },
-		{ "took (s){REPLACE a+}" },
-	};
-
-	for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
-		const struct suspect suspect = rule_suspect(cases[i].rule, *state);
-
-		assert_string_equal(suspect.pattern ? suspect.pattern : "",
-				    cases[i].pattern ? cases[i].pattern : "");
-		assert_int_equal(suspect.is_evident, cases[i].is_evident);
-	}
-}
-
 /* Of 60 lines, the first half starts with "a". */
 static double lines_unnoticed(struct arena *arena, const char *rule, const char *relative)
 {
@@ -62,7 +36,6 @@ static void blindness_follows_rules_and_tolerances(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		UNIT_TEST(plain_text_that_is_a_regex_is_suspect),
 		UNIT_TEST(blindness_follows_rules_and_tolerances),
 	};
 

@@ -30,7 +30,11 @@ static int store_exit_code(const struct check *check, struct trial *trial, struc
 		return 0;
 	/* The number is what counts, however the standard was typed. */
 	if (wanted->standard.ptr && code == wanted->expected)
-		return result_write(path, wanted->standard, err);
+		/* No standard is compared between revisions, but two sides that fail alike prove nothing. */
+	if (trial->run->program_top && !is_signal && outcome->code != trial->plan.steps.items[wanted->step].status)
+		trial_find(trial, VERDICT_PASS, "the program exited with status %d", outcome->code)
+			->unexpected_status = (unsigned)outcome->code;
+	return result_write(path, wanted->standard, err);
 	return code == 0 ?
 		       0 :
 		       result_write(path, slice_of(arena_printf(trial->arena, "%ld\n", code)), err);
