@@ -115,14 +115,14 @@ struct suite_format {
 	/* What the format's settings and options ask for once all reports are written. */
 	int (*after_run)(const struct finished_run *run, struct error *err);
 
-	/* Have `request` keep the inputs that lie outside its tests, when its root is changed for that
-	 * of another revision.  Their folders are added to `folders`. */
-	void (*share_inputs)(struct suite_request *request, struct strings *folders, struct arena *arena);
+	/* Have `request` keep the inputs that lie outside its tests, when its root is changed for
+	 * that of another revision.  Their folders are added to `folders`. */
+	void (*share_inputs)(struct suite_request *request, struct strings *folders,
+			     struct arena *arena);
 
 	const struct sandbox_layout *sandbox_layout; /* NULL: --against compares a test's outputs */
 	bool reads_rules_file; /* its specs start from ttkit.rules */
 	bool has_test_folders; /* a test is a folder, which holds its standards */
-	bool compares_sandboxes; /* --against compares all that a test wrote, not its outputs */
 };
 
 extern const struct suite_format texttest_format, check_format, workflow_format, case_list_format;

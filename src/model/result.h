@@ -62,7 +62,8 @@ struct finding {
 	const char *reason;
 	const char *advice; /* more lines: the kind of difference, and what would pass */
 	double seconds;
-	unsigned unexpected_status; /* if it is about an exit status that the test does not expect */
+	unsigned
+		unexpected_status; /* if it is about an exit status that the test does not expect */
 	bool is_inconclusive; /* a failure that shows no wrong answer: a value was not found, say */
 	bool is_repeatable; /* its check only reads, so a recheck makes the finding afresh */
 	const struct output *output; /* one of the result's, or NULL */

@@ -151,7 +151,7 @@ void folder_counts_write(FILE *out, const struct difference *folders)
 	fprintf(out, "%zu unchanged, %zu changed, %zu not compared", same - listed,
 		folders->files.len - same - troubled, troubled);
 	if (listed > 0)
-		fprintf(out, ", %zu binary and only listed", listed);
+		fprintf(out, ", %zu left out", listed);
 	fputc('\n', out);
 }
 

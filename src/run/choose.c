@@ -84,7 +84,7 @@ int cases_choose(struct cases *cases, const struct choice *choice, struct arena 
 	for (size_t i = 0; i < cases->len; i++) {
 		const struct test_case *test = cases->items[i];
 
-		if (!(!selection || selection_matches(selection, test->id)))
+		if (selection && !selection_matches(selection, test->id))
 			continue;
 		if (!choice->not_differential || test->is_differential || test->broken_reason)
 			map_add(arena, &chosen, slice_of(test->id));

@@ -11,7 +11,8 @@
 struct choice {
 	const char *expression; /* -k */
 	struct strings ids;
-	struct strings *not_differential; /* if set, such cases are not chosen, and it gets their ids */
+	struct strings
+		*not_differential; /* if set, such cases are not chosen, and it gets their ids */
 	bool is_exact; /* such a case gets no special treatment */
 };
 

@@ -203,20 +203,54 @@ class RevisionTest(ProgramTest):
         self.on_main({"ttkit.ini": "[revision]\nbuild = cp source program\n"
                                    "[workflow]\nscan_errors = bad\n", "bad": "Traceback\n"})
         for script, tests, complaint in (
-                ("printf '\\0' >a.png", WORKFLOW, "there is no file to compare"),
+                ("echo 1 >a.log", WORKFLOW, "there is no file to compare"),
                 ("echo 1; echo Traceback >&2", WORKFLOW, "1 line matches scan_errors"),
                 ("echo 1", WORKFLOW.replace("  values", declared), "a.csv was not written")):
             self.on_main({"source": f"#!/bin/sh\n{script}\n", "tests.yml": tests})
             self.assertIn(complaint, self.against(status=2)[0])
 
     def test_what_is_not_compared_is_named(self):
-        self.on_main({"source": "#!/bin/sh\necho 1; printf '\\0a' >a.png\n", "tests.yml":
-                      WORKFLOW + "  differential_test: true\n  skip_integration_test: slow\n"})
-        self.write({"source": self.read("source").replace("0a", "0b")})
-        output, _ = self.against(status=0)
-        self.assertIn("skip    unmarked: slow\n", output)
-        self.assertIn("1 unchanged, 0 changed, 0 not compared, 1 binary and only listed", output)
-        self.assertIn("note    marked/a.png: the files first differ at byte 2 of 2\n", output)
+        self.on_main({"source": "#!/bin/sh\necho 1; echo 1 >a.log; echo note >&2\n"
+                                'cd "${0%/*}"; mkdir .cache; echo $$ >.cache/pid\n',
+                      "tests.yml": WORKFLOW + "- {test_name: slow, command: 'false', "
+                      "differential_test: true, skip_integration_test: slow}\n"})
+        self.write({"source": self.read("source").replace("1 >", "2 >")})
+        output, report = self.against(status=0)
+        self.assertIn("omitted unmarked: it is no differential test\n"
+                      "skip    slow: slow\n"
+                      "omitted marked/ttkit: it holds standard error, generated files and an "
+                      "application's standard output\n"
+                      "omitted marked/a.log: [differential] exclude has *.log\n"
+                      "omitted {root}/.cache/pid: it is in a hidden folder\n"
+                      "1 unchanged, 0 changed, 0 not compared, 3 left out\n", output)
+        self.assertIn("marked/a.log", report)
+
+    def test_a_binary_file_an_integer_and_a_computed_time_or_id_are_results(self):
+        for template, old, new in (
+                (r"printf '\0{}' >out", "a", "b"),
+                ("echo {} >out", 10 ** 15, 10 ** 15 + 1),
+                ("echo '{{\"n\": {}}}' >out.json", 10 ** 15, 10 ** 15 + 1),
+                ("echo {}-05-21T07:16:04Z >out", 1961, 1993),
+                ("echo 886313e1-3b8a-5372-9b90-0c9aee199e5{} >out", "d", "e")):
+            self.on_main({"source": f"#!/bin/sh\n{template.format(old)}\n"})
+            self.write({"source": f"#!/bin/sh\n{template.format(new)}\n"})
+            self.assertIn("changed marked/out", self.against(status=1)[0])
+
+    def test_the_time_of_the_run_is_evened_out_in_utc_and_local_time(self):
+        self.env["TZ"] = "XXX-5:45"
+        self.on_main({"source": "#!/bin/sh\ndate '+%F %T.%N%:z'; date -u +%FT%T.%NZ\n"})
+        self.against(status=0)
+
+    def test_two_sides_that_fail_alike_prove_nothing_unless_that_is_expected(self):
+        self.on_main({"s/config.app": "executable:${TEXTTEST_ROOT}/tool\n", "s/t/options.app": "",
+                      "s/testsuite.app": "t\n", "s/tool": "#!/bin/sh\necho no input; exit 3\n"})
+        self.assertIn("broken  app:t: both sides exit with status 3, which the test does not "
+                      "expect; does it need a file that git ignores?\n",
+                      self.against("s", "--accept-changes", status=2)[0])
+        self.assertIn("app:t fails alike on both trees, which proves nothing",
+                      self.call("ttrun", "--fails-on", "main", "s", status=2).stdout)
+        self.on_main({"s/t/exitcode.app": "3\n"})
+        self.against("s", status=0)
 
     def test_a_folder_stands_for_a_root_below_the_top(self):
         self.on_main({"sub/" + name: self.read(name)

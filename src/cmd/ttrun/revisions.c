@@ -167,9 +167,10 @@ static void show_changes(const struct difference *all, const struct palette *pal
 		const struct difference *file = all->files.items[i];
 
 		for (size_t j = 0; file->same && j < file->notes.len; j++)
-			escape_terminal(stdout,
-					slice_of(arena_printf(arena, "%-7s %s: %s\n", is_left_out(file) ? "omitted" : "note", file->name,
-							      file->notes.items[j])));
+			escape_terminal(stdout, slice_of(arena_printf(
+							arena, "%-7s %s: %s\n",
+							is_left_out(file) ? "omitted" : "note",
+							file->name, file->notes.items[j])));
 		if (file->same)
 			continue;
 		printf("%s%-7s%s ", palette->bad, file->trouble ? "broken" : "changed",
@@ -191,8 +192,9 @@ static void show_left_out(const struct sides *sides, struct arena *arena)
 	const struct results *results = &sides->new;
 
 	for (size_t i = 0; i < sides->unmarked.len; i++)
-		escape_terminal(stdout, slice_of(arena_printf(arena, "omitted %s: it is no differential test\n",
-							      sides->unmarked.items[i])));
+		escape_terminal(stdout, slice_of(arena_printf(
+						arena, "omitted %s: it is no differential test\n",
+						sides->unmarked.items[i])));
 	for (size_t i = 0; i < results->len; i++) {
 		const struct result *result = results->items[i];
 
@@ -238,6 +240,7 @@ static void clean_up(const struct sides *sides)
 int run_against(struct session *session, struct error *err)
 {
 	const struct settings *settings = &session->settings;
+	const time_t start = time(NULL);
 	struct differential how;
 	struct difference all;
 	struct sides sides;
@@ -246,6 +249,7 @@ int run_against(struct session *session, struct error *err)
 	    differential_read(&how, &settings->request, &sides.trees, settings->arena, err) < 0 ||
 	    run_both_trees(&sides, err) < 0)
 		return -1;
+	differential_hide_times(&how, start, settings->arena);
 	outputs_compare(&all, &how, &sides.old, &sides.new, settings->arena);
 	show_left_out(&sides, settings->arena);
 	show_changes(&all, settings->palette, settings->arena);
@@ -280,7 +284,9 @@ static enum status judge_test(const struct result *old, const struct result *new
 	enum status status = STATUS_TROUBLE;
 	const char *words = "proves nothing on the old tree";
 
-	if (new->verdict != VERDICT_PASS) {
+	if (new->verdict != VERDICT_PASS && shared_failure(old, new)) {
+		words = "fails alike on both trees, which proves nothing";
+	} else if (new->verdict != VERDICT_PASS) {
 		status = new->verdict == VERDICT_FAIL ? STATUS_DIFFERENT : STATUS_TROUBLE;
 		words = "does not pass now";
 	} else if (old->verdict == VERDICT_PASS) {

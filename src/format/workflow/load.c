@@ -357,7 +357,8 @@ static struct setting_place place_of(const struct test_case *test, const struct 
 						    output->name, test->id) };
 }
 
-static void share_inputs(struct suite_request *request, struct strings *folders, struct arena *arena)
+static void share_inputs(struct suite_request *request, struct strings *folders,
+			 struct arena *arena)
 {
 	static const char *const kinds[] = { "static", "generated", "downloaded" };
 
@@ -378,7 +379,6 @@ const struct suite_format workflow_format = {
 	.list_standards = list_standards,
 	.place_of = place_of,
 	.reads_rules_file = true,
-	.compares_sandboxes = true,
 	.share_inputs = share_inputs,
 	.sandbox_layout = &sandbox_layout,
 };

@@ -10,10 +10,9 @@
 static const char section[] = "differential";
 static const char *const keys[] = { "rules", "ignore", "exclude", "tolerance", NULL };
 
-static const char *const usual_rules[] = {
-	"\\b[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\\b{REPLACE <uuid>}",
-	"\\b\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?(Z|[+-]\\d\\d:?\\d\\d)?{REPLACE <time>}",
-};
+/* Those of versions 3 and 5 are computed from a name, and so are results. */
+static const char uuid_rule[] = "\\b[0-9a-fA-F]{8}-[0-9a-fA-F]{4}-[1467][0-9a-fA-F]{3}-"
+				"[0-9a-fA-F]{4}-[0-9a-fA-F]{12}\\b{REPLACE <uuid>}";
 
 static void add_escaped(struct buffer *pattern, const char *text)
 {
@@ -75,6 +74,7 @@ int differential_read(struct differential *out, const struct suite_request *requ
 		.trees = trees,
 		.spec.relative = { text_or(settings, "tolerance", "1e-12"),
 				   ini_location(settings, section, "tolerance") },
+		.spec.exact_integers = !ini_text(settings, section, "tolerance"),
 		.excluded = strings_split(arena, text_or(settings, "exclude", "*.log *.log.gz"),
 					  " \t,"),
 		.spec.ignored_paths = strings_split(arena, text_or(settings, "ignore", ""), " \t,"),
@@ -89,9 +89,46 @@ int differential_read(struct differential *out, const struct suite_request *requ
 	hide_paths(out, trees->old.top, trees->new.top, "tree", arena);
 	for (size_t i = 0; i < out->path_rules.len; i++)
 		VEC_PUSH(arena, rules, out->path_rules.items[i]);
-	for (size_t i = 0; i < ARRAY_LEN(usual_rules); i++)
-		VEC_PUSH(arena, rules, (struct rule_text){ usual_rules[i] });
+	VEC_PUSH(arena, rules, (struct rule_text){ uuid_rule });
+	out->time_rule = rules->len;
+	VEC_PUSH(arena, rules, (struct rule_text){ "" });
 	return rules_file ?
 		       read_rules(rules, path_join(arena, request->root, rules_file), arena, err) :
 		       0;
+}
+
+/* Add a choice for each hour from `start` to `end`, as `split` shows it, with its minutes. */
+static void add_minutes(struct buffer *pattern, time_t start, time_t end,
+			struct tm *(*split)(const time_t *, struct tm *))
+{
+	enum { MINUTE = 60 };
+
+	for (time_t at = start - start % MINUTE; at <= end;) {
+		struct tm first;
+
+		split(&at, &first);
+		const int count =
+			(int)MIN((time_t)(MINUTE - first.tm_min), (end - at) / MINUTE + 1);
+
+		buffer_printf(pattern, "%04d-%02d-%02d[T ]%02d:(?:", first.tm_year + 1900,
+			      first.tm_mon + 1, first.tm_mday, first.tm_hour);
+		for (int i = 0; i < count && count < MINUTE; i++)
+			buffer_printf(pattern, "%s%02d", i ? "|" : "", first.tm_min + i);
+		buffer_add_string(pattern, count < MINUTE ? ")|" : "\\d\\d)|");
+		at += (time_t)count * MINUTE;
+	}
+}
+
+void differential_hide_times(struct differential *how, time_t start, struct arena *arena)
+{
+	const time_t end = time(NULL) + 1; /* this clock may lag the finer ones by a tick */
+	struct buffer rule = { 0 };
+
+	tzset();
+	buffer_add_string(&rule, "\\b(?:");
+	add_minutes(&rule, start, end, gmtime_r);
+	add_minutes(&rule, start, end, localtime_r);
+	rule.len--;
+	buffer_add_string(&rule, "):\\d\\d(\\.\\d+)?(Z|[+-]\\d\\d:?\\d\\d)?{REPLACE <time>}");
+	how->spec.filter.run_dependent.items[how->time_rule].text = buffer_finish(&rule, arena).ptr;
 }

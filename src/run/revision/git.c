@@ -11,8 +11,11 @@
 
 void git_forget_repository(void)
 {
-	static const char *const names[] = { "GIT_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE",
-		"GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX" };
+	static const char *const names[] = {
+		"GIT_DIR",	  "GIT_WORK_TREE",  "GIT_IMPLICIT_WORK_TREE",
+		"GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY",
+		"GIT_PREFIX"
+	};
 
 	for (size_t i = 0; i < ARRAY_LEN(names); i++)
 		unsetenv(names[i]);
@@ -26,8 +29,8 @@ struct repository {
 };
 
 /* `words` ends in NULL. */
-static int git(struct slice *answer, struct repository repository,
-	       const char *const *words, struct arena *arena, struct error *err)
+static int git(struct slice *answer, struct repository repository, const char *const *words,
+	       struct arena *arena, struct error *err)
 {
 	struct strings env = environment_inherit(arena);
 	struct command command = {
@@ -43,7 +46,8 @@ static int git(struct slice *answer, struct repository repository,
 
 	environment_set(arena, &env, "GIT_INDEX_FILE", repository.index);
 	environment_set(arena, &env, "GIT_DIR", repository.git_dir);
-	environment_set(arena, &env, "GIT_WORK_TREE", repository.git_dir ? repository.folder : NULL);
+	environment_set(arena, &env, "GIT_WORK_TREE",
+			repository.git_dir ? repository.folder : NULL);
 	for (const char *const *word = words; *word; word++)
 		strings_add(arena, &command.argv, *word);
 	const int status = process_capture(&outcome, &command, &output, &errors, err);
@@ -102,7 +106,8 @@ static const char *submodule_name(const char *tree, const char *path, struct are
 	struct error ignored;
 
 	if (git(&listing, (struct repository){ tree },
-		WORDS("config", "-z", "--file", ".gitmodules", "--get-regexp", "^submodule\\..*\\.path$"),
+		WORDS("config", "-z", "--file", ".gitmodules", "--get-regexp",
+		      "^submodule\\..*\\.path$"),
 		arena, &ignored) < 0)
 		return NULL;
 	for (struct slice entry, key, value; slice_cut(listing, '\0', &entry, &listing);)
@@ -121,11 +126,13 @@ static int find_stored_submodule(const char **git_dir, struct repository parent,
 
 	if (git(&answer, parent, WORDS("rev-parse", "--absolute-git-dir"), arena, err) < 0)
 		return -1;
-	*git_dir = arena_printf(arena, "%.*s/modules/%s", SLICE_ARG(slice_chomp(answer)), name ? name : "");
+	*git_dir = arena_printf(arena, "%.*s/modules/%s", SLICE_ARG(slice_chomp(answer)),
+				name ? name : "");
 	if (name && is_folder(*git_dir))
 		return 0;
 	return error_set(err, IN_FILE(parent.folder),
-			 "the old revision has a submodule at %s, and git has no copy of it here", path);
+			 "the old revision has a submodule at %s, and git has no copy of it here",
+			 path);
 }
 
 static int export_commit(struct repository repository, const char *commit, const char *target,
@@ -140,8 +147,10 @@ static int export_submodule(struct repository parent, const char *target, const 
 
 	if (is_checked_out(arena, module.folder))
 		return export_commit(module, commit, destination, arena, err);
-	if (!parent.git_dir && folder_list(&entries, module.folder, arena, err) == 0 && entries.len == 0) {
-		warning(IN_FILE(module.folder), "the submodule is not checked out, so both trees lack it");
+	if (!parent.git_dir && folder_list(&entries, module.folder, arena, err) == 0 &&
+	    entries.len == 0) {
+		warning(IN_FILE(module.folder),
+			"the submodule is not checked out, so both trees lack it");
 		return 0;
 	}
 	module.folder = destination;
@@ -161,7 +170,8 @@ static int export_submodules(struct repository repository, const char *commit, c
 	for (struct slice entry, hash, name; slice_cut(listing, '\0', &entry, &listing);)
 		if (slice_starts_with(entry, mark) &&
 		    slice_cut(slice_skip(entry, strlen(mark)), '\t', &hash, &name) &&
-		    export_submodule(repository, target, name.ptr, arena_string(arena, hash), arena, err) < 0)
+		    export_submodule(repository, target, name.ptr, arena_string(arena, hash), arena,
+				     err) < 0)
 			return -1;
 	return 0;
 }

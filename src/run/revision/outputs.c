@@ -3,17 +3,21 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "config/glob.h"
-#include "format/workflow/workflow.h"
 
 struct pairing {
 	struct difference *all;
 	const struct differential *how;
 	struct comparer *comparer;
 	struct arena *arena;
-	bool is_silent; /* the workflow at hand printed nothing, which is no output */
-	bool has_workflows;
+
+	/* Of the folders at hand. */
+	const struct sandbox_layout *layout; /* NULL until a case has had one */
+	const char *id;
+	bool is_silent; /* the case printed nothing, which is no output */
+	bool is_root;
 };
 
 static void add(const struct pairing *pairing, struct difference *file, const char *id,
@@ -43,35 +47,78 @@ static void add_trouble(const struct pairing *pairing, const char *id, const cha
 	add(pairing, file, id, name);
 }
 
-static const struct compare_spec *spec_of_file(void *context, const char *name, struct arena *arena)
+static void leave_out(const struct pairing *pairing, const char *name, const char *reason)
 {
-	const struct pairing *pairing = context;
-	const struct differential *how = pairing->how;
+	struct difference *file = new_file(pairing);
 
-	(void)arena;
-	if (pairing->is_silent && strcmp(name, WORKFLOW_STDOUT) == 0)
-		return NULL;
-	for (size_t i = 0; i < how->excluded.len; i++)
-		if (glob_matches(how->excluded.items[i], name) ||
-		    glob_matches(how->excluded.items[i], path_base(name)))
-			return NULL;
-	return path_below(WORKFLOW_PRIVATE, name) ? NULL : &how->spec;
+	file->same = true;
+	strings_add(pairing->arena, &file->notes, reason);
+	add(pairing, file, pairing->id, name);
 }
 
-static bool printed_nothing(const struct result *result, struct arena *arena)
+static const char *why_left_out(const struct pairing *pairing, const char *name)
+{
+	const struct strings *excluded = &pairing->how->excluded;
+	const char *folder = path_folder(pairing->arena, name);
+
+	for (size_t i = 0; i < excluded->len; i++)
+		if (glob_matches(excluded->items[i], name) ||
+		    glob_matches(excluded->items[i], path_base(name)))
+			return arena_printf(pairing->arena, "[differential] exclude has %s",
+					    excluded->items[i]);
+	if (pairing->is_root && strchr(name, '/') && (*folder == '.' || strstr(folder, "/.")))
+		return "it is in a hidden folder";
+	return NULL;
+}
+
+static const struct compare_spec *spec_of_file(void *context, const char *name, struct arena *arena)
+{
+	struct pairing *pairing = context;
+	const char *reason = why_left_out(pairing, name);
+
+	(void)arena;
+	if (!pairing->is_root &&
+	    (path_below(pairing->layout->private_folder, name) ||
+	     (pairing->is_silent && strcmp(name, pairing->layout->stdout_name) == 0)))
+		return NULL;
+	if (reason)
+		leave_out(pairing, name, reason);
+	return reason ? NULL : &pairing->how->spec;
+}
+
+static bool has_content(const char *path)
 {
 	struct stat about;
 
-	return stat(path_join(arena, result->sandbox, WORKFLOW_STDOUT), &about) == 0 &&
-	       about.st_size == 0;
+	return stat(path, &about) == 0 && S_ISREG(about.st_mode) && about.st_size > 0;
+}
+
+static bool has_printed(const struct pairing *pairing, const struct result *result)
+{
+	return has_content(
+		path_join(pairing->arena, result->sandbox, pairing->layout->stdout_name));
+}
+
+static bool has_private_content(const struct pairing *pairing, const struct result *result)
+{
+	const char *folder =
+		path_join(pairing->arena, result->sandbox, pairing->layout->private_folder);
+	struct entries entries = { 0 };
+	struct error ignored;
+
+	if (folder_list(&entries, folder, pairing->arena, &ignored) < 0)
+		return false;
+	for (size_t i = 0; i < entries.len; i++)
+		if (has_content(path_join(pairing->arena, folder, entries.items[i].name)))
+			return true;
+	return false;
 }
 
 /* `names` is NULL for every file. */
 static void compare_files(struct pairing *pairing, const char *id, const char *old, const char *new,
 			  const struct strings *names)
 {
-	const struct folder_choice choice = { spec_of_file, pairing, names,
-					      .only_list_binary = true };
+	const struct folder_choice choice = { spec_of_file, pairing, names };
 	const struct comparison request = {
 		&pairing->how->spec, { old }, { new }, .folders = &choice
 	};
@@ -89,13 +136,15 @@ static void compare_files(struct pairing *pairing, const char *id, const char *o
 static void compare_sandboxes(struct pairing *pairing, const struct result *old,
 			      const struct result *new)
 {
-	pairing->has_workflows = true;
-	pairing->is_silent =
-		printed_nothing(old, pairing->arena) && printed_nothing(new, pairing->arena);
+	pairing->id = new->id;
+	pairing->is_silent = !has_printed(pairing, old) && !has_printed(pairing, new);
+	if (has_private_content(pairing, old) || has_private_content(pairing, new))
+		leave_out(pairing, pairing->layout->private_folder,
+			  pairing->layout->private_content);
 	compare_files(pairing, new->id, old->sandbox, new->sandbox, NULL);
 }
 
-/* A workflow may run in the root, and which of them wrote a file there is not known. */
+/* A case may run in the root, and which of them wrote a file there is not known. */
 static void compare_roots(struct pairing *pairing)
 {
 	static const char id[] = "{root}";
@@ -103,7 +152,8 @@ static void compare_roots(struct pairing *pairing)
 	struct strings names;
 	struct error err;
 
-	pairing->is_silent = false;
+	pairing->id = id;
+	pairing->is_root = true;
 	if (written_since(&names, pairing->how->start, trees, pairing->arena, &err) < 0)
 		add_trouble(pairing, id, "", err.message);
 	else
@@ -208,6 +258,26 @@ static const char *why_unusable(const struct result *result, const char *side, s
 			    verdict_name(result->verdict), result->summary ? result->summary : "");
 }
 
+static const struct finding *status_finding(const struct result *result)
+{
+	for (size_t i = 0; i < result->findings.len; i++) {
+		const struct finding *finding = result->findings.items[i];
+
+		/* A test that discards its exit code expects any. */
+		if (finding->unexpected_status &&
+		    (finding->verdict == VERDICT_FAIL || result_written(result, finding->name)))
+			return finding;
+	}
+	return NULL;
+}
+
+const struct finding *shared_failure(const struct result *old, const struct result *new)
+{
+	const struct finding *before = status_finding(old), *now = status_finding(new);
+
+	return before && now && before->unexpected_status == now->unexpected_status ? now : NULL;
+}
+
 static void compare_case(struct pairing *pairing, const struct result *old,
 			 const struct result *new)
 {
@@ -219,12 +289,21 @@ static void compare_case(struct pairing *pairing, const struct result *old,
 		return;
 	if (!trouble)
 		trouble = why_unusable(old, "old", pairing->arena);
-	if (trouble || !old)
+	if (!trouble && old && shared_failure(old, new))
+		trouble = arena_printf(pairing->arena,
+				       "both sides exit with status %u, which the test does not "
+				       "expect; does it need a file that git ignores?",
+				       shared_failure(old, new)->unexpected_status);
+	const struct sandbox_layout *layout = suite_format_named(new->format)->sandbox_layout;
+
+	if (trouble || !old) {
 		add_trouble(pairing, new->id, "", trouble);
-	else if (suite_format_named(new->format)->compares_sandboxes)
+	} else if (layout) {
+		pairing->layout = layout;
 		compare_sandboxes(pairing, old, new);
-	else
+	} else {
 		compare_results(pairing, old, new);
+	}
 }
 
 void outputs_compare(struct difference *out, const struct differential *how,
@@ -239,6 +318,6 @@ void outputs_compare(struct difference *out, const struct differential *how,
 	for (size_t i = 0; i < new->len; i++)
 		compare_case(&pairing, map_get(&old_by_id, slice_of(new->items[i]->id)),
 			     new->items[i]);
-	if (pairing.has_workflows)
+	if (pairing.layout)
 		compare_roots(&pairing);
 }

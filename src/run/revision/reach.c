@@ -124,8 +124,9 @@ static const char *todays_folder(const struct reach *reach, const char *variable
 		const char *folder = path_clean(arena, folders.items[i]);
 		const char *name = todays_name(reach, folder);
 
-		if (name && ((strcmp(variable, "PATH") != 0 && *name != '.' && !strstr(name, "/.")) ||
-			     is_folder(path_join(arena, trees->old.top, name))))
+		if (name &&
+		    ((strcmp(variable, "PATH") != 0 && *name != '.' && !strstr(name, "/.")) ||
+		     is_folder(path_join(arena, trees->old.top, name))))
 			return folder;
 	}
 	return NULL;

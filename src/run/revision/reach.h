@@ -1,7 +1,8 @@
 /* reach.h: make sure that what runs "on the old tree" is the old tree's.
  *
  * Today's program on both sides would agree with itself, and a command that fails for want of a new
- * file shows no wrong answer.  Only plans are looked at, so what a script starts is left to watch.h. */
+ * file shows no wrong answer.  Only plans are looked at, so what a script starts is left to
+ * watch.h. */
 #ifndef RUN_REVISION_REACH_H
 #define RUN_REVISION_REACH_H
 

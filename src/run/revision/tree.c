@@ -213,7 +213,8 @@ int trees_prepare(struct tree_pair *out, const struct suite_request *request, co
 	if (is_revision ? export_old(&out->old, request->root, revision, arena, err) < 0 :
 			  builds && copy(&out->old, scratch, arena, err) < 0)
 		return -1;
-	if (changed_files(&out->changed, is_revision ? out->old.top : out->old.root, out->new.top, arena, err) < 0)
+	if (changed_files(&out->changed, is_revision ? out->old.top : out->old.root, out->new.top,
+			  arena, err) < 0)
 		return -1;
 	if (((builds || is_revision) && copy(&out->new, scratch, arena, err) < 0) ||
 	    build(&out->old, settings, arena, err) < 0 ||

@@ -29,14 +29,15 @@ int changed_files(struct strings *out, const char *old, const char *today, struc
 
 	if (folder_list(&entries, old, arena, err) < 0)
 		return -1;
-	for (const struct entry *entry = entries.items; entry < entries.items + entries.len; entry++) {
+	for (const struct entry *entry = entries.items; entry < entries.items + entries.len;
+	     entry++) {
 		const char *before = path_join(arena, old, entry->name);
 		const char *now = path_join(arena, today, entry->name);
 
 		if (entry->kind == ENTRY_FILE && differs(before, now))
 			strings_add(arena, out, now);
-		if (entry->kind == ENTRY_FOLDER && strcmp(entry->name, ".git") != 0 && is_folder(now) &&
-		    changed_files(out, before, now, arena, err) < 0)
+		if (entry->kind == ENTRY_FOLDER && strcmp(entry->name, ".git") != 0 &&
+		    is_folder(now) && changed_files(out, before, now, arena, err) < 0)
 			return -1;
 	}
 	return 0;
@@ -62,7 +63,8 @@ static void watch_release(void *object)
 }
 
 /* Opening `path` is reported as opening `shown`. */
-static void add_file(struct file_watch *watch, const char *path, const char *shown, struct arena *arena)
+static void add_file(struct file_watch *watch, const char *path, const char *shown,
+		     struct arena *arena)
 {
 	const int descriptor = inotify_add_watch(watch->fd, path, IN_OPEN);
 
@@ -84,7 +86,8 @@ static void add_python_caches(struct file_watch *watch, const char *source, stru
 		return;
 	for (size_t i = 0; i < entries.len; i++)
 		if (strncmp(entries.items[i].name, name, strlen(name) - strlen("py")) == 0)
-			add_file(watch, path_join(arena, folder, entries.items[i].name), source, arena);
+			add_file(watch, path_join(arena, folder, entries.items[i].name), source,
+				 arena);
 }
 
 static bool is_below_any(const struct strings *folders, const char *path)

@@ -1,7 +1,7 @@
 /* watch.h: notice if the old tree's tests open one of today's changed files.
  *
- * A script with an absolute path, or a package installed as a link to the working tree, runs today's
- * code on both sides, and no plan shows it. */
+ * A script with an absolute path, or a package installed as a link to the working tree, runs
+ * today's code on both sides, and no plan shows it. */
 #ifndef RUN_REVISION_WATCH_H
 #define RUN_REVISION_WATCH_H
 

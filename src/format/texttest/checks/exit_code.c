@@ -28,13 +28,14 @@ static int store_exit_code(const struct check *check, struct trial *trial, struc
 
 	if (!is_signal && outcome->how != ENDED_BY_EXIT)
 		return 0;
+	/* No standard is compared between revisions, but two sides that fail alike prove nothing.
+	 */
+	if (trial->run->program_top && code > 0 && code != wanted->expected)
+		trial_find(trial, VERDICT_PASS, "the program exited with status %ld", code)
+			->unexpected_status = (unsigned)code;
 	/* The number is what counts, however the standard was typed. */
 	if (wanted->standard.ptr && code == wanted->expected)
-		/* No standard is compared between revisions, but two sides that fail alike prove nothing. */
-	if (trial->run->program_top && !is_signal && outcome->code != trial->plan.steps.items[wanted->step].status)
-		trial_find(trial, VERDICT_PASS, "the program exited with status %d", outcome->code)
-			->unexpected_status = (unsigned)outcome->code;
-	return result_write(path, wanted->standard, err);
+		return result_write(path, wanted->standard, err);
 	return code == 0 ?
 		       0 :
 		       result_write(path, slice_of(arena_printf(trial->arena, "%ld\n", code)), err);
