@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-enum { MOST_EDITS = 2 };
+enum { MAX_EDITS = 2 };
 
 /* Whether at most `edits` insertions, deletions, replacements or swaps turn `a` into `b`. */
 static bool within(const char *a, const char *b, size_t edits)
@@ -21,7 +21,7 @@ static bool within(const char *a, const char *b, size_t edits)
 
 void suggestion_offer(struct suggestion *suggestion, const char *known)
 {
-	const size_t limit = suggestion->best ? suggestion->edits : MOST_EDITS + 1;
+	const size_t limit = suggestion->best ? suggestion->edits : MAX_EDITS + 1;
 
 	for (size_t edits = 0; edits < limit && edits < strlen(known); edits++) {
 		if (within(suggestion->typed, known, edits)) {
