@@ -74,6 +74,8 @@ program_tests = \
 	tests/e2e/run_test.py \
 	tests/e2e/settings_test.py \
 	tests/e2e/slurm_test.py \
+	tests/e2e/spoiled_suite_test.py \
+	tests/e2e/start_order_test.py \
 	tests/e2e/texttest_suite_test.py \
 	tests/e2e/ttapprove_prompt_test.py \
 	tests/e2e/ttapprove_test.py \

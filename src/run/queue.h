@@ -1,4 +1,7 @@
-/* queue.h: which case may start next.  It is the earliest whose predecessors have all ended. */
+/* queue.h: which case may start next.
+ *
+ * Of those whose predecessors have all ended, it is the one that took longest the last time, so
+ * that no core idles at the end of the run.  With one job, it is the earliest. */
 #ifndef RUN_QUEUE_H
 #define RUN_QUEUE_H
 

@@ -21,6 +21,22 @@ def bench_suite(bench):
                  label="suite, two jobs")
 
 
+def bench_suite_slowest_last(bench):
+    """Both runners learn the durations from the run that warms the caches."""
+    seconds = {**{f"quick{index}": 0.2 for index in range(20)}, "slow": 4}
+    folder = bench.scratch / "uneven"
+    for name, duration in seconds.items():
+        (folder / name).mkdir(parents=True)
+        for stem, text in (("options", str(duration)), ("output", ""), ("errors", "")):
+            (folder / name / f"{stem}.app").write_text(text)
+    (folder / "config.app").write_text("executable:/bin/sleep\n")
+    (folder / "testsuite.app").write_text("\n".join(seconds))
+    (bench.scratch / "CTestTestfile.cmake").write_text("".join(
+        f"add_test({name} /bin/sleep {duration})\n" for name, duration in seconds.items()))
+    ours = passed(bench, bench.time("ttrun", folder, "--jobs", 2), len(seconds))
+    bench.report(ours, bench.time("ctest", "--test-dir", bench.scratch, "-j", 2), target=1)
+
+
 def write_suite(folder, count):
     """COUNT tests of cat, in suites of 1,000."""
     folder.mkdir()
