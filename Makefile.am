@@ -37,6 +37,9 @@ EXTRA_DIST += src/report/html/embed $(report_assets)
 report-assets.h: src/report/html/embed $(report_assets) Makefile
 	$(AM_V_GEN)(cd $(srcdir) && sh src/report/html/embed $(report_assets)) >$@.tmp && mv $@.tmp $@
 
+cmakedir = $(datadir)/cmake/ttkit
+dist_cmake_DATA = data/cmake/ttkit-config.cmake data/cmake/ttkit-ctest.cmake
+
 zshdir = $(datadir)/zsh/site-functions
 dist_zsh_DATA = data/completions/_ttkit
 bashdir = $(datadir)/bash-completion/completions

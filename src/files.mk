@@ -534,6 +534,8 @@ libttkit_a_SOURCES = \
 	src/regex/template.h \
 	src/regex/traits.c \
 	src/regex/tree.h \
+	src/report/ci.c \
+	src/report/ci.h \
 	src/report/console.c \
 	src/report/console.h \
 	src/report/difference/json.c \
@@ -577,7 +579,11 @@ libttkit_a_SOURCES = \
 	src/report/json_lines.h \
 	src/report/junit.c \
 	src/report/junit.h \
+	src/report/markdown.c \
+	src/report/markdown.h \
 	src/report/reporter.h \
+	src/report/tap.c \
+	src/report/tap.h \
 	src/run/attempt.c \
 	src/run/attempt.h \
 	src/run/choose.c \

@@ -16,7 +16,7 @@
 
 /* getopt_long() gives OPERAND for one, FIRST_ROW + i for the long name of row i, and that with the
  * bit OFF for its --no- form. */
-enum { OPERAND = 1, FIRST_ROW = 256, OFF = 1 << 16, HELP_COLUMN = 28 };
+enum { OPERAND = 1, FIRST_ROW = 256, OFF = 1 << 16, HELP_COLUMN = 28, LETTERS_PER_EDIT = 3 };
 
 static struct {
 	void (*action)(void *context);
@@ -68,10 +68,6 @@ const struct option_row *options_keep(struct arena *arena, const struct option_r
 
 static void print_row(const struct option_row *row)
 {
-	if (!row->name && !row->letter) {
-		printf("\n%s:\n", row->help);
-		return;
-	}
 	int width = row->letter ? printf("  -%c%s", row->letter, row->name ? ", " : "") :
 				  printf("      ");
 
@@ -86,15 +82,34 @@ static void print_row(const struct option_row *row)
 	printf("%*s%s\n", HELP_COLUMN - width, "", row->help);
 }
 
-static void print_help(const struct program *program, const struct option_rows *rows)
+static void print_help(const struct program *program, const struct option_rows *rows,
+		       bool shows_all)
 {
+	const struct option_row *heading = &(struct option_row){ 0 };
+	bool is_new_section = false, has_more = !shows_all && program->rare_epilogue;
+
 	printf("Usage: %s %s\n%s\n", program->name, program->usage, program->purpose);
-	for (size_t i = 0; i < rows->len; i++)
-		if (rows->items[i].help)
-			print_row(&rows->items[i]);
+	for (const struct option_row *row = rows->items; row < rows->items + rows->len; row++) {
+		if (!row->help)
+			continue;
+		if (!row->name && !row->letter) {
+			heading = row;
+			is_new_section = true;
+		} else if (!shows_all && (row->is_rare || heading->is_rare)) {
+			has_more = true;
+		} else {
+			if (is_new_section)
+				printf("\n%s:\n", heading->help);
+			is_new_section = false;
+			print_row(row);
+		}
+	}
 	if (program->epilogue)
 		printf("\n%s\n", program->epilogue);
-	printf("\nSee 'man %s' for more.\n", program->name);
+	if (shows_all && program->rare_epilogue)
+		printf("\n%s", program->rare_epilogue);
+	printf("\n%sSee 'man %s' for more.\n",
+	       has_more ? "--help-all shows the other options.  " : "", program->name);
 }
 
 static int argument_kind(const struct option_row *row)
@@ -149,12 +164,62 @@ static const char *spelling(struct arena *arena, const struct option_row *row)
 			   arena_printf(arena, "-%c", row->letter);
 }
 
+/* What other tools call our options. */
+static const struct {
+	const char *name;
+	const char *const *others;
+} other_names[] = {
+	{ "debug", (const char *const[]){ "gdb", "lldb", "pdb", "debugger", NULL } },
+	{ "wrap", (const char *const[]){ "valgrind", "wrapper", "memcheck", NULL } },
+	{ "approve", (const char *const[]){ "update", "bless", "overwrite", "save", NULL } },
+	{ "jobs",
+	  (const char *const[]){ "parallel", "threads", "workers", "num-processes", NULL } },
+	{ "junit", (const char *const[]){ "xml", "junitxml", "junit-xml", "output-junit", NULL } },
+	{ "list",
+	  (const char *const[]){ "collect-only", "show-only", "list-tests", "dry-run", NULL } },
+	{ "failed", (const char *const[]){ "lf", "last-failed", "rerun-failed", NULL } },
+	{ "fail-fast", (const char *const[]){ "exitfirst", "maxfail", "stop-on-failure", NULL } },
+	{ "annotations", (const char *const[]){ "github", NULL } },
+	{ "color", (const char *const[]){ "colour", NULL } },
+	{ "rel", (const char *const[]){ "rtol", "relative", NULL } },
+	{ "abs", (const char *const[]){ "atol", "absolute", NULL } },
+};
+
+static bool is_other_name(const char *typed, const char *name)
+{
+	for (size_t i = 0; i < ARRAY_LEN(other_names); i++)
+		if (strcmp(other_names[i].name, name) == 0)
+			return choice_named(other_names[i].others, typed) != NULL;
+	return false;
+}
+
+static _Noreturn void refuse_name(struct arena *arena, const struct option *names,
+				  const char *typed)
+{
+	struct suggestion suggestion = { .typed = typed };
+	struct strings longer = { 0 };
+
+	for (; names->name; names++) {
+		if (is_other_name(typed, names->name))
+			usage_error("unknown option '--%s'; did you mean '--%s'?", typed,
+				    names->name);
+		if (*typed && slice_starts_with(slice_of(names->name), typed))
+			strings_add(arena, &longer, arena_printf(arena, "--%s", names->name));
+		suggestion_offer(&suggestion, names->name);
+	}
+	if (longer.len > 1) {
+		strings_add(arena, &longer, NULL);
+		usage_error("'--%s' could be %s", typed, choices_text(arena, longer.items));
+	}
+	/* Two edits turn almost any short word into another. */
+	if (suggestion.best && suggestion.edits * LETTERS_PER_EDIT <= strlen(typed))
+		usage_error("unknown option '--%s'; did you mean '--%s'?", typed, suggestion.best);
+	usage_error("unknown option '--%s'", typed);
+}
+
 static _Noreturn void refuse(struct arena *arena, const struct option_rows *rows, const char *word)
 {
 	const struct option_row *row = row_for(rows, optopt);
-	struct suggestion suggestion = {
-		.typed = arena_string(arena, (struct slice){ word, strcspn(word, "=") })
-	};
 
 	if (row)
 		usage_error("%s %s", spelling(arena, row),
@@ -162,10 +227,8 @@ static _Noreturn void refuse(struct arena *arena, const struct option_rows *rows
 										"needs a value");
 	if (optopt)
 		usage_error("unknown option '-%c'", optopt);
-	for (size_t i = 0; i < rows->len; i++)
-		if (rows->items[i].name)
-			suggestion_offer(&suggestion, spelling(arena, &rows->items[i]));
-	usage_error("unknown option '%s'%s", suggestion.typed, suggestion_text(arena, &suggestion));
+	refuse_name(arena, long_options(arena, rows),
+		    arena_string(arena, (struct slice){ word + 2, strcspn(word + 2, "=") }));
 }
 
 static double number_for(struct arena *arena, const struct option_row *row, const char *text)
@@ -290,7 +353,7 @@ static void hold_closed_streams(void)
 /* What the options that every program takes have set. */
 struct general {
 	const char *color;
-	bool wants_help, wants_version;
+	bool wants_help, wants_all_help, wants_version;
 };
 
 static struct option_rows rows_of(const struct program *program, struct general *general,
@@ -302,6 +365,8 @@ static struct option_rows rows_of(const struct program *program, struct general 
 		{ "color", 0, "WHEN", "auto, always or never", .text = &general->color,
 		  .bare = "always", .choices = colors },
 		{ "help", 'h', NULL, "show this help", .flag = &general->wants_help,
+		  .keeps_reports = true },
+		{ "help-all", 0, NULL, "show every option", .flag = &general->wants_all_help,
 		  .keeps_reports = true },
 		{ "version", 0, NULL, "show the version", .flag = &general->wants_version,
 		  .keeps_reports = true },
@@ -396,8 +461,9 @@ struct command_line options_parse(const struct program *program, int argc, char 
 	options_discard_reports(program, argc, argv, arena);
 	general->color = "auto";
 	read_words(&line, argc, argv, arena);
+	general->wants_help |= general->wants_all_help;
 	if (general->wants_help)
-		print_help(program, &line.rows);
+		print_help(program, &line.rows, general->wants_all_help);
 	else if (general->wants_version)
 		printf("%s (%s) %s\n", program->name, PACKAGE_NAME, PACKAGE_VERSION);
 	if (general->wants_help || general->wants_version)

@@ -1,8 +1,8 @@
 /* options.h: a program's command line, from one table that also gives its --help and its keys in
  * ttkit.ini.
  *
- * Every program takes --help, --version and --color.  Every switch has a --no- form, and so has a
- * text that ttkit.ini can set. */
+ * Every program takes --help, --help-all, --version and --color.  Every switch has a --no- form,
+ * and so has a text that ttkit.ini can set. */
 #ifndef CMD_OPTIONS_H
 #define CMD_OPTIONS_H
 
@@ -53,6 +53,7 @@ struct program {
 	const char *purpose; /* a sentence */
 	const struct option_row *const *tables; /* ends in NULL */
 	const char *epilogue; /* more for --help, or NULL */
+	const char *rare_epilogue; /* more for --help-all, or NULL */
 };
 
 /* An option as it was typed. */

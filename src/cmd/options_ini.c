@@ -41,7 +41,9 @@ static int read_row(const struct reading *reading, const struct option_row *row,
 	if (row->choices && ini_choice(&text, ini, section, key, row->choices, err) < 0)
 		return -1;
 	if (text && *text && row->text && !is_typed)
-		*row->text = row->is_path ? path_join(arena, reading->root, text) : text;
+		*row->text = row->is_path && strcmp(text, "-") != 0 ?
+				     path_join(arena, reading->root, text) :
+				     text;
 	if (text && row->list) {
 		if (words_split(&words, text, ini_location(ini, section, key), arena, err) < 0)
 			return -1;

@@ -23,3 +23,21 @@ enum status run_status(const struct run_totals *totals)
 		return STATUS_TROUBLE;
 	return totals->verdicts[VERDICT_FAIL] ? STATUS_DIFFERENT : STATUS_SAME;
 }
+
+static void write_count(FILE *out, size_t count, const char *what)
+{
+	if (count)
+		fprintf(out, ", %zu %s", count, what);
+}
+
+void totals_write(FILE *out, const struct run_totals *totals)
+{
+	fprintf(out, "%zu passed", totals->verdicts[VERDICT_PASS]);
+	if (totals->flaky)
+		fprintf(out, " (%zu flaky)", totals->flaky);
+	fprintf(out, ", %zu failed", totals->verdicts[VERDICT_FAIL]);
+	write_count(out, totals->verdicts[VERDICT_BROKEN], "broken");
+	write_count(out, totals->verdicts[VERDICT_KNOWN], "known");
+	write_count(out, totals->verdicts[VERDICT_SKIP], "skipped");
+	write_count(out, totals->unfinished, "not run");
+}

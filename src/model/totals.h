@@ -2,6 +2,8 @@
 #ifndef MODEL_TOTALS_H
 #define MODEL_TOTALS_H
 
+#include <stdio.h>
+
 #include "model/notice.h"
 #include "model/result.h"
 
@@ -17,6 +19,9 @@ struct run_totals {
 };
 
 void totals_add(struct run_totals *totals, const struct result *result);
+
+/* "3 passed, 1 failed", and the other counts that are not 0. */
+void totals_write(FILE *out, const struct run_totals *totals);
 
 /* The exit status that the worst result calls for; an interrupt is trouble. */
 enum status run_status(const struct run_totals *totals);

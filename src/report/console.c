@@ -155,12 +155,6 @@ struct reporter *console_reporter(const struct console_settings *settings, struc
 	return &console->reporter;
 }
 
-static void write_count(size_t count, const char *what)
-{
-	if (count)
-		printf(", %zu %s", count, what);
-}
-
 /* Each follows a count, of one and of more. */
 static const char *const notice_wordings[NOTICE_KIND_COUNT][2] = {
 	[NOTICE_NOTHING_COMPARED] = { "test has standards of which the rules leave nothing",
@@ -207,15 +201,8 @@ void console_finish(struct reporter *console, const struct run_totals *totals)
 	const size_t assertions = totals->assertions_passed + totals->assertions_failed;
 
 	console_clear(console);
-	printf("%s%zu passed", run_status(totals) == STATUS_SAME ? palette->good : palette->bad,
-	       totals->verdicts[VERDICT_PASS]);
-	if (totals->flaky)
-		printf(" (%zu flaky)", totals->flaky);
-	printf(", %zu failed", totals->verdicts[VERDICT_FAIL]);
-	write_count(totals->verdicts[VERDICT_BROKEN], "broken");
-	write_count(totals->verdicts[VERDICT_KNOWN], "known");
-	write_count(totals->verdicts[VERDICT_SKIP], "skipped");
-	write_count(totals->unfinished, "not run");
+	fputs(run_status(totals) == STATUS_SAME ? palette->good : palette->bad, stdout);
+	totals_write(stdout, totals);
 	printf("%s in %.2f s", palette->reset, totals->seconds);
 	if (assertions)
 		printf("; %zu of %zu assertions hold", totals->assertions_passed, assertions);

@@ -18,6 +18,8 @@ static const char *const report_starts[] = {
 	"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"ttrun\" *",
 	"<!DOCTYPE html>\n<!-- ttrun *",
 	"Name,Expected_Obj,Variables,Int_Variables,Constraints,Nnz*",
+	"<!-- ttrun -->\n## *",
+	"1..*\n# ttrun\n*",
 	"# Output differences\n\n- Standard: *",
 };
 

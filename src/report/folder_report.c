@@ -4,53 +4,15 @@
 #include "base/plural.h"
 #include "base/write.h"
 #include "report/difference/write.h"
+#include "report/markdown.h"
 
-enum { MAX_LISTED = 20, MAX_DIFF_LINES = 100, MAX_WIDTH = 200, MIN_FENCE = 3 };
-
-static size_t longest_backtick_run(struct slice text)
-{
-	size_t longest = 0, run = 0;
-
-	for (size_t i = 0; i < text.len; i++) {
-		run = text.ptr[i] == '`' ? run + 1 : 0;
-		longest = MAX(longest, run);
-	}
-	return longest;
-}
-
-static void write_backticks(FILE *out, size_t count)
-{
-	while (count-- > 0)
-		fputc('`', out);
-}
-
-/* A code span on one line, in which nothing is markup, a link or a mention.  In a table even a span
- * ends at a bar, unless a backslash stands before it. */
-static void write_code(FILE *out, const char *text, bool is_in_table)
-{
-	const size_t fence = longest_backtick_run(slice_of(text)) + 1;
-	const char *const padding = fence > 1 || *text == '\0' || *text == ' ' ? " " : "";
-
-	write_backticks(out, fence);
-	fputs(padding, out);
-	while (*text) {
-		const size_t len = strcspn(text, is_in_table ? "\n|" : "\n");
-		const bool follows_backslash = len > 0 && text[len - 1] == '\\';
-
-		escape_terminal(out, (struct slice){ text, len });
-		text += len;
-		if (*text)
-			fputs(*text++ == '\n' ? "\\n" : follows_backslash ? "\\x7C" : "\\|", out);
-	}
-	fputs(padding, out);
-	write_backticks(out, fence);
-}
+enum { MAX_LISTED = 20, MAX_DIFF_LINES = 100, MAX_WIDTH = 200 };
 
 static void write_cell(FILE *out, const char *text)
 {
 	fputs("| ", out);
 	if (text)
-		write_code(out, text, true);
+		markdown_code(out, text, true);
 	else
 		fputs("*missing*", out);
 	fputc(' ', out);
@@ -82,28 +44,21 @@ static void write_diff(FILE *out, const struct difference *file)
 	struct memory_stream stream;
 
 	difference_write_brief(memory_stream_open(&stream), file, MAX_DIFF_LINES, MAX_WIDTH);
-	const struct slice diff = memory_stream_finish(&stream, arena);
-	const size_t fence = MAX(longest_backtick_run(diff) + 1, (size_t)MIN_FENCE);
-
-	fputc('\n', out);
-	write_backticks(out, fence);
-	fprintf(out, "diff\n%.*s", SLICE_ARG(diff));
-	write_backticks(out, fence);
-	fputc('\n', out);
+	markdown_diff(out, memory_stream_finish(&stream, arena));
 	arena_free(arena);
 }
 
 static void write_item(FILE *out, const char *text)
 {
 	fputs("- ", out);
-	write_code(out, text, false);
+	markdown_code(out, text, false);
 	fputc('\n', out);
 }
 
 static void write_file(FILE *out, const struct difference *file)
 {
 	fputs("\n## ", out);
-	write_code(out, file->name, false);
+	markdown_code(out, file->name, false);
 	fputc('\n', out);
 	if (file->trouble) {
 		fputs("\n**Could not be compared:**\n\n", out);
@@ -128,9 +83,9 @@ static void write_remarks(FILE *out, const struct differences *files)
 
 		for (size_t note = 0; file->same && note < file->notes.len; note++) {
 			fprintf(out, "%s- ", heading);
-			write_code(out, file->name, false);
+			markdown_code(out, file->name, false);
 			fputs(": ", out);
-			write_code(out, file->notes.items[note], false);
+			markdown_code(out, file->notes.items[note], false);
 			fputc('\n', out);
 			heading = "";
 		}
@@ -161,9 +116,9 @@ void folder_report_write(FILE *out, const struct difference *folders, const char
 	const struct differences *const files = &folders->files;
 
 	fputs("# Output differences\n\n- Standard: ", out);
-	write_code(out, standard_label, false);
+	markdown_code(out, standard_label, false);
 	fputs("\n- Actual: ", out);
-	write_code(out, actual_label, false);
+	markdown_code(out, actual_label, false);
 	fputs("\n- Files: ", out);
 	folder_counts_write(out, folders);
 	for (size_t i = 0; i < files->len; i++)

@@ -81,6 +81,22 @@ static struct junit_case case_of(const struct result *result, const char *class_
 	return test;
 }
 
+/* Viewers group tests by it, and take its dots for levels.  It is what the id has before its last
+ * part: "app.suite" for "app:suite/test", and "heat" for "heat[n=2]"; or else the test format. */
+static const char *class_of(const struct result *result, struct arena *arena)
+{
+	const char *id = result->id;
+	size_t len = strcspn(id, "[");
+
+	if (!id[len])
+		while (len > 0 && id[len] != '/' && id[len] != ':')
+			len--;
+	const struct strings parts =
+		strings_split(arena, arena_string(arena, (struct slice){ id, len }), "/:");
+
+	return parts.len > 0 ? strings_join(arena, &parts, ".") : result->format;
+}
+
 void junit_write(FILE *out, const struct record *record)
 {
 	const struct results *results = &record->results;
@@ -89,7 +105,7 @@ void junit_write(FILE *out, const struct record *record)
 	size_t count = results->len;
 
 	for (size_t i = 0; i < count; i++)
-		tests[i] = case_of(results->items[i], results->items[i]->format,
+		tests[i] = case_of(results->items[i], class_of(results->items[i], arena),
 				   results->items[i]->id, record->root, arena);
 	/* A reader of the report alone must not take an incomplete run for a good one. */
 	if (count < record->planned)

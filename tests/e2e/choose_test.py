@@ -12,7 +12,7 @@ CHECK = '@Command "true";\n'
 
 class ChoosingTest(ScriptSuiteTest):
     def listed(self, *arguments, **options):
-        return self.call("ttrun", "--list", *arguments, **options).stdout.splitlines()[1:]
+        return self.call("ttrun", "--list", *arguments, **options).stdout.splitlines()
 
     def test_the_root_is_found_from_below_and_the_path_only_selects(self):
         self.suite({"a": OK, "b": OK})
@@ -38,8 +38,7 @@ class ChoosingTest(ScriptSuiteTest):
         self.write({name: CHECK for name in
                     ("a/data.check", ".hidden/x.check", "build/x.check", "more/x.check")})
         self.write({"ttkit.ini": "[run]\nexclude = build/\n"})
-        self.assertEqual(self.call("ttrun", "--list").stdout,
-                         f"{self.folder}: 1 texttest, 1 check\napp:a\nmore/x.check\n")
+        self.assertEqual(self.call("ttrun", "--list").stdout, "app:a\nmore/x.check\n")
         self.write({"ttkit.ini": "[run]\nformats = texttest\n"})
         self.assertEqual(self.listed(), ["app:a"])
 
@@ -91,7 +90,7 @@ class HistoryTest(ScriptSuiteTest):
             self.ttrun("fixed", *options)
             for _ in range(12):
                 self.ttrun("good", *options)
-            self.assertEqual(self.call("ttrun", "--failed", "--list").stdout.split("\n")[1:],
+            self.assertEqual(self.call("ttrun", "--failed", "--list").stdout.split("\n"),
                              ["app:bad", ""])
         self.assertEqual(len(list((self.folder / "out").iterdir())), 11)
 

@@ -73,6 +73,6 @@ class ManualTest(ProgramTest):
         for program in ("ttfilter", "ttdiff", "ttrun", "ttapprove", "ttcheck"):
             page = unescape((SOURCE / "man" / f"{program}.1").read_text())
             options = re.findall(r"^  (?:-., |    )(--[\w-]+)",
-                                 self.call(program, "--help").stdout, re.M)
+                                 self.call(program, "--help-all").stdout, re.M)
             self.assertIn("--color", options)
             self.assertEqual([option for option in options if option not in page], [], program)

@@ -46,3 +46,28 @@ class NamedTestsTest(ProgramTest):
                 ("--id app:on", "no test has the id 'app:on'; did you mean 'app:one'?")]:
             self.assertEqual(self.call("ttrun", *words.split(), status=2).stderr.splitlines()[0],
                              f"ttrun: {complaint}")
+
+    def test_each_id_that_is_listed_can_be_run_from_any_folder(self):
+        self.write({**SUITE, "ttkit.ini": "[run]\ntargets = t\n[target.t]\ncommand = true\n",
+                    "t.yml": WORKFLOW[:WORKFLOW.index("- test_name: modal")],
+                    "x/a.check": '@Command "true";\n', "m/modellist.json": '[{"name": "m"}]',
+                    "m/m.mod": "", "elsewhere/file": ""})
+        ids = self.call("ttrun", "--list").stdout.splitlines()
+        self.assertEqual(ids, ["app:one", "app:two", "x/a.check", "static[job=beam]",
+                               "static[job=plate]", "m/m@t"])
+        for name in ids:
+            for folder in ".", "elsewhere":
+                self.assertEqual(list(self.ttrun(name, cwd=folder, status=None).results), [name])
+
+    def test_ids_and_paths_add_up(self):
+        self.write({**SUITE, "static/file": "",
+                    "t.yml": 'applications:\n- {test_name: static, command: "false"}\n'})
+        self.assertEqual(self.call("ttrun", "--list", "one", "app:two").stdout,
+                         "app:one\napp:two\n")
+        self.assertEqual(self.call("ttrun", "--list", "one", "static").stdout, "app:one\nstatic\n")
+        self.assertEqual(self.call("ttrun", "one", "app:tow", status=2).stderr,
+                         "ttrun: app:tow: no such file or folder, and no test has that id; "
+                         "did you mean 'app:two'?\n")
+        self.write({"two/stdout.app": "other\n"})
+        self.assertIn("rerun: ttrun --id app:two\n",
+                      self.call("ttrun", "app:one", "app:two", status=1).stdout)

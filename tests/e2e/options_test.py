@@ -32,3 +32,19 @@ class OptionsTest(ProgramTest):
                 done = self.call(*command.split(), status=2)
                 self.assertEqual(done.stderr.splitlines()[0], f"{command.split()[0]}: {complaint}")
                 self.assertEqual(done.stdout, "")
+
+    def test_an_unknown_option_gets_a_suggestion_only_if_it_is_likely(self):
+        for option, complaint in [
+                ("--xml", "unknown option '--xml'; did you mean '--junit'?"),
+                ("--jbos", "unknown option '--jbos'; did you mean '--jobs'?"),
+                ("--zed", "unknown option '--zed'"),
+                ("--fail", "'--fail' could be --failed, --fail-fast or --fails-on")]:
+            self.assertEqual(self.call("ttrun", option, status=2).stderr.splitlines()[0],
+                             f"ttrun: {complaint}")
+
+    def test_help_is_short_and_help_all_is_whole(self):
+        short, whole = (self.call("ttrun", option).stdout for option in ("--help", "--help-all"))
+        self.assertLess(len(short.splitlines()), 56)
+        for rare in "--partition", "Case lists:", "-keeptmp":
+            self.assertNotIn(rare, short)
+            self.assertIn(rare, whole)

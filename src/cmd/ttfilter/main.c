@@ -20,7 +20,7 @@ static struct request parse_request(int argc, char **argv, struct arena *arena)
 {
 	struct request request = { 0 };
 	const struct option_row own[] = {
-		{ .help = "Output:" },
+		{ .help = "Output" },
 		{ "explain", 0, NULL, "show which rule does what to each line",
 		  .flag = &request.explain },
 		{ "learn", 0, NULL, "propose rules that make two or more FILEs equal",

@@ -17,18 +17,19 @@ static const struct option_row *choosing_rows(struct settings *out, struct typed
 		{ "run", 0, "COMMAND...", "that test's command; it comes last",
 		  .rest = &out->command },
 		{ .help = "Choosing" },
-		{ NULL, 'k', "EXPR", "ids that hold these words, with and, or, not",
+		{ NULL, 'k', "EXPR", "tests whose ids hold these words; takes and, or, not",
 		  .text = &out->choice.expression, .is_single = true, .not_in_rerun = true },
 		{ "id", 0, "ID", "the test with this very id; repeats", .list = &out->choice.ids,
-		  .not_in_rerun = true },
+		  .is_rare = true, .not_in_rerun = true },
 		{ "failed", 0, NULL, "tests whose latest result is a failure",
 		  .flag = &out->only_failed, .not_in_rerun = true },
-		{ "shard", 0, "I/N", "part I of N, the same on every machine",
-		  .text = &typed->shard, .not_in_rerun = true, .is_rare = true },
+		{ "shard", 0, "I/N", "only part I of N of the tests", .text = &typed->shard,
+		  .not_in_rerun = true, .is_rare = true },
 		{ "only-chosen", 0, NULL, "do not report the other tests that cannot be loaded",
 		  .flag = &out->choice.is_exact, .is_rare = true },
-		{ "list", 0, NULL, "only list the chosen tests", .flag = &out->only_list,
-		  .keeps_reports = true, .is_mode = true },
+		{ "list", 0, NULL, "only print the ids of the chosen tests",
+		  .flag = &out->only_list, .keeps_reports = true, .is_mode = true },
+		{ "list-needs", .flag = &out->lists_needs, .is_mode = true, .keeps_reports = true },
 		{ "variant", 0, "V[,V]", "workflows: replace the variant key",
 		  .list = &out->request.variants, .is_rare = true },
 		{ "model_version", 0, "V", NULL, .list = &out->request.variants },
@@ -46,7 +47,7 @@ static const struct option_row *running_rows(struct settings *out, struct typed 
 {
 	const struct option_row rows[] = {
 		{ .help = "Running" },
-		{ "jobs", 'j', "N", "cores to fill (all that may be used)", .count = &out->run.jobs,
+		{ "jobs", 'j', "N", "how many cores to use (default: all)", .count = &out->run.jobs,
 		  .key = "run.jobs", .not_in_rerun = true },
 		{ "timeout", 0, "SECONDS", "end a program that takes longer",
 		  .seconds = &out->run.context.timeout },
@@ -94,6 +95,9 @@ static const struct option_row *running_rows(struct settings *out, struct typed 
 static const struct option_row *reporting_rows(struct settings *out, struct typed *typed)
 {
 	const struct option_row rows[] = {
+		{ "annotations", 0, NULL, "also print the failures as GitHub's annotations",
+		  .flag = &out->annotates, .key = "run.annotations", .not_in_rerun = true,
+		  .is_rare = true },
 		{ "verbose", 0, NULL, "show passes and their notes too", .flag = &out->is_verbose },
 		{ "tolerance-used", 0, NULL, "show how much of its tolerance each test uses",
 		  .flag = &out->run.context.measures_tolerance },
@@ -101,7 +105,7 @@ static const struct option_row *reporting_rows(struct settings *out, struct type
 		  .text = &out->report_stub, .not_in_rerun = true, .is_rare = true },
 		{ "merge", 0, NULL, "join the runs in the PATHs, and report them",
 		  .flag = &typed->merges, .is_mode = true, .is_rare = true },
-		{ .help = "Asking more" },
+		{ .help = "Comparing revisions, and finding rules" },
 		{ "against", 0, "REV|DIR", "compare the outputs with an older tree's",
 		  .text = &out->against, .is_mode = true },
 		{ "accept-changes", 0, NULL, "let changed outputs pass that check",
@@ -153,12 +157,12 @@ static int parse_options(struct settings *out, struct typed *typed, int argc, ch
 {
 	const struct program program = {
 		"ttrun",
-		"[OPTIONS] [PATH...]",
-		"Run the TextTest suites, .check files, workflows and case lists at or below each PATH.",
+		"[OPTIONS] [PATH|ID...]",
+		"Run the tests at or below each PATH (by default, here), and those with these ids.",
 		(const struct option_row *const[]){
 			choosing_rows(out, typed), running_rows(out, typed), report_options(out),
 			reporting_rows(out, typed), case_list_rows(out, typed), NULL },
-		texttest_flags_help,
+		.rare_epilogue = texttest_flags_help,
 	};
 
 	options_discard_reports(&program, argc, argv, out->arena);

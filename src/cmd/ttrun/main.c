@@ -11,17 +11,32 @@
 #include "format/cases/target.h"
 #include "format/workflow/workflow.h"
 #include "model/history.h"
+#include "run/groups.h"
 #include "run/merge.h"
 
 /* Each mode returns the exit status, or -1. */
 
+/* For data/cmake, --list-needs puts two numbers before each id: the cores that the test needs, or 0
+ * for the whole machine; and its group, whose tests must run one at a time and in order. */
 static int list_tests(struct session *session, struct error *err)
 {
+	const struct cases *cases = &session->suite.cases;
+
 	if (session_load(session, err) < 0)
 		return -1;
-	session_announce(session);
-	for (size_t i = 0; i < session->suite.cases.len; i++) {
-		escape_terminal(stdout, slice_of(session->suite.cases.items[i]->id));
+	const size_t *groups =
+		session->settings.lists_needs ? cases_group(cases, session->settings.arena) : NULL;
+
+	for (size_t i = 0; i < cases->len; i++) {
+		const struct needs *needs = cases->items[i]->needs;
+
+		if (groups)
+			printf("%u %zu ",
+			       !needs	    ? 1 :
+			       needs->alone ? 0 :
+					      MAX(needs->cores, 1),
+			       groups[i]);
+		escape_terminal(stdout, slice_of(cases->items[i]->id));
 		putchar('\n');
 	}
 	return session->suite.problems.len ? STATUS_TROUBLE : STATUS_SAME;
@@ -111,9 +126,11 @@ static int run_tests(struct session *session, struct error *err)
 		write_empty_reports(session, err);
 		return -1;
 	}
+	if (reports_open(&reports, session, err) < 0)
+		return -1;
 	session_announce(session);
-	if (reports_open(&reports, session, err) < 0 || session_prepare(session, err) < 0 ||
-	    session_run(session, err) < 0 || reports_close(&reports, session, err) < 0)
+	if (session_prepare(session, err) < 0 || session_run(session, err) < 0 ||
+	    reports_close(&reports, session, err) < 0)
 		return -1;
 	const struct finished_run finished = session_finished_run(session);
 
@@ -150,8 +167,10 @@ static int merge_runs(struct session *session, struct error *err)
 		settings->request.root = settings->run.context.root = merge.parts.items[0].root;
 	session->suite.cases = merge.cases;
 	session_set_problems(session, merge.problems);
+	if (reports_open(&reports, session, err) < 0)
+		return -1;
 	session_announce(session);
-	if (reports_open(&reports, session, err) < 0 || session_prepare(session, err) < 0 ||
+	if (session_prepare(session, err) < 0 ||
 	    merge_run(&session->totals, &merge, &settings->run, err) < 0 ||
 	    reports_close(&reports, session, err) < 0)
 		return -1;
@@ -181,7 +200,8 @@ static int run_mode(struct session *session, struct error *err)
 		return workflow_unlisted(stdout, &settings->request, settings->arena, err);
 	if (settings->command.len > 0)
 		return start_test(session, err);
-	return settings->only_list ? list_tests(session, err) : run_tests(session, err);
+	return settings->only_list || settings->lists_needs ? list_tests(session, err) :
+							      run_tests(session, err);
 }
 
 /* Whether the command line, as far as it was read, asks for a run that is reported. */

@@ -4,7 +4,11 @@
 
 #include "cmd/ttrun/settings.h"
 
-/* suite_load(), with a problem for each PATH that holds no test. */
+/* Take out of `operands` those that are no file or folder, and so can only be ids. */
+void operands_take_ids(struct settings *settings, struct strings *operands);
+
+/* Load the tests at or below the PATHs, and those with the ids.  A PATH that holds no test, and is
+ * no id either, is a problem. */
 int operands_load(struct suite *out, const struct settings *settings, struct error *err);
 
 #endif

@@ -1,5 +1,6 @@
 #include "cmd/ttrun/reports.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -8,12 +9,31 @@
 #include "base/path.h"
 #include "base/write.h"
 #include "config/ini.h"
+#include "report/ci.h"
 #include "report/console.h"
 #include "report/file.h"
 #include "report/grid.h"
 #include "report/html/html.h"
 #include "report/json_lines.h"
 #include "report/junit.h"
+#include "report/tap.h"
+
+static struct reporter *start_json(FILE *out, const struct session *session)
+{
+	return json_lines_reporter(out, session->settings.arena);
+}
+
+static struct reporter *start_tap(FILE *out, const struct session *session)
+{
+	return tap_reporter(out, session->suite.cases.len, &session->suite.problems,
+			    session->settings.request.root, session->settings.arena);
+}
+
+static void write_markdown(FILE *out, const struct session *session, const struct record *record)
+{
+	(void)session;
+	ci_write_summary(out, record);
+}
 
 static void write_junit(FILE *out, const struct session *session, const struct record *record)
 {
@@ -40,13 +60,17 @@ static void write_csv(FILE *out, const struct session *session, const struct rec
  * tests end, or from the record after the run. */
 static const struct report_kind {
 	const char *name, *help;
-	struct reporter *(*reporter)(FILE *out, struct arena *arena);
+	struct reporter *(*reporter)(FILE *out, const struct session *session);
 	void (*write)(FILE *out, const struct session *session, const struct record *record);
+	const char *bare; /* the FILE, if it may be left out */
 	bool is_rare;
 } kinds[] = {
-	{ "json", "write an object a line, as each test ends", .reporter = json_lines_reporter },
+	{ "json", "write an object a line, as each test ends", .reporter = start_json },
 	{ "junit", "write JUnit XML", .write = write_junit },
 	{ "html", "write one page with the diffs, plots and changes", .write = write_html },
+	{ "markdown", "write a summary for a CI job or a pull request", .write = write_markdown },
+	{ "tap", "write TAP, for Meson and Automake", .reporter = start_tap, .bare = "-",
+	  .is_rare = true },
 	{ "csv", "write a row for each case, with each target", .write = write_csv,
 	  .is_rare = true },
 };
@@ -67,6 +91,7 @@ const struct option_row *report_options(struct settings *settings)
 						   .replaces = ONLY_REPORTS,
 						   .key = arena_printf(settings->arena, "run.%s",
 								       kinds[i].name),
+						   .bare = kinds[i].bare,
 						   .is_path = true,
 						   .is_rare = kinds[i].is_rare,
 						   .not_in_rerun = true };
@@ -78,7 +103,7 @@ bool settings_have_reports(const struct settings *settings)
 	for (size_t i = 0; i < ARRAY_LEN(kinds); i++)
 		if (settings->report_files[i])
 			return true;
-	return settings->report_stub != NULL;
+	return settings->report_stub || settings->annotates;
 }
 
 void reports_discard(const struct settings *settings)
@@ -109,7 +134,8 @@ static void recover_path(const char **path, const char *key, const struct ini *i
 {
 	const char *text = ini_text(ini, "run", key);
 
-	if (!*path && text && *text && !option_is_given(&settings->line, key))
+	if (!*path && text && *text && strcmp(text, "-") != 0 &&
+	    !option_is_given(&settings->line, key))
 		*path = path_join(settings->arena, settings->request.root, text);
 }
 
@@ -141,6 +167,15 @@ static size_t words_to_drop(const struct command_line *line, const char *word)
 	return 0;
 }
 
+/* Whether this very word, and not only its like, is one of them. */
+static bool is_among(const struct strings *words, const char *word)
+{
+	for (size_t i = 0; i < words->len; i++)
+		if (words->items[i] == word)
+			return true;
+	return false;
+}
+
 static const char *rerun_command(const struct settings *settings)
 {
 	const struct strings *arguments = &settings->arguments;
@@ -152,7 +187,10 @@ static const char *rerun_command(const struct settings *settings)
 		return NULL;
 	strings_add(settings->arena, &words, "ttrun");
 	for (size_t i = 0; i < arguments->len;) {
-		const size_t dropped = words_to_drop(&settings->line, arguments->items[i]);
+		const bool is_id = settings->typed_paths.len == 0 &&
+				   is_among(&settings->typed_ids, arguments->items[i]);
+		const size_t dropped =
+			is_id ? 1 : words_to_drop(&settings->line, arguments->items[i]);
 
 		if (!dropped) {
 			strings_add(settings->arena, &rest, arguments->items[i++]);
@@ -160,7 +198,8 @@ static const char *rerun_command(const struct settings *settings)
 		}
 		/* Left in its place, a PATH would become the value of a TextTest flag before it. */
 		for (i += dropped; i < arguments->len && arguments->items[i][0] != '-'; i++)
-			strings_add(settings->arena, &words, arguments->items[i]);
+			if (settings->typed_paths.len > 0)
+				strings_add(settings->arena, &words, arguments->items[i]);
 	}
 	strings_extend(settings->arena, &words, &rest);
 	/* Without it, a suite that names a queue system is refused. */
@@ -176,9 +215,51 @@ static bool is_live_terminal(void)
 	return isatty(STDOUT_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
+/* A report on standard output has it to itself: all else that we print goes to standard error. */
+static FILE *take_standard_output(struct error *err)
+{
+	const int fd = fflush(stdout) == 0 ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0) : -1;
+	FILE *out = fd >= 0 && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0 ? fdopen(fd, "w") : NULL;
+
+	if (!out)
+		error_errno(err, IN_FILE("standard output"), "cannot write");
+	return out;
+}
+
+static int open_files(struct reports *out, struct session *session, struct error *err)
+{
+	struct settings *settings = &session->settings;
+	const char *on_standard_output = NULL;
+
+	for (size_t i = 0; i < ARRAY_LEN(kinds); i++) {
+		const char *path = settings->report_files[i];
+
+		if (!path)
+			continue;
+		out->files[i] = report_open(path, ONLY_REPORTS, err);
+		if (out->files[i] == stdout && on_standard_output)
+			return error_set(err, NOWHERE, "--%s and --%s cannot share standard output",
+					 on_standard_output, kinds[i].name);
+		if (out->files[i] == stdout) {
+			on_standard_output = kinds[i].name;
+			out->files[i] = take_standard_output(err);
+		}
+		if (!out->files[i])
+			return -1;
+		if (kinds[i].reporter)
+			VEC_PUSH(settings->arena, &settings->run.reporters,
+				 kinds[i].reporter(out->files[i], session));
+	}
+	return 0;
+}
+
 int reports_open(struct reports *out, struct session *session, struct error *err)
 {
 	struct settings *settings = &session->settings;
+
+	*out = (struct reports){ 0 };
+	if (open_files(out, session, err) < 0)
+		return -1;
 	const struct console_settings console = {
 		.palette = settings->palette,
 		.root = settings->request.root,
@@ -190,17 +271,8 @@ int reports_open(struct reports *out, struct session *session, struct error *err
 		.shows_tolerance = settings->run.context.measures_tolerance,
 	};
 
-	*out = (struct reports){ console_reporter(&console, settings->arena) };
+	out->console = console_reporter(&console, settings->arena);
 	VEC_PUSH(settings->arena, &settings->run.reporters, out->console);
-	for (size_t i = 0; i < ARRAY_LEN(kinds); i++) {
-		const char *path = settings->report_files[i];
-
-		if (path && !(out->files[i] = report_open(path, ONLY_REPORTS, err)))
-			return -1;
-		if (path && kinds[i].reporter)
-			VEC_PUSH(settings->arena, &settings->run.reporters,
-				 kinds[i].reporter(out->files[i], settings->arena));
-	}
 	return 0;
 }
 
@@ -271,5 +343,12 @@ int reports_close(const struct reports *reports, const struct session *session, 
 		return -1;
 	console_finish(reports->console, &session->totals);
 	say_what_next(session);
+	if (settings->annotates) {
+		const char *workspace = getenv("GITHUB_WORKSPACE");
+
+		ci_write_annotations(
+			stdout, &record,
+			path_absolute(settings->arena, workspace && *workspace ? workspace : "."));
+	}
 	return write_files(reports, session, &record, err);
 }

@@ -7,6 +7,7 @@
 #include "base/machine.h"
 #include "base/path.h"
 #include "cmd/ttrun/command_line.h"
+#include "cmd/ttrun/operands.h"
 #include "cmd/ttrun/root.h"
 #include "config/ini.h"
 
@@ -88,11 +89,15 @@ int settings_gather(struct settings *out, int argc, char **argv, struct arena *a
 				  .request.texttest = &out->texttest,
 				  .run.output_limit_mb = DEFAULT_OUTPUT_LIMIT_MB,
 				  .slurm.patience = USUAL_PATIENCE };
-	if (command_line_read(out, &typed, argc, argv, err) < 0 ||
-	    root_find(out, &typed.paths, err) < 0 || read_ini(out, err) < 0 ||
+	if (command_line_read(out, &typed, argc, argv, err) < 0)
+		return -1;
+	operands_take_ids(out, &typed.paths);
+	if (root_find(out, &typed.paths, err) < 0 || read_ini(out, err) < 0 ||
 	    options_check_reports(&out->line, arena, err) < 0)
 		return -1;
-	out->typed_paths = typed.paths;
+	/* Ids start at the root, wherever we were started. */
+	if (out->choice.ids.len > 0 && typed.paths.len == 0)
+		out->request.paths.len = 0;
 	fill_in_run(out, &typed);
 	return choose_engine(out, typed.engine, err);
 }

@@ -21,9 +21,9 @@ struct settings {
 
 	struct texttest_flags texttest;
 	struct suite_request request;
-	struct strings typed_paths; /* the request's paths, as they were typed */
+	struct strings typed_paths, typed_ids; /* the operands */
 	struct choice choice;
-	bool only_list, only_failed, lists_targets;
+	bool only_list, lists_needs, only_failed, lists_targets;
 
 	struct run_options run; /* but for its directory, its reporters and a suite's preferences */
 	const char *run_folder;
@@ -31,7 +31,7 @@ struct settings {
 	struct slurm_options slurm;
 	const char *slurm_task; /* we are a task of a job array, and this is its list */
 
-	bool is_verbose;
+	bool is_verbose, annotates;
 	const char *report_files[MAX_REPORTS]; /* one for each row of the table in reports.c */
 	const char *report_stub;
 	struct strings merged; /* the runs that --merge joins */
