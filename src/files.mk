@@ -74,10 +74,14 @@ libttkit_a_SOURCES = \
 	src/approve/pending.h \
 	src/approve/review.c \
 	src/approve/review.h \
+	src/approve/sharing.c \
+	src/approve/sharing.h \
 	src/approve/source.c \
 	src/approve/source.h \
 	src/approve/splice.c \
 	src/approve/splice.h \
+	src/approve/undo.c \
+	src/approve/undo.h \
 	src/base/alloc.c \
 	src/base/alloc.h \
 	src/base/arena.c \
@@ -152,6 +156,8 @@ libttkit_a_SOURCES = \
 	src/compare/settings.h \
 	src/compare/spec.c \
 	src/compare/spec.h \
+	src/compare/strictness.c \
+	src/compare/strictness.h \
 	src/compare/table/along.c \
 	src/compare/table/parts.c \
 	src/compare/table/parts.h \
@@ -271,6 +277,8 @@ libttkit_a_SOURCES = \
 	src/filter/syntax.h \
 	src/filter/trace.c \
 	src/filter/trace.h \
+	src/format/approval.c \
+	src/format/approval.h \
 	src/format/cases/builder.h \
 	src/format/cases/checks/answers.c \
 	src/format/cases/checks/answers.h \
@@ -325,6 +333,8 @@ libttkit_a_SOURCES = \
 	src/format/check/settings.h \
 	src/format/check/tokens.c \
 	src/format/check/tokens.h \
+	src/format/past_suites.c \
+	src/format/past_suites.h \
 	src/format/rules_file.c \
 	src/format/rules_file.h \
 	src/format/search.c \
@@ -468,10 +478,14 @@ libttkit_a_SOURCES = \
 	src/model/codec.h \
 	src/model/history.c \
 	src/model/history.h \
+	src/model/latest.c \
 	src/model/measure.c \
 	src/model/measure.h \
 	src/model/notice.h \
+	src/model/past_runs.c \
+	src/model/past_runs.h \
 	src/model/plan.h \
+	src/model/prune.c \
 	src/model/record.c \
 	src/model/record.h \
 	src/model/record_fields.c \
@@ -586,6 +600,8 @@ libttkit_a_SOURCES = \
 	src/report/tap.h \
 	src/run/attempt.c \
 	src/run/attempt.h \
+	src/run/baseline.c \
+	src/run/baseline.h \
 	src/run/choose.c \
 	src/run/choose.h \
 	src/run/collector.c \
@@ -604,6 +620,8 @@ libttkit_a_SOURCES = \
 	src/run/merge.h \
 	src/run/queue.c \
 	src/run/queue.h \
+	src/run/recheck.c \
+	src/run/recheck.h \
 	src/run/retry.c \
 	src/run/retry.h \
 	src/run/revision/differential.c \
@@ -703,6 +721,8 @@ ttapprove_SOURCES = \
 	src/cmd/ttapprove/patch.h \
 	src/cmd/ttapprove/prompt.c \
 	src/cmd/ttapprove/prompt.h \
+	src/cmd/ttapprove/refresh.c \
+	src/cmd/ttapprove/refresh.h \
 	src/cmd/ttapprove/show.c \
 	src/cmd/ttapprove/show.h
 

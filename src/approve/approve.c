@@ -34,8 +34,8 @@ static int mask_actual(struct comparison *request, struct comparer *comparer, st
 	const char *raw = request->actual.text.ptr;
 	struct masked masked;
 
-	if (mask_text(&masked, comparer, request->spec, request->actual, request->standard.text,
-		      arena, err) < 0)
+	if (mask_text(&masked, comparer, request->spec, known_secrets(), request->actual,
+		      request->standard.text, arena, err) < 0)
 		return -1;
 	if (masked.unmasked_name)
 		return error_set(err, IN_FILE(request->standard.path),
@@ -84,22 +84,8 @@ struct approval_outcome approve_results(const struct results *results, bool whol
 					struct arena *arena)
 {
 	struct batch batch = { .arena = arena, .basis = BASIS_SUITE_OVERWRITING, .whole = whole };
-	struct strings passed_over = { 0 };
 
-	for (size_t i = 0; i < results->len; i++) {
-		const struct result *result = results->items[i];
-		const char *refusal = why_not_approvable(result);
-
-		if (refusal && result->outputs.len)
-			strings_add(
-				arena, &passed_over,
-				arena_printf(arena, "%s: not approved: %s", result->id, refusal));
-		if (!refusal)
-			batch_add_result(&batch, result, whole);
-	}
+	batch_add_results(&batch, results);
 	batch_write(&batch);
-	struct approval_outcome outcome = batch_outcome(&batch);
-
-	outcome.passed_over = passed_over;
-	return outcome;
+	return batch_outcome(&batch);
 }

@@ -41,8 +41,8 @@ struct approval_outcome {
 	struct strings passed_over; /* messages on results that are never approved */
 };
 
-/* Approve the outputs of results whose sandboxes are still there, known bugs and tests that were
- * cut short apart.  `whole` stores raw outputs, also those that are listed as the same.  A
+/* Approve the outputs of results whose sandboxes are still there, known bugs, crashes and tests
+ * that were cut short apart.  `whole` stores raw outputs, also those that are listed as the same. A
  * destination other than the compared standard is overwritten. */
 struct approval_outcome approve_results(const struct results *results, bool whole,
 					struct arena *arena);

@@ -7,10 +7,6 @@
 
 #include "approve/pending.h"
 
-struct test_outputs {
-	VEC_OF(struct test_output);
-};
-
 struct listed_change {
 	struct change change;
 	size_t index; /* among the changes of its first output */

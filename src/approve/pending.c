@@ -5,11 +5,14 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/write.h"
+#include "compare/mask.h"
 
 const char *why_not_approvable(const struct result *result)
 {
 	if (result->was_cut_short)
 		return "it was ended before it finished";
+	if (result->has_crashed && result->verdict == VERDICT_FAIL)
+		return "its program crashed; name the test to approve that";
 	if (result->verdict == VERDICT_KNOWN)
 		return "it failed as a known bug";
 	if (result->verdict == VERDICT_BROKEN)
@@ -111,6 +114,23 @@ static bool is_absent(const struct output *output, struct arena *arena)
 	       is_absence_marker(output, text);
 }
 
+/* A run masks what it keeps, but a rule may be newer than the run. */
+static int mask_actual(struct comparison *request, struct test_output subject,
+		       struct comparer *comparer, struct arena *arena, struct error *err)
+{
+	struct masked masked;
+
+	if (mask_text(&masked, comparer, request->spec, &subject.result->secrets, request->actual,
+		      request->standard.text, arena, err) < 0)
+		return -1;
+	if (masked.unmasked_name)
+		return error_set(err, NOWHERE, "%s: %s %s", subject.result->id,
+				 subject.output->name,
+				 unmasked_refusal(masked.unmasked_name, arena));
+	request->actual.text = masked.text;
+	return 0;
+}
+
 int pending_review(struct review *out, struct test_output subject, enum review_basis basis,
 		   struct comparer *comparer, struct arena *arena, struct error *err)
 {
@@ -136,8 +156,10 @@ int pending_review(struct review *out, struct test_output subject, enum review_b
 		   0) {
 		return -1;
 	}
-	if ((output->actual && read_side(&request->actual, output->actual, arena, err) < 0) ||
-	    review_compare(out, comparer, arena, err) < 0)
+	if (output->actual && (read_side(&request->actual, output->actual, arena, err) < 0 ||
+			       mask_actual(request, subject, comparer, arena, err) < 0))
+		return -1;
+	if (review_compare(out, comparer, arena, err) < 0)
 		return -1;
 	if (!is_trusted && out->changes.len > 0)
 		return refuse_changed(subject, output->destination, err);

@@ -14,6 +14,10 @@ struct test_output {
 	const struct output *output;
 };
 
+struct test_outputs {
+	VEC_OF(struct test_output);
+};
+
 enum review_basis {
 	BASIS_SUITE,
 	/* A destination that is not the compared standard does not count. */
@@ -30,7 +34,7 @@ int pending_review(struct review *out, struct test_output subject, enum review_b
  * directory is read-only, approving those will take another run. */
 void pending_note_partial(struct test_output subject, struct slice content, struct arena *arena);
 
-/* Why none of a result's outputs is ever approved, or NULL. */
+/* Why none of a result's outputs is approved, or NULL.  Naming a test overrules only a crash. */
 const char *why_not_approvable(const struct result *result);
 
 #endif

@@ -1,6 +1,7 @@
 #include "base/escape.h"
 
 #include "base/buffer.h"
+#include "base/secrets.h"
 #include "base/utf8.h"
 
 /* Stands for a byte that is not UTF-8, added to that byte. */
@@ -96,7 +97,10 @@ static const char *spell_for_json(uint32_t code, char scratch[SPELLING_SIZE])
 
 void escape_terminal(FILE *out, struct slice text)
 {
-	escape(out, text, spell_for_terminal);
+	struct buffer masked = { 0 };
+
+	escape(out, secrets_mask(known_secrets(), text, &masked), spell_for_terminal);
+	buffer_release(&masked);
 }
 
 void escape_markup(FILE *out, struct slice text)

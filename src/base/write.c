@@ -18,6 +18,8 @@
 
 enum { MOST_LINKS = 40 };
 
+enum replacing { REPLACE_SYNCED, REPLACE_UNSYNCED, CREATE_ONLY };
+
 int write_all(int fd, struct slice text)
 {
 	while (text.len > 0) {
@@ -106,8 +108,8 @@ static int rename_draft(const char *draft, const char *path, unsigned flags)
 	return rename(draft, path);
 }
 
-/* `old` is NULL if there is no such file yet.  `flags` are those of renameat2(). */
-static int replace(const char *path, const struct stat *old, struct slice text, unsigned flags,
+/* `old` is NULL if there is no such file yet. */
+static int replace(const char *path, const struct stat *old, struct slice text, enum replacing how,
 		   struct arena *arena)
 {
 	const char *draft = NULL;
@@ -115,10 +117,11 @@ static int replace(const char *path, const struct stat *old, struct slice text, 
 
 	if (fd < 0)
 		return -1;
-	const bool is_whole =
-		(!old || take_after(fd, old)) && write_all(fd, text) == 0 && fdatasync(fd) == 0;
+	const bool is_whole = (!old || take_after(fd, old)) && write_all(fd, text) == 0 &&
+			      (how == REPLACE_UNSYNCED || fdatasync(fd) == 0);
 
-	if (close_after(fd, is_whole) == 0 && rename_draft(draft, path, flags) == 0)
+	if (close_after(fd, is_whole) == 0 &&
+	    rename_draft(draft, path, how == CREATE_ONLY ? RENAME_NOREPLACE : 0) == 0)
 		return 0;
 	const int cause = errno;
 
@@ -159,7 +162,7 @@ static int refuse_changed(const char *path, struct error *err)
 			 "not written: another program has just changed it; try again");
 }
 
-static int replace_file(const char *path, struct slice text, unsigned flags, struct error *err)
+static int replace_file(const char *path, struct slice text, enum replacing how, struct error *err)
 {
 	struct stat old;
 	const bool exists = stat(path, &old) == 0;
@@ -172,7 +175,7 @@ static int replace_file(const char *path, struct slice text, unsigned flags, str
 	const sigset_t before = hold_stop_signals();
 	int status = 0;
 
-	if (!target || replace(target, exists ? &old : NULL, text, flags, arena) < 0)
+	if (!target || replace(target, exists ? &old : NULL, text, how, arena) < 0)
 		status = errno == EEXIST ? refuse_changed(path, err) :
 					   error_errno(err, IN_FILE(path), "cannot write");
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
@@ -182,7 +185,12 @@ static int replace_file(const char *path, struct slice text, unsigned flags, str
 
 int file_replace(const char *path, struct slice text, struct error *err)
 {
-	return replace_file(path, text, 0, err);
+	return replace_file(path, text, REPLACE_SYNCED, err);
+}
+
+int file_replace_unsynced(const char *path, struct slice text, struct error *err)
+{
+	return replace_file(path, text, REPLACE_UNSYNCED, err);
 }
 
 struct file_version file_version_of(struct slice text)
@@ -213,7 +221,7 @@ int file_update(const char *path, struct file_version expected, struct slice tex
 		struct error *err)
 {
 	if (!expected.exists)
-		return text.ptr ? replace_file(path, text, RENAME_NOREPLACE, err) : 0;
+		return text.ptr ? replace_file(path, text, CREATE_ONLY, err) : 0;
 	const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	int status;
 

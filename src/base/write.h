@@ -22,6 +22,9 @@ int file_write(const char *path, struct slice text, struct error *err);
  * kept and a symbolic link is followed.  Threads may call it at once. */
 int file_replace(const char *path, struct slice text, struct error *err);
 
+/* The same without waiting for the disk: for files that can be made again. */
+int file_replace_unsynced(const char *path, struct slice text, struct error *err);
+
 /* What a file held when it was read. */
 struct file_version {
 	bool exists;

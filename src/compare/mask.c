@@ -1,6 +1,5 @@
 #include "compare/mask.h"
 
-#include "base/secrets.h"
 #include "compare/comparer.h"
 
 struct masking {
@@ -34,9 +33,9 @@ static int apply_rules(struct slice *out, const struct masking *self,
 	return filter_run_dependent(out, filter, text, self->arena, self->err);
 }
 
-static struct secrets secrets_absent_from(struct slice text, struct arena *arena)
+static struct secrets secrets_absent_from(const struct secrets *known, struct slice text,
+					  struct arena *arena)
 {
-	const struct secrets *known = known_secrets();
 	struct secrets absent = { 0 };
 
 	for (size_t i = 0; i < known->len; i++)
@@ -72,17 +71,18 @@ static bool compares_alike(const struct masking *self, const struct compare_spec
 }
 
 int mask_text(struct masked *out, struct comparer *comparer, const struct compare_spec *spec,
-	      struct side file, struct slice standard, struct arena *arena, struct error *err)
+	      const struct secrets *known, struct side file, struct slice standard,
+	      struct arena *arena, struct error *err)
 {
 	const struct masking self = { comparer, arena, err };
 	struct slice ruled, filtered;
 
 	*out = (struct masked){ file.text };
-	if (spec_count_masks(spec) == 0 && !secrets_find(known_secrets(), file.text))
+	if (spec_count_masks(spec) == 0 && !secrets_find(known, file.text))
 		return 0;
 	if (standard.len > 0 && apply_rules(&standard, &self, spec, false, standard) < 0)
 		return -1;
-	const struct secrets secrets = secrets_absent_from(standard, arena);
+	const struct secrets secrets = secrets_absent_from(known, standard, arena);
 
 	if (apply_rules(&ruled, &self, spec, true, file.text) < 0)
 		return -1;

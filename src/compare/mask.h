@@ -4,6 +4,7 @@
 #ifndef COMPARE_MASK_H
 #define COMPARE_MASK_H
 
+#include "base/secrets.h"
 #include "compare/compare.h"
 
 struct masked {
@@ -15,10 +16,11 @@ struct masked {
 
 size_t spec_count_masks(const struct compare_spec *spec);
 
-/* Apply the spec's masking rules to `file`, whose text is read, and take out the known secrets.
+/* Apply the spec's masking rules to `file`, whose text is read, and take out `secrets`.
  * One that `standard` compares in the clear is no secret in this file.  That may be empty. */
 int mask_text(struct masked *out, struct comparer *comparer, const struct compare_spec *spec,
-	      struct side file, struct slice standard, struct arena *arena, struct error *err);
+	      const struct secrets *secrets, struct side file, struct slice standard,
+	      struct arena *arena, struct error *err);
 
 /* Why an output with such a secret is not approved, to follow the output's name. */
 const char *unmasked_refusal(const char *secret_name, struct arena *arena);

@@ -1,7 +1,6 @@
 #include "format/standard.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "base/folder.h"
@@ -10,26 +9,29 @@
 #include "base/utf8.h"
 #include "base/write.h"
 #include "compare/comparer.h"
+#include "compare/mask.h"
 
 /* The copy lets a moved record be shown and approved.  Equal standards share one. */
 static int keep_copy(const struct trial *trial, struct output *output, struct slice text,
 		     struct error *err)
 {
 	const char *folder = path_join(trial->arena, trial->run->directory, "ttkit-standards");
+	struct masked masked;
 
 	output->standard_hash = hash_bytes(text);
-	output->standard_copy =
-		arena_printf(trial->arena, "%s/%016" PRIx64, folder, output->standard_hash);
+	if (trial->run->writes_nothing)
+		return 0;
+	if (mask_text(&masked, trial->comparer, &output->spec, known_secrets(),
+		      (struct side){ output->standard, text }, text, trial->arena, err) < 0)
+		return -1;
+	output->standard_copy = arena_printf(trial->arena, "%s/%016" PRIx64, folder,
+					     masked.text.ptr == text.ptr ? output->standard_hash :
+									   hash_bytes(masked.text));
 	if (file_exists(output->standard_copy))
 		return 0;
-	const char *draft = arena_printf(trial->arena, "%s.%" PRIx64, output->standard_copy,
-					 hash_bytes(slice_of(trial->test->id)));
-
-	if (folder_make(folder, err) < 0 || file_write(draft, text, err) < 0)
-		return -1;
-	if (rename(draft, output->standard_copy) < 0)
-		return error_errno(err, IN_FILE(output->standard_copy), "cannot write");
-	return 0;
+	return folder_make(folder, err) < 0 ?
+		       -1 :
+		       file_replace_unsynced(output->standard_copy, masked.text, err);
 }
 
 static void add_failure(struct trial *trial, const struct output *output,
@@ -52,8 +54,12 @@ static void add_failure(struct trial *trial, const struct output *output,
 static int note(struct trial *trial, struct output *output, struct slice standard,
 		const struct difference *difference, struct error *err)
 {
-	if (output->state == OUTPUT_SAME && !trial->run->keeps_all)
+	VEC_PUSH(trial->arena, &trial->compared, output);
+	if (output->state == OUTPUT_SAME && !trial->run->keeps_all) {
+		if (standard.ptr && standard.len <= MAX_HASHED_STANDARD)
+			output->standard_hash = hash_bytes(standard);
 		return 0;
+	}
 	if (output->standard) {
 		if (!standard.ptr && file_view(&standard, output->standard, trial->arena, err) < 0)
 			return -1;

@@ -4,6 +4,9 @@
 
 #include "model/trial.h"
 
+/* A pass has the hash of its standard only if that has been read, and has at most so many bytes. */
+enum { MAX_HASHED_STANDARD = 1 << 20 };
+
 /* Compare `output`, of which the caller fills in all but the state, the copy and the hash.  It also
  * passes if it agrees with one of `alternatives`, which may be NULL.  Returns its state, or -1. The
  * trial keeps pointers into `output`, which must be in its arena.  It is an error if the rules

@@ -66,7 +66,7 @@ static double peek_run_started(struct slice rest)
 		       0;
 }
 
-bool record_glance(struct glance *out, struct slice line)
+bool record_peek(struct result_header *out, struct slice line)
 {
 	static const char before[] = "{\"id\":\"", between[] = "\",\"verdict\":\"";
 	const char *id_end = slice_find(line, slice_of(between));

@@ -48,13 +48,13 @@ int record_decode(struct result **out, const struct record *record, struct slice
 		  struct arena *arena, struct error *err);
 
 /* What can be told of a line at a small part of the cost of decoding it. */
-struct glance {
+struct result_header {
 	struct slice key; /* the id, as it is stored */
 	enum verdict verdict;
 	bool was_attempted;
 	double run_started; /* as in the result */
 };
 
-bool record_glance(struct glance *out, struct slice line);
+bool record_peek(struct result_header *out, struct slice line);
 
 #endif

@@ -11,6 +11,7 @@ static PRINTF_LIKE(3, 0) struct finding *add_finding(struct trial *trial, enum v
 		finding->name = trial->check->name;
 		finding->at = trial->check->at;
 		finding->reason = trial->check->reason;
+		finding->is_repeatable = trial->check->type->only_reads;
 	}
 	VEC_PUSH(trial->arena, &trial->result.findings, finding);
 	return finding;

@@ -20,6 +20,7 @@ struct run_context {
 	double default_timeout; /* for steps that set none; or 0 */
 	bool keeps_all; /* keep every sandbox, and list every output in the results */
 	bool measures_tolerance;
+	bool writes_nothing; /* not even into `directory`, which is that of a finished run */
 	bool has_no_standards; /* only list the outputs: they are compared with another run's */
 	bool lists_references; /* even so, run a workflow's validations: they list its outputs */
 };
@@ -33,6 +34,8 @@ struct trial {
 	struct results members; /* the results of the case's `needs->members`, in that order */
 	struct comparer *comparer;
 
+	const struct result *earlier; /* in a recheck, which starts no program; else NULL */
+
 	struct plan plan;
 	struct outcome *outcomes; /* one for each step, of which the first `steps_run` ran */
 	size_t steps_run;
@@ -44,6 +47,9 @@ struct trial {
 	/* Checks add to this.  The verdict, and a summary if none is set, come
 	 * from the findings. */
 	struct result result;
+	struct {
+		VEC_OF(struct output *);
+	} compared; /* all outputs, also those that the result leaves out */
 	bool wants_rerun; /* a check sets this to have the case run afresh */
 };
 

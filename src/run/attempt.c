@@ -8,6 +8,7 @@
 #include "base/stamp.h"
 #include "base/write.h"
 #include "process/supervise.h"
+#include "run/baseline.h"
 #include "run/explain.h"
 #include "run/retry.h"
 #include "run/steps.h"
@@ -185,6 +186,7 @@ static void attempt(struct trial *trial, const struct worker_context *worker)
 	const struct test_case *test = trial->test;
 	struct error err;
 
+	secrets_forget();
 	if (test->broken_reason) {
 		trial_find(trial, VERDICT_BROKEN, "%s", test->broken_reason);
 	} else if (test->skip_reason) {
@@ -203,16 +205,23 @@ static void finish(struct trial *trial, const struct worker_context *worker)
 {
 	const struct run_options *options = worker->options;
 	struct result *result = &trial->result;
+	const bool keeps_outputs =
+		result->verdict > VERDICT_SKIP ||
+		(result->sandbox && (options->keep_sandboxes || options->context.keeps_all));
 	struct error ignored;
 
 	result->id = trial->test->id;
 	result->format = trial->test->format;
+	result->test_file = trial->test->at.file;
 	result->attempts = trial->attempt;
+	if (keeps_outputs)
+		trial_mask_outputs(trial);
+	baseline_note(trial, keeps_outputs);
 	trial_explain(trial);
 	if (result->verdict == VERDICT_FAIL)
 		steps_explain_exits(trial);
-	if (result->sandbox && result->verdict <= VERDICT_SKIP && !options->keep_sandboxes &&
-	    !options->context.keeps_all && sandbox_retire(trial, worker->spare, &ignored) == 0)
+	if (result->sandbox && !keeps_outputs &&
+	    sandbox_retire(trial, worker->spare, &ignored) == 0)
 		result->sandbox = NULL;
 }
 

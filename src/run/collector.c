@@ -44,6 +44,7 @@ int collector_open(struct collector *out, const struct cases *cases,
 		.selection = options->selection,
 		.planned = cases->len,
 		.problems = options->problems,
+		.request = options->request,
 	};
 	if (directory && (out->fd = record_create(&out->record, err)) < 0)
 		return -1;
@@ -153,6 +154,7 @@ int collector_add_verdict(struct collector *collector, size_t index, enum verdic
 	const struct result result = {
 		.id = test->id,
 		.format = test->format,
+		.test_file = test->at.file,
 		.verdict = verdict,
 		.summary = reason,
 		.attempts = verdict == VERDICT_BROKEN,

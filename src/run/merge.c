@@ -87,9 +87,14 @@ static int add_part(struct collector *collector, const struct record *part, cons
 			     record_read(&moved, copy, collector->record.root, arena, err);
 
 	for (size_t i = 0, index; status == 0 && i < moved.results.len; i++) {
+		struct result *result = moved.results.items[i];
+
+		/* Else an old pass would hide a failure that came after it. */
+		if (result->run_started == 0)
+			result->run_started = part->started;
 		line.len = 0;
-		record_encode(&line, &collector->record, moved.results.items[i]);
-		if (collector_find(collector, moved.results.items[i]->id, &index))
+		record_encode(&line, &collector->record, result);
+		if (collector_find(collector, result->id, &index))
 			status = collector_add(collector, index, buffer_slice(&line), err);
 	}
 	buffer_release(&line);
@@ -100,10 +105,12 @@ static int add_part(struct collector *collector, const struct record *part, cons
 int merge_run(struct run_totals *out, const struct merge *merge, const struct run_options *options,
 	      struct error *err)
 {
+	struct run_options merged = *options;
 	struct collector collector;
 	int status = 0;
 
-	if (collector_open(&collector, &merge->cases, options, err) < 0)
+	merged.request = merge->parts.items[0].request;
+	if (collector_open(&collector, &merge->cases, &merged, err) < 0)
 		return -1;
 	for (size_t i = 0; status == 0 && i < merge->parts.len; i++)
 		status = add_part(&collector, &merge->parts.items[i],

@@ -17,7 +17,7 @@ struct merge {
 int merge_read(struct merge *out, const struct strings *folders, struct arena *arena,
 	       struct error *err);
 
-/* Copy them into the run directory of `options`, as if their tests ran there now. */
+/* Copy them into the run directory of `options`, where each result keeps its age. */
 int merge_run(struct run_totals *out, const struct merge *merge, const struct run_options *options,
 	      struct error *err);
 

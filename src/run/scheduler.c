@@ -94,7 +94,7 @@ static int take_answer(struct scheduler *self, struct slot *slot, struct error *
 {
 	const int received = worker_receive(&slot->worker);
 	const size_t index = slot->index;
-	struct glance glance;
+	struct result_header header;
 
 	if (received == 0)
 		return 0;
@@ -105,7 +105,7 @@ static int take_answer(struct scheduler *self, struct slot *slot, struct error *
 	if (received < 0)
 		return record_dead_worker(self, slot, err);
 	const struct slice line = buffer_slice(&slot->worker.answer);
-	const enum verdict verdict = record_glance(&glance, line) ? glance.verdict : VERDICT_FAIL;
+	const enum verdict verdict = record_peek(&header, line) ? header.verdict : VERDICT_FAIL;
 	/* A pass that no case waits for can be recorded while the next one runs. */
 	const int started = verdict == VERDICT_PASS && !is_awaited ? start_cases(self, err) : 0;
 

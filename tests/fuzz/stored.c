@@ -7,13 +7,13 @@
 #include "format/workflow/checks/log_stream.h"
 #include "model/record.h"
 
-/* What is written of a result reads back the same, whether in full or at a glance. */
+/* What is written of a result reads back the same, whether in full or at a header. */
 static void check_result(const struct record *record, const struct result *result,
 			 struct arena *arena)
 {
 	struct buffer buffer = { 0 };
 	struct result *again;
-	struct glance glance;
+	struct result_header header;
 	struct error err;
 
 	record_encode(&buffer, record, result);
@@ -23,18 +23,18 @@ static void check_result(const struct record *record, const struct result *resul
 	REQUIRE(strcmp(again->id, result->id) == 0 && again->verdict == result->verdict);
 	REQUIRE(again->findings.len == result->findings.len);
 	REQUIRE(again->outputs.len == result->outputs.len);
-	REQUIRE(record_glance(&glance, line) && glance.verdict == result->verdict);
+	REQUIRE(record_peek(&header, line) && header.verdict == result->verdict);
 }
 
 static void check_record(struct slice text, struct arena *arena)
 {
 	struct record record;
-	struct glance glance;
+	struct result_header header;
 	struct error err;
 
 	scratch_write(RECORD_NAME, text, arena);
 	for (struct slice line; slice_next_line(&text, &line);)
-		record_glance(&glance, line);
+		record_peek(&header, line);
 	if (record_read(&record, scratch_folder(), NULL, arena, &err) < 0)
 		return;
 	for (size_t i = 0; i < record.results.len; i++)

@@ -3,8 +3,10 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/suggest.h"
+#include "format/suite.h"
 
 enum { MIN_ID_DIGITS = 4 };
 
@@ -100,6 +102,27 @@ int choose_tests(struct results *results, const struct strings *names, struct ar
 			return refuse_name(names->items[i], results, arena, err);
 	*results = chosen;
 	return 0;
+}
+
+bool is_named_itself(const struct result *result, const struct strings *names, struct arena *arena)
+{
+	const bool has_folder = suite_format_named(result->format)->has_test_folders;
+
+	for (size_t i = 0; i < names->len; i++) {
+		const char *name = names->items[i];
+
+		if (strcmp(name, result->id) == 0 ||
+		    strcmp(path_clean(arena, name), path_in_id(result->id)) == 0)
+			return true;
+		for (size_t j = 0; j < result->outputs.len; j++) {
+			const char *file = result->outputs.items[j]->destination;
+
+			if (file && (paths_meet(name, file) ||
+				     (has_folder && paths_meet(name, path_folder(arena, file)))))
+				return true;
+		}
+	}
+	return false;
 }
 
 void choose_family(struct change_ids *chosen, const struct change_family *family,

@@ -11,6 +11,9 @@
 int choose_tests(struct results *results, const struct strings *names, struct arena *arena,
 		 struct error *err);
 
+/* Whether one of `names` is this test's own id, path, folder or standard, not that of a group. */
+bool is_named_itself(const struct result *result, const struct strings *names, struct arena *arena);
+
 /* Add the changes that `prefixes` name: each starts the id of one change or family.  A prefix may
  * also name a change of an output that can no longer be approved, which adds to `refusals`. */
 int choose_changes(struct change_ids *chosen, struct strings *refusals,

@@ -7,8 +7,7 @@
 #include "format/suite.h"
 #include "model/history.h"
 
-/* The roots that ttrun may have taken: given the same path, and given none. */
-static struct strings likely_roots(const struct results_source *source, struct arena *arena)
+struct strings likely_roots(const struct results_source *source, struct arena *arena)
 {
 	const char *home = getenv("TEXTTEST_HOME");
 	struct strings roots = { 0 };
@@ -40,6 +39,22 @@ static bool is_of_removed_test(const struct result *result, struct arena *arena)
 	return result->outputs.len > 0;
 }
 
+/* In a home folder, the tests of every project below it would count. */
+static void drop_other_projects(struct results *results, const char *root, struct arena *arena)
+{
+	const char *real_root = history_real_path(root, arena);
+	size_t kept = 0;
+
+	for (size_t i = 0; i < results->len; i++) {
+		const char *other = results->items[i]->run->root;
+
+		if (other == root ||
+		    history_is_same_project(real_root, history_real_path(other, arena), arena))
+			results->items[kept++] = results->items[i];
+	}
+	results->len = kept;
+}
+
 static int load_latest(struct results *out, const char **root, const struct strings *roots,
 		       struct arena *arena, struct error *err)
 {
@@ -47,6 +62,7 @@ static int load_latest(struct results *out, const char **root, const struct stri
 		*root = roots->items[i];
 		if (history_latest(out, *root, arena, err) < 0)
 			return -1;
+		drop_other_projects(out, *root, arena);
 		if (out->len > 0)
 			return 0;
 	}
@@ -103,19 +119,19 @@ static int load_run(struct results *out, const char **root, const struct results
 		    const struct strings *roots, struct arena *arena, struct error *err)
 {
 	const char *directory = path_absolute(arena, source->run_dir);
-	struct record record;
+	struct record *record = ARENA_NEW(arena, struct record);
 
 	for (size_t i = 0; i < roots->len + !source->root; i++) {
 		const bool is_stored = i == roots->len;
 
-		if (record_read(&record, directory, is_stored ? NULL : roots->items[i], arena,
-				err) < 0)
+		if (record_read(record, directory, is_stored ? NULL : roots->items[i], arena, err) <
+		    0)
 			return -1;
-		if (fits_root(&record, arena) ||
-		    (is_stored && strings_contain(roots, record.root))) {
-			confine_to_root(&record, arena);
-			*out = record.results;
-			*root = record.root;
+		if (fits_root(record, arena) ||
+		    (is_stored && strings_contain(roots, record->root))) {
+			confine_to_root(record, arena);
+			*out = record->results;
+			*root = record->root;
 			return 0;
 		}
 	}

@@ -1,6 +1,7 @@
 /* ttapprove: review the changes that ttrun found, and make standards of them. */
 #include <unistd.h>
 
+#include "approve/undo.h"
 #include "base/escape.h"
 #include "base/path.h"
 #include "base/plural.h"
@@ -10,6 +11,9 @@
 #include "cmd/ttapprove/load.h"
 #include "cmd/ttapprove/patch.h"
 #include "cmd/ttapprove/prompt.h"
+#include "cmd/ttapprove/refresh.h"
+#include "format/approval.h"
+#include "model/history.h"
 #include "report/file.h"
 
 enum { MAX_FILES_LISTED = 20 };
@@ -17,7 +21,7 @@ enum { MAX_FILES_LISTED = 20 };
 struct request {
 	struct strings tests, changes;
 	const char *root, *run_dir, *patch;
-	bool all, list, whole, dry_run, verbose;
+	bool all, list, whole, dry_run, verbose, force, undo;
 	enum color_mode color;
 };
 
@@ -25,7 +29,9 @@ struct session {
 	struct request request;
 	struct arena *arena;
 	const char *root;
-	struct results results;
+	struct results latest; /* of all the tests, as the runs stored them */
+	struct results results; /* of the chosen ones, as they are judged today */
+	struct past_suites suites;
 	struct batch batch;
 	bool leaves_changes; /* some were listed or declined */
 };
@@ -47,6 +53,9 @@ static struct request read_request(int argc, char **argv, struct arena *arena)
 		{ .help = "How:" },
 		{ "whole", 0, NULL, "store the raw output, not the smallest edit",
 		  .flag = &request.whole },
+		{ "force", 0, NULL, "change a standard even if another test needs it",
+		  .flag = &request.force },
+		{ "undo", 0, NULL, "take back the last approval", .flag = &request.undo },
 		{ "dry-run", 0, NULL, "show what would be written", .flag = &request.dry_run },
 		{ "patch", 0, "FILE", "write a patch for 'git apply' instead",
 		  .text = &request.patch, .replaces = OR_PATCHES },
@@ -71,6 +80,11 @@ static struct request read_request(int argc, char **argv, struct arena *arena)
 	    (request.all || request.changes.len || request.patch || request.dry_run))
 		usage_error(
 			"--list approves nothing, so it takes no --all, --change, --patch or --dry-run");
+	if (request.undo &&
+	    (request.tests.len || request.changes.len || request.all || request.list ||
+	     request.patch || request.run_dir || request.whole || request.force))
+		usage_error(
+			"--undo takes back the whole of the last approval, so it takes only -d, --dry-run and --verbose");
 	if (request.patch && request.dry_run)
 		usage_error("--patch and --dry-run exclude each other");
 	return request;
@@ -83,11 +97,21 @@ static int load(struct session *session, struct error *err)
 					       request->tests.len ? request->tests.items[0] :
 								    NULL };
 
-	if (load_results(&session->results, &session->root, &source, session->arena, err) < 0)
+	if (load_results(&session->latest, &session->root, &source, session->arena, err) < 0)
 		return -1;
-	return request->tests.len ?
-		       choose_tests(&session->results, &request->tests, session->arena, err) :
-		       0;
+	session->results = session->latest;
+	if (request->tests.len &&
+	    choose_tests(&session->results, &request->tests, session->arena, err) < 0)
+		return -1;
+	session->suites = (struct past_suites){ .arena = session->arena };
+	session->results = refresh_results(&session->results, &session->suites);
+	for (size_t i = 0; i < session->results.len; i++) {
+		struct result *result = session->results.items[i];
+
+		if (result->has_crashed && is_named_itself(result, &request->tests, session->arena))
+			result->has_crashed = false;
+	}
+	return 0;
 }
 
 static bool has_changed_output(const struct result *result)
@@ -108,8 +132,11 @@ static void mention_unapprovable(struct session *session, bool are_asked_for)
 
 		if (!reason || !has_changed_output(result))
 			continue;
+		const bool has_cause = result->verdict == VERDICT_BROKEN && result->summary &&
+				       !result->was_cut_short;
 		const char *text =
-			arena_printf(session->arena, "%s: not approved: %s", result->id, reason);
+			arena_printf(session->arena, "%s: not approved: %s%s%s", result->id, reason,
+				     has_cause ? ": " : "", has_cause ? result->summary : "");
 
 		if (are_asked_for &&
 		    (result->verdict != VERDICT_KNOWN || session->request.tests.len))
@@ -167,6 +194,40 @@ static int plan_chosen(struct session *session, struct error *err)
 	return 0;
 }
 
+static void plan_result(struct session *session, const struct result *result, size_t *earlier_count)
+{
+	struct arena *arena = session->arena;
+
+	if (why_not_approvable(result) || !has_changed_output(result))
+		return;
+	const bool is_left = result->has_other_program &&
+			     !is_named_itself(result, &session->request.tests, arena);
+
+	if (is_left)
+		session->leaves_changes = true;
+	else
+		batch_add_result(&session->batch, result, false);
+	if (!result->is_from_earlier_run ||
+	    (++*earlier_count > MAX_FILES_LISTED && !session->request.verbose))
+		return;
+	message(NOWHERE,
+		is_left ?
+			"%s: not approved: it ran %s, and its program has changed since; run it again, or name it" :
+			"%s: its result is not from the latest run: it ran %s",
+		result->id, age_text(result, arena));
+}
+
+static void plan_all(struct session *session)
+{
+	size_t earlier_count = 0;
+
+	for (size_t i = 0; i < session->results.len; i++)
+		plan_result(session, session->results.items[i], &earlier_count);
+	if (earlier_count > MAX_FILES_LISTED && !session->request.verbose)
+		message(NOWHERE, "and %zu more from before the latest run, which --verbose lists",
+			earlier_count - MAX_FILES_LISTED);
+}
+
 static int plan(struct session *session, struct error *err)
 {
 	const struct request *request = &session->request;
@@ -176,11 +237,12 @@ static int plan(struct session *session, struct error *err)
 
 	session->batch = (struct batch){ .arena = session->arena, .whole = request->whole };
 	mention_unapprovable(session, takes_all);
-	if (!takes_all)
-		return plan_chosen(session, err);
-	for (size_t i = 0; i < session->results.len; i++)
-		if (!why_not_approvable(session->results.items[i]))
-			batch_add_result(&session->batch, session->results.items[i], false);
+	if (takes_all)
+		plan_all(session);
+	else if (plan_chosen(session, err) < 0)
+		return -1;
+	if (!request->force)
+		protect_shared_standards(&session->batch, &session->suites, &session->latest);
 	return 0;
 }
 
@@ -196,6 +258,7 @@ static int carry_out(struct session *session, struct error *err)
 	}
 	batch_note_partials(batch);
 	if (!request->patch) {
+		undo_prepare(batch, session->root);
 		batch_write(batch);
 		return 0;
 	}
@@ -228,6 +291,21 @@ static void list_files(FILE *out, const struct session *session,
 	}
 }
 
+static void say_how_to_apply(FILE *out, const struct session *session, const char *files)
+{
+	const char *base = patch_base(session->root, session->arena);
+	const char *filtered = patch_filtered_file(&session->batch, base);
+
+	fprintf(out, "the patch changes %s; give it to '%s' in ", files,
+		filtered ? "patch -p1" : "git apply");
+	escape_terminal(out, slice_of(shell_word(session->arena, base)));
+	if (filtered)
+		escape_terminal(out, slice_of(arena_printf(session->arena,
+							   ", since git keeps %s under a filter",
+							   filtered)));
+	fputc('\n', out);
+}
+
 static int report(const struct session *session)
 {
 	const struct request *request = &session->request;
@@ -241,8 +319,7 @@ static int report(const struct session *session)
 		if (!session->leaves_changes && outcome.refusals.len == 0)
 			fputs("nothing to approve\n", out);
 	} else if (request->patch) {
-		fprintf(out, "the patch changes %s; give it to 'git apply' in %s\n", files,
-			shell_word(arena, patch_base(session->root, arena)));
+		say_how_to_apply(out, session, files);
 	} else {
 		fprintf(out, request->dry_run ? "%s would change\n" : "approved %s\n", files);
 	}
@@ -254,14 +331,53 @@ static int report(const struct session *session)
 	return session->leaves_changes ? STATUS_DIFFERENT : STATUS_SAME;
 }
 
+static void list_undone(const struct strings *paths, const char *verb,
+			const struct request *request, struct arena *arena)
+{
+	const char *here = history_real_path(".", arena);
+
+	for (size_t i = 0; i < paths->len && (request->verbose || paths->len <= MAX_FILES_LISTED);
+	     i++) {
+		const char *below = path_below(here, paths->items[i]);
+
+		printf("%s%s ", request->dry_run ? "would have " : "", verb);
+		escape_terminal(stdout, slice_of(below ? below : paths->items[i]));
+		putchar('\n');
+	}
+}
+
+static int undo(const struct request *request, struct arena *arena)
+{
+	const struct strings roots = likely_roots(&(struct results_source){ request->root }, arena);
+	struct undo_outcome outcome;
+	struct error err;
+
+	if (undo_last(&outcome, roots.items[0], request->dry_run, arena, &err) < 0)
+		return error_report(&err);
+	list_undone(&outcome.restored, "restored", request, arena);
+	list_undone(&outcome.removed, "removed", request, arena);
+	printf(request->dry_run ? "%s would change\n" : "took back the approval of %s\n",
+	       counted(arena, outcome.restored.len + outcome.removed.len, "file"));
+	fflush(stdout);
+	for (size_t i = 0; i < outcome.refusals.len; i++)
+		message(NOWHERE, "%s", outcome.refusals.items[i]);
+	return outcome.refusals.len ? STATUS_TROUBLE : STATUS_SAME;
+}
+
+static int approve(struct session *session)
+{
+	struct error err;
+
+	if (load(session, &err) < 0 || plan(session, &err) < 0 || carry_out(session, &err) < 0)
+		return error_report(&err);
+	return report(session);
+}
+
 int main(int argc, char **argv)
 {
 	struct arena *arena = arena_new();
 	struct session session = { .request = read_request(argc, argv, arena), .arena = arena };
-	struct error err;
-	const bool is_done = load(&session, &err) == 0 && plan(&session, &err) == 0 &&
-			     carry_out(&session, &err) == 0;
-	const int status = is_done ? report(&session) : error_report(&err);
+	const int status = session.request.undo ? undo(&session.request, arena) : approve(&session);
 
 	arena_free(arena);
 	return program_finish(status);

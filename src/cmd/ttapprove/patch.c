@@ -9,6 +9,7 @@
 #include "base/path.h"
 #include "compare/binary.h"
 #include "compare/text/difference.h"
+#include "process/process.h"
 #include "report/difference/write.h"
 
 #define PLAIN_MODE "100644"
@@ -91,6 +92,58 @@ static void write_hunks(FILE *out, struct slice old, struct slice new,
 	difference_write(out, &difference, &style);
 }
 
+/* Git would apply the patch to what the filter stores, such as a pointer of Git LFS. */
+static bool has_git_filter(const char *path, const char *base, struct arena *arena)
+{
+	const char *words[] = { "git", "check-attr", "filter", "--", path };
+	const struct command command = { .argv = { words, ARRAY_LEN(words), ARRAY_LEN(words) },
+					 .folder = base };
+	struct buffer output = { 0 };
+	struct outcome outcome;
+	struct error no_git;
+	const bool has_answered =
+		process_capture(&outcome, &command, &output, NULL, &no_git) == 0 &&
+		outcome_is_success(&outcome);
+	const struct slice answer = buffer_finish(&output, arena);
+
+	return has_answered && !slice_ends_with(answer, ": unspecified\n") &&
+	       !slice_ends_with(answer, ": unset\n");
+}
+
+static bool mentions_filter(const char *path, struct arena *arena)
+{
+	struct error unread;
+	struct slice text;
+
+	return file_view_regular(&text, path, arena, &unread) == 0 &&
+	       slice_find(text, slice_of("filter="));
+}
+
+/* Git is asked only where some attributes name a filter, since starting it for each file is slow.
+ */
+static bool may_have_git_filter(const char *path, const char *base, struct arena *arena)
+{
+	do {
+		path = path_folder(arena, path);
+		if (mentions_filter(path_join(arena, path, ".gitattributes"), arena))
+			return true;
+	} while (strlen(path) > strlen(base));
+	return mentions_filter(path_join(arena, base, ".git/info/attributes"), arena);
+}
+
+const char *patch_filtered_file(const struct batch *batch, const char *base)
+{
+	for (size_t i = 0; i < batch->files.len; i++) {
+		const struct planned_file *file = batch->files.items[i];
+
+		arena_reset(batch->scratch);
+		if (!file->refusal && may_have_git_filter(file->real_path, base, batch->scratch) &&
+		    has_git_filter(file->real_path, base, batch->scratch))
+			return path_below(base, file->real_path);
+	}
+	return NULL;
+}
+
 static int write_file(FILE *out, const struct planned_file *file, const char *base,
 		      const struct palette *palette, struct arena *arena, struct error *err)
 {
@@ -118,6 +171,32 @@ static int write_file(FILE *out, const struct planned_file *file, const char *ba
 	return 0;
 }
 
+/* A standard from before its rule may hold a secret, and a patch has to repeat its lines exactly.
+ */
+static int write_without_secrets(FILE *out, const struct planned_file *file, const char *base,
+				 const struct palette *palette, struct arena *arena,
+				 struct error *err)
+{
+	struct memory_stream stream;
+	struct buffer masked = { 0 };
+	const int status = write_file(memory_stream_open(&stream), file, base, palette, arena, err);
+	const struct slice text = memory_stream_finish(&stream, arena);
+	const char *hunks = slice_find(text, slice_of("\n@@ "));
+	const char *name =
+		hunks ? secrets_find(file->secrets, slice_between(hunks, slice_end(text))) : NULL;
+
+	if (name && !palette)
+		return error_set(
+			err, IN_FILE(file->real_path),
+			"holds the value of $%s, which a patch would repeat; approve it without --patch",
+			name);
+	const struct slice shown = name ? secrets_mask(file->secrets, text, &masked) : text;
+
+	fwrite(shown.ptr, 1, shown.len, out);
+	buffer_release(&masked);
+	return status;
+}
+
 void patch_write(FILE *out, struct batch *batch, const char *base, const struct palette *palette)
 {
 	struct arena *scratch = arena_new();
@@ -126,7 +205,8 @@ void patch_write(FILE *out, struct batch *batch, const char *base, const struct 
 	for (size_t i = 0; i < batch->files.len; i++) {
 		struct planned_file *file = batch->files.items[i];
 
-		if (!file->refusal && write_file(out, file, base, palette, scratch, &err) < 0)
+		if (!file->refusal &&
+		    write_without_secrets(out, file, base, palette, scratch, &err) < 0)
 			file->refusal = arena_strdup(batch->arena, err.message);
 		arena_reset(scratch);
 	}

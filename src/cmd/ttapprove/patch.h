@@ -12,6 +12,9 @@
  * `root`, else `root`. */
 const char *patch_base(const char *root, struct arena *arena);
 
+/* The first file of the patch that git keeps under a filter, as a path from `base`; or NULL. */
+const char *patch_filtered_file(const struct batch *batch, const char *base);
+
 /* A file that cannot be put in the patch gets a refusal.  With a `palette` the patch is only to be
  * read on a terminal. */
 void patch_write(FILE *out, struct batch *batch, const char *base, const struct palette *palette);

@@ -4,6 +4,7 @@
 #include "base/plural.h"
 #include "base/write.h"
 #include "cmd/ttapprove/choose.h"
+#include "cmd/ttapprove/refresh.h"
 #include "compare/binary.h"
 #include "diff/scan.h"
 #include "report/difference/write.h"
@@ -144,6 +145,8 @@ static void put_tests(const struct viewer *viewer, const struct test_outputs *ou
 		put_text(subject->result->id);
 		if (strcmp(subject->output->name, usual) != 0)
 			put_text(arena_printf(viewer->arena, " (%s)", subject->output->name));
+		if (subject->result->is_from_earlier_run)
+			printf(" (ran %s)", age_text(subject->result, viewer->arena));
 	}
 	if (shown < outputs->len)
 		printf(" and %zu more", outputs->len - shown);

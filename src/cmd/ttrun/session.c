@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "base/path.h"
 #include "cmd/ttrun/operands.h"
+#include "format/past_suites.h"
 #include "model/history.h"
 
 static void apply_preferences(struct run_options *run, const struct run_preferences *preferences)
@@ -87,6 +88,7 @@ int session_prepare(struct session *session, struct error *err)
 	const struct run_preferences *preferences = &session->suite.preferences;
 	struct run_options *run = &settings->run;
 
+	run->request = request_save(&settings->request, settings->arena);
 	session->history_folder =
 		settings->run_folder ? path_absolute(settings->arena, settings->run_folder) :
 				       history_folder(settings->arena, preferences->history_folder);

@@ -1,32 +1,13 @@
 /* after_run.c: what TextTest's flags ask for once a run has ended. */
 #include <strings.h>
 
-#include "approve/approve.h"
-#include "base/escape.h"
 #include "base/path.h"
+#include "format/approval.h"
 #include "format/texttest/application.h"
 #include "format/texttest/checks/failure_text.h"
 #include "format/texttest/hooks.h"
 #include "model/record.h"
 #include "report/junit.h"
-
-static int approve(const struct results *results, bool whole, const char *root, struct arena *arena)
-{
-	const struct approval_outcome outcome = approve_results(results, whole, arena);
-
-	for (size_t i = 0; i < outcome.files.len; i++) {
-		printf("%s ", approval_effect_text(outcome.files.items[i].effect));
-		escape_terminal(stdout,
-				slice_of(path_relative(arena, root, outcome.files.items[i].path)));
-		putchar('\n');
-	}
-	fflush(stdout);
-	for (size_t i = 0; i < outcome.passed_over.len; i++)
-		message(NOWHERE, "%s", outcome.passed_over.items[i]);
-	for (size_t i = 0; i < outcome.refusals.len; i++)
-		message(NOWHERE, "%s", outcome.refusals.items[i]);
-	return (int)outcome.refusals.len;
-}
 
 /* An output that agrees only with an alternative must not replace the main standard. */
 static struct result *without_alternatives(const struct result *result, struct arena *arena)
@@ -53,9 +34,7 @@ static int approve_as_asked(const struct texttest_flags *flags, const struct rec
 		if (result->verdict == VERDICT_PASS ? flags->rewrite_passed : flags->approve_failed)
 			VEC_PUSH(arena, &chosen, without_alternatives(result, arena));
 	}
-	if (approve(&chosen, flags->rewrite_passed, record->root, arena) > 0)
-		return error_set(err, NOWHERE, "not every result could be approved");
-	return 0;
+	return approve_after_run(record, &chosen, flags->rewrite_passed, arena, err) < 0 ? -1 : 0;
 }
 
 /* The results of one application, each failure summed up in TextTest's words. */

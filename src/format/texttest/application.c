@@ -29,6 +29,7 @@ struct site *site_new(const struct suite_request *request, struct arena *arena)
 		site->flags = *request->texttest;
 	site->session = texttest_session(&site->flags);
 	site->has_engine = request->has_engine;
+	site->runs_nothing = request->runs_nothing;
 	return site;
 }
 
@@ -41,7 +42,7 @@ void site_warn(struct site *site, struct location at, const char *format, ...)
 	va_end(args);
 	const char *key = arena_printf(site->arena, "%s %s", location_text(site->arena, at), text);
 
-	if (map_add(site->arena, &site->warnings, slice_of(key)))
+	if (!site->runs_nothing && map_add(site->arena, &site->warnings, slice_of(key)))
 		warning(at, "%s", text);
 }
 

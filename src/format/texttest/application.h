@@ -18,6 +18,7 @@ struct site {
 	struct texttest_flags flags;
 	const char *session; /* of -b or -bx, or NULL */
 	bool has_engine;
+	bool runs_nothing; /* the run that it is read for has ended, and has given the warnings */
 	struct file_cache files;
 	struct map warnings; /* those that were printed */
 };

@@ -50,7 +50,7 @@ static const struct application *add_application(struct discovery *discovery,
 	if (!map_add(arena, &discovery->labels, slice_of(label)))
 		return NULL;
 	if (application_load(&application, site, home->folder, home->name, requested, &err) < 0 ||
-	    command_verify(application, &err) < 0) {
+	    (!site->runs_nothing && command_verify(application, &err) < 0)) {
 		strings_add(arena, discovery->problems,
 			    arena_printf(arena, "%s; so the application '%s' cannot run",
 					 err.message, application->label));

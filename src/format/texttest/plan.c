@@ -1,5 +1,6 @@
 #include "format/texttest/plan.h"
 
+#include "filter/from_config.h"
 #include "format/texttest/bug_file.h"
 #include "format/texttest/checks/catalogue.h"
 #include "format/texttest/checks/collation.h"
@@ -81,6 +82,7 @@ int plan_test(struct trial *trial, struct error *err)
 	    variables_apply(scope, trial->run->directory, trial->sandbox, err) < 0 ||
 	    data_plan(trial, scope, err) < 0)
 		return -1;
+	config_note_secrets(scope->config, &scope->env);
 	*rules = (struct result_rules){ scope->application->name, scope->config,
 					variables_for_program(scope) };
 	if (setting_switch(&has_catalogue, scope->config, "create_catalogues", rules->env,

@@ -15,6 +15,7 @@ struct builder {
 	const char *folder; /* in which programs run */
 	bool is_dry_run; /* only mistakes are sought: no file is read, and none is composed */
 	bool judges_outputs; /* else they need only be there, to be compared with another run's */
+	bool starts_nothing; /* not even a marker's skip_if */
 };
 
 /* The keys of an entry that can differ between its cases, with their axes filled in. */

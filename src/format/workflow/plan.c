@@ -55,7 +55,7 @@ static int report_skip(const struct check *check, struct trial *trial, struct er
 
 static void add_skip(struct builder *builder, const char *reason)
 {
-	static const struct check_type type = { .run = report_skip };
+	static const struct check_type type = { .run = report_skip, .only_reads = true };
 
 	draft_add_check(&builder->draft, &type, NULL, builder->entry->node, NULL, (void *)reason);
 }
@@ -145,7 +145,7 @@ static int find_skip_reason(const char **out, const struct builder *builder,
 	for (size_t i = 0; !*out && i < entry->markers.len; i++) {
 		struct marker *marker = entry->markers.items[i];
 
-		if (marker->skip_if.len > 0 && !marker->was_asked &&
+		if (marker->skip_if.len > 0 && !marker->was_asked && !builder->starts_nothing &&
 		    ask_marker(marker, builder) < 0)
 			return -1;
 		if (marker->skips)
@@ -218,6 +218,7 @@ int workflow_plan(struct trial *trial, const struct workflow_entry *entry, size_
 	struct builder *builder = builder_new(&trial->plan, entry, combination, trial->sandbox,
 					      trial->run->program_root, trial->arena, err);
 
+	builder->starts_nothing = trial->earlier || trial->run->writes_nothing;
 	builder->judges_outputs = !trial->run->has_no_standards || trial->run->lists_references;
 	return build(builder);
 }

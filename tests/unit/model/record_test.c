@@ -52,14 +52,14 @@ static void writing_gives_what_was_read(void **state)
 				     strstr(points, ",\"y\"")));
 }
 
-static void a_glance_agrees_with_decoding(void **state)
+static void a_header_agrees_with_decoding(void **state)
 {
-	struct glance glance;
+	struct result_header header;
 
 	(void)state;
-	assert_true(record_glance(&glance, slice_of(stored)));
-	assert_true(glance.verdict == VERDICT_FAIL && glance.was_attempted);
-	assert_true(slice_ends_with(glance.key, "pass\xff"));
+	assert_true(record_peek(&header, slice_of(stored)));
+	assert_true(header.verdict == VERDICT_FAIL && header.was_attempted);
+	assert_true(slice_ends_with(header.key, "pass\xff"));
 }
 
 static void damage_is_refused_or_harmless(void **state)
@@ -84,7 +84,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		UNIT_TEST(a_stored_result_opens_whole_where_it_was_moved),
 		UNIT_TEST(writing_gives_what_was_read),
-		UNIT_TEST(a_glance_agrees_with_decoding),
+		UNIT_TEST(a_header_agrees_with_decoding),
 		UNIT_TEST(damage_is_refused_or_harmless),
 	};
 

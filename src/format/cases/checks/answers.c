@@ -170,4 +170,5 @@ static int check_answers(const struct check *check, struct trial *trial, struct 
 	return 0;
 }
 
-const struct check_type answers_check = { check_answers, remove_old_answers, true };
+const struct check_type answers_check = { check_answers, remove_old_answers, true,
+					  .only_reads = true };

@@ -50,4 +50,4 @@ static int sum_up(const struct check *check, struct trial *trial, struct error *
 	return 0;
 }
 
-const struct check_type summary_check = { .run = sum_up };
+const struct check_type summary_check = { .run = sum_up, .only_reads = true };

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/folder.h"
+#include "base/hash.h"
 #include "base/map.h"
 #include "base/path.h"
 #include "config/glob.h"
@@ -196,6 +197,17 @@ static int collate(const struct check *check, struct trial *trial, struct error 
 	return 0;
 }
 
+static uint64_t hash_entries(uint64_t hash, const struct config *config, const char *key)
+{
+	const struct config_entries *entries = config_entries(config, key);
+
+	for (size_t i = 0; i < entries->len; i++)
+		for (size_t j = 0; j < entries->items[i]->values.len; j++)
+			hash = hash_more(hash_more(hash, slice_of(entries->items[i]->name)),
+					 slice_of(entries->items[i]->values.items[j].text));
+	return hash;
+}
+
 void collation_plan(struct trial *trial, const struct result_rules *rules)
 {
 	static const struct check_type type = { collate, look_before, .follows_bad_step = true };
@@ -206,5 +218,10 @@ void collation_plan(struct trial *trial, const struct result_rules *rules)
 
 	collation->rules = rules;
 	VEC_PUSH(trial->arena, &trial->plan.checks,
-		 (struct check){ .type = &type, .name = "collate_file", .data = collation });
+		 (struct check){ .type = &type,
+				 .name = "collate_file",
+				 .data = collation,
+				 .settings_hash = hash_entries(
+					 hash_entries(0, rules->config, "collate_file"),
+					 rules->config, "collate_script") });
 }

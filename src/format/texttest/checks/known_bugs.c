@@ -250,7 +250,9 @@ static int seek_known_bugs(const struct check *check, struct trial *trial, struc
 void known_bugs_plan(struct trial *trial, struct known_bugs bugs, const struct result_set *results,
 		     const struct config *config)
 {
-	static const struct check_type type = { .run = seek_known_bugs, .follows_bad_step = true };
+	static const struct check_type type = { .run = seek_known_bugs,
+						.follows_bad_step = true,
+						.only_reads = true };
 	struct bug_check *check = ARENA_NEW(trial->arena, struct bug_check);
 
 	*check = (struct bug_check){ bugs, results, config };

@@ -107,7 +107,9 @@ static int check_results(const struct check *check, struct trial *trial, struct 
 
 void results_plan(struct trial *trial, struct result_set *set)
 {
-	static const struct check_type type = { .run = check_results, .follows_bad_step = true };
+	static const struct check_type type = { .run = check_results,
+						.follows_bad_step = true,
+						.only_reads = true };
 
 	VEC_PUSH(trial->arena, &trial->plan.checks,
 		 (struct check){ .type = &type, .name = "results", .data = set });

@@ -77,7 +77,7 @@ static int check_presence(const struct check *check, struct trial *trial, struct
 void artifact_require(struct draft *draft, struct artifact *artifact, const struct tree *node,
 		      const char *reason)
 {
-	static const struct check_type presence = { .run = check_presence };
+	static const struct check_type presence = { .run = check_presence, .only_reads = true };
 
 	draft_add_check(draft, &presence, "artifact", node, reason, artifact);
 }

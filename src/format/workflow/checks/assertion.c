@@ -159,7 +159,7 @@ static int read_mapping(struct assertion *assertion, const char **reason, struct
 
 int assertion_add(struct draft *draft, const struct value_scope *scope, const struct tree *node)
 {
-	static const struct check_type type = { .run = check_assertion };
+	static const struct check_type type = { .run = check_assertion, .only_reads = true };
 	struct assertion *assertion = ARENA_NEW(draft->reading.arena, struct assertion);
 	const char *reason = NULL;
 
@@ -168,5 +168,6 @@ int assertion_add(struct draft *draft, const struct value_scope *scope, const st
 				      read_condition(assertion, &draft->reading, node)) < 0)
 		return -1;
 	draft_add_check(draft, &type, "assert", node, reason, assertion);
+	draft_note_settings(draft, node);
 	return 0;
 }

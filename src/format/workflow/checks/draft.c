@@ -1,7 +1,9 @@
 #include "format/workflow/checks/draft.h"
 
+#include "base/hash.h"
 #include "base/path.h"
 #include "process/placeholders.h"
+#include "table/json.h"
 
 void draft_add_check(struct draft *draft, const struct check_type *type, const char *name,
 		     const struct tree *node, const char *reason, void *data)
@@ -12,6 +14,12 @@ void draft_add_check(struct draft *draft, const struct check_type *type, const c
 				 .at = NODE_AT(&draft->reading, node),
 				 .reason = reason,
 				 .data = data });
+}
+
+void draft_note_settings(struct draft *draft, const struct tree *node)
+{
+	draft->plan->checks.items[draft->plan->checks.len - 1].settings_hash =
+		hash_bytes(slice_of(json_text(draft->reading.arena, node)));
 }
 
 int draft_regex(const struct regex **out, struct draft *draft, const struct tree *pattern)

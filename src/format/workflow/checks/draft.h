@@ -51,6 +51,9 @@ struct draft {
 void draft_add_check(struct draft *draft, const struct check_type *type, const char *name,
 		     const struct tree *node, const char *reason, void *data);
 
+/* Say that `node` holds what the check that was added last asks for, so a recheck sees a change. */
+void draft_note_settings(struct draft *draft, const struct tree *node);
+
 int draft_regex(const struct regex **out, struct draft *draft, const struct tree *pattern);
 
 /* Fails if settings ask for a reason and the check `what`, at `node`, has none. */

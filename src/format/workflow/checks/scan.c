@@ -127,7 +127,7 @@ static int run_scan(const struct check *check, struct trial *trial, struct error
 
 int scan_add(struct draft *draft, const struct tree *node)
 {
-	static const struct check_type type = { .run = run_scan };
+	static const struct check_type type = { .run = run_scan, .only_reads = true };
 	struct scan *scan = ARENA_NEW(draft->reading.arena, struct scan);
 
 	scan->settings = draft->settings;
@@ -230,7 +230,7 @@ static int run_tally(const struct check *check, struct trial *trial, struct erro
 
 int tally_add(struct draft *draft, const struct tree *node)
 {
-	static const struct check_type type = { .run = run_tally };
+	static const struct check_type type = { .run = run_tally, .only_reads = true };
 	struct tally *tally = ARENA_NEW(draft->reading.arena, struct tally);
 	const struct tree *pass, *fail = NULL;
 	const char *file = NULL, *reason = NULL;
@@ -249,6 +249,7 @@ int tally_add(struct draft *draft, const struct tree *node)
 	if (!fail && !tree_get(node, "minimum"))
 		return node_error(&draft->reading, node, "a tally needs 'fail' or 'minimum'");
 	draft_add_check(draft, &type, "tally", node, reason, tally);
+	draft_note_settings(draft, node);
 	return sources_for(&tally->sources, draft, node, file);
 }
 

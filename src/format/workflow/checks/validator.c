@@ -67,7 +67,8 @@ static const struct validator *validator_of(const struct draft_settings *setting
 
 int validation_add(struct draft *draft, struct artifact *artifact, const struct tree *rule)
 {
-	static const struct check_type type = { .run = run_validation };
+	static const struct check_type type = { .run = run_validation, .only_reads = true };
+	static const struct check_type external_type = { .run = run_validation };
 	struct validation *validation = ARENA_NEW(draft->reading.arena, struct validation);
 	const struct field fields[] = {
 		{ "type", true, .text = &validation->type },
@@ -84,7 +85,11 @@ int validation_add(struct draft *draft, struct artifact *artifact, const struct 
 	if (validation->validator && validation->validator->read &&
 	    validation->validator->read(validation, &draft->reading) < 0)
 		return -1;
-	draft_add_check(draft, &type, validation->type, rule, validation->reason, validation);
+	draft_add_check(draft,
+			validation->validator == &external_validator ? &external_type : &type,
+			validation->type, rule, validation->reason, validation);
+	if (validation->validator != &reference_validator)
+		draft_note_settings(draft, rule);
 	return 0;
 }
 

@@ -131,7 +131,7 @@ static int define_value(const struct check *check, struct trial *trial, struct e
 
 static int add_value(struct draft *draft, struct value_scope *scope, struct tree_item item)
 {
-	static const struct check_type type = { .run = define_value };
+	static const struct check_type type = { .run = define_value, .only_reads = true };
 	const struct reading *reading = &draft->reading;
 	struct definition *definition = ARENA_NEW(reading->arena, struct definition);
 	const char *reason = NULL;
@@ -149,6 +149,7 @@ static int add_value(struct draft *draft, struct value_scope *scope, struct tree
 	}
 	strings_add(reading->arena, &scope->names, item.key->text.ptr);
 	draft_add_check(draft, &type, "value", item.key, reason, definition);
+	draft_note_settings(draft, item.value);
 	return 0;
 }
 
