@@ -294,6 +294,8 @@ libttkit_a_SOURCES = \
 	src/format/cases/target.h \
 	src/format/check/check.c \
 	src/format/check/check.h \
+	src/format/check/checks/advice.c \
+	src/format/check/checks/advice.h \
 	src/format/check/checks/area.c \
 	src/format/check/checks/cleaning.c \
 	src/format/check/checks/cleaning.h \
@@ -311,6 +313,8 @@ libttkit_a_SOURCES = \
 	src/format/check/checks/match.h \
 	src/format/check/checks/output.c \
 	src/format/check/checks/output.h \
+	src/format/check/checks/outputs.c \
+	src/format/check/checks/outputs.h \
 	src/format/check/checks/rows.c \
 	src/format/check/checks/source.c \
 	src/format/check/checks/source.h \

@@ -35,6 +35,7 @@ struct setting_place {
 	const char *key; /* the output's name in that syntax */
 	/* For the user, with a path from the root: "config.app", "the reference for x in a.yml". */
 	const char *where;
+	const char *prelude; /* a line that learned settings must follow, or NULL */
 };
 
 const char *syntax_heading(const struct syntax *syntax, enum proposal_kind kind);

@@ -42,7 +42,7 @@ static const char *advice_on(const struct trial *trial, const struct finding *fi
 static bool wants_advice(const struct result *result, const struct finding *finding)
 {
 	return finding->verdict == VERDICT_FAIL && finding->difference && finding->output &&
-	       !result->was_cut_short && !result->has_crashed;
+	       !finding->advice && !result->was_cut_short && !result->has_crashed;
 }
 
 const char *trial_summary(const struct trial *trial)

@@ -1,8 +1,26 @@
 #include "table/interpolate.h"
 
+#include <math.h>
+
 #include <stdlib.h>
 
 #include "base/alloc.h"
+
+const char *const interpolation_names[] = { "linear", "spline", "local-spline", NULL };
+
+double interval_margin(struct interval nodes)
+{
+	static const double share = 1e-3;
+
+	return share * nodes.high - share * nodes.low;
+}
+
+bool interval_covers(struct interval samples, struct interval nodes)
+{
+	const double margin = interval_margin(nodes);
+
+	return fabs(samples.low - nodes.low) <= margin && fabs(samples.high - nodes.high) <= margin;
+}
 
 size_t monotonic_len(const double *x, size_t len)
 {

@@ -3,6 +3,8 @@
 #ifndef TABLE_INTERPOLATE_H
 #define TABLE_INTERPOLATE_H
 
+#include <stdbool.h>
+
 #include "base/arena.h"
 
 enum interpolation {
@@ -10,6 +12,20 @@ enum interpolation {
 	INTERPOLATE_SPLINE, /* natural and cubic; goes on along the end tangents */
 	INTERPOLATE_LOCAL_SPLINE, /* the same, through an interval's nodes and the next one */
 };
+
+/* "linear" and so on, in that order, and then NULL. */
+extern const char *const interpolation_names[];
+
+/* The least and the greatest of some abscissae. */
+struct interval {
+	double low, high;
+};
+
+/* How far a sample may lie beyond the ends of the nodes, or stop short of them. */
+double interval_margin(struct interval nodes);
+
+/* Whether the samples start and end where the nodes do, so that a run that stops early fails. */
+bool interval_covers(struct interval samples, struct interval nodes);
 
 struct curve {
 	enum interpolation method;

@@ -6,6 +6,7 @@
 #include "compare/comparer.h"
 #include "compare/text/reach.h"
 #include "filter/accident.h"
+#include "table/read.h"
 
 /* To hide most of fewer lines than this is no sign of a fault. */
 enum { LEAST_LINES = 4 };
@@ -134,6 +135,45 @@ static int note_tolerance_rules(struct audit *audit, const struct audited_standa
 	return 0;
 }
 
+static void note_blindness(struct audit *audit, const struct audited_standard *standard,
+			   const struct filter_trace *trace)
+{
+	struct audited_test *test = &audit->tests.items[audit->tests.len - 1];
+
+	if (trim(standard->text).len == 0)
+		return;
+	const struct blindness found =
+		disturb(audit->comparer, standard->spec, standard->text, trace);
+
+	audit->changes += found.tried;
+	test->lines += trace->line_count;
+	test->unnoticed_lines +=
+		(double)(trace->line_count * found.unnoticed) / (double)found.tried;
+	test->numbers_tried += found.numbers_tried;
+	test->numbers_unnoticed += found.numbers_unnoticed;
+	test->has_text_left |= trim(trace->filtered.text).len > 0;
+}
+
+/* A table or a tree is changed line by line too, unless it is binary. */
+static int add_content(struct audit *audit, const struct audited_standard *standard,
+		       const struct comparison *with_itself, struct arena *scratch,
+		       struct error *err)
+{
+	const struct filter *no_rules;
+	struct difference difference;
+	struct filter_trace trace;
+
+	audit->tests.items[audit->tests.len - 1].has_text_left = true;
+	if (is_binary_format(format_named(standard->spec->format)))
+		return 0;
+	if (compare(&difference, audit->comparer, with_itself, scratch, err) < 0 ||
+	    comparer_filter(&no_rules, audit->comparer, &(struct filter_spec){ 0 }, err) < 0 ||
+	    filter_trace(&trace, no_rules, standard->text, scratch, err) < 0)
+		return -1;
+	note_blindness(audit, standard, &trace);
+	return 0;
+}
+
 int audit_add_standard(struct audit *audit, const struct audited_standard *standard,
 		       struct arena *scratch, struct error *err)
 {
@@ -147,10 +187,8 @@ int audit_add_standard(struct audit *audit, const struct audited_standard *stand
 	audit->standards++;
 	if (standard->text.len == 0)
 		note_empty(audit, standard);
-	if (standard->spec->format) {
-		test->has_text_left = true;
-		return 0;
-	}
+	if (standard->spec->format)
+		return add_content(audit, standard, &with_itself, scratch, err);
 	if (comparer_filter(&filter, audit->comparer, &standard->spec->filter, err) < 0 ||
 	    filter_trace(&trace, filter, standard->text, scratch, err) < 0)
 		return -1;
@@ -165,16 +203,6 @@ int audit_add_standard(struct audit *audit, const struct audited_standard *stand
 	if (compare(&difference, audit->comparer, &with_itself, scratch, err) < 0 ||
 	    note_tolerance_rules(audit, standard, &with_itself, scratch, err) < 0)
 		return -1;
-	if (trim(standard->text).len == 0)
-		return 0;
-	const struct blindness found =
-		disturb(audit->comparer, standard->spec, standard->text, &trace);
-
-	audit->changes += found.tried;
-	test->lines += trace.line_count;
-	test->unnoticed_lines += (double)(trace.line_count * found.unnoticed) / (double)found.tried;
-	test->numbers_tried += found.numbers_tried;
-	test->numbers_unnoticed += found.numbers_unnoticed;
-	test->has_text_left |= trim(trace.filtered.text).len > 0;
+	note_blindness(audit, standard, &trace);
 	return 0;
 }

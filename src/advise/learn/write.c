@@ -88,6 +88,8 @@ void lesson_write(FILE *out, const struct lesson *lesson, const struct setting_p
 {
 	const struct writer writer = { out, place, place->syntax->comment, arena };
 
+	if (lesson_has_proposal(lesson) && place->prelude)
+		fprintf(out, "%s\n", place->prelude);
 	write_rules(&writer, &lesson->rules, PROPOSE_RUN_DEPENDENT);
 	write_rules(&writer, &lesson->rules, PROPOSE_UNORDERED);
 	write_amount(&writer, PROPOSE_ABSOLUTE, lesson->absolute,

@@ -89,10 +89,11 @@ static struct proposal *proposal_for(struct learning *learning, struct setting_p
 
 	if (!proposal) {
 		proposal = ARENA_NEW(learning->arena, struct proposal);
-		proposal->place =
-			(struct setting_place){ place.syntax,
-						arena_strdup(learning->arena, place.key),
-						arena_strdup(learning->arena, place.where) };
+		proposal->place = (struct setting_place){
+			place.syntax, arena_strdup(learning->arena, place.key),
+			arena_strdup(learning->arena, place.where),
+			place.prelude ? arena_strdup(learning->arena, place.prelude) : NULL
+		};
 		map_put(learning->arena, &learning->proposals_by_name,
 			arena_slice(learning->arena, name), proposal);
 		VEC_PUSH(learning->arena, &learning->proposals, proposal);

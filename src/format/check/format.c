@@ -1,7 +1,8 @@
 /* .check files under ttrun, which takes ttcheck's options from [check] in ttkit.ini. */
 #include "base/path.h"
 #include "config/ini.h"
-#include "format/check/check.h"
+#include "format/check/checks/advice.h"
+#include "format/check/plan.h"
 
 #define SECTION "check"
 
@@ -62,4 +63,10 @@ static bool owns(const struct suite_request *request, const char *path)
 	return is_check_file_name(path);
 }
 
-const struct suite_format check_format = { "check", owns, load };
+const struct suite_format check_format = {
+	.name = "check",
+	.owns = owns,
+	.load = load,
+	.list_standards = check_list_standards,
+	.place_of = check_place_of,
+};

@@ -5,6 +5,7 @@
 #include "format/check/checks/findings.h"
 #include "format/check/checks/forgiveness.h"
 #include "format/check/checks/freshness.h"
+#include "format/check/checks/outputs.h"
 #include "process/environment.h"
 
 static const struct strings *environment_of(const struct check_file *file, struct arena *arena)
@@ -73,7 +74,8 @@ static struct command_check *add_commands(struct trial *trial, const struct chec
 	return checks;
 }
 
-static void add_comparisons(struct trial *trial, const struct check_file *file, const char *folder)
+static struct column_comparisons *add_comparisons(struct trial *trial,
+						  const struct check_file *file, const char *folder)
 {
 	struct column_comparisons *comparisons = ARENA_NEW(trial->arena, struct column_comparisons);
 
@@ -95,6 +97,7 @@ static void add_comparisons(struct trial *trial, const struct check_file *file, 
 								 comparison.files[side])));
 	}
 	add_check(trial, &comparison_check, "comparisons", trial->test->at, comparisons);
+	return comparisons;
 }
 
 static void add_cleaning(struct trial *trial, const struct check_file *file, const char *folder)
@@ -123,5 +126,16 @@ int check_make_plan(struct trial *trial, struct error *err)
 		add_check(trial, &forgiveness_check, "forgiveness", trial->test->at, commands);
 	add_cleaning(trial, file, folder);
 	add_check(trial, &summary_check, "summary", trial->test->at, NULL);
+	return 0;
+}
+
+int check_list_standards(struct outputs *out, struct trial *trial, struct error *err)
+{
+	const struct check_file *file = trial->test->source;
+
+	(void)err;
+	comparisons_list_standards(
+		out, add_comparisons(trial, file, path_folder(trial->arena, file->path)),
+		trial->arena);
 	return 0;
 }

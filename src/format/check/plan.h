@@ -14,5 +14,6 @@ struct check_file {
 };
 
 int check_make_plan(struct trial *trial, struct error *err);
+int check_list_standards(struct outputs *out, struct trial *trial, struct error *err);
 
 #endif

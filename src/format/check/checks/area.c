@@ -108,7 +108,8 @@ static int check_abscissae(const struct match *match, bool are_shared, struct er
 	return 0;
 }
 
-int area_judge(bool *passes, struct buffer *description, struct match *match, struct error *err)
+int area_judge(struct difference *out, struct buffer *description, struct match *match,
+	       struct error *err)
 {
 	const struct kept_column *x = match->kept_abscissae[RESULTS];
 	const bool are_shared = have_same_values(x, match->kept_abscissae[REFERENCE]);
@@ -135,12 +136,14 @@ int area_judge(bool *passes, struct buffer *description, struct match *match, st
 			worst.column = pair->column;
 		}
 	}
-	*passes = worst.ratio <= precision;
+	*out = (struct difference){ SHAPE_TABLE, worst.ratio <= precision,
+				    .tolerance_used = deviation_ratio(
+					    (struct deviation){ worst.ratio, precision }) };
 	if (worst.column > 0)
 		buffer_printf(description, "in column %zu, ", worst.column);
 	buffer_printf(
 		description,
 		"the area between the curves (%g) over the smaller peak (%g) is %g, %s the precision (%g)",
-		worst.area, worst.peak, worst.ratio, *passes ? "within" : "beyond", precision);
+		worst.area, worst.peak, worst.ratio, out->same ? "within" : "beyond", precision);
 	return 0;
 }

@@ -8,6 +8,7 @@
 #include "format/check/checks/findings.h"
 #include "format/check/checks/freshness.h"
 #include "format/check/checks/match.h"
+#include "format/check/checks/outputs.h"
 
 struct matches {
 	VEC_OF(struct match *);
@@ -26,8 +27,9 @@ struct sources {
 
 /* What a comparison came to, once its files are gone. */
 struct conclusion {
-	bool passes, is_broken;
-	const char *detail;
+	struct difference difference;
+	bool is_broken;
+	const char *detail, *advice;
 	struct strings warnings;
 	double seconds;
 };
@@ -129,7 +131,8 @@ static void read_group(const struct matches *group, struct arena *arena)
 	}
 }
 
-static int match_finish(bool *passes, struct buffer *detail, struct match *match, struct error *err)
+static int match_finish(struct conclusion *out, struct buffer *detail, struct match *match,
+			struct arena *arena, struct error *err)
 {
 	struct data_source *const *sources = match->sources;
 
@@ -139,12 +142,15 @@ static int match_finish(bool *passes, struct buffer *detail, struct match *match
 		if (sources[side]->trouble)
 			return error_set(err, NOWHERE, "%s", sources[side]->trouble);
 	if (match->comparison->criterion.type == TEST_AREA)
-		return area_judge(passes, detail, match, err);
+		return area_judge(&out->difference, detail, match, err);
 	if (needs_curves(match->comparison) ? curves_interpolate(match, err) < 0 :
 					      rows_finish(match, sources[RESULTS]->row_count,
 							  sources[REFERENCE]->row_count, err) < 0)
 		return -1;
-	*passes = match->tally.failed == 0;
+	pair_tally_difference(&out->difference, &match->tally, arena);
+	if (!out->difference.same)
+		out->advice = failure_advice(&match->tally.noise, match->tally.scale,
+					     match->comparison, arena);
 	pair_tally_describe(detail, &match->tally, sources[RESULTS]->name);
 	return 0;
 }
@@ -180,9 +186,9 @@ static struct conclusion conclude(struct match *match, struct arena *arena)
 	struct buffer detail = { 0 };
 	struct error err;
 
-	if (match_finish(&conclusion.passes, &detail, match, &err) < 0)
+	if (match_finish(&conclusion, &detail, match, arena, &err) < 0)
 		buffer_add_string(&detail, err.message);
-	else if (!conclusion.passes && match->has_two_readings)
+	else if (!conclusion.difference.same && match->has_two_readings)
 		buffer_add_string(
 			&detail,
 			"\na column's number may count cells, or also commas and other marks as in tfel-check, so both columns were compared; give the column's name to choose one");
@@ -279,15 +285,15 @@ static const char *columns_text(const struct column_comparison *comparison, stru
 		       arena_printf(arena, "column '%s' against '%s'", first, second);
 }
 
-static void add_findings(struct trial *trial, size_t number,
-			 const struct column_comparison *comparison,
-			 const struct conclusion *conclusion)
+static struct finding *add_findings(struct trial *trial, size_t number,
+				    const struct column_comparison *comparison,
+				    const struct conclusion *conclusion)
 {
 	struct finding *finding =
 		trial_find(trial,
-			   conclusion->passes	 ? VERDICT_PASS :
-			   conclusion->is_broken ? VERDICT_BROKEN :
-						   VERDICT_FAIL,
+			   conclusion->difference.same ? VERDICT_PASS :
+			   conclusion->is_broken       ? VERDICT_BROKEN :
+							 VERDICT_FAIL,
 			   "'%s' and '%s', %s", comparison->files[RESULTS],
 			   comparison->files[REFERENCE], columns_text(comparison, trial->arena));
 
@@ -295,9 +301,17 @@ static void add_findings(struct trial *trial, size_t number,
 	finding->at = comparison->at;
 	finding->detail = conclusion->detail;
 	finding->seconds = conclusion->seconds;
+	finding->advice = conclusion->advice;
+	if (conclusion->difference.same)
+		trial->result.tolerance_used = MAX(
+			trial->result.tolerance_used,
+			trial->run->measures_tolerance ? conclusion->difference.tolerance_used : 0);
+	else if (conclusion->difference.values.total > 0)
+		finding->difference = &conclusion->difference;
 	for (size_t i = 0; i < conclusion->warnings.len; i++)
 		trial_warn(trial, comparison->at, "%s: %s", finding->name,
 			   conclusion->warnings.items[i]);
+	return finding;
 }
 
 static void refuse_stale(struct conclusion *conclusion,
@@ -338,17 +352,17 @@ static int run(const struct check *check, struct trial *trial, struct error *err
 	struct match *matches = link_files(comparisons, trial->arena);
 	struct conclusion *conclusions =
 		ARENA_ARRAY(trial->arena, struct conclusion, comparisons->len);
+	struct finding **findings = ARENA_ARRAY(trial->arena, struct finding *, comparisons->len);
 
-	(void)err;
 	for (size_t i = 0; i < comparisons->len; i++) {
 		if (!conclusions[i].detail)
 			compare_group(conclusions, matches,
 				      &group_of(matches[i].sources[RESULTS])->matches,
 				      trial->arena);
 		refuse_stale(&conclusions[i], comparisons, i, trial->arena);
-		add_findings(trial, i + 1, &comparisons->items[i], &conclusions[i]);
+		findings[i] = add_findings(trial, i + 1, &comparisons->items[i], &conclusions[i]);
 	}
-	return 0;
+	return comparisons_note_outputs(comparisons, findings, trial, err);
 }
 
 const struct check_type comparison_check = { .run = run, .prepare = prepare };

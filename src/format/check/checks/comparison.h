@@ -29,6 +29,9 @@ struct criterion {
 	double precision, second_precision;
 };
 
+/* What it asks of each pair of values. */
+struct tolerance criterion_tolerance(struct criterion criterion);
+
 /* How the rows of two files are paired. */
 struct sampling {
 	bool interpolates;

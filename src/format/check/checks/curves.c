@@ -2,9 +2,6 @@
 
 #include "format/check/checks/match.h"
 
-/* How far the two files' ends may be apart, as a share of the reference's range. */
-#define END_MARGIN 1e-3
-
 static void keep_pair(struct match *match, const struct probe *probes, size_t column)
 {
 	struct curve_pair pair = { .column = column };
@@ -125,14 +122,14 @@ static int check_coverage(const struct match *match, struct error *err)
 	const struct kept_column *nodes = match->kept_abscissae[REFERENCE];
 	const double start = MIN(nodes->items[0], nodes->items[nodes->len - 1]);
 	const double end = MAX(nodes->items[0], nodes->items[nodes->len - 1]);
-	const double margin = END_MARGIN * end - END_MARGIN * start;
 	double smallest = x->items[0], largest = x->items[0];
 
 	for (size_t i = 1; i < x->len; i++) {
 		smallest = MIN(smallest, x->items[i]);
 		largest = MAX(largest, x->items[i]);
 	}
-	if (fabs(smallest - start) > margin || fabs(largest - end) > margin)
+	if (!interval_covers((struct interval){ smallest, largest },
+			     (struct interval){ start, end }))
 		return error_set(err, NOWHERE,
 				 "the abscissae go from %g to %g in %s, but from %g to %g in %s",
 				 smallest, largest, name, start, end, other);

@@ -67,6 +67,7 @@ int curves_check(const struct match *match, bool must_be_finite, struct error *e
 
 /* After the last row, fill in the tally, or for an area the description and the verdict. */
 int curves_interpolate(struct match *match, struct error *err);
-int area_judge(bool *passes, struct buffer *description, struct match *match, struct error *err);
+int area_judge(struct difference *out, struct buffer *description, struct match *match,
+	       struct error *err);
 
 #endif

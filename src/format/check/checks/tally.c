@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static struct tolerance tolerance_for(struct criterion criterion)
+struct tolerance criterion_tolerance(struct criterion criterion)
 {
 	static const enum tolerance_formula formulas[] = {
 		[TEST_RELATIVE] = TOLERANCE_RATIO_OR_ABSOLUTE,
@@ -11,6 +11,8 @@ static struct tolerance tolerance_for(struct criterion criterion)
 		[TEST_MIXED_SUM] = TOLERANCE_REMAINDER,
 	};
 
+	if (criterion.type == TEST_AREA)
+		return (struct tolerance){ 0 };
 	if (criterion.type == TEST_ABSOLUTE)
 		return (struct tolerance){ .absolute.value = criterion.precision };
 	return (struct tolerance){
@@ -22,7 +24,7 @@ static struct tolerance tolerance_for(struct criterion criterion)
 
 struct pair_tally pair_tally_for(struct criterion criterion)
 {
-	return (struct pair_tally){ criterion, tolerance_for(criterion), .worst_error = -1 };
+	return (struct pair_tally){ criterion, criterion_tolerance(criterion), .worst_error = -1 };
 }
 
 /* The sum is scaled by the second file, which the tolerance calls the actual value. */
@@ -40,6 +42,7 @@ static void count_failure(struct pair_tally *tally, const struct value_pair *pai
 		tally->first_failure = *pair;
 		tally->worst_error = -1;
 	}
+	failure_noise_add(&tally->noise, pair->result, pair->reference);
 	sum.formula = TOLERANCE_REMAINDER;
 	tally->failed_as_sum += !admits(&sum, pair, NULL);
 }
@@ -49,6 +52,8 @@ void pair_tally_add(struct pair_tally *tally, const struct value_pair *pair)
 	struct deviation deviation;
 
 	tally->count++;
+	if (fabs(pair->reference) > tally->scale && isfinite(pair->reference))
+		tally->scale = fabs(pair->reference);
 	if (admits(&tally->tolerance, pair, &deviation)) {
 		tally->nan_count += isnan(pair->result) != 0;
 		if (tally->failed > 0)
@@ -116,4 +121,33 @@ void pair_tally_describe(struct buffer *out, const struct pair_tally *tally, con
 			out, "\nall are within the sum of the two precisions, which tfel-check "
 			     "tests: for that, give ttcheck --mixed=sum, or set "
 			     "'mixed = sum' in [check] of ttkit.ini");
+}
+
+static struct discrepancy discrepancy_of(const struct pair_tally *tally,
+					 const struct value_pair *pair, struct arena *arena)
+{
+	struct deviation deviation;
+
+	admits(&tally->tolerance, pair, &deviation);
+	return (struct discrepancy){ pair->column ? arena_printf(arena, "line %lu, column %zu",
+								 pair->line, pair->column) :
+						    arena_printf(arena, "line %lu", pair->line),
+				     arena_printf(arena, "%.15g", pair->reference),
+				     arena_printf(arena, "%.15g", pair->result),
+				     true,
+				     deviation.error,
+				     deviation.limit };
+}
+
+void pair_tally_difference(struct difference *out, const struct pair_tally *tally,
+			   struct arena *arena)
+{
+	*out = (struct difference){ SHAPE_TABLE, tally->failed == 0,
+				    .values.total = tally->failed };
+	if (out->same) {
+		out->tolerance_used = MAX(tally->worst_error, 0);
+		return;
+	}
+	VEC_PUSH(arena, &out->values, discrepancy_of(tally, &tally->first_failure, arena));
+	out->values.worst = discrepancy_of(tally, &tally->worst, arena);
 }

@@ -3,7 +3,7 @@
 #define FORMAT_CHECK_CHECKS_TALLY_H
 
 #include "base/buffer.h"
-#include "format/check/checks/comparison.h"
+#include "format/check/checks/advice.h"
 #include "number/tolerance.h"
 
 struct value_pair {
@@ -21,6 +21,8 @@ struct pair_tally {
 	struct value_pair first_failure;
 	struct value_pair worst; /* among those that failed, if any did */
 	double worst_error;
+	double scale; /* the largest finite magnitude of the reference */
+	struct failure_noise noise;
 };
 
 struct pair_tally pair_tally_for(struct criterion criterion);
@@ -28,5 +30,9 @@ void pair_tally_add(struct pair_tally *tally, const struct value_pair *pair);
 
 /* Append a few lines, of which the first stands alone.  `file` names the results. */
 void pair_tally_describe(struct buffer *out, const struct pair_tally *tally, const char *file);
+
+/* The same record that compare() gives. */
+void pair_tally_difference(struct difference *out, const struct pair_tally *tally,
+			   struct arena *arena);
 
 #endif
