@@ -775,6 +775,8 @@ ttkit_unpack_SOURCES = \
 	src/cmd/ttkit-unpack/main.c
 
 ttrun_SOURCES = \
+	src/cmd/ttrun/approve.c \
+	src/cmd/ttrun/approve.h \
 	src/cmd/ttrun/audit.c \
 	src/cmd/ttrun/audit.h \
 	src/cmd/ttrun/command_line.c \
@@ -784,6 +786,8 @@ ttrun_SOURCES = \
 	src/cmd/ttrun/main.c \
 	src/cmd/ttrun/operands.c \
 	src/cmd/ttrun/operands.h \
+	src/cmd/ttrun/recheck.c \
+	src/cmd/ttrun/recheck.h \
 	src/cmd/ttrun/reports.c \
 	src/cmd/ttrun/reports.h \
 	src/cmd/ttrun/revisions.c \

@@ -101,11 +101,11 @@ int cases_keep_failed(struct cases *cases, const struct choice *choice, const ch
 	struct results latest;
 	struct map failed = { 0 };
 
-	if (history_latest(&latest, root, arena, err) < 0)
+	if (history_of_cases(&latest, cases, root, arena, err) < 0)
 		return -1;
 	for (size_t i = 0; i < latest.len; i++)
-		if (verdict_status(latest.items[i]->verdict) != STATUS_SAME)
-			map_add(arena, &failed, slice_of(latest.items[i]->id));
+		if (latest.items[i] && verdict_status(latest.items[i]->verdict) != STATUS_SAME)
+			map_add(arena, &failed, slice_of(cases->items[i]->id));
 	keep(cases, &failed, choice, arena);
 	return 0;
 }

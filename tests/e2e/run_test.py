@@ -134,7 +134,7 @@ class MisbehaviourTest(ScriptSuiteTest):
             "c": "chmod 500 .", "d": 'rmdir framework_tmp; ln -s "$NOTES" framework_tmp', "e": "",
         }.items()})
         self.ttrun("--jobs", 1)
-        self.assertEqual([path.name for path in self.runs()[0].iterdir()], ["ttkit-record.jsonl"])
+        self.assertEqual([path for path in self.runs()[0].iterdir() if path.is_dir()], [])
 
     def test_closed_output_and_absent_input_do_not_hang(self):
         self.suite({"closes": "echo ok; exec >&- 2>&-; sleep 0.1", "reads": "cat; echo ok"})

@@ -57,6 +57,10 @@ static const struct option_row *running_rows(struct settings *out, struct typed 
 		  .key = "run.fail_fast" },
 		{ "stream", 0, NULL, "show the programs' output as it comes",
 		  .flag = &out->run.stream, .key = "run.stream" },
+		{ "recheck", 0, NULL, "run nothing, and judge the kept outputs by today's rules",
+		  .flag = &out->rechecks, .is_mode = true, .not_in_rerun = true },
+		{ "approve", 0, NULL, "then make standards of the outputs that differ",
+		  .flag = &out->approves, .not_in_rerun = true },
 		{ "run-dir", 0, "DIR", "keep the run there, not in $TEXTTEST_TMP",
 		  .text = &out->run_folder, .key = "run.run_dir", .is_path = true },
 		{ "share-run", 0, NULL, "let other users read the run directory",
@@ -212,6 +216,14 @@ static void check_usage(const struct settings *settings, const struct typed *typ
 	    (typed->engine || has_reports || settings->texttest.approve_failed ||
 	     settings->texttest.rewrite_passed))
 		usage_error("--learn and --audit work here, write no report and approve nothing");
+	for (size_t i = 0; settings->approves && i < settings->line.given.len; i++)
+		if (settings->line.given.items[i].row->is_mode)
+			usage_error(
+				"--approve goes with a plain run, not with --%s; ttapprove approves earlier results",
+				settings->line.given.items[i].row->name);
+	if (settings->rechecks &&
+	    (settings->texttest.approve_failed || settings->texttest.rewrite_passed))
+		usage_error("--recheck approves nothing; ttapprove does");
 	if (typed->merges && typed->paths.len == 0)
 		usage_error("--merge needs the folders of the runs");
 	if (typed->merges && has_choice_or_texttest_action(settings, typed))

@@ -39,6 +39,7 @@ struct settings {
 	const char *against, *fails_on, *diff_report;
 	bool accepts_changes;
 	bool lists_unlisted, audits, learns;
+	bool rechecks, approves;
 };
 
 /* Bad usage exits. */
