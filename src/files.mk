@@ -537,6 +537,8 @@ libttkit_a_SOURCES = \
 	src/regex/nibble_sieve.c \
 	src/regex/pair_sieve.c \
 	src/regex/parse.c \
+	src/regex/precheck.c \
+	src/regex/precheck.h \
 	src/regex/prefilter.c \
 	src/regex/prefilter.h \
 	src/regex/program.c \

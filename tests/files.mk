@@ -37,6 +37,7 @@ unit_tests = \
 	tests/unit/regex/ecmascript_test \
 	tests/unit/regex/prefilter_test \
 	tests/unit/regex/regex_test \
+	tests/unit/regex/shortcuts_test \
 	tests/unit/report/difference_test \
 	tests/unit/table/columns_test \
 	tests/unit/table/interpolate_test \

@@ -112,15 +112,78 @@ static void emit(struct emitter *emitter, const struct regex_node *node)
 	}
 }
 
+static struct emitter emitter_for(const struct regex_tree *tree, bool for_ascii)
+{
+	if (tree->has_ascii_flag)
+		return (struct emitter){ .space = "\\s", .not_space = "\\S" };
+	if (for_ascii)
+		return (struct emitter){ .space = ASCII_SPACE, .not_space = ASCII_NOT_SPACE };
+	return (struct emitter){ .space = space, .not_space = not_space };
+}
+
 const char *tree_to_pcre2(const struct regex_tree *tree, bool for_ascii, struct arena *arena)
 {
-	struct emitter emitter = { .space = space, .not_space = not_space };
+	struct emitter emitter = emitter_for(tree, for_ascii);
 
-	if (tree->has_ascii_flag)
-		emitter = (struct emitter){ .space = "\\s", .not_space = "\\S" };
-	else if (for_ascii)
-		emitter = (struct emitter){ .space = ASCII_SPACE, .not_space = ASCII_NOT_SPACE };
 	emitter.top = tree->root->child;
 	emit(&emitter, tree->root);
+	return buffer_finish(&emitter.text, arena).ptr;
+}
+
+struct nodes {
+	VEC_OF(const struct regex_node *);
+};
+
+/* Add the nodes that must match one after another, looking into groups that only capture. */
+static void flatten(struct nodes *out, const struct regex_node *node, struct arena *arena)
+{
+	if (node->kind == NODE_SEQUENCE ||
+	    (node->kind == NODE_GROUP && strcmp(node->syntax, "(") == 0 &&
+	     node->child->kind == NODE_SEQUENCE))
+		for (const struct regex_node *part = node->child; part; part = part->next)
+			flatten(out, part, arena);
+	else
+		VEC_PUSH(arena, out, node);
+}
+
+static bool is_gap(const struct regex_node *node)
+{
+	return node->kind == NODE_REPEAT && node->child->kind == NODE_DOT &&
+	       node->count.max == UNBOUNDED && *node->syntax != '+';
+}
+
+/* The first place of a part ends soonest only if its width is fixed.  So of any part but the last,
+ * what follows the first node of varying width is left to the next gap. */
+const char *tree_to_linear_pcre2(const struct regex_tree *tree, bool *is_exact, struct arena *arena)
+{
+	struct emitter emitter = emitter_for(tree, false);
+	struct nodes nodes = { 0 };
+	size_t last_gap = 0;
+	bool is_skipping = false;
+
+	if (tree->root->child->kind == NODE_SEQUENCE && !tree_refers_to_groups(tree))
+		flatten(&nodes, tree->root->child, arena);
+	for (size_t i = 0; i < nodes.len; i++)
+		last_gap = is_gap(nodes.items[i]) ? i : last_gap;
+	if (last_gap == 0)
+		return NULL;
+	*is_exact = tree_ignores_final_newline(tree);
+	const char *any = *is_exact ? "." : "(?s:.)";
+
+	buffer_printf(&emitter.text, "\\A%s(?>", tree->root->syntax);
+	if (!tree_matches_only_at_start(tree))
+		buffer_printf(&emitter.text, "%s*?", any);
+	for (size_t i = 0; i < nodes.len; i++) {
+		const struct regex_node *node = nodes.items[i];
+
+		if (is_gap(node))
+			buffer_printf(&emitter.text, ")(?>%s{%zu,}?", any, node->count.min);
+		is_skipping = !is_gap(node) &&
+			      (is_skipping || (i < last_gap && node->width.min != node->width.max));
+		*is_exact &= !is_skipping;
+		if (!is_gap(node) && !is_skipping)
+			emit(&emitter, node);
+	}
+	buffer_add_string(&emitter.text, "))");
 	return buffer_finish(&emitter.text, arena).ptr;
 }

@@ -183,14 +183,16 @@ static void add_other_cases(struct byte_set *set)
 		byte_set_add(set, 0xc5);
 }
 
-static void walk_class(struct walk *walk, const struct regex_node *node,
-		       const struct class_item *items, size_t count)
+struct byte_set first_bytes_of(const struct regex_node *node, bool has_ascii_flag)
 {
+	const struct class_item own = { node->code, node->code };
+	const struct class_item *items = node->kind == NODE_CLASS ? node->class.items : &own;
+	const size_t count = node->kind == NODE_CLASS ? node->class.len : 1;
 	struct byte_set set = { 0 };
 
 	for (const struct class_item *item = items; item < items + count; item++) {
 		if (item->category) {
-			add_category(&set, item->category, walk->has_ascii_flag);
+			add_category(&set, item->category, has_ascii_flag);
 			continue;
 		}
 		add_range(&set, item->first, MIN(item->last, 0x7f));
@@ -203,6 +205,13 @@ static void walk_class(struct walk *walk, const struct regex_node *node,
 		set = (struct byte_set){ { ~set.bits[0], ~set.bits[1], UINT64_MAX, UINT64_MAX } };
 	else if (node->ignores_case)
 		add_other_cases(&set);
+	return set;
+}
+
+static void walk_class(struct walk *walk, const struct regex_node *node)
+{
+	const struct byte_set set = first_bytes_of(node, walk->has_ascii_flag);
+
 	extend_run(walk, (struct byte_set){ { set.bits[0], set.bits[1] } },
 		   (struct byte_set){ { 0, 0, set.bits[2], set.bits[3] } });
 }
@@ -213,7 +222,7 @@ static void walk_character(struct walk *walk, const struct regex_node *node)
 	char bytes[UTF8_MAX_BYTES];
 
 	if (node->ignores_case) {
-		walk_class(walk, node, &(struct class_item){ node->code, node->code }, 1);
+		walk_class(walk, node);
 		return;
 	}
 	if (node->code >= 0x80 && node->code <= 0xff)
@@ -273,7 +282,7 @@ static void walk_node(struct walk *walk, const struct regex_node *node)
 		walk_character(walk, node);
 		break;
 	case NODE_CLASS:
-		walk_class(walk, node, node->class.items, node->class.len);
+		walk_class(walk, node);
 		break;
 	case NODE_ANCHOR:
 		break;

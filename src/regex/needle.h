@@ -31,6 +31,9 @@ bool byte_set_seek(const struct byte_set *set, unsigned *byte);
 double byte_chance(unsigned byte);
 double byte_set_chance(const struct byte_set *set);
 
+/* The bytes that a match of a character or a class can start with, and perhaps more. */
+struct byte_set first_bytes_of(const struct regex_node *node, bool has_ascii_flag);
+
 struct needle {
 	const struct byte_set *sets;
 	size_t len;

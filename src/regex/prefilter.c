@@ -8,7 +8,7 @@
 enum { CHUNK = 4096 };
 
 /* The nibble sieve is given up when it errs once in so many bytes, over a stretch of text. */
-enum { BYTES_PER_MISTAKE = 64, TRIAL_BYTES = 64 * 1024, MOST_NIBBLE_NEEDLES = 400 };
+enum { BYTES_PER_MISTAKE = 64, TRIAL_BYTES = 64 * 1024, MAX_NIBBLE_NEEDLES = 400 };
 
 /* A distinct needle, and the bits that it sets. */
 struct target {
@@ -160,7 +160,7 @@ const struct prefilter *prefilter_new(const struct sought *sought, size_t count,
 	if (prefilter->len == 0)
 		return prefilter;
 	prefilter->first = build_sieve(prefilter, pair_sieve(), arena);
-	if (nibbles && prefilter->len <= MOST_NIBBLE_NEEDLES) {
+	if (nibbles && prefilter->len <= MAX_NIBBLE_NEEDLES) {
 		prefilter->fallback = prefilter->first;
 		prefilter->first = build_sieve(prefilter, nibbles, arena);
 	}

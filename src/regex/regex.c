@@ -2,6 +2,7 @@
 
 #include "base/utf8.h"
 #include "regex/needle.h"
+#include "regex/precheck.h"
 #include "regex/program.h"
 #include "regex/subject.h"
 
@@ -14,6 +15,9 @@ struct regex {
 	const char *barren; /* what to pass over where no match starts, or NULL */
 	struct program_code *general; /* NULL for a literal */
 	struct program_code *for_ascii; /* a faster one, or NULL */
+	struct program_code *linear; /* from tree_to_linear_pcre2(), or NULL */
+	bool is_linear_exact;
+	struct precheck precheck;
 	size_t group_count; /* the whole match included */
 	bool matches_only_at_start;
 };
@@ -51,6 +55,11 @@ static int check(struct regex *regex, struct error *err)
 	return bad_regex(regex, (const char *)cause, err);
 }
 
+static uint32_t unicode_options(const struct regex_tree *tree)
+{
+	return tree->has_ascii_flag ? PCRE2_UTF : PCRE2_UTF | PCRE2_UCP;
+}
+
 static struct program_code *translate(const struct regex *regex, enum regex_anchor anchor,
 				      bool for_ascii, struct arena *arena)
 {
@@ -59,7 +68,7 @@ static struct program_code *translate(const struct regex *regex, enum regex_anch
 	uint32_t options = PCRE2_ALT_CIRCUMFLEX;
 
 	if (!for_ascii)
-		options |= tree->has_ascii_flag ? PCRE2_UTF : PCRE2_UTF | PCRE2_UCP;
+		options |= unicode_options(tree);
 	/* PCRE2 10.42 would miscount the length of (?=b)a?b, and not find it in "b". */
 	if (tree->has_look_ahead)
 		options |= PCRE2_NO_START_OPTIMIZE;
@@ -72,6 +81,17 @@ static struct program_code *translate(const struct regex *regex, enum regex_anch
 	if (regex->barren)
 		text = arena_printf(arena, "%s|%s(*SKIP)(*FAIL)", text, regex->barren);
 	return program_new(text, options, arena);
+}
+
+static void add_shortcuts(struct regex *regex, enum regex_anchor anchor, struct arena *arena)
+{
+	const uint32_t options = PCRE2_ALT_CIRCUMFLEX | PCRE2_NO_START_OPTIMIZE |
+				 PCRE2_NO_AUTO_POSSESS | unicode_options(&regex->tree);
+	const char *linear = tree_to_linear_pcre2(&regex->tree, &regex->is_linear_exact, arena);
+
+	regex->precheck = precheck_of(&regex->tree, arena);
+	regex->linear = linear ? program_new(linear, options, arena) : NULL;
+	regex->is_linear_exact &= anchor == REGEX_ANYWHERE;
 }
 
 static int compile_python(struct regex *regex, enum regex_anchor anchor, bool may_be_literal,
@@ -90,6 +110,7 @@ static int compile_python(struct regex *regex, enum regex_anchor anchor, bool ma
 	regex->general = translate(regex, anchor, false, arena);
 	if (tree.names_only_ascii)
 		regex->for_ascii = translate(regex, anchor, true, arena);
+	add_shortcuts(regex, anchor, arena);
 	return check(regex, err);
 }
 
@@ -270,15 +291,32 @@ static int visit_matches(const struct regex *regex, struct program_code *program
 	}
 }
 
-static int visit(const struct regex *regex, struct slice text, struct visitor visitor,
-		 struct error *err)
+/* On one long line, PCRE2 would seek each part of ".*a.*b" after every place of the part before.
+ * Returns 1 or 0 if that settles whether there is a match, and -1 if it does not. */
+static int try_linear(const struct regex *regex, struct slice text)
 {
 	struct subject subject;
 
-	if (!text.ptr)
-		text = slice_of("");
-	if (regex_is_literal(regex))
-		return visit_literal(regex->pattern, text, visitor);
+	if (!regex->linear || text.len <= SHORT_TEXT || memchr(text.ptr, '\n', text.len - 1))
+		return -1;
+	subject_init(&subject, text);
+	const int found =
+		program_run(regex->linear, subject.text, 0, 0, workspace_get(regex->group_count));
+
+	subject_release(&subject);
+	if (found == PCRE2_ERROR_NOMATCH)
+		return 0;
+	return found >= 0 && regex->is_linear_exact ? 1 : -1;
+}
+
+static int visit_by_program(const struct regex *regex, struct slice text, struct visitor visitor,
+			    struct error *err)
+{
+	const int known = try_linear(regex, text);
+	struct subject subject;
+
+	if (known == 0 || (known > 0 && !visitor.found))
+		return known;
 	if (!regex->tree.root)
 		return visit_matches(regex, regex->general, text, NULL, visitor, err);
 	if (regex->for_ascii && is_ascii(text))
@@ -289,6 +327,18 @@ static int visit(const struct regex *regex, struct slice text, struct visitor vi
 
 	subject_release(&subject);
 	return status;
+}
+
+static inline int visit(const struct regex *regex, struct slice text, struct visitor visitor,
+			struct error *err)
+{
+	if (!text.ptr)
+		text = slice_of("");
+	if (regex_is_literal(regex))
+		return visit_literal(regex->pattern, text, visitor);
+	return precheck_passes(&regex->precheck, text) ?
+		       visit_by_program(regex, text, visitor, err) :
+		       0;
 }
 
 int regex_test(const struct regex *regex, struct slice text, struct error *err)

@@ -56,20 +56,35 @@ static truths misplaced(const char *at)
 	       ((last == 0xf0) & (now < 0x90)) | ((last == 0xf4) & (now >= 0x90));
 }
 
-/* Decoding would branch at each character, and take longer than the match that this is for. */
+/* Which of the 16 bytes from `at` are misplaced, where the text is taken to have NULs around it. */
+static truths misplaced_near_edge(struct slice text, size_t at)
+{
+	char padded[LOOK_BACK + sizeof(bytes)] = { 0 };
+	const size_t back = MIN(at, LOOK_BACK);
+
+	memcpy(padded + LOOK_BACK - back, text.ptr + at - back,
+	       back + MIN(text.len - at, sizeof(bytes)));
+	return misplaced(padded + LOOK_BACK);
+}
+
+/* Decoding would branch at each character, and take longer than the match that this is for.  Most
+ * lines start and end with ASCII, and can be read in place. */
 static bool is_utf8(struct slice text)
 {
+	const unsigned char *start = (const unsigned char *)text.ptr;
 	truths faults = { 0 };
 
-	for (size_t at = 0; at <= text.len; at += sizeof(bytes)) {
-		char padded[LOOK_BACK + sizeof(bytes)] = { 0 };
-		const size_t back = MIN(at, LOOK_BACK);
-		const bool is_inner = back > 0 && text.len - at >= sizeof(bytes);
-
-		if (!is_inner)
-			memcpy(padded + LOOK_BACK - back, text.ptr + at - back,
-			       back + MIN(text.len - at, sizeof(bytes)));
-		faults |= misplaced(is_inner ? text.ptr + at : padded + LOOK_BACK);
+	if (text.len < LOOK_BACK + sizeof(bytes)) {
+		for (size_t at = 0; at <= text.len; at += sizeof(bytes))
+			faults |= misplaced_near_edge(text, at);
+	} else {
+		for (size_t at = LOOK_BACK; at + sizeof(bytes) < text.len; at += sizeof(bytes))
+			faults |= misplaced(text.ptr + at);
+		faults |= misplaced(slice_end(text) - sizeof(bytes));
+		if ((start[0] | start[1] | start[2]) & 0x80)
+			faults |= misplaced_near_edge(text, 0);
+		if (start[text.len - 1] & 0x80)
+			faults |= misplaced_near_edge(text, text.len);
 	}
 	return !(word_at((const char *)&faults) |
 		 word_at((const char *)&faults + sizeof(uint64_t)));

@@ -58,3 +58,13 @@ bool tree_has_atomic_group(const struct regex_tree *tree)
 {
 	return any_node(tree->root, is_atomic_group);
 }
+
+static bool is_reference(const struct regex_node *node)
+{
+	return node->kind == NODE_REFERENCE || node->kind == NODE_CONDITION;
+}
+
+bool tree_refers_to_groups(const struct regex_tree *tree)
+{
+	return any_node(tree->root, is_reference);
+}

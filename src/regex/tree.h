@@ -72,11 +72,21 @@ enum tree_outcome tree_parse(struct regex_tree *out, const char *pattern, const 
 bool tree_matches_only_at_start(const struct regex_tree *tree);
 bool tree_ignores_final_newline(const struct regex_tree *tree);
 
+/* Whether it has a reference to a group, or a condition on one. */
+bool tree_refers_to_groups(const struct regex_tree *tree);
+
 /* Whether it has (?>...), or a possessive repeat of a group. */
 bool tree_has_atomic_group(const struct regex_tree *tree);
 
 /* With `for_ascii`, which needs `names_only_ascii`, the result is good only for ASCII text, and
  * compiles without PCRE2_UTF. */
 const char *tree_to_pcre2(const struct regex_tree *tree, bool for_ascii, struct arena *arena);
+
+/* For a pattern whose parts are separated by ".*", as in ".*took.*ms": a pattern, for a text with
+ * no LF before its end, that takes the first place of each part and never goes back on it.  It
+ * matches wherever the tree does, and with `*is_exact` nowhere else.  NULL if the tree has no such
+ * form. */
+const char *tree_to_linear_pcre2(const struct regex_tree *tree, bool *is_exact,
+				 struct arena *arena);
 
 #endif

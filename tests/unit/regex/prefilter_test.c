@@ -7,7 +7,7 @@
 #include "regex/lines.h"
 #include "regex/prefilter.h"
 
-enum { MOST_PATTERNS = 640 };
+enum { MAX_PATTERNS = 640 };
 
 static const char *const text_pieces[] = {
 	"a",	    "b",	"c",	    "ab",   "abc",  "K",	"k",	    "S",
@@ -79,7 +79,7 @@ static bool bit_is_set(const uint64_t *bits, size_t index)
 static void check_prefilter(const struct sought *sought, size_t count, struct slice text,
 			    bool is_exact, struct arena *arena)
 {
-	uint64_t unsought[MOST_PATTERNS / 64] = { 0 }, bits[MOST_PATTERNS / 64] = { 0 };
+	uint64_t unsought[MAX_PATTERNS / 64] = { 0 }, bits[MAX_PATTERNS / 64] = { 0 };
 	struct prefilter_scan *scan =
 		prefilter_scan_new(prefilter_new(sought, count, unsought, arena), arena);
 	struct slice found = { 0 }, line;
@@ -115,7 +115,7 @@ static void no_matching_line_is_missed(void **state)
 	for (int round = 0; round < 400; round++) {
 		const size_t count = 1 + random_below(&seed, round % 10 ? 4 : 100);
 		const size_t len = random_below(&seed, round % 4 ? 200 : 6000);
-		struct sought sought[MOST_PATTERNS];
+		struct sought sought[MAX_PATTERNS];
 
 		for (size_t i = 0; i < count; i++)
 			sought[i] = (struct sought){ random_regex(&seed, *state), i };
@@ -131,11 +131,11 @@ static void no_matching_line_is_missed(void **state)
 static void literals_are_found_exactly(void **state)
 {
 	static const char *const letters[] = { "a", "b", "c", "q", "r", "s", "\n" };
-	static const size_t counts[] = { 1, 9, 100, MOST_PATTERNS };
+	static const size_t counts[] = { 1, 9, 100, MAX_PATTERNS };
 	uint64_t seed = 2;
 
 	for (size_t round = 0; round < ARRAY_LEN(counts); round++) {
-		struct sought sought[MOST_PATTERNS];
+		struct sought sought[MAX_PATTERNS];
 
 		for (size_t i = 0; i < counts[round]; i++) {
 			const struct slice word =
