@@ -45,7 +45,7 @@ static bytes bytes_at(const char *at)
 }
 
 /* Which of 16 bytes cannot follow the three before them in UTF-8. */
-static truths misplaced(const char *at)
+static inline truths misplaced(const char *at)
 {
 	const bytes now = bytes_at(at), last = bytes_at(at - 1);
 	const truths is_due =
