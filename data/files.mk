@@ -40,6 +40,8 @@ example_files = \
 	data/examples/recipes/ci-job \
 	data/examples/recipes/compare \
 	data/examples/recipes/configure.ac \
+	data/examples/recipes/github.yml \
+	data/examples/recipes/gitlab.yml \
 	data/examples/recipes/square \
 	data/examples/recipes/square.expected \
 	data/examples/recipes/square.in \

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import shutil
 import subprocess
 import unittest
@@ -45,6 +46,27 @@ class RecipeTest(ScriptSuiteTest):
         self.assertIn("changed", self.read("artifacts/report.html"))
         self.call("git", "apply", "artifacts/approve.patch")
         self.call("./ci-job", "tests")
+
+    def run_ci_example(self, name, key, env=None):
+        """Run the example's commands on a failing suite, and return its text and their output."""
+        self.suite({"t": "echo changed"}, folder="tests")
+        text = self.read(name)
+        first, *others = re.findall(rf"^ +(?:- )?{key}(\./.*|cat .*)$", text, re.M)
+        shown = self.call("sh", "-ec", first, status=1, env=env).stdout
+        for command in others:
+            self.call("sh", "-ec", command, env=env)
+        return text, shown
+
+    def test_the_github_example_annotates_and_writes_a_summary(self):
+        _, shown = self.run_ci_example("github.yml", "run: ", {"GITHUB_STEP_SUMMARY": "summary"})
+        self.assertIn("\n::error title=app%3At,file=tests/t/stdout.app::", shown)
+        self.assertIn("\n+changed\n", self.read("summary"))
+        self.assertEqual(sorted(path.name for path in self.folder.glob("artifacts/*.*")),
+                         ["approve.patch", "junit.xml", "report.html", "summary.md"])
+
+    def test_the_gitlab_example_publishes_its_junit_report(self):
+        text, _ = self.run_ci_example("gitlab.yml", "")
+        self.assertIn('failures="1"', self.read(re.search("junit: (.*)", text)[1]))
 
 
 class CompletionTest(ScriptSuiteTest):

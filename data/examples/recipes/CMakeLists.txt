@@ -1,4 +1,4 @@
-# CTest: one test of one program's output.  For a whole suite, the command is "ttrun FOLDER".
+# CTest: one test of one program's output.  For a whole suite, see ../build-systems.
 cmake_minimum_required(VERSION 3.13)
 project(square NONE)
 enable_testing()

@@ -40,17 +40,17 @@ static struct request read_request(int argc, char **argv, struct arena *arena)
 {
 	struct request request = { 0 };
 	const struct option_row rows[] = {
-		{ .help = "Which results:" },
+		{ .help = "Which results" },
 		{ "root", 'd', "DIR", "the suite's root", .text = &request.root },
 		{ "run-dir", 0, "DIR", "this run's, not each test's latest",
 		  .text = &request.run_dir },
-		{ .help = "Which changes:" },
+		{ .help = "Which changes" },
 		{ "all", 0, NULL, "approve every change without asking", .flag = &request.all },
 		{ "change", 0, "ID", "approve this change wherever it appears; repeats",
 		  .list = &request.changes },
 		{ "list", 0, NULL, "only list the changes", .flag = &request.list },
-		{ "verbose", 0, NULL, "cut no change and no list short", .flag = &request.verbose },
-		{ .help = "How:" },
+		{ "verbose", 0, NULL, "show long changes and lists in full", .flag = &request.verbose },
+		{ .help = "How" },
 		{ "whole", 0, NULL, "store the raw output, not the smallest edit",
 		  .flag = &request.whole },
 		{ "force", 0, NULL, "change a standard even if another test needs it",
