@@ -29,6 +29,13 @@ void on_usage_error(void (*action)(void *context), void *context)
 	before_exit.context = context;
 }
 
+void exit_unstarted(void)
+{
+	if (before_exit.action)
+		before_exit.action(before_exit.context);
+	exit(STATUS_TROUBLE);
+}
+
 void usage_error(const char *format, ...)
 {
 	struct error text;
@@ -39,9 +46,7 @@ void usage_error(const char *format, ...)
 	va_end(args);
 	error_report(&text);
 	fprintf(stderr, "Try '%s --help'.\n", program_invocation_short_name);
-	if (before_exit.action)
-		before_exit.action(before_exit.context);
-	exit(STATUS_TROUBLE);
+	exit_unstarted();
 }
 
 int program_finish(int status)

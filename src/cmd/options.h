@@ -97,7 +97,10 @@ int options_read_ini(const struct command_line *line, const struct ini *ini, con
 /* Say what is wrong with the command line, and exit with status 2. */
 _Noreturn void usage_error(const char *format, ...) PRINTF_LIKE(1, 2);
 
-/* Have usage_error() call this before it exits. */
+/* Exit with status 2, as usage_error() does, once the cause has been said. */
+_Noreturn void exit_unstarted(void);
+
+/* Have both call this before they exit. */
 void on_usage_error(void (*action)(void *context), void *context);
 
 /* The last step of `main`: gives `status`, or STATUS_TROUBLE if output was lost. */

@@ -89,6 +89,15 @@ class ReportFilesTest(ProgramTest):
             self.call(*bad.split(), status=2)
             self.assertEqual(self.read("r"), "")
 
+    def test_nor_do_the_files_that_ttcheck_names_itself(self):
+        self.write({"a.check": CHECK, "b.check": CHECK})
+        for words in "-c missing a.check", "--bogus a.check", "a.check missing.check":
+            self.call("ttcheck")
+            self.call("ttcheck", *words.split(), status=2)
+            for name in "TEST-a.xml", "a.checklog", "tfel-check.log":
+                self.assertEqual(self.read(name), "")
+            self.assertIn('name="Exec-1"', self.read("TEST-b.xml"))
+
     def test_a_shard_that_failed_to_start_is_not_merged_from_its_earlier_run(self):
         self.write({"a.check": CHECK})
         self.call("ttrun", "--run-dir", "../one")

@@ -87,10 +87,13 @@ static void interpret(struct arguments *arguments, const struct typed *typed, st
 		arguments->color = boolean(typed->colors, true) ? COLOR_ALWAYS : COLOR_NEVER;
 	arguments->is_synchronized = boolean(typed->synchronizes, false);
 	arguments->jobs = job_count(typed);
-	for (size_t i = 0; i < typed->configs.len; i++)
+	for (size_t i = 0; i < typed->configs.len; i++) {
 		if (check_settings_read(&options->settings, typed->configs.items[i],
-					typed->configs.items[i], arena, &err) < 0)
-			exit(error_report(&err));
+					typed->configs.items[i], arena, &err) < 0) {
+			error_report(&err);
+			exit_unstarted();
+		}
+	}
 }
 
 struct arguments arguments_parse(int argc, char **argv, struct arena *arena)

@@ -84,6 +84,24 @@ static int load(struct suite *suite, const struct arguments *arguments, const ch
 					 0;
 }
 
+/* After a failed start, empty the earlier reports of the files that `argv` seems to ask for. */
+static void discard_reports(void *argv)
+{
+	struct arena *arena = arena_new();
+	struct strings files = { 0 };
+	struct error ignored;
+
+	for (char **word = (char **)argv + 1; *word; word++)
+		if (is_check_file_name(*word))
+			strings_add(arena, &files, *word);
+	if (files.len == 0)
+		find_files(&files, "", arena, &ignored);
+	for (size_t i = 0; i < files.len; i++)
+		tfel_discard_reports(files.items[i], arena);
+	report_discard(LOG_NAME, OR_ANY_FILE);
+	arena_free(arena);
+}
+
 static int run_reported(const struct suite *suite, const struct arguments *arguments,
 			const char *root, FILE *log, FILE *json)
 {
@@ -115,8 +133,10 @@ static int run(const struct arguments *arguments, struct arena *arena)
 	int status;
 	struct error err;
 
-	if (load(&suite, arguments, root, &err) < 0)
-		return error_report(&err);
+	if (load(&suite, arguments, root, &err) < 0) {
+		error_report(&err);
+		exit_unstarted();
+	}
 	log = report_open(LOG_NAME, OR_ANY_FILE, &err);
 	if (!log)
 		return error_report(&err);
@@ -134,6 +154,8 @@ static int run(const struct arguments *arguments, struct arena *arena)
 int main(int argc, char **argv)
 {
 	struct arena *arena = arena_new();
+
+	on_usage_error(discard_reports, argv);
 	const struct arguments arguments = arguments_parse(argc, argv, arena);
 	int status = STATUS_SAME;
 

@@ -90,17 +90,35 @@ static int write_file(const char *path,
 	return stream_close(out, path, err);
 }
 
-static int write_files(const struct result *result, struct arena *arena, struct error *err)
+struct report_names {
+	const char *stem, *log, *junit;
+};
+
+static struct report_names report_names_of(const char *path, struct arena *arena)
 {
-	const char *folder = path_folder(arena, result->id), *name = path_base(result->id);
+	const char *folder = path_folder(arena, path), *name = path_base(path);
 	const char *stem = arena_string(
 		arena, (struct slice){ name, strlen(name) - strlen(path_suffix(name)) });
 
-	if (write_file(arena_printf(arena, "%s/%s.checklog", folder, stem), tfel_write_checklog,
-		       stem, result, arena, err) < 0)
+	return (struct report_names){ stem, arena_printf(arena, "%s/%s.checklog", folder, stem),
+				      arena_printf(arena, "%s/TEST-%s.xml", folder, stem) };
+}
+
+static int write_files(const struct result *result, struct arena *arena, struct error *err)
+{
+	const struct report_names names = report_names_of(result->id, arena);
+
+	if (write_file(names.log, tfel_write_checklog, names.stem, result, arena, err) < 0)
 		return -1;
-	return write_file(arena_printf(arena, "%s/TEST-%s.xml", folder, stem), tfel_write_junit,
-			  stem, result, arena, err);
+	return write_file(names.junit, tfel_write_junit, names.stem, result, arena, err);
+}
+
+void tfel_discard_reports(const char *path, struct arena *arena)
+{
+	const struct report_names names = report_names_of(path, arena);
+
+	report_discard(names.log, OR_ANY_FILE);
+	report_discard(names.junit, OR_ANY_FILE);
 }
 
 static void on_start(struct reporter *self, const struct test_case *test)

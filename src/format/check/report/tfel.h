@@ -19,4 +19,7 @@ struct tfel_report {
 
 struct tfel_report tfel_report_for(const struct palette *palette, FILE *log, bool announces);
 
+/* Empty what an earlier run wrote beside this .check file. */
+void tfel_discard_reports(const char *path, struct arena *arena);
+
 #endif
