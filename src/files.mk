@@ -339,6 +339,8 @@ libttkit_a_SOURCES = \
 	src/format/check/tokens.h \
 	src/format/past_suites.c \
 	src/format/past_suites.h \
+	src/format/idle.c \
+	src/format/idle.h \
 	src/format/rules_file.c \
 	src/format/rules_file.h \
 	src/format/search.c \
@@ -392,8 +394,12 @@ libttkit_a_SOURCES = \
 	src/format/texttest/hooks.h \
 	src/format/texttest/keys.c \
 	src/format/texttest/keys.h \
+	src/format/texttest/layout.c \
+	src/format/texttest/layout.h \
 	src/format/texttest/needs.c \
 	src/format/texttest/needs.h \
+	src/format/texttest/new_test.c \
+	src/format/texttest/new_test.h \
 	src/format/texttest/plan.c \
 	src/format/texttest/plan.h \
 	src/format/texttest/scope.c \
@@ -406,6 +412,8 @@ libttkit_a_SOURCES = \
 	src/format/texttest/standards.h \
 	src/format/texttest/tree.c \
 	src/format/texttest/tree.h \
+	src/format/texttest/typed_command.c \
+	src/format/texttest/typed_command.h \
 	src/format/texttest/unattached.c \
 	src/format/texttest/variables.c \
 	src/format/texttest/variables.h \
@@ -799,8 +807,4 @@ ttrun_SOURCES = \
 	src/cmd/ttrun/session.c \
 	src/cmd/ttrun/session.h \
 	src/cmd/ttrun/settings.c \
-	src/cmd/ttrun/settings.h \
-	src/cmd/ttrun/start.c \
-	src/cmd/ttrun/start.h \
-	src/cmd/ttrun/start_command.c \
-	src/cmd/ttrun/start_command.h
+	src/cmd/ttrun/settings.h

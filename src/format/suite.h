@@ -5,6 +5,7 @@
 #include "advise/wording.h"
 #include "base/color.h"
 #include "base/map.h"
+#include "format/idle.h"
 #include "model/trial.h"
 
 /* What the command line says about which tests there are, and how they are to be read. */
@@ -46,7 +47,9 @@ struct suite {
 	struct cases cases; /* in running order */
 	struct strings problems; /* what could not be loaded at all: the rest runs, then exit 2 */
 	struct notices notices;
+	struct watched_configs watched;
 	struct map claimed; /* the set of absolute folders in which no other format is sought */
+	struct strings reached; /* the request's paths at which a format that finds its own files has tests */
 	struct run_preferences preferences;
 	struct map own_data; /* by a format's name: what its `load` keeps for its other hooks */
 };
@@ -130,6 +133,10 @@ extern const struct suite_format *const suite_formats[]; /* all of those, and NU
 
 /* For a name that is none of theirs, as in a newer record, a format with no hooks. */
 const struct suite_format *suite_format_named(const char *name) NEVER_NULL;
+
+/* What the format of `trial->test` says through `list_standards`, if it has that hook.  The trial
+ * needs only its arena, run, test and comparer.  A broken test is an error. */
+int suite_list_standards(struct outputs *out, struct trial *trial, struct error *err);
 
 /* What the format of `test` says through `place_of`.  The syntax is NULL if it takes no settings.
  */

@@ -2,18 +2,13 @@
 
 #include "advise/audit/report.h"
 #include "base/file.h"
-#include "base/path.h"
 
 static int add_test(struct audit *audit, struct trial *trial, struct error *err)
 {
 	const struct test_case *test = trial->test;
 	struct outputs standards = { 0 };
 
-	if (test->broken_reason)
-		return error_set(err, NOWHERE, "%s", test->broken_reason);
-	trial->sandbox =
-		path_join(trial->arena, trial->run->directory, test->sandbox ? test->sandbox : "");
-	if (suite_format_named(test->format)->list_standards(&standards, trial, err) < 0)
+	if (suite_list_standards(&standards, trial, err) < 0)
 		return -1;
 	audit_add_test(audit, test->id);
 	for (size_t i = 0; i < standards.len; i++) {
@@ -39,14 +34,12 @@ static bool has_standards(const struct test_case *test)
 static size_t add_tests(struct audit *audit, const struct session *session)
 {
 	const struct cases *cases = &session->suite.cases;
-	struct run_context run = session->settings.run.context;
 	struct arena *scratch = arena_new();
 	size_t broken = 0;
 	struct error err;
 
-	run.directory = "/nonexistent";
 	for (size_t i = 0; i < cases->len; i++) {
-		struct trial trial = { scratch, &run, cases->items[i], .attempt = 1,
+		struct trial trial = { scratch, &session->settings.run.context, cases->items[i],
 				       .comparer = audit->comparer };
 
 		if (has_standards(trial.test) && add_test(audit, &trial, &err) < 0) {

@@ -7,7 +7,7 @@
 #include "cmd/ttrun/learn.h"
 #include "cmd/ttrun/reports.h"
 #include "cmd/ttrun/revisions.h"
-#include "cmd/ttrun/start.h"
+#include "format/texttest/new_test.h"
 #include "format/cases/target.h"
 #include "format/workflow/workflow.h"
 #include "model/history.h"
@@ -60,12 +60,12 @@ static int start_test(struct session *session, struct error *err)
 	const char *root = settings->request.root;
 	const char **directory = &settings->run.context.directory;
 	struct record record;
-	struct start start;
+	struct new_test start;
 
 	if ((settings->new_application ?
-		     start_init(&start, root, settings->new_application, &settings->command, arena,
+		     new_test_init(&start, root, settings->new_application, &settings->command, arena,
 				err) :
-		     start_add(&start, root, settings->new_test, &settings->command,
+		     new_test_add(&start, root, settings->new_test, &settings->command,
 			       &settings->texttest, arena, err)) < 0)
 		return -1;
 	settings->request.root = settings->run.context.root = start.root;
@@ -81,7 +81,7 @@ static int start_test(struct session *session, struct error *err)
 	if (folder_make(*directory, err) < 0 || session_run(session, err) < 0 ||
 	    session_record(&record, session, err) < 0)
 		return -1;
-	return start_finish(&start, &record, arena, err);
+	return new_test_finish(&start, &record, arena, err);
 }
 
 static int final_status(const struct session *session, struct error *err)

@@ -31,11 +31,14 @@ int session_load(struct session *session, struct error *err)
 
 	if (operands_load(suite, settings, err) < 0)
 		return -1;
-	session_set_problems(session, suite->problems);
 	apply_preferences(run, &suite->preferences);
 	const size_t found = suite->cases.len;
+	const int status = cases_choose(&suite->cases, &settings->choice, settings->arena, err);
 
-	if (cases_choose(&suite->cases, &settings->choice, settings->arena, err) < 0)
+	if (status == 0 && !settings->audits)
+		name_idle_settings(suite, &run->context, suite->cases.len < found);
+	session_set_problems(session, suite->problems);
+	if (status < 0)
 		return -1;
 	if (suite->cases.len == 0 && found > 0)
 		return error_set(err, IN_FILE(settings->request.root),

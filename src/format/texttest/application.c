@@ -6,6 +6,7 @@
 #include "base/ascii.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "format/texttest/layout.h"
 #include "format/texttest/settings.h"
 #include "model/history.h"
 #include "process/environment.h"
@@ -223,6 +224,7 @@ int application_load(struct application **out, struct site *site, const char *fo
 	struct arena *arena = site->arena;
 	struct application *application = ARENA_NEW(arena, struct application);
 	struct strings *env = &application->environment;
+	const struct listing *listing;
 
 	*application = (struct application){ .site = site,
 					     .name = name,
@@ -235,7 +237,9 @@ int application_load(struct application **out, struct site *site, const char *fo
 	environment_set(arena, env, "TEXTTEST_HOME", site->home);
 	environment_set(arena, env, "TEXTTEST_PERSONAL_CONFIG", site->personal_folder);
 	environment_set(arena, env, "TEXTTEST_ROOT", folder);
-	if (settings_read(application, err) < 0 || name_streams(application, err) < 0)
+	if (cache_listing(&listing, &site->files, folder, err) < 0 ||
+	    layout_check_case(listing, application, arena, err) < 0 ||
+	    settings_read(application, err) < 0 || name_streams(application, err) < 0)
 		return -1;
 	const char *history = application_setting(application, "default_texttest_tmp", NULL);
 

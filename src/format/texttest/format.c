@@ -1,9 +1,9 @@
 /* format.c: TextTest suites as a test format. */
 #include "base/file.h"
 #include "base/path.h"
-#include "compare/from_config.h"
 #include "format/texttest/discover.h"
 #include "format/texttest/hooks.h"
+#include "format/texttest/settings.h"
 #include "format/texttest/standards.h"
 #include "format/texttest/tree.h"
 #include "format/texttest/variables.h"
@@ -45,29 +45,64 @@ static void set_preferences(struct run_preferences *preferences, const struct si
 							      slice_of("TEXTTEST_TMP"));
 }
 
+/* In most runners -v means "verbose", so what follows it may have been meant as a test. */
+static int check_versions(const struct application *application, const struct tree_report *report,
+			  bool has_seen_all, struct error *err)
+{
+	struct site *site = application->site;
+	const struct versions *versions = &application->versions;
+	const struct strings typed =
+		strings_split(site->arena, site->flags.versions ? site->flags.versions : "", "., ");
+
+	for (size_t i = 0; i < versions->count; i++) {
+		const char *name = versions->names[i];
+
+		if (!strings_contain(&typed, name) || (report->used_versions >> i & 1))
+			continue;
+		if (strings_contain(&report->named_like_versions, name))
+			return error_set(err, NOWHERE,
+					 "-v takes a version, and no file has the version '%s'; to choose the test, use -t %s",
+					 name, name);
+		if (has_seen_all && !site->session)
+			site_warn(site, NOWHERE, "no file of %s has the version '%s'", application->name, name);
+	}
+	return 0;
+}
+
+/* Returns -1 only if the whole request is wrong. */
+static int add_cases(struct suite *suite, const struct application *application,
+		     const struct strings *paths, struct tree_report *report, struct error *err)
+{
+	struct selection selection;
+
+	report->used_versions = 0;
+	report->named_like_versions.len = 0;
+	if (selection_build(&selection, application, paths, err) == 0 &&
+	    tree_add_cases(suite, application, &selection, report, err) == 0)
+		return check_versions(application, report, selection.len == 0, err);
+	strings_add(suite->arena, &suite->problems,
+		    arena_printf(suite->arena, "%s; so the application '%s' cannot run",
+				 err->message, application->label));
+	return 0;
+}
+
 static int load(struct suite *suite, const struct suite_request *request,
 		const struct strings *files, struct error *err)
 {
 	struct site *site = site_new(request, suite->arena);
 	struct applications *applications = ARENA_NEW(suite->arena, struct applications);
+	struct tree_report report = { 0 };
 
 	(void)files;
+	strings_extend(suite->arena, &report.unreached, &request->paths);
 	if (discover_applications(applications, &suite->problems, site, &request->paths, err) < 0)
 		return -1;
 	map_put(suite->arena, &suite->own_data, slice_of(texttest_format.name), applications);
 	set_preferences(&suite->preferences, site, applications);
-	for (size_t i = 0; i < applications->len; i++) {
-		const struct application *application = applications->items[i];
-		struct selection selection;
-
-		if (selection_build(&selection, application, &request->paths, err) < 0 ||
-		    tree_add_cases(suite, application, &selection, err) < 0)
-			strings_add(suite->arena, &suite->problems,
-				    arena_printf(suite->arena,
-						 "%s; so the application '%s' cannot run",
-						 err->message, application->label));
-	}
-	return 0;
+	for (size_t i = 0; i < applications->len; i++)
+		if (add_cases(suite, applications->items[i], &request->paths, &report, err) < 0)
+			return -1;
+	return selection_report_unmatched(suite, &site->flags, err);
 }
 
 static bool excludes_others(const struct suite_request *request)
@@ -106,24 +141,13 @@ static int list_standards(struct outputs *out, struct trial *trial, struct error
 	return 0;
 }
 
-/* Whether a config file in the folder of `node` changes how results are compared.  A setting that
- * it leaves alone is shared with the folder above. */
-static bool sets_comparison(const struct node *node)
-{
-	for (const struct config_key *key = compare_config_keys; key->name; key++)
-		if (config_entries(node->config, key->name) !=
-		    config_entries(node->parent->config, key->name))
-			return true;
-	return false;
-}
-
 /* The application's config, unless one further down would overrule it. */
 static struct setting_place place_of(const struct test_case *test, const struct output *output,
 				     const char *root, struct arena *arena)
 {
 	const struct node *node = test->source;
 
-	while (node->parent && !sets_comparison(node))
+	while (node->parent && !node_sets_comparison(node))
 		node = node->parent;
 	const char *file = path_join(arena, path_join(arena, node->application->folder, node->path),
 				     arena_printf(arena, "config.%s", node->application->name));

@@ -1,6 +1,7 @@
 #include "format/texttest/homes.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/file.h"
 #include "base/path.h"
@@ -26,6 +27,26 @@ static bool reads_like_config(const char *path, struct arena *arena)
 	return false;
 }
 
+/* Add those whose config file has the wrong letter case, so that loading them says so. */
+static void add_miscased(struct strings *names, const struct listing *listing, struct arena *arena)
+{
+	const struct entries lists = listing_starting_with(listing, "testsuite");
+
+	for (size_t i = 0; i < lists.len; i++) {
+		const char *extension = extensions_after(lists.items[i].name, "testsuite");
+
+		if (!extension || !*extension || strchr(extension + 1, '.') ||
+		    strings_contain(names, extension + 1))
+			continue;
+		const char *config = arena_printf(arena, "config%s", extension);
+
+		for (size_t j = 0; j < listing->entries.len; j++)
+			if (strcasecmp(listing->entries.items[j].name, config) == 0 &&
+			    !strings_contain(names, strchr(listing->entries.items[j].name, '.') + 1))
+				strings_add(arena, names, extension + 1);
+	}
+}
+
 /* The applications that have a config file here.  Other tools' config.h and config.yml do not
  * count. */
 static struct strings names_in(const struct listing *listing, struct arena *arena)
@@ -44,6 +65,7 @@ static struct strings names_in(const struct listing *listing, struct arena *aren
 		    reads_like_config(path_join(arena, listing->folder, file), arena))
 			strings_add(arena, &names, extension + 1);
 	}
+	add_miscased(&names, listing, arena);
 	return names;
 }
 

@@ -9,6 +9,7 @@
 #include "format/texttest/command.h"
 #include "format/texttest/data.h"
 #include "format/texttest/keys.h"
+#include "format/texttest/layout.h"
 #include "format/texttest/settings.h"
 #include "format/texttest/standards.h"
 #include "format/texttest/variables.h"
@@ -78,6 +79,7 @@ int plan_test(struct trial *trial, struct error *err)
 	bool has_catalogue;
 
 	if (scope_open(scope, trial->test->source, trial->arena, err) < 0 ||
+	    layout_check_case(scope->own, scope->application, trial->arena, err) < 0 ||
 	    refuse_files(scope, err) < 0 ||
 	    variables_apply(scope, trial->run->directory, trial->sandbox, err) < 0 ||
 	    data_plan(trial, scope, err) < 0)

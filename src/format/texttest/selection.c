@@ -368,3 +368,52 @@ int selection_holds(const struct selection *selection, const struct node *test,
 		holds = criterion_holds(selection->items[i], test, description, scratch, err);
 	return holds;
 }
+
+/* Returns 1, 0 or -1. */
+static int chooses_any(const struct suite *suite, enum criterion_kind kind, const char *item,
+		       struct error *err)
+{
+	struct selection selection = { 0 };
+	const struct builder builder = { .arena = suite->arena, .selection = &selection };
+	int found = 0;
+
+	if (kind == BY_PLACE)
+		add_places(&builder, &(struct strings){ &item, 1, 1 });
+	else if (add_patterns(&builder, kind, item, NULL, err) < 0)
+		return -1;
+	for (size_t i = 0; found == 0 && i < suite->cases.len; i++) {
+		const struct node test = { .path = strchr(suite->cases.items[i]->id, ':') + 1 };
+
+		found = selection_holds(&selection, &test, NULL, suite->arena, err);
+	}
+	return found;
+}
+
+int selection_report_unmatched(struct suite *suite, const struct texttest_flags *flags,
+			       struct error *err)
+{
+	const struct {
+		enum criterion_kind kind;
+		const char *flag, *list;
+	} lists[] = { { BY_NAME, "-t", flags->names },
+		      { BY_PATH, "-ts", flags->paths },
+		      { BY_PLACE, "-tp", flags->exact_paths } };
+
+	for (size_t i = 0; suite->cases.len > 0 && i < ARRAY_LEN(lists); i++) {
+		if (!lists[i].list || strstr(lists[i].list, HEADING))
+			continue;
+		const struct strings items = comma_list(suite->arena, lists[i].list);
+
+		for (size_t j = 0; j < items.len; j++) {
+			const int found = chooses_any(suite, lists[i].kind, items.items[j], err);
+
+			if (found < 0)
+				return -1;
+			if (!found)
+				strings_add(suite->arena, &suite->problems,
+					    arena_printf(suite->arena, "%s '%s' chooses no test",
+							 lists[i].flag, items.items[j]));
+		}
+	}
+	return 0;
+}

@@ -20,4 +20,8 @@ bool selection_may_reach(const struct selection *selection, const char *path);
 int selection_holds(const struct selection *selection, const struct node *test,
 		    const char *description, struct arena *scratch, struct error *err);
 
+/* Of several names after -t, -ts or -tp, make each that none of the suite's cases has a problem. */
+int selection_report_unmatched(struct suite *suite, const struct texttest_flags *flags,
+			       struct error *err);
+
 #endif

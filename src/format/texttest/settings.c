@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "base/path.h"
+#include "compare/from_config.h"
 #include "filter/filter.h"
 #include "filter/from_config.h"
 #include "format/texttest/keys.h"
@@ -306,4 +307,18 @@ int settings_override(struct node *node, const struct listing *listing, struct e
 	if (read_files(&loading, &files, err) < 0)
 		return -1;
 	return check_settings(application->site, loading.config, err);
+}
+
+bool node_sets_comparison(const struct node *node)
+{
+	if (node->parent && node->config == node->parent->config)
+		return false;
+	for (const struct config_key *key = compare_config_keys; key->name; key++) {
+		const struct config_entries *own = config_entries(node->config, key->name);
+
+		/* A setting that a copy leaves alone is shared with its parent. */
+		if (node->parent ? own != config_entries(node->parent->config, key->name) : own->len > 0)
+			return true;
+	}
+	return false;
 }

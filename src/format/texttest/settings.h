@@ -10,6 +10,9 @@ int settings_read(struct application *application, struct error *err);
 /* Give `node`, which has its parent's config, a copy with the config files in `listing` applied. */
 int settings_override(struct node *node, const struct listing *listing, struct error *err);
 
+/* Whether a config file in the folder of `node` changes how results are compared. */
+bool node_sets_comparison(const struct node *node);
+
 /* A whole number as a config file gives it. */
 int setting_integer(long *out, const char *key, const struct config_value *value,
 		    const struct strings *env, struct arena *arena, struct error *err);

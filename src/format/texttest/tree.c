@@ -5,6 +5,8 @@
 #include "base/file.h"
 #include "base/machine.h"
 #include "base/path.h"
+#include "config/glob.h"
+#include "format/texttest/layout.h"
 #include "format/texttest/needs.h"
 #include "format/texttest/plan.h"
 #include "format/texttest/settings.h"
@@ -17,6 +19,7 @@ struct member {
 	const struct definition_line *line;
 	const char *path; /* from the application's folder */
 	bool is_readable, is_suite, has_config;
+	uint64_t versions; /* the requested ones that its files have */
 	bool is_inside_another; /* as a/b is beside a, so that their sandboxes would nest */
 };
 
@@ -28,6 +31,7 @@ struct walk {
 	struct suite *suite;
 	const struct application *application;
 	const struct selection *selection;
+	struct tree_report *report;
 	struct arena *scratch; /* reset after each test */
 	unsigned cores;
 };
@@ -38,6 +42,7 @@ struct level {
 	const struct node *node;
 	const struct needs *needs;
 	const char *broken_reason;
+	const struct listing *listing;
 	const char *file; /* its testsuite file */
 	struct stat identity;
 };
@@ -47,6 +52,21 @@ struct survey {
 	struct members *members;
 	size_t threads;
 };
+
+static uint64_t requested_versions_in(const struct listing *listing, const struct versions *versions)
+{
+	uint64_t found = 0;
+
+	for (size_t i = 0; versions->requested && i < listing->entries.len; i++) {
+		const char *name = listing->entries.items[i].name;
+
+		for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.'))
+			for (size_t j = 0; j < versions->count; j++)
+				if (extensions_after(dot + 1, versions->names[j]))
+					found |= UINT64_C(1) << j;
+	}
+	return found & versions->requested;
+}
 
 /* Reading every test's folder is most of the cost of a large suite, so threads share it. */
 static void survey_share(void *context, size_t share)
@@ -67,6 +87,7 @@ static void survey_share(void *context, size_t share)
 			folder_list(&listing.entries, listing.folder, arena, &reported_later) == 0;
 		member->is_suite = listing_has(&listing, "testsuite", application->name);
 		member->has_config = listing_has(&listing, "config", application->name);
+		member->versions = requested_versions_in(&listing, &application->versions);
 		arena_reset(arena);
 	}
 	arena_free(arena);
@@ -88,6 +109,22 @@ static void claim(const struct walk *walk, const char *path)
 	if (!walk->application->site->flags.selects_tests && *path != '/')
 		map_add(suite->arena, &suite->claimed,
 			slice_of(path_join(suite->arena, walk->application->folder, path)));
+}
+
+/* Note which of the paths that the user gave lead to the test at `path`. */
+static void note_named(const struct walk *walk, const char *path)
+{
+	struct strings *pending = &walk->report->unreached;
+
+	for (size_t i = pending->len; i > 0; i--) {
+		const char *named = pending->items[i - 1];
+		const char *folder = path_join(walk->scratch, walk->application->folder, path);
+
+		if (path_below(named, folder) || path_below(folder, named)) {
+			strings_add(walk->suite->arena, &walk->suite->reached, named);
+			pending->items[i - 1] = pending->items[--pending->len];
+		}
+	}
 }
 
 static bool has_listed_parent(const struct member *member, const struct map *paths)
@@ -124,6 +161,31 @@ static struct members members_of(const struct walk *walk, const struct level *le
 		members.items[i].is_inside_another = has_listed_parent(&members.items[i], &seen);
 	survey_members(walk, &members);
 	return members;
+}
+
+/* The results that are part of every test or that the config collates. */
+static struct strings declared_stems(const struct node *node, struct arena *arena)
+{
+	const struct config_entries *collated = config_entries(node->config, "collate_file");
+	struct strings stems = strings_split(arena, "exitcode catalogue", " ");
+
+	strings_add(arena, &stems, node->application->output_stem);
+	strings_add(arena, &stems, node->application->errors_stem);
+	for (size_t i = 0; i < collated->len; i++)
+		if (collated->items[i]->values.len > 0 && !is_glob(collated->items[i]->name))
+			strings_add(arena, &stems, collated->items[i]->name);
+	return stems;
+}
+
+static void watch_config(const struct walk *walk, const struct node *node, bool is_suite)
+{
+	struct arena *arena = walk->suite->arena;
+
+	if (node_sets_comparison(node))
+		VEC_PUSH(arena, &walk->suite->watched,
+			 (struct watched_config){ node->config, walk->application->folder,
+						  declared_stems(node, arena),
+						  is_suite && walk->selection->len > 0 });
 }
 
 /* Apply the config files of `node`, which is that of `level`. */
@@ -211,6 +273,7 @@ static int add_test(const struct walk *walk, const struct level *above, const st
 		selection_holds(walk->selection, &seen, member->line->comment, walk->scratch, err);
 
 	claim(walk, member->path);
+	note_named(walk, member->path);
 	if (chosen <= 0)
 		return chosen;
 	struct node *node = ARENA_NEW(arena, struct node);
@@ -224,6 +287,7 @@ static int add_test(const struct walk *walk, const struct level *above, const st
 		override(walk, &level, node);
 	struct test_case *test = add_case(walk, above, member, level.broken_reason);
 
+	watch_config(walk, node, false);
 	node->path = test->id + strlen(walk->application->label) + 1;
 	test->source = node;
 	test->needs = needs_of_test(level.needs, test->id, arena);
@@ -247,9 +311,10 @@ static int open_suite(const struct definition_lines **lines, const struct walk *
 		    above->identity.st_ino == level->identity.st_ino)
 			return error_set(err, IN_FILE(folder),
 					 "the suite holds itself, through a link");
-	if (candidates_seek(&files, &application->versions, &site->files, folder, "testsuite",
-			    site->arena, err) < 0)
+	if (cache_listing(&level->listing, &site->files, folder, err) < 0 ||
+	    layout_check_case(level->listing, application, site->arena, err) < 0)
 		return -1;
+	candidates_add(&files, &application->versions, level->listing, "testsuite", site->arena);
 	level->file = candidates_winner(&files);
 	*lines = &none;
 	return level->file ? cache_definition(lines, &site->files, level->file, err) : 0;
@@ -269,12 +334,76 @@ static int add_suite(const struct walk *walk, const struct level *above,
 	*node = (struct node){ walk->application, above->node, arena_strdup(arena, member->path),
 			       above->node->config };
 	if (open_suite(&lines, walk, &level, err) < 0) {
+		note_named(walk, member->path);
 		add_case(walk, above, member, arena_strdup(arena, err->message));
 		return 0;
 	}
 	if (member->has_config)
 		override(walk, &level, node);
+	watch_config(walk, node, true);
 	return add_members(walk, &level, lines, err);
+}
+
+static void report_unlisted(const struct walk *walk, const char *folder)
+{
+	struct suite *suite = walk->suite;
+	const struct site *site = walk->application->site;
+
+	if (!map_add(suite->arena, &walk->report->unlisted, slice_of(folder)))
+		return;
+	VEC_PUSH(suite->arena, &suite->notices,
+		 (struct notice){ NOTICE_UNLISTED_FOLDER, path_relative(suite->arena, site->home, folder) });
+	for (size_t i = 0; i < walk->report->unreached.len; i++)
+		if (path_below(folder, walk->report->unreached.items[i]))
+			strings_add(suite->arena, &suite->problems,
+				    arena_printf(suite->arena, "%s: testsuite.%s does not list this folder, so it is not run",
+						 folder, walk->application->name));
+}
+
+static void find_unlisted(const struct walk *walk, const struct level *level,
+			  const struct members *members, struct arena *arena)
+{
+	const struct listing *listing = level->listing;
+	struct error reported_for_its_version;
+	struct map listed = { 0 };
+	size_t others = 0;
+
+	for (size_t i = 0; i < listing->entries.len; i++)
+		others += listing->entries.items[i].kind != ENTRY_FILE;
+	for (size_t i = 0; i < members->len; i++)
+		others -= members->items[i].is_readable && !strchr(members->items[i].line->text, '/');
+	if (others == 0 || walk->application->site->flags.selects_tests ||
+	    layout_listed(&listed, listing, arena, &reported_for_its_version) < 0)
+		return;
+	for (size_t i = 0; i < listing->entries.len; i++) {
+		const struct entry *entry = &listing->entries.items[i];
+
+		if (entry->kind == ENTRY_FILE || entry->name[0] == '.' ||
+		    map_get(&listed, slice_of(entry->name)) ||
+		    !selection_may_reach(walk->selection, path_join(arena, level->node->path, entry->name)))
+			continue;
+		const char *folder = path_join(walk->suite->arena, listing->folder, entry->name);
+
+		if (layout_is_test_folder(folder, walk->application->name, arena))
+			report_unlisted(walk, folder);
+	}
+}
+
+static void note_versions(const struct walk *walk, const struct level *level,
+			  const struct members *members)
+{
+	const struct application *application = walk->application;
+
+	if (application->requested.len == 0)
+		return;
+	walk->report->used_versions |= requested_versions_in(level->listing, &application->versions);
+	for (size_t i = 0; i < members->len; i++) {
+		const char *name = members->items[i].line->text;
+
+		walk->report->used_versions |= members->items[i].versions;
+		if (strings_contain(&application->requested, name))
+			strings_add(walk->suite->arena, &walk->report->named_like_versions, name);
+	}
 }
 
 static int add_members(const struct walk *walk, const struct level *level,
@@ -284,6 +413,8 @@ static int add_members(const struct walk *walk, const struct level *level,
 	const struct members members = members_of(walk, level, lines, arena);
 	int status = 0;
 
+	find_unlisted(walk, level, &members, arena);
+	note_versions(walk, level, &members);
 	for (size_t i = 0; status == 0 && i < members.len; i++) {
 		const struct member *member = &members.items[i];
 
@@ -298,19 +429,18 @@ static int add_members(const struct walk *walk, const struct level *level,
 }
 
 int tree_add_cases(struct suite *suite, const struct application *application,
-		   const struct selection *selection, struct error *err)
+		   const struct selection *selection, struct tree_report *report, struct error *err)
 {
 	struct level top = { .node = &application->top };
-	struct walk walk = { suite, application, selection, NULL, usable_cores() };
+	struct walk walk = { suite, application, selection, report, NULL, usable_cores() };
 	const struct definition_lines *lines;
-	const struct listing *listing;
 
-	if (needs_read(&top.needs, top.node, err) < 0 || open_suite(&lines, &walk, &top, err) < 0 ||
-	    cache_listing(&listing, &application->site->files, application->folder, err) < 0)
+	if (needs_read(&top.needs, top.node, err) < 0 || open_suite(&lines, &walk, &top, err) < 0)
 		return -1;
-	if (!top.file && !listing_has(listing, "testsuite", application->name))
+	if (!top.file && !listing_has(top.listing, "testsuite", application->name))
 		return error_set(err, IN_FILE(application->folder),
 				 "there is no testsuite.%s to list the tests", application->name);
+	watch_config(&walk, top.node, true);
 	walk.scratch = arena_new();
 	const int status = add_members(&walk, &top, lines, err);
 

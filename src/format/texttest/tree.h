@@ -4,9 +4,19 @@
 
 #include "format/texttest/selection.h"
 
+/* What the walks of one run find out about its command line. */
+struct tree_report {
+	struct strings unreached; /* starts as the request's paths; those with a test are taken out */
+	struct map unlisted; /* the folders that have been counted */
+
+	/* Of one application, so the caller clears them. */
+	uint64_t used_versions; /* the requested ones that some file has */
+	struct strings named_like_versions; /* tests and suites */
+};
+
 /* Add a case for each chosen test, and claim the folders of all that were seen.  What is wrong with
  * a test or a nested suite becomes a broken case. */
 int tree_add_cases(struct suite *suite, const struct application *application,
-		   const struct selection *selection, struct error *err);
+		   const struct selection *selection, struct tree_report *report, struct error *err);
 
 #endif

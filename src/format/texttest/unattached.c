@@ -3,6 +3,7 @@
 #include "compare/from_config.h"
 #include "format/texttest/checks/sandbox.h"
 #include "format/texttest/hooks.h"
+#include "format/texttest/layout.h"
 #include "format/texttest/standards.h"
 #include "format/texttest/variables.h"
 
@@ -86,29 +87,6 @@ static int has_standard(const struct search *search, const char *folder, const s
 	return found;
 }
 
-/* The folders that a testsuite file of any version names. */
-static int read_listed(struct map *out, const struct listing *listing, struct arena *arena,
-		       struct error *err)
-{
-	const struct entries files = listing_starting_with(listing, "testsuite");
-
-	for (size_t i = 0; i < files.len; i++) {
-		struct definition_lines lines;
-
-		if (files.items[i].kind == ENTRY_FOLDER)
-			continue;
-		if (definition_read(&lines, path_join(arena, listing->folder, files.items[i].name),
-				    arena, err) < 0)
-			return -1;
-		for (size_t j = 0; j < lines.len; j++) {
-			const char *name = path_clean(arena, lines.items[j].text);
-
-			map_add(arena, out, (struct slice){ name, strcspn(name, "/") });
-		}
-	}
-	return 0;
-}
-
 static bool is_chosen(const struct strings *paths, const char *path)
 {
 	for (size_t i = 0; i < paths->len; i++)
@@ -127,7 +105,7 @@ static int find_strays(struct search *search, const struct node *suite, struct e
 	if (!is_chosen(&search->request->paths, listing.folder))
 		return 0;
 	if (folder_list(&listing.entries, listing.folder, search->scratch, err) < 0 ||
-	    read_listed(&listed, &listing, search->scratch, err) < 0)
+	    layout_listed(&listed, &listing, search->scratch, err) < 0)
 		return -1;
 	for (size_t i = 0; i < listing.entries.len; i++) {
 		const struct entry *entry = &listing.entries.items[i];

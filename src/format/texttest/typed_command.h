@@ -1,8 +1,8 @@
-/* start_command.h: a command as the user typed it, turned into a test's definition.
+/* typed_command.h: a command as the user typed it, turned into a test's definition.
  *
  * A test runs in a sandbox and a suite may be moved, so files are named from the suite's folder. */
-#ifndef CMD_TTRUN_START_COMMAND_H
-#define CMD_TTRUN_START_COMMAND_H
+#ifndef FORMAT_TEXTTEST_TYPED_COMMAND_H
+#define FORMAT_TEXTTEST_TYPED_COMMAND_H
 
 #include "base/error.h"
 #include "base/string_list.h"
@@ -13,12 +13,13 @@ struct test_command {
 	const char *executable;
 	const char *program; /* the executable's absolute path */
 	const char *options;
-	struct strings data; /* for copy_test_path: the files that the arguments name */
+	struct strings data; /* for copy_test_path: the files and folders that the arguments name */
 	struct strings data_names; /* theirs in the sandbox */
+	struct strings copied_folders; /* the names of those that are folders */
 };
 
-/* `folder` is the application's.  Fails if the program is not there. */
+/* `folder` is the application's.  Fails if the program is not there, or if the test could write into the suite through an argument. */
 int test_command_from(struct test_command *out, const struct strings *words, const char *folder,
-		      struct arena *arena, struct error *err);
+		      const char *application, struct arena *arena, struct error *err);
 
 #endif

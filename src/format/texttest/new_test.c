@@ -1,6 +1,8 @@
-#include "cmd/ttrun/start.h"
+#include "format/texttest/new_test.h"
 
+#include <fcntl.h>
 #include <poll.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,12 +12,12 @@
 #include "base/path.h"
 #include "base/utf8.h"
 #include "base/write.h"
-#include "cmd/ttrun/start_command.h"
+#include "format/texttest/typed_command.h"
 #include "format/texttest/checks/sandbox.h"
 #include "format/texttest/homes.h"
 #include "format/texttest/variables.h"
 
-enum { INPUT_PATIENCE = 2 }; /* seconds */
+enum { INPUT_WAIT = 2 }; /* seconds */
 
 static const char config_advice[] =
 	"filename_convention_scheme:standard\n"
@@ -67,11 +69,11 @@ static int read_input(struct slice *out, struct arena *arena, struct error *err)
 	*out = slice_of("");
 	if (fstat(STDIN_FILENO, &about) < 0 || !(S_ISREG(about.st_mode) || S_ISFIFO(about.st_mode)))
 		return 0;
-	if (poll(&input, 1, INPUT_PATIENCE * 1000) != 0)
+	if (poll(&input, 1, INPUT_WAIT * 1000) != 0)
 		return file_view_fd(out, STDIN_FILENO, "standard input", arena, err);
 	warning(NOWHERE,
 		"nothing came on standard input in %d seconds, so the test gets none; to give it some, use '< FILE'",
-		INPUT_PATIENCE);
+		INPUT_WAIT);
 	return 0;
 }
 
@@ -96,7 +98,7 @@ static int add_to_list(const struct draft *draft, const char *list, const char *
 			    err);
 }
 
-static int write_test(struct start *out, const struct draft *draft, struct error *err)
+static int write_files(struct new_test *out, const struct draft *draft, struct slice input, struct error *err)
 {
 	struct arena *arena = draft->arena;
 	const struct test_command *command = &draft->command;
@@ -104,15 +106,15 @@ static int write_test(struct start *out, const struct draft *draft, struct error
 	const char *options =
 		arena_printf(arena, "%s%s%s", draft->clears_options ? "{CLEAR}\n" : "",
 			     command->options, *command->options ? "\n" : "");
-	struct slice input;
 
 	out->folder = path_join(arena, draft->folder, draft->path);
 	out->application = draft->application;
 	out->data_names = command->data_names;
+	out->copied_folders = command->copied_folders;
 	for (size_t i = 0; i < command->data.len; i++)
 		config = arena_printf(arena, "%scopy_test_path:%s\n", config,
 				      command->data.items[i]);
-	if (read_input(&input, arena, err) < 0 || folder_make(out->folder, err) < 0 ||
+	if (folder_make(out->folder, err) < 0 ||
 	    write_unless_empty(draft, "config", slice_of(config), err) < 0 ||
 	    write_unless_empty(draft, "options", slice_of(options), err) < 0 ||
 	    write_unless_empty(draft, draft->input_stem, input, err) < 0)
@@ -150,7 +152,25 @@ static int check_place(const struct draft *draft, struct error *err)
 	return 0;
 }
 
-int start_init(struct start *out, const char *root, const char *name, const struct strings *command,
+/* Several of us may add tests at once, and each rewrites a testsuite file. */
+static int write_test(struct new_test *out, const struct draft *draft, struct error *err)
+{
+	struct slice input;
+
+	if (read_input(&input, draft->arena, err) < 0)
+		return -1;
+	const int lock = open(draft->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	if (lock < 0)
+		return error_errno(err, IN_FILE(draft->folder), "cannot read the folder");
+	flock(lock, LOCK_EX);
+	const int status = check_place(draft, err) < 0 ? -1 : write_files(out, draft, input, err);
+
+	close(lock);
+	return status;
+}
+
+int new_test_init(struct new_test *out, const char *root, const char *name, const struct strings *command,
 	       struct arena *arena, struct error *err)
 {
 	struct draft draft = { .arena = arena,
@@ -172,15 +192,14 @@ int start_init(struct start *out, const char *root, const char *name, const stru
 			"this exists already; 'ttrun --add NAME --run COMMAND...' adds a test");
 	if (file_exists(path_join(arena, root, draft.path)))
 		draft.path = arena_printf(arena, "%s-first", name);
-	if (test_command_from(&draft.command, command, root, arena, err) < 0 ||
-	    check_place(&draft, err) < 0)
+	if (test_command_from(&draft.command, command, root, name, arena, err) < 0)
 		return -1;
 	const char *interpreter =
 		*draft.command.interpreter ?
 			arena_printf(arena, "interpreter:%s\n", draft.command.interpreter) :
 			"";
 
-	*out = (struct start){ .root = root };
+	*out = (struct new_test){ .root = root };
 	if (write_test(out, &draft, err) < 0)
 		return -1;
 	return file_write(
@@ -241,7 +260,7 @@ static bool inherits_options(const struct draft *draft)
 	return false;
 }
 
-int start_add(struct start *out, const char *root, const char *name, const struct strings *command,
+int new_test_add(struct new_test *out, const char *root, const char *name, const struct strings *command,
 	      const struct texttest_flags *flags, struct arena *arena, struct error *err)
 {
 	struct site *site =
@@ -259,12 +278,11 @@ int start_add(struct start *out, const char *root, const char *name, const struc
 			       .input_stem = application->input_stem,
 			       .path = path_clean(arena, name) };
 
-	if (test_command_from(&draft.command, command, draft.folder, arena, err) < 0 ||
-	    check_place(&draft, err) < 0)
+	if (test_command_from(&draft.command, command, draft.folder, draft.application, arena, err) < 0)
 		return -1;
 	draft.own_settings = program_settings(&scope, &draft.command);
 	draft.clears_options = inherits_options(&draft);
-	*out = (struct start){ .root = root };
+	*out = (struct new_test){ .root = root };
 	return write_test(out, &draft, err);
 }
 
@@ -278,7 +296,7 @@ static void PRINTF_LIKE(2, 3) say(struct arena *arena, const char *format, ...)
 	putchar('\n');
 }
 
-static void mention_other_files(const struct start *start, const char *sandbox, struct arena *arena)
+static void mention_other_files(const struct new_test *start, const char *sandbox, struct arena *arena)
 {
 	struct entries entries = { 0 };
 	struct strings names = { 0 };
@@ -297,9 +315,13 @@ static void mention_other_files(const struct start *start, const char *sandbox, 
 		say(arena,
 		    "Only files named under [collate_file] in config.%s are compared; the sandbox also holds %s.",
 		    start->application, strings_join(arena, &names, ", "));
+	for (size_t i = 0; i < start->copied_folders.len; i++)
+		say(arena,
+		    "Each run works on a copy of the folder %s; what it writes there is compared only if [collate_file] names it.",
+		    start->copied_folders.items[i]);
 }
 
-int start_finish(const struct start *start, const struct record *record, struct arena *arena,
+int new_test_finish(const struct new_test *start, const struct record *record, struct arena *arena,
 		 struct error *err)
 {
 	const struct result *result = record->results.len ? record->results.items[0] : NULL;

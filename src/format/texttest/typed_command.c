@@ -1,0 +1,186 @@
+#include "format/texttest/typed_command.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/escape.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "format/texttest/layout.h"
+
+/* `text` as it must be written to come through expansion unchanged. */
+static const char *unexpanded(struct arena *arena, const char *text)
+{
+	struct buffer out = { 0 };
+
+	for (; *text; text++) {
+		if (*text == '$')
+			buffer_add_char(&out, '$');
+		buffer_add_char(&out, *text);
+	}
+	return buffer_finish(&out, arena).ptr;
+}
+
+static const char *from_folder(struct arena *arena, const char *folder, const char *path)
+{
+	const char *absolute = path_absolute(arena, path);
+
+	if (path[0] == '/' && !path_below(folder, absolute))
+		return unexpanded(arena, path);
+	return arena_printf(arena, "${TEXTTEST_ROOT}/%s",
+			    unexpanded(arena, path_relative(arena, folder, absolute)));
+}
+
+static const char *find_program(struct arena *arena, const char *name)
+{
+	const char *search_path = strchr(name, '/') ? "." : getenv("PATH");
+	const struct strings folders = strings_split(arena, search_path ? search_path : "", ":");
+
+	for (size_t i = 0; i < folders.len; i++) {
+		const char *path = path_join(arena, folders.items[i], name);
+
+		if (is_regular_file(path) && access(path, X_OK) == 0)
+			return path;
+	}
+	return NULL;
+}
+
+static bool has_suffix_among(struct arena *arena, const char *path, const char *suffixes)
+{
+	const struct strings list = strings_split(arena, suffixes, " ");
+
+	return strings_contain(&list, path_suffix(path));
+}
+
+static bool is_script(struct arena *arena, const char *path)
+{
+	return is_regular_file(path) &&
+	       has_suffix_among(arena, path, ".py .sh .rb .pl .R .jl .js .lua .m .tcl .jar");
+}
+
+/* A version, as in python3.11, makes no difference. */
+static bool is_interpreter(const char *word)
+{
+	static const char *const names[] = { "python", "pypy", "pytest", "sh", "bash", "dash", "ksh", "zsh", "ruby", "perl", "R", "Rscript", "julia", "node", "nodejs", "lua", "luajit", "octave", "octave-cli", "tclsh", "java", NULL };
+	const char *name = path_base(word);
+
+	return slice_is_among((struct slice){ name, strcspn(name, "0123456789") }, names);
+}
+
+struct conversion {
+	struct test_command *command;
+	const char *folder, *application;
+	bool follows_interpreter;
+	struct arena *arena;
+	struct error *err;
+};
+
+/* Have the sandbox hold a copy of `path`, unless another file has its name there. */
+static bool add_data(const struct conversion *conversion, const char *path)
+{
+	struct test_command *command = conversion->command;
+	struct arena *arena = conversion->arena;
+	const char *source = from_folder(arena, conversion->folder, path), *name = path_base(path);
+
+	if (strings_contain(&command->data, source))
+		return true;
+	if (strings_contain(&command->data_names, name) || path_below(path, conversion->folder))
+		return false;
+	strings_add(arena, &command->data, source);
+	strings_add(arena, &command->data_names, name);
+	if (is_folder(path))
+		strings_add(arena, &command->copied_folders, name);
+	return true;
+}
+
+/* The name in the sandbox for `path`, which is clean and absolute; or NULL. */
+static const char *name_of_copy(const struct conversion *conversion, const char *path)
+{
+	const char *above = path_folder(conversion->arena, path);
+
+	if (path_below(path, conversion->folder)) {
+		error_format(conversion->err, IN_FILE(path), 0,
+			     "this folder holds the suite, so the test cannot work on a copy of it; name the files that the program needs");
+		return NULL;
+	}
+	if (!file_exists(path) || add_data(conversion, path))
+		return path_base(path);
+	if (add_data(conversion, above))
+		return path_join(conversion->arena, path_base(above), path_base(path));
+	error_format(conversion->err, IN_FILE(path), 0,
+		     "another argument has this name in the sandbox already; rename one of them");
+	return NULL;
+}
+
+/* A script stays where it is, beside what it imports, and so does an absolute path outside the
+ * suite.  Anything else is copied into each sandbox, where the program cannot harm it. */
+static const char *as_argument(struct conversion *conversion, const char *text)
+{
+	struct arena *arena = conversion->arena;
+	const char *path = path_absolute(arena, text);
+	const bool is_path = text[0] == '/' ? path_below(conversion->folder, path) != NULL :
+					      strcmp(path_clean(arena, text), ".") != 0 && file_exists(text);
+
+	if (!*text || !is_path ||
+	    (!strchr(text, '/') && is_folder(text) && strcmp(text, "..") != 0 &&
+	     layout_is_test_folder(path, conversion->application, arena)))
+		return unexpanded(arena, text);
+	if (conversion->follows_interpreter && is_script(arena, text)) {
+		conversion->follows_interpreter = false;
+		return from_folder(arena, conversion->folder, text);
+	}
+	const char *name = name_of_copy(conversion, path);
+
+	if (name && slice_ends_with(slice_of(text), "/"))
+		name = arena_printf(arena, "%s/", name);
+	return name ? unexpanded(arena, name) : NULL;
+}
+
+static int set_options(struct conversion *conversion, const struct strings *words, size_t first)
+{
+	struct arena *arena = conversion->arena;
+	struct strings options = { 0 };
+
+	for (size_t i = first; i < words->len; i++) {
+		const char *word = words->items[i], *equals = strchr(word, '=');
+		const char *value = equals && (word[0] == '-' || equals[1] == '/') ? equals + 1 : word;
+
+		conversion->follows_interpreter |= is_interpreter(words->items[i - 1]);
+		const char *argument = as_argument(conversion, value);
+
+		if (!argument)
+			return -1;
+		strings_add(arena, &options,
+			    arena_printf(arena, "%.*s%s", (int)(value - word), word, argument));
+	}
+	conversion->command->options = shell_command(arena, &options);
+	return 0;
+}
+
+int test_command_from(struct test_command *out, const struct strings *words, const char *folder,
+		      const char *application, struct arena *arena, struct error *err)
+{
+	const char *first = words->items[0], *program = find_program(arena, first);
+	const bool is_interpreted =
+		!strchr(first, '/') && is_interpreter(first) && words->len > 1 && is_script(arena, words->items[1]);
+
+	for (size_t i = 0; i < words->len; i++)
+		if (strpbrk(words->items[i], "\r\n") || strstr(words->items[i], "{CLEAR"))
+			return error_set(
+				err, NOWHERE,
+				"an options file cannot hold a line break or '{CLEAR'; put the command in a script");
+	if (!program)
+		return error_set(
+			err, NOWHERE, "there is no program '%s' to run%s", first,
+			is_regular_file(first) && !strchr(first, '/') ? "; put ./ before it" : "");
+	*out = (struct test_command){ .interpreter = "" };
+	if (is_interpreted) {
+		out->interpreter = unexpanded(arena, shell_word(arena, first));
+		program = words->items[1];
+	} else if (has_suffix_among(arena, program, ".py .rb")) {
+		out->interpreter = "env"; /* or the suffix would choose one, and not the #! line */
+	}
+	out->executable = from_folder(arena, folder, program);
+	out->program = path_absolute(arena, program);
+	return set_options(&(struct conversion){ out, folder, application, false, arena, err }, words, is_interpreted ? 2 : 1);
+}
