@@ -337,10 +337,10 @@ libttkit_a_SOURCES = \
 	src/format/check/settings.h \
 	src/format/check/tokens.c \
 	src/format/check/tokens.h \
-	src/format/past_suites.c \
-	src/format/past_suites.h \
 	src/format/idle.c \
 	src/format/idle.h \
+	src/format/past_suites.c \
+	src/format/past_suites.h \
 	src/format/rules_file.c \
 	src/format/rules_file.h \
 	src/format/search.c \

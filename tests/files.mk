@@ -68,8 +68,10 @@ program_tests = \
 	tests/e2e/limits_test.py \
 	tests/e2e/logs_test.py \
 	tests/e2e/manual_test.py \
+	tests/e2e/mistyped_settings_test.py \
 	tests/e2e/named_tests_test.py \
 	tests/e2e/options_test.py \
+	tests/e2e/passed_over_test.py \
 	tests/e2e/recipes_test.py \
 	tests/e2e/report_files_test.py \
 	tests/e2e/revision_test.py \
@@ -119,6 +121,7 @@ test_files = \
 	tests/e2e/harness.py \
 	tests/e2e/run \
 	tests/e2e/scripts.py \
+	tests/e2e/suites.py \
 	tests/e2e/workflows.py \
 	tests/fuzz/cases.c \
 	tests/fuzz/check.c \

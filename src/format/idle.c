@@ -6,6 +6,7 @@
 #include "base/suggest.h"
 #include "compare/from_config.h"
 #include "compare/rules.h"
+#include "compare/text/reach.h"
 #include "config/glob.h"
 #include "format/suite.h"
 
@@ -110,11 +111,10 @@ static void see_numbers(struct search *search, struct trial *trial, const struct
 		ARENA_ARRAY(trial->arena, struct watched_setting *, rules->len);
 	struct rule_reach reach = { ARENA_ARRAY(trial->arena, enum certainty, rules->len),
 				    rules->len };
-	const struct comparison with_itself = { &output->spec, { output->standard },
+	const struct comparison with_itself = { &output->spec,	      { output->standard },
 						{ output->standard }, .verdict_only = true,
-						.reach = &reach, .rules_may_be_idle = true };
+						.reach = &reach,      .rules_may_be_idle = true };
 	struct error reported_by_the_test;
-	struct difference difference;
 	bool is_wanted = false;
 
 	for (size_t i = 0; i < rules->len; i++) {
@@ -125,8 +125,9 @@ static void see_numbers(struct search *search, struct trial *trial, const struct
 	}
 	if (!is_wanted)
 		return;
-	const bool has_failed = compare(&difference, trial->comparer, &with_itself, trial->arena,
-					&reported_by_the_test) < 0;
+	const bool has_failed =
+		output->spec.format || raise_to_reach(reach.rules, reach.count, trial->comparer,
+						      &with_itself, &reported_by_the_test) < 0;
 
 	for (size_t i = 0; i < rules->len; i++)
 		if (settings[i] && (has_failed || reach.rules[i] != SURELY_NOT))
@@ -187,7 +188,8 @@ static bool has_own_entry(const struct watched_setting *setting, const char *nam
 
 	for (size_t i = 0; i < entries->len; i++)
 		if (entries->items[i]->values.len > 0 && strcmp(entries->items[i]->name, name) == 0)
-			return entries->items[i]->values.items[0].at.file == setting->value.at.file &&
+			return entries->items[i]->values.items[0].at.file ==
+				       setting->value.at.file &&
 			       strcmp(setting->section, TOLERANCE_RULES_KEY) != 0;
 	return false;
 }
@@ -209,7 +211,8 @@ static const char *likely_stem(const struct search *search, const struct watched
 {
 	for (size_t i = 0; i < search->names.len; i++) {
 		const char *name = search->names.items[i], *base = path_base(name);
-		const char *stem = arena_string(search->arena, (struct slice){ base, strcspn(base, ".") });
+		const char *stem =
+			arena_string(search->arena, (struct slice){ base, strcspn(base, ".") });
 
 		if (is_near_miss(setting, name))
 			return name;
@@ -231,13 +234,15 @@ static void name_setting(struct suite *suite, const struct search *search,
 	}
 	const char *likely = likely_stem(search, setting);
 	const char *text = arena_printf(
-		search->arena, "no standard is called '%s', so this line of [%s] applies to nothing%s",
+		search->arena,
+		"no standard is called '%s', so this line of [%s] applies to nothing%s",
 		setting->stem, setting->section,
 		suggestion_text(search->arena, &(struct suggestion){ .best = likely }));
 
 	if (likely && is_certain)
 		strings_add(suite->arena, &suite->problems,
-			    arena_printf(suite->arena, "%s: %s", location_text(search->arena, at), text));
+			    arena_printf(suite->arena, "%s: %s", location_text(search->arena, at),
+					 text));
 	else if (likely || is_certain)
 		warning(at, "%s", text);
 }

@@ -11,9 +11,11 @@ struct suite;
 struct run_context;
 
 struct watched_config {
-	const struct config *config; /* a setting that an earlier one has too counts as that one's */
+	const struct config
+		*config; /* a setting that an earlier one has too counts as that one's */
 	const char *folder; /* a file outside it may serve other suites too */
-	struct strings declared; /* globs for the results that exist even if they have no standard */
+	struct strings
+		declared; /* globs for the results that exist even if they have no standard */
 	bool is_partial; /* not all the tests that it applies to were loaded */
 };
 

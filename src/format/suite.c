@@ -33,8 +33,11 @@ int suite_list_standards(struct outputs *out, struct trial *trial, struct error 
 	*run = *trial->run;
 	run->directory = "/nonexistent";
 	trial->run = run;
-	trial->sandbox = path_join(trial->arena, run->directory, test->sandbox ? test->sandbox : "");
-	return format->list_standards && !test->skip_reason ? format->list_standards(out, trial, err) : 0;
+	trial->sandbox =
+		path_join(trial->arena, run->directory, test->sandbox ? test->sandbox : "");
+	return format->list_standards && !test->skip_reason ?
+		       format->list_standards(out, trial, err) :
+		       0;
 }
 
 struct setting_place suite_place_of(const struct test_case *test, const struct output *output,
@@ -130,50 +133,28 @@ static bool is_wanted(const struct suite_request *request, const struct strings 
 	return names->len == 0 || strings_contain(names, format->name);
 }
 
-static void note_reached(struct suite *suite, const struct suite_request *request,
-			 const struct strings *files)
-{
-	for (size_t i = 0; i < request->paths.len; i++) {
-		const char *path = request->paths.items[i], *named = path_below(request->root, path);
-		bool is_reached = false;
-
-		for (size_t j = 0; named && !is_reached && j < files->len; j++)
-			is_reached = !*named || path_below(named, files->items[j]);
-		if (is_reached)
-			strings_add(suite->arena, &suite->reached, path);
-	}
-}
-
-/* Without this, a run of `ttrun one two` could pass on the strength of `one`. */
-static void report_empty_paths(struct suite *suite, const struct suite_request *request)
-{
-	if (suite->cases.len == 0 || suite->problems.len > 0)
-		return;
-	for (size_t i = 0; i < request->paths.len; i++)
-		if (!strings_contain(&suite->reached, request->paths.items[i]))
-			strings_add(suite->arena, &suite->problems,
-				    arena_printf(suite->arena, "%s: found no test here",
-						 request->paths.items[i]));
-}
-
 static void watch_rules_file(struct suite *suite, const struct suite_request *request)
 {
 	const char *path = path_join(suite->arena, request->root, RULES_FILE_NAME);
-	struct watched_config rules = { .folder = request->root, .is_partial = request->paths.len > 0 };
+	struct watched_config rules = { .folder = request->root,
+					.is_partial = request->paths.len > 0 };
 	struct error reported_by_the_tests;
 	bool is_read = false;
 
 	if (!file_exists(path))
 		return;
 	for (const struct suite_format *const *format = suite_formats; *format; format++)
-		rules.is_partial |= (*format)->excludes_others && (*format)->excludes_others(request);
+		rules.is_partial |=
+			(*format)->excludes_others && (*format)->excludes_others(request);
 	for (size_t i = 0; !is_read && i < suite->cases.len; i++)
 		is_read = suite_format_named(suite->cases.items[i]->format)->reads_rules_file;
 	if (!is_read && !rules.is_partial && suite->cases.len > 0)
 		strings_add(suite->arena, &suite->problems,
 			    arena_printf(suite->arena,
-					 "%s: no test here is of a format that reads this file", path));
-	if (is_read && rules_file_load(&rules.config, request->root, suite->arena, &reported_by_the_tests) == 0)
+					 "%s: no test here is of a format that reads this file",
+					 path));
+	if (is_read && rules_file_load(&rules.config, request->root, suite->arena,
+				       &reported_by_the_tests) == 0)
 		VEC_PUSH(suite->arena, &suite->watched, rules);
 }
 
@@ -196,7 +177,6 @@ static int load_formats(struct suite *suite, const struct suite_request *request
 		for (size_t i = 0; format->owns && i < found.len; i++)
 			if (format->owns(request, found.items[i]))
 				strings_add(suite->arena, &files, found.items[i]);
-		note_reached(suite, request, &files);
 		if ((!format->owns || files.len > 0) &&
 		    format->load(suite, request, &files, err) < 0)
 			return -1;
@@ -234,7 +214,6 @@ int suite_load(struct suite *out, const struct suite_request *request, struct ar
 			return -1;
 	if (load_formats(out, request, &names, err) < 0)
 		return -1;
-	report_empty_paths(out, request);
 	watch_rules_file(out, request);
 	return check_ids(out, err);
 }

@@ -49,7 +49,6 @@ struct suite {
 	struct notices notices;
 	struct watched_configs watched;
 	struct map claimed; /* the set of absolute folders in which no other format is sought */
-	struct strings reached; /* the request's paths at which a format that finds its own files has tests */
 	struct run_preferences preferences;
 	struct map own_data; /* by a format's name: what its `load` keeps for its other hooks */
 };

@@ -161,8 +161,8 @@ static const char *const notice_wordings[NOTICE_KIND_COUNT][2] = {
 				      "tests have standards of which the rules leave nothing" },
 	[NOTICE_UNLISTED_FOLDER] = { "test folder is in no testsuite file, and did not run",
 				     "test folders are in no testsuite file, and did not run" },
-	[NOTICE_SEVERAL_MATCHES] = { "test has a collate pattern that matches several files",
-				     "tests have a collate pattern that matches several files" },
+	[NOTICE_SEVERAL_MATCHES] = { "test has a collate pattern that several files match",
+				     "tests have a collate pattern that several files match" },
 	[NOTICE_KILLED_PROCESS] = { "test left a process running, which was killed",
 				    "tests left processes running, which were killed" },
 };

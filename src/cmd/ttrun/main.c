@@ -7,8 +7,8 @@
 #include "cmd/ttrun/learn.h"
 #include "cmd/ttrun/reports.h"
 #include "cmd/ttrun/revisions.h"
-#include "format/texttest/new_test.h"
 #include "format/cases/target.h"
+#include "format/texttest/new_test.h"
 #include "format/workflow/workflow.h"
 #include "model/history.h"
 #include "run/groups.h"
@@ -63,10 +63,10 @@ static int start_test(struct session *session, struct error *err)
 	struct new_test start;
 
 	if ((settings->new_application ?
-		     new_test_init(&start, root, settings->new_application, &settings->command, arena,
-				err) :
+		     new_test_init(&start, root, settings->new_application, &settings->command,
+				   arena, err) :
 		     new_test_add(&start, root, settings->new_test, &settings->command,
-			       &settings->texttest, arena, err)) < 0)
+				  &settings->texttest, arena, err)) < 0)
 		return -1;
 	settings->request.root = settings->run.context.root = start.root;
 	settings->request.paths = (struct strings){ 0 };

@@ -22,7 +22,7 @@ static int refuse_repeats(const struct reading *reading, const struct tree *map)
 		const struct tree *key = repeats->items[i].value;
 
 		if (!is_comment(key->text))
-			return error_set(reading->err, NODE_AT(reading, key),
+			return error_set(reading->err, NODE_AT(reading, tree_find(map, key->text)),
 					 "the key '%s' is given twice", key->text.ptr);
 	}
 	return 0;

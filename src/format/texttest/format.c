@@ -60,24 +60,26 @@ static int check_versions(const struct application *application, const struct tr
 		if (!strings_contain(&typed, name) || (report->used_versions >> i & 1))
 			continue;
 		if (strings_contain(&report->named_like_versions, name))
-			return error_set(err, NOWHERE,
-					 "-v takes a version, and no file has the version '%s'; to choose the test, use -t %s",
-					 name, name);
+			return error_set(
+				err, NOWHERE,
+				"-v takes a version, and no file has the version '%s'; to choose the test, use -t %s",
+				name, name);
 		if (has_seen_all && !site->session)
-			site_warn(site, NOWHERE, "no file of %s has the version '%s'", application->name, name);
+			site_warn(site, NOWHERE, "no file of %s has the version '%s'",
+				  application->name, name);
 	}
 	return 0;
 }
 
 /* Returns -1 only if the whole request is wrong. */
 static int add_cases(struct suite *suite, const struct application *application,
-		     const struct strings *paths, struct tree_report *report, struct error *err)
+		     struct tree_report *report, struct error *err)
 {
 	struct selection selection;
 
 	report->used_versions = 0;
 	report->named_like_versions.len = 0;
-	if (selection_build(&selection, application, paths, err) == 0 &&
+	if (selection_build(&selection, application, &report->paths, err) == 0 &&
 	    tree_add_cases(suite, application, &selection, report, err) == 0)
 		return check_versions(application, report, selection.len == 0, err);
 	strings_add(suite->arena, &suite->problems,
@@ -91,16 +93,15 @@ static int load(struct suite *suite, const struct suite_request *request,
 {
 	struct site *site = site_new(request, suite->arena);
 	struct applications *applications = ARENA_NEW(suite->arena, struct applications);
-	struct tree_report report = { 0 };
+	struct tree_report report = { request->paths };
 
 	(void)files;
-	strings_extend(suite->arena, &report.unreached, &request->paths);
 	if (discover_applications(applications, &suite->problems, site, &request->paths, err) < 0)
 		return -1;
 	map_put(suite->arena, &suite->own_data, slice_of(texttest_format.name), applications);
 	set_preferences(&suite->preferences, site, applications);
 	for (size_t i = 0; i < applications->len; i++)
-		if (add_cases(suite, applications->items[i], &request->paths, &report, err) < 0)
+		if (add_cases(suite, applications->items[i], &report, err) < 0)
 			return -1;
 	return selection_report_unmatched(suite, &site->flags, err);
 }

@@ -42,7 +42,8 @@ static void add_miscased(struct strings *names, const struct listing *listing, s
 
 		for (size_t j = 0; j < listing->entries.len; j++)
 			if (strcasecmp(listing->entries.items[j].name, config) == 0 &&
-			    !strings_contain(names, strchr(listing->entries.items[j].name, '.') + 1))
+			    !strings_contain(names,
+					     strchr(listing->entries.items[j].name, '.') + 1))
 				strings_add(arena, names, extension + 1);
 	}
 }

@@ -6,7 +6,7 @@
 #include "base/path.h"
 
 int layout_listed(struct map *out, const struct listing *listing, struct arena *arena,
-		       struct error *err)
+		  struct error *err)
 {
 	const struct entries files = listing_starting_with(listing, "testsuite");
 
@@ -46,7 +46,8 @@ bool layout_is_test_folder(const char *folder, const char *application, struct a
 /* The stem as it must be spelt.  Any other is the user's to choose. */
 static struct slice proper_stem(struct slice stem)
 {
-	static const char *const stems[] = { "config", "testsuite", "options", "environment", "knownbugs" };
+	static const char *const stems[] = { "config", "testsuite", "options", "environment",
+					     "knownbugs" };
 
 	for (size_t i = 0; i < ARRAY_LEN(stems); i++)
 		if (stem.len == strlen(stems[i]) && strncasecmp(stem.ptr, stems[i], stem.len) == 0)
@@ -80,7 +81,8 @@ int layout_check_case(const struct listing *listing, const struct application *a
 		const struct slice stem = proper_stem(slice_between(name, dot));
 		const struct slice typed = { dot + 1, len };
 
-		if ((slice_equal(stem, slice_between(name, dot)) && slice_is(typed, application->name)) ||
+		if ((slice_equal(stem, slice_between(name, dot)) &&
+		     slice_is(typed, application->name)) ||
 		    is_other_application(application, typed, arena))
 			continue;
 		return error_set(err, IN_FILE(path_join(arena, listing->folder, name)),

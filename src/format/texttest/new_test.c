@@ -12,9 +12,9 @@
 #include "base/path.h"
 #include "base/utf8.h"
 #include "base/write.h"
-#include "format/texttest/typed_command.h"
 #include "format/texttest/checks/sandbox.h"
 #include "format/texttest/homes.h"
+#include "format/texttest/typed_command.h"
 #include "format/texttest/variables.h"
 
 enum { INPUT_WAIT = 2 }; /* seconds */
@@ -98,7 +98,8 @@ static int add_to_list(const struct draft *draft, const char *list, const char *
 			    err);
 }
 
-static int write_files(struct new_test *out, const struct draft *draft, struct slice input, struct error *err)
+static int write_files(struct new_test *out, const struct draft *draft, struct slice input,
+		       struct error *err)
 {
 	struct arena *arena = draft->arena;
 	const struct test_command *command = &draft->command;
@@ -170,8 +171,8 @@ static int write_test(struct new_test *out, const struct draft *draft, struct er
 	return status;
 }
 
-int new_test_init(struct new_test *out, const char *root, const char *name, const struct strings *command,
-	       struct arena *arena, struct error *err)
+int new_test_init(struct new_test *out, const char *root, const char *name,
+		  const struct strings *command, struct arena *arena, struct error *err)
 {
 	struct draft draft = { .arena = arena,
 			       .folder = root,
@@ -260,8 +261,9 @@ static bool inherits_options(const struct draft *draft)
 	return false;
 }
 
-int new_test_add(struct new_test *out, const char *root, const char *name, const struct strings *command,
-	      const struct texttest_flags *flags, struct arena *arena, struct error *err)
+int new_test_add(struct new_test *out, const char *root, const char *name,
+		 const struct strings *command, const struct texttest_flags *flags,
+		 struct arena *arena, struct error *err)
 {
 	struct site *site =
 		site_new(&(struct suite_request){ .root = root, .texttest = flags }, arena);
@@ -278,7 +280,8 @@ int new_test_add(struct new_test *out, const char *root, const char *name, const
 			       .input_stem = application->input_stem,
 			       .path = path_clean(arena, name) };
 
-	if (test_command_from(&draft.command, command, draft.folder, draft.application, arena, err) < 0)
+	if (test_command_from(&draft.command, command, draft.folder, draft.application, arena,
+			      err) < 0)
 		return -1;
 	draft.own_settings = program_settings(&scope, &draft.command);
 	draft.clears_options = inherits_options(&draft);
@@ -296,7 +299,8 @@ static void PRINTF_LIKE(2, 3) say(struct arena *arena, const char *format, ...)
 	putchar('\n');
 }
 
-static void mention_other_files(const struct new_test *start, const char *sandbox, struct arena *arena)
+static void mention_other_files(const struct new_test *start, const char *sandbox,
+				struct arena *arena)
 {
 	struct entries entries = { 0 };
 	struct strings names = { 0 };
@@ -322,7 +326,7 @@ static void mention_other_files(const struct new_test *start, const char *sandbo
 }
 
 int new_test_finish(const struct new_test *start, const struct record *record, struct arena *arena,
-		 struct error *err)
+		    struct error *err)
 {
 	const struct result *result = record->results.len ? record->results.items[0] : NULL;
 	const char *here = path_absolute(arena, ".");

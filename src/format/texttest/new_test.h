@@ -17,15 +17,16 @@ struct new_test {
 };
 
 /* Make the application `name` in `root`, with a first test that runs `command`. */
-int new_test_init(struct new_test *out, const char *root, const char *name, const struct strings *command,
-	       struct arena *arena, struct error *err);
+int new_test_init(struct new_test *out, const char *root, const char *name,
+		  const struct strings *command, struct arena *arena, struct error *err);
 
 /* Add the test `name` to the application under `root`; -a says which, if there are several. */
-int new_test_add(struct new_test *out, const char *root, const char *name, const struct strings *command,
-	      const struct texttest_flags *flags, struct arena *arena, struct error *err);
+int new_test_add(struct new_test *out, const char *root, const char *name,
+		 const struct strings *command, const struct texttest_flags *flags,
+		 struct arena *arena, struct error *err);
 
 /* Store what the test wrote as its first standards, and say what to do next. */
 int new_test_finish(const struct new_test *start, const struct record *record, struct arena *arena,
-		 struct error *err);
+		    struct error *err);
 
 #endif

@@ -317,7 +317,8 @@ bool node_sets_comparison(const struct node *node)
 		const struct config_entries *own = config_entries(node->config, key->name);
 
 		/* A setting that a copy leaves alone is shared with its parent. */
-		if (node->parent ? own != config_entries(node->parent->config, key->name) : own->len > 0)
+		if (node->parent ? own != config_entries(node->parent->config, key->name) :
+				   own->len > 0)
 			return true;
 	}
 	return false;

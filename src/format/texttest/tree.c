@@ -53,7 +53,8 @@ struct survey {
 	size_t threads;
 };
 
-static uint64_t requested_versions_in(const struct listing *listing, const struct versions *versions)
+static uint64_t requested_versions_in(const struct listing *listing,
+				      const struct versions *versions)
 {
 	uint64_t found = 0;
 
@@ -109,22 +110,6 @@ static void claim(const struct walk *walk, const char *path)
 	if (!walk->application->site->flags.selects_tests && *path != '/')
 		map_add(suite->arena, &suite->claimed,
 			slice_of(path_join(suite->arena, walk->application->folder, path)));
-}
-
-/* Note which of the paths that the user gave lead to the test at `path`. */
-static void note_named(const struct walk *walk, const char *path)
-{
-	struct strings *pending = &walk->report->unreached;
-
-	for (size_t i = pending->len; i > 0; i--) {
-		const char *named = pending->items[i - 1];
-		const char *folder = path_join(walk->scratch, walk->application->folder, path);
-
-		if (path_below(named, folder) || path_below(folder, named)) {
-			strings_add(walk->suite->arena, &walk->suite->reached, named);
-			pending->items[i - 1] = pending->items[--pending->len];
-		}
-	}
 }
 
 static bool has_listed_parent(const struct member *member, const struct map *paths)
@@ -273,7 +258,6 @@ static int add_test(const struct walk *walk, const struct level *above, const st
 		selection_holds(walk->selection, &seen, member->line->comment, walk->scratch, err);
 
 	claim(walk, member->path);
-	note_named(walk, member->path);
 	if (chosen <= 0)
 		return chosen;
 	struct node *node = ARENA_NEW(arena, struct node);
@@ -334,7 +318,6 @@ static int add_suite(const struct walk *walk, const struct level *above,
 	*node = (struct node){ walk->application, above->node, arena_strdup(arena, member->path),
 			       above->node->config };
 	if (open_suite(&lines, walk, &level, err) < 0) {
-		note_named(walk, member->path);
 		add_case(walk, above, member, arena_strdup(arena, err->message));
 		return 0;
 	}
@@ -352,12 +335,11 @@ static void report_unlisted(const struct walk *walk, const char *folder)
 	if (!map_add(suite->arena, &walk->report->unlisted, slice_of(folder)))
 		return;
 	VEC_PUSH(suite->arena, &suite->notices,
-		 (struct notice){ NOTICE_UNLISTED_FOLDER, path_relative(suite->arena, site->home, folder) });
-	for (size_t i = 0; i < walk->report->unreached.len; i++)
-		if (path_below(folder, walk->report->unreached.items[i]))
-			strings_add(suite->arena, &suite->problems,
-				    arena_printf(suite->arena, "%s: testsuite.%s does not list this folder, so it is not run",
-						 folder, walk->application->name));
+		 (struct notice){ NOTICE_UNLISTED_FOLDER,
+				  path_relative(suite->arena, site->home, folder) });
+	if (strings_contain(&walk->report->paths, folder))
+		warning(IN_FILE(folder), "testsuite.%s does not list this folder",
+			walk->application->name);
 }
 
 static void find_unlisted(const struct walk *walk, const struct level *level,
@@ -371,7 +353,8 @@ static void find_unlisted(const struct walk *walk, const struct level *level,
 	for (size_t i = 0; i < listing->entries.len; i++)
 		others += listing->entries.items[i].kind != ENTRY_FILE;
 	for (size_t i = 0; i < members->len; i++)
-		others -= members->items[i].is_readable && !strchr(members->items[i].line->text, '/');
+		others -=
+			members->items[i].is_readable && !strchr(members->items[i].line->text, '/');
 	if (others == 0 || walk->application->site->flags.selects_tests ||
 	    layout_listed(&listed, listing, arena, &reported_for_its_version) < 0)
 		return;
@@ -380,7 +363,8 @@ static void find_unlisted(const struct walk *walk, const struct level *level,
 
 		if (entry->kind == ENTRY_FILE || entry->name[0] == '.' ||
 		    map_get(&listed, slice_of(entry->name)) ||
-		    !selection_may_reach(walk->selection, path_join(arena, level->node->path, entry->name)))
+		    !selection_may_reach(walk->selection,
+					 path_join(arena, level->node->path, entry->name)))
 			continue;
 		const char *folder = path_join(walk->suite->arena, listing->folder, entry->name);
 
@@ -396,7 +380,8 @@ static void note_versions(const struct walk *walk, const struct level *level,
 
 	if (application->requested.len == 0)
 		return;
-	walk->report->used_versions |= requested_versions_in(level->listing, &application->versions);
+	walk->report->used_versions |=
+		requested_versions_in(level->listing, &application->versions);
 	for (size_t i = 0; i < members->len; i++) {
 		const char *name = members->items[i].line->text;
 

@@ -6,7 +6,7 @@
 
 /* What the walks of one run find out about its command line. */
 struct tree_report {
-	struct strings unreached; /* starts as the request's paths; those with a test are taken out */
+	struct strings paths; /* the request's */
 	struct map unlisted; /* the folders that have been counted */
 
 	/* Of one application, so the caller clears them. */
@@ -17,6 +17,7 @@ struct tree_report {
 /* Add a case for each chosen test, and claim the folders of all that were seen.  What is wrong with
  * a test or a nested suite becomes a broken case. */
 int tree_add_cases(struct suite *suite, const struct application *application,
-		   const struct selection *selection, struct tree_report *report, struct error *err);
+		   const struct selection *selection, struct tree_report *report,
+		   struct error *err);
 
 #endif

@@ -61,7 +61,11 @@ static bool is_script(struct arena *arena, const char *path)
 /* A version, as in python3.11, makes no difference. */
 static bool is_interpreter(const char *word)
 {
-	static const char *const names[] = { "python", "pypy", "pytest", "sh", "bash", "dash", "ksh", "zsh", "ruby", "perl", "R", "Rscript", "julia", "node", "nodejs", "lua", "luajit", "octave", "octave-cli", "tclsh", "java", NULL };
+	static const char *const names[] = { "python", "pypy",	  "pytest", "sh",	  "bash",
+					     "dash",   "ksh",	  "zsh",    "ruby",	  "perl",
+					     "R",      "Rscript", "julia",  "node",	  "nodejs",
+					     "lua",    "luajit",  "octave", "octave-cli", "tclsh",
+					     "java",   NULL };
 	const char *name = path_base(word);
 
 	return slice_is_among((struct slice){ name, strcspn(name, "0123456789") }, names);
@@ -99,8 +103,9 @@ static const char *name_of_copy(const struct conversion *conversion, const char 
 	const char *above = path_folder(conversion->arena, path);
 
 	if (path_below(path, conversion->folder)) {
-		error_format(conversion->err, IN_FILE(path), 0,
-			     "this folder holds the suite, so the test cannot work on a copy of it; name the files that the program needs");
+		error_format(
+			conversion->err, IN_FILE(path), 0,
+			"this folder holds the suite, so the test cannot work on a copy of it; name the files that the program needs");
 		return NULL;
 	}
 	if (!file_exists(path) || add_data(conversion, path))
@@ -118,8 +123,9 @@ static const char *as_argument(struct conversion *conversion, const char *text)
 {
 	struct arena *arena = conversion->arena;
 	const char *path = path_absolute(arena, text);
-	const bool is_path = text[0] == '/' ? path_below(conversion->folder, path) != NULL :
-					      strcmp(path_clean(arena, text), ".") != 0 && file_exists(text);
+	const bool is_path = text[0] == '/' ?
+				     path_below(conversion->folder, path) != NULL :
+				     strcmp(path_clean(arena, text), ".") != 0 && file_exists(text);
 
 	if (!*text || !is_path ||
 	    (!strchr(text, '/') && is_folder(text) && strcmp(text, "..") != 0 &&
@@ -143,7 +149,8 @@ static int set_options(struct conversion *conversion, const struct strings *word
 
 	for (size_t i = first; i < words->len; i++) {
 		const char *word = words->items[i], *equals = strchr(word, '=');
-		const char *value = equals && (word[0] == '-' || equals[1] == '/') ? equals + 1 : word;
+		const char *value =
+			equals && (word[0] == '-' || equals[1] == '/') ? equals + 1 : word;
 
 		conversion->follows_interpreter |= is_interpreter(words->items[i - 1]);
 		const char *argument = as_argument(conversion, value);
@@ -161,8 +168,8 @@ int test_command_from(struct test_command *out, const struct strings *words, con
 		      const char *application, struct arena *arena, struct error *err)
 {
 	const char *first = words->items[0], *program = find_program(arena, first);
-	const bool is_interpreted =
-		!strchr(first, '/') && is_interpreter(first) && words->len > 1 && is_script(arena, words->items[1]);
+	const bool is_interpreted = !strchr(first, '/') && is_interpreter(first) &&
+				    words->len > 1 && is_script(arena, words->items[1]);
 
 	for (size_t i = 0; i < words->len; i++)
 		if (strpbrk(words->items[i], "\r\n") || strstr(words->items[i], "{CLEAR"))
@@ -182,5 +189,6 @@ int test_command_from(struct test_command *out, const struct strings *words, con
 	}
 	out->executable = from_folder(arena, folder, program);
 	out->program = path_absolute(arena, program);
-	return set_options(&(struct conversion){ out, folder, application, false, arena, err }, words, is_interpreted ? 2 : 1);
+	return set_options(&(struct conversion){ out, folder, application, false, arena, err },
+			   words, is_interpreted ? 2 : 1);
 }

@@ -18,7 +18,8 @@ struct test_command {
 	struct strings copied_folders; /* the names of those that are folders */
 };
 
-/* `folder` is the application's.  Fails if the program is not there, or if the test could write into the suite through an argument. */
+/* `folder` is the application's.  Fails if the program is not there, or if the test could write
+ * into the suite through an argument. */
 int test_command_from(struct test_command *out, const struct strings *words, const char *folder,
 		      const char *application, struct arena *arena, struct error *err);
 
