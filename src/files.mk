@@ -164,6 +164,7 @@ libttkit_a_SOURCES = \
 	src/compare/table/rows.c \
 	src/compare/table/tables.c \
 	src/compare/table/tables.h \
+	src/compare/table/tolerances.c \
 	src/compare/text/align.c \
 	src/compare/text/align.h \
 	src/compare/text/column.c \
@@ -202,10 +203,18 @@ libttkit_a_SOURCES = \
 	src/compare/text/texts.h \
 	src/compare/text/tolerant_diff.c \
 	src/compare/text/tolerant_diff.h \
+	src/compare/tree/blocks.c \
+	src/compare/tree/blocks.h \
 	src/compare/tree/trees.c \
 	src/compare/tree/trees.h \
+	src/compare/value/coverage.c \
+	src/compare/value/coverage.h \
 	src/compare/value/findings.c \
 	src/compare/value/findings.h \
+	src/compare/value/job.c \
+	src/compare/value/job.h \
+	src/compare/value/path_globs.c \
+	src/compare/value/path_globs.h \
 	src/compare/value/scalars.c \
 	src/compare/value/scalars.h \
 	src/config/config.c \

@@ -2,102 +2,11 @@
 
 #include "base/file.h"
 #include "base/machine.h"
-#include "compare/comparer.h"
 #include "compare/table/parts.h"
 #include "compare/table/tables.h"
 #include "compare/tree/trees.h"
-#include "filter/syntax.h"
-#include "table/json.h"
 
 enum { MIN_BYTES_FOR_THREADS = 1 << 18 };
-
-/* Each string is a text of its own, so {LINE 1} would take out nearly all of them. */
-static int refuse_line_rules(const struct rule_texts *rules, const char *format,
-			     struct arena *arena, struct error *err)
-{
-	for (size_t i = 0; i < rules->len; i++) {
-		const struct rule_text *const rule = &rules->items[i];
-		struct rule_parser parser = { rule, rule->text, arena, err };
-		size_t number;
-
-		if (cut_count(&parser, "LINE", &number) != 0 ||
-		    cut_count(&parser, "MATCH", &number) != 0)
-			return error_set(
-				err, rule->at,
-				"the rule '%s' counts lines, which %s compared by content has not",
-				rule->text, format);
-	}
-	return 0;
-}
-
-static int refuse_what_cannot_apply(const struct compare_spec *spec, enum format format,
-				    struct arena *arena, struct error *err)
-{
-	const char *const name = format_name(format);
-
-	if (spec->filter.unordered.len > 0)
-		return error_set(err, spec->filter.unordered.items[0].at,
-				 "unordered text cannot apply to %s compared by content%s", name,
-				 is_tree_format(format) ? "" : "; pair its rows by key columns");
-	if (spec->tolerance_rules.len > 0)
-		return error_set(err, spec->tolerance_rules.items[0].at,
-				 "tolerance rules cannot apply to %s compared by content", name);
-	if (spec->split)
-		return error_set(err, NOWHERE,
-				 "floating_point_split cannot apply to %s compared by content",
-				 name);
-	if (is_tree_format(format) && (spec->keys.len > 0 || spec->along))
-		return error_set(err, NOWHERE, "%s has no columns to %s", name,
-				 spec->along ? "interpolate along" : "use as keys");
-	if (spec->keys.len > 0 && spec->along)
-		return error_set(err, NOWHERE,
-				 "rows are either paired by key or interpolated, not both");
-	if (spec->interpolation && !spec->along)
-		return error_set(err, NOWHERE,
-				 "an interpolation needs a column to interpolate along");
-	if (spec->digits.text && (spec->along || is_binary_format(format)))
-		return error_set(err, spec->digits.at, "%s numbers have no last digit to allow for",
-				 spec->along ? "interpolated" : name);
-	return refuse_line_rules(&spec->filter.run_dependent, name, arena, err);
-}
-
-static int add_row_test(struct row_filters *filters, const struct row_test *given,
-			struct arena *arena, struct error *err)
-{
-	struct row_filter filter = { given->column, .at = given->at };
-
-	while (row_operator_names[filter.test] &&
-	       strcmp(row_operator_names[filter.test], given->test) != 0)
-		filter.test++;
-	if (!row_operator_names[filter.test])
-		return error_set(err, NOWHERE, "rows cannot be chosen by '%s'", given->test);
-	if (json_read(&filter.value, slice_of(given->value), NOWHERE, arena, err) < 0)
-		return -1;
-	VEC_PUSH(arena, filters, filter);
-	return 0;
-}
-
-static int compile(struct content_job *job, struct comparer *comparer, struct arena *arena,
-		   struct error *err)
-{
-	const struct comparison *const request = job->request;
-	const struct compare_spec *const spec = request->spec;
-	struct tolerance *const tolerance = ARENA_NEW(arena, struct tolerance);
-	const struct filter *filter = NULL;
-
-	if (spec_tolerance(tolerance, spec, err) < 0 ||
-	    (spec->filter.run_dependent.len > 0 &&
-	     comparer_filter(&filter, comparer, &spec->filter, err) < 0))
-		return -1;
-	for (size_t i = 0; i < spec->row_tests.len; i++)
-		if (add_row_test(&job->row_filters, &spec->row_tests.items[i], arena, err) < 0)
-			return -1;
-	job->tolerance = tolerance_is_on(tolerance) ? tolerance : NULL;
-	job->measures = request->measure_tolerance || request->watch;
-	job->standard_filter = request->filtered != FILTER_NONE ? filter : NULL;
-	job->actual_filter = request->filtered == FILTER_BOTH ? filter : NULL;
-	return 0;
-}
 
 /* One side, in an arena that goes when the comparison is over. */
 struct reading {
@@ -151,7 +60,7 @@ static int find_in_documents(struct content_findings *findings, const struct tre
 	if (count == 0 && !findings->spec->allow_no_rows)
 		return error_set(findings->err, IN_FILE(path),
 				 "nothing to compare: neither file has a document");
-	if (standard->items == actual->items)
+	if (standard->items == actual->items && !findings->job->rules->is_traced)
 		return 0;
 	if (standard->len != actual->len)
 		findings_add(findings, "number of documents",
@@ -190,16 +99,17 @@ int compare_content(struct difference *out, struct comparer *comparer,
 		    struct error *err)
 {
 	struct content_job job = { request };
-
-	if (refuse_what_cannot_apply(request->spec, format, arena, err) < 0 ||
-	    compile(&job, comparer, arena, err) < 0)
-		return -1;
 	struct reading sides[2] = { { request->standard, format, arena_new() },
 				    { request->actual, format, arena_new() } };
 	struct content_findings findings = findings_begin(
 		out, is_tree_format(format) ? SHAPE_TREE : SHAPE_TABLE, &job, arena, err);
-	const int result = read_sides(sides, err) < 0 ? -1 : find_in_sides(&findings, sides);
+	int result = -1;
 
+	if (content_job_compile(&job, request, format, comparer, sides[0].arena, err) == 0 && read_sides(sides, err) == 0 && find_in_sides(&findings, sides) == 0)
+		result = value_rules_finish(job.rules, request, out, arena, err);
+	if (!request->rules_may_be_idle || out->values.total > 0)
+		for (size_t i = 0; i < job.passed_over.len; i++)
+			strings_add(arena, &out->notes, arena_strdup(arena, job.passed_over.items[i]));
 	arena_free(sides[0].arena);
 	arena_free(sides[1].arena);
 	return findings_end(&findings, result);

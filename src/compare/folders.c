@@ -15,7 +15,8 @@ struct open_folder {
 	struct stat status;
 };
 
-/* Links are followed.  Whatever is no folder is a file, so that trouble with it is its own. */
+/* Links are followed.  Whatever is no folder is a file, so that trouble with it is its own.
+ * An empty folder is listed too, with a slash after its name. */
 static int list_files(struct strings *out, const char *root, const char *below,
 		      const struct open_folder *parent, struct arena *arena, struct error *err)
 {
@@ -32,6 +33,8 @@ static int list_files(struct strings *out, const char *root, const char *below,
 					 "the link leads back to a folder that it is in");
 	if (folder_list(&entries, path, arena, err) < 0)
 		return -1;
+	if (entries.len == 0 && *below)
+		strings_add(arena, out, arena_printf(arena, "%s/", below));
 	for (size_t i = 0; i < entries.len; i++) {
 		const struct entry entry = entries.items[i];
 		const char *const name = path_join(arena, below, entry.name);
@@ -59,7 +62,8 @@ static int list_side(struct strings *out, const char *root, const struct strings
 struct walk {
 	const struct comparison *request;
 	struct comparer *comparer;
-	size_t compared, tables, troubles;
+	size_t compared, tables, texts, troubles;
+	bool has_compared_values; /* the rules left something of some file */
 };
 
 /* One name in the two folders. */
@@ -86,6 +90,11 @@ static void add_note(struct difference *out, const char *note, struct arena *are
 	strings_add(arena, &out->notes, note);
 }
 
+static const char *only_in(bool is_standard)
+{
+	return is_standard ? "only in the standard folder" : "only in the actual folder";
+}
+
 static void compare_bytes(struct difference *out, const struct file_pair *pair, bool only_lists)
 {
 	const struct side *const standard = &pair->comparison.standard;
@@ -98,10 +107,7 @@ static void compare_bytes(struct difference *out, const struct file_pair *pair, 
 	};
 	if (!is_on_both) {
 		out->is_one_sided = true;
-		add_note(out,
-			 standard->path ? "only in the standard folder" :
-					  "only in the actual folder",
-			 pair->arena);
+		add_note(out, only_in(standard->path), pair->arena);
 	} else if (standard->text.len != actual->text.len) {
 		add_note(out,
 			 arena_printf(pair->arena,
@@ -118,11 +124,6 @@ static void compare_bytes(struct difference *out, const struct file_pair *pair, 
 	}
 }
 
-static bool has_table_settings(const struct compare_spec *spec)
-{
-	return spec->keys.len > 0 || spec->along || spec->interpolation;
-}
-
 /* The spec for a file of that format, or for a text. */
 static const struct compare_spec *fit_spec(const struct compare_spec *given, enum format format,
 					   struct walk *walk, struct arena *arena)
@@ -132,11 +133,13 @@ static const struct compare_spec *fit_spec(const struct compare_spec *given, enu
 	*spec = *given;
 	spec->allow_no_rows = true;
 	spec->format = format_name(format);
+	walk->texts += format == FORMAT_NONE;
 	if (format != FORMAT_NONE && !is_tree_format(format)) {
 		walk->tables++;
 	} else {
 		spec->keys = (struct strings){ 0 };
 		spec->along = spec->interpolation = NULL;
+		spec->allow_fewer_rows = false;
 	}
 	return spec;
 }
@@ -170,7 +173,7 @@ static int compare_pair(struct difference *out, struct file_pair *pair, struct w
 		return 0;
 	}
 	/* Equal bytes need no reader, and so no library either. */
-	if (format && !has_table_settings(comparison->spec) &&
+	if (format && !spec_pairs_rows(comparison->spec) && !comparison->reach &&
 	    slice_equal(standard->text, actual->text)) {
 		*out = (struct difference){ SHAPE_BYTES, .same = true };
 		return 0;
@@ -178,6 +181,19 @@ static int compare_pair(struct difference *out, struct file_pair *pair, struct w
 	if (is_binary_format(format))
 		comparison->standard.text = comparison->actual.text = (struct slice){ 0 };
 	return compare(out, walk->comparer, comparison, pair->arena, &pair->err);
+}
+
+/* A folder that is empty on one side differs only if the other side lacks it. */
+static struct difference *compare_empty_folder(const char *name, bool in_standard,
+					       const struct comparison *request, struct arena *arena)
+{
+	if (is_folder(path_join(arena, in_standard ? request->actual.path : request->standard.path, name)))
+		return NULL;
+	struct difference *const lone = ARENA_NEW(arena, struct difference);
+
+	*lone = (struct difference){ SHAPE_BYTES, .is_one_sided = true, .name = name };
+	add_note(lone, only_in(in_standard), arena);
+	return lone;
 }
 
 /* What a file that is the same used is given back at once.  NULL if the file is left out. */
@@ -191,12 +207,15 @@ static struct difference *compare_file(const char *name, bool in_standard, bool 
 
 	if (!spec)
 		return NULL;
+	if (slice_ends_with(slice_of(name), "/"))
+		return compare_empty_folder(name, in_standard, request, arena);
 	struct difference *const kept = ARENA_NEW(arena, struct difference);
 	struct file_pair pair = { name, *request, arena_new() };
 	struct difference found;
 
 	pair.comparison.spec = spec;
 	pair.comparison.folders = NULL;
+	pair.comparison.rules_may_be_idle = true;
 	pair.comparison.standard.path =
 		in_standard ? path_join(arena, request->standard.path, name) : NULL;
 	pair.comparison.actual.path =
@@ -216,21 +235,27 @@ static struct difference *compare_file(const char *name, bool in_standard, bool 
 		*kept = found;
 		arena_adopt(arena, pair.arena);
 	}
+	walk->has_compared_values |= kept->trouble || !found.compared_nothing;
 	kept->name = name;
 	return kept;
 }
 
-static int check_walk(const struct walk *walk, struct error *err)
+static int check_walk(const struct walk *walk, const struct difference *out, struct error *err)
 {
 	const struct comparison *const request = walk->request;
 
-	if (walk->compared == 0 && walk->troubles == 0 && !request->folders->names)
+	if (walk->compared == 0 && walk->troubles == 0 && out->same && !request->folders->names)
 		return error_set(err, NOWHERE, "there is no file to compare in %s or %s",
 				 request->standard.path, request->actual.path);
-	if (!request->folders->choose && has_table_settings(request->spec) && walk->tables == 0)
+	if (!request->folders->choose && spec_pairs_rows(request->spec) && walk->tables == 0)
 		return error_set(err, NOWHERE,
 				 "there is no table in %s or %s to pair by key or to interpolate",
 				 request->standard.path, request->actual.path);
+	if (!request->folders->choose && walk->texts == 0 &&
+	    request->spec->filter.unordered.len + request->spec->filter.keep.len > 0)
+		return error_set(err, NOWHERE,
+				 "unordered text and keep rules cannot apply: every file in %s is compared by content",
+				 request->standard.path);
 	return 0;
 }
 
@@ -264,8 +289,9 @@ int compare_folders(struct difference *out, struct comparer *comparer,
 			out->tolerance_used = MAX(out->tolerance_used, file->tolerance_used);
 		}
 	}
+	out->compared_nothing = out->files.len > 0 && !walk.has_compared_values;
 	if (walk.troubles > 0)
 		out->trouble = arena_printf(arena, "%zu file%s could not be compared",
 					    walk.troubles, plural(walk.troubles));
-	return check_walk(&walk, err);
+	return check_walk(&walk, out, err);
 }

@@ -18,10 +18,16 @@ int spec_tolerance(struct tolerance *out, const struct compare_spec *spec, struc
 	return read_bound(&out->digits, &spec->digits, "last-digit tolerance", err);
 }
 
+bool spec_pairs_rows(const struct compare_spec *spec)
+{
+	return spec->keys.len > 0 || spec->along || spec->interpolation || spec->allow_fewer_rows;
+}
+
 int spec_check_format(const struct compare_spec *spec, struct error *err)
 {
-	if (!spec->format && (spec->keys.len > 0 || spec->along || spec->interpolation))
-		return error_set(err, NOWHERE,
-				 "--key, --along and --interpolation need the --format of a table");
-	return 0;
+	if (spec->format || !spec_pairs_rows(spec))
+		return 0;
+	return error_set(err, NOWHERE, "%s the --format of a table",
+			 spec->allow_fewer_rows && !spec->along ? "--allow-fewer-rows needs --along and" :
+			 "--key, --along and --interpolation need");
 }

@@ -54,7 +54,7 @@ struct compare_spec {
 	const char *along; /* the column to interpolate along, or NULL */
 	const char *interpolation; /* "linear" if NULL */
 	bool allow_fewer_rows; /* under `along` */
-	bool allow_no_rows; /* else it is an error if neither side has a row or a document */
+	bool allow_no_rows; /* else it is an error if neither of two trees has a document */
 	bool ignore_metadata; /* of a lone table and its columns; a CSV file's title still counts */
 
 	/* Trees, and the metadata of tables */
@@ -72,6 +72,9 @@ struct compare_spec {
 
 /* The file's tolerance, which borrows from `spec`.  What is not set is 0. */
 int spec_tolerance(struct tolerance *out, const struct compare_spec *spec, struct error *err);
+
+/* Whether it says how the rows of a table pair off. */
+bool spec_pairs_rows(const struct compare_spec *spec);
 
 /* Refuse settings that only a table can use, if the spec is that of a text. */
 int spec_check_format(const struct compare_spec *spec, struct error *err);

@@ -77,9 +77,9 @@ void row_release(struct row *row)
 	buffer_release(&row->rewritten);
 }
 
-static void put_points_for_commas(struct row *row, size_t row_len)
+static void put_points_for_commas(struct row *row)
 {
-	char *next = buffer_reserve(&row->rewritten, row_len);
+	char *next = buffer_reserve(&row->rewritten, row->line.len);
 
 	for (size_t i = 0; i < row->table->column_count; i++) {
 		struct slice *const field = &row->fields[i];
@@ -103,8 +103,9 @@ void row_load(struct row *row, size_t index)
 	const struct split split = split_row(rest, text->dialect.delimiter, row->fields,
 					     text->field_count, &row->unquoted);
 
+	row->line = slice_between(rest.ptr, split.next);
 	if (text->dialect.has_decimal_comma)
-		put_points_for_commas(row, (size_t)(split.next - rest.ptr));
+		put_points_for_commas(row);
 }
 
 void table_prefetch_row(const struct table *table, size_t row)

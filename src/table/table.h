@@ -67,7 +67,7 @@ struct cell cell_of_scalar(const struct tree *scalar, const struct column *colum
 struct row {
 	const struct table *table;
 	size_t index;
-	struct slice *fields; /* private */
+	struct slice line, *fields; /* private */
 	struct buffer unquoted, rewritten; /* private */
 };
 
@@ -85,6 +85,15 @@ void table_prefetch_row(const struct table *table, size_t row);
 static inline struct slice row_text(const struct row *row, const struct column *column)
 {
 	return row->fields ? row->fields[column - row->table->columns] : (struct slice){ 0 };
+}
+
+/* Whether an untyped cell that holds no quote itself stands between quotes. */
+static inline bool row_is_quoted(const struct row *row, const struct column *column)
+{
+	const uintptr_t text = (uintptr_t)row_text(row, column).ptr;
+
+	return column->datatype == DATATYPE_ANY && text > (uintptr_t)row->line.ptr &&
+	       text < (uintptr_t)slice_end(row->line) && row_text(row, column).ptr[-1] == '"';
 }
 
 /* The quick way to the `number` of most cells that are numbers.  If false, ask row_cell(). */

@@ -40,11 +40,13 @@ static void advise_on_file(const struct job *job, struct difference *file)
 	/* These are for the tables of the folder. */
 	spec.keys.len = 0;
 	spec.along = spec.interpolation = NULL;
+	spec.allow_fewer_rows = false;
 	const struct comparison comparison = {
 		.spec = &spec,
 		.standard.path = path_join(job->arena, request->standard, file->name),
 		.actual.path = path_join(job->arena, request->actual, file->name),
 		.filtered = request->filtered,
+		.rules_may_be_idle = true,
 	};
 
 	file->advice = advice_for(job, file, &comparison, stem);

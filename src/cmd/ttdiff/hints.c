@@ -1,5 +1,10 @@
 #include "base/escape.h"
+#include "base/file.h"
 #include "cmd/ttdiff/job.h"
+#include "table/read.h"
+
+/* A text is tried as a format that its suffix does not name only up to this size. */
+enum { MAX_GUESSED_BYTES = 256 * 1024 };
 
 static const char *const filtered_in_words[] = {
 	[FILTER_BOTH] = "both sides were filtered",
@@ -55,13 +60,17 @@ const char *command_with_run(const struct job *job)
 			    job->request.actual ? " --run PROGRAM..." : "");
 }
 
-static bool would_pass(const struct job *job, enum filtered_sides sides)
+static bool would_pass(const struct job *job, enum filtered_sides sides, const char *format)
 {
 	struct comparison comparison = job->comparison;
+	struct compare_spec spec = *comparison.spec;
 	struct arena *arena = arena_new();
 	struct difference difference;
 	struct error no_verdict;
 
+	spec.format = format;
+	comparison.spec = &spec;
+	comparison.reach = NULL;
 	comparison.filtered = sides;
 	comparison.verdict_only = true;
 	const bool passes =
@@ -84,13 +93,51 @@ enum filtered_sides sides_that_pass(const struct job *job)
 {
 	for (enum filtered_sides sides = FILTER_BOTH; has_rules(job) && sides <= FILTER_NONE;
 	     sides++)
-		if (sides != job->request.filtered && would_pass(job, sides))
+		if (sides != job->request.filtered && would_pass(job, sides, job->spec.format))
 			return sides;
 	return job->request.filtered;
 }
 
-void print_hints(const struct job *job, enum filtered_sides better)
+/* Nearly any text is one string of YAML, or one column of CSV. */
+static bool has_structure(enum format format, struct slice text)
 {
+	struct arena *arena = arena_new();
+	struct content content;
+	struct error other_format;
+	bool has_some = content_read(&content, format, "", text, arena, &other_format) == 0;
+
+	if (has_some && content.table)
+		has_some = content.table->column_count > 1 && content.table->row_count > 0;
+	else if (has_some)
+		has_some = content.documents.len > 0 && !tree_is_scalar(content.documents.items[0]);
+	arena_free(arena);
+	return has_some;
+}
+
+/* A format under which two texts that differ would agree, or FORMAT_NONE. */
+static enum format format_that_passes(const struct job *job)
+{
+	static const enum format guesses[] = { FORMAT_JSON, FORMAT_CSV, FORMAT_YAML };
+	struct side standard = job->comparison.standard;
+	struct error unreadable;
+
+	if (!standard.text.ptr && file_view(&standard.text, standard.path, job->arena, &unreadable) < 0)
+		return FORMAT_NONE;
+	const enum format own = format_of(standard.path, standard.text);
+
+	if (own)
+		return would_pass(job, job->request.filtered, format_name(own)) ? own : FORMAT_NONE;
+	for (size_t i = 0; i < ARRAY_LEN(guesses) && standard.text.len <= MAX_GUESSED_BYTES; i++)
+		if (has_structure(guesses[i], standard.text) &&
+		    would_pass(job, job->request.filtered, format_name(guesses[i])))
+			return guesses[i];
+	return FORMAT_NONE;
+}
+
+void print_hints(const struct job *job, const struct difference *difference, enum filtered_sides better)
+{
+	const enum format format = difference->text && !job->spec.as_text ? format_that_passes(job) : FORMAT_NONE;
+
 	if (has_rules(job) || job->request.rules.configs.len)
 		message(NOWHERE, "stem '%s': %s", job->rules.stem,
 			has_rules(job) ? filtered_in_words[job->request.filtered] :
@@ -98,4 +145,6 @@ void print_hints(const struct job *job, enum filtered_sides better)
 	if (better != job->request.filtered)
 		message(NOWHERE, "hint: they agree if %s:\n  %s", filtered_in_words[better],
 			command_with_filter(job, better));
+	if (format)
+		message(NOWHERE, "hint: they agree when compared by content, with --format %s", format_name(format));
 }

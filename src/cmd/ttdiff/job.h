@@ -38,8 +38,8 @@ void print_advice(const struct job *job, const struct difference *difference);
 /* hints.c: a --filter under which two files that differ would agree; if none, the one in force. */
 enum filtered_sides sides_that_pass(const struct job *job);
 
-/* Say what was applied to them, and suggest `better` if that is not it. */
-void print_hints(const struct job *job, enum filtered_sides better);
+/* Say what was applied to them, and suggest `better` if that is not it, or a format. */
+void print_hints(const struct job *job, const struct difference *difference, enum filtered_sides better);
 
 /* The command line as typed, but with the actual text coming from a command. */
 const char *command_with_run(const struct job *job);

@@ -97,7 +97,7 @@ static void explain(const struct job *job, const struct difference *difference,
 	}
 	difference_explain(stderr, difference, "ttdiff: ");
 	if (is_open_failure(job, difference) && !request->are_folders)
-		print_hints(job, better);
+		print_hints(job, difference, better);
 	print_advice(job, difference);
 }
 

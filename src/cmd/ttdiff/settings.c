@@ -1,5 +1,7 @@
+#include "base/file.h"
 #include "base/path.h"
 #include "cmd/ttdiff/job.h"
+#include "compare/binary.h"
 #include "compare/comparer.h"
 #include "compare/from_config.h"
 
@@ -19,6 +21,15 @@ int spec_for_stem(struct compare_spec *out, const struct job *job, const char *s
 	return 0;
 }
 
+static bool has_binary_standard(const struct job *job)
+{
+	struct slice text;
+	struct error unreadable;
+
+	return is_regular_file(job->request.standard) &&
+	       file_view(&text, job->request.standard, job->arena, &unreadable) == 0 && is_binary(text);
+}
+
 /* A mistake should come to light before the command has run for an hour. */
 static int check_spec(const struct job *job, struct error *err)
 {
@@ -26,7 +37,8 @@ static int check_spec(const struct job *job, struct error *err)
 	const struct tolerance_rules *rules;
 	struct tolerance tolerance;
 
-	if (!job->request.are_folders && spec_check_format(&job->spec, err) < 0)
+	/* A binary standard may yet be known by its first bytes. */
+	if (!job->request.are_folders && spec_pairs_rows(&job->spec) && !has_binary_standard(job) && spec_check_format(&job->spec, err) < 0)
 		return -1;
 	if (comparer_filter(&filter, job->comparer, &job->spec.filter, err) < 0 ||
 	    spec_tolerance(&tolerance, &job->spec, err) < 0)

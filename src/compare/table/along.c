@@ -28,6 +28,7 @@ static int find_method(enum interpolation *out, const struct content_findings *f
 struct model {
 	const struct column_pair *abscissa;
 	struct curve *curves; /* for each pair of columns; with no nodes if it is constant */
+	const double *x; /* of each row */
 	double low, high;
 };
 
@@ -95,6 +96,7 @@ static int build_model(struct model *out, struct row *first, struct row *row,
 			findings->err, table_row_location(rows->table, selected_row(rows, ordered)),
 			"cannot interpolate along '%s': its numbers must strictly rise or fall",
 			along);
+	out->x = x;
 	out->low = MIN(x[0], x[rows->count - 1]);
 	out->high = MAX(x[0], x[rows->count - 1]);
 	out->curves = ARENA_ARRAY(findings->scratch, struct curve, tables->columns.len);
@@ -128,10 +130,34 @@ static void describe(struct content_findings *findings, unsigned keep, const str
 			  cell_shown(scratch, row_cell(row, sample->column)));
 }
 
+/* Load the standard's row at `x`, if it has one.  Its cells say which numbers are integers. */
+static bool load_node(struct row *standard, const struct row_selection *rows,
+		      const struct model *model, double x)
+{
+	const bool rises = model->x[0] < model->x[1];
+	size_t low = 0, high = rows->count - 1;
+
+	while (low < high) {
+		const size_t middle = low + (high - low) / 2;
+
+		if (rises ? model->x[middle] < x : model->x[middle] > x)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	if (model->x[low] == x)
+		row_load(standard, selected_row(rows, low));
+	return model->x[low] == x;
+}
+
+/* `standard` has some row loaded, for the columns that are constant. */
 static int compare_row(struct content_findings *findings, const struct table_pair *tables,
-		       const struct model *model, const struct row *first, const struct row *row,
+		       const struct model *model, struct row *standard, const struct row *row,
 		       double x, struct sample *worst)
 {
+	const bool is_at_node = (findings->spec->exact_integers || findings->job->rules->has_blocks) &&
+				load_node(standard, &tables->standard, model, x);
+	char negated[NEGATED_TEXT_SIZE];
 	const struct cell abscissa = { CELL_NUMBER, false, DATATYPE_FLOAT64, x };
 
 	watch_cells(
@@ -145,12 +171,14 @@ static int compare_row(struct content_findings *findings, const struct table_pai
 
 		if (columns == model->abscissa)
 			continue;
-		sample.expected = model->curves[i].len == 0 ?
-					  row_cell(first, columns->standard) :
+		sample.expected = model->curves[i].len == 0 || is_at_node ?
+					  row_cell(standard, columns->standard) :
 					  (struct cell){ CELL_NUMBER, false, DATATYPE_FLOAT64,
 							 curve_at(&model->curves[i], x) };
-		const struct cell actual = row_cell(row, columns->actual);
+		struct cell actual = row_cell(row, columns->actual);
 
+		if (columns->is_negated)
+			actual = negated_cell(actual, negated);
 		if (compare_cells(&sample.verdict, sample.expected, actual, columns->tolerance,
 				  findings) < 0)
 			return -1;
@@ -161,10 +189,16 @@ static int compare_row(struct content_findings *findings, const struct table_pai
 		const unsigned keep =
 			sample.verdict.same ? 0 : findings_count(findings, &sample.verdict);
 
+		if (columns->misses)
+			*columns->misses += !sample.verdict.same;
 		if (keep & KEEP_LISTED)
 			describe(findings, KEEP_LISTED, &sample, row, model);
-		if (keep & KEEP_WORST)
+		if (keep & KEEP_WORST) {
 			*worst = sample;
+			/* Its text would not outlast the standard's row. */
+			if (is_at_node)
+				worst->expected.text = (struct slice){ 0 };
+		}
 	}
 	return 0;
 }
@@ -180,7 +214,7 @@ static const char *range_shown(double low, double high, struct arena *arena)
 }
 
 static int compare_rows(struct content_findings *findings, const struct table_pair *tables,
-			const struct model *model, const struct row *first, struct row *row)
+			const struct model *model, struct row *standard, struct row *row)
 {
 	const double margin = end_margin * (model->high - model->low);
 	const struct column *const abscissa = model->abscissa->actual;
@@ -204,7 +238,7 @@ static int compare_rows(struct content_findings *findings, const struct table_pa
 		low = MIN(low, x.number);
 		high = MAX(high, x.number);
 		if (x.number >= model->low - margin && x.number <= model->high + margin &&
-		    compare_row(findings, tables, model, first, row, x.number, &worst) < 0)
+		    compare_row(findings, tables, model, standard, row, x.number, &worst) < 0)
 			return -1;
 	}
 	if (worst.column) {
@@ -215,6 +249,12 @@ static int compare_rows(struct content_findings *findings, const struct table_pa
 		findings_add(findings, arena_printf(scratch, "range of column %s", abscissa->name),
 			     range_shown(model->low, model->high, scratch),
 			     range_shown(low, high, scratch));
+	if (tables->actual.count < tables->standard.count && !findings->spec->allow_fewer_rows) {
+		findings_add(findings, "number of rows",
+			     arena_printf(scratch, "%zu", tables->standard.count),
+			     arena_printf(scratch, "%zu", tables->actual.count));
+		findings_note(findings, "nothing is checked between two actual rows, so fewer than the standard's pass only with --allow-fewer-rows");
+	}
 	return 0;
 }
 

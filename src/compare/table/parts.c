@@ -73,24 +73,30 @@ static int find_in_part(struct content_findings *findings, const struct part *st
 	const struct tree *const standard_header = astropy_header_of(standard, scratch);
 	const struct tree *const actual_header = astropy_header_of(actual, scratch);
 	const bool are_headers = standard_header && actual_header;
+	const bool can_pair = standard && actual && (are_headers || can_pair_values(standard, actual));
+	struct value_rule *const rule = place_of_part(findings->job->rules, findings->part).rule;
+	const struct part *const either = standard ? standard : actual;
+	const bool is_ignored = rule->ignores && ignores_all_cells(findings, either);
 
-	if (!standard || !actual || !(are_headers || can_pair_values(standard, actual)))
+	if (is_ignored)
+		rule_decides(findings->job->rules, rule, false);
+	else if (!can_pair)
 		findings_add(findings, "", part_shown(standard, format, scratch),
 			     part_shown(actual, format, scratch));
-	if (!standard || !actual)
+	if (!standard || (!actual && !is_ignored))
 		return 0;
 	const char *const holder = format_reader(format)->has_headers ? "header" :
 				   standard->kind == PART_LINK	      ? "link" :
 									"attribute";
 
-	if (find_in_trees(findings, standard->table.meta, actual->table.meta,
+	if (find_in_trees(findings, standard->table.meta, actual ? actual->table.meta : NULL,
 			  holder_named(holder)) < 0)
 		return -1;
 	if (are_headers)
 		return find_in_trees(findings, standard_header, actual_header, holder_named(""));
-	if (!can_pair_values(standard, actual))
+	if (!can_pair || is_ignored)
 		return 0;
-	spec.allow_no_rows = spec.ignore_metadata = true;
+	spec.ignore_metadata = true;
 	if (!has_pairing_columns(standard, given)) {
 		spec.keys.len = 0;
 		spec.along = NULL;

@@ -15,7 +15,7 @@ struct pairing {
 	const struct table_pair *tables;
 	uint32_t *partners; /* NO_ROW for none; NULL if they pair off in order */
 	size_t count; /* of standard positions to visit */
-	bool is_laid_out_alike; /* and so identical rows are passed over */
+	bool skips_identical;
 };
 
 /* One thread's share of the rows. */
@@ -28,6 +28,9 @@ struct worker {
 
 	struct row standard, actual;
 	const struct column_pair *columns; /* the cell being compared */
+
+	size_t quoting_row; /* the standard row, from 1, that the next member is about */
+	bool quotes_only_text;
 
 	/* The worst number so far, which is worded only at the end. */
 	size_t worst_standard, worst_actual;
@@ -90,6 +93,8 @@ static void report_cell(struct worker *worker, const struct scalar_verdict *verd
 {
 	const unsigned keep = findings_count(&worker->findings, verdict);
 
+	if (worker->columns->misses)
+		++*worker->columns->misses;
 	if (keep & KEEP_LISTED)
 		describe_cell(worker, KEEP_LISTED, verdict);
 	if (keep & KEEP_WORST) {
@@ -116,10 +121,13 @@ static const struct tree *tree_in_cell(struct cell cell, const struct content_fi
 static int compare_values(struct worker *worker)
 {
 	const struct cell standard = row_cell(&worker->standard, worker->columns->standard);
-	const struct cell actual = row_cell(&worker->actual, worker->columns->actual);
+	struct cell actual = row_cell(&worker->actual, worker->columns->actual);
 	struct content_findings *const findings = &worker->findings;
+	char negated[NEGATED_TEXT_SIZE];
 	struct scalar_verdict verdict;
 
+	if (worker->columns->is_negated)
+		actual = negated_cell(actual, negated);
 	if (standard.kind >= CELL_STRING && !cells_equal(standard, actual)) {
 		arena_reset(findings->scratch);
 		const struct tree *const in_standard = tree_in_cell(standard, findings);
@@ -129,7 +137,7 @@ static int compare_values(struct worker *worker)
 		if (in_actual)
 			return find_in_trees(
 				findings, in_standard, in_actual,
-				(struct tree_holder){ name_of_cell, worker, .is_cell = true });
+				(struct tree_holder){ name_of_cell, worker, worker->columns->rule });
 	}
 	if (compare_cells(&verdict, standard, actual, worker->columns->tolerance, findings) < 0)
 		return -1;
@@ -146,19 +154,51 @@ static int compare_values(struct worker *worker)
 	return 0;
 }
 
+static bool has_unquoted_number(const struct row *row)
+{
+	for (size_t i = 0; i < row->table->column_count; i++)
+		if (!row_is_quoted(row, &row->table->columns[i]) &&
+		    row_cell(row, &row->table->columns[i]).kind == CELL_NUMBER)
+			return true;
+	return false;
+}
+
+/* Quotes mark text, such as the version "3.10", unless the writer puts them round every number. */
+static bool are_quoted_texts(struct worker *worker)
+{
+	const struct column_pair *const columns = worker->columns;
+
+	if (!row_is_quoted(&worker->standard, columns->standard) ||
+	    !row_is_quoted(&worker->actual, columns->actual) ||
+	    row_cell(&worker->standard, columns->standard).kind != CELL_NUMBER)
+		return false;
+	if (!columns->tolerance && !columns->rule->allows_any_sign)
+		return true;
+	if (worker->quoting_row != worker->standard.index + 1) {
+		worker->quoting_row = worker->standard.index + 1;
+		worker->quotes_only_text = has_unquoted_number(&worker->standard);
+	}
+	return worker->quotes_only_text;
+}
+
 static int compare_cell(struct worker *worker)
 {
 	const struct column_pair *const columns = worker->columns;
 	const struct slice standard = row_text(&worker->standard, columns->standard);
 	const struct slice actual = row_text(&worker->actual, columns->actual);
 	struct scalar_verdict verdict;
+	const bool are_texts = standard.ptr && actual.ptr &&
+			       columns->standard->datatype == columns->actual->datatype;
+	const bool is_plain = are_texts && !worker->findings.job->request->watch && !columns->is_negated;
 
-	if (!standard.ptr || !actual.ptr || worker->findings.job->request->watch ||
-	    columns->standard->datatype != columns->actual->datatype)
-		return compare_values(worker);
-	if (slice_equal(standard, actual))
+	if (is_plain && slice_equal(standard, actual))
 		return 0;
-	if (!columns->tolerance ||
+	if (are_texts && are_quoted_texts(worker)) {
+		if (!slice_equal(standard, actual))
+			report_cell(worker, &(struct scalar_verdict){ 0 });
+		return 0;
+	}
+	if (!is_plain || !columns->tolerance ||
 	    !compare_number_texts(&verdict, standard, actual, columns->standard->datatype,
 				  columns->tolerance, &worker->findings))
 		return compare_values(worker);
@@ -171,7 +211,7 @@ static int compare_share(struct worker *worker)
 {
 	const struct pairing *const pairing = worker->pairing;
 	const struct table_pair *const tables = pairing->tables;
-	const bool is_in_step = pairing->is_laid_out_alike && !pairing->partners &&
+	const bool is_in_step = pairing->skips_identical && !pairing->partners &&
 				!tables->standard.rows && !tables->actual.rows;
 
 	for (size_t position = worker->start; position < worker->end; position++) {
@@ -190,7 +230,7 @@ static int compare_share(struct worker *worker)
 		const size_t standard = selected_row(&tables->standard, position);
 		const size_t actual = selected_row(&tables->actual, partner);
 
-		if (pairing->is_laid_out_alike &&
+		if (pairing->skips_identical &&
 		    rows_identical(tables->standard.table, standard, tables->actual.table, actual))
 			continue;
 		row_load(&worker->standard, standard);
@@ -332,6 +372,16 @@ static int pair_by_key(struct pairing *pairing, struct content_findings *finding
 	return 0;
 }
 
+/* Whether a row agrees with one of the same bytes, without a look at its cells. */
+static bool may_skip_identical(const struct content_findings *findings, const struct table_pair *tables)
+{
+	for (size_t i = 0; i < tables->columns.len; i++)
+		if (tables->columns.items[i].is_negated)
+			return false;
+	return !findings->job->request->watch &&
+	       tables_laid_out_alike(tables->standard.table, tables->actual.table);
+}
+
 int find_in_rows(struct content_findings *findings, const struct table_pair *tables)
 {
 	const struct row_selection *const standard = &tables->standard, *const actual =
@@ -339,8 +389,7 @@ int find_in_rows(struct content_findings *findings, const struct table_pair *tab
 	const struct row_selection *const longer =
 		standard->count > actual->count ? standard : actual;
 	struct pairing pairing = { tables, NULL, MIN(standard->count, actual->count),
-				   !findings->job->request->watch &&
-					   tables_laid_out_alike(standard->table, actual->table) };
+				   may_skip_identical(findings, tables) };
 
 	if (standard->count != actual->count)
 		findings_note(findings, "the standard has %zu row%s, and the actual table %zu",

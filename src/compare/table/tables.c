@@ -1,10 +1,7 @@
 #include "compare/table/tables.h"
 
-#include <math.h>
-
 #include "base/plural.h"
 #include "compare/tree/trees.h"
-#include "compare/value/scalars.h"
 #include "table/delimited/text_rows.h"
 #include "table/units.h"
 
@@ -50,17 +47,58 @@ static void report_lone_column(struct content_findings *findings, const struct c
 		     is_standard ? "a column" : NULL, is_standard ? NULL : "a column");
 }
 
+static struct value_rule **column_rules(const struct content_findings *findings,
+					const struct table *table, const struct part *array)
+{
+	return rules_of_columns(findings->job->rules, table, findings->part,
+				array && array->kind == PART_ARRAY, findings->scratch);
+}
+
+bool ignores_all_cells(const struct content_findings *findings, const struct part *part)
+{
+	struct value_rule *const *const rules = column_rules(findings, &part->table, part);
+
+	for (size_t i = 0; i < part->table.column_count; i++)
+		if (!rules[i]->ignores)
+			return false;
+	return true;
+}
+
+static bool is_abscissa(const struct compare_spec *spec, const char *column)
+{
+	return spec->along && strcmp(spec->along, column) == 0;
+}
+
+/* A rule for all columns passes over a key or the abscissa, but one that names it is a mistake. */
+static int check_pairing_rule(const struct content_findings *findings, const struct value_rule *rule)
+{
+	if (!rule->column || findings->job->request->rules_may_be_idle)
+		return 0;
+	return error_set(findings->err, rule->source ? rule->source->at : NOWHERE,
+			 "column '%s' pairs the rows off, so it cannot %s", rule->column,
+			 rule->ignores ? "be ignored" : "have a tolerance");
+}
+
 static int pair_column(struct content_findings *findings, struct table_pair *tables,
-		       const struct column *standard)
+		       const struct column *standard, struct value_rule *rule)
 {
 	const struct column *const actual = table_find(tables->actual.table, standard->name);
+	const bool pairs_rows = is_abscissa(findings->spec, standard->name) ||
+				strings_contain(&findings->spec->keys, standard->name);
 
+	if (pairs_rows && check_pairing_rule(findings, rule) < 0)
+		return -1;
+	if (!pairs_rows)
+		rule_decides(findings->job->rules, rule, false);
+	if (rule->ignores && !pairs_rows)
+		return 0;
 	if (!actual) {
 		report_lone_column(findings, standard, true);
+		tables->lacks_column = true;
 		return 0;
 	}
 	VEC_PUSH(findings->arena, &tables->columns,
-		 (struct column_pair){ standard, actual, findings->job->tolerance });
+		 (struct column_pair){ standard, actual, pairs_rows ? NULL : rule->tolerance, rule, pairs_rows });
 	if (strcmp(type_name(standard), type_name(actual)) != 0)
 		findings_add(findings, about_column(findings, tables, "datatype", standard),
 			     type_name(standard), type_name(actual));
@@ -96,22 +134,40 @@ static void note_doubtful_header(struct content_findings *findings, const struct
 			table->path, table->text->numeric_header_line);
 }
 
-static int pair_all_columns(struct content_findings *findings, struct table_pair *tables)
+static void find_new_columns(struct content_findings *findings, const struct table_pair *tables)
 {
-	const struct table *const standard = tables->standard.table, *const actual =
-									     tables->actual.table;
+	const struct table *const actual = tables->actual.table;
+	struct value_rule **rules = NULL;
+	bool has_any = false;
+
+	for (size_t i = 0; i < actual->column_count; i++) {
+		if (table_find(tables->standard.table, actual->columns[i].name))
+			continue;
+		if (!rules)
+			rules = column_rules(findings, actual, tables->array);
+		if (rules[i]->ignores)
+			rule_decides(findings->job->rules, rules[i], false);
+		else
+			report_lone_column(findings, &actual->columns[i], false);
+		has_any |= !rules[i]->ignores;
+	}
+	if (tables->lacks_column)
+		note_doubtful_header(findings, tables->standard.table);
+	if (has_any)
+		note_doubtful_header(findings, actual);
+}
+
+static int pair_all_columns(struct content_findings *findings, struct table_pair *tables,
+			    struct value_rule *const *rules)
+{
+	const struct table *const standard = tables->standard.table;
+	const struct table *const actual = tables->actual.table;
 	bool is_in_order = true;
 
 	for (size_t i = 0; i < standard->column_count; i++)
-		if (pair_column(findings, tables, &standard->columns[i]) < 0)
+		if (pair_column(findings, tables, &standard->columns[i], rules[i]) < 0)
 			return -1;
-	for (size_t i = 0; i < actual->column_count; i++)
-		if (!table_find(standard, actual->columns[i].name))
-			report_lone_column(findings, &actual->columns[i], false);
-	if (tables->columns.len < standard->column_count)
-		note_doubtful_header(findings, standard);
-	if (tables->columns.len < actual->column_count)
-		note_doubtful_header(findings, actual);
+	find_new_columns(findings, tables);
 	for (size_t i = 1; i < tables->columns.len; i++)
 		is_in_order &=
 			tables->columns.items[i - 1].actual < tables->columns.items[i].actual;
@@ -122,18 +178,37 @@ static int pair_all_columns(struct content_findings *findings, struct table_pair
 	return 0;
 }
 
+/* In a lone table the mistake is certain, and a name can be suggested. */
+static int check_rule_columns(const struct content_findings *findings, const struct table *standard)
+{
+	const struct value_rules *const rules = findings->job->rules;
+	const struct column *column;
+
+	if (findings->part || findings->job->request->rules_may_be_idle)
+		return 0;
+	for (const struct value_rule *rule = rules->items; rule < rules->items + rules->len; rule++)
+		if (rule->column && !rule->ignores &&
+		    table_column(&column, standard, rule->column, findings->scratch, findings->err) < 0)
+			return error_set(findings->err, rule->source->at, "%s", findings->err->message);
+	return 0;
+}
+
 static int pair_columns(struct content_findings *findings, struct table_pair *tables)
 {
 	const struct strings *const names = &findings->spec->columns;
+	const struct table *const standard = tables->standard.table;
+	struct value_rule *const *const rules = column_rules(findings, standard, tables->array);
 	struct column_list chosen;
 
+	if (check_rule_columns(findings, standard) < 0)
+		return -1;
 	if (names->len == 0)
-		return pair_all_columns(findings, tables);
+		return pair_all_columns(findings, tables, rules);
 	if (select_columns(&chosen, tables->standard.table, names, findings->arena, findings->err) <
 	    0)
 		return -1;
 	for (size_t i = 0; i < chosen.len; i++)
-		if (pair_column(findings, tables, chosen.items[i]) < 0)
+		if (pair_column(findings, tables, chosen.items[i], rules[chosen.items[i] - standard->columns]) < 0)
 			return -1;
 	return 0;
 }
@@ -180,55 +255,11 @@ static int choose_rows(struct table_pair *tables, const struct content_findings 
 	    select_columns(&tables->standard_key, standard, &spec->keys, arena, err) < 0 ||
 	    select_columns(&tables->actual_key, actual, &spec->keys, arena, err) < 0)
 		return -1;
-	if (tables->standard.count == 0 && tables->actual.count == 0 && !spec->allow_no_rows &&
+	if (tables->standard.count == 0 && tables->actual.count == 0 && spec->row_tests.len > 0 &&
 	    findings->out->values.total == 0)
 		return error_set(err, IN_FILE(standard->path),
-				 "nothing to compare: neither table has a row%s",
-				 findings->job->row_filters.len > 0 ? " that passes the filters" :
-								      "");
+				 "nothing to compare: neither table has a row that passes the filters");
 	return 0;
-}
-
-static bool may_hold_numbers(const struct column *column)
-{
-	return column->datatype != DATATYPE_STRING && column->datatype != DATATYPE_BOOL;
-}
-
-/* A column drops out of the search once it has a value too large for the cap to matter, which is
- * mostly its first. */
-static void cap_tolerances(struct table_pair *tables, const struct content_findings *findings)
-{
-	const double enough = uncapped_magnitude(findings);
-	const size_t count = tables->columns.len;
-	double *const largest = ARENA_ARRAY(findings->scratch, double, count);
-	bool is_searching = true;
-	struct row row;
-
-	if (enough == 0)
-		return;
-	row_init(&row, tables->standard.table);
-	for (size_t position = 0; position < tables->standard.count && is_searching; position++) {
-		row_load(&row, selected_row(&tables->standard, position));
-		is_searching = false;
-		for (size_t i = 0; i < count; i++) {
-			const struct column *const column = tables->columns.items[i].standard;
-
-			if (largest[i] >= enough || !may_hold_numbers(column))
-				continue;
-			const struct cell cell = row_cell(&row, column);
-
-			if (cell.kind == CELL_NUMBER && isfinite(cell.number))
-				largest[i] = MAX(largest[i], fabs(cell.number));
-			is_searching = true;
-		}
-	}
-	row_release(&row);
-	for (size_t i = 0; i < count; i++) {
-		struct tolerance *const capped = ARENA_NEW(findings->arena, struct tolerance);
-
-		*capped = capped_tolerance(findings, largest[i]);
-		tables->columns.items[i].tolerance = capped;
-	}
 }
 
 static bool is_untyped(const struct table *table)
@@ -246,6 +277,11 @@ static int find_in_metadata(struct content_findings *findings, const struct tabl
 	return find_in_trees(findings, standard->meta, actual->meta, holder_named("metadata"));
 }
 
+int find_in_paired_columns(struct content_findings *findings, const struct table_pair *tables)
+{
+	return findings->spec->along ? find_along_column(findings, tables) : find_in_rows(findings, tables);
+}
+
 static int find_in_columns_and_rows(struct content_findings *findings, const struct table *standard,
 				    const struct table *actual, const struct part *array)
 {
@@ -256,13 +292,13 @@ static int find_in_columns_and_rows(struct content_findings *findings, const str
 	    find_in_metadata(findings, standard, actual) < 0 ||
 	    find_pairing_columns(&can_pair_rows, findings, &tables) < 0)
 		return -1;
-	if (!can_pair_rows)
+	/* With every column ignored, the number of rows does not count either. */
+	if (!can_pair_rows || (tables.columns.len == 0 && findings->job->rules->has_ignored))
 		return 0;
 	if (choose_rows(&tables, findings) < 0)
 		return -1;
-	cap_tolerances(&tables, findings);
-	return findings->spec->along ? find_along_column(findings, &tables) :
-				       find_in_rows(findings, &tables);
+	fit_tolerances(&tables, findings);
+	return choose_signs(&tables, findings) < 0 ? -1 : find_in_paired_columns(findings, &tables);
 }
 
 static const char *empty_rows_hint(const struct table *table, struct arena *arena)

@@ -2,6 +2,8 @@
 #ifndef COMPARE_TABLE_TABLES_H
 #define COMPARE_TABLE_TABLES_H
 
+#include <stdatomic.h>
+
 #include "compare/value/findings.h"
 #include "table/read.h"
 
@@ -10,21 +12,37 @@
 int find_in_tables(struct content_findings *findings, const struct table *standard,
 		   const struct table *actual, const struct part *array);
 
+/* Whether the rules pass whatever the cells of that part hold. */
+bool ignores_all_cells(const struct content_findings *findings, const struct part *part);
+
 /* The steps of that. */
 
 struct column_pair {
 	const struct column *standard, *actual;
 	const struct tolerance *tolerance; /* NULL for none */
+	struct value_rule *rule;
+	bool pairs_rows; /* it is a key or the abscissa, to which no tolerance applies */
+	bool is_negated; /* the actual numbers are compared with the other sign */
+	atomic_size_t *misses; /* if not NULL, it counts the cells that differ */
 };
 
 struct table_pair {
 	struct row_selection standard, actual;
-	struct {
+	struct column_pairs {
 		VEC_OF(struct column_pair);
 	} columns;
 	struct column_list standard_key, actual_key; /* empty if rows pair off in order */
 	const struct part *array;
+	bool lacks_column; /* the actual table lacks one that is to be compared */
 };
+
+/* tolerances.c: fit each column's tolerance to the size of the standard's numbers; and give each
+ * column that may change sign the one under which fewer of its cells differ. */
+void fit_tolerances(struct table_pair *tables, const struct content_findings *findings);
+int choose_signs(struct table_pair *tables, struct content_findings *findings);
+
+/* Whichever of the next two the spec asks for. */
+int find_in_paired_columns(struct content_findings *findings, const struct table_pair *tables);
 
 /* Pair the rows off, by key or in order, and compare their cells. */
 int find_in_rows(struct content_findings *findings, const struct table_pair *tables);

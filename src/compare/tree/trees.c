@@ -3,9 +3,12 @@
 #include <fnmatch.h>
 #include <math.h>
 
+#include "base/hash.h"
 #include "base/plural.h"
 #include "base/utf8.h"
+#include "compare/tree/blocks.h"
 #include "compare/value/scalars.h"
+#include "number/scan.h"
 #include "table/json.h"
 
 enum { MAX_SHOWN = 120, MAX_STRINGS_DEEP = 4 };
@@ -19,7 +22,10 @@ struct step {
 
 struct place {
 	const struct step *step; /* NULL at the root */
-	const struct tolerance *tolerance;
+	struct covered_place covered;
+	struct blocks *blocks; /* of the array that this is in, or NULL */
+	uint64_t column; /* in that array */
+	const struct tolerance *tolerance; /* the file's, as it holds here */
 	bool is_capped; /* by the list that this is in */
 	unsigned strings_deep; /* how many strings holding JSON this is in */
 };
@@ -27,7 +33,13 @@ struct place {
 struct walk {
 	struct content_findings *findings;
 	const struct compare_spec *spec;
+	struct value_rules *rules;
 	struct tree_holder holder;
+
+	/* If the rules have blocks, an array is walked for its scales, then for its signs, and only
+	 * then compared. */
+	enum pass { COMPARING, FINDING_SCALES, FINDING_SIGNS } pass;
+	bool has_signs; /* in the array whose scales were found last */
 	struct buffer path;
 	struct strings ignored; /* as add_steps() writes a path */
 
@@ -149,7 +161,7 @@ static void describe(const struct walk *walk, unsigned keep, const struct scalar
 static void report(struct walk *walk, const struct scalar_verdict *verdict, const struct step *step,
 		   const struct tree *standard, const struct tree *actual)
 {
-	const unsigned keep = findings_count(walk->findings, verdict);
+	const unsigned keep = walk->pass == COMPARING ? findings_count(walk->findings, verdict) : 0;
 
 	if (keep & KEEP_LISTED) {
 		walk->path.len = 0;
@@ -177,7 +189,7 @@ static const struct tree *numbers_in_string(const struct tree *tree, struct aren
 	for (size_t i = 0; i < words.len; i++) {
 		const struct slice word = slice_of(words.items[i]);
 
-		if (!decimal_parse(&decimal, word))
+		if (!parse_quantity(&decimal, word))
 			return tree;
 		struct tree *const number = tree_new_string(arena, word.ptr);
 
@@ -204,21 +216,47 @@ static double largest_magnitude(const struct tree *tree)
 static int walk_nodes(struct walk *walk, struct place place, const struct tree *standard,
 		      const struct tree *actual);
 
+/* Give the globs the step as add_path() words it. */
+static void cover_step(struct covered_place *covered, struct value_rules *rules, const struct step *step)
+{
+	char text[NUMBER_TEXT_SIZE], *start = text + sizeof(text);
+
+	if (!covered->printed && !covered->inner)
+		return;
+	if (step->key) {
+		place_append(covered, rules, slice_of(step->before ? "." : ""));
+		place_append(covered, rules, step->key->text);
+	} else {
+		*--start = ']';
+		for (size_t rest = step->index; rest > 0 || *start == ']'; rest /= 10)
+			*--start = (char)('0' + rest % 10);
+		*--start = '[';
+		place_append(covered, rules, slice_between(start, text + sizeof(text)));
+	}
+	place_settle(covered, rules);
+}
+
+static bool are_written_alike(const struct tree *standard, const struct tree *actual)
+{
+	return standard && actual && tree_is_scalar(standard) && standard->kind == actual->kind &&
+	       slice_equal(standard->text, actual->text);
+}
+
 /* Either node may be missing. */
-static int walk_step(struct walk *walk, struct place place, struct step step,
+static int walk_step(struct walk *walk, const struct place *parent, struct step step,
 		     const struct tree *standard, const struct tree *actual)
 {
+	if (!walk->rules->is_traced && are_written_alike(standard, actual))
+		return 0;
+	struct place place = *parent;
+
 	step.before = place.step;
 	place.step = &step;
-	if (standard && actual && tree_is_scalar(standard) && standard->kind == actual->kind &&
-	    slice_equal(standard->text, actual->text))
-		return 0;
 	if (is_ignored(walk, &step))
 		return 0;
-	if (!standard || !actual) {
-		report(walk, &(struct scalar_verdict){ 0 }, &step, standard, actual);
-		return 0;
-	}
+	cover_step(&place.covered, walk->rules, &step);
+	if (step.key && place.blocks)
+		place.column = hash_more(place.column + 1, step.key->text);
 	if (step.key && place.is_capped) {
 		place.tolerance = walk->findings->job->tolerance;
 		place.is_capped = false;
@@ -232,7 +270,7 @@ static int walk_lists(struct walk *walk, struct place place, const struct tree *
 		      const struct tree *actual)
 {
 	for (size_t i = 0; i < MAX(standard->len, actual->len); i++)
-		if (walk_step(walk, place, (struct step){ .index = i },
+		if (walk_step(walk, &place, (struct step){ .index = i },
 			      i < standard->len ? standard->items[i].value : NULL,
 			      i < actual->len ? actual->items[i].value : NULL) < 0)
 			return -1;
@@ -260,13 +298,13 @@ static int walk_maps(struct walk *walk, struct place place, const struct tree *s
 	for (size_t i = 0; i < standard->len; i++) {
 		const struct tree_item item = standard->items[i];
 
-		if (walk_step(walk, place, (struct step){ .key = item.key }, item.value,
+		if (walk_step(walk, &place, (struct step){ .key = item.key }, item.value,
 			      tree_find(actual, item.key->text)) < 0)
 			return -1;
 	}
 	for (size_t i = 0; i < actual->len; i++)
 		if (!tree_find(standard, actual->items[i].key->text) &&
-		    walk_step(walk, place, (struct step){ .key = actual->items[i].key }, NULL,
+		    walk_step(walk, &place, (struct step){ .key = actual->items[i].key }, NULL,
 			      actual->items[i].value) < 0)
 			return -1;
 	return 0;
@@ -289,18 +327,154 @@ static void open_strings(const struct walk *walk, struct place *place, const str
 			place->strings_deep++;
 		}
 	}
-	if (place->tolerance && walk->spec->tolerance_keys.len > 0 && !walk->holder.is_cell) {
+	if (place->tolerance && walk->spec->tolerance_keys.len > 0 && !walk->holder.cell_rule) {
 		*standard = numbers_in_string(*standard, scratch);
 		*actual = numbers_in_string(*actual, scratch);
 	}
 }
 
+/* The trees that cells hold are walked on many threads, and their column has done this for them. */
+static void record_decision(const struct walk *walk, struct value_rule *rule, const struct tree *node)
+{
+	if (!walk->holder.cell_rule)
+		rule_decides(walk->rules, rule, node && tree_is_number(node));
+}
+
+static bool agree(const struct walk *walk, struct cell standard, struct cell actual,
+		  const struct tolerance *tolerance)
+{
+	struct content_findings trial = *walk->findings;
+	struct difference unused = { 0 };
+	struct scalar_verdict verdict;
+
+	trial.out = &unused;
+	return compare_cells(&verdict, standard, actual, tolerance, &trial) == 0 && verdict.same;
+}
+
+/* One pass over a number of the standard.  Only the last gives a verdict other than `same`. */
+static int compare_in_block(struct scalar_verdict *out, struct walk *walk, const struct place *place,
+			    struct cell standard, struct cell actual, const struct tolerance *given)
+{
+	const struct value_rule *const rule = place->covered.rule;
+	struct block *const block = blocks_find(
+		place->blocks, (struct block_key){ (uint64_t)(rule - walk->rules->items) + 1, place->column });
+	char room[NEGATED_TEXT_SIZE];
+
+	out->same = true;
+	if (walk->pass == FINDING_SCALES) {
+		block->scale = scale_with(block->scale, standard);
+		walk->has_signs |= rule->allows_any_sign;
+		return 0;
+	}
+	struct tolerance scaled = given ? *given : (struct tolerance){ 0 };
+	const struct tolerance *const tolerance = given ? &scaled : NULL;
+
+	scaled.scale = block->scale;
+	if (walk->pass == FINDING_SIGNS) {
+		if (rule->allows_any_sign && actual.kind == CELL_NUMBER) {
+			block->misses += !agree(walk, standard, actual, tolerance);
+			block->negated_misses += !agree(walk, standard, negated_cell(actual, room), tolerance);
+		}
+		return 0;
+	}
+	if (is_negated(block) && block->negated_misses > 0 && !block->is_noted) {
+		walk->path.len = 0;
+		add_path(&walk->path, place->step);
+		findings_note(walk->findings, "the numbers from %s on are compared with their signs changed",
+			      where_is(walk, buffer_string(&walk->path)));
+		block->is_noted = true;
+	}
+	return compare_cells(out, standard, is_negated(block) ? negated_cell(actual, room) : actual,
+			     tolerance, walk->findings);
+}
+
+static int walk_scalars(struct walk *walk, const struct place *place, const struct tree *standard,
+			const struct tree *actual)
+{
+	struct value_rule *const rule = place->covered.rule;
+	const struct tolerance *const tolerance = rule->keeps_tolerance ? place->tolerance : rule->tolerance;
+	const struct cell in_standard = cell_of_tree(standard), in_actual = cell_of_tree(actual);
+	struct scalar_verdict verdict = { .same = true };
+	int result = 0;
+
+	record_decision(walk, rule, standard);
+	if (place->blocks && in_standard.kind == CELL_NUMBER)
+		result = compare_in_block(&verdict, walk, place, in_standard, in_actual, tolerance);
+	else if (walk->pass == COMPARING && !are_written_alike(standard, actual))
+		result = compare_cells(&verdict, in_standard, in_actual, tolerance, walk->findings);
+	if (result == 0 && !verdict.same)
+		report(walk, &verdict, place->step, standard, actual);
+	return result;
+}
+
+/* The nodes are not of one kind, or one is missing, or they are ignored.  An earlier rule may yet
+ * cover something below an ignored node, and that must be there. */
+static int walk_unpaired(struct walk *walk, const struct place *place, const struct tree *standard,
+			 const struct tree *actual)
+{
+	record_decision(walk, place->covered.rule, standard);
+	if (!place->covered.rule->ignores) {
+		report(walk, &(struct scalar_verdict){ 0 }, place->step, standard, actual);
+		return 0;
+	}
+	if (!standard || tree_is_scalar(standard) || (!place->covered.printed && !place->covered.inner))
+		return 0;
+	for (size_t i = 0; i < standard->len; i++)
+		if (walk_step(walk, place, (struct step){ .key = standard->items[i].key, .index = i },
+			      standard->items[i].value, NULL) < 0)
+			return -1;
+	return 0;
+}
+
+static int walk_by_kind(struct walk *walk, struct place place, const struct tree *standard,
+			const struct tree *actual)
+{
+	if (standard->kind == TREE_MAP && actual->kind == TREE_MAP)
+		return walk_maps(walk, place, standard, actual);
+	if (standard->kind == TREE_LIST && actual->kind == TREE_LIST)
+		return walk_lists(walk, place, standard, actual);
+	if (tree_is_scalar(standard) && tree_is_scalar(actual) && !place.covered.rule->ignores)
+		return walk_scalars(walk, &place, standard, actual);
+	return walk_unpaired(walk, &place, standard, actual);
+}
+
+/* A list that is not itself in a list, or a number that is in none. */
+static bool starts_array(const struct place *place, const struct tree *standard)
+{
+	if (!place->blocks)
+		return standard->kind == TREE_LIST || tree_is_number(standard);
+	return standard->kind == TREE_LIST && place->step && place->step->key;
+}
+
+static int walk_array(struct walk *walk, struct place place, const struct tree *standard,
+		      const struct tree *actual)
+{
+	struct blocks blocks = { 0 };
+
+	place.blocks = &blocks;
+	place.column = 0;
+	walk->has_signs = false;
+	walk->pass = FINDING_SCALES;
+	int result = walk_by_kind(walk, place, standard, standard);
+
+	walk->pass = FINDING_SIGNS;
+	if (result == 0 && walk->has_signs)
+		result = walk_by_kind(walk, place, standard, actual);
+	walk->pass = COMPARING;
+	if (result == 0)
+		result = walk_by_kind(walk, place, standard, actual);
+	blocks_release(&blocks);
+	return result;
+}
+
 static int walk_nodes(struct walk *walk, struct place place, const struct tree *standard,
 		      const struct tree *actual)
 {
-	struct scalar_verdict verdict = { 0 };
+	const struct covered_place *const covered = &place.covered;
 	struct tolerance capped;
 
+	if (!standard || !actual || (covered->rule->ignores && !covered->printed && !covered->inner))
+		return walk_unpaired(walk, &place, standard, actual);
 	open_strings(walk, &place, &standard, &actual);
 	if (place.tolerance && walk->spec->cap_absolute && !place.is_capped &&
 	    standard->kind != TREE_MAP) {
@@ -311,25 +485,17 @@ static int walk_nodes(struct walk *walk, struct place place, const struct tree *
 		place.tolerance = &capped;
 		place.is_capped = largest > 0;
 	}
-	if (standard->kind == TREE_MAP && actual->kind == TREE_MAP)
-		return walk_maps(walk, place, standard, actual);
-	if (standard->kind == TREE_LIST && actual->kind == TREE_LIST)
-		return walk_lists(walk, place, standard, actual);
-	if (tree_is_scalar(standard) && tree_is_scalar(actual) &&
-	    compare_cells(&verdict, cell_of_tree(standard), cell_of_tree(actual), place.tolerance,
-			  walk->findings) < 0)
-		return -1;
-	if (!verdict.same)
-		report(walk, &verdict, place.step, standard, actual);
-	return 0;
+	if (!walk->rules->has_blocks || !starts_array(&place, standard))
+		return walk_by_kind(walk, place, standard, actual);
+	return walk->pass == COMPARING ? walk_array(walk, place, standard, actual) : 0;
 }
 
 int find_in_trees(struct content_findings *findings, const struct tree *standard,
 		  const struct tree *actual, struct tree_holder holder)
 {
 	const struct compare_spec *const spec = findings->spec;
-	struct walk walk = { findings, spec, holder };
-	struct place root = { 0 };
+	struct walk walk = { findings, spec, findings->job->rules, holder };
+	struct place root = { .covered.rule = holder.cell_rule };
 
 	for (size_t i = 0; i < spec->ignored_paths.len; i++) {
 		walk.path.len = 0;
@@ -337,7 +503,9 @@ int find_in_trees(struct content_findings *findings, const struct tree *standard
 		strings_add(findings->scratch, &walk.ignored,
 			    arena_string(findings->scratch, buffer_slice(&walk.path)));
 	}
-	if (holder.is_cell || spec->tolerance_keys.len == 0)
+	if (!holder.cell_rule)
+		root.covered = place_of_tree(walk.rules, findings->part, holder.name(holder.context, findings->scratch));
+	if (holder.cell_rule || spec->tolerance_keys.len == 0)
 		root.tolerance = findings->job->tolerance;
 	const int result = walk_nodes(&walk, root, standard, actual);
 

@@ -2,19 +2,7 @@
 #ifndef COMPARE_VALUE_FINDINGS_H
 #define COMPARE_VALUE_FINDINGS_H
 
-#include "compare/compare.h"
-#include "table/select.h"
-
-struct filter;
-
-/* A request, compiled.  Threads share it. */
-struct content_job {
-	const struct comparison *request;
-	const struct tolerance *tolerance; /* the file's; NULL if it admits only equal values */
-	bool measures; /* the deviation of close numbers is wanted too */
-	const struct filter *standard_filter, *actual_filter; /* of strings; or NULL */
-	struct row_filters row_filters;
-};
+#include "compare/value/job.h"
 
 struct content_findings {
 	struct difference *out;

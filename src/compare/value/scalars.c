@@ -3,7 +3,9 @@
 #include <float.h>
 #include <math.h>
 
+#include "base/utf8.h"
 #include "filter/filter.h"
+#include "number/scan.h"
 
 double uncapped_magnitude(const struct content_findings *findings)
 {
@@ -61,26 +63,76 @@ bool compare_number_texts(struct scalar_verdict *out, struct slice standard, str
 			  enum datatype type, const struct tolerance *tolerance,
 			  struct content_findings *findings)
 {
+	const bool may_estimate = !findings->job->measures && !tolerance->has_exact_integers;
 	struct decimal a, b;
 
 	if (type != DATATYPE_ANY && type != DATATYPE_FLOAT64)
 		return false;
 	*out = (struct scalar_verdict){ .same = true };
-	if (!findings->job->measures && tolerance_admits_by_look(tolerance, standard, actual))
+	if (may_estimate && tolerance_admits_by_look(tolerance, standard, actual))
 		return true;
-	if (!is_untyped_number(&a, standard) || !is_untyped_number(&b, actual))
+	if (!parse_quantity(&a, standard) || !parse_quantity(&b, actual))
 		return false;
 	if (works_on_decimals(tolerance, findings)) {
 		*out = compare_decimals(&a, &b, tolerance, findings);
 		return out->same || type == DATATYPE_ANY; /* floats may yet round to one value */
 	}
-	return type == DATATYPE_FLOAT64 && !findings->job->measures &&
+	return type == DATATYPE_FLOAT64 && may_estimate &&
 	       tolerance_surely_admits(tolerance, &a, &b);
 }
 
 static bool read_decimal(struct decimal *out, struct cell cell)
 {
 	return cell.text.ptr && decimal_parse(out, cell.text);
+}
+
+static bool is_written_as_integer(struct cell cell)
+{
+	struct decimal decimal;
+
+	return read_decimal(&decimal, cell) && decimal_is_integer(&decimal);
+}
+
+double scale_with(double scale, struct cell cell)
+{
+	if (cell.kind != CELL_NUMBER || !isfinite(cell.number) || fabs(cell.number) <= scale)
+		return scale;
+	return is_written_as_integer(cell) ? scale : fabs(cell.number);
+}
+
+struct cell negated_cell(struct cell cell, char room[NEGATED_TEXT_SIZE])
+{
+	if (cell.kind != CELL_NUMBER)
+		return cell;
+	cell.number = -cell.number;
+	if (!cell.text.ptr || cell.text.len >= NEGATED_TEXT_SIZE) {
+		cell.text = (struct slice){ 0 };
+		cell.is_exact = false;
+	} else if (*cell.text.ptr == '-') {
+		cell.text = slice_skip(cell.text, 1);
+	} else {
+		const struct slice digits = slice_skip(cell.text, *cell.text.ptr == '+');
+
+		room[0] = '-';
+		memcpy(room + 1, digits.ptr, digits.len);
+		cell.text = (struct slice){ room, digits.len + 1 };
+	}
+	return cell;
+}
+
+/* What the test on doubles cannot know: integers may have to be equal, and are never scaled. */
+static const struct tolerance *fit_to_integers(struct tolerance *room,
+					       const struct tolerance *tolerance,
+					       struct cell standard, struct cell actual)
+{
+	if ((!tolerance->has_exact_integers && tolerance->scale == 0) ||
+	    !is_written_as_integer(standard))
+		return tolerance;
+	if (tolerance->has_exact_integers && is_written_as_integer(actual))
+		return NULL;
+	*room = *tolerance;
+	room->scale = 0;
+	return room;
 }
 
 /* For numbers that are not equal. */
@@ -155,6 +207,22 @@ static bool are_one_path(struct slice standard, struct slice actual, const struc
 	return false;
 }
 
+/* As diff -b has it: a run of blanks is like any other, and at the end like none. */
+static bool differ_only_in_blanks(struct slice a, struct slice b)
+{
+	a = trim_right(a);
+	b = trim_right(b);
+	while (a.len > 0 && b.len > 0) {
+		const struct slice after_a = trim_left(a), after_b = trim_left(b);
+
+		if ((after_a.len < a.len) != (after_b.len < b.len) || *after_a.ptr != *after_b.ptr)
+			return false;
+		a = slice_skip(after_a, 1);
+		b = slice_skip(after_b, 1);
+	}
+	return a.len == b.len;
+}
+
 static int compare_strings(bool *same, struct slice standard, struct slice actual,
 			   struct content_findings *findings)
 {
@@ -165,6 +233,7 @@ static int compare_strings(bool *same, struct slice standard, struct slice actua
 	     apply_filter(&actual, job->actual_filter, findings) < 0))
 		return -1;
 	*same = slice_equal(standard, actual) ||
+		(findings->spec->ignore_space_change && differ_only_in_blanks(standard, actual)) ||
 		are_one_path(standard, actual, &findings->spec->path_anchors);
 	return 0;
 }
@@ -177,7 +246,7 @@ static void explain_comma(struct cell cell, struct content_findings *findings)
 	findings->has_explained_comma = true;
 	findings_note(
 		findings,
-		"'%.*s' is compared as text: a decimal comma is read only in CSV with semicolons",
+		"'%.*s' is compared as text: a decimal comma is read only between semicolons or tabs",
 		SLICE_ARG(cell.text));
 }
 
@@ -188,6 +257,10 @@ int compare_cells(struct scalar_verdict *out, struct cell standard, struct cell 
 	if (out->same)
 		return 0;
 	if (standard.kind == CELL_NUMBER && actual.kind == CELL_NUMBER) {
+		struct tolerance room;
+
+		if (tolerance)
+			tolerance = fit_to_integers(&room, tolerance, standard, actual);
 		*out = compare_numbers(standard, actual, tolerance, findings);
 		return 0;
 	}
@@ -206,6 +279,7 @@ void watch_cells(struct compared_cell place, struct cell standard, struct cell a
 		 const struct content_findings *findings)
 {
 	const struct comparison *const request = findings->job->request;
+	struct tolerance room;
 
 	if (!request->watch || standard.kind != CELL_NUMBER || actual.kind != CELL_NUMBER)
 		return;
@@ -215,6 +289,8 @@ void watch_cells(struct compared_cell place, struct cell standard, struct cell a
 	place.deviation = verdict->deviation;
 	place.is_close = verdict->same;
 	/* Equal cells were not measured, but they have a limit too. */
+	if (tolerance)
+		tolerance = fit_to_integers(&room, tolerance, standard, actual);
 	if (!verdict->is_numeric && tolerance)
 		tolerance_admits(tolerance, standard.number, actual.number, &place.deviation);
 	request->watch(request->watcher, &place);

@@ -8,6 +8,14 @@
 int compare_cells(struct scalar_verdict *out, struct cell standard, struct cell actual,
 		  const struct tolerance *tolerance, struct content_findings *findings);
 
+enum { NEGATED_TEXT_SIZE = 512 };
+
+/* A number with the other sign, whose text is in `room`; any other cell as it is. */
+struct cell negated_cell(struct cell cell, char room[NEGATED_TEXT_SIZE]);
+
+/* The scale of a block of numbers, once `cell` of the standard has joined it. */
+double scale_with(double scale, struct cell cell);
+
 /* Show two cells that have been compared to the request's watcher, if there is one and both are
  * numbers.  `place` has the name, the column and the row. */
 void watch_cells(struct compared_cell place, struct cell standard, struct cell actual,

@@ -1,0 +1,156 @@
+/* Each column's tolerance and sign, which may depend on all of its numbers. */
+#include <math.h>
+
+#include "compare/table/tables.h"
+#include "compare/value/scalars.h"
+
+/* What is known of one column of the standard so far. */
+struct column_size {
+	double largest; /* among finite numbers */
+	double scale; /* among those of them that are not written as integers */
+};
+
+static bool may_hold_numbers(const struct column *column)
+{
+	return column->subtype ||
+	       (column->datatype != DATATYPE_STRING && column->datatype != DATATYPE_BOOL);
+}
+
+static bool is_scaled(const struct column_pair *pair)
+{
+	return pair->tolerance && pair->tolerance->scaled.value > 0;
+}
+
+/* Mostly a column's first number is enough: it shows that the rule has a use, and is too large for
+ * the cap to matter. */
+static bool needs_more_rows(const struct column_pair *pair, const struct column_size *size,
+			    const struct content_findings *findings)
+{
+	if (!may_hold_numbers(pair->standard) || pair->pairs_rows)
+		return false;
+	return is_scaled(pair) || (findings->job->rules->is_traced && !pair->rule->has_decided) ||
+	       (pair->rule->keeps_tolerance && size->largest < uncapped_magnitude(findings));
+}
+
+static void measure_columns(struct column_size *sizes, const struct table_pair *tables,
+			    const struct content_findings *findings)
+{
+	bool is_searching = true;
+	struct row row;
+
+	row_init(&row, tables->standard.table);
+	for (size_t position = 0; position < tables->standard.count && is_searching; position++) {
+		row_load(&row, selected_row(&tables->standard, position));
+		is_searching = false;
+		for (size_t i = 0; i < tables->columns.len; i++) {
+			const struct column_pair *const pair = &tables->columns.items[i];
+
+			if (!needs_more_rows(pair, &sizes[i], findings))
+				continue;
+			const struct cell cell = row_cell(&row, pair->standard);
+
+			is_searching = true;
+			rule_decides(findings->job->rules, pair->rule,
+				     cell.kind == CELL_NUMBER || cell.kind == CELL_JSON);
+			if (cell.kind == CELL_NUMBER && isfinite(cell.number))
+				sizes[i].largest = MAX(sizes[i].largest, fabs(cell.number));
+			sizes[i].scale = scale_with(sizes[i].scale, cell);
+		}
+	}
+	row_release(&row);
+}
+
+void fit_tolerances(struct table_pair *tables, const struct content_findings *findings)
+{
+	struct column_size *const sizes =
+		ARENA_ARRAY(findings->scratch, struct column_size, tables->columns.len);
+
+	measure_columns(sizes, tables, findings);
+	for (size_t i = 0; i < tables->columns.len; i++) {
+		struct column_pair *const pair = &tables->columns.items[i];
+		const bool is_capped = pair->rule->keeps_tolerance && uncapped_magnitude(findings) > 0;
+
+		if (!is_capped && !is_scaled(pair))
+			continue;
+		struct tolerance *const fitted = ARENA_NEW(findings->scratch, struct tolerance);
+
+		*fitted = is_capped ? capped_tolerance(findings, sizes[i].largest) : *pair->tolerance;
+		fitted->scale = sizes[i].scale;
+		pair->tolerance = fitted;
+	}
+}
+
+/* Compare the rows for nothing but each column's count of `misses`. */
+static int try_rows(const struct table_pair *tables, const struct content_findings *findings)
+{
+	struct comparison request = *findings->job->request;
+	struct content_job job = *findings->job;
+	struct arena *const arena = arena_new();
+	struct difference unused;
+
+	request.watch = NULL;
+	job.request = &request;
+	struct content_findings trial = findings_begin(&unused, SHAPE_TABLE, &job, arena, findings->err);
+
+	trial.spec = findings->spec;
+	for (size_t i = 0; i < tables->columns.len; i++)
+		*tables->columns.items[i].misses = 0;
+	const int result = findings_end(&trial, find_in_paired_columns(&trial, tables));
+
+	arena_free(arena);
+	return result;
+}
+
+/* The columns that may change sign, and the abscissa that they need. */
+static struct table_pair signed_columns(const struct table_pair *tables, struct arena *arena)
+{
+	struct table_pair chosen = *tables;
+	bool has_any = false;
+
+	chosen.columns = (struct column_pairs){ 0 };
+	for (size_t i = 0; i < tables->columns.len; i++) {
+		struct column_pair pair = tables->columns.items[i];
+
+		if (!pair.rule->allows_any_sign && !pair.pairs_rows)
+			continue;
+		has_any |= !pair.pairs_rows;
+		pair.misses = ARENA_NEW(arena, atomic_size_t);
+		VEC_PUSH(arena, &chosen.columns, pair);
+	}
+	if (!has_any)
+		chosen.columns.len = 0;
+	return chosen;
+}
+
+int choose_signs(struct table_pair *tables, struct content_findings *findings)
+{
+	const struct table_pair trial = signed_columns(tables, findings->scratch);
+	size_t *const unchanged = ARENA_ARRAY(findings->scratch, size_t, trial.columns.len);
+	size_t total = 0;
+
+	if (trial.columns.len > 0 && try_rows(&trial, findings) < 0)
+		return -1;
+	for (size_t i = 0; i < trial.columns.len; i++) {
+		unchanged[i] = *trial.columns.items[i].misses;
+		total += unchanged[i];
+		trial.columns.items[i].is_negated = unchanged[i] > 0;
+	}
+	if (total == 0)
+		return 0;
+	if (try_rows(&trial, findings) < 0)
+		return -1;
+	struct column_pair *pair = tables->columns.items;
+
+	for (size_t i = 0; i < trial.columns.len; i++) {
+		const size_t misses = *trial.columns.items[i].misses;
+
+		while (pair->standard != trial.columns.items[i].standard)
+			pair++;
+		pair->is_negated = misses < unchanged[i];
+		if (pair->is_negated && misses > 0)
+			findings_note(findings, "%s is compared with its sign changed",
+				      tables->array && tables->array->kind == PART_ARRAY ? "the array" :
+				      arena_printf(findings->scratch, "column %s", pair->standard->name));
+	}
+	return 0;
+}
