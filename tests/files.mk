@@ -12,6 +12,7 @@ unit_tests = \
 	tests/unit/base/text_test \
 	tests/unit/compare/content_test \
 	tests/unit/compare/folders_test \
+	tests/unit/compare/path_globs_test \
 	tests/unit/compare/text_property_test \
 	tests/unit/compare/text_test \
 	tests/unit/config/from_config_test \
@@ -58,6 +59,7 @@ program_tests = \
 	tests/e2e/check_test.py \
 	tests/e2e/choose_test.py \
 	tests/e2e/ci_reports_test.py \
+	tests/e2e/content_rules_test.py \
 	tests/e2e/content_test.py \
 	tests/e2e/faults_test.py \
 	tests/e2e/folders_test.py \
@@ -76,6 +78,7 @@ program_tests = \
 	tests/e2e/report_files_test.py \
 	tests/e2e/revision_test.py \
 	tests/e2e/run_test.py \
+	tests/e2e/saved_tables_test.py \
 	tests/e2e/settings_test.py \
 	tests/e2e/slurm_test.py \
 	tests/e2e/spoiled_suite_test.py \

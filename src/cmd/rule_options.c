@@ -30,7 +30,7 @@ static struct option_row row_of(const struct spec_setting *setting, struct typed
 const struct option_row *rule_options_table(struct rule_options *options, enum setting_group group,
 					    struct arena *arena)
 {
-	static const char *const headings[] = { [SETTINGS_OF_FILTER] = "Rules:",
+	static const char *const headings[] = { [SETTINGS_OF_FILTER] = "Rules",
 						[SETTINGS_OF_SECTIONS] = "Tolerance",
 						[SETTINGS_OF_FORMAT] = "Comparing by content" };
 	struct {
@@ -68,6 +68,9 @@ static void add_typed(struct compare_spec *spec, const struct rule_options *opti
 		const struct spec_setting *const setting = &spec_settings[i];
 		const struct typed_setting *const typed = &options->settings[i];
 
+		if (setting->kind == SETTING_SWITCH && !typed->flag && options->line.rows.len > 0 &&
+		    option_is_given(&options->line, setting->option))
+			spec_set(spec, setting, "false", NOWHERE, arena, &unused);
 		if (!typed->flag && !typed->text && typed->list.len == 0)
 			continue;
 		const char *const name = setting->kind == SETTING_RULES && setting->letter ?
@@ -103,13 +106,16 @@ void rule_options_apply(struct compare_spec *spec, const struct rule_options *op
 			struct arena *arena)
 {
 	const struct rule_texts later = spec->tolerance_rules;
+	const struct strings later_names = spec->ignored;
 	struct compare_spec typed = { 0 };
 
 	add_typed(&typed, options, arena);
 	set_aside(spec, &typed);
 	/* The first rule that covers a number decides, so typed ones go first. */
 	spec->tolerance_rules = (struct rule_texts){ 0 };
+	spec->ignored = (struct strings){ 0 };
 	add_typed(spec, options, arena);
+	strings_extend(arena, &spec->ignored, &later_names);
 	for (size_t i = 0; i < later.len; i++)
 		VEC_PUSH(arena, &spec->tolerance_rules, later.items[i]);
 	if (spec->as_text)

@@ -9,6 +9,7 @@
 struct rule_options {
 	struct strings configs;
 	const char *stem;
+	struct command_line line; /* once it is parsed, so that --no-NAME can overrule a config */
 	struct typed_setting *settings; /* private: one for each of `spec_settings` */
 };
 

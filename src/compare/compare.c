@@ -44,7 +44,8 @@ static int compare_recognized(struct difference *out, struct comparer *comparer,
 
 	if (result == 0 || needs_content(request->spec))
 		return result;
-	const char *const why = arena_printf(arena, "the bytes were compared, not the content: %s", err->message);
+	const char *const why =
+		arena_printf(arena, "the bytes were compared, not the content: %s", err->message);
 
 	if (compare_text(out, comparer, &as_bytes, arena, err) < 0)
 		return -1;
@@ -57,9 +58,11 @@ static int compare_unnamed(struct difference *out, struct comparer *comparer,
 {
 	struct comparison viewed = *request;
 
-	if (view_side(&viewed.standard, arena, err) < 0 || view_side(&viewed.actual, arena, err) < 0)
+	if (view_side(&viewed.standard, arena, err) < 0 ||
+	    view_side(&viewed.actual, arena, err) < 0)
 		return -1;
-	const enum format format = request->spec->as_text ? FORMAT_NONE : binary_format_of(&viewed.standard);
+	const enum format format =
+		request->spec->as_text ? FORMAT_NONE : binary_format_of(&viewed.standard);
 
 	if (format && (is_binary(viewed.actual.text) || binary_format_of(&viewed.actual) == format))
 		return compare_recognized(out, comparer, request, &viewed, format, arena, err);

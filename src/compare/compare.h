@@ -41,7 +41,6 @@ struct folder_choice {
 	void *context;
 
 	const struct strings *names; /* if set, only these files, and none need be compared */
-	bool only_list_binary; /* a binary file is the same, with a note if it differs */
 };
 
 struct rule_reach;

@@ -105,11 +105,13 @@ int compare_content(struct difference *out, struct comparer *comparer,
 		out, is_tree_format(format) ? SHAPE_TREE : SHAPE_TABLE, &job, arena, err);
 	int result = -1;
 
-	if (content_job_compile(&job, request, format, comparer, sides[0].arena, err) == 0 && read_sides(sides, err) == 0 && find_in_sides(&findings, sides) == 0)
+	if (content_job_compile(&job, request, format, comparer, sides[0].arena, err) == 0 &&
+	    read_sides(sides, err) == 0 && find_in_sides(&findings, sides) == 0)
 		result = value_rules_finish(job.rules, request, out, arena, err);
 	if (!request->rules_may_be_idle || out->values.total > 0)
 		for (size_t i = 0; i < job.passed_over.len; i++)
-			strings_add(arena, &out->notes, arena_strdup(arena, job.passed_over.items[i]));
+			strings_add(arena, &out->notes,
+				    arena_strdup(arena, job.passed_over.items[i]));
 	arena_free(sides[0].arena);
 	arena_free(sides[1].arena);
 	return findings_end(&findings, result);

@@ -62,7 +62,7 @@ static int list_side(struct strings *out, const char *root, const struct strings
 struct walk {
 	const struct comparison *request;
 	struct comparer *comparer;
-	size_t compared, tables, texts, troubles;
+	size_t tables, texts, troubles;
 	bool has_compared_values; /* the rules left something of some file */
 };
 
@@ -95,16 +95,15 @@ static const char *only_in(bool is_standard)
 	return is_standard ? "only in the standard folder" : "only in the actual folder";
 }
 
-static void compare_bytes(struct difference *out, const struct file_pair *pair, bool only_lists)
+static void compare_bytes(struct difference *out, const struct file_pair *pair)
 {
 	const struct side *const standard = &pair->comparison.standard;
 	const struct side *const actual = &pair->comparison.actual;
 	const bool is_on_both = standard->path && actual->path;
 	size_t alike = 0;
 
-	*out = (struct difference){
-		SHAPE_BYTES, only_lists || (is_on_both && slice_equal(standard->text, actual->text))
-	};
+	*out = (struct difference){ SHAPE_BYTES,
+				    is_on_both && slice_equal(standard->text, actual->text) };
 	if (!is_on_both) {
 		out->is_one_sided = true;
 		add_note(out, only_in(standard->path), pair->arena);
@@ -162,14 +161,8 @@ static int compare_pair(struct difference *out, struct file_pair *pair, struct w
 	comparison->spec = fit_spec(spec, format, walk, pair->arena);
 	const bool by_bytes = !format && (is_binary(standard->text) || is_binary(actual->text));
 
-	/* A text that has turned binary is a change. */
-	const bool only_lists = by_bytes && walk->request->folders->only_list_binary &&
-				(!standard->path || !actual->path ||
-				 is_binary(standard->text) == is_binary(actual->text));
-
-	walk->compared += !only_lists;
 	if (by_bytes || !standard->path || !actual->path) {
-		compare_bytes(out, pair, only_lists);
+		compare_bytes(out, pair);
 		return 0;
 	}
 	/* Equal bytes need no reader, and so no library either. */
@@ -185,9 +178,11 @@ static int compare_pair(struct difference *out, struct file_pair *pair, struct w
 
 /* A folder that is empty on one side differs only if the other side lacks it. */
 static struct difference *compare_empty_folder(const char *name, bool in_standard,
-					       const struct comparison *request, struct arena *arena)
+					       const struct comparison *request,
+					       struct arena *arena)
 {
-	if (is_folder(path_join(arena, in_standard ? request->actual.path : request->standard.path, name)))
+	if (is_folder(path_join(arena, in_standard ? request->actual.path : request->standard.path,
+				name)))
 		return NULL;
 	struct difference *const lone = ARENA_NEW(arena, struct difference);
 
@@ -244,7 +239,7 @@ static int check_walk(const struct walk *walk, const struct difference *out, str
 {
 	const struct comparison *const request = walk->request;
 
-	if (walk->compared == 0 && walk->troubles == 0 && out->same && !request->folders->names)
+	if (out->files.len == 0 && !request->folders->names)
 		return error_set(err, NOWHERE, "there is no file to compare in %s or %s",
 				 request->standard.path, request->actual.path);
 	if (!request->folders->choose && spec_pairs_rows(request->spec) && walk->tables == 0)
@@ -253,9 +248,10 @@ static int check_walk(const struct walk *walk, const struct difference *out, str
 				 request->standard.path, request->actual.path);
 	if (!request->folders->choose && walk->texts == 0 &&
 	    request->spec->filter.unordered.len + request->spec->filter.keep.len > 0)
-		return error_set(err, NOWHERE,
-				 "unordered text and keep rules cannot apply: every file in %s is compared by content",
-				 request->standard.path);
+		return error_set(
+			err, NOWHERE,
+			"unordered text and keep rules cannot apply: every file in %s is compared by content",
+			request->standard.path);
 	return 0;
 }
 

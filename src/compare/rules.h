@@ -49,7 +49,8 @@ enum certainty { SURELY_NOT, IN_DOUBT, SURELY };
 struct rule_reach {
 	enum certainty *rules; /* one for each of the spec's first `count` rules */
 	size_t count;
-	bool *ignored; /* NULL, or one for each of the spec's ignored names */
+	bool *ignored; /* likewise for its ignored names */
+	size_t ignored_count;
 	bool has_other_numbers; /* some number was left to the file's own tolerance */
 };
 

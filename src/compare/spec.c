@@ -28,6 +28,7 @@ int spec_check_format(const struct compare_spec *spec, struct error *err)
 	if (spec->format || !spec_pairs_rows(spec))
 		return 0;
 	return error_set(err, NOWHERE, "%s the --format of a table",
-			 spec->allow_fewer_rows && !spec->along ? "--allow-fewer-rows needs --along and" :
-			 "--key, --along and --interpolation need");
+			 spec->allow_fewer_rows && !spec->along ?
+				 "--allow-fewer-rows needs --along and" :
+				 "--key, --along and --interpolation need");
 }

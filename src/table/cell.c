@@ -19,7 +19,7 @@ struct cell cell_of_text(struct slice text, enum datatype type)
 
 	if (text.len == 0)
 		return MASKED_CELL;
-	if (type == DATATYPE_ANY ? is_untyped_number(&decimal, text) :
+	if (type == DATATYPE_ANY ? parse_quantity(&decimal, text) :
 				   type > DATATYPE_BOOL && decimal_parse(&decimal, text))
 		return (struct cell){ CELL_NUMBER,
 				      !datatype_is_float(type) || type == DATATYPE_FLOAT128, type,

@@ -28,12 +28,6 @@ struct cell {
  * cell has the kind that its text looks like. */
 struct cell cell_of_text(struct slice text, enum datatype type);
 
-/* Whether untyped text is a number. */
-static inline bool is_untyped_number(struct decimal *out, struct slice text)
-{
-	return parse_quantity(out, text);
-}
-
 /* Whether `text` is a number with a comma for its point. */
 bool has_decimal_comma(struct slice text);
 

@@ -19,8 +19,7 @@ struct search {
 	struct keyed_rows sides[SIDES];
 	size_t count;
 	uint32_t *hashes, *first_alike;
-	double *numbers; /* of keys that are nothing but a double, else NaN; NULL for several
-			    columns */
+	double *numbers; /* of keys that a double stands for, else NaN; NULL for several columns */
 	size_t workers;
 };
 
@@ -53,6 +52,48 @@ static void view_load(struct key_view *view, const struct search *search, size_t
 	view->key = search->sides[side].key;
 }
 
+static struct cell key_cell(const struct key_view *view, size_t index)
+{
+	const struct column *const column = view->key->items[index];
+
+	if (column->datatype == DATATYPE_ANY)
+		return (struct cell){ CELL_STRING, .text = row_text(view->row, column) };
+	return row_cell(view->row, column);
+}
+
+/* Long decimals that share a double would all share a hash.  Zeros are left out, since equal
+ * numbers may have more or fewer. */
+static uint64_t hash_of_key_cell(uint64_t earlier, struct cell cell)
+{
+	uint64_t digits = 0;
+	size_t count = 0;
+
+	for (size_t i = 0; cell.is_exact && i < cell.text.len && (cell.text.ptr[i] | ' ') != 'e';
+	     i++) {
+		const bool counts = cell.text.ptr[i] > '0' && cell.text.ptr[i] <= '9';
+
+		count += counts || (count > 0 && cell.text.ptr[i] == '0');
+		if (counts && count > DBL_DIG)
+			digits = digits * 31 + count * (uint64_t)cell.text.ptr[i];
+	}
+	return cell_hash(earlier + (is_beyond_doubles(cell.number) ? 0 : digits), cell);
+}
+
+/* The number that stands for a short text of digits and for no other text, or NaN. */
+static double number_of_digits(struct slice text)
+{
+	uint64_t number = 1; /* in front, so that leading zeros count */
+
+	if (text.len >= DBL_DIG)
+		return NAN;
+	for (size_t i = 0; i < text.len; i++) {
+		if (!is_digit(text.ptr[i]))
+			return NAN;
+		number = number * 10 + (uint64_t)(text.ptr[i] - '0');
+	}
+	return (double)number;
+}
+
 /* No two decimals of DBL_DIG digits share a normal double. */
 static bool is_just_a_double(struct cell cell)
 {
@@ -72,12 +113,15 @@ static void hash_share(void *context, size_t worker)
 
 		view_load(&view, search, position);
 		for (size_t i = 0; i < view.key->len; i++) {
-			const struct cell cell = row_cell(view.row, view.key->items[i]);
+			const struct cell cell = key_cell(&view, i);
 
-			hash = cell_hash(hash, cell);
+			hash = hash_of_key_cell(hash, cell);
 			if (search->numbers)
 				search->numbers[position] =
-					is_just_a_double(cell) ? cell.number : NAN;
+					view.key->items[i]->datatype == DATATYPE_ANY ?
+						number_of_digits(cell.text) :
+					is_just_a_double(cell) ? cell.number :
+								 NAN;
 		}
 		search->hashes[position] = (uint32_t)hash;
 	}
@@ -91,8 +135,7 @@ static bool keys_equal(struct key_view views[2], const struct search *search, si
 	view_load(&views[0], search, a);
 	view_load(&views[1], search, b);
 	for (size_t i = 0; i < views[0].key->len; i++)
-		if (!cells_equal(row_cell(views[0].row, views[0].key->items[i]),
-				 row_cell(views[1].row, views[1].key->items[i])))
+		if (!cells_equal(key_cell(&views[0], i), key_cell(&views[1], i)))
 			return false;
 	return true;
 }

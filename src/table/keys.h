@@ -1,4 +1,6 @@
-/* keys.h: finding rows whose key columns hold equal cells, in linear time. */
+/* keys.h: finding rows whose key columns hold equal cells, in linear time.
+ *
+ * A key is a name, so an untyped cell counts as it is written: 2.10 is not 2.1. */
 #ifndef TABLE_KEYS_H
 #define TABLE_KEYS_H
 

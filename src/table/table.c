@@ -108,6 +108,12 @@ void row_load(struct row *row, size_t index)
 		put_points_for_commas(row);
 }
 
+bool table_may_hold_lists(const struct table *table)
+{
+	return table->text && table->text->dialect.has_decimal_comma &&
+	       table->text->dialect.delimiter != ';';
+}
+
 void table_prefetch_row(const struct table *table, size_t row)
 {
 	enum { CACHE_LINE = 64 };

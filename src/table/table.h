@@ -78,6 +78,9 @@ void row_load(struct row *row, size_t index);
 /* `column` is one of the table's own.  The text is valid until the next load. */
 struct cell row_cell(const struct row *row, const struct column *column);
 
+/* Whether commas are read as points in a table where they might part the items of lists. */
+bool table_may_hold_lists(const struct table *table);
+
 /* Tell the processor that a row will soon be wanted, when rows are visited out of order. */
 void table_prefetch_row(const struct table *table, size_t row);
 

@@ -86,7 +86,7 @@ class Tables(ContentTest):
         self.same("csv", "Run 1\nx,y\n1,2\n", "Run 2\nx,y\n1,2\n", "-e", "^Run")
 
     def test_a_decimal_comma_that_is_taken_as_text_is_explained(self):
-        done = self.diff("tsv", "x\ty\n1.5\t2\n", "x\ty\n1,5\t2\n", status=1)
+        done = self.diff("tsv", "x\ty\n1.5\t.2\n", "x\ty\n1,5\t.2\n", status=1)
         self.assertIn("'1,5' is compared as text", done.stderr)
 
     def test_columns_and_their_order_count(self):
@@ -111,7 +111,8 @@ class Tables(ContentTest):
 
     def test_keys_that_share_a_double_pair_off_by_their_exact_values(self):
         standard = "k,v\n9007199254740992,a\n9007199254740993,b\n10000000000000000000,c\n"
-        self.same("csv", standard, "k,v\n1e19,c\n9007199254740993,b\n9007199254740992.0,a\n",
+        self.same("csv", standard,
+                  "k,v\n10000000000000000000,c\n9007199254740993,b\n9007199254740992,a\n",
                   "--key", "k")
         self.diff("csv", standard, "k,v\n1e19,c\n9007199254740993,a\n9007199254740992.0,b\n",
                   "--key", "k", status=1)
@@ -124,7 +125,8 @@ class Tables(ContentTest):
                   "--interpolation", "spline", "--abs", "1e-12")
         self.assertEqual(self.changes("columns", standard, "t y\n0 0\n0.5 1\n", *along), [
             "row 2 (line 3), t=0.5, column y: standard 0.5, actual 1 (error 0.5, limit 0)",
-            "range of column t: standard 0 to 2, actual 0 to 0.5"])
+            "range of column t: standard 0 to 2, actual 0 to 0.5",
+            "number of rows: standard 3, actual 2"])
         self.changes("columns", standard, "t y\n0 0\nnan 1\n2 4\n", *along)
         self.changes("columns", standard, "t y\n", *along)
         self.refused("a:4: cannot interpolate along 't'",
@@ -132,8 +134,9 @@ class Tables(ContentTest):
         self.refused("a:3: column 'y' cannot be interpolated",
                      "columns", "t y\n0 0\n2 nan\n", standard, *along)
 
-    def test_no_rows_never_pass(self):
-        self.refused("neither table has a row", "csv", "x,y\n", "x,y\n")
+    def test_tables_without_rows_are_compared_by_their_names(self):
+        self.same("csv", "x,y\n", "x,y\n")
+        self.assertEqual(len(self.changes("csv", "x,y\n", "x,z\n")), 2)
         self.refused("b: the file has no header and no rows", "csv", "x\n1\n", "")
         self.changes("csv", "x\n1\n", "x\n")
 
@@ -187,7 +190,7 @@ class Settings(ContentTest):
     def test_a_setting_that_cannot_apply_is_an_error(self):
         for cause, form, *options in [
                 ("unordered text cannot apply", "csv", "-u", "x"),
-                ("tolerance rules cannot apply", "csv", "-t", "x{ABS 1}"),
+                ("chooses lines or words", "csv", "-t", "x{ABS 1}"),
                 ("counts lines", "csv", "-e", "{LINE 1}"),
                 ("no columns to use as keys", "json", "--key", "x"),
                 ("no columns to interpolate along", "yaml", "--along", "x"),

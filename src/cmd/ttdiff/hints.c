@@ -70,7 +70,6 @@ static bool would_pass(const struct job *job, enum filtered_sides sides, const c
 
 	spec.format = format;
 	comparison.spec = &spec;
-	comparison.reach = NULL;
 	comparison.filtered = sides;
 	comparison.verdict_only = true;
 	const bool passes =
@@ -121,7 +120,8 @@ static enum format format_that_passes(const struct job *job)
 	struct side standard = job->comparison.standard;
 	struct error unreadable;
 
-	if (!standard.text.ptr && file_view(&standard.text, standard.path, job->arena, &unreadable) < 0)
+	if (!standard.text.ptr &&
+	    file_view(&standard.text, standard.path, job->arena, &unreadable) < 0)
 		return FORMAT_NONE;
 	const enum format own = format_of(standard.path, standard.text);
 
@@ -134,9 +134,11 @@ static enum format format_that_passes(const struct job *job)
 	return FORMAT_NONE;
 }
 
-void print_hints(const struct job *job, const struct difference *difference, enum filtered_sides better)
+void print_hints(const struct job *job, const struct difference *difference,
+		 enum filtered_sides better)
 {
-	const enum format format = difference->text && !job->spec.as_text ? format_that_passes(job) : FORMAT_NONE;
+	const enum format format =
+		difference->text && !job->spec.as_text ? format_that_passes(job) : FORMAT_NONE;
 
 	if (has_rules(job) || job->request.rules.configs.len)
 		message(NOWHERE, "stem '%s': %s", job->rules.stem,
@@ -146,5 +148,6 @@ void print_hints(const struct job *job, const struct difference *difference, enu
 		message(NOWHERE, "hint: they agree if %s:\n  %s", filtered_in_words[better],
 			command_with_filter(job, better));
 	if (format)
-		message(NOWHERE, "hint: they agree when compared by content, with --format %s", format_name(format));
+		message(NOWHERE, "hint: they agree when compared by content, with --format %s",
+			format_name(format));
 }

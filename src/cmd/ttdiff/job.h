@@ -3,6 +3,7 @@
 #define CMD_TTDIFF_JOB_H
 
 #include "cmd/ttdiff/request.h"
+#include "compare/rules.h"
 
 struct job {
 	struct request request;
@@ -11,6 +12,7 @@ struct job {
 	struct chosen_rules rules;
 	struct compare_spec spec; /* for `rules.stem` */
 	struct comparison comparison; /* of two files */
+	struct rule_reach reach; /* of the rules that were typed */
 	const char *command_failure; /* how the command ended, if not as it should have */
 };
 
@@ -39,13 +41,16 @@ void print_advice(const struct job *job, const struct difference *difference);
 enum filtered_sides sides_that_pass(const struct job *job);
 
 /* Say what was applied to them, and suggest `better` if that is not it, or a format. */
-void print_hints(const struct job *job, const struct difference *difference, enum filtered_sides better);
+void print_hints(const struct job *job, const struct difference *difference,
+		 enum filtered_sides better);
 
 /* The command line as typed, but with the actual text coming from a command. */
 const char *command_with_run(const struct job *job);
 
-/* idle_rules.c: name each -t rule that has no effect, since a slip in one can pass a change. */
-void warn_of_idle_rules(const struct job *job, const struct difference *difference);
+/* idle_rules.c: name each -t and --ignore that has no effect, since a slip in one can pass a
+ * change. The first gives what the comparison is to fill in, or NULL. */
+struct rule_reach *reach_for_typed_rules(struct job *job);
+void warn_of_idle_rules(const struct job *job);
 
 /* output.c: print the difference and its explanation, and write the files that were asked for. */
 int write_outputs(const struct job *job, const struct difference *difference, struct error *err);

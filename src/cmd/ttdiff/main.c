@@ -38,6 +38,7 @@ static int diff_folders(struct job *job, struct error *err)
 		.standard.path = request->standard,
 		.actual.path = request->actual,
 		.folders = &choice,
+		.reach = reach_for_typed_rules(job),
 		.filtered = request->filtered,
 		.verdict_only = request->quiet && !request->json && !request->report,
 		.measure_tolerance = request->shows_tolerance,
@@ -54,12 +55,27 @@ static int diff_folders(struct job *job, struct error *err)
 	return difference.same ? STATUS_SAME : STATUS_DIFFERENT;
 }
 
+static int compare_files(struct difference *out, struct job *job, struct error *err)
+{
+	struct comparison comparison = job->comparison;
+
+	comparison.reach = reach_for_typed_rules(job);
+	if (compare(out, job->comparer, &comparison, job->arena, err) == 0)
+		return 0;
+	job->reach = (struct rule_reach){ 0 };
+	return -1;
+}
+
 static int diff_files(struct job *job, struct error *err)
 {
 	struct difference difference;
 
-	if (compare(&difference, job->comparer, &job->comparison, job->arena, err) < 0 ||
-	    write_outputs(job, &difference, err) < 0)
+	if (compare_files(&difference, job, err) < 0)
+		return -1;
+	if (difference.same && difference.compared_nothing && difference.shape != SHAPE_TEXT)
+		return error_set(err, IN_FILE(job->comparison.standard.path),
+				 "nothing to compare: every value is ignored");
+	if (write_outputs(job, &difference, err) < 0)
 		return -1;
 	return difference.same ? STATUS_SAME : STATUS_DIFFERENT;
 }
@@ -69,8 +85,7 @@ static int diff_files(struct job *job, struct error *err)
 static int diff_and_approve(struct job *job, struct error *err)
 {
 	struct difference difference;
-	const bool is_compared =
-		compare(&difference, job->comparer, &job->comparison, job->arena, err) == 0;
+	const bool is_compared = compare_files(&difference, job, err) == 0;
 
 	if ((!is_compared || !difference.same || job->request.whole) &&
 	    approve_actual(job, is_compared ? &difference : NULL, err) < 0)

@@ -88,7 +88,7 @@ static void explain(const struct job *job, const struct difference *difference,
 {
 	const struct request *request = &job->request;
 
-	warn_of_idle_rules(job, difference);
+	warn_of_idle_rules(job);
 	if (request->shows_tolerance && !job->command_failure)
 		print_tolerance_used(difference);
 	if (request->quiet) {

@@ -167,6 +167,7 @@ void request_parse(struct request *request, int argc, char **argv, struct arena 
 		strings_add(arena, &request->words, argv[i]);
 	const struct command_line line = read_options(request, &typed, argc, argv, arena);
 
+	request->rules.line = line;
 	rule_options_apply(&request->typed, &request->rules, arena);
 	take_operands(request, &line.operands);
 	check_combinations(request, &typed);

@@ -27,7 +27,8 @@ static bool has_binary_standard(const struct job *job)
 	struct error unreadable;
 
 	return is_regular_file(job->request.standard) &&
-	       file_view(&text, job->request.standard, job->arena, &unreadable) == 0 && is_binary(text);
+	       file_view(&text, job->request.standard, job->arena, &unreadable) == 0 &&
+	       is_binary(text);
 }
 
 /* A mistake should come to light before the command has run for an hour. */
@@ -38,7 +39,8 @@ static int check_spec(const struct job *job, struct error *err)
 	struct tolerance tolerance;
 
 	/* A binary standard may yet be known by its first bytes. */
-	if (!job->request.are_folders && spec_pairs_rows(&job->spec) && !has_binary_standard(job) && spec_check_format(&job->spec, err) < 0)
+	if (!job->request.are_folders && spec_pairs_rows(&job->spec) && !has_binary_standard(job) &&
+	    spec_check_format(&job->spec, err) < 0)
 		return -1;
 	if (comparer_filter(&filter, job->comparer, &job->spec.filter, err) < 0 ||
 	    spec_tolerance(&tolerance, &job->spec, err) < 0)

@@ -155,8 +155,9 @@ static int compare_row(struct content_findings *findings, const struct table_pai
 		       const struct model *model, struct row *standard, const struct row *row,
 		       double x, struct sample *worst)
 {
-	const bool is_at_node = (findings->spec->exact_integers || findings->job->rules->has_blocks) &&
-				load_node(standard, &tables->standard, model, x);
+	const bool is_at_node =
+		(findings->spec->exact_integers || findings->job->rules->has_blocks) &&
+		load_node(standard, &tables->standard, model, x);
 	char negated[NEGATED_TEXT_SIZE];
 	const struct cell abscissa = { CELL_NUMBER, false, DATATYPE_FLOAT64, x };
 
@@ -253,7 +254,9 @@ static int compare_rows(struct content_findings *findings, const struct table_pa
 		findings_add(findings, "number of rows",
 			     arena_printf(scratch, "%zu", tables->standard.count),
 			     arena_printf(scratch, "%zu", tables->actual.count));
-		findings_note(findings, "nothing is checked between two actual rows, so fewer than the standard's pass only with --allow-fewer-rows");
+		findings_note(
+			findings,
+			"nothing is checked between two actual rows, so fewer than the standard's pass only with --allow-fewer-rows");
 	}
 	return 0;
 }

@@ -73,7 +73,8 @@ static int find_in_part(struct content_findings *findings, const struct part *st
 	const struct tree *const standard_header = astropy_header_of(standard, scratch);
 	const struct tree *const actual_header = astropy_header_of(actual, scratch);
 	const bool are_headers = standard_header && actual_header;
-	const bool can_pair = standard && actual && (are_headers || can_pair_values(standard, actual));
+	const bool can_pair =
+		standard && actual && (are_headers || can_pair_values(standard, actual));
 	struct value_rule *const rule = place_of_part(findings->job->rules, findings->part).rule;
 	const struct part *const either = standard ? standard : actual;
 	const bool is_ignored = rule->ignores && ignores_all_cells(findings, either);

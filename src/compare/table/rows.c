@@ -16,6 +16,7 @@ struct pairing {
 	uint32_t *partners; /* NO_ROW for none; NULL if they pair off in order */
 	size_t count; /* of standard positions to visit */
 	bool skips_identical;
+	bool may_hold_lists; /* both tables */
 };
 
 /* One thread's share of the rows. */
@@ -135,9 +136,9 @@ static int compare_values(struct worker *worker)
 			in_standard ? tree_in_cell(actual, findings) : NULL;
 
 		if (in_actual)
-			return find_in_trees(
-				findings, in_standard, in_actual,
-				(struct tree_holder){ name_of_cell, worker, worker->columns->rule });
+			return find_in_trees(findings, in_standard, in_actual,
+					     (struct tree_holder){ name_of_cell, worker,
+								   worker->columns->rule });
 	}
 	if (compare_cells(&verdict, standard, actual, worker->columns->tolerance, findings) < 0)
 		return -1;
@@ -163,11 +164,15 @@ static bool has_unquoted_number(const struct row *row)
 	return false;
 }
 
-/* Quotes mark text, such as the version "3.10", unless the writer puts them round every number. */
-static bool are_quoted_texts(struct worker *worker)
+/* Quotes mark text, such as the version "3.10", unless the writer puts them round every number.
+ * The lists 10,2 and 10,20 differ too. */
+static bool are_texts_despite_digits(struct worker *worker)
 {
 	const struct column_pair *const columns = worker->columns;
 
+	if (worker->pairing->may_hold_lists && !columns->tolerance &&
+	    !columns->rule->allows_any_sign)
+		return row_cell(&worker->standard, columns->standard).kind == CELL_NUMBER;
 	if (!row_is_quoted(&worker->standard, columns->standard) ||
 	    !row_is_quoted(&worker->actual, columns->actual) ||
 	    row_cell(&worker->standard, columns->standard).kind != CELL_NUMBER)
@@ -189,11 +194,12 @@ static int compare_cell(struct worker *worker)
 	struct scalar_verdict verdict;
 	const bool are_texts = standard.ptr && actual.ptr &&
 			       columns->standard->datatype == columns->actual->datatype;
-	const bool is_plain = are_texts && !worker->findings.job->request->watch && !columns->is_negated;
+	const bool is_plain =
+		are_texts && !worker->findings.job->request->watch && !columns->is_negated;
 
 	if (is_plain && slice_equal(standard, actual))
 		return 0;
-	if (are_texts && are_quoted_texts(worker)) {
+	if (are_texts && are_texts_despite_digits(worker)) {
 		if (!slice_equal(standard, actual))
 			report_cell(worker, &(struct scalar_verdict){ 0 });
 		return 0;
@@ -309,6 +315,8 @@ static void report_lone_row(struct content_findings *findings, const struct tabl
 {
 	struct arena *const scratch = findings->scratch;
 	const bool is_standard = side == &tables->standard;
+	const struct column_list *const key =
+		is_standard ? &tables->standard_key : &tables->actual_key;
 	struct row row;
 
 	if (!findings_has_room(findings)) {
@@ -322,6 +330,18 @@ static void report_lone_row(struct content_findings *findings, const struct tabl
 	findings_add(findings,
 		     arena_printf(scratch, "%s%s", name_of_row(tables, &row, scratch), remark),
 		     is_standard ? cells : NULL, is_standard ? NULL : cells);
+	for (size_t i = 0; i < key->len && !findings->has_explained_keys; i++) {
+		const struct cell cell = row_cell(&row, key->items[i]);
+
+		findings->has_explained_keys =
+			key->items[i]->datatype == DATATYPE_ANY && cell.kind == CELL_NUMBER &&
+			slice_find(cell.text, slice_of(".")) && slice_ends_with(cell.text, "0");
+		if (findings->has_explained_keys)
+			findings_note(
+				findings,
+				"keys pair off as they are written, so the last 0 of %.*s counts",
+				SLICE_ARG(cell.text));
+	}
 	row_release(&row);
 }
 
@@ -373,7 +393,8 @@ static int pair_by_key(struct pairing *pairing, struct content_findings *finding
 }
 
 /* Whether a row agrees with one of the same bytes, without a look at its cells. */
-static bool may_skip_identical(const struct content_findings *findings, const struct table_pair *tables)
+static bool may_skip_identical(const struct content_findings *findings,
+			       const struct table_pair *tables)
 {
 	for (size_t i = 0; i < tables->columns.len; i++)
 		if (tables->columns.items[i].is_negated)
@@ -389,7 +410,9 @@ int find_in_rows(struct content_findings *findings, const struct table_pair *tab
 	const struct row_selection *const longer =
 		standard->count > actual->count ? standard : actual;
 	struct pairing pairing = { tables, NULL, MIN(standard->count, actual->count),
-				   may_skip_identical(findings, tables) };
+				   may_skip_identical(findings, tables),
+				   table_may_hold_lists(standard->table) &&
+					   table_may_hold_lists(actual->table) };
 
 	if (standard->count != actual->count)
 		findings_note(findings, "the standard has %zu row%s, and the actual table %zu",

@@ -70,7 +70,8 @@ static bool is_abscissa(const struct compare_spec *spec, const char *column)
 }
 
 /* A rule for all columns passes over a key or the abscissa, but one that names it is a mistake. */
-static int check_pairing_rule(const struct content_findings *findings, const struct value_rule *rule)
+static int check_pairing_rule(const struct content_findings *findings,
+			      const struct value_rule *rule)
 {
 	if (!rule->column || findings->job->request->rules_may_be_idle)
 		return 0;
@@ -98,7 +99,8 @@ static int pair_column(struct content_findings *findings, struct table_pair *tab
 		return 0;
 	}
 	VEC_PUSH(findings->arena, &tables->columns,
-		 (struct column_pair){ standard, actual, pairs_rows ? NULL : rule->tolerance, rule, pairs_rows });
+		 (struct column_pair){ standard, actual, pairs_rows ? NULL : rule->tolerance, rule,
+				       pairs_rows });
 	if (strcmp(type_name(standard), type_name(actual)) != 0)
 		findings_add(findings, about_column(findings, tables, "datatype", standard),
 			     type_name(standard), type_name(actual));
@@ -188,8 +190,10 @@ static int check_rule_columns(const struct content_findings *findings, const str
 		return 0;
 	for (const struct value_rule *rule = rules->items; rule < rules->items + rules->len; rule++)
 		if (rule->column && !rule->ignores &&
-		    table_column(&column, standard, rule->column, findings->scratch, findings->err) < 0)
-			return error_set(findings->err, rule->source->at, "%s", findings->err->message);
+		    table_column(&column, standard, rule->column, findings->scratch,
+				 findings->err) < 0)
+			return error_set(findings->err, rule->source->at, "%s",
+					 findings->err->message);
 	return 0;
 }
 
@@ -208,7 +212,8 @@ static int pair_columns(struct content_findings *findings, struct table_pair *ta
 	    0)
 		return -1;
 	for (size_t i = 0; i < chosen.len; i++)
-		if (pair_column(findings, tables, chosen.items[i], rules[chosen.items[i] - standard->columns]) < 0)
+		if (pair_column(findings, tables, chosen.items[i],
+				rules[chosen.items[i] - standard->columns]) < 0)
 			return -1;
 	return 0;
 }
@@ -257,8 +262,9 @@ static int choose_rows(struct table_pair *tables, const struct content_findings 
 		return -1;
 	if (tables->standard.count == 0 && tables->actual.count == 0 && spec->row_tests.len > 0 &&
 	    findings->out->values.total == 0)
-		return error_set(err, IN_FILE(standard->path),
-				 "nothing to compare: neither table has a row that passes the filters");
+		return error_set(
+			err, IN_FILE(standard->path),
+			"nothing to compare: neither table has a row that passes the filters");
 	return 0;
 }
 
@@ -279,7 +285,8 @@ static int find_in_metadata(struct content_findings *findings, const struct tabl
 
 int find_in_paired_columns(struct content_findings *findings, const struct table_pair *tables)
 {
-	return findings->spec->along ? find_along_column(findings, tables) : find_in_rows(findings, tables);
+	return findings->spec->along ? find_along_column(findings, tables) :
+				       find_in_rows(findings, tables);
 }
 
 static int find_in_columns_and_rows(struct content_findings *findings, const struct table *standard,
@@ -307,6 +314,11 @@ static const char *empty_rows_hint(const struct table *table, struct arena *aren
 
 	if (count == 0)
 		return NULL;
+	if (table->text->field_count == 1)
+		return arena_printf(
+			arena,
+			"%s has %zu empty line%s, which in a table of one column is an empty cell; delete any that is only for show",
+			table->path, count, plural(count));
 	return arena_printf(
 		arena,
 		"%s has %zu row%s of nothing but delimiters, read as empty cells; delete any that a spreadsheet saved for a blank line",

@@ -68,13 +68,15 @@ void fit_tolerances(struct table_pair *tables, const struct content_findings *fi
 	measure_columns(sizes, tables, findings);
 	for (size_t i = 0; i < tables->columns.len; i++) {
 		struct column_pair *const pair = &tables->columns.items[i];
-		const bool is_capped = pair->rule->keeps_tolerance && uncapped_magnitude(findings) > 0;
+		const bool is_capped =
+			pair->rule->keeps_tolerance && uncapped_magnitude(findings) > 0;
 
 		if (!is_capped && !is_scaled(pair))
 			continue;
 		struct tolerance *const fitted = ARENA_NEW(findings->scratch, struct tolerance);
 
-		*fitted = is_capped ? capped_tolerance(findings, sizes[i].largest) : *pair->tolerance;
+		*fitted =
+			is_capped ? capped_tolerance(findings, sizes[i].largest) : *pair->tolerance;
 		fitted->scale = sizes[i].scale;
 		pair->tolerance = fitted;
 	}
@@ -90,7 +92,8 @@ static int try_rows(const struct table_pair *tables, const struct content_findin
 
 	request.watch = NULL;
 	job.request = &request;
-	struct content_findings trial = findings_begin(&unused, SHAPE_TABLE, &job, arena, findings->err);
+	struct content_findings trial =
+		findings_begin(&unused, SHAPE_TABLE, &job, arena, findings->err);
 
 	trial.spec = findings->spec;
 	for (size_t i = 0; i < tables->columns.len; i++)
@@ -149,8 +152,10 @@ int choose_signs(struct table_pair *tables, struct content_findings *findings)
 		pair->is_negated = misses < unchanged[i];
 		if (pair->is_negated && misses > 0)
 			findings_note(findings, "%s is compared with its sign changed",
-				      tables->array && tables->array->kind == PART_ARRAY ? "the array" :
-				      arena_printf(findings->scratch, "column %s", pair->standard->name));
+				      tables->array && tables->array->kind == PART_ARRAY ?
+					      "the array" :
+					      arena_printf(findings->scratch, "column %s",
+							   pair->standard->name));
 	}
 	return 0;
 }

@@ -217,7 +217,8 @@ static int walk_nodes(struct walk *walk, struct place place, const struct tree *
 		      const struct tree *actual);
 
 /* Give the globs the step as add_path() words it. */
-static void cover_step(struct covered_place *covered, struct value_rules *rules, const struct step *step)
+static void cover_step(struct covered_place *covered, struct value_rules *rules,
+		       const struct step *step)
 {
 	char text[NUMBER_TEXT_SIZE], *start = text + sizeof(text);
 
@@ -334,7 +335,8 @@ static void open_strings(const struct walk *walk, struct place *place, const str
 }
 
 /* The trees that cells hold are walked on many threads, and their column has done this for them. */
-static void record_decision(const struct walk *walk, struct value_rule *rule, const struct tree *node)
+static void record_decision(const struct walk *walk, struct value_rule *rule,
+			    const struct tree *node)
 {
 	if (!walk->holder.cell_rule)
 		rule_decides(walk->rules, rule, node && tree_is_number(node));
@@ -352,12 +354,14 @@ static bool agree(const struct walk *walk, struct cell standard, struct cell act
 }
 
 /* One pass over a number of the standard.  Only the last gives a verdict other than `same`. */
-static int compare_in_block(struct scalar_verdict *out, struct walk *walk, const struct place *place,
-			    struct cell standard, struct cell actual, const struct tolerance *given)
+static int compare_in_block(struct scalar_verdict *out, struct walk *walk,
+			    const struct place *place, struct cell standard, struct cell actual,
+			    const struct tolerance *given)
 {
 	const struct value_rule *const rule = place->covered.rule;
 	struct block *const block = blocks_find(
-		place->blocks, (struct block_key){ (uint64_t)(rule - walk->rules->items) + 1, place->column });
+		place->blocks,
+		(struct block_key){ (uint64_t)(rule - walk->rules->items) + 1, place->column });
 	char room[NEGATED_TEXT_SIZE];
 
 	out->same = true;
@@ -373,14 +377,16 @@ static int compare_in_block(struct scalar_verdict *out, struct walk *walk, const
 	if (walk->pass == FINDING_SIGNS) {
 		if (rule->allows_any_sign && actual.kind == CELL_NUMBER) {
 			block->misses += !agree(walk, standard, actual, tolerance);
-			block->negated_misses += !agree(walk, standard, negated_cell(actual, room), tolerance);
+			block->negated_misses +=
+				!agree(walk, standard, negated_cell(actual, room), tolerance);
 		}
 		return 0;
 	}
 	if (is_negated(block) && block->negated_misses > 0 && !block->is_noted) {
 		walk->path.len = 0;
 		add_path(&walk->path, place->step);
-		findings_note(walk->findings, "the numbers from %s on are compared with their signs changed",
+		findings_note(walk->findings,
+			      "the numbers from %s on are compared with their signs changed",
 			      where_is(walk, buffer_string(&walk->path)));
 		block->is_noted = true;
 	}
@@ -392,7 +398,8 @@ static int walk_scalars(struct walk *walk, const struct place *place, const stru
 			const struct tree *actual)
 {
 	struct value_rule *const rule = place->covered.rule;
-	const struct tolerance *const tolerance = rule->keeps_tolerance ? place->tolerance : rule->tolerance;
+	const struct tolerance *const tolerance =
+		rule->keeps_tolerance ? place->tolerance : rule->tolerance;
 	const struct cell in_standard = cell_of_tree(standard), in_actual = cell_of_tree(actual);
 	struct scalar_verdict verdict = { .same = true };
 	int result = 0;
@@ -417,10 +424,12 @@ static int walk_unpaired(struct walk *walk, const struct place *place, const str
 		report(walk, &(struct scalar_verdict){ 0 }, place->step, standard, actual);
 		return 0;
 	}
-	if (!standard || tree_is_scalar(standard) || (!place->covered.printed && !place->covered.inner))
+	if (!standard || tree_is_scalar(standard) ||
+	    (!place->covered.printed && !place->covered.inner))
 		return 0;
 	for (size_t i = 0; i < standard->len; i++)
-		if (walk_step(walk, place, (struct step){ .key = standard->items[i].key, .index = i },
+		if (walk_step(walk, place,
+			      (struct step){ .key = standard->items[i].key, .index = i },
 			      standard->items[i].value, NULL) < 0)
 			return -1;
 	return 0;
@@ -473,7 +482,8 @@ static int walk_nodes(struct walk *walk, struct place place, const struct tree *
 	const struct covered_place *const covered = &place.covered;
 	struct tolerance capped;
 
-	if (!standard || !actual || (covered->rule->ignores && !covered->printed && !covered->inner))
+	if (!standard || !actual ||
+	    (covered->rule->ignores && !covered->printed && !covered->inner))
 		return walk_unpaired(walk, &place, standard, actual);
 	open_strings(walk, &place, &standard, &actual);
 	if (place.tolerance && walk->spec->cap_absolute && !place.is_capped &&
@@ -504,7 +514,8 @@ int find_in_trees(struct content_findings *findings, const struct tree *standard
 			    arena_string(findings->scratch, buffer_slice(&walk.path)));
 	}
 	if (!holder.cell_rule)
-		root.covered = place_of_tree(walk.rules, findings->part, holder.name(holder.context, findings->scratch));
+		root.covered = place_of_tree(walk.rules, findings->part,
+					     holder.name(holder.context, findings->scratch));
 	if (holder.cell_rule || spec->tolerance_keys.len == 0)
 		root.tolerance = findings->job->tolerance;
 	const int result = walk_nodes(&walk, root, standard, actual);

@@ -9,14 +9,16 @@ struct tree_holder {
 	const char *(*name)(const void *context, struct arena *arena);
 	const void *context;
 
-	/* For a cell, the rule of its column, which holds whatever the paths and `tolerance_keys`. */
+	/* For a cell, the rule of its column, which holds whatever the paths and `tolerance_keys`.
+	 */
 	struct value_rule *cell_rule;
 };
 
 /* A holder whose name is known; "" for a whole file. */
 struct tree_holder holder_named(const char *name);
 
-/* This does not reset the findings' scratch arena, so the trees may be there.  `actual` may be NULL. */
+/* This does not reset the findings' scratch arena, so the trees may be there.  `actual` may be
+ * NULL. */
 int find_in_trees(struct content_findings *findings, const struct tree *standard,
 		  const struct tree *actual, struct tree_holder holder);
 

@@ -28,13 +28,18 @@ struct value_rules *value_rules_new(const struct comparison *request,
 	struct value_rules *const rules = ARENA_NEW(arena, struct value_rules);
 
 	for (size_t i = 0; i < ignored->len; i++) {
-		VEC_PUSH(arena, rules, (struct value_rule){ .column = ignored->items[i], .ignores = true, .index = i });
-		VEC_PUSH(arena, rules, (struct value_rule){ .path = ignored->items[i], .ignores = true, .index = i });
+		VEC_PUSH(arena, rules,
+			 (struct value_rule){
+				 .column = ignored->items[i], .ignores = true, .index = i });
+		VEC_PUSH(arena, rules,
+			 (struct value_rule){
+				 .path = ignored->items[i], .ignores = true, .index = i });
 	}
 	for (size_t i = 0; given && i < given->len; i++)
 		if (!given->items[i].needs_lines)
 			VEC_PUSH(arena, rules, rule_from(&given->items[i], i, tolerance));
-	VEC_PUSH(arena, rules, (struct value_rule){ .tolerance = if_on(tolerance), .keeps_tolerance = true });
+	VEC_PUSH(arena, rules,
+		 (struct value_rule){ .tolerance = if_on(tolerance), .keeps_tolerance = true });
 	rules->globs.arena = arena;
 	for (uint32_t i = 0; i < rules->len; i++) {
 		struct value_rule *const rule = &rules->items[i];
@@ -120,7 +125,8 @@ struct covered_place place_of_tree(struct value_rules *rules, const char *part, 
 struct value_rule **rules_of_columns(struct value_rules *rules, const struct table *table,
 				     const char *part, bool is_array, struct arena *arena)
 {
-	struct value_rule **const chosen = ARENA_ARRAY(arena, struct value_rule *, table->column_count);
+	struct value_rule **const chosen =
+		ARENA_ARRAY(arena, struct value_rule *, table->column_count);
 	struct covered_place place = place_of_part(rules, part);
 
 	/* So that NAME[*] chooses the elements of an array, as it does those of a list. */
@@ -132,7 +138,8 @@ struct value_rule **rules_of_columns(struct value_rules *rules, const struct tab
 		chosen[i] = place.rule;
 	for (size_t i = 0; i < rules->len && !is_array; i++) {
 		struct value_rule *const rule = &rules->items[i];
-		const struct column *const column = rule->column ? table_find(table, rule->column) : NULL;
+		const struct column *const column =
+			rule->column ? table_find(table, rule->column) : NULL;
 
 		if (!column || (rule->path && (!part || rule->part != part)))
 			continue;
@@ -149,14 +156,15 @@ static void raise_reach(const struct value_rule *rule, struct rule_reach *reach)
 	reach->has_other_numbers |= rule->keeps_tolerance;
 	if (rule->source && rule->index < reach->count)
 		reach->rules[rule->index] = SURELY;
-	if (!rule->source && rule->ignores && reach->ignored)
+	if (!rule->source && rule->ignores && rule->index < reach->ignored_count)
 		reach->ignored[rule->index] = true;
 }
 
 static const char *absence_of(const struct value_rule *rule, struct arena *arena)
 {
 	if (!rule->source)
-		return arena_printf(arena, "there is no column or path '%s' to ignore", rule->column);
+		return arena_printf(arena, "there is no column or path '%s' to ignore",
+				    rule->column);
 	return arena_printf(arena, "tolerance rule '%s' names a %s that the standard does not have",
 			    rule->source->text, rule->column ? "column" : "path");
 }
@@ -165,10 +173,12 @@ int value_rules_finish(const struct value_rules *rules, const struct comparison 
 		       struct difference *out, struct arena *arena, struct error *err)
 {
 	if (rules->globs.is_full)
-		return error_set(err, NOWHERE,
-				 "the globs of {PATH} can match in too many ways; write fewer * in them");
+		return error_set(
+			err, NOWHERE,
+			"the globs of {PATH} can match in too many ways; write fewer * in them");
 	out->compared_nothing = rules->has_ignored && !rules->has_compared;
-	for (const struct value_rule *rule = rules->items; rule < rules->items + rules->len; rule++) {
+	for (const struct value_rule *rule = rules->items; rule < rules->items + rules->len;
+	     rule++) {
 		if (request->reach)
 			raise_reach(rule, request->reach);
 		if (rule->is_found || request->rules_may_be_idle)

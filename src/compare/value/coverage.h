@@ -1,8 +1,8 @@
 /* coverage.h: which rule decides each column of a table, and each path of a tree.
  *
- * The rules are in one array, where the first that covers a value decides: the spec's ignored names,
- * then its tolerance rules, and last the file's own tolerance, which covers everything.  All of it
- * lives in the arena, and only the comparison's first thread may use these functions. */
+ * The rules are in one array, where the first that covers a value decides: the spec's ignored
+ * names, then its tolerance rules, and last the file's own tolerance, which covers everything.  All
+ * of it lives in the arena, and only the comparison's first thread may use these functions. */
 #ifndef COMPARE_VALUE_COVERAGE_H
 #define COMPARE_VALUE_COVERAGE_H
 

@@ -12,7 +12,7 @@ struct content_findings {
 	struct arena *arena;
 	struct arena *scratch; /* for one pair of values; reset by whoever starts on the next */
 	struct error *err;
-	bool has_explained_comma;
+	bool has_explained_comma, has_explained_keys;
 };
 
 /* How two scalars compare. */

@@ -11,7 +11,8 @@ static bool counts_lines(const struct rule_text *rule, struct arena *arena)
 	struct rule_parser parser = { rule, rule->text, arena, &malformed };
 	size_t number;
 
-	return cut_count(&parser, "LINE", &number) != 0 || cut_count(&parser, "MATCH", &number) != 0;
+	return cut_count(&parser, "LINE", &number) != 0 ||
+	       cut_count(&parser, "MATCH", &number) != 0;
 }
 
 struct compiling {
@@ -24,7 +25,8 @@ struct compiling {
 };
 
 /* Such a setting is an error, unless it may be meant for other files or nobody named the format. */
-static int PRINTF_LIKE(3, 4) cannot_apply(struct compiling *compiling, struct location at, const char *format, ...)
+static int PRINTF_LIKE(3, 4)
+	cannot_apply(struct compiling *compiling, struct location at, const char *format, ...)
 {
 	va_list args;
 
@@ -50,8 +52,9 @@ static int check_pairing(const struct compare_spec *spec, enum format format, st
 		return error_set(err, NOWHERE,
 				 "an interpolation needs a column to interpolate along");
 	if (spec->allow_fewer_rows && !spec->along)
-		return error_set(err, NOWHERE,
-				 "fewer rows can be allowed only with a column to interpolate along");
+		return error_set(
+			err, NOWHERE,
+			"fewer rows can be allowed only with a column to interpolate along");
 	return 0;
 }
 
@@ -66,7 +69,8 @@ static int compile_filter(struct compiling *compiling)
 	if (given->unordered.len > 0 &&
 	    cannot_apply(compiling, given->unordered.items[0].at,
 			 "unordered text cannot apply to %s compared by content%s", name,
-			 is_tree_format(compiling->format) ? "" : "; pair its rows by key columns") < 0)
+			 is_tree_format(compiling->format) ? "" :
+							     "; pair its rows by key columns") < 0)
 		return -1;
 	if (given->keep.len > 0 &&
 	    cannot_apply(compiling, given->keep.items[0].at,
@@ -77,9 +81,10 @@ static int compile_filter(struct compiling *compiling)
 
 		if (!counts_lines(rule, compiling->arena))
 			VEC_PUSH(compiling->arena, &spec.run_dependent, *rule);
-		else if (cannot_apply(compiling, rule->at,
-				      "the rule '%s' counts lines, which %s compared by content has not",
-				      rule->text, name) < 0)
+		else if (cannot_apply(
+				 compiling, rule->at,
+				 "the rule '%s' counts lines, which %s compared by content has not",
+				 rule->text, name) < 0)
 			return -1;
 	}
 	if (spec.run_dependent.len > 0 &&
@@ -95,7 +100,8 @@ static int check_digits(struct compiling *compiling, struct location at)
 	if (!compiling->spec->along && !is_binary_format(compiling->format))
 		return 0;
 	return cannot_apply(compiling, at, "%s numbers have no last digit to allow for",
-			    compiling->spec->along ? "interpolated" : format_name(compiling->format));
+			    compiling->spec->along ? "interpolated" :
+						     format_name(compiling->format));
 }
 
 static int check_rule(struct compiling *compiling, const struct tolerance_rule *rule)
@@ -103,13 +109,16 @@ static int check_rule(struct compiling *compiling, const struct tolerance_rule *
 	const char *const name = format_name(compiling->format);
 
 	if (rule->needs_lines)
-		return cannot_apply(compiling, rule->at,
+		return cannot_apply(
+			compiling, rule->at,
 			"tolerance rule '%s' chooses lines or words, which %s compared by content has not; use {%s}",
-			rule->text, name, is_tree_format(compiling->format) ? "PATH glob" : "COLUMN name");
+			rule->text, name,
+			is_tree_format(compiling->format) ? "PATH glob" : "COLUMN name");
 	if (rule->column && is_tree_format(compiling->format))
-		return cannot_apply(compiling, rule->at,
-				    "tolerance rule '%s' names a column, which %s has not; use {PATH glob}",
-				    rule->text, name);
+		return cannot_apply(
+			compiling, rule->at,
+			"tolerance rule '%s' names a column, which %s has not; use {PATH glob}",
+			rule->text, name);
 	return rule->tolerance.digits.value > 0 ? check_digits(compiling, rule->at) : 0;
 }
 
@@ -121,12 +130,14 @@ static int compile_tolerances(struct compiling *compiling)
 	const struct tolerance_rules *rules;
 
 	if (spec_tolerance(tolerance, spec, compiling->err) < 0 ||
-	    comparer_tolerance_rules(&rules, compiling->comparer, &spec->tolerance_rules, compiling->err) < 0 ||
+	    comparer_tolerance_rules(&rules, compiling->comparer, &spec->tolerance_rules,
+				     compiling->err) < 0 ||
 	    (spec->digits.text && check_digits(compiling, spec->digits.at) < 0))
 		return -1;
-	if (spec->split && cannot_apply(compiling, NOWHERE,
-					"floating_point_split cannot apply to %s compared by content",
-					format_name(compiling->format)) < 0)
+	if (spec->split &&
+	    cannot_apply(compiling, NOWHERE,
+			 "floating_point_split cannot apply to %s compared by content",
+			 format_name(compiling->format)) < 0)
 		return -1;
 	for (size_t i = 0; rules && i < rules->len; i++)
 		if (check_rule(compiling, &rules->items[i]) < 0)
@@ -159,7 +170,8 @@ int content_job_compile(struct content_job *out, const struct comparison *reques
 	const struct compare_spec *const spec = request->spec;
 	struct compiling compiling = { out, spec, format, comparer, arena, err };
 
-	*out = (struct content_job){ request, .measures = request->measure_tolerance || request->watch };
+	*out = (struct content_job){ request,
+				     .measures = request->measure_tolerance || request->watch };
 	for (size_t i = 0; i < spec->row_tests.len; i++)
 		if (add_row_test(&out->row_filters, &spec->row_tests.items[i], arena, err) < 0)
 			return -1;

@@ -15,7 +15,8 @@ struct glob_numbers {
 	VEC_OF(uint32_t);
 };
 
-/* How far the globs have come in some path.  NULL stands for one that no glob can go on to match. */
+/* How far the globs have come in some path.  NULL stands for one that no glob can go on to match.
+ */
 struct glob_state {
 	struct glob_numbers matched; /* the globs that match the path as it is, in rising order */
 	void *memo; /* the caller's own */

@@ -17,7 +17,7 @@ static void add_field(struct buffer *text, const struct column_field *field)
 	struct decimal decimal;
 
 	/* Column text has spellings of its own, such as 1.0-100. */
-	if (field->kind == FIELD_NUMBER && !is_untyped_number(&decimal, field->text)) {
+	if (field->kind == FIELD_NUMBER && !parse_quantity(&decimal, field->text)) {
 		buffer_add_string(text, shortest_text(digits, DATATYPE_FLOAT64, field->number));
 	} else if (field->kind == FIELD_NUMBER) {
 		buffer_add(text, field->text);

@@ -1,8 +1,9 @@
 #include "table/delimited/csv.h"
 
+#include "base/utf8.h"
 #include "table/delimited/text_rows.h"
 
-enum { SAMPLED_ROWS = 64 };
+enum { SAMPLED_ROWS = 64, ROWS_SEARCHED_FOR_COMMAS = 1000 };
 
 /* What the first rows look like under one delimiter. */
 struct sample {
@@ -75,7 +76,7 @@ static struct census count_cells(const struct row_fields *row, char delimiter)
 	for (size_t i = 0; i < row->len; i++) {
 		census.filled += row->items[i].len > 0;
 		census.numbers += decimal_parse(&decimal, row->items[i]) ||
-				  (delimiter == ';' && has_decimal_comma(row->items[i]));
+				  (delimiter != ',' && has_decimal_comma(row->items[i]));
 	}
 	return census;
 }
@@ -87,12 +88,14 @@ struct head_row {
 	struct row_fields fields;
 	struct census census;
 	enum split_fault fault;
+	bool is_widened; /* by an empty name, for the separator that ends the rows */
 };
 
 static bool take_head_row(struct head_row *out, struct text_cursor cursor,
 			  const struct dialect *dialect, struct arena *arena)
 {
 	out->above = cursor;
+	out->is_widened = false;
 	if (!text_cursor_find_row(&cursor, dialect))
 		return false;
 	out->before = cursor;
@@ -102,9 +105,34 @@ static bool take_head_row(struct head_row *out, struct text_cursor cursor,
 	return true;
 }
 
+/* Some programs end each row with a separator but not the names, and others the reverse. */
+static void fit_names(struct head_row *row, size_t width, const struct dialect *dialect,
+		      struct arena *arena)
+{
+	struct row_fields *const names = &row->fields;
+	struct head_row next;
+
+	if (row->fault || row->census.numbers == row->census.filled ||
+	    slice_starts_with(row->before.rest, "#"))
+		return;
+	if (names->len == width + 1 && names->items[width].len == 0 &&
+	    row->census.filled == width) {
+		names->len--;
+	} else if (names->len + 1 == width && take_head_row(&next, row->after, dialect, arena) &&
+		   next.fields.len == width && next.fields.items[width - 1].len == 0 &&
+		   (names->len > 1 || next.census.numbers > 0)) {
+		names->items = memcpy(ARENA_ARRAY(arena, struct slice, width), names->items,
+				      names->len * sizeof(*names->items));
+		names->items[names->len++] = slice_of("");
+		row->is_widened = true;
+	}
+}
+
 /* A spreadsheet pads a title with empty cells. */
 static bool may_be_title(const struct head_row *row, size_t width)
 {
+	if (row->is_widened)
+		return false;
 	return row->fields.len != width ||
 	       (width > 1 && row->census.filled == 1 && row->fields.items[0].len > 0 &&
 		row->census.numbers == 0);
@@ -129,6 +157,8 @@ static void take_title(struct head_row *first, struct tree *meta, const struct d
 		       struct arena *arena)
 {
 	const size_t width = sample_rows(first->before, dialect->delimiter).width;
+
+	fit_names(first, width, dialect, arena);
 	struct head_row row = *first;
 	struct buffer title = { 0 };
 	bool is_all_comments = true, has_more = true;
@@ -138,6 +168,8 @@ static void take_title(struct head_row *first, struct tree *meta, const struct d
 		is_all_comments &= slice_starts_with(row.before.rest, "#");
 		add_title_line(&title, &row, dialect->delimiter);
 		has_more = take_head_row(&row, row.after, dialect, arena);
+		if (has_more)
+			fit_names(&row, width, dialect, arena);
 	}
 	if (has_more && title.len > 0 && (is_all_comments || row.census.numbers == 0)) {
 		tree_set(arena, meta, "title",
@@ -166,9 +198,10 @@ int name_untyped_columns(struct table *table, const struct slice *names, size_t 
 }
 
 /* A spreadsheet saves columns that were once used, with no name and no cell. */
-static int drop_empty_last_columns(struct table *table, const struct row_fields *names,
+static int drop_empty_last_columns(struct table *table, const struct head_row *header,
 				   struct arena *arena, struct error *err)
 {
+	const struct row_fields *const names = &header->fields;
 	size_t used = names->len;
 	struct row row;
 
@@ -182,6 +215,11 @@ static int drop_empty_last_columns(struct table *table, const struct row_fields 
 				used = column + 1;
 	}
 	row_release(&row);
+	if (used == names->len && header->is_widened)
+		return error_set(
+			err, table_row_location(table, row.index),
+			"the row has %zu cells, but the table has %zu names; the rows above it end in a separator",
+			used, used - 1);
 	if (used == names->len)
 		return 0;
 	table->column_count = used;
@@ -259,6 +297,40 @@ static int detect_decimal_comma(struct text_rows *rows, const struct table *tabl
 	return 0;
 }
 
+/* Between tabs, a comma is as likely to part the items of a list.  So it is a decimal comma only if
+ * nothing speaks against that, and is otherwise text. */
+static bool has_only_decimal_commas(const struct table *table, struct arena *arena)
+{
+	struct evidence seen = { 0 };
+	struct row row;
+
+	row_init(&row, table);
+	for (size_t i = 0; i < table->row_count && !seen.point.text &&
+			   (seen.comma.text || i < ROWS_SEARCHED_FOR_COMMAS);
+	     i++) {
+		row_load(&row, i);
+		for (size_t column = 0; column < table->column_count; column++)
+			weigh_field(&seen, row.fields[column], i, arena);
+	}
+	row_release(&row);
+	return seen.sure_comma.text && !seen.point.text;
+}
+
+/* In a table of one column an empty line is a row, but those that end the file are padding. */
+static struct text_cursor body_of(const struct head_row *first, bool has_header)
+{
+	struct text_cursor body = has_header ? first->after : first->above;
+	struct slice padding, line_end;
+
+	if (first->fields.len > 1)
+		return body;
+	padding = slice_skip(body.rest, trim_right(body.rest).len);
+	if (padding.len < body.rest.len)
+		slice_next_line(&padding, &line_end);
+	body.rest.len -= padding.len;
+	return body;
+}
+
 int csv_read(struct table *out, struct slice text, char delimiter, const char *path,
 	     struct arena *arena, struct error *err)
 {
@@ -286,13 +358,15 @@ int csv_read(struct table *out, struct slice text, char delimiter, const char *p
 	if (name_untyped_columns(out, has_header ? first.fields.items : NULL, first.fields.len,
 				 arena, err) < 0)
 		return -1;
-	struct text_rows *const rows = text_rows_find(out, has_header ? first.after : first.above,
-						      dialect, NULL, arena, err);
+	struct text_rows *const rows =
+		text_rows_find(out, body_of(&first, has_header), dialect, NULL, arena, err);
 
-	if (!rows || (has_header && drop_empty_last_columns(out, &first.fields, arena, err) < 0))
+	if (!rows || (has_header && drop_empty_last_columns(out, &first, arena, err) < 0))
 		return -1;
 	if (has_header && first.census.numbers > 0)
 		rows->numeric_header_line = first.before.line;
+	if (dialect.delimiter != ';' && dialect.delimiter != ',')
+		rows->dialect.has_decimal_comma = has_only_decimal_commas(out, arena);
 	return dialect.delimiter == ';' && out->row_count > 0 ?
 		       detect_decimal_comma(rows, out, arena, err) :
 		       0;

@@ -82,6 +82,18 @@ struct piece {
 	struct error err;
 };
 
+static const char *surplus_hint(const struct split *split, size_t expected, struct slice text,
+				char delimiter)
+{
+	const struct slice row = trim_blanks(slice_chomp(slice_between(text.ptr, split->next)));
+
+	if (split->count < expected)
+		return "";
+	if (row.len > 0 && row.ptr[row.len - 1] == delimiter)
+		return "; it ends in a separator, and the rows above it do not";
+	return delimiter == ',' ? "; a comma in a cell, such as a decimal comma, needs quotes" : "";
+}
+
 static int check_split(const struct piece *piece, const struct split *split,
 		       const struct slice *fields, struct slice text, struct error *err)
 {
@@ -93,9 +105,7 @@ static int check_split(const struct piece *piece, const struct split *split,
 		return error_set(
 			err, NOWHERE, "the row has %zu cell%s, but the table has %zu column%s%s",
 			split->count, plural(split->count), expected, plural(expected),
-			split->count > expected && piece->rows.dialect.delimiter == ',' ?
-				"; a comma in a cell, such as a decimal comma, needs quotes" :
-				"");
+			surplus_hint(split, expected, text, piece->rows.dialect.delimiter));
 	return piece->check ? piece->check(piece->table, fields, text, err) : 0;
 }
 
@@ -140,12 +150,26 @@ static void skip_plain_rows(struct text_rows *rows, struct text_cursor *cursor,
 #endif
 }
 
-/* Of a line that would be skipped.  With a delimiter between each two columns it may be a row of
- * masked cells, and to leave that out would hide it from every check. */
+/* With a delimiter between each two columns, a line may be a row of masked cells. */
 static bool is_empty_row(struct slice text, const struct text_rows *rows)
 {
-	return rows->dialect.skips_empty_rows && rows->field_count > 1 &&
+	return rows->dialect.skips_empty_rows &&
 	       split_count(text, rows->dialect.delimiter).count == rows->field_count;
+}
+
+/* Writers do not quote a first cell that starts with #, so a comment may be a row. */
+static bool is_row_with_hash(struct slice text, const struct piece *piece, struct slice *fields,
+			     struct buffer *scratch)
+{
+	struct slice line;
+	struct error not_a_row;
+
+	if (!piece->check || !slice_next_line(&text, &line) || trim(line).len <= strlen("#"))
+		return false;
+	const struct split split = split_row(line, piece->rows.dialect.delimiter, fields,
+					     piece->rows.field_count, scratch);
+
+	return check_split(piece, &split, fields, line, &not_a_row) == 0;
 }
 
 static void search_piece(void *context, size_t index)
@@ -164,7 +188,9 @@ static void search_piece(void *context, size_t index)
 	make_room_for_rows(&rows, index == 0 ? cursor.rest :
 					       slice_between(cursor.rest.ptr, shared->limit));
 	while (cursor.rest.ptr < shared->limit) {
-		if (is_skipped_line(cursor.rest, &rows.dialect)) {
+		/* To leave out what may be a row would hide it from every check. */
+		if (is_skipped_line(cursor.rest, &rows.dialect) &&
+		    !is_row_with_hash(cursor.rest, shared, fields, &scratch)) {
 			if (!is_empty_row(cursor.rest, &rows)) {
 				skip_line(&cursor);
 				has_jumped = true;

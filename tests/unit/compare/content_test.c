@@ -127,7 +127,7 @@ static void only_the_chosen_columns_and_rows_count(void **state)
 					   .keys = words(*state, "id") };
 	const char *const standard = "id,x,y\n1,a,0\n2,b,0\n3,c,0\n";
 
-	assert_string_equal(tables(*state, &spec, standard, "x,id\nz,9\nb,2\na,1.0\n"), "");
+	assert_string_equal(tables(*state, &spec, standard, "x,id\nz,9\nb,2\na,1\n"), "");
 	assert_string_equal(tables(*state, &spec, standard, "x,id\nB,2\na,1\n"),
 			    "row id=2, column x: b > B");
 	assert_string_equal(tables(*state, &spec, standard, "id\n1\n2\n"),

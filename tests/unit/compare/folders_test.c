@@ -35,24 +35,6 @@ static const char *changed(const struct comparison *request, struct arena *arena
 
 static const struct compare_spec exact;
 
-static void binary_files_may_be_only_listed(void **state)
-{
-	const struct folder_choice choice = { .only_list_binary = true };
-	const struct comparison request = {
-		&exact, { scratch_folder(*state) }, { scratch_folder(*state) }, .folders = &choice
-	};
-
-	put(*state, request.standard.path, "plot", BYTES("\0a"));
-	put(*state, request.actual.path, "plot", BYTES("\0bc"));
-	put(*state, request.actual.path, "new.pdf", BYTES("%PDF-1.4"));
-	assert_string_equal(changed(&request, *state), "there is no file");
-	put(*state, request.standard.path, "text", BYTES("a\n"));
-	put(*state, request.actual.path, "text", BYTES("a\n"));
-	assert_string_equal(changed(&request, *state), "");
-	put(*state, request.actual.path, "text", BYTES("\0a\n"));
-	assert_string_equal(changed(&request, *state), "text");
-}
-
 static const struct compare_spec *choose_by_name(void *context, const char *name,
 						 struct arena *arena)
 {
@@ -98,7 +80,6 @@ static void paths_are_ignored_unless_files_are_taken_as_text(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		UNIT_TEST(binary_files_may_be_only_listed),
 		UNIT_TEST(each_file_may_have_its_own_spec_or_none),
 		UNIT_TEST(paths_are_ignored_unless_files_are_taken_as_text),
 	};
