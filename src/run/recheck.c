@@ -11,7 +11,8 @@
 bool has_kept_outputs(const struct result *result)
 {
 	return result->sandbox ? is_folder(result->sandbox) :
-				 result->baseline.kept.len > 0 || result->outputs.len > 0;
+				 result->baseline.kept.len > 0 || (result->outputs.len > 0 &&
+								   result->verdict != VERDICT_PASS);
 }
 
 static int make_plan(struct trial *trial, struct error *err)

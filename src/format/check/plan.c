@@ -1,5 +1,8 @@
 #include "format/check/plan.h"
 
+#include <sys/stat.h>
+
+#include "base/hash.h"
 #include "base/path.h"
 #include "format/check/checks/cleaning.h"
 #include "format/check/checks/findings.h"
@@ -74,12 +77,38 @@ static struct command_check *add_commands(struct trial *trial, const struct chec
 	return checks;
 }
 
+/* A reference that is not named as one is not among the plan's standards, but a recheck must see
+ * that it has changed. */
+static uint64_t stamp_references(const struct column_comparisons *comparisons,
+				 const struct trial *trial)
+{
+	uint64_t hash = 0;
+
+	for (size_t i = 0; i < comparisons->len * SIDE_COUNT; i++) {
+		const char *const *files = comparisons->items[i / SIDE_COUNT].files;
+		const bool has_named = is_named_as_reference(files[RESULTS]) ||
+				       is_named_as_reference(files[REFERENCE]);
+		struct stat about;
+
+		/* Without commands, the results too are files that the user may have changed. */
+		if ((trial->plan.steps.len > 0 && (has_named || i % SIDE_COUNT == RESULTS)) ||
+		    stat(path_join(trial->arena, comparisons->folder, files[i % SIDE_COUNT]),
+			 &about) < 0)
+			continue;
+		hash = hash_more(
+			hash + (uint64_t)about.st_size,
+			(struct slice){ (const char *)&about.st_mtim, sizeof(about.st_mtim) });
+	}
+	return hash;
+}
+
 static struct column_comparisons *add_comparisons(struct trial *trial,
 						  const struct check_file *file, const char *folder)
 {
 	struct column_comparisons *comparisons = ARENA_NEW(trial->arena, struct column_comparisons);
 
 	comparisons->folder = folder;
+	comparisons->earlier = trial->earlier;
 	comparisons->cleaned = &file->script.files_to_clean;
 	for (size_t i = 0; i < file->script.comparisons.len; i++) {
 		struct column_comparison comparison = file->script.comparisons.items[i];
@@ -97,6 +126,9 @@ static struct column_comparisons *add_comparisons(struct trial *trial,
 								 comparison.files[side])));
 	}
 	add_check(trial, &comparison_check, "comparisons", trial->test->at, comparisons);
+	if (trial->run->directory)
+		trial->plan.checks.items[trial->plan.checks.len - 1].settings_hash =
+			stamp_references(comparisons, trial);
 	return comparisons;
 }
 

@@ -197,10 +197,12 @@ static struct conclusion conclude(struct match *match, struct arena *arena)
 	return conclusion;
 }
 
-static struct linked_file *file_named(struct map *files, const char *folder, const char *name,
-				      struct arena *arena)
+static struct linked_file *file_named(struct map *files,
+				      const struct column_comparisons *comparisons,
+				      const char *name, struct arena *arena)
 {
-	const char *path = path_join(arena, folder, name);
+	const char *kept = kept_results(comparisons, name, arena);
+	const char *path = kept ? kept : path_join(arena, comparisons->folder, name);
 	struct stat status;
 	const struct slice key = slice_of(
 		stat(path, &status) < 0 ? path :
@@ -236,7 +238,7 @@ static struct match *link_files(const struct column_comparisons *comparisons, st
 
 		match->comparison = &comparisons->items[i];
 		for (int side = 0; side < SIDE_COUNT; side++)
-			match->sources[side] = &file_named(&files, comparisons->folder,
+			match->sources[side] = &file_named(&files, comparisons,
 							   match->comparison->files[side], arena)
 							->source;
 		if (group_of(match->sources[RESULTS]) != group_of(match->sources[REFERENCE]))
@@ -338,6 +340,22 @@ static void refuse_stale(struct conclusion *conclusion,
 		};
 }
 
+/* What is in the test's folder now may be from any run. */
+static void refuse_unkept(struct conclusion *conclusion,
+			  const struct column_comparisons *comparisons, size_t index,
+			  struct arena *arena)
+{
+	const char *const *files = comparisons->items[index].files;
+
+	if (!kept_results(comparisons, files[RESULTS], arena) &&
+	    !kept_results(comparisons, files[REFERENCE], arena))
+		*conclusion = (struct conclusion){
+			.detail = arena_printf(arena,
+					       "the run kept no copy of '%s'; run the test again",
+					       files[RESULTS])
+		};
+}
+
 static int prepare(const struct check *check, struct trial *trial, struct error *err)
 {
 	(void)err;
@@ -360,9 +378,15 @@ static int run(const struct check *check, struct trial *trial, struct error *err
 				      &group_of(matches[i].sources[RESULTS])->matches,
 				      trial->arena);
 		refuse_stale(&conclusions[i], comparisons, i, trial->arena);
+		if (trial->earlier)
+			refuse_unkept(&conclusions[i], comparisons, i, trial->arena);
 		findings[i] = add_findings(trial, i + 1, &comparisons->items[i], &conclusions[i]);
+		/* Only this run can tell that. */
+		if (conclusions[i].is_broken &&
+		    roles_of(comparisons, i, trial->arena).has_overwritten_reference)
+			findings[i]->is_repeatable = false;
 	}
 	return comparisons_note_outputs(comparisons, findings, trial, err);
 }
 
-const struct check_type comparison_check = { .run = run, .prepare = prepare };
+const struct check_type comparison_check = { .run = run, .prepare = prepare, .only_reads = true };

@@ -89,6 +89,17 @@ static bool was_written(const struct column_comparisons *comparisons, const char
 				  now.modified.tv_nsec != before->modified.tv_nsec);
 }
 
+const char *kept_results(const struct column_comparisons *comparisons, const char *name,
+			 struct arena *arena)
+{
+	const struct result *earlier = comparisons->earlier;
+
+	for (size_t i = 0; earlier && i < earlier->baseline.kept.len; i++)
+		if (strcmp(earlier->baseline.kept.items[i].name, path_clean(arena, name)) == 0)
+			return earlier->baseline.kept.items[i].path;
+	return NULL;
+}
+
 struct roles roles_of(const struct column_comparisons *comparisons, size_t index,
 		      struct arena *arena)
 {
@@ -99,6 +110,8 @@ struct roles roles_of(const struct column_comparisons *comparisons, size_t index
 	const struct earlier_file *second =
 		map_get(&comparisons->before, slice_of(files[REFERENCE]));
 
+	if (kept_results(comparisons, files[named], arena))
+		return (struct roles){ other_side(named) };
 	if (!second)
 		return (struct roles){ named };
 	const bool wrote_named = was_written(comparisons, files[named], arena);

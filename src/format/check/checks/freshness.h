@@ -21,4 +21,8 @@ struct roles {
 struct roles roles_of(const struct column_comparisons *comparisons, size_t index,
 		      struct arena *arena);
 
+/* In a recheck, the run's copy of the results that a comparison calls `name`.  Otherwise NULL. */
+const char *kept_results(const struct column_comparisons *comparisons, const char *name,
+			 struct arena *arena);
+
 #endif

@@ -298,14 +298,16 @@ static int note_output(const struct reference *reference,
 		       struct finding *const *findings, struct trial *trial, struct error *err)
 {
 	struct arena *arena = trial->arena;
-	const char *results = path_join(arena, comparisons->folder, reference->results);
+	const char *results = trial->earlier ?
+				      kept_results(comparisons, reference->results, arena) :
+				      path_join(arena, comparisons->folder, reference->results);
 	struct output *output = ARENA_NEW(arena, struct output);
 	struct field_indexes failed = { 0 };
 
 	for (size_t i = 0; i < reference->comparisons.len; i++)
 		if (findings[reference->comparisons.items[i]]->verdict != VERDICT_PASS)
 			VEC_PUSH(arena, &failed, reference->comparisons.items[i]);
-	if ((failed.len == 0 && !trial->run->keeps_all) || !is_regular_file(results))
+	if (!results || !is_regular_file(results))
 		return 0;
 	*output = (struct output){ reference->results, .store_whole = true,
 				   .destination =
@@ -313,7 +315,8 @@ static int note_output(const struct reference *reference,
 								       reference->name)) };
 	output->standard = is_regular_file(output->destination) ? output->destination : NULL;
 	output->state = !output->standard ? OUTPUT_NEW : failed.len ? OUTPUT_DIFFERS : OUTPUT_SAME;
-	if (keep_results(output, results, trial, err) < 0)
+	output->actual = results;
+	if (!trial->earlier && keep_results(output, results, trial, err) < 0)
 		return -1;
 	if (!trial->run->has_no_standards)
 		describe(output, reference, comparisons,
