@@ -268,12 +268,12 @@ libttkit_a_SOURCES = \
 	src/filter/groups.c \
 	src/filter/groups.h \
 	src/filter/look_ahead.c \
+	src/filter/ordered_work.c \
+	src/filter/ordered_work.h \
 	src/filter/output.c \
 	src/filter/output.h \
 	src/filter/pipeline.c \
 	src/filter/pipeline.h \
-	src/filter/relay.c \
-	src/filter/relay.h \
 	src/filter/rule.c \
 	src/filter/rule.h \
 	src/filter/sort.c \
@@ -551,8 +551,8 @@ libttkit_a_SOURCES = \
 	src/regex/lines.h \
 	src/regex/needle.c \
 	src/regex/needle.h \
-	src/regex/nibble_sieve.c \
-	src/regex/pair_sieve.c \
+	src/regex/nibble_searcher.c \
+	src/regex/pair_searcher.c \
 	src/regex/parse.c \
 	src/regex/precheck.c \
 	src/regex/precheck.h \
@@ -564,7 +564,7 @@ libttkit_a_SOURCES = \
 	src/regex/regex.h \
 	src/regex/scanner.c \
 	src/regex/scanner.h \
-	src/regex/sieve.h \
+	src/regex/searcher.h \
 	src/regex/subject.c \
 	src/regex/subject.h \
 	src/regex/template.c \
@@ -650,10 +650,10 @@ libttkit_a_SOURCES = \
 	src/run/revision/differential.c \
 	src/run/revision/git.c \
 	src/run/revision/git.h \
+	src/run/revision/old_side.c \
+	src/run/revision/old_side.h \
 	src/run/revision/outputs.c \
 	src/run/revision/outputs.h \
-	src/run/revision/reach.c \
-	src/run/revision/reach.h \
 	src/run/revision/tree.c \
 	src/run/revision/tree.h \
 	src/run/revision/watch.c \

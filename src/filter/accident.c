@@ -7,17 +7,18 @@
 #include "filter/syntax.h"
 #include "regex/prefilter.h"
 
-/* On less than this many bytes times suspects, a prefilter takes longer to build than it saves. */
+/* On less than this many bytes times candidates, a prefilter takes longer to build than it saves.
+ */
 enum { WORTH_PREFILTER = 256 * 1024 };
 
 /* A part of a rule's pattern that may have been meant as plain text. */
-struct suspect {
+struct candidate {
 	const struct rule_text *rule;
 	struct slice pattern, part;
 };
 
-struct suspects {
-	VEC_OF(struct suspect);
+struct candidates {
+	VEC_OF(struct candidate);
 };
 
 /* An escape or a range of characters shows that a regex is meant.  So does a lack of letters, since
@@ -38,16 +39,16 @@ static bool looks_like_text(struct slice part)
 	return has_letter && has_operator;
 }
 
-static void add_part(struct suspects *suspects, struct suspect suspect, struct arena *arena)
+static void add_part(struct candidates *candidates, struct candidate candidate, struct arena *arena)
 {
-	suspect.part = slice_skip(suspect.part, slice_starts_with(suspect.part, "^"));
-	suspect.part.len -= slice_ends_with(suspect.part, "$");
-	if (looks_like_text(suspect.part))
-		VEC_PUSH(arena, suspects, suspect);
+	candidate.part = slice_skip(candidate.part, slice_starts_with(candidate.part, "^"));
+	candidate.part.len -= slice_ends_with(candidate.part, "$");
+	if (looks_like_text(candidate.part))
+		VEC_PUSH(arena, candidates, candidate);
 }
 
 /* The parts of a pattern are what ".*" separates, and within those each alternative. */
-static void add_pattern(struct suspects *suspects, const struct rule_text *rule,
+static void add_pattern(struct candidates *candidates, const struct rule_text *rule,
 			struct slice pattern, struct arena *arena)
 {
 	for (struct slice rest = pattern; rest.len > 0;) {
@@ -57,17 +58,18 @@ static void add_pattern(struct suspects *suspects, const struct rule_text *rule,
 			memchr(part.ptr, '|', part.len) && !slice_find(part, slice_of("(?"));
 
 		rest = slice_skip(rest, any ? part.len + 2 : part.len);
-		add_part(suspects, (struct suspect){ rule, pattern, part }, arena);
+		add_part(candidates, (struct candidate){ rule, pattern, part }, arena);
 		while (has_choices && part.len > 0) {
 			slice_cut(part, '|', &choice, &part);
-			add_part(suspects, (struct suspect){ rule, pattern, choice }, arena);
+			add_part(candidates, (struct candidate){ rule, pattern, choice }, arena);
 		}
 	}
 }
 
-static struct suspects suspects_of(const struct rule_text *rules, size_t count, struct arena *arena)
+static struct candidates candidates_of(const struct rule_text *rules, size_t count,
+				       struct arena *arena)
 {
-	struct suspects suspects = { 0 };
+	struct candidates candidates = { 0 };
 
 	for (const struct rule_text *rule = rules; rule < rules + count; rule++) {
 		struct slice rest = slice_of(rule->text), pattern, braced;
@@ -78,10 +80,10 @@ static struct suspects suspects_of(const struct rule_text *rules, size_t count, 
 			/* A count of repeats shows that a regex is meant. */
 			if (braced.len > 0 && isdigit((unsigned char)braced.ptr[0]))
 				break;
-			add_pattern(&suspects, rule, pattern, arena);
+			add_pattern(&candidates, rule, pattern, arena);
 		}
 	}
-	return suspects;
+	return candidates;
 }
 
 /* NULL if `text` is taken as plain text, or is at fault in a way that compiling the rule reports.
@@ -96,15 +98,15 @@ static const struct regex *as_regex(struct slice text, struct arena *arena)
 	return regex_is_literal(regex) ? NULL : regex;
 }
 
-static bool misses_itself(const struct suspect *suspect, struct arena *arena)
+static bool misses_itself(const struct candidate *candidate, struct arena *arena)
 {
-	const struct regex *regex = as_regex(suspect->part, arena);
+	const struct regex *regex = as_regex(candidate->part, arena);
 	struct error ignored;
 	struct slice match;
 
-	return regex && as_regex(suspect->pattern, arena) &&
-	       (regex_search(regex, suspect->part, &match, 1, &ignored) <= 0 ||
-		!slice_equal(match, suspect->part));
+	return regex && as_regex(candidate->pattern, arena) &&
+	       (regex_search(regex, candidate->part, &match, 1, &ignored) <= 0 ||
+		!slice_equal(match, candidate->part));
 }
 
 /* The header of an unordered group quotes its rule, and does not count. */
@@ -120,58 +122,59 @@ static bool stands_in(struct slice part, struct slice text)
 	return false;
 }
 
-/* A bit for each suspect, set if it may stand in `text`.  One pass serves them all. */
-static const uint64_t *sift(const struct suspects *suspects, struct slice text, struct arena *arena)
+/* A bit for each candidate, set if it may stand in `text`.  One pass serves them all. */
+static const uint64_t *find_possible(const struct candidates *candidates, struct slice text,
+				     struct arena *arena)
 {
-	struct sought *sought = ARENA_ARRAY(arena, struct sought, suspects->len);
-	uint64_t *bits = ARENA_ARRAY(arena, uint64_t, suspects->len / 64 + 1);
+	struct sought *sought = ARENA_ARRAY(arena, struct sought, candidates->len);
+	uint64_t *bits = ARENA_ARRAY(arena, uint64_t, candidates->len / 64 + 1);
 	struct slice line;
 
-	for (size_t i = 0; i < suspects->len; i++)
+	for (size_t i = 0; i < candidates->len; i++)
 		sought[i] = (struct sought){
-			regex_literal(arena_string(arena, suspects->items[i].part), arena), i
+			regex_literal(arena_string(arena, candidates->items[i].part), arena), i
 		};
 	struct prefilter_scan *scan =
-		prefilter_scan_new(prefilter_new(sought, suspects->len, bits, arena), arena);
+		prefilter_scan_new(prefilter_new(sought, candidates->len, bits, arena), arena);
 
 	for (prefilter_start(scan, text); prefilter_next(scan, &line, bits);)
 		continue;
 	return bits;
 }
 
-static const struct suspect *first_accident(const struct rule_text *rules, size_t count,
-					    struct slice standard, struct arena *arena)
+static const struct candidate *first_accident(const struct rule_text *rules, size_t count,
+					      struct slice standard, struct arena *arena)
 {
-	const struct suspects suspects = suspects_of(rules, count, arena);
-	const uint64_t *bits = suspects.len * standard.len < WORTH_PREFILTER ?
+	const struct candidates candidates = candidates_of(rules, count, arena);
+	const uint64_t *bits = candidates.len * standard.len < WORTH_PREFILTER ?
 				       NULL :
-				       sift(&suspects, standard, arena);
+				       find_possible(&candidates, standard, arena);
 
-	for (size_t i = 0; i < suspects.len; i++)
+	for (size_t i = 0; i < candidates.len; i++)
 		if ((!bits || bits[i / 64] >> i % 64 & 1) &&
-		    stands_in(suspects.items[i].part, standard) &&
-		    misses_itself(&suspects.items[i], arena))
-			return &suspects.items[i];
+		    stands_in(candidates.items[i].part, standard) &&
+		    misses_itself(&candidates.items[i], arena))
+			return &candidates.items[i];
 	return NULL;
 }
 
 const char *accident_in(const struct rule_text *rule, struct slice standard, struct arena *arena)
 {
-	const struct suspect *found = first_accident(rule, 1, standard, arena);
+	const struct candidate *found = first_accident(rule, 1, standard, arena);
 
 	return found ? arena_string(arena, found->part) : NULL;
 }
 
 const char *evident_accident(const struct rule_text *rule, struct arena *arena)
 {
-	const struct suspects suspects = suspects_of(rule, 1, arena);
+	const struct candidates candidates = candidates_of(rule, 1, arena);
 
-	for (size_t i = 0; i < suspects.len; i++) {
-		const struct slice part = suspects.items[i].part;
+	for (size_t i = 0; i < candidates.len; i++) {
+		const struct slice part = candidates.items[i].part;
 		const char *pluses = slice_find(part, slice_of("++"));
 
 		if (pluses && pluses > part.ptr && isalnum((unsigned char)pluses[-1]) &&
-		    misses_itself(&suspects.items[i], arena))
+		    misses_itself(&candidates.items[i], arena))
 			return arena_string(arena, part);
 	}
 	return NULL;
@@ -204,7 +207,7 @@ const char *posix_class_advice(const struct rule_text *rule, struct arena *arena
 int refuse_accidents(const struct rule_texts *rules, struct slice standard, const char *name,
 		     struct arena *arena, struct error *err)
 {
-	const struct suspect *found =
+	const struct candidate *found =
 		rules->len > 0 ? first_accident(rules->items, rules->len, standard, arena) : NULL;
 	struct buffer meant = { 0 };
 

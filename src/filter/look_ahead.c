@@ -2,7 +2,7 @@
  *
  * A range applies only up to the last line that could end it, so that one left open hides nothing.
  * A search of the input finds that line.  {MATCH -n} counts the lines as the rule will see them,
- * which takes a trial run of the stage. */
+ * which takes a dry run of the stage. */
 #include "base/line_ends.h"
 #include "filter/stage.h"
 
@@ -54,7 +54,7 @@ static int search_block(struct search *search, struct slice block, struct error 
 		if (!line_finder_next(finder, &line))
 			break;
 		for (size_t i = 0; i < search->stage->set_words; i++) {
-			uint64_t rules = (finder->suspects[i] | search->stage->unsought[i]) &
+			uint64_t rules = (finder->candidates[i] | search->stage->unsought[i]) &
 					 search->wanted[i];
 
 			for (; rules; rules &= rules - 1)
@@ -133,7 +133,7 @@ static int look_for_end(struct search *search, size_t index, struct slice line, 
 	return ends;
 }
 
-/* What trial runs find out about a rule, one thing in each and in this order. */
+/* What dry runs find out about a rule, one thing in each and in this order. */
 enum unknown { START_COUNT, END_COUNT, HIT_LINES, NOTHING };
 
 static enum unknown first_unknown(const struct rule *rule, enum unknown from)
@@ -149,30 +149,30 @@ static enum unknown first_unknown(const struct rule *rule, enum unknown from)
 }
 
 /* A count that starts at the selector's own number never reaches it, and so counts every match. */
-static struct rule_outlook counting_outlook(const struct rule *rule)
+static struct rule_lookahead counting_lookahead(const struct rule *rule)
 {
-	return (struct rule_outlook){ SIZE_MAX, rule->start.from_end ? rule->start.number : 0,
-				      rule->end.from_end ? rule->end.number : 0 };
+	return (struct rule_lookahead){ SIZE_MAX, rule->start.from_end ? rule->start.number : 0,
+					rule->end.from_end ? rule->end.number : 0 };
 }
 
-static void learn(struct rule_outlook *outlook, const struct rule *rule, enum unknown what,
-		  const struct rule_outlook *observed, struct arena *arena)
+static void learn(struct rule_lookahead *lookahead, const struct rule *rule, enum unknown what,
+		  const struct rule_lookahead *observed, struct arena *arena)
 {
 	if (what == START_COUNT) {
-		outlook->start_matches = selector_first_count(
-			&rule->start, observed->start_matches - outlook->start_matches);
+		lookahead->start_matches = selector_first_count(
+			&rule->start, observed->start_matches - lookahead->start_matches);
 	} else if (what == END_COUNT) {
-		outlook->end_matches = selector_first_count(
-			&rule->end, observed->end_matches - outlook->end_matches);
+		lookahead->end_matches = selector_first_count(
+			&rule->end, observed->end_matches - lookahead->end_matches);
 	} else {
-		outlook->last_line = observed->last_line;
+		lookahead->last_line = observed->last_line;
 		for (size_t i = 0; i < observed->hits.len; i++)
-			VEC_PUSH(arena, &outlook->hits, observed->hits.items[i]);
+			VEC_PUSH(arena, &lookahead->hits, observed->hits.items[i]);
 	}
 }
 
-static int run_trial(struct stage_setup setup, struct slice text, size_t block_size,
-		     struct arena *scratch, struct error *err)
+static int dry_run(struct stage_setup setup, struct slice text, size_t block_size,
+		   struct arena *scratch, struct error *err)
 {
 	struct slice ignored;
 
@@ -186,10 +186,10 @@ static int run_trial(struct stage_setup setup, struct slice text, size_t block_s
 	return 0;
 }
 
-/* One trial serves all keep rules, which change no line, but only the first of the others: what a
+/* One dry run serves all keep rules, which change no line, but only the first of the others: what a
  * later one sees depends on it. */
-static int run_trials(struct rule_outlook *outlooks, const struct stage *stage, struct slice text,
-		      size_t block_size, struct arena *arena, struct error *err)
+static int dry_runs(struct rule_lookahead *lookaheads, const struct stage *stage, struct slice text,
+		    size_t block_size, struct arena *arena, struct error *err)
 {
 	enum unknown *unknowns = ARENA_ARRAY(arena, enum unknown, stage->len);
 	size_t unfinished = 0;
@@ -201,15 +201,15 @@ static int run_trials(struct rule_outlook *outlooks, const struct stage *stage, 
 	}
 	while (status == 0 && unfinished > 0) {
 		struct arena *scratch = arena_new();
-		struct rule_outlook *observed =
-			ARENA_ARRAY(scratch, struct rule_outlook, stage->len);
+		struct rule_lookahead *observed =
+			ARENA_ARRAY(scratch, struct rule_lookahead, stage->len);
 
-		status = run_trial((struct stage_setup){ stage, outlooks, .observed = observed },
-				   text, block_size, scratch, err);
+		status = dry_run((struct stage_setup){ stage, lookaheads, .observed = observed },
+				 text, block_size, scratch, err);
 		for (size_t i = 0; i < stage->len; i++) {
 			if (unknowns[i] == NOTHING)
 				continue;
-			learn(&outlooks[i], &stage->items[i], unknowns[i], &observed[i], arena);
+			learn(&lookaheads[i], &stage->items[i], unknowns[i], &observed[i], arena);
 			unknowns[i] = first_unknown(&stage->items[i], unknowns[i] + 1);
 			unfinished -= unknowns[i] == NOTHING;
 			if (!stage->items[i].keeps)
@@ -220,10 +220,10 @@ static int run_trials(struct rule_outlook *outlooks, const struct stage *stage, 
 	return status;
 }
 
-int stage_look_ahead(const struct rule_outlook **out, const struct stage *stage, struct slice text,
-		     size_t block_size, struct arena *arena, struct error *err)
+int stage_look_ahead(const struct rule_lookahead **out, const struct stage *stage,
+		     struct slice text, size_t block_size, struct arena *arena, struct error *err)
 {
-	struct rule_outlook *outlooks = ARENA_ARRAY(arena, struct rule_outlook, stage->len);
+	struct rule_lookahead *lookaheads = ARENA_ARRAY(arena, struct rule_lookahead, stage->len);
 	struct search search = search_new(stage, arena);
 
 	search.look_at = look_for_end;
@@ -233,9 +233,9 @@ int stage_look_ahead(const struct rule_outlook **out, const struct stage *stage,
 	if (search_text(&search, text, block_size, err) < 0)
 		return -1;
 	for (size_t i = 0; i < stage->len; i++)
-		outlooks[i] = rule_counts_from_end(&stage->items[i]) ?
-				      counting_outlook(&stage->items[i]) :
-				      (struct rule_outlook){ search.rules[i].last_line };
-	*out = outlooks;
-	return run_trials(outlooks, stage, text, block_size, arena, err);
+		lookaheads[i] = rule_counts_from_end(&stage->items[i]) ?
+					counting_lookahead(&stage->items[i]) :
+					(struct rule_lookahead){ search.rules[i].last_line };
+	*out = lookaheads;
+	return dry_runs(lookaheads, stage, text, block_size, arena, err);
 }

@@ -7,7 +7,7 @@
 enum { MAX_THREADS = 4, BLOCKS_WORTH_THREADS = 8 };
 
 /* The stages as one thread runs them. */
-struct lane {
+struct worker {
 	struct stage_run *runs[STAGE_COUNT]; /* NULL for one that has nothing to do */
 	struct collection *collection;
 	bool normalizes;
@@ -19,8 +19,8 @@ struct filter_reader {
 	struct filter_job job;
 	struct arena *arena;
 	struct slice rest;
-	const struct rule_outlook *outlooks[STAGE_COUNT];
-	struct lane *lanes[MAX_THREADS];
+	const struct rule_lookahead *lookaheads[STAGE_COUNT];
+	struct worker *workers[MAX_THREADS];
 	unsigned threads;
 	enum { NOT_STARTED, IN_BODY, AFTER_BODY, IN_GROUPS } phase;
 };
@@ -32,42 +32,42 @@ static const struct stage *active_stage(const struct filter_job *job, size_t whi
 	return stage->len > 0 && !job->skips[which] ? stage : NULL;
 }
 
-static void lane_release(void *object)
+static void worker_release(void *object)
 {
-	struct lane *lane = object;
+	struct worker *worker = object;
 
-	buffer_release(&lane->scratch);
+	buffer_release(&worker->scratch);
 }
 
-static struct lane *lane_new(const struct filter_reader *reader, struct arena *arena)
+static struct worker *worker_new(const struct filter_reader *reader, struct arena *arena)
 {
 	const struct filter_job *job = &reader->job;
-	struct lane *lane = ARENA_NEW(arena, struct lane);
+	struct worker *worker = ARENA_NEW(arena, struct worker);
 
-	lane->collection = collection_new(&job->filter->stages[UNORDERED], job->input, arena);
+	worker->collection = collection_new(&job->filter->stages[UNORDERED], job->input, arena);
 	for (size_t i = 0; i < STAGE_COUNT; i++) {
-		const struct stage_setup setup = { active_stage(job, i), reader->outlooks[i],
-						   lane->collection,
+		const struct stage_setup setup = { active_stage(job, i), reader->lookaheads[i],
+						   worker->collection,
 						   job->logs ? &job->logs[i] : NULL };
 
 		if (setup.stage)
-			lane->runs[i] = stage_start(setup, arena);
+			worker->runs[i] = stage_start(setup, arena);
 	}
-	lane->normalizes =
-		job->filter->normalize_eol && !lane->runs[RUN_DEPENDENT] && !lane->runs[UNORDERED];
-	arena_defer(arena, lane_release, lane);
-	return lane;
+	worker->normalizes = job->filter->normalize_eol && !worker->runs[RUN_DEPENDENT] &&
+			     !worker->runs[UNORDERED];
+	arena_defer(arena, worker_release, worker);
+	return worker;
 }
 
-static int lane_filter(struct lane *lane, struct slice *piece, struct error *err)
+static int worker_filter(struct worker *worker, struct slice *piece, struct error *err)
 {
-	*piece = lane->block.text;
-	if (lane->normalizes)
-		*piece = with_plain_line_ends(*piece, &lane->scratch);
+	*piece = worker->block.text;
+	if (worker->normalizes)
+		*piece = with_plain_line_ends(*piece, &worker->scratch);
 	for (size_t i = 0; i < STAGE_COUNT; i++) {
-		const struct block block = { *piece, lane->block.is_last };
+		const struct block block = { *piece, worker->block.is_last };
 
-		if (lane->runs[i] && stage_feed(lane->runs[i], block, piece, err) < 0)
+		if (worker->runs[i] && stage_feed(worker->runs[i], block, piece, err) < 0)
 			return -1;
 	}
 	return 0;
@@ -93,7 +93,7 @@ static int look_ahead(struct filter_reader *reader, struct error *err)
 
 		if (!stage || !stage->looks_ahead)
 			continue;
-		if (stage_look_ahead(&reader->outlooks[i], stage, job->input,
+		if (stage_look_ahead(&reader->lookaheads[i], stage, job->input,
 				     job->filter->tuning.block_size, reader->arena, err) < 0)
 			return -1;
 	}
@@ -107,7 +107,7 @@ static int start(struct filter_reader *reader, struct error *err)
 	if (look_ahead(reader, err) < 0)
 		return -1;
 	reader->rest = reader->job.input;
-	reader->lanes[0] = lane_new(reader, reader->arena);
+	reader->workers[0] = worker_new(reader, reader->arena);
 	reader->phase = IN_BODY;
 	return 0;
 }
@@ -123,26 +123,26 @@ static struct block take_block(struct filter_reader *reader)
 
 static int read_body(struct filter_reader *reader, struct slice *piece, struct error *err)
 {
-	struct lane *lane = reader->lanes[0];
-	const bool is_first = !lane->block.text.ptr;
+	struct worker *worker = reader->workers[0];
+	const bool is_first = !worker->block.text.ptr;
 
 	if (!reader->job.stream)
-		lane->block = take_block(reader);
-	else if (block_read(&lane->block, reader->job.stream, reader->job.filter->tuning.block_size,
-			    err) < 0)
+		worker->block = take_block(reader);
+	else if (block_read(&worker->block, reader->job.stream,
+			    reader->job.filter->tuning.block_size, err) < 0)
 		return -1;
 	if (reader->job.stream && is_first)
-		lane->block.text = filter_input(reader->job.filter, lane->block.text);
-	if (lane_filter(lane, piece, err) < 0)
+		worker->block.text = filter_input(reader->job.filter, worker->block.text);
+	if (worker_filter(worker, piece, err) < 0)
 		return -1;
-	if (!lane->block.is_last)
+	if (!worker->block.is_last)
 		return 0;
 	reader->phase = AFTER_BODY;
 	if (piece->len > 0 && !slice_ends_with(*piece, "\n") &&
-	    !collection_is_empty(lane->collection)) {
-		buffer_add(&lane->scratch, *piece);
-		buffer_add_char(&lane->scratch, '\n');
-		*piece = buffer_slice(&lane->scratch);
+	    !collection_is_empty(worker->collection)) {
+		buffer_add(&worker->scratch, *piece);
+		buffer_add_char(&worker->scratch, '\n');
+		*piece = buffer_slice(&worker->scratch);
 	}
 	return 0;
 }
@@ -168,7 +168,7 @@ int filter_read(struct filter_reader *reader, struct slice *piece, struct error 
 		if (piece->len > 0)
 			return 1;
 	}
-	struct collection *collection = reader->lanes[0]->collection;
+	struct collection *collection = reader->workers[0]->collection;
 
 	if (reader->phase == AFTER_BODY)
 		collection_sort(collection, reader->threads);
@@ -176,21 +176,21 @@ int filter_read(struct filter_reader *reader, struct slice *piece, struct error 
 	return collection_read(collection, reader->job.filter->tuning.block_size, piece);
 }
 
-static bool lane_take(void *context, size_t index)
+static bool worker_take(void *context, size_t index)
 {
 	struct filter_reader *reader = context;
 
 	if (reader->rest.len == 0)
 		return false;
-	reader->lanes[index]->block = take_block(reader);
+	reader->workers[index]->block = take_block(reader);
 	return true;
 }
 
-static int lane_work(void *context, size_t index, struct slice *piece, struct error *err)
+static int worker_work(void *context, size_t index, struct slice *piece, struct error *err)
 {
 	const struct filter_reader *reader = context;
 
-	return lane_filter(reader->lanes[index], piece, err);
+	return worker_filter(reader->workers[index], piece, err);
 }
 
 /* Filter all the blocks but the last, which must see all that has been collected. */
@@ -206,13 +206,13 @@ static int share_body(struct filter_reader *reader, struct sink sink, struct err
 		struct arena *own = arena_new();
 
 		arena_adopt(reader->arena, own);
-		reader->lanes[i] = lane_new(reader, own);
+		reader->workers[i] = worker_new(reader, own);
 	}
-	if (relay_run((struct relay_work){ lane_take, lane_work, reader }, reader->threads, sink,
-		      err) < 0)
+	if (ordered_work_run((struct ordered_work){ worker_take, worker_work, reader },
+			     reader->threads, sink, err) < 0)
 		return -1;
 	for (size_t i = 1; i < reader->threads; i++)
-		collection_merge(reader->lanes[0]->collection, reader->lanes[i]->collection);
+		collection_merge(reader->workers[0]->collection, reader->workers[i]->collection);
 	reader->rest = slice_between(last_end + 1, slice_end(all));
 	return 0;
 }
@@ -298,7 +298,7 @@ int pipeline_gather(struct filtered *out, struct filter_job job, struct arena *a
 		const struct slice same = { gathered.input.ptr, gathered.same_len };
 
 		*out = collection_layout(
-			reader.lanes[0]->collection,
+			reader.workers[0]->collection,
 			gathered.copy.data ? buffer_finish(&gathered.copy, arena) : same, arena);
 	}
 	buffer_release(&gathered.copy);

@@ -2,7 +2,7 @@
 #ifndef FILTER_PIPELINE_H
 #define FILTER_PIPELINE_H
 
-#include "filter/relay.h"
+#include "filter/ordered_work.h"
 #include "filter/stage.h"
 
 enum { RUN_DEPENDENT, UNORDERED, STAGE_COUNT };

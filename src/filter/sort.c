@@ -1,4 +1,4 @@
-/* A radix sort from the front.  Lines that agree so far make a part; a part is dealt out by the
+/* A radix sort from the front.  Lines that agree so far make a part; a part is distributed by the
  * first byte in which its keys differ, and gets new keys when they no longer do. */
 #include "filter/sort.h"
 
@@ -60,28 +60,28 @@ static uint64_t find_difference(struct part *part)
 	return bits;
 }
 
-/* Swap each line into its pile.  Going through a pile in order, instead of following each line that
- * is displaced, lets the processor overlap the swaps. */
-static void deal(struct sorted_line *lines, unsigned shift, size_t *next, const size_t *ends,
-		 unsigned char *piles, size_t pile_count)
+/* Swap each line into its bucket.  Going through a bucket in order, instead of following each line
+ * that is displaced, lets the processor overlap the swaps. */
+static void distribute(struct sorted_line *lines, unsigned shift, size_t *next, const size_t *ends,
+		       unsigned char *buckets, size_t bucket_count)
 {
-	while (pile_count > 1) {
+	while (bucket_count > 1) {
 		size_t unfinished = 0;
 
-		for (size_t p = 0; p < pile_count; p++) {
-			const unsigned char pile = piles[p];
+		for (size_t p = 0; p < bucket_count; p++) {
+			const unsigned char bucket = buckets[p];
 
-			for (size_t i = next[pile]; i < ends[pile]; i++) {
+			for (size_t i = next[bucket]; i < ends[bucket]; i++) {
 				const struct sorted_line line = lines[i];
 				const size_t place = next[line.key >> shift & 0xff]++;
 
 				lines[i] = lines[place];
 				lines[place] = line;
 			}
-			if (next[pile] < ends[pile])
-				piles[unfinished++] = pile;
+			if (next[bucket] < ends[bucket])
+				buckets[unfinished++] = bucket;
 		}
-		pile_count = unfinished;
+		bucket_count = unfinished;
 	}
 }
 
@@ -118,22 +118,22 @@ static void split_by_byte(struct part part, uint64_t bits, struct parts *todo)
 	const size_t lowest = (part.lines[0].key & ~bits) >> shift & 0xff;
 	const size_t highest = (part.lines[0].key | bits) >> shift & 0xff;
 	size_t next[256], ends[256];
-	unsigned char piles[256];
-	size_t pile_count = 0, start = 0;
+	unsigned char buckets[256];
+	size_t bucket_count = 0, start = 0;
 
 	memset(ends + lowest, 0, (highest - lowest + 1) * sizeof(*ends));
 	for (size_t i = 0; i < part.count; i++)
 		ends[part.lines[i].key >> shift & 0xff]++;
-	for (size_t pile = lowest; pile <= highest; pile++) {
-		const size_t count = ends[pile];
+	for (size_t bucket = lowest; bucket <= highest; bucket++) {
+		const size_t count = ends[bucket];
 
 		if (count > 0)
-			piles[pile_count++] = (unsigned char)pile;
+			buckets[bucket_count++] = (unsigned char)bucket;
 		add_part(todo, part, start, count);
-		next[pile] = start;
-		ends[pile] = start += count;
+		next[bucket] = start;
+		ends[bucket] = start += count;
 	}
-	deal(part.lines, shift, next, ends, piles, pile_count);
+	distribute(part.lines, shift, next, ends, buckets, bucket_count);
 }
 
 /* Fetching all of a small part's text at once is quicker than waiting for each line in turn. */

@@ -75,7 +75,7 @@ struct line_finder line_finder_new(const struct stage *stage, bool counts_lines,
 		.stage = stage,
 		.scan = prefilter_scan_new(stage->prefilter, arena),
 		.found_rules = ARENA_ARRAY(arena, uint64_t, stage->set_words),
-		.suspects = ARENA_ARRAY(arena, uint64_t, stage->set_words),
+		.candidates = ARENA_ARRAY(arena, uint64_t, stage->set_words),
 		.counts_lines = counts_lines,
 	};
 }
@@ -86,12 +86,12 @@ static void find_next(struct line_finder *finder)
 		finder->found = slice_skip(finder->rest, finder->rest.len);
 }
 
-void line_finder_start(struct line_finder *finder, struct slice block, bool suspects_all)
+void line_finder_start(struct line_finder *finder, struct slice block, bool offers_all)
 {
 	finder->rest = block;
-	finder->suspects_all = suspects_all;
-	if (suspects_all) {
-		finder->suspects[0] = ((uint64_t)1 << finder->stage->len) - 1;
+	finder->offers_all = offers_all;
+	if (offers_all) {
+		finder->candidates[0] = ((uint64_t)1 << finder->stage->len) - 1;
 		return;
 	}
 	prefilter_start(finder->scan, block);
@@ -100,7 +100,7 @@ void line_finder_start(struct line_finder *finder, struct slice block, bool susp
 
 struct slice line_finder_skip(struct line_finder *finder)
 {
-	if (finder->suspects_all)
+	if (finder->offers_all)
 		return (struct slice){ finder->rest.ptr, 0 };
 	const struct slice skipped = slice_between(finder->rest.ptr, finder->found.ptr);
 
@@ -115,13 +115,13 @@ bool line_finder_next(struct line_finder *finder, struct slice *line)
 	if (finder->rest.len == 0)
 		return false;
 	finder->number++;
-	if (finder->suspects_all)
+	if (finder->offers_all)
 		return slice_next_line(&finder->rest, line);
 	const bool is_found = finder->rest.ptr == finder->found.ptr;
 
 	for (size_t i = 0; i < finder->stage->set_words; i++) {
-		finder->suspects[i] = is_found ? finder->found_rules[i] : 0;
-		finder->found_rules[i] ^= finder->suspects[i];
+		finder->candidates[i] = is_found ? finder->found_rules[i] : 0;
+		finder->found_rules[i] ^= finder->candidates[i];
 	}
 	if (!is_found)
 		return slice_next_line(&finder->rest, line);

@@ -29,7 +29,7 @@ int stage_compile(struct stage *out, const struct filter_spec *spec, bool collec
 		  bool takes_shortcuts, struct arena *arena, struct error *err);
 
 /* What a rule must know of the whole text. */
-struct rule_outlook {
+struct rule_lookahead {
 	size_t last_line; /* that a range applies to; 0 if there is none */
 	size_t start_matches, end_matches; /* the counts for selector_hits() */
 	struct {
@@ -37,9 +37,9 @@ struct rule_outlook {
 	} hits; /* the lines that a keep rule with PREVLINES hits */
 };
 
-/* One outlook for each rule. */
-int stage_look_ahead(const struct rule_outlook **out, const struct stage *stage, struct slice text,
-		     size_t block_size, struct arena *arena, struct error *err);
+/* One lookahead for each rule. */
+int stage_look_ahead(const struct rule_lookahead **out, const struct stage *stage,
+		     struct slice text, size_t block_size, struct arena *arena, struct error *err);
 
 /* The first keep rule that hits no line of `text`, or NULL. */
 int stage_find_idle_keep(const struct rule **out, const struct stage *stage, struct slice text,
@@ -52,13 +52,13 @@ struct filter_acts {
 
 struct stage_setup {
 	const struct stage *stage;
-	const struct rule_outlook *outlooks; /* if it looks ahead */
+	const struct rule_lookahead *lookaheads; /* if it looks ahead */
 	struct collection *collection; /* if it collects */
 	struct filter_acts *log; /* or NULL; its lines are counted in this stage's input */
 
-	/* NULL, or zeroed outlooks that get each rule's final counts, its hits, and the last line
+	/* NULL, or zeroed lookaheads that get each rule's final counts, its hits, and the last line
 	 * that closed its range. */
-	struct rule_outlook *observed;
+	struct rule_lookahead *observed;
 };
 
 /* It lives in `arena`, which no other thread may use while it runs. */
@@ -76,16 +76,16 @@ struct line_finder {
 	struct slice rest; /* of the block */
 	struct slice found; /* the prefilter's next line; empty at the end of the block if none */
 	uint64_t *found_rules;
-	uint64_t *suspects; /* the rules that the prefilter found in the line last given */
-	bool counts_lines, suspects_all;
+	uint64_t *candidates; /* the rules that the prefilter found in the line last given */
+	bool counts_lines, offers_all;
 	size_t number; /* of that line */
 };
 
 struct line_finder line_finder_new(const struct stage *stage, bool counts_lines,
 				   struct arena *arena);
 
-/* With `suspects_all`, which is for under 64 rules, every line is found, and for every rule. */
-void line_finder_start(struct line_finder *finder, struct slice block, bool suspects_all);
+/* With `offers_all`, which is for under 64 rules, every line is found, and for every rule. */
+void line_finder_start(struct line_finder *finder, struct slice block, bool offers_all);
 
 /* Pass, and give, all the lines before the next that the prefilter found. */
 struct slice line_finder_skip(struct line_finder *finder);

@@ -13,9 +13,9 @@ enum { FEW_RULES = 3 };
 enum { DIRECT_RULES = 2, DIRECT_BLOCKS = 15 };
 
 struct rule_state {
-	size_t owed; /* lines still to cut; for a range, 1 while it is open */
+	size_t pending; /* lines still to cut; for a range, 1 while it is open */
 	size_t start_matches, end_matches;
-	size_t next_hit; /* in its outlook */
+	size_t next_hit; /* in its lookahead */
 };
 
 struct stage_run {
@@ -65,17 +65,17 @@ struct stage_run *stage_start(struct stage_setup setup, struct arena *arena)
 		.output.reach_back = stage->reach_back,
 	};
 	memcpy(run->unsought, stage->unsought, stage->set_words * sizeof(uint64_t));
-	for (size_t i = 0; setup.outlooks && i < stage->len; i++)
-		run->states[i] = (struct rule_state){ 0, setup.outlooks[i].start_matches,
-						      setup.outlooks[i].end_matches };
+	for (size_t i = 0; setup.lookaheads && i < stage->len; i++)
+		run->states[i] = (struct rule_state){ 0, setup.lookaheads[i].start_matches,
+						      setup.lookaheads[i].end_matches };
 	arena_defer(arena, stage_release, run);
 	return run;
 }
 
-static void set_owed(struct stage_run *run, size_t index, size_t owed)
+static void set_pending(struct stage_run *run, size_t index, size_t pending)
 {
-	run->states[index].owed = owed;
-	if (owed > 0)
+	run->states[index].pending = pending;
+	if (pending > 0)
 		bit_set(run->busy, index);
 	else
 		bit_clear(run->busy, index);
@@ -171,13 +171,13 @@ static void remove_previous(struct stage_run *run, const struct rule *rule, size
 /* Whether a keep rule's PREVLINES reaches back to line `number` from a hit still to come. */
 static bool precedes_hit(struct stage_run *run, size_t index, size_t number)
 {
-	const struct rule_outlook *outlook = &run->setup.outlooks[index];
+	const struct rule_lookahead *lookahead = &run->setup.lookaheads[index];
 	size_t *next = &run->states[index].next_hit;
 
-	while (*next < outlook->hits.len && outlook->hits.items[*next] <= number)
+	while (*next < lookahead->hits.len && lookahead->hits.items[*next] <= number)
 		++*next;
-	return *next < outlook->hits.len &&
-	       outlook->hits.items[*next] - number <= run->setup.stage->items[index].previous_lines;
+	return *next < lookahead->hits.len && lookahead->hits.items[*next] - number <=
+						      run->setup.stage->items[index].previous_lines;
 }
 
 static int offer_to_plain(struct stage_run *run, size_t index, struct line *line, struct error *err)
@@ -185,8 +185,8 @@ static int offer_to_plain(struct stage_run *run, size_t index, struct line *line
 	const struct rule *rule = &run->setup.stage->items[index];
 	struct rule_state *state = &run->states[index];
 
-	if (state->owed > 0) {
-		set_owed(run, index, state->owed - 1);
+	if (state->pending > 0) {
+		set_pending(run, index, state->pending - 1);
 		return cut(run, rule, line);
 	}
 	if (rule->start.kind == SELECT_LINE && line->number >= rule->start.number)
@@ -204,7 +204,7 @@ static int offer_to_plain(struct stage_run *run, size_t index, struct line *line
 	if (hit <= 0)
 		return hit;
 	if (rule->later_lines > 0)
-		set_owed(run, index, rule->later_lines);
+		set_pending(run, index, rule->later_lines);
 	if (rule->previous_lines > 0 && !rule->keeps)
 		remove_previous(run, rule, line->number);
 	else if (rule->previous_lines > 0 && run->setup.observed)
@@ -223,17 +223,17 @@ static int offer_to_range(struct stage_run *run, size_t index, struct line *line
 	int hit = 0;
 
 	/* A range that is never closed hides nothing, so that of a keep rule runs to the end. */
-	if (!rule->keeps && line->number > run->setup.outlooks[index].last_line) {
-		set_owed(run, index, 0);
+	if (!rule->keeps && line->number > run->setup.lookaheads[index].last_line) {
+		set_pending(run, index, 0);
 		bit_clear(run->unsought, index);
 		return 0;
 	}
-	if (state->owed == 0) {
+	if (state->pending == 0) {
 		hit = selector_hits(&rule->start, line->text, line->number, &state->start_matches,
 				    err);
 		if (hit <= 0)
 			return hit;
-		set_owed(run, index, 1);
+		set_pending(run, index, 1);
 		return rule->cuts_first ? cut(run, rule, line) : 0;
 	}
 	if (may_hit)
@@ -241,27 +241,27 @@ static int offer_to_range(struct stage_run *run, size_t index, struct line *line
 				    &state->end_matches, err);
 	if (hit <= 0)
 		return hit < 0 ? -1 : cut(run, rule, line);
-	set_owed(run, index, 0);
+	set_pending(run, index, 0);
 	if (run->setup.observed)
 		run->setup.observed[index].last_line = line->number;
 	return rule->cuts_last ? drop(run, rule, line) : 0;
 }
 
 /* A rewrite may have brought in what the rules from `next` on are looking for. */
-static void suspect_anew(struct stage_run *run, struct slice text, size_t next)
+static void find_candidates_anew(struct stage_run *run, struct slice text, size_t next)
 {
 	const struct stage *stage = run->setup.stage;
 	struct slice ignored;
 
 	if (stage->len - next <= FEW_RULES) {
 		while (next < stage->len)
-			bit_set(run->finder.suspects, next++);
+			bit_set(run->finder.candidates, next++);
 		return;
 	}
 	if (!run->rescan)
 		run->rescan = prefilter_scan_new(stage->prefilter, run->arena);
 	prefilter_start(run->rescan, text);
-	while (prefilter_next(run->rescan, &ignored, run->finder.suspects))
+	while (prefilter_next(run->rescan, &ignored, run->finder.candidates))
 		continue;
 }
 
@@ -271,7 +271,7 @@ static int offer_to_rules(struct stage_run *run, struct line *line, struct error
 
 	for (size_t i = 0; i < stage->set_words; i++) {
 		for (uint64_t later = UINT64_MAX;;) {
-			const uint64_t may_hit = run->finder.suspects[i] | run->unsought[i];
+			const uint64_t may_hit = run->finder.candidates[i] | run->unsought[i];
 			const uint64_t rules = (may_hit | run->busy[i]) & later;
 
 			if (!rules)
@@ -285,7 +285,7 @@ static int offer_to_rules(struct stage_run *run, struct line *line, struct error
 				     offer_to_plain(run, index, line, err)) < 0)
 				return -1;
 			if (line->rewrites != rewrites)
-				suspect_anew(run, line->text, index + 1);
+				find_candidates_anew(run, line->text, index + 1);
 			later = UINT64_MAX << 1 << bit;
 		}
 	}

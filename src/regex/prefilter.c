@@ -1,14 +1,14 @@
-/* A sieve names suspect places and buckets.  The bytes there, masked down to what the bucket's
+/* A searcher names candidate places and buckets.  The bytes there, masked down to what the bucket's
  * needles all fix, are hashed to find the few needles that are then compared in full. */
 #include "regex/prefilter.h"
 
 #include "base/map.h"
-#include "regex/sieve.h"
+#include "regex/searcher.h"
 
 enum { CHUNK = 4096 };
 
-/* The nibble sieve is given up when it errs once in so many bytes, over a stretch of text. */
-enum { BYTES_PER_MISTAKE = 64, TRIAL_BYTES = 64 * 1024, MAX_NIBBLE_NEEDLES = 400 };
+/* The nibble searcher is given up when it errs once in so many bytes, over a stretch of text. */
+enum { BYTES_PER_MISTAKE = 64, SAMPLE_BYTES = 64 * 1024, MAX_NIBBLE_NEEDLES = 400 };
 
 /* A distinct needle, and the bits that it sets. */
 struct target {
@@ -23,8 +23,8 @@ struct entry {
 	size_t offset; /* of the window in the needle */
 };
 
-struct sieve {
-	const struct sieve_kind *kind;
+struct searcher {
+	const struct searcher_kind *kind;
 	const void *tables;
 	uint64_t masks[BUCKET_COUNT];
 	const struct entry **slots;
@@ -33,19 +33,20 @@ struct sieve {
 
 struct prefilter {
 	VEC_OF(struct target *);
-	struct sieve first, fallback; /* the second has no `kind` if the first is the pair sieve */
+	struct searcher first,
+		fallback; /* the second has no `kind` if the first is the pair searcher */
 };
 
 struct prefilter_scan {
 	const struct prefilter *prefilter;
-	const struct sieve *sieve;
+	const struct searcher *searcher;
 	struct slice text;
 	size_t chunk_start, chunk_end;
-	size_t next, count; /* in `suspects` */
+	size_t next, count; /* in `candidates` */
 	size_t tried_bytes, mistakes;
 	size_t line_stamp;
 	size_t *stamps; /* for each target, the stamp of the last line that held it */
-	struct sieve_hit suspects[CHUNK];
+	struct searcher_hit candidates[CHUNK];
 };
 
 /* Where the rarest `width` bytes of a needle start. */
@@ -88,20 +89,20 @@ static void find_fixed_bits(struct entry *entry, const struct window *window)
 	memcpy(&entry->value, value, sizeof(value));
 }
 
-static size_t slot_of(const struct sieve *sieve, unsigned bucket, uint64_t word)
+static size_t slot_of(const struct searcher *searcher, unsigned bucket, uint64_t word)
 {
-	const uint64_t hash = (word & sieve->masks[bucket]) * 0x9e3779b97f4a7c15U;
+	const uint64_t hash = (word & searcher->masks[bucket]) * 0x9e3779b97f4a7c15U;
 
-	return (size_t)(hash >> sieve->shift) ^ bucket;
+	return (size_t)(hash >> searcher->shift) ^ bucket;
 }
 
-static struct sieve build_sieve(const struct prefilter *prefilter, const struct sieve_kind *kind,
-				struct arena *arena)
+static struct searcher build_searcher(const struct prefilter *prefilter,
+				      const struct searcher_kind *kind, struct arena *arena)
 {
 	const size_t count = prefilter->len;
 	struct window *windows = ARENA_ARRAY(arena, struct window, count);
 	struct entry *entries = ARENA_ARRAY(arena, struct entry, count);
-	struct sieve sieve = { kind };
+	struct searcher searcher = { kind };
 
 	for (size_t i = 0; i < count; i++) {
 		const struct needle needle = prefilter->items[i]->needle;
@@ -111,20 +112,21 @@ static struct sieve build_sieve(const struct prefilter *prefilter, const struct 
 		entries[i] = (struct entry){ .target = i, .offset = offset };
 		find_fixed_bits(&entries[i], &windows[i]);
 	}
-	sieve.tables = kind->build(windows, count, arena);
-	memset(sieve.masks, 0xff, sizeof(sieve.masks));
+	searcher.tables = kind->build(windows, count, arena);
+	memset(searcher.masks, 0xff, sizeof(searcher.masks));
 	for (size_t i = 0; i < count; i++)
-		sieve.masks[windows[i].bucket] &= entries[i].mask;
-	sieve.shift = (unsigned)__builtin_clzll(count * BUCKET_COUNT);
-	sieve.slots = ARENA_ARRAY(arena, const struct entry *, (size_t)1 << (64 - sieve.shift));
+		searcher.masks[windows[i].bucket] &= entries[i].mask;
+	searcher.shift = (unsigned)__builtin_clzll(count * BUCKET_COUNT);
+	searcher.slots =
+		ARENA_ARRAY(arena, const struct entry *, (size_t)1 << (64 - searcher.shift));
 	for (size_t i = 0; i < count; i++) {
 		const struct entry **slot =
-			&sieve.slots[slot_of(&sieve, windows[i].bucket, entries[i].value)];
+			&searcher.slots[slot_of(&searcher, windows[i].bucket, entries[i].value)];
 
 		entries[i].next = *slot;
 		*slot = &entries[i];
 	}
-	return sieve;
+	return searcher;
 }
 
 static void add_target(struct prefilter *prefilter, struct map *known, struct needle needle,
@@ -146,7 +148,7 @@ const struct prefilter *prefilter_new(const struct sought *sought, size_t count,
 				      struct arena *arena)
 {
 	struct prefilter *prefilter = ARENA_NEW(arena, struct prefilter);
-	const struct sieve_kind *nibbles = nibble_sieve();
+	const struct searcher_kind *nibbles = nibble_searcher();
 	struct map known = { 0 };
 
 	for (size_t i = 0; i < count; i++) {
@@ -159,10 +161,10 @@ const struct prefilter *prefilter_new(const struct sought *sought, size_t count,
 	}
 	if (prefilter->len == 0)
 		return prefilter;
-	prefilter->first = build_sieve(prefilter, pair_sieve(), arena);
+	prefilter->first = build_searcher(prefilter, pair_searcher(), arena);
 	if (nibbles && prefilter->len <= MAX_NIBBLE_NEEDLES) {
 		prefilter->fallback = prefilter->first;
-		prefilter->first = build_sieve(prefilter, nibbles, arena);
+		prefilter->first = build_searcher(prefilter, nibbles, arena);
 	}
 	return prefilter;
 }
@@ -172,7 +174,7 @@ struct prefilter_scan *prefilter_scan_new(const struct prefilter *prefilter, str
 	struct prefilter_scan *scan = ARENA_NEW(arena, struct prefilter_scan);
 
 	scan->prefilter = prefilter;
-	scan->sieve = &prefilter->first;
+	scan->searcher = &prefilter->first;
 	scan->stamps = ARENA_ARRAY(arena, size_t, prefilter->len);
 	return scan;
 }
@@ -184,39 +186,40 @@ void prefilter_start(struct prefilter_scan *scan, struct slice text)
 	scan->chunk_end = scan->prefilter->len > 0 ? 0 : text.len;
 }
 
-static void review_sieve(struct prefilter_scan *scan, size_t len)
+static void review_searcher(struct prefilter_scan *scan, size_t len)
 {
 	scan->tried_bytes += len;
-	if (scan->tried_bytes < TRIAL_BYTES)
+	if (scan->tried_bytes < SAMPLE_BYTES)
 		return;
 	if (scan->mistakes > scan->tried_bytes / BYTES_PER_MISTAKE &&
 	    scan->prefilter->fallback.kind)
-		scan->sieve = &scan->prefilter->fallback;
+		scan->searcher = &scan->prefilter->fallback;
 	scan->tried_bytes = scan->mistakes = 0;
 }
 
-/* The end of the text is sifted in a copy, so that nothing beyond it is read. */
-static void sift_chunk(struct prefilter_scan *scan)
+/* The end of the text is searched in a copy, so that nothing beyond it is read. */
+static void search_chunk(struct prefilter_scan *scan)
 {
 	const struct slice rest = slice_skip(scan->text, scan->chunk_end);
-	const bool is_tail = rest.len < SIEVE_STEP + SIEVE_REACH;
+	const bool is_tail = rest.len < SEARCHER_STEP + SEARCHER_REACH;
 	const size_t len =
-		is_tail ? rest.len : MIN((rest.len - SIEVE_REACH) / SIEVE_STEP * SIEVE_STEP, CHUNK);
+		is_tail ? rest.len :
+			  MIN((rest.len - SEARCHER_REACH) / SEARCHER_STEP * SEARCHER_STEP, CHUNK);
 
-	review_sieve(scan, len);
-	const struct sieve *sieve = scan->sieve;
+	review_searcher(scan, len);
+	const struct searcher *searcher = scan->searcher;
 
 	if (is_tail) {
-		unsigned char tail[2 * SIEVE_STEP + SIEVE_REACH] = { 0 };
+		unsigned char tail[2 * SEARCHER_STEP + SEARCHER_REACH] = { 0 };
 
 		memcpy(tail, rest.ptr, len);
-		scan->count =
-			sieve->kind->sift(sieve->tables, tail, 2 * SIEVE_STEP, scan->suspects);
-		while (scan->count > 0 && scan->suspects[scan->count - 1].offset >= len)
+		scan->count = searcher->kind->search(searcher->tables, tail, 2 * SEARCHER_STEP,
+						     scan->candidates);
+		while (scan->count > 0 && scan->candidates[scan->count - 1].offset >= len)
 			scan->count--;
 	} else {
-		scan->count = sieve->kind->sift(sieve->tables, (const unsigned char *)rest.ptr, len,
-						scan->suspects);
+		scan->count = searcher->kind->search(
+			searcher->tables, (const unsigned char *)rest.ptr, len, scan->candidates);
 	}
 	scan->next = 0;
 	scan->chunk_start = scan->chunk_end;
@@ -238,7 +241,7 @@ static bool holds_needle(struct slice text, size_t place, struct needle needle, 
 /* Set the bits of the needles whose window is at `place`, and tell whether there is one. */
 static bool confirm(struct prefilter_scan *scan, size_t place, unsigned buckets, uint64_t *bits)
 {
-	const struct sieve *sieve = scan->sieve;
+	const struct searcher *searcher = scan->searcher;
 	bool found = false;
 	uint64_t word = 0;
 
@@ -247,9 +250,10 @@ static bool confirm(struct prefilter_scan *scan, size_t place, unsigned buckets,
 	else
 		memcpy(&word, scan->text.ptr + place, scan->text.len - place);
 	for (; buckets; buckets &= buckets - 1) {
-		const size_t slot = slot_of(sieve, (unsigned)__builtin_ctz(buckets), word);
+		const size_t slot = slot_of(searcher, (unsigned)__builtin_ctz(buckets), word);
 
-		for (const struct entry *entry = sieve->slots[slot]; entry; entry = entry->next) {
+		for (const struct entry *entry = searcher->slots[slot]; entry;
+		     entry = entry->next) {
 			if ((word & entry->mask) != entry->value)
 				continue;
 			const struct target *target = scan->prefilter->items[entry->target];
@@ -278,16 +282,16 @@ bool prefilter_next(struct prefilter_scan *scan, struct slice *line, uint64_t *b
 		if (scan->next == scan->count) {
 			if (scan->chunk_end >= end)
 				return found;
-			sift_chunk(scan);
+			search_chunk(scan);
 			continue;
 		}
-		const struct sieve_hit suspect = scan->suspects[scan->next];
-		const size_t place = scan->chunk_start + suspect.offset;
+		const struct searcher_hit candidate = scan->candidates[scan->next];
+		const size_t place = scan->chunk_start + candidate.offset;
 
 		if (place >= end)
 			return found;
 		scan->next++;
-		if (confirm(scan, place, suspect.buckets, bits) && !found) {
+		if (confirm(scan, place, candidate.buckets, bits) && !found) {
 			found = true;
 			*line = slice_line_at(scan->text, place);
 			end = (size_t)(slice_end(*line) - scan->text.ptr);

@@ -12,7 +12,7 @@ struct regex {
 	struct slice pattern; /* as written, with a NUL after it */
 	struct location at;
 	struct regex_tree tree; /* no root unless it is in Python's syntax */
-	const char *barren; /* what to pass over where no match starts, or NULL */
+	const char *skipped; /* what to pass over where no match starts, or NULL */
 	struct program_code *general; /* NULL for a literal */
 	struct program_code *for_ascii; /* a faster one, or NULL */
 	struct program_code *linear; /* from tree_to_linear_pcre2(), or NULL */
@@ -74,12 +74,12 @@ static struct program_code *translate(const struct regex *regex, enum regex_anch
 		options |= PCRE2_NO_START_OPTIMIZE;
 	/* Its shortcuts also miss (?>.+?)c in "abc", and misjudge c?(?>a+|). in "aa".  A pattern
 	 * that skips is our own, and is written so that they hold. */
-	if (!regex->barren && tree_has_atomic_group(tree))
+	if (!regex->skipped && tree_has_atomic_group(tree))
 		options |= PCRE2_NO_START_OPTIMIZE | PCRE2_NO_AUTO_POSSESS;
 	if (anchor != REGEX_ANYWHERE)
 		text = arena_printf(arena, "\\A%s%s", text, anchor == REGEX_WHOLE ? "\\z" : "");
-	if (regex->barren)
-		text = arena_printf(arena, "%s|%s(*SKIP)(*FAIL)", text, regex->barren);
+	if (regex->skipped)
+		text = arena_printf(arena, "%s|%s(*SKIP)(*FAIL)", text, regex->skipped);
 	return program_new(text, options, arena);
 }
 
@@ -129,13 +129,13 @@ int regex_compile(const struct regex **out, const char *pattern, struct location
 	return regex_compile_anchored(out, pattern, REGEX_ANYWHERE, at, arena, err);
 }
 
-int regex_compile_skipping(const struct regex **out, const char *pattern, const char *barren,
+int regex_compile_skipping(const struct regex **out, const char *pattern, const char *skipped,
 			   struct location at, struct arena *arena, struct error *err)
 {
 	struct regex *regex = new_regex(pattern, at, arena);
 
 	*out = regex;
-	regex->barren = barren;
+	regex->skipped = skipped;
 	return compile_python(regex, REGEX_ANYWHERE, false, arena, err);
 }
 

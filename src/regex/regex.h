@@ -22,9 +22,9 @@ enum regex_anchor { REGEX_ANYWHERE, REGEX_AT_START, REGEX_WHOLE };
 int regex_compile_anchored(const struct regex **out, const char *pattern, enum regex_anchor anchor,
 			   struct location at, struct arena *arena, struct error *err);
 
-/* As regex_compile(), but where no match starts, none is sought within what `barren` matches there.
- * That is in PCRE2's syntax, has no groups, and is borrowed. */
-int regex_compile_skipping(const struct regex **out, const char *pattern, const char *barren,
+/* As regex_compile(), but where no match starts, none is sought within what `skipped` matches
+ * there. That is in PCRE2's syntax, has no groups, and is borrowed. */
+int regex_compile_skipping(const struct regex **out, const char *pattern, const char *skipped,
 			   struct location at, struct arena *arena, struct error *err);
 
 /* A pattern as in filter rules: a regex if it holds one of ^$[]{}\*?|+ and Python accepts it, else

@@ -14,8 +14,8 @@
 #include "report/findings.h"
 #include "report/folder_report.h"
 #include "run/revision/git.h"
+#include "run/revision/old_side.h"
 #include "run/revision/outputs.h"
-#include "run/revision/reach.h"
 #include "run/revision/watch.h"
 
 enum { MAX_LINES = 40, MAX_WIDTH = 200 };
@@ -99,7 +99,7 @@ static int run_old_side(struct sides *sides, struct session *side, struct error 
 		strcmp(settings->request.root, sides->session->settings.request.root) != 0;
 	const struct strings watched = has_own_tests ? sides->trees.changed : (struct strings){ 0 };
 
-	reach_check(&side->suite.cases, &settings->run.context, &sides->trees, settings->arena);
+	old_side_check(&side->suite.cases, &settings->run.context, &sides->trees, settings->arena);
 	const struct file_watch *watch = watch_start(&watched, &sides->shared, settings->arena);
 
 	if (run_side(&sides->old, side, &sides->trees.old, err) < 0)

@@ -166,8 +166,8 @@ static int copy(struct source_tree *tree, const char *scratch, struct arena *are
 }
 
 /* Without its folders, PATH would lead on to whatever is installed. */
-static int find_leads(struct tree_pair *trees, const struct ini *settings, struct arena *arena,
-		      struct error *err)
+static int read_search_settings(struct tree_pair *trees, const struct ini *settings,
+				struct arena *arena, struct error *err)
 {
 	const char *assignments = ini_text(settings, section, "environment");
 
@@ -220,5 +220,5 @@ int trees_prepare(struct tree_pair *out, const struct suite_request *request, co
 	    build(&out->old, settings, arena, err) < 0 ||
 	    build(&out->new, settings, arena, err) < 0)
 		return -1;
-	return find_leads(out, settings, arena, err);
+	return read_search_settings(out, settings, arena, err);
 }

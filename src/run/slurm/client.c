@@ -9,7 +9,7 @@
 #include "process/supervise.h"
 
 /* Each task loads the suite and takes a place in the queue, so more than this must be asked for. */
-enum { USUAL_MOST_TASKS = 100, LONGEST_PAUSE = 30, COMMAND_TIMEOUT = 120 };
+enum { DEFAULT_MAX_TASKS = 100, LONGEST_PAUSE = 30, COMMAND_TIMEOUT = 120 };
 
 static bool starts_with_any(const char *entry, const char *const *prefixes)
 {
@@ -77,31 +77,31 @@ static bool says_controller_is_away(const struct error *err)
 	return false;
 }
 
-struct patience {
+struct retry {
 	double deadline;
 	unsigned pause;
 };
 
-static struct patience patience_from_now(const struct slurm_options *slurm)
+static struct retry retry_from_now(const struct slurm_options *slurm)
 {
-	return (struct patience){ clock_seconds() + slurm->patience, 1 };
+	return (struct retry){ clock_seconds() + slurm->patience, 1 };
 }
 
 /* Whether to ask again after `err`; if so, the pause has been made. */
-static bool wait_for_controller(struct patience *patience, const struct error *err)
+static bool wait_for_controller(struct retry *retry, const struct error *err)
 {
-	const unsigned pause = patience->pause;
+	const unsigned pause = retry->pause;
 
-	patience->pause = MIN(pause * 2, LONGEST_PAUSE);
-	return says_controller_is_away(err) && clock_seconds() <= patience->deadline &&
+	retry->pause = MIN(pause * 2, LONGEST_PAUSE);
+	return says_controller_is_away(err) && clock_seconds() <= retry->deadline &&
 	       stop_requests() == 0 && sleep(pause) == 0;
 }
 
-static int ask_patiently(const char **answer, struct strings words, struct patience patience,
-			 struct arena *arena, struct error *err)
+static int ask_with_retry(const char **answer, struct strings words, struct retry retry,
+			  struct arena *arena, struct error *err)
 {
 	while (ask(answer, words, arena, err) < 0)
-		if (!wait_for_controller(&patience, err))
+		if (!wait_for_controller(&retry, err))
 			return -1;
 	return 0;
 }
@@ -181,7 +181,7 @@ static int partition_cpus(size_t *out, const struct slurm_options *slurm, struct
 	const char *answer;
 
 	add_option(arena, &words, "partition", partition);
-	if (ask_patiently(&answer, words, patience_from_now(slurm), arena, err) < 0)
+	if (ask_with_retry(&answer, words, retry_from_now(slurm), arena, err) < 0)
 		return -1;
 	/* A star ends the default partition's name.  The counts are allocated/idle/other/total. */
 	const char *starred = strstr(answer, "*|");
@@ -197,14 +197,14 @@ int slurm_task_limit(size_t *out, const struct slurm_options *slurm, struct aren
 	const char *config;
 	size_t cpus = 0;
 
-	if (ask_patiently(&config, strings_split(arena, "scontrol show config", " "),
-			  patience_from_now(slurm), arena, err) < 0 ||
+	if (ask_with_retry(&config, strings_split(arena, "scontrol show config", " "),
+			   retry_from_now(slurm), arena, err) < 0 ||
 	    (!slurm->tasks && partition_cpus(&cpus, slurm, arena, err) < 0))
 		return error_set(err, NOWHERE, "cannot use Slurm: %s", err->message);
 	const size_t allowed =
 		MIN(setting(config, "\nMaxArraySize"), setting(config, "max_array_tasks"));
 	const size_t wanted =
-		slurm->tasks ? slurm->tasks : MIN(cpus / slurm->cpus, USUAL_MOST_TASKS);
+		slurm->tasks ? slurm->tasks : MIN(cpus / slurm->cpus, DEFAULT_MAX_TASKS);
 
 	if (allowed == 0)
 		return error_set(err, NOWHERE,
@@ -215,7 +215,7 @@ int slurm_task_limit(size_t *out, const struct slurm_options *slurm, struct aren
 
 /* Set the id of an array for which sbatch gave none, if it is in the queue.  A site may rename a
  * job, but the path of its script is still ours alone. */
-static int find_in_queue(struct job_array *array, struct patience patience, struct arena *arena,
+static int find_in_queue(struct job_array *array, struct retry retry, struct arena *arena,
 			 struct error *err)
 {
 	struct strings words =
@@ -224,7 +224,7 @@ static int find_in_queue(struct job_array *array, struct patience patience, stru
 	struct slice line, id, script;
 
 	add_option(arena, &words, "user", arena_printf(arena, "%lu", (unsigned long)getuid()));
-	if (ask_patiently(&answer, words, patience, arena, err) < 0)
+	if (ask_with_retry(&answer, words, retry, arena, err) < 0)
 		return -1;
 	for (struct slice rest = slice_of(answer); slice_next_line(&rest, &line);)
 		if (slice_cut(slice_chomp(line), '|', &id, &script) &&
@@ -270,20 +270,20 @@ static struct strings sbatch_words(struct arena *arena, const struct job_array *
 int slurm_submit(struct job_array *array, const struct slurm_options *slurm, struct arena *arena,
 		 struct error *err)
 {
-	struct patience patience = patience_from_now(slurm);
+	struct retry retry = retry_from_now(slurm);
 	const char *answer;
 
 	while (ask(&answer, sbatch_words(arena, array, slurm), arena, err) < 0) {
 		/* It may be only the reply that was lost. */
-		if (!wait_for_controller(&patience, err) ||
-		    find_in_queue(array, patience, arena, err) < 0)
+		if (!wait_for_controller(&retry, err) ||
+		    find_in_queue(array, retry, arena, err) < 0)
 			return error_set(err, NOWHERE, "Slurm did not take the job: %s",
 					 err->message);
 		if (array->id)
 			return 0;
 	}
 	array->id = submitted_id(answer, arena);
-	if (!array->id && find_in_queue(array, patience, arena, err) < 0)
+	if (!array->id && find_in_queue(array, retry, arena, err) < 0)
 		return -1;
 	return array->id ?
 		       0 :
@@ -314,7 +314,7 @@ static void read_task(struct array_state *state, size_t count, const char *line,
 	if (strcmp(fields.items[1], "PENDING") != 0 ||
 	    slice_is_among(slice_of(fields.items[2]), usual))
 		return;
-	strings_add(arena, &state->obstacles, fields.items[2]);
+	strings_add(arena, &state->wait_reasons, fields.items[2]);
 	/* Given several partitions, the reason may hold for only one of them. */
 	state->too_long +=
 		strcmp(fields.items[2], "PartitionTimeLimit") == 0 && !strchr(fields.items[3], ',');
@@ -345,7 +345,7 @@ void slurm_cancel(struct job_array *array, struct arena *arena)
 	const char *answer;
 	struct error err;
 
-	if (!array->id && find_in_queue(array, (struct patience){ 0 }, arena, &err) < 0)
+	if (!array->id && find_in_queue(array, (struct retry){ 0 }, arena, &err) < 0)
 		warning(NOWHERE, "%s; a job that runs %s may be in the queue", err.message,
 			array->script);
 	if (!array->id)

@@ -26,7 +26,7 @@ int slurm_submit(struct job_array *array, const struct slurm_options *slurm, str
 struct array_state {
 	size_t unended;
 	const char **endings; /* of each task, in Slurm's word; NULL if none was seen */
-	struct strings obstacles; /* why tasks wait, unless they merely wait for their turn */
+	struct strings wait_reasons; /* why tasks wait, unless they merely wait for their turn */
 	size_t too_long; /* tasks that ask for more time than their partition allows */
 };
 

@@ -74,8 +74,8 @@ int round_write(struct round *round, const char *run_directory, const struct str
 	return write_script(round, arguments, arena, err);
 }
 
-const char *round_post_mortem(const struct round *round, size_t task, const char *state,
-			      struct arena *arena)
+const char *round_task_failure(const struct round *round, size_t task, const char *state,
+			       struct arena *arena)
 {
 	const char *path = arena_printf(arena, "%s%zu.log", task_prefix(round, arena), task);
 	const char *text = arena_printf(arena, "no result: its Slurm task ended%s%s",

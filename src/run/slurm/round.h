@@ -16,7 +16,7 @@ int round_write(struct round *round, const char *run_directory, const struct str
 		struct arena *arena, struct error *err);
 
 /* Why a task, which ended in Slurm's `state` (or NULL), may have left cases without a result. */
-const char *round_post_mortem(const struct round *round, size_t task, const char *state,
-			      struct arena *arena);
+const char *round_task_failure(const struct round *round, size_t task, const char *state,
+			       struct arena *arena);
 
 #endif

@@ -34,7 +34,7 @@ struct engine {
 	struct array_state state;
 	size_t ended_tasks;
 	double answered_at;
-	struct strings told_obstacles;
+	struct strings told_wait_reasons;
 };
 
 static int take_file(struct engine *self, const char *path, struct arena *arena, struct error *err)
@@ -82,15 +82,16 @@ static int collect(struct engine *self, struct error *err)
 	return count;
 }
 
-static void tell_new_obstacles(struct engine *self)
+static void tell_new_wait_reasons(struct engine *self)
 {
-	for (size_t i = 0; i < self->state.obstacles.len; i++) {
-		const char *obstacle = self->state.obstacles.items[i];
+	for (size_t i = 0; i < self->state.wait_reasons.len; i++) {
+		const char *wait_reason = self->state.wait_reasons.items[i];
 
-		if (strings_contain(&self->told_obstacles, obstacle))
+		if (strings_contain(&self->told_wait_reasons, wait_reason))
 			continue;
-		strings_add(self->arena, &self->told_obstacles, obstacle);
-		message(NOWHERE, "Slurm holds the job %s back: %s", self->round.array.id, obstacle);
+		strings_add(self->arena, &self->told_wait_reasons, wait_reason);
+		message(NOWHERE, "Slurm holds the job %s back: %s", self->round.array.id,
+			wait_reason);
 	}
 }
 
@@ -107,7 +108,7 @@ static int look(struct engine *self, struct error *err)
 		return error_set(
 			err, NOWHERE,
 			"the job would never start: its --time is over the partition's limit");
-	tell_new_obstacles(self);
+	tell_new_wait_reasons(self);
 	return 0;
 }
 
@@ -160,7 +161,7 @@ static int run_round(struct engine *self, unsigned number, struct shares shares,
 	self->state = (struct array_state){ shares.len,
 					    ARENA_ARRAY(self->arena, const char *, shares.len) };
 	self->ended_tasks = 0;
-	self->told_obstacles.len = 0;
+	self->told_wait_reasons.len = 0;
 	if (round_write(round, self->collector.record.directory, &self->slurm.ttrun_arguments,
 			self->arena, err) < 0)
 		return -1;
@@ -177,12 +178,12 @@ static int run_round(struct engine *self, unsigned number, struct shares shares,
 	return status < 0 || collect(self, err) < 0 ? -1 : 0;
 }
 
-static int blame_tasks(struct engine *self, struct error *err)
+static int break_unfinished(struct engine *self, struct error *err)
 {
 	for (size_t task = 0; task < self->round.shares.len; task++) {
 		const struct cases *share = &self->round.shares.items[task];
-		const char *reason = round_post_mortem(&self->round, task,
-						       self->state.endings[task], self->arena);
+		const char *reason = round_task_failure(&self->round, task,
+							self->state.endings[task], self->arena);
 
 		for (size_t i = 0, index; i < share->len; i++)
 			if (collector_find(&self->collector, share->items[i]->id, &index) &&
@@ -227,7 +228,7 @@ static int run_rounds(struct engine *self, struct error *err)
 	if (stop_requests() > 0 || is_all_in(self))
 		return 0;
 	return must_stop(self) ? collector_add_remaining(&self->collector, "not run", err) :
-				 blame_tasks(self, err);
+				 break_unfinished(self, err);
 }
 
 int slurm_run(struct run_totals *out, const struct cases *cases, const struct run_options *options,

@@ -13,12 +13,12 @@
 /* Slurm ends a task by signalling all of its processes, so a program may end of it a moment before
  * we hear.  A result is therefore held back for some seconds, and dropped if we are ended.  Few
  * programs take the signal and still pass, so passes wait less. */
-static const double pass_quarantine = 0.1, failure_quarantine = 1;
+static const double pass_delay = 0.1, failure_delay = 1;
 
 /* Seconds between files, which spares the shared file system. */
 static const double publishing_interval = 0.25;
 
-struct quarantine {
+struct held_results {
 	double seconds;
 	struct buffer older, newer; /* from before and after `rotated_at` */
 	double rotated_at;
@@ -30,7 +30,7 @@ struct publisher {
 	const char *prefix; /* of our files' paths */
 	unsigned files;
 	struct buffer ready;
-	struct quarantine passes, failures;
+	struct held_results passes, failures;
 	double published_at;
 	struct error err;
 	bool has_failed;
@@ -61,21 +61,21 @@ static void publish(struct publisher *self, const char *suffix)
 	buffer_release(&path);
 }
 
-static void rotate(struct quarantine *held, struct buffer *ready)
+static void rotate(struct held_results *held, struct buffer *ready)
 {
 	if (stop_requests() == 0)
 		buffer_add(ready, buffer_slice(&held->older));
 	buffer_release(&held->older);
-	*held = (struct quarantine){ held->seconds, held->newer, .rotated_at = clock_seconds() };
+	*held = (struct held_results){ held->seconds, held->newer, .rotated_at = clock_seconds() };
 }
 
-static void rotate_if_due(struct quarantine *held, struct buffer *ready)
+static void rotate_if_due(struct held_results *held, struct buffer *ready)
 {
 	if (clock_seconds() - held->rotated_at >= held->seconds)
 		rotate(held, ready);
 }
 
-static void wait_out(struct quarantine *held, struct buffer *ready)
+static void wait_out(struct held_results *held, struct buffer *ready)
 {
 	if (held->older.len + held->newer.len > 0 && stop_requests() == 0)
 		usleep((useconds_t)(held->seconds * 1e6));
@@ -97,7 +97,8 @@ static void on_result(struct reporter *reporter, const struct test_case *test,
 		      const struct result *result)
 {
 	struct publisher *self = (struct publisher *)reporter;
-	struct quarantine *held = result->verdict <= VERDICT_SKIP ? &self->passes : &self->failures;
+	struct held_results *held =
+		result->verdict <= VERDICT_SKIP ? &self->passes : &self->failures;
 
 	(void)test;
 	record_encode(&held->newer, &self->run, result);
@@ -133,8 +134,8 @@ static int run_list(const char *list, const struct cases *cases, struct run_opti
 	if (!mkdtemp(own) || rmdir(own) < 0 || mkdir(own, 0777) < 0)
 		return error_errno(err, IN_FILE(directory), "cannot create a folder");
 	self.prefix = arena_printf(arena, "%s/" SLURM_RESULTS "/%s", directory, path_base(own));
-	self.passes.seconds = pass_quarantine;
-	self.failures.seconds = failure_quarantine;
+	self.passes.seconds = pass_delay;
+	self.failures.seconds = failure_delay;
 	options.context.directory = own;
 	options.jobs = cores_given();
 	options.after_failure = CARRY_ON;

@@ -1,4 +1,4 @@
-/* The prefilter, with each sieve, against trying every regex on every line. */
+/* The prefilter, with each searcher, against trying every regex on every line. */
 #include "unit.h"
 
 #include <stdlib.h>
@@ -127,7 +127,7 @@ static void no_matching_line_is_missed(void **state)
 	}
 }
 
-/* With so few letters the nibble sieve errs often, and is given up on the way. */
+/* With so few letters the nibble searcher errs often, and is given up on the way. */
 static void literals_are_found_exactly(void **state)
 {
 	static const char *const letters[] = { "a", "b", "c", "q", "r", "s", "\n" };

@@ -1,4 +1,4 @@
-#include "run/revision/reach.h"
+#include "run/revision/old_side.h"
 
 #include <stdlib.h>
 
@@ -12,7 +12,7 @@ static const char *const search_paths[] = {
 	"CLASSPATH", "R_LIBS",		"JULIA_LOAD_PATH", "MATLABPATH", "OCTAVE_PATH",
 };
 
-struct reach {
+struct old_side {
 	const struct tree_pair *trees;
 	const struct run_context *run;
 	struct arena *arena;
@@ -20,109 +20,109 @@ struct reach {
 	bool has_warned;
 };
 
-static bool names_old_tree(const struct reach *reach, const char *text)
+static bool names_old_tree(const struct old_side *side, const char *text)
 {
-	return text && strstr(text, reach->trees->old.top);
+	return text && strstr(text, side->trees->old.top);
 }
 
-static bool code_is_old(const struct reach *reach, const struct command *command)
+static bool code_is_old(const struct old_side *side, const struct command *command)
 {
 	for (size_t i = 0; i < command->argv.len; i++)
-		if (names_old_tree(reach, command->argv.items[i]))
+		if (names_old_tree(side, command->argv.items[i]))
 			return true;
-	return names_old_tree(reach, command->folder);
+	return names_old_tree(side, command->folder);
 }
 
 /* TextTest's own variables lead to the suite, whichever program runs. */
-static bool data_is_old(const struct reach *reach, const struct command *command)
+static bool data_is_old(const struct old_side *side, const struct command *command)
 {
 	for (size_t i = 0; command->env && i < command->env->len; i++)
 		if (!slice_starts_with(slice_of(command->env->items[i]), "TEXTTEST_") &&
-		    names_old_tree(reach, command->env->items[i]))
+		    names_old_tree(side, command->env->items[i]))
 			return true;
-	return command->input.kind == STREAM_FILE && names_old_tree(reach, command->input.path);
+	return command->input.kind == STREAM_FILE && names_old_tree(side, command->input.path);
 }
 
 /* What `path` has below the top of today's files, or NULL if it is none of them.  The old tree, or
  * the run directory, may be inside the working tree too. */
-static const char *todays_name(const struct reach *reach, const char *path)
+static const char *todays_name(const struct old_side *side, const char *path)
 {
-	const char *name = path_below(reach->trees->new.top, path);
+	const char *name = path_below(side->trees->new.top, path);
 
-	if (path_below(reach->trees->old.top, path) || path_below(reach->run->directory, path))
+	if (path_below(side->trees->old.top, path) || path_below(side->run->directory, path))
 		return NULL;
-	return name ? name : path_below(reach->trees->working_top, path);
+	return name ? name : path_below(side->trees->working_top, path);
 }
 
-static const char *todays_program(const struct reach *reach, const struct command *command)
+static const char *todays_program(const struct old_side *side, const struct command *command)
 {
-	const char *found = process_find(reach->arena, command);
+	const char *found = process_find(side->arena, command);
 	const char *folder = command->folder ? command->folder : "";
-	char *real = found ? realpath(path_join(reach->arena, folder, found), NULL) : NULL;
-	const char *program = real && todays_name(reach, real) ? found : NULL;
+	char *real = found ? realpath(path_join(side->arena, folder, found), NULL) : NULL;
+	const char *program = real && todays_name(side, real) ? found : NULL;
 
 	free(real);
 	return program;
 }
 
 /* The name under the root of what `word`, or a path that ends it, names only in today's tree. */
-static const char *lacking_file(const struct reach *reach, const char *word, const char *folder)
+static const char *lacking_file(const struct old_side *side, const char *word, const char *folder)
 {
-	const struct tree_pair *trees = reach->trees;
+	const struct tree_pair *trees = side->trees;
 	const char *inside = strstr(word, trees->old.top);
 	const char *path =
-		path_clean(reach->arena, inside ? inside : path_join(reach->arena, folder, word));
+		path_clean(side->arena, inside ? inside : path_join(side->arena, folder, word));
 
 	if (!path_below(trees->old.top, path) || file_exists(path))
 		return NULL;
-	const char *name = path_relative(reach->arena, trees->old.root, path);
+	const char *name = path_relative(side->arena, trees->old.root, path);
 
-	return file_exists(path_join(reach->arena, trees->new.root, name)) ? name : NULL;
+	return file_exists(path_join(side->arena, trees->new.root, name)) ? name : NULL;
 }
 
 /* A bare name that only today's tree has in its PATH would be found among what is installed. */
-static const char *lacking_program(const struct reach *reach, const char *name)
+static const char *lacking_program(const struct old_side *side, const char *name)
 {
-	const struct strings *path = &reach->trees->path;
+	const struct strings *path = &side->trees->path;
 	const char *lacking = NULL;
 
 	for (size_t i = 0; i < path->len && !strchr(name, '/'); i++) {
-		if (file_exists(path_join(reach->arena, path->items[i], name)))
+		if (file_exists(path_join(side->arena, path->items[i], name)))
 			return NULL;
-		lacking = lacking ? lacking : lacking_file(reach, name, path->items[i]);
+		lacking = lacking ? lacking : lacking_file(side, name, path->items[i]);
 	}
 	return lacking;
 }
 
-static const char *first_lacking(const struct reach *reach, const struct command *command)
+static const char *first_lacking(const struct old_side *side, const struct command *command)
 {
-	const bool runs_todays_tests = reach->run->root != reach->run->program_root;
-	const char *name = lacking_program(reach, command->argv.items[0]);
+	const bool runs_todays_tests = side->run->root != side->run->program_root;
+	const char *name = lacking_program(side, command->argv.items[0]);
 
 	if (!runs_todays_tests)
 		return name;
 	for (size_t i = 0; !name && i < command->argv.len; i++)
-		name = lacking_file(reach, command->argv.items[i],
+		name = lacking_file(side, command->argv.items[i],
 				    command->folder ? command->folder : "");
 	for (size_t i = 0; !name && command->env && i < command->env->len; i++)
-		name = lacking_file(reach, command->env->items[i], "");
+		name = lacking_file(side, command->env->items[i], "");
 	return name;
 }
 
 /* The first folder of a search path that is today's, unless one of the old tree's comes before it.
  * PATH and hidden folders also lead to tools that git ignores, so there it must be one that the old
  * tree has too. */
-static const char *todays_folder(const struct reach *reach, const char *variable,
+static const char *todays_folder(const struct old_side *side, const char *variable,
 				 const struct command *command)
 {
-	struct arena *arena = reach->arena;
-	const struct tree_pair *trees = reach->trees;
+	struct arena *arena = side->arena;
+	const struct tree_pair *trees = side->trees;
 	const char *value = environment_get(command->env, slice_of(variable));
 	const struct strings folders = strings_split(arena, value ? value : "", ":");
 
-	for (size_t i = 0; i < folders.len && !names_old_tree(reach, folders.items[i]); i++) {
+	for (size_t i = 0; i < folders.len && !names_old_tree(side, folders.items[i]); i++) {
 		const char *folder = path_clean(arena, folders.items[i]);
-		const char *name = todays_name(reach, folder);
+		const char *name = todays_name(side, folder);
 
 		if (name &&
 		    ((strcmp(variable, "PATH") != 0 && *name != '.' && !strstr(name, "/.")) ||
@@ -132,67 +132,67 @@ static const char *todays_folder(const struct reach *reach, const char *variable
 	return NULL;
 }
 
-static const char *search_path_fault(const struct reach *reach, const struct command *command)
+static const char *search_path_fault(const struct old_side *side, const struct command *command)
 {
 	for (size_t i = 0; i < ARRAY_LEN(search_paths); i++) {
-		const char *folder = todays_folder(reach, search_paths[i], command);
+		const char *folder = todays_folder(side, search_paths[i], command);
 
 		if (folder)
-			return arena_printf(reach->arena,
+			return arena_printf(side->arena,
 					    "%s leads to today's %s; see [revision] in ttrun(1)",
 					    search_paths[i], folder);
 	}
 	return NULL;
 }
 
-static const char *command_fault(struct reach *reach, const struct command *command)
+static const char *command_fault(struct old_side *side, const struct command *command)
 {
-	const char *lacking = first_lacking(reach, command);
+	const char *lacking = first_lacking(side, command);
 	/* With such variables, today's launcher may well load the old code. */
-	const char *program = reach->trees->sets_variables ? NULL : todays_program(reach, command);
+	const char *program = side->trees->sets_variables ? NULL : todays_program(side, command);
 
-	reach->has_old_code |= code_is_old(reach, command);
-	reach->has_old_data |= data_is_old(reach, command);
+	side->has_old_code |= code_is_old(side, command);
+	side->has_old_data |= data_is_old(side, command);
 	if (program)
-		return arena_printf(reach->arena,
+		return arena_printf(side->arena,
 				    "it would run today's %s; see [revision] in ttrun(1)", program);
 	if (lacking)
-		return arena_printf(reach->arena, "the old tree has no %s", lacking);
-	return search_path_fault(reach, command);
+		return arena_printf(side->arena, "the old tree has no %s", lacking);
+	return search_path_fault(side, command);
 }
 
-static const char *plan_fault(struct reach *reach, const struct plan *plan)
+static const char *plan_fault(struct old_side *side, const struct plan *plan)
 {
 	for (size_t i = 0; i < plan->steps.len; i++) {
-		const char *fault = command_fault(reach, &plan->steps.items[i].command);
+		const char *fault = command_fault(side, &plan->steps.items[i].command);
 
 		if (fault)
 			return fault;
 	}
 	for (size_t i = 0; i < plan->placements.len; i++)
-		reach->has_old_data |= names_old_tree(reach, plan->placements.items[i].source);
-	if (reach->has_old_code || plan->steps.len == 0)
+		side->has_old_data |= names_old_tree(side, plan->placements.items[i].source);
+	if (side->has_old_code || plan->steps.len == 0)
 		return NULL;
 	const char *program = plan->steps.items[plan->steps.len - 1].command.argv.items[0];
 
-	if (!reach->has_old_data)
-		return arena_printf(reach->arena,
+	if (!side->has_old_data)
+		return arena_printf(side->arena,
 				    "nothing leads %s to the old tree; see [revision] in ttrun(1)",
 				    program);
 	/* It may be an interpreter, and its data the code. */
-	if (!reach->has_warned)
+	if (!side->has_warned)
 		warning(NOWHERE,
 			"the same %s runs on both sides; only its data and variables are the old tree's",
 			program);
-	reach->has_warned = true;
+	side->has_warned = true;
 	return NULL;
 }
 
-void reach_check(const struct cases *cases, const struct run_context *run,
-		 const struct tree_pair *trees, struct arena *arena)
+void old_side_check(const struct cases *cases, const struct run_context *run,
+		    const struct tree_pair *trees, struct arena *arena)
 {
 	struct arena *scratch = arena_new();
-	struct reach reach = { trees, run, scratch };
+	struct old_side side = { trees, run, scratch };
 
 	for (size_t i = 0; i < cases->len; i++) {
 		struct test_case *test = cases->items[i];
@@ -200,14 +200,14 @@ void reach_check(const struct cases *cases, const struct run_context *run,
 
 		if (test->broken_reason || test->skip_reason)
 			continue;
-		reach.has_old_code = trees->path.len > 0 || trees->sets_variables;
-		reach.has_old_data = false;
+		side.has_old_code = trees->path.len > 0 || trees->sets_variables;
+		side.has_old_data = false;
 		const char *sandbox =
 			test->sandbox ? path_join(scratch, run->directory, test->sandbox) : NULL;
 		struct trial trial = { scratch, run, test, sandbox, .attempt = 1 };
 		const char *fault = test->make_plan(&trial, &ignored) < 0 ?
 					    NULL :
-					    plan_fault(&reach, &trial.plan);
+					    plan_fault(&side, &trial.plan);
 
 		if (fault)
 			test->broken_reason = arena_strdup(arena, fault);

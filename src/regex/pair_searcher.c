@@ -1,8 +1,8 @@
 /* A shift-or search over pairs of bytes.  The table has a word for each pair, and in that a byte
  * for each of a window's eight places, whose bits are the buckets that forbid the pair there.  The
  * words of successive pairs are shifted to line up and or-ed; a bit that stays
- * clear is a suspect. */
-#include "regex/sieve.h"
+ * clear is a candidate. */
+#include "regex/searcher.h"
 
 #include <endian.h>
 #include <stdlib.h>
@@ -128,7 +128,8 @@ static inline uint64_t look_up_eight(const uint64_t *table, const unsigned char 
 	return own;
 }
 
-static size_t sift(const void *table, const unsigned char *text, size_t len, struct sieve_hit *out)
+static size_t search(const void *table, const unsigned char *text, size_t len,
+		     struct searcher_hit *out)
 {
 	uint64_t forbidden = 0;
 	uint64_t next = look_up_eight(table, text, &forbidden);
@@ -140,17 +141,17 @@ static size_t sift(const void *table, const unsigned char *text, size_t len, str
 		for (uint64_t found = ~forbidden; found;) {
 			const unsigned i = (unsigned)__builtin_ctzll(found) / 8;
 
-			out[count++] =
-				(struct sieve_hit){ (uint16_t)(at + i), (uint8_t)(found >> i * 8) };
+			out[count++] = (struct searcher_hit){ (uint16_t)(at + i),
+							      (uint8_t)(found >> i * 8) };
 			found &= ~((uint64_t)0xff << i * 8);
 		}
 	}
 	return count;
 }
 
-const struct sieve_kind *pair_sieve(void)
+const struct searcher_kind *pair_searcher(void)
 {
-	static const struct sieve_kind kind = { WIDTH, build, sift };
+	static const struct searcher_kind kind = { WIDTH, build, search };
 
 	return &kind;
 }

@@ -1,6 +1,6 @@
 /* For each of a window's four bytes, two tables of 16 give the buckets that allow its low half and
  * its high half.  One shuffle instruction looks up 32 bytes of text in such a table. */
-#include "regex/sieve.h"
+#include "regex/searcher.h"
 
 #include "base/machine.h"
 
@@ -128,8 +128,8 @@ AVX2 static inline __m256i allowing(__m256i low, __m256i high, const unsigned ch
 	       _mm256_shuffle_epi8(high, _mm256_srli_epi16(bytes, 4) & half);
 }
 
-AVX2 static size_t sift(const void *object, const unsigned char *text, size_t len,
-			struct sieve_hit *out)
+AVX2 static size_t search(const void *object, const unsigned char *text, size_t len,
+			  struct searcher_hit *out)
 {
 	const struct tables *tables = object;
 	__m256i low[WIDTH], high[WIDTH];
@@ -139,12 +139,12 @@ AVX2 static size_t sift(const void *object, const unsigned char *text, size_t le
 		low[i] = table_of(tables->low[i]);
 		high[i] = table_of(tables->high[i]);
 	}
-	for (size_t at = 0; at < len; at += SIEVE_STEP) {
+	for (size_t at = 0; at < len; at += SEARCHER_STEP) {
 		const __m256i found = allowing(low[0], high[0], text + at) &
 				      allowing(low[1], high[1], text + at + 1) &
 				      allowing(low[2], high[2], text + at + 2) &
 				      allowing(low[3], high[3], text + at + 3);
-		uint8_t buckets[SIEVE_STEP];
+		uint8_t buckets[SEARCHER_STEP];
 
 		if (_mm256_testz_si256(found, found))
 			continue;
@@ -154,20 +154,20 @@ AVX2 static size_t sift(const void *object, const unsigned char *text, size_t le
 		     places; places &= places - 1) {
 			const size_t i = (size_t)__builtin_ctz(places);
 
-			out[count++] = (struct sieve_hit){ (uint16_t)(at + i), buckets[i] };
+			out[count++] = (struct searcher_hit){ (uint16_t)(at + i), buckets[i] };
 		}
 	}
 	return count;
 }
 
-const struct sieve_kind *nibble_sieve(void)
+const struct searcher_kind *nibble_searcher(void)
 {
-	static const struct sieve_kind kind = { WIDTH, build, sift };
+	static const struct searcher_kind kind = { WIDTH, build, search };
 
 	return has_avx2() ? &kind : NULL;
 }
 #else
-const struct sieve_kind *nibble_sieve(void)
+const struct searcher_kind *nibble_searcher(void)
 {
 	return NULL;
 }

@@ -1,6 +1,7 @@
-/* relay.h: threads that each make one piece of a text at a time, and hand them over in order. */
-#ifndef FILTER_RELAY_H
-#define FILTER_RELAY_H
+/* ordered_work.h: threads that each make one piece of a text at a time, and hand them over in
+ * order. */
+#ifndef FILTER_ORDERED_WORK_H
+#define FILTER_ORDERED_WORK_H
 
 #include "base/error.h"
 #include "base/slice.h"
@@ -11,7 +12,7 @@ struct sink {
 	void *context;
 };
 
-struct relay_work {
+struct ordered_work {
 	/* Give this thread the next task, or return false.  One thread at a time calls it. */
 	bool (*take)(void *context, size_t thread);
 
@@ -21,6 +22,7 @@ struct relay_work {
 };
 
 /* If tasks fail, the error is that of the first, and all the pieces before it have been put. */
-int relay_run(struct relay_work work, unsigned threads, struct sink sink, struct error *err);
+int ordered_work_run(struct ordered_work work, unsigned threads, struct sink sink,
+		     struct error *err);
 
 #endif
