@@ -151,7 +151,7 @@ static int store(const struct reading *reading, struct config_line *line, struct
 {
 	const struct config_reader *reader = reading->reader;
 	const enum config_kind kind = line->key->kind;
-	const int wanted = reader->vet ? reader->vet(reader->context, line, err) : 1;
+	const int wanted = reader->check_line ? reader->check_line(reader->context, line, err) : 1;
 
 	if (wanted <= 0 || kind == CONFIG_IGNORED)
 		return MIN(wanted, 0);

@@ -9,7 +9,7 @@ enum config_kind {
 	CONFIG_LIST,
 	CONFIG_SCALAR_SECTION,
 	CONFIG_LIST_SECTION,
-	CONFIG_IGNORED, /* accepted as a key or a section, shown to `vet`, and not stored */
+	CONFIG_IGNORED, /* accepted as a key or a section, shown to `check_line`, and not stored */
 };
 
 /* A row of a table of keys, which an empty row ends.  The first row that matches, in any letter
@@ -54,7 +54,7 @@ struct config_reader {
 		       const char **path, struct error *err);
 	/* Optional: return 1 to store the line, which may be amended, 0 to drop it, or -1 to end
 	 * the reading. */
-	int (*vet)(void *context, struct config_line *line, struct error *err);
+	int (*check_line)(void *context, struct config_line *line, struct error *err);
 	void *context;
 };
 

@@ -6,7 +6,7 @@
 #include "format/cases/plan.h"
 #include "process/placeholders.h"
 
-enum { MOST_PLACES = 12 };
+enum { MAX_PLACES = 12 };
 
 struct case_builder {
 	struct trial *trial;
@@ -14,7 +14,7 @@ struct case_builder {
 	const struct listed *listed;
 	const struct target *target;
 	struct strings files; /* as the program is to name them */
-	struct placeholder places[MOST_PLACES]; /* those that hold everywhere */
+	struct placeholder places[MAX_PLACES]; /* those that hold everywhere */
 	size_t place_count;
 	struct buffer script;
 	struct answers *answers;

@@ -95,7 +95,7 @@ static void add_entry(struct loader *loader, const struct listed *listed, size_t
 		*pairing = (struct pairing){ listed, target };
 		test->broken_reason = listed->problem;
 		if (!listed->problem)
-			pairing->skip_reason = pairing_obstacle(pairing, arena);
+			pairing->skip_reason = pairing_skip_reason(pairing, arena);
 		if (!pairing->skip_reason)
 			test->sandbox = arena_printf(arena, "%s/%zu@%s",
 						     path_join(arena, "ttkit-cases", folder),

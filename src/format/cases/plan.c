@@ -7,11 +7,11 @@
 #include "process/environment.h"
 #include "process/words.h"
 
-enum { USUAL_TIMEOUT = 2400, USUAL_THREADS = 8 };
+enum { DEFAULT_TIMEOUT = 2400, DEFAULT_THREADS = 8 };
 
-static const double usual_tolerance = 1e-5, nl_tolerance = 1e-6;
+static const double default_tolerance = 1e-5, nl_tolerance = 1e-6;
 
-static const char *option_obstacle(const struct pairing *pairing, struct arena *arena)
+static const char *option_skip_reason(const struct pairing *pairing, struct arena *arena)
 {
 	const struct target *target = pairing->target;
 	const struct tree *options = pairing->listed->options;
@@ -29,7 +29,7 @@ static const char *option_obstacle(const struct pairing *pairing, struct arena *
 	return NULL;
 }
 
-const char *pairing_obstacle(const struct pairing *pairing, struct arena *arena)
+const char *pairing_skip_reason(const struct pairing *pairing, struct arena *arena)
 {
 	const struct strings *tags = &pairing->listed->tags;
 	const struct target *target = pairing->target;
@@ -42,7 +42,7 @@ const char *pairing_obstacle(const struct pairing *pairing, struct arena *arena)
 	if (lacking.len > 0)
 		return arena_printf(arena, "%s does not support %s", target->name,
 				    strings_join(arena, &lacking, ", "));
-	return option_obstacle(pairing, arena);
+	return option_skip_reason(pairing, arena);
 }
 
 static int find_model(struct strings *names, const struct case_builder *builder, struct error *err)
@@ -148,10 +148,10 @@ static struct tolerance tolerance_for(const struct case_builder *builder)
 
 	tolerance.relative.value = target->relative >= 0 ? target->relative :
 				   is_nl		 ? nl_tolerance :
-							   usual_tolerance;
+							   default_tolerance;
 	tolerance.absolute.value = target->absolute >= 0 ? target->absolute :
 				   is_nl		 ? 0 :
-							   usual_tolerance;
+							   default_tolerance;
 	return tolerance;
 }
 
@@ -159,7 +159,7 @@ static double timeout_of(const struct run_context *run)
 {
 	if (run->timeout > 0)
 		return run->timeout;
-	return run->default_timeout > 0 ? run->default_timeout : USUAL_TIMEOUT;
+	return run->default_timeout > 0 ? run->default_timeout : DEFAULT_TIMEOUT;
 }
 
 static int build(struct case_builder *builder, struct error *err)
@@ -181,7 +181,7 @@ static int build(struct case_builder *builder, struct error *err)
 	add_place(builder, "{files}", strings_join(arena, &builder->files, " "));
 	add_place(builder, "{timeout}", arena_printf(arena, "%.10g", step.command.timeout));
 	add_place(builder, "{threads}",
-		  arena_printf(arena, "%u", request->threads ? request->threads : USUAL_THREADS));
+		  arena_printf(arena, "%u", request->threads ? request->threads : DEFAULT_THREADS));
 	const char *solver_options = all_solver_options(builder);
 
 	add_place(builder, "{options}", solver_options);

@@ -13,7 +13,7 @@ struct pairing {
 };
 
 /* Why the target cannot take the case, or NULL. */
-const char *pairing_obstacle(const struct pairing *pairing, struct arena *arena);
+const char *pairing_skip_reason(const struct pairing *pairing, struct arena *arena);
 
 int pairing_plan(struct trial *trial, struct error *err);
 

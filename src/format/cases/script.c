@@ -25,7 +25,7 @@ static void add_line(struct case_builder *builder, const char *key, struct place
 		     struct placeholder second)
 {
 	const char *template = target_text(builder->target, key);
-	struct placeholder places[MOST_PLACES];
+	struct placeholder places[MAX_PLACES];
 
 	if (!template)
 		return;

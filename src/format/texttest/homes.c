@@ -8,7 +8,7 @@
 #include "base/utf8.h"
 
 /* In a root with more subfolders, those that are its tests are not searched for applications. */
-enum { MOST_SEARCHED_TESTS = 500 };
+enum { MAX_SEARCHED_TESTS = 500 };
 
 static bool reads_like_config(const char *path, struct arena *arena)
 {
@@ -177,7 +177,7 @@ static struct map listed_tests(struct site *site, const struct listing *root)
 static void add_homes_below(struct application_homes *homes, struct site *site,
 			    const struct listing *root)
 {
-	const struct map tests = root->entries.len > MOST_SEARCHED_TESTS ?
+	const struct map tests = root->entries.len > MAX_SEARCHED_TESTS ?
 					 listed_tests(site, root) :
 					 (struct map){ 0 };
 

@@ -81,8 +81,8 @@ static const struct config_key working_keys[] = {
 	{ 0 },
 };
 
-/* These are stored only so that `refusals` can judge their last value. */
-static const struct config_key judged_keys[] = {
+/* These are stored only so that `refusals` can check their last value. */
+static const struct config_key refusable_keys[] = {
 	{ "config_module", CONFIG_SCALAR, EARLY, { 0 } },
 	{ "queue_system_module", CONFIG_SCALAR, 0, { 0 } },
 	{ "queue_system_proxy_executable", CONFIG_SCALAR, 0, { 0 } },
@@ -150,7 +150,7 @@ static const struct config_key accepted_keys[] = {
 };
 
 const struct config_key *const key_tables[] = {
-	working_keys, judged_keys, filter_config_keys, compare_config_keys, accepted_keys, NULL,
+	working_keys, refusable_keys, filter_config_keys, compare_config_keys, accepted_keys, NULL,
 };
 
 const struct data_key data_keys[] = {
@@ -203,7 +203,7 @@ static const struct refusal {
 	{ "collect_traffic", "false", ALWAYS, "recording traffic (CaptureMock) is not supported" },
 };
 
-static int judge_value(const struct refusal *refusal, const char *key,
+static int refuse_value(const struct refusal *refusal, const char *key,
 		       const struct config_value *value, struct arena *arena, struct error *err)
 {
 	const struct strings harmless = strings_split(arena, refusal->harmless, " ");
@@ -215,21 +215,21 @@ static int judge_value(const struct refusal *refusal, const char *key,
 	return *text ? error_set(err, value->at, "%s is '%s', but %s", key, text, refusal->why) : 0;
 }
 
-static int judge_setting(const struct refusal *refusal, const struct config *config,
+static int refuse_setting(const struct refusal *refusal, const struct config *config,
 			 const char *key, const char *session, struct arena *arena,
 			 struct error *err)
 {
 	const struct config_entries *entries = config_entries(config, key);
 
 	if (refusal->when == IN_ITS_SESSION)
-		return session ? judge_value(refusal, key, config_scalar_for(config, key, session),
+		return session ? refuse_value(refusal, key, config_scalar_for(config, key, session),
 					     arena, err) :
 				 0;
 	for (size_t i = 0; i < entries->len; i++) {
 		const struct config_values *values = &entries->items[i]->values;
 
 		for (size_t j = 0; j < values->len; j++)
-			if (judge_value(refusal, key, &values->items[j], arena, err) < 0)
+			if (refuse_value(refusal, key, &values->items[j], arena, err) < 0)
 				return -1;
 	}
 	return 0;
@@ -247,7 +247,7 @@ int refuse_unsupported(const struct config *config, const char *session, bool ha
 			if (!slice_starts_with(slice_of(keys.items[i]), refusal->key) ||
 			    (refusal->when == WITHOUT_ENGINE && has_engine))
 				continue;
-			if (judge_setting(refusal, config, keys.items[i], session, arena, err) < 0)
+			if (refuse_setting(refusal, config, keys.items[i], session, arena, err) < 0)
 				return -1;
 		}
 	}

@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "format/texttest/settings.h"
 
-enum { MOST_CORES = 1 << 20 };
+enum { MAX_CORES = 1 << 20 };
 
 static int add_predecessor(struct needs *needs, const struct application *application,
 			   const struct config_value *value, struct error *err)
@@ -44,8 +44,8 @@ int needs_read(const struct needs **out, const struct node *node, struct error *
 	if (setting_integer(&core_count, "test_cores", cores, &application->environment, arena,
 			    err) < 0)
 		return -1;
-	if (cores && (core_count < 1 || core_count > MOST_CORES))
-		return error_set(err, cores->at, "test_cores must be from 1 to %d", MOST_CORES);
+	if (cores && (core_count < 1 || core_count > MAX_CORES))
+		return error_set(err, cores->at, "test_cores must be from 1 to %d", MAX_CORES);
 	if (setting_switch(&is_alone, node->config, "run_alone", &application->environment, arena,
 			   err) < 0)
 		return -1;

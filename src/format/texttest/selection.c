@@ -9,7 +9,7 @@
 
 #define HEADING "appdata="
 
-enum { MOST_NESTED_FILTERS = 20 };
+enum { MAX_NESTED_FILTERS = 20 };
 
 enum criterion_kind {
 	BY_NAME,
@@ -168,9 +168,9 @@ static int add_filter_file(const struct builder *outer, struct selection *select
 	struct definition_lines lines;
 	struct texttest_flags flags;
 
-	if (builder.depth > MOST_NESTED_FILTERS)
+	if (builder.depth > MAX_NESTED_FILTERS)
 		return error_set(err, outer->at, "filter files name each other more than %d deep",
-				 MOST_NESTED_FILTERS);
+				 MAX_NESTED_FILTERS);
 	if (find_filter_file(&builder.at.file, outer, name, err) < 0 ||
 	    definition_read(&lines, builder.at.file, builder.arena, err) < 0)
 		return -1;

@@ -87,7 +87,7 @@ static int resolve_import(void *context, const struct config *config, struct con
 	return 0;
 }
 
-static int vet_line(void *context, struct config_line *line, struct error *err)
+static int check_line(void *context, struct config_line *line, struct error *err)
 {
 	const struct loading *loading = context;
 	struct site *site = loading->application->site;
@@ -127,7 +127,7 @@ static int read_files(struct loading *loading, const struct candidates *files, s
 		.unknown = is_first ? CONFIG_UNKNOWN_QUIET : CONFIG_UNKNOWN_WARN,
 		.warnings = &warnings,
 		.resolve = resolve_import,
-		.vet = vet_line,
+		.check_line = check_line,
 		.context = loading,
 	};
 	int status = 0;

@@ -47,7 +47,7 @@ struct level {
 	struct stat identity;
 };
 
-struct survey {
+struct inspection {
 	const struct application *application;
 	struct members *members;
 	size_t threads;
@@ -70,16 +70,16 @@ static uint64_t requested_versions_in(const struct listing *listing,
 }
 
 /* Reading every test's folder is most of the cost of a large suite, so threads share it. */
-static void survey_share(void *context, size_t share)
+static void inspect_share(void *context, size_t share)
 {
-	const struct survey *survey = context;
-	const struct application *application = survey->application;
-	const size_t count = survey->members->len;
+	const struct inspection *inspection = context;
+	const struct application *application = inspection->application;
+	const size_t count = inspection->members->len;
 	struct arena *arena = arena_new();
 
-	for (size_t i = count * share / survey->threads; i < count * (share + 1) / survey->threads;
+	for (size_t i = count * share / inspection->threads; i < count * (share + 1) / inspection->threads;
 	     i++) {
-		struct member *member = &survey->members->items[i];
+		struct member *member = &inspection->members->items[i];
 		struct listing listing = { .folder = path_join(arena, application->folder,
 							       member->path) };
 		struct error reported_later;
@@ -94,12 +94,12 @@ static void survey_share(void *context, size_t share)
 	arena_free(arena);
 }
 
-static void survey_members(const struct walk *walk, struct members *members)
+static void inspect_members(const struct walk *walk, struct members *members)
 {
-	struct survey survey = { walk->application, members,
+	struct inspection inspection = { walk->application, members,
 				 MAX(1, MIN(walk->cores, members->len / FOLDERS_PER_THREAD)) };
 
-	run_in_parallel(survey_share, &survey, survey.threads);
+	run_in_parallel(inspect_share, &inspection, inspection.threads);
 }
 
 static void claim(const struct walk *walk, const char *path)
@@ -144,7 +144,7 @@ static struct members members_of(const struct walk *walk, const struct level *le
 	}
 	for (size_t i = 0; i < members.len; i++)
 		members.items[i].is_inside_another = has_listed_parent(&members.items[i], &seen);
-	survey_members(walk, &members);
+	inspect_members(walk, &members);
 	return members;
 }
 

@@ -6,7 +6,7 @@
 #define CLEAR "{CLEAR}"
 
 /* Linux passes no longer variable to a program.  Each round halves a run of `$`. */
-enum { LONGEST_VARIABLE = 128 * 1024, SPARE_ROUNDS = 20 };
+enum { MAX_VARIABLE_BYTES = 128 * 1024, SPARE_ROUNDS = 20 };
 
 /* A variable that a file set, and where it last did. */
 struct variable {
@@ -121,7 +121,7 @@ static int expand_all(struct scope *scope, const struct variables *variables, st
 			const struct variable *variable = &variables->items[i];
 			const size_t size = expand_once(scope, variable->name);
 
-			if (size > LONGEST_VARIABLE ||
+			if (size > MAX_VARIABLE_BYTES ||
 			    (size && round > variables->len + SPARE_ROUNDS))
 				return error_set(
 					err, variable->at,

@@ -19,9 +19,9 @@ int versions_add(struct versions *versions, const char *name, enum extension_rol
 	uint64_t *const roles[] = { &versions->application, &versions->requested, &versions->base };
 	const size_t index = index_of(versions, slice_of(name));
 
-	if (index == MOST_EXTENSIONS)
+	if (index == MAX_EXTENSIONS)
 		return error_set(err, NOWHERE, "more than %d versions apply at once",
-				 MOST_EXTENSIONS - 1);
+				 MAX_EXTENSIONS - 1);
 	versions->count = MAX(versions->count, index + 1);
 	versions->names[index] = name;
 	versions->priorities[index] = priority;

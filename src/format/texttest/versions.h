@@ -6,14 +6,14 @@
 
 #include "format/texttest/files.h"
 
-enum { MOST_EXTENSIONS = 64, DEFAULT_PRIORITY = 99 };
+enum { MAX_EXTENSIONS = 64, DEFAULT_PRIORITY = 99 };
 
 enum extension_role { EXTENSION_APPLICATION, EXTENSION_REQUESTED, EXTENSION_BASE };
 
 /* The extensions that a file may have.  A set of them is a mask over `names`.  Start it zeroed. */
 struct versions {
-	const char *names[MOST_EXTENSIONS]; /* borrowed */
-	long priorities[MOST_EXTENSIONS];
+	const char *names[MAX_EXTENSIONS]; /* borrowed */
+	long priorities[MAX_EXTENSIONS];
 	size_t count;
 	uint64_t application, requested, base;
 };

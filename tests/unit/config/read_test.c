@@ -134,7 +134,7 @@ static void a_first_pass_finds_its_keys_after_a_forgotten_end(void **state)
 	assert_string_equal(list_for(config, "rules", "out"), "");
 }
 
-static int vet_values(void *context, struct config_line *line, struct error *err)
+static int check_values(void *context, struct config_line *line, struct error *err)
 {
 	(void)context;
 	if (strcmp(line->value.text, "bad") == 0)
@@ -144,7 +144,7 @@ static int vet_values(void *context, struct config_line *line, struct error *err
 
 static void the_caller_may_drop_or_refuse_a_line(void **state)
 {
-	const struct config_reader reader = { .tables = tables, .vet = vet_values };
+	const struct config_reader reader = { .tables = tables, .check_line = check_values };
 	struct config *config = read_into(config_new(*state), reader, "copy:a\ncopy:drop");
 	struct error err;
 

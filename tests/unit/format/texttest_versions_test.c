@@ -68,7 +68,7 @@ static void too_many_versions_are_refused(void **state)
 	struct versions versions = { 0 };
 	struct error err;
 
-	for (int i = 0; i < MOST_EXTENSIONS; i++)
+	for (int i = 0; i < MAX_EXTENSIONS; i++)
 		add_all(&versions, arena_printf(*state, "v%d", i), EXTENSION_BASE, *state);
 	assert_int_equal(versions_add(&versions, "more", EXTENSION_BASE, 1, &err), -1);
 	assert_string_equal(err.message, "more than 63 versions apply at once");

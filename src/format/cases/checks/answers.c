@@ -120,7 +120,7 @@ static struct finding *find_fault(struct trial *trial, const struct tolerance *t
 			  SLICE_ARG(answer), expected->text.ptr, deviation.error, deviation.limit);
 }
 
-static void judge(struct trial *trial, const struct tolerance *tolerance,
+static void check_answer(struct trial *trial, const struct tolerance *tolerance,
 		  const struct question *question, struct slice answer)
 {
 	struct finding *fault = find_fault(trial, tolerance, question, answer);
@@ -165,7 +165,7 @@ static int check_answers(const struct check *check, struct trial *trial, struct 
 		if (answer.ptr)
 			keep(trial, question->name, answer);
 		if (question->expected && !has_failed)
-			judge(trial, &answers->tolerance, question, answer);
+			check_answer(trial, &answers->tolerance, question, answer);
 	}
 	return 0;
 }

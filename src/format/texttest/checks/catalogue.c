@@ -29,37 +29,37 @@ struct catalogue {
 	struct inventory before;
 };
 
-struct census {
+struct inventory_walk {
 	const struct trial *trial;
 	struct inventory *inventory;
 	struct strings ignored_names; /* globs, for the top-level name that is being visited */
 };
 
-static int visit(const struct census *census, const char *path, struct error *err);
+static int visit(const struct inventory_walk *walk, const char *path, struct error *err);
 
-static int visit_children(const struct census *census, const char *path, struct error *err)
+static int visit_children(const struct inventory_walk *walk, const char *path, struct error *err)
 {
-	struct arena *arena = census->trial->arena;
+	struct arena *arena = walk->trial->arena;
 	struct entries entries;
 
-	if (folder_list(&entries, path_join(arena, census->trial->sandbox, path), arena, err) < 0)
+	if (folder_list(&entries, path_join(arena, walk->trial->sandbox, path), arena, err) < 0)
 		return -1;
 	for (int folders = 0; folders <= 1; folders++)
 		for (size_t i = 0; i < entries.len; i++)
 			if ((entries.items[i].kind == ENTRY_FOLDER) == folders &&
-			    visit(census, path_join(arena, path, entries.items[i].name), err) < 0)
+			    visit(walk, path_join(arena, path, entries.items[i].name), err) < 0)
 				return -1;
 	return 0;
 }
 
-static int visit(const struct census *census, const char *path, struct error *err)
+static int visit(const struct inventory_walk *walk, const char *path, struct error *err)
 {
-	struct arena *arena = census->trial->arena;
-	const char *whole = path_join(arena, census->trial->sandbox, path);
+	struct arena *arena = walk->trial->arena;
+	const char *whole = path_join(arena, walk->trial->sandbox, path);
 	struct item *item = ARENA_NEW(arena, struct item);
 
-	if (glob_any_matches(&census->ignored_names, path_base(path))) {
-		strings_add(arena, &census->inventory->ignored, path);
+	if (glob_any_matches(&walk->ignored_names, path_base(path))) {
+		strings_add(arena, &walk->inventory->ignored, path);
 		return 0;
 	}
 	if (lstat(whole, &item->about) < 0)
@@ -68,9 +68,9 @@ static int visit(const struct census *census, const char *path, struct error *er
 	item->link = S_ISLNK(item->about.st_mode) ? link_text(arena, whole) : NULL;
 	if (S_ISLNK(item->about.st_mode) && !item->link)
 		return error_errno(err, IN_FILE(whole), "cannot catalogue");
-	VEC_PUSH(arena, &census->inventory->items, item);
-	map_put(arena, &census->inventory->by_path, slice_of(path), item);
-	return S_ISDIR(item->about.st_mode) ? visit_children(census, path, err) : 0;
+	VEC_PUSH(arena, &walk->inventory->items, item);
+	map_put(arena, &walk->inventory->by_path, slice_of(path), item);
+	return S_ISDIR(item->about.st_mode) ? visit_children(walk, path, err) : 0;
 }
 
 static int take_inventory(struct inventory *out, const struct trial *trial,
@@ -84,12 +84,12 @@ static int take_inventory(struct inventory *out, const struct trial *trial,
 		const char *name = top.items[i].name;
 		const struct config_values ignored =
 			config_list_for(rules->config, "test_data_ignore", name, trial->arena);
-		const struct census census = {
+		const struct inventory_walk walk = {
 			trial, out, config_expand_all(trial->arena, rules->env, &ignored)
 		};
 
 		if (strcmp(name, FRAMEWORK_FOLDER) != 0 &&
-		    !is_result_name(name, rules->application) && visit(&census, name, err) < 0)
+		    !is_result_name(name, rules->application) && visit(&walk, name, err) < 0)
 			return -1;
 	}
 	return 0;

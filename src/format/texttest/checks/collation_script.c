@@ -59,10 +59,10 @@ static int is_suppressed(const struct trial *trial, const struct result_rules *r
 static int warn_of_errors(struct trial *trial, const struct result_rules *rules, const char *stem,
 			  struct slice errors, struct error *err)
 {
-	enum { MOST_SHOWN = 10 };
+	enum { MAX_SHOWN = 10 };
 	struct strings shown = { 0 };
 
-	for (struct slice line; shown.len < MOST_SHOWN && slice_next_line(&errors, &line);) {
+	for (struct slice line; shown.len < MAX_SHOWN && slice_next_line(&errors, &line);) {
 		const int suppressed = is_suppressed(trial, rules, line, err);
 
 		if (suppressed < 0)
