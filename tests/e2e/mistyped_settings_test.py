@@ -31,6 +31,9 @@ class Config(SuiteTest):
                  "5: cannot read 'kill_timeout = 5'; did you mean 'kill_timeout:VALUE'?"),
                 ("[tolerance_rules] # tight",
                  "4: cannot read '[tolerance_rules] # tight'; did you mean '[tolerance_rules]'?"),
+                ("create_catalogues:true",
+                 "4: create_catalogues has no effect inside [relative_float_tolerance]; "
+                 "put [end] before it"),
                 ("output=1e-4",
                  "4: no ':' in 'output=1e-4'; [relative_float_tolerance] takes STEM:VALUE"),
                 ("[discard_file]",
@@ -82,6 +85,11 @@ class Config(SuiteTest):
                          "standard\n")
         for choice in ["-t", "t"], ["t"], ["--id", "app:t"]:
             self.assertEqual(self.errors(*choice, status=0), "")
+        self.assertIn("'^enrgy{EXACT}' decides no number", self.errors("t", "u", status=0))
+
+    def test_a_key_that_survives_a_forgotten_end_is_no_idle_stem(self):
+        self.suite(HELLO, f"{LOOSE}kill_timeout:60\n")
+        self.assertEqual(self.errors(status=0), "")
 
     def test_advice_names_the_config_that_decides(self):
         self.suite({"t": ("echo e 1.000000001", "e 1.000000002\n")},

@@ -177,9 +177,8 @@ static struct map listed_tests(struct site *site, const struct listing *root)
 static void add_homes_below(struct application_homes *homes, struct site *site,
 			    const struct listing *root)
 {
-	const struct map tests = root->entries.len > MAX_SEARCHED_TESTS ?
-					 listed_tests(site, root) :
-					 (struct map){ 0 };
+	const struct map tests = root->entries.len > MAX_SEARCHED_TESTS ? listed_tests(site, root) :
+									  (struct map){ 0 };
 
 	for (size_t i = 0; i < root->entries.len; i++) {
 		const struct entry *entry = &root->entries.items[i];

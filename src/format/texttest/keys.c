@@ -182,6 +182,25 @@ bool is_late_key(const char *name)
 	return false;
 }
 
+bool is_checking_key(const char *name)
+{
+	for (const struct config_key *key = compare_config_keys; key->name; key++)
+		if (strcmp(key->name, name) == 0)
+			return true;
+	return strcmp(name, "create_catalogues") == 0 || strcmp(name, "collate_file") == 0;
+}
+
+void add_key_names(struct strings *names, struct arena *arena)
+{
+	for (const struct config_key *const *table = key_tables; *table; table++) {
+		for (const struct config_key *key = *table; key->name; key++) {
+			strings_add(arena, names, key->name);
+			for (size_t i = 0; i < ARRAY_LEN(key->aliases) && key->aliases[i]; i++)
+				strings_add(arena, names, key->aliases[i]);
+		}
+	}
+}
+
 static const struct refusal {
 	const char *key; /* the start of its name */
 	const char *harmless; /* its values that are supported, besides "" */
@@ -204,7 +223,7 @@ static const struct refusal {
 };
 
 static int refuse_value(const struct refusal *refusal, const char *key,
-		       const struct config_value *value, struct arena *arena, struct error *err)
+			const struct config_value *value, struct arena *arena, struct error *err)
 {
 	const struct strings harmless = strings_split(arena, refusal->harmless, " ");
 	const char *text = config_expand(arena, NULL, value, "");
@@ -216,14 +235,14 @@ static int refuse_value(const struct refusal *refusal, const char *key,
 }
 
 static int refuse_setting(const struct refusal *refusal, const struct config *config,
-			 const char *key, const char *session, struct arena *arena,
-			 struct error *err)
+			  const char *key, const char *session, struct arena *arena,
+			  struct error *err)
 {
 	const struct config_entries *entries = config_entries(config, key);
 
 	if (refusal->when == IN_ITS_SESSION)
 		return session ? refuse_value(refusal, key, config_scalar_for(config, key, session),
-					     arena, err) :
+					      arena, err) :
 				 0;
 	for (size_t i = 0; i < entries->len; i++) {
 		const struct config_values *values = &entries->items[i]->values;

@@ -31,6 +31,12 @@ bool keeps_blanks(const struct config_key *key);
 /* Whether `name` is a key that a forgotten [end] would lose. */
 bool is_late_key(const char *name);
 
+/* Whether losing the key `name` could let a wrong result pass. */
+bool is_checking_key(const char *name);
+
+/* Add the names and aliases of all keys.  Some are globs. */
+void add_key_names(struct strings *names, struct arena *arena);
+
 /* Fail, naming the feature, if `config` asks for what is not supported.  `session` may be NULL. */
 int refuse_unsupported(const struct config *config, const char *session, bool has_engine,
 		       struct arena *arena, struct error *err);

@@ -93,7 +93,6 @@ static int check_line(void *context, struct config_line *line, struct error *err
 	struct site *site = loading->application->site;
 	const struct location at = line->value.at;
 
-	(void)err;
 	if (!keeps_blanks(line->key))
 		line->value.text += strspn(line->value.text, " \t");
 	if (loading->stage == OVERRIDING && (line->key->tags & KEY_WHOLE_APPLICATION)) {
@@ -103,9 +102,13 @@ static int check_line(void *context, struct config_line *line, struct error *err
 	}
 	if (loading->stage == FIRST_READING)
 		return 1;
-	if (line->entry && is_late_key(line->entry))
-		site_warn(site, at, "%s has no effect inside [%s]; put [end] before it",
-			  line->entry, line->name);
+	if (line->entry && is_late_key(line->entry)) {
+		error_format(err, NOWHERE, 0, "%s has no effect inside [%s]; put [end] before it",
+			     line->entry, line->name);
+		if (is_checking_key(line->entry))
+			return error_set(err, at, "%s", err->message);
+		site_warn(site, at, "%s", err->message);
+	}
 	if (!*config_expand(site->arena, &loading->application->environment, &line->value, "") &&
 	    (strcmp(line->name, "run_dependent_text") == 0 ||
 	     strcmp(line->name, "unordered_text") == 0))

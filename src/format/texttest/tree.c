@@ -6,6 +6,7 @@
 #include "base/machine.h"
 #include "base/path.h"
 #include "config/glob.h"
+#include "format/texttest/keys.h"
 #include "format/texttest/layout.h"
 #include "format/texttest/needs.h"
 #include "format/texttest/plan.h"
@@ -34,6 +35,7 @@ struct walk {
 	struct tree_report *report;
 	struct arena *scratch; /* reset after each test */
 	unsigned cores;
+	size_t *left_out; /* how many tests and suites the selection has passed over so far */
 };
 
 /* A suite on the way down, with what its tests inherit. */
@@ -77,8 +79,8 @@ static void inspect_share(void *context, size_t share)
 	const size_t count = inspection->members->len;
 	struct arena *arena = arena_new();
 
-	for (size_t i = count * share / inspection->threads; i < count * (share + 1) / inspection->threads;
-	     i++) {
+	for (size_t i = count * share / inspection->threads;
+	     i < count * (share + 1) / inspection->threads; i++) {
 		struct member *member = &inspection->members->items[i];
 		struct listing listing = { .folder = path_join(arena, application->folder,
 							       member->path) };
@@ -97,7 +99,8 @@ static void inspect_share(void *context, size_t share)
 static void inspect_members(const struct walk *walk, struct members *members)
 {
 	struct inspection inspection = { walk->application, members,
-				 MAX(1, MIN(walk->cores, members->len / FOLDERS_PER_THREAD)) };
+					 MAX(1,
+					     MIN(walk->cores, members->len / FOLDERS_PER_THREAD)) };
 
 	run_in_parallel(inspect_share, &inspection, inspection.threads);
 }
@@ -134,8 +137,10 @@ static struct members members_of(const struct walk *walk, const struct level *le
 			strchr(line->text, '/') ? path_clean(arena, line->text) : line->text;
 		const char *path = path_join(arena, level->node->path, name);
 
-		if (!selection_may_reach(walk->selection, path))
+		if (!selection_may_reach(walk->selection, path)) {
+			++*walk->left_out;
 			continue;
+		}
 		if (map_add(arena, &seen, slice_of(path)))
 			VEC_PUSH(arena, &members, (struct member){ .line = line, .path = path });
 		else
@@ -159,18 +164,20 @@ static struct strings declared_stems(const struct node *node, struct arena *aren
 	for (size_t i = 0; i < collated->len; i++)
 		if (collated->items[i]->values.len > 0 && !is_glob(collated->items[i]->name))
 			strings_add(arena, &stems, collated->items[i]->name);
+	/* A forgotten [end] makes a key a stem, of which the reader has said what there is to say.
+	 */
+	add_key_names(&stems, arena);
 	return stems;
 }
 
-static void watch_config(const struct walk *walk, const struct node *node, bool is_suite)
+static void watch_config(const struct walk *walk, const struct node *node)
 {
 	struct arena *arena = walk->suite->arena;
 
 	if (node_sets_comparison(node))
 		VEC_PUSH(arena, &walk->suite->watched,
 			 (struct watched_config){ node->config, walk->application->folder,
-						  declared_stems(node, arena),
-						  is_suite && walk->selection->len > 0 });
+						  declared_stems(node, arena) });
 }
 
 /* Apply the config files of `node`, which is that of `level`. */
@@ -258,6 +265,7 @@ static int add_test(const struct walk *walk, const struct level *above, const st
 		selection_holds(walk->selection, &seen, member->line->comment, walk->scratch, err);
 
 	claim(walk, member->path);
+	*walk->left_out += chosen == 0;
 	if (chosen <= 0)
 		return chosen;
 	struct node *node = ARENA_NEW(arena, struct node);
@@ -271,7 +279,7 @@ static int add_test(const struct walk *walk, const struct level *above, const st
 		override(walk, &level, node);
 	struct test_case *test = add_case(walk, above, member, level.broken_reason);
 
-	watch_config(walk, node, false);
+	watch_config(walk, node);
 	node->path = test->id + strlen(walk->application->label) + 1;
 	test->source = node;
 	test->needs = needs_of_test(level.needs, test->id, arena);
@@ -323,7 +331,6 @@ static int add_suite(const struct walk *walk, const struct level *above,
 	}
 	if (member->has_config)
 		override(walk, &level, node);
-	watch_config(walk, node, true);
 	return add_members(walk, &level, lines, err);
 }
 
@@ -337,9 +344,10 @@ static void report_unlisted(const struct walk *walk, const char *folder)
 	VEC_PUSH(suite->arena, &suite->notices,
 		 (struct notice){ NOTICE_UNLISTED_FOLDER,
 				  path_relative(suite->arena, site->home, folder) });
-	if (strings_contain(&walk->report->paths, folder))
-		warning(IN_FILE(folder), "testsuite.%s does not list this folder",
-			walk->application->name);
+	for (size_t i = 0; i < walk->report->paths.len; i++)
+		if (path_below(folder, walk->report->paths.items[i]))
+			warning(IN_FILE(folder), "testsuite.%s does not list this folder",
+				walk->application->name);
 }
 
 static void find_unlisted(const struct walk *walk, const struct level *level,
@@ -394,9 +402,14 @@ static void note_versions(const struct walk *walk, const struct level *level,
 static int add_members(const struct walk *walk, const struct level *level,
 		       const struct definition_lines *lines, struct error *err)
 {
+	struct watched_configs *watched = &walk->suite->watched;
+	const size_t left_out = *walk->left_out, watched_start = watched->len;
 	struct arena *arena = arena_new();
 	const struct members members = members_of(walk, level, lines, arena);
 	int status = 0;
+
+	watch_config(walk, level->node);
+	const size_t watched_end = watched->len;
 
 	find_unlisted(walk, level, &members, arena);
 	note_versions(walk, level, &members);
@@ -409,6 +422,8 @@ static int add_members(const struct walk *walk, const struct level *level,
 			status = add_test(walk, level, member, err);
 		arena_reset(walk->scratch);
 	}
+	if (watched_end > watched_start)
+		watched->items[watched_start].is_partial = *walk->left_out > left_out;
 	arena_free(arena);
 	return status;
 }
@@ -417,7 +432,8 @@ int tree_add_cases(struct suite *suite, const struct application *application,
 		   const struct selection *selection, struct tree_report *report, struct error *err)
 {
 	struct level top = { .node = &application->top };
-	struct walk walk = { suite, application, selection, report, NULL, usable_cores() };
+	struct walk walk = { suite, application,    selection,	   report,
+			     NULL,  usable_cores(), &(size_t){ 0 } };
 	const struct definition_lines *lines;
 
 	if (needs_read(&top.needs, top.node, err) < 0 || open_suite(&lines, &walk, &top, err) < 0)
@@ -425,7 +441,6 @@ int tree_add_cases(struct suite *suite, const struct application *application,
 	if (!top.file && !listing_has(top.listing, "testsuite", application->name))
 		return error_set(err, IN_FILE(application->folder),
 				 "there is no testsuite.%s to list the tests", application->name);
-	watch_config(&walk, top.node, true);
 	walk.scratch = arena_new();
 	const int status = add_members(&walk, &top, lines, err);
 

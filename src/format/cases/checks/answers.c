@@ -121,7 +121,7 @@ static struct finding *find_fault(struct trial *trial, const struct tolerance *t
 }
 
 static void check_answer(struct trial *trial, const struct tolerance *tolerance,
-		  const struct question *question, struct slice answer)
+			 const struct question *question, struct slice answer)
 {
 	struct finding *fault = find_fault(trial, tolerance, question, answer);
 
