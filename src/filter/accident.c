@@ -219,6 +219,12 @@ int refuse_accidents(const struct rule_texts *rules, struct slice standard, cons
 	}
 	if (!found)
 		return 0;
+	/* Its value may be a secret. */
+	if (found->rule->mask)
+		return error_set(
+			err, found->rule->at,
+			"the pattern of '%s' stands in %s, but as a regex it matches other text",
+			found->rule->mask, name);
 	add_as_regex(&meant, found->part);
 	return error_set(err, found->rule->at,
 			 "'%.*s' stands in %s, but as a regex it matches other text; write %s for "

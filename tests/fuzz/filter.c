@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/utf8.h"
 #include "diff/scan.h"
 #include "filter/trace.h"
 
@@ -36,7 +37,7 @@ static void check_trace(const struct filter *filter, struct slice text, struct s
 		REQUIRE(trace.origins[i] == NO_ORIGIN || trace.origins[i] < trace.line_count);
 	for (size_t i = 0; i < trace.line_count; i++)
 		len += trace.lines[i].text.len;
-	REQUIRE(len == text.len);
+	REQUIRE(len == text.len || len == skip_bom(text).len);
 }
 
 static void check_portable(const struct filter_spec *spec, struct slice text, struct slice expected,

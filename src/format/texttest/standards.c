@@ -145,6 +145,7 @@ static int describe(void *context, struct output *output, struct error *err)
 		return -1;
 	warn_of_empty_rules(scope, &output->spec.filter.run_dependent);
 	warn_of_empty_rules(scope, &output->spec.filter.unordered);
+	warn_of_empty_rules(scope, &output->spec.filter.keep);
 	output->spec.filter.test_path = scope->node->path;
 	output->env = &scope->env;
 	return 0;
