@@ -167,6 +167,10 @@ libttkit_a_SOURCES = \
 	src/compare/table/tolerances.c \
 	src/compare/text/align.c \
 	src/compare/text/align.h \
+	src/compare/text/blocks.c \
+	src/compare/text/blocks.h \
+	src/compare/text/chooser.c \
+	src/compare/text/chooser.h \
 	src/compare/text/column.c \
 	src/compare/text/column.h \
 	src/compare/text/coverage.c \
@@ -179,6 +183,8 @@ libttkit_a_SOURCES = \
 	src/compare/text/lcs.h \
 	src/compare/text/line_match.c \
 	src/compare/text/line_match.h \
+	src/compare/text/line_tolerances.c \
+	src/compare/text/line_tolerances.h \
 	src/compare/text/notes.c \
 	src/compare/text/notes.h \
 	src/compare/text/numbers.c \

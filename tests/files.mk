@@ -14,6 +14,7 @@ unit_tests = \
 	tests/unit/compare/folders_test \
 	tests/unit/compare/path_globs_test \
 	tests/unit/compare/text_property_test \
+	tests/unit/compare/text_rules_test \
 	tests/unit/compare/text_test \
 	tests/unit/config/from_config_test \
 	tests/unit/config/glob_test \

@@ -2,8 +2,11 @@
 
 #include "base/suggest.h"
 #include "base/utf8.h"
+#include "regex/prefilter.h"
 
-static const char *const dividers[] = { "{->}", "{[->]}", "{[->}", "{->]}", "{<->>}" };
+/* Fewer patterns are as quickly tried one by one. */
+enum { MIN_PATTERNS_SOUGHT = 4 };
+
 static const char *const keywords[] = {
 	"ABS",	"REL",	  "DIGITS", "SCALED", "EXACT", "IGNORE", "ANYSIGN",
 	"WORD", "COLUMN", "PATH",   "LINES",  "LINE",  "MATCH",	 NULL,
@@ -111,14 +114,6 @@ static int cut_name(struct rule_parser *parser, const char *key, const char *if_
 	return **out ? 0 : refuse(parser, if_empty);
 }
 
-static const char *divider_in(const char *text)
-{
-	for (size_t i = 0; i < ARRAY_LEN(dividers); i++)
-		if (strstr(text, dividers[i]))
-			return dividers[i];
-	return NULL;
-}
-
 static int cut_range(struct rule_parser *parser, const char *divider, struct tolerance_rule *out)
 {
 	const char *const middle = strstr(parser->rest, divider);
@@ -126,7 +121,7 @@ static int cut_range(struct rule_parser *parser, const char *divider, struct tol
 
 	start.rest = arena_string(parser->arena, slice_between(parser->rest, middle));
 	end.rest = middle + strlen(divider);
-	if (divider_in(start.rest) || divider_in(end.rest))
+	if (range_divider(start.rest) || range_divider(end.rest))
 		return refuse(parser, "has more than one range");
 	if (out->lines > 1)
 		return refuse(parser, "has both a range and {LINES}");
@@ -160,13 +155,34 @@ static int parse_rule(struct tolerance_rule *out, const struct rule_text *text, 
 	/* Blanks between the parts in braces are no pattern in a rule that is not about lines. */
 	if ((out->column || out->path) && trim(slice_of(parser.rest)).len == 0)
 		parser.rest = "";
-	out->needs_lines = *parser.rest || out->lines > 1 || out->word.number != 0;
+	out->has_selector = *parser.rest;
+	out->needs_lines = out->has_selector || out->lines > 1 || out->word.number != 0;
 	if (out->path && out->needs_lines)
 		return refuse(&parser, "chooses both a {PATH} and lines or words");
-	const char *const divider = divider_in(parser.rest);
+	const char *const divider = range_divider(parser.rest);
 
 	return divider ? cut_range(&parser, divider, out) :
 			 cut_selector(&parser, NULL, &out->selector);
+}
+
+static void seek_patterns(struct tolerance_rules *rules, struct arena *arena)
+{
+	struct sought *sought = ARENA_ARRAY(arena, struct sought, rules->len);
+	size_t count = 0;
+
+	for (size_t i = 0; i < rules->len; i++) {
+		const struct tolerance_rule *rule = &rules->items[i];
+
+		/* An end that is counted from the last line has to see them all. */
+		if (rule->end.from_end)
+			bit_set(rules->unsought, i);
+		else if (rule->has_selector && rule->selector.pattern)
+			sought[count++] = (struct sought){ rule->selector.pattern, i };
+	}
+	if (count >= MIN_PATTERNS_SOUGHT)
+		rules->prefilter = prefilter_new(sought, count, rules->unsought, arena);
+	for (size_t i = 0; i < count && !rules->prefilter; i++)
+		bit_set(rules->unsought, sought[i].bit);
 }
 
 int tolerance_rules_compile(const struct tolerance_rules **out, const struct rule_texts *texts,
@@ -188,7 +204,10 @@ int tolerance_rules_compile(const struct tolerance_rules **out, const struct rul
 		if (parse_rule(&rule, text, arena, err) < 0)
 			return -1;
 		VEC_PUSH(arena, rules, rule);
+		rules->has_scaled |= rule.tolerance.scaled.value > 0;
+		rules->has_any_sign |= rule.allows_any_sign;
 	}
+	seek_patterns(rules, arena);
 	*out = rules;
 	return 0;
 }

@@ -7,7 +7,7 @@
 #include "filter/syntax.h"
 #include "number/tolerance.h"
 
-enum { MAX_TOLERANCE_RULES = 1000 };
+enum { MAX_TOLERANCE_RULES = 1000, MAX_RULE_SET_WORDS = (MAX_TOLERANCE_RULES + 63) / 64 };
 
 struct tolerance_rule {
 	struct location at;
@@ -15,6 +15,7 @@ struct tolerance_rule {
 
 	/* Which lines of a text.  Unless `needs_lines` is set, that is all of them. */
 	bool needs_lines; /* it has a pattern, a range, {LINE}, {LINES}, {MATCH} or {WORD} */
+	bool has_selector; /* a pattern, a range, {LINE} or {MATCH} */
 	struct selector selector, end; /* `end` is only for a range */
 	bool is_range, covers_first, covers_last;
 	size_t lines; /* how many lines a hit covers, itself included */
@@ -30,7 +31,19 @@ struct tolerance_rule {
 
 struct tolerance_rules {
 	VEC_OF(struct tolerance_rule);
+	bool has_scaled, has_any_sign; /* some rule has */
+
+	/* Finds the rules whose patterns a line could match, or is NULL.  The `unsought` rules must
+	 * be tried on every line. */
+	const struct prefilter *prefilter;
+	uint64_t unsought[MAX_RULE_SET_WORDS];
 };
+
+/* The length of a set that has a bit for each rule. */
+static inline size_t rule_set_words(const struct tolerance_rules *rules)
+{
+	return (rules->len + 63) / 64;
+}
 
 /* The rules live in `arena`, and copy all that they need of `texts`. */
 int tolerance_rules_compile(const struct tolerance_rules **out, const struct rule_texts *texts,

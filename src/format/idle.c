@@ -4,9 +4,9 @@
 
 #include "base/path.h"
 #include "base/suggest.h"
+#include "compare/compare.h"
 #include "compare/from_config.h"
 #include "compare/rules.h"
-#include "compare/text/reach.h"
 #include "config/glob.h"
 #include "format/suite.h"
 
@@ -115,6 +115,7 @@ static void see_numbers(struct search *search, struct trial *trial, const struct
 						{ output->standard }, .verdict_only = true,
 						.reach = &reach,      .rules_may_be_idle = true };
 	struct error reported_by_the_test;
+	struct difference difference;
 	bool is_wanted = false;
 
 	for (size_t i = 0; i < rules->len; i++) {
@@ -125,9 +126,8 @@ static void see_numbers(struct search *search, struct trial *trial, const struct
 	}
 	if (!is_wanted)
 		return;
-	const bool has_failed =
-		output->spec.format || raise_to_reach(reach.rules, reach.count, trial->comparer,
-						      &with_itself, &reported_by_the_test) < 0;
+	const bool has_failed = compare(&difference, trial->comparer, &with_itself, trial->arena,
+					&reported_by_the_test) < 0;
 
 	for (size_t i = 0; i < rules->len; i++)
 		if (settings[i] && (has_failed || reach.rules[i] != SURELY_NOT))

@@ -83,14 +83,3 @@ struct fields cells_of(struct slice line, const char *separator)
 	cells.heeds_quotes = true;
 	return cells;
 }
-
-struct slice cells_between(struct slice line, const char *separator, size_t first, size_t last)
-{
-	struct fields cells = cells_of(line, separator);
-	struct slice span = { line.ptr, 0 }, cell;
-
-	for (size_t i = 0; i <= last && fields_next(&cells, &cell); i++)
-		if (i >= first)
-			span = slice_between(i == first ? cell.ptr : span.ptr, slice_end(cell));
-	return span;
-}

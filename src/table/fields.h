@@ -19,9 +19,6 @@ struct fields fields_of(struct slice line, const char *separator);
 /* The same for a row of a table, where quotes count. */
 struct fields cells_of(struct slice line, const char *separator);
 
-/* Those of its cells from `first` to `last` that it has, and what is between them. */
-struct slice cells_between(struct slice line, const char *separator, size_t first, size_t last);
-
 /* False at the end. */
 bool fields_next(struct fields *fields, struct slice *out);
 

@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/utf8.h"
 #include "compare/comparer.h"
-#include "compare/text/reach.h"
+#include "compare/rules.h"
 #include "filter/accident.h"
 #include "table/read.h"
 
@@ -122,15 +122,18 @@ static int note_tolerance_rules(struct audit *audit, const struct audited_standa
 				struct error *err)
 {
 	const struct rule_texts *texts = &standard->spec->tolerance_rules;
-	enum certainty *reach = ARENA_ARRAY(scratch, enum certainty, texts->len);
+	struct rule_reach reach = { ARENA_ARRAY(scratch, enum certainty, texts->len), texts->len };
+	struct comparison request = *with_itself;
+	struct difference difference;
 
-	if (raise_to_reach(reach, texts->len, audit->comparer, with_itself, err) < 0)
+	request.reach = &reach;
+	if (compare(&difference, audit->comparer, &request, scratch, err) < 0)
 		return -1;
 	for (size_t i = 0; i < texts->len; i++) {
 		struct audited_rule *entry = note_use(audit, &texts->items[i], standard, scratch);
 
 		entry->is_tolerance = true;
-		entry->has_fired |= reach[i] != SURELY_NOT;
+		entry->has_fired |= reach.rules[i] != SURELY_NOT;
 	}
 	return 0;
 }
@@ -181,7 +184,6 @@ int audit_add_standard(struct audit *audit, const struct audited_standard *stand
 	const struct side side = { standard->path, standard->text };
 	const struct comparison with_itself = { standard->spec, side, side, .verdict_only = true };
 	const struct filter *filter;
-	struct difference difference;
 	struct filter_trace trace;
 
 	audit->standards++;
@@ -200,8 +202,7 @@ int audit_add_standard(struct audit *audit, const struct audited_standard *stand
 		return 0;
 	}
 	/* A bad setting would otherwise seem to notice every change. */
-	if (compare(&difference, audit->comparer, &with_itself, scratch, err) < 0 ||
-	    note_tolerance_rules(audit, standard, &with_itself, scratch, err) < 0)
+	if (note_tolerance_rules(audit, standard, &with_itself, scratch, err) < 0)
 		return -1;
 	note_blindness(audit, standard, &trace);
 	return 0;

@@ -14,7 +14,7 @@ static const double least_epoch_seconds = 1e9;
 
 struct examiner {
 	struct examined_pair *pair;
-	const struct line_tolerances *tolerances;
+	struct line_tolerances *tolerances;
 	bool needs_cues;
 };
 
@@ -164,16 +164,15 @@ static bool is_noise(struct noise *noise, const struct decimal *a, const struct 
 static bool is_admitted(const struct examiner *examiner, const struct decimal *a,
 			const struct decimal *b)
 {
-	const struct tolerance *tolerance = tolerance_of(examiner->tolerances, a);
-
-	return tolerance && tolerance_admits_decimals(tolerance, a, b, NULL);
+	return requirement_admits(requirement_for(examiner->tolerances, a), a, b, NULL);
 }
 
 /* Leave two noisy numbers to the file's tolerance, if that can be done. */
 static bool take_noise(const struct examiner *examiner, const struct decimal *a,
 		       const struct decimal *b)
 {
-	if (tolerance_of(examiner->tolerances, a) != examiner->tolerances->otherwise) {
+	if (requirement_for(examiner->tolerances, a).tolerance !=
+	    examiner->tolerances->matcher->tolerance) {
 		examiner->pair->is_overruled = true;
 		return false;
 	}

@@ -1,29 +1,44 @@
 /* line_match.h: whether two lines match.
  *
  * They do if they hold equally many numbers, each pair is close, and the text round them is equal.
- * Spaces that touch numbers may differ by as much as those numbers' lengths do, and
- * those after such a number by what brings the lines back to one column. */
+ * Spaces that touch numbers may differ by as much as those numbers' lengths do, and those after
+ * such a number by what brings the lines back to one column.  Between square brackets, where NumPy
+ * pads every element to the widest, they may differ by any amount. */
 #ifndef COMPARE_TEXT_LINE_MATCH_H
 #define COMPARE_TEXT_LINE_MATCH_H
 
-#include "compare/text/coverage.h"
 #include "compare/text/difference.h"
+#include "compare/text/line_tolerances.h"
 #include "compare/text/shortcut.h"
 #include "number/scan.h"
 #include "table/fields.h"
 
 /* It borrows all that it points to. */
 struct line_matcher {
-	bool is_tolerant; /* by a tolerance or a rule; if not, lines must be the same bytes */
+	bool is_tolerant; /* by a tolerance, a rule or -b; if not, lines must be the same bytes */
 	const struct tolerance *tolerance; /* the file's, or NULL */
 	const struct tolerance_rules *rules; /* or NULL */
 	const char *split; /* floating_point_split, or NULL */
 	struct shortcut shortcut; /* for lines that no rule covers */
+	bool ignores_space_change; /* set `is_tolerant` with it */
+	bool allows_missing_columns;
 };
 
 /* `rules` and `split` may be NULL. */
 struct line_matcher line_matcher_for(const struct tolerance *tolerance,
 				     const struct tolerance_rules *rules, const char *split);
+
+/* The tolerance that `rule` gives, or with NULL the file's.  NULL if there is none. */
+static inline const struct tolerance *rule_tolerance(const struct line_matcher *matcher,
+						     const struct tolerance_rule *rule)
+{
+	return !rule || (rule->keeps_tolerance && matcher->tolerance) ? matcher->tolerance :
+									&rule->tolerance;
+}
+
+/* The shortcut for a tolerance, if lines are read in a way that allows one. */
+struct shortcut matcher_shortcut(const struct line_matcher *matcher,
+				 const struct tolerance *tolerance);
 
 /* `coverage` is that of the standard line, or NULL.  See text_compare_lines(). */
 enum likeness compare_lines(const struct line_matcher *matcher, const struct coverage *coverage,
@@ -47,25 +62,13 @@ struct line_reader line_reader_for(const struct line_matcher *matcher, struct sl
 enum line_step line_reader_next(struct line_reader *reader, struct slice *text,
 				struct decimal *number);
 
-/* The tolerances of the numbers in one standard line. */
-struct line_tolerances {
-	const struct tolerance *otherwise;
-	struct coverage coverage;
-	struct slice spans[MAX_TOLERANCE_RULES * MAX_COLUMN_PLACES];
-};
-
-void line_tolerances_init(struct line_tolerances *tolerances, const struct line_matcher *matcher,
-			  const struct coverage *coverage, struct slice line);
-
-/* Each cover that holds this number of the line, in turn, and then NULL.  `*next` starts at 0. */
-const struct cover *next_cover(const struct line_tolerances *tolerances,
-			       const struct decimal *number, size_t *next);
-
-/* The one that it must meet, besides those of rules in doubt.  NULL if none applies. */
-const struct tolerance *tolerance_of(const struct line_tolerances *tolerances,
-				     const struct decimal *number);
+/* The numbers alone.  False at the end. */
+bool line_reader_next_number(struct line_reader *reader, struct decimal *number);
 
 /* `text` less the spaces at both ends. */
 struct slice without_padding(struct slice text);
+
+/* Mix into `hash` what all texts that match `text`, which lies between numbers, have in common. */
+uint64_t hash_text_between(uint64_t hash, const struct line_matcher *matcher, struct slice text);
 
 #endif

@@ -83,7 +83,8 @@ static void pair_neighbours(struct pairing *pairing, bool only_identical)
 			const int order = slice_compare(line_at(&texts->standard, s),
 							line_at(&texts->actual, a));
 
-			if (order == 0 || (!only_identical && texts_match_at(texts, s, a)))
+			if ((order == 0 && !has_flipped_part(coverage_at(texts, s))) ||
+			    (!only_identical && texts_match_at(texts, s, a)))
 				join(pairing, s, a);
 			else if (order < 0)
 				s++;

@@ -3,11 +3,12 @@
 #define COMPARE_TEXT_REACH_H
 
 #include "compare/compare.h"
-#include "compare/text/column.h"
+#include "compare/text/line_match.h"
 
-/* For each of the first `count` tolerance rules of `request`, raise `reach` to how sure the rule is
- * of some number that no earlier rule takes.  It reads only until all are sure. */
-int raise_to_reach(enum certainty *reach, size_t count, struct comparer *comparer,
-		   const struct comparison *request, struct error *err);
+/* Raise the reach of `request` by what decides the numbers of its standard, which is `text`.  The
+ * matcher's rules are one for each ignored name, and then the spec's.  It reads only until all that
+ * was asked is sure. */
+int raise_reach(const struct comparison *request, const struct line_matcher *matcher,
+		struct slice text, struct comparer *comparer, struct error *err);
 
 #endif

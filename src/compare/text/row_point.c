@@ -3,12 +3,11 @@
 #include <float.h>
 #include <math.h>
 
-#include "base/hash.h"
-
 /* Far more than coordinates and bounds are rounded by. */
 static const double rounding = 0x1p-46;
 
 struct row_reader {
+	const struct line_matcher *matcher;
 	struct line_reader line;
 	uint64_t shape;
 };
@@ -22,10 +21,8 @@ static bool next_number(struct row_reader *reader, struct decimal *number)
 		struct slice text;
 
 		step = line_reader_next(&reader->line, &text, number);
-		text = without_padding(text);
-		reader->shape = reader->shape * 3 + step + 1;
-		if (text.len > 0)
-			reader->shape = hash_more(reader->shape, text);
+		reader->shape =
+			hash_text_between(reader->shape * 3 + step + 1, reader->matcher, text);
 	} while (step == STEP_FIELD_END);
 	return step == STEP_NUMBER;
 }
@@ -55,7 +52,7 @@ static double sum_of(double a, double b)
 
 size_t row_point(double out[MAX_DIMENSIONS], const struct line_matcher *matcher, struct slice line)
 {
-	struct row_reader reader = { line_reader_for(matcher, line), 0 };
+	struct row_reader reader = { matcher, line_reader_for(matcher, line), 0 };
 	struct decimal number;
 	size_t count = 1;
 
@@ -68,9 +65,10 @@ size_t row_point(double out[MAX_DIMENSIONS], const struct line_matcher *matcher,
 	return count;
 }
 
-static struct interval interval_round(const struct decimal *number,
-				      const struct tolerance *tolerance)
+static struct interval interval_with_sign_kept(const struct decimal *number,
+					       struct requirement requirement)
 {
+	const struct tolerance *tolerance = requirement.tolerance;
 	const double centre = coordinate(number), magnitude = fabs(centre) + DBL_MIN;
 	double reach = DBL_MIN;
 
@@ -87,10 +85,22 @@ static struct interval interval_round(const struct decimal *number,
 					  INFINITY;
 	if (tolerance->digits.value > 0)
 		reach += tolerance->digits.value * power_of_ten(number->last_place);
+	reach += tolerance->scaled.value * requirement.scale;
 	reach += (reach + magnitude) * rounding;
 	if (!isfinite(reach))
 		return (struct interval){ -INFINITY, INFINITY };
 	return (struct interval){ centre - reach, centre + reach };
+}
+
+static struct interval interval_round(const struct decimal *number, struct requirement requirement)
+{
+	const struct interval kept = interval_with_sign_kept(number, requirement);
+
+	if (requirement.sign == SIGN_KEPT || number->kind == DECIMAL_NAN)
+		return kept;
+	if (requirement.sign == SIGN_FLIPPED)
+		return (struct interval){ -kept.high, -kept.low };
+	return (struct interval){ MIN(kept.low, -kept.high), MAX(kept.high, -kept.low) };
 }
 
 static struct interval interval_sum(struct interval a, struct interval b, double weight_of_b)
@@ -102,7 +112,7 @@ static struct interval interval_sum(struct interval a, struct interval b, double
 size_t row_box(struct interval out[MAX_DIMENSIONS], const struct line_matcher *matcher,
 	       const struct coverage *coverage, struct slice line)
 {
-	struct row_reader reader = { line_reader_for(matcher, line), 0 };
+	struct row_reader reader = { matcher, line_reader_for(matcher, line), 0 };
 	struct line_tolerances tolerances;
 	struct decimal number;
 	size_t count = 1;
@@ -110,7 +120,7 @@ size_t row_box(struct interval out[MAX_DIMENSIONS], const struct line_matcher *m
 	line_tolerances_init(&tolerances, matcher, coverage, line);
 	while (next_number(&reader, &number)) {
 		const struct interval next =
-			interval_round(&number, tolerance_of(&tolerances, &number));
+			interval_round(&number, requirement_for(&tolerances, &number));
 
 		if (count < MAX_DIMENSIONS)
 			out[count++] = next;
@@ -171,7 +181,7 @@ static struct row_key key_of(uint64_t shape, const double numbers[NUMBERS_IN_KEY
 
 struct row_key row_key(const struct line_matcher *matcher, struct slice line)
 {
-	struct row_reader reader = { line_reader_for(matcher, line), 0 };
+	struct row_reader reader = { matcher, line_reader_for(matcher, line), 0 };
 	double point[NUMBERS_IN_KEY] = { 0 };
 	struct decimal number;
 
@@ -183,7 +193,7 @@ struct row_key row_key(const struct line_matcher *matcher, struct slice line)
 struct key_range row_key_range(const struct line_matcher *matcher, const struct coverage *coverage,
 			       struct slice line)
 {
-	struct row_reader reader = { line_reader_for(matcher, line), 0 };
+	struct row_reader reader = { matcher, line_reader_for(matcher, line), 0 };
 	double low[NUMBERS_IN_KEY] = { 0 }, high[NUMBERS_IN_KEY] = { 0 };
 	struct line_tolerances tolerances;
 	struct decimal number;
@@ -191,7 +201,7 @@ struct key_range row_key_range(const struct line_matcher *matcher, const struct 
 	line_tolerances_init(&tolerances, matcher, coverage, line);
 	for (size_t i = 0; i < NUMBERS_IN_KEY && next_number(&reader, &number); i++) {
 		const struct interval round =
-			interval_round(&number, tolerance_of(&tolerances, &number));
+			interval_round(&number, requirement_for(&tolerances, &number));
 
 		low[i] = round.low;
 		high[i] = round.high;

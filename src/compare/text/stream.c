@@ -168,7 +168,9 @@ int match_in_step(const struct line_matcher *matcher, struct text_source standar
 	if (!matcher->rules)
 		return walk_in_step(&walk,
 				    matcher->is_tolerant ? step_by_agreement : step_by_bytes);
-	walk.coverer = coverer_new(matcher->rules, matcher->split, arena);
+	walk.coverer = coverer_new(matcher, arena);
+	if (coverer_preview(walk.coverer, standard.filter, standard.text, err) < 0)
+		return -1;
 	const int status = walk_in_step(&walk, step_by_line);
 
 	return status < 0 || cover_the_rest(&walk) < 0 ? -1 : status;

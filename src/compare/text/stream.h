@@ -12,7 +12,7 @@ struct text_source {
 };
 
 /* Whether each line matches the one at its position: 1, 0 or -1.  Under a tolerance the filters
- * must normalise line ends. */
+ * must normalise line ends.  {SCALED} and {ANYSIGN} allow nothing here, so a 0 may not be final. */
 int match_in_step(const struct line_matcher *matcher, struct text_source standard,
 		  struct text_source actual, struct arena *arena, struct error *err);
 

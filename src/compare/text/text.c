@@ -4,11 +4,14 @@
 #include "base/line_ends.h"
 #include "compare/binary.h"
 #include "compare/comparer.h"
+#include "compare/text/blocks.h"
 #include "compare/text/notes.h"
 #include "compare/text/numbers.h"
+#include "compare/text/reach.h"
 #include "compare/text/stream.h"
 #include "compare/text/tolerant_diff.h"
 #include "diff/scan.h"
+#include "filter/accident.h"
 #include "filter/trace.h"
 
 /* Tracing costs more time and memory than comparing, so a longer standard goes without. */
@@ -20,6 +23,7 @@ struct job {
 	const struct filter *filter;
 	struct text_source standard, actual;
 	struct tolerance tolerance;
+	struct rule_texts rule_texts;
 	struct line_matcher matcher;
 	struct arena *arena;
 	struct error *err;
@@ -33,24 +37,58 @@ static int open_side(struct text_source *out, const struct job *job, const struc
 	return side->text.ptr ? 0 : file_view(&out->text, side->path, job->arena, job->err);
 }
 
+/* In a text, a name that is to be ignored is that of a column. */
+static struct rule_texts all_rule_texts(const struct compare_spec *spec, struct arena *arena)
+{
+	struct rule_texts texts = { 0 };
+
+	if (spec->ignored.len == 0)
+		return spec->tolerance_rules;
+	for (size_t i = 0; i < spec->ignored.len; i++)
+		VEC_PUSH(arena, &texts,
+			 (struct rule_text){
+				 arena_printf(arena, "{COLUMN %s}{IGNORE}", spec->ignored.items[i]),
+				 AT_LINE("--ignore", i + 1) });
+	for (size_t i = 0; i < spec->tolerance_rules.len; i++)
+		VEC_PUSH(arena, &texts, spec->tolerance_rules.items[i]);
+	return texts;
+}
+
+static int check_standard(const struct job *job)
+{
+	const struct compare_spec *spec = job->request->spec;
+	const char *const name = job->request->standard.path;
+
+	if (job->standard.filter &&
+	    filter_check_standard(job->filter, &spec->filter, job->standard.text, name, job->arena,
+				  job->err) < 0)
+		return -1;
+	return refuse_accidents(&spec->tolerance_rules, job->standard.text, name, job->arena,
+				job->err);
+}
+
 static int prepare(struct job *job)
 {
+	static const struct tolerance none = { 0 };
 	const struct comparison *request = job->request;
 	const struct compare_spec *spec = request->spec;
 	const struct tolerance_rules *rules;
 
+	job->rule_texts = all_rule_texts(spec, job->arena);
 	if (spec_tolerance(&job->tolerance, spec, job->err) < 0 ||
-	    comparer_tolerance_rules(&rules, job->comparer, &spec->tolerance_rules, job->err) < 0 ||
+	    comparer_tolerance_rules(&rules, job->comparer, &job->rule_texts, job->err) < 0 ||
 	    comparer_filter(&job->filter, job->comparer, &spec->filter, job->err) < 0 ||
 	    open_side(&job->standard, job, &request->standard, request->filtered != FILTER_NONE) <
-		    0)
+		    0 ||
+	    check_standard(job) < 0)
 		return -1;
 	job->matcher = line_matcher_for(&job->tolerance, rules, spec->split);
+	job->matcher.allows_missing_columns = request->rules_may_be_idle;
+	job->matcher.ignores_space_change = spec->ignore_space_change;
+	job->matcher.is_tolerant |= spec->ignore_space_change;
 	/* There, bytes that happen to be digits or line ends are neither. */
-	if (job->matcher.is_tolerant && is_binary(job->standard.text)) {
-		job->tolerance = (struct tolerance){ 0 };
-		job->matcher = line_matcher_for(&job->tolerance, NULL, spec->split);
-	}
+	if (job->matcher.is_tolerant && is_binary(job->standard.text))
+		job->matcher = line_matcher_for(&none, NULL, NULL);
 	return open_side(&job->actual, job, &request->actual, request->filtered == FILTER_BOTH);
 }
 
@@ -119,7 +157,8 @@ static int origins_for_rules(const size_t **out, const struct job *job,
 {
 	*out = NULL;
 	if (standard->groups.len == 0 || !job->standard.filter ||
-	    !filter_has_unordered(job->filter) || !depends_on_other_lines(job->matcher.rules))
+	    !filter_has_unordered(job->filter) ||
+	    !(depends_on_other_lines(job->matcher.rules) || needs_blocks(&job->matcher)))
 		return 0;
 	return find_origins(out, job, standard->text);
 }
@@ -145,16 +184,16 @@ static int match_with_groups(const struct job *job)
 /* A matcher that lasts as long as the arena, and not only as the job and the comparer. */
 static const struct line_matcher *lasting_matcher(const struct job *job)
 {
-	const struct compare_spec *spec = job->request->spec;
 	struct line_matcher *matcher = ARENA_NEW(job->arena, struct line_matcher);
 	struct tolerance *tolerance = ARENA_NEW(job->arena, struct tolerance);
-	const struct tolerance_rules *rules = NULL;
 
-	if (job->matcher.rules &&
-	    tolerance_rules_compile(&rules, &spec->tolerance_rules, job->arena, job->err) < 0)
-		return NULL;
 	*tolerance = job->tolerance;
-	*matcher = line_matcher_for(tolerance, rules, spec->split);
+	*matcher = job->matcher;
+	matcher->tolerance = matcher->tolerance ? tolerance : NULL;
+	matcher->shortcut = matcher_shortcut(matcher, matcher->tolerance);
+	if (matcher->rules &&
+	    tolerance_rules_compile(&matcher->rules, &job->rule_texts, job->arena, job->err) < 0)
+		return NULL;
 	return matcher;
 }
 
@@ -217,25 +256,35 @@ static int compare_whole(struct difference *out, const struct job *job)
 	return 0;
 }
 
+static int compare_prepared(struct difference *out, const struct job *job)
+{
+	const struct comparison *request = job->request;
+	const bool is_tolerant = job->matcher.is_tolerant;
+	const bool has_groups = is_tolerant && filter_has_unordered(job->filter);
+
+	if ((is_tolerant && request->measure_tolerance) || (has_groups && !request->verdict_only))
+		return compare_whole(out, job);
+	int verdict = has_groups ? match_with_groups(job) : match_as_streams(job);
+
+	if (verdict == 0 && request->verdict_only && is_tolerant && has_foreign_groups(job))
+		verdict = match_with_groups(job);
+	if (verdict < 0)
+		return -1;
+	out->same = verdict > 0;
+	if (out->same || (request->verdict_only && !needs_blocks(&job->matcher)))
+		return 0;
+	return compare_whole(out, job);
+}
+
 int compare_text(struct difference *out, struct comparer *comparer,
 		 const struct comparison *request, struct arena *arena, struct error *err)
 {
 	struct job job = { .request = request, .comparer = comparer, .arena = arena, .err = err };
 
 	*out = (struct difference){ .shape = SHAPE_TEXT };
-	if (prepare(&job) < 0)
+	if (prepare(&job) < 0 || compare_prepared(out, &job) < 0)
 		return -1;
-	const bool is_tolerant = job.matcher.is_tolerant;
-	const bool has_groups = is_tolerant && filter_has_unordered(job.filter);
-
-	if ((is_tolerant && request->measure_tolerance) || (has_groups && !request->verdict_only))
-		return compare_whole(out, &job);
-	int verdict = has_groups ? match_with_groups(&job) : match_as_streams(&job);
-
-	if (verdict == 0 && request->verdict_only && is_tolerant && has_foreign_groups(&job))
-		verdict = match_with_groups(&job);
-	if (verdict < 0)
-		return -1;
-	out->same = verdict > 0;
-	return out->same || request->verdict_only ? 0 : compare_whole(out, &job);
+	return request->reach ?
+		       raise_reach(request, &job.matcher, job.standard.text, comparer, err) :
+		       0;
 }

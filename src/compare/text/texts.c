@@ -4,6 +4,7 @@
 
 #include "base/line_ends.h"
 #include "base/machine.h"
+#include "compare/text/blocks.h"
 #include "filter/trace.h"
 
 enum { WORTH_A_THREAD = 1 << 20 };
@@ -46,14 +47,9 @@ static const line_index *first_order(const size_t *origins, size_t count, struct
 	return order;
 }
 
-static int cover_lines(struct texts *texts, const size_t *origins, struct arena *arena,
-		       struct error *err)
+static int cover_in_order(const struct coverage **coverages, struct coverer *coverer,
+			  const struct lines *standard, const line_index *order, struct error *err)
 {
-	const struct lines *standard = &texts->standard;
-	struct coverer *coverer = coverer_new(texts->matcher->rules, texts->matcher->split, arena);
-	const struct coverage **coverages =
-		ARENA_ARRAY(arena, const struct coverage *, standard->count);
-	const line_index *order = origins ? first_order(origins, standard->count, arena) : NULL;
 	struct buffer plain = { 0 };
 	int status = 0;
 
@@ -70,8 +66,28 @@ static int cover_lines(struct texts *texts, const size_t *origins, struct arena 
 		status = coverer_next(coverer, line, &coverages[i], err);
 	}
 	buffer_release(&plain);
+	return status;
+}
+
+static int cover_lines(struct texts *texts, const size_t *origins, struct arena *arena,
+		       struct error *err)
+{
+	const struct lines *standard = &texts->standard;
+	struct coverer *coverer = coverer_new(texts->matcher, arena);
+	const struct coverage **coverages =
+		ARENA_ARRAY(arena, const struct coverage *, standard->count);
+	const line_index *order = origins ? first_order(origins, standard->count, arena) : NULL;
+
+	for (;; coverer_rewind(coverer)) {
+		if (cover_in_order(coverages, coverer, standard, order, err) < 0)
+			return -1;
+		if (!coverer_needs_preview(coverer))
+			break;
+	}
+	if (needs_blocks(texts->matcher))
+		measure_blocks(coverages, texts, order, arena);
 	texts->coverages = coverages;
-	return status < 0 ? -1 : coverer_finish(coverer, err);
+	return coverer_finish(coverer, err);
 }
 
 int texts_init(struct texts *out, const struct line_matcher *matcher, struct slice standard,
@@ -91,7 +107,7 @@ int texts_init(struct texts *out, const struct line_matcher *matcher, struct sli
 		arena_defer(arena, free, (void *)sides[i]->starts);
 	if (MAX(out->standard.count, out->actual.count) > MAX_LINES)
 		return error_set(err, NOWHERE, "cannot align more than %u lines", MAX_LINES);
-	return matcher->rules ? cover_lines(out, origins, arena, err) : 0;
+	return matcher->rules || needs_blocks(matcher) ? cover_lines(out, origins, arena, err) : 0;
 }
 
 size_t line_starting_at(const struct lines *lines, const char *at)

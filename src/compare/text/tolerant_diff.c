@@ -1,6 +1,7 @@
 #include "compare/text/tolerant_diff.h"
 
 #include "compare/text/align.h"
+#include "compare/text/blocks.h"
 #include "compare/text/pairing.h"
 
 struct job {
@@ -159,6 +160,20 @@ static bool is_reordered(const struct job *job)
 	return false;
 }
 
+static void find_signs(struct job *job)
+{
+	const struct edit bodies = part_of(job, job->standard->body, job->actual->body);
+
+	align_lines(job->partners, &job->texts, bodies);
+	for (size_t i = 0; i < MIN(job->standard->groups.len, job->actual->groups.len); i++)
+		if (have_one_header(job, i, i))
+			pair_lines(job->partners, &job->texts,
+				   part_of(job, job->standard->groups.items[i].lines,
+					   job->actual->groups.items[i].lines));
+	settle_signs(&job->texts, job->partners, bodies.standard.count);
+	job->partners = no_lines(job->texts.standard.count, job->arena);
+}
+
 static int job_init(struct job *job, const struct line_matcher *matcher,
 		    const struct filtered *standard, const struct filtered *actual,
 		    const size_t *origins, struct arena *arena, struct error *err)
@@ -167,6 +182,8 @@ static int job_init(struct job *job, const struct line_matcher *matcher,
 	if (texts_init(&job->texts, matcher, standard->text, actual->text, origins, arena, err) < 0)
 		return -1;
 	job->partners = no_lines(job->texts.standard.count, arena);
+	if (needs_signs(matcher))
+		find_signs(job);
 	return 0;
 }
 
@@ -208,8 +225,8 @@ int diff_tolerantly(struct text_difference *out, const struct line_matcher *matc
 	struct job job;
 
 	/* The difference keeps the coverages, but needs no other table of lines. */
-	if (job_init(&job, matcher, standard, actual, origins, matcher->rules ? arena : scratch,
-		     err) < 0) {
+	if (job_init(&job, matcher, standard, actual, origins,
+		     matcher->rules || needs_blocks(matcher) ? arena : scratch, err) < 0) {
 		arena_free(scratch);
 		return -1;
 	}

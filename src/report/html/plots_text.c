@@ -143,13 +143,13 @@ static void take_partner(void *context, const struct number_pair *pair)
 }
 
 /* Of a number that is written alike on both sides. */
-static struct sample equal_sample(const struct decimal *number, const struct tolerance *tolerance)
+static struct sample equal_sample(const struct decimal *number, struct requirement requirement)
 {
 	const double value = decimal_to_double(number);
 	struct sample sample = { .standard = value, .actual = value, .is_close = true };
 
-	if (tolerance)
-		tolerance_admits_decimals(tolerance, number, number, &sample.deviation);
+	requirement.sign = SIGN_KEPT;
+	requirement_admits(requirement, number, number, &sample.deviation);
 	return sample;
 }
 
@@ -177,7 +177,7 @@ static void gather_pair(void *context, const struct line_pair *lines)
 			number->is_judged ?
 				number->sample :
 				equal_sample(&number->standard,
-					     tolerance_of(&tolerances, &number->standard));
+					     requirement_for(&tolerances, &number->standard));
 
 		sample.row = lines->standard_index + 1;
 		plots_add(gathering->plots, table->items[i], sample);

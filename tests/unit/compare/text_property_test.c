@@ -25,6 +25,14 @@ static const struct settings tolerances[] = {
 	{ .relative = "1e-2", .tolerance_rules = "{WORD 2}{EXACT}\n,{ABS 5}" },
 	{ .relative = "1e-4", .tolerance_rules = "{WORD 2}{EXACT}\n9{REL 1e-2}\n0{ABS 1}" },
 	{ .relative = "1e-3", .split = "0", .tolerance_rules = "1{REL 1e-2}" },
+	{ .absolute = "1e-3", .relative = "0.3", .formula = TOLERANCE_SUM },
+	{ .relative = "9e-4", .formula = TOLERANCE_SUM },
+	{ .scaled = "1e-3" },
+	{ .scaled = "1e-5", .digits = "1", .tolerance_rules = "{WORD 2}{SCALED 0.01}" },
+	{ .relative = "0.5", .exact_integers = true, .tolerance_rules = "{WORD -1}{IGNORE}" },
+	{ .ignore_space_change = true },
+	{ .absolute = "0.09", .ignore_space_change = true },
+	{ .relative = "1e-3", .tolerance_rules = "x{[->}nan{ABS 20}\n1{MATCH -2}{IGNORE}" },
 };
 
 /* Pieces that join into numbers, and into things that only look like them. */
@@ -35,7 +43,8 @@ static const char *random_line(uint64_t *seed, struct arena *arena)
 		" ",	     " ",	  " ",	      " ",    "  ",   ",",
 		"-",	     "+",	  ".",	      "e+02", "e-03", "e+300",
 		"D+02",	     "-117",	  "x",	      "_",    "0x",   "nan",
-		"inf",	     "(",	  "=",	      "\t",
+		"inf",	     "(",	  "=",	      "\t",   "[",    "]",
+		"i",	     "version ",
 	};
 	struct buffer line = { 0 };
 
@@ -379,7 +388,9 @@ static void assert_patch_passes(struct settings settings, const struct differenc
 	size_t done = 0;
 
 	assert_int_equal(difference->same, changed_lines(difference) == 0);
-	if (difference->same)
+	/* A patch changes what these rules make of the other lines. */
+	if (difference->same || settings.scaled ||
+	    (settings.tolerance_rules && strstr(settings.tolerance_rules, "MATCH")))
 		return;
 	for (size_t i = 0; i < text->hunks.len; i++) {
 		const struct hunk hunk = text->hunks.items[i];

@@ -3,28 +3,6 @@
 #include "base/buffer.h"
 #include "compare/text/row_shape.h"
 
-struct verdict {
-	struct settings settings;
-	const char *standard, *actual;
-	bool same;
-};
-
-/* By the streaming path, the aligned one, and both. */
-static void assert_verdicts(const struct verdict *cases, size_t count, struct arena *arena)
-{
-	for (size_t i = 0; i < count; i++)
-		for (int way = 0; way < 3; way++) {
-			struct settings settings = cases[i].settings;
-
-			settings.verdict_only = way == 0;
-			settings.measure_tolerance = way == 1;
-			if (difference_of(settings, cases[i].standard, cases[i].actual, arena)
-				    .same != cases[i].same)
-				fail_msg("way %d is wrong about case %zu:\n%s", way, i,
-					 cases[i].actual);
-		}
-}
-
 static void lines_match_with_padding_and_any_line_end(void **state)
 {
 	static const struct verdict cases[] = {

@@ -8,10 +8,13 @@
 
 /* What is NULL is not set.  LFs separate rules. */
 struct settings {
-	const char *absolute, *relative, *digits, *split;
+	const char *absolute, *relative, *digits, *scaled, *split;
 	const char *rules, *unordered, *tolerance_rules;
 	enum filtered_sides filtered;
 	bool verdict_only, measure_tolerance;
+	bool exact_integers, ignore_space_change;
+	enum tolerance_formula formula;
+	struct rule_reach *reach;
 };
 
 static inline struct rule_texts rules_of(const char *text, struct arena *arena)
@@ -35,6 +38,10 @@ static inline int try_texts(struct difference *out, struct settings settings, st
 		.digits.text = settings.digits,
 		.tolerance_rules = rules_of(settings.tolerance_rules, arena),
 		.split = settings.split,
+		.scaled.text = settings.scaled,
+		.exact_integers = settings.exact_integers,
+		.ignore_space_change = settings.ignore_space_change,
+		.formula = settings.formula,
 	};
 	const struct comparison request = {
 		.spec = &spec,
@@ -43,6 +50,7 @@ static inline int try_texts(struct difference *out, struct settings settings, st
 		.filtered = settings.filtered,
 		.verdict_only = settings.verdict_only,
 		.measure_tolerance = settings.measure_tolerance,
+		.reach = settings.reach,
 	};
 	struct comparer *comparer = comparer_new();
 	const int status = compare(out, comparer, &request, arena, err);
@@ -61,6 +69,28 @@ static inline struct difference difference_of(struct settings settings, const ch
 		try_texts(&difference, settings, slice_of(standard), slice_of(actual), arena, &err),
 		&err);
 	return difference;
+}
+
+struct verdict {
+	struct settings settings;
+	const char *standard, *actual;
+	bool same;
+};
+
+/* By the streaming path, the aligned one, and both. */
+static inline void assert_verdicts(const struct verdict *cases, size_t count, struct arena *arena)
+{
+	for (size_t i = 0; i < count; i++)
+		for (int way = 0; way < 3; way++) {
+			struct settings settings = cases[i].settings;
+
+			settings.verdict_only = way == 0;
+			settings.measure_tolerance = way == 1;
+			if (difference_of(settings, cases[i].standard, cases[i].actual, arena)
+				    .same != cases[i].same)
+				fail_msg("way %d is wrong about case %zu:\n%s---\n%s", way, i,
+					 cases[i].standard, cases[i].actual);
+		}
 }
 
 static inline size_t changed_lines(const struct difference *difference)
