@@ -55,6 +55,7 @@ program_tests = \
 	tests/e2e/audit_test.py \
 	tests/e2e/binary_formats_test.py \
 	tests/e2e/case_lists_test.py \
+	tests/e2e/check_approval_test.py \
 	tests/e2e/check_data_test.py \
 	tests/e2e/check_fresh_test.py \
 	tests/e2e/check_test.py \
@@ -62,6 +63,7 @@ program_tests = \
 	tests/e2e/ci_reports_test.py \
 	tests/e2e/content_rules_test.py \
 	tests/e2e/content_test.py \
+	tests/e2e/every_format_test.py \
 	tests/e2e/faults_test.py \
 	tests/e2e/folders_test.py \
 	tests/e2e/html_test.py \
@@ -93,6 +95,7 @@ program_tests = \
 	tests/e2e/ttrun_start_test.py \
 	tests/e2e/validators_test.py \
 	tests/e2e/workflow_mistakes_test.py \
+	tests/e2e/workflow_reference_test.py \
 	tests/e2e/workflow_test.py
 
 test_files = \

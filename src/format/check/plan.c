@@ -150,7 +150,7 @@ int check_make_plan(struct trial *trial, struct error *err)
 	struct command_check *commands = add_commands(trial, file, folder);
 
 	(void)err;
-	for (size_t i = 0; i < file->script.warnings.len; i++)
+	for (size_t i = 0; !trial->earlier && i < file->script.warnings.len; i++)
 		trial_warn(trial, file->script.warnings.items[i].at, "%s",
 			   file->script.warnings.items[i].text);
 	add_comparisons(trial, file, folder);

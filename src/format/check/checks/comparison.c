@@ -201,8 +201,7 @@ static struct linked_file *file_named(struct map *files,
 				      const struct column_comparisons *comparisons,
 				      const char *name, struct arena *arena)
 {
-	const char *kept = kept_results(comparisons, name, arena);
-	const char *path = kept ? kept : path_join(arena, comparisons->folder, name);
+	const char *path = data_file_path(comparisons, name, arena);
 	struct stat status;
 	const struct slice key = slice_of(
 		stat(path, &status) < 0 ? path :
@@ -303,6 +302,7 @@ static struct finding *add_findings(struct trial *trial, size_t number,
 	finding->at = comparison->at;
 	finding->detail = conclusion->detail;
 	finding->seconds = conclusion->seconds;
+	finding->is_repeatable = !conclusion->is_broken;
 	finding->advice = conclusion->advice;
 	if (conclusion->difference.same)
 		trial->result.tolerance_used = MAX(
@@ -323,7 +323,11 @@ static void refuse_stale(struct conclusion *conclusion,
 	const struct roles roles = roles_of(comparisons, index, arena);
 	const char *results = comparisons->items[index].files[other_side(roles.stored)];
 
-	if (roles.is_stale && file_exists(path_join(arena, comparisons->folder, results)))
+	if (roles.is_stale && comparisons->earlier)
+		*conclusion = (struct conclusion){
+			.detail = "the run kept no results for this comparison; run the test again"
+		};
+	else if (roles.is_stale && file_exists(path_join(arena, comparisons->folder, results)))
 		*conclusion = (struct conclusion){
 			.detail = arena_printf(
 				arena,
@@ -337,22 +341,6 @@ static void refuse_stale(struct conclusion *conclusion,
 				arena,
 				"a command changed the reference '%s', so it proves nothing; if the test is meant to write it, list it in @CleanFiles",
 				comparisons->items[index].files[REFERENCE])
-		};
-}
-
-/* What is in the test's folder now may be from any run. */
-static void refuse_unkept(struct conclusion *conclusion,
-			  const struct column_comparisons *comparisons, size_t index,
-			  struct arena *arena)
-{
-	const char *const *files = comparisons->items[index].files;
-
-	if (!kept_results(comparisons, files[RESULTS], arena) &&
-	    !kept_results(comparisons, files[REFERENCE], arena))
-		*conclusion = (struct conclusion){
-			.detail = arena_printf(arena,
-					       "the run kept no copy of '%s'; run the test again",
-					       files[RESULTS])
 		};
 }
 
@@ -378,13 +366,7 @@ static int run(const struct check *check, struct trial *trial, struct error *err
 				      &group_of(matches[i].sources[RESULTS])->matches,
 				      trial->arena);
 		refuse_stale(&conclusions[i], comparisons, i, trial->arena);
-		if (trial->earlier)
-			refuse_unkept(&conclusions[i], comparisons, i, trial->arena);
 		findings[i] = add_findings(trial, i + 1, &comparisons->items[i], &conclusions[i]);
-		/* Only this run can tell that. */
-		if (conclusions[i].is_broken &&
-		    roles_of(comparisons, i, trial->arena).has_overwritten_reference)
-			findings[i]->is_repeatable = false;
 	}
 	return comparisons_note_outputs(comparisons, findings, trial, err);
 }

@@ -60,8 +60,8 @@ struct column_comparisons {
 	VEC_OF(struct column_comparison);
 	const char *folder; /* absolute */
 	const struct strings *cleaned; /* the test removes these files, so its commands make them */
+	const struct result *earlier; /* whose kept results are to be judged again; or NULL */
 	struct map before; /* freshness.h's; empty if the file has no commands */
-	const struct result *earlier; /* in a recheck: what has the run's copies of the results */
 };
 
 /* It gives the findings "Compare-1", "Compare-2" and so on. */

@@ -76,21 +76,8 @@ void freshness_prepare(struct column_comparisons *comparisons, struct arena *are
 	}
 }
 
-/* Unlike file_has_changed(), this does not count a change of the mode or the owner. */
-static bool was_written(const struct column_comparisons *comparisons, const char *name,
-			struct arena *arena)
-{
-	const struct earlier_file *file = map_get(&comparisons->before, slice_of(name));
-	const struct file_stamp *before = &file->stamp;
-	const struct file_stamp now = file_stamp(path_join(arena, comparisons->folder, name));
-
-	return now.inode != 0 && (now.inode != before->inode || now.size != before->size ||
-				  now.modified.tv_sec != before->modified.tv_sec ||
-				  now.modified.tv_nsec != before->modified.tv_nsec);
-}
-
-const char *kept_results(const struct column_comparisons *comparisons, const char *name,
-			 struct arena *arena)
+static const char *kept_copy(const struct column_comparisons *comparisons, const char *name,
+			     struct arena *arena)
 {
 	const struct result *earlier = comparisons->earlier;
 
@@ -98,6 +85,29 @@ const char *kept_results(const struct column_comparisons *comparisons, const cha
 		if (strcmp(earlier->baseline.kept.items[i].name, path_clean(arena, name)) == 0)
 			return earlier->baseline.kept.items[i].path;
 	return NULL;
+}
+
+const char *data_file_path(const struct column_comparisons *comparisons, const char *name,
+			   struct arena *arena)
+{
+	const char *copy = kept_copy(comparisons, name, arena);
+
+	return copy ? copy : path_join(arena, comparisons->folder, name);
+}
+
+/* Unlike file_has_changed(), this does not count a change of the mode or the owner. */
+static bool was_written(const struct column_comparisons *comparisons, const char *name,
+			struct arena *arena)
+{
+	if (comparisons->earlier)
+		return kept_copy(comparisons, name, arena) != NULL;
+	const struct earlier_file *file = map_get(&comparisons->before, slice_of(name));
+	const struct file_stamp *before = &file->stamp;
+	const struct file_stamp now = file_stamp(path_join(arena, comparisons->folder, name));
+
+	return now.inode != 0 && (now.inode != before->inode || now.size != before->size ||
+				  now.modified.tv_sec != before->modified.tv_sec ||
+				  now.modified.tv_nsec != before->modified.tv_nsec);
 }
 
 struct roles roles_of(const struct column_comparisons *comparisons, size_t index,
@@ -110,9 +120,7 @@ struct roles roles_of(const struct column_comparisons *comparisons, size_t index
 	const struct earlier_file *second =
 		map_get(&comparisons->before, slice_of(files[REFERENCE]));
 
-	if (kept_results(comparisons, files[named], arena))
-		return (struct roles){ other_side(named) };
-	if (!second)
+	if (!second && !comparisons->earlier)
 		return (struct roles){ named };
 	const bool wrote_named = was_written(comparisons, files[named], arena);
 
@@ -123,7 +131,7 @@ struct roles roles_of(const struct column_comparisons *comparisons, size_t index
 	if (!wrote_named)
 		return (struct roles){ named };
 	return (struct roles){ -1, .has_overwritten_reference =
-					   second->content &&
+					   second && second->content &&
 					   second->content != hash_content(path_join(
 								      arena, comparisons->folder,
 								      files[REFERENCE])) };

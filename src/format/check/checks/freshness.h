@@ -11,6 +11,10 @@ bool is_named_as_reference(const char *file);
 /* Look at the files of all comparisons, before the commands run. */
 void freshness_prepare(struct column_comparisons *comparisons, struct arena *arena);
 
+/* Where a data file is: beside the test or, in a recheck, among the copies that the run kept. */
+const char *data_file_path(const struct column_comparisons *comparisons, const char *name,
+			   struct arena *arena);
+
 /* Which of a comparison's files plays which part.  Some authors name the reference first. */
 struct roles {
 	int stored; /* the side of the stored reference; -1 if the commands wrote both files */
@@ -20,9 +24,5 @@ struct roles {
 
 struct roles roles_of(const struct column_comparisons *comparisons, size_t index,
 		      struct arena *arena);
-
-/* In a recheck, the run's copy of the results that a comparison calls `name`.  Otherwise NULL. */
-const char *kept_results(const struct column_comparisons *comparisons, const char *name,
-			 struct arena *arena);
 
 #endif

@@ -238,7 +238,9 @@ static int keep_results(struct output *output, const char *path, const struct tr
 			     hash_more(hash_bytes(slice_of(trial->test->id)), slice_of(path)));
 	struct slice text;
 
-	output->actual = path_join(arena, folder, path_base(path));
+	output->actual = trial->earlier ? path : path_join(arena, folder, path_base(path));
+	if (trial->earlier)
+		return 0;
 	if (folder_make(folder, err) < 0 || file_view_regular(&text, path, arena, err) < 0)
 		return -1;
 	return file_write(output->actual, text, err);
@@ -298,16 +300,14 @@ static int note_output(const struct reference *reference,
 		       struct finding *const *findings, struct trial *trial, struct error *err)
 {
 	struct arena *arena = trial->arena;
-	const char *results = trial->earlier ?
-				      kept_results(comparisons, reference->results, arena) :
-				      path_join(arena, comparisons->folder, reference->results);
+	const char *results = data_file_path(comparisons, reference->results, arena);
 	struct output *output = ARENA_NEW(arena, struct output);
 	struct field_indexes failed = { 0 };
 
 	for (size_t i = 0; i < reference->comparisons.len; i++)
 		if (findings[reference->comparisons.items[i]]->verdict != VERDICT_PASS)
 			VEC_PUSH(arena, &failed, reference->comparisons.items[i]);
-	if (!results || !is_regular_file(results))
+	if (!is_regular_file(results))
 		return 0;
 	*output = (struct output){ reference->results, .store_whole = true,
 				   .destination =
@@ -315,9 +315,10 @@ static int note_output(const struct reference *reference,
 								       reference->name)) };
 	output->standard = is_regular_file(output->destination) ? output->destination : NULL;
 	output->state = !output->standard ? OUTPUT_NEW : failed.len ? OUTPUT_DIFFERS : OUTPUT_SAME;
-	output->actual = results;
-	if (!trial->earlier && keep_results(output, results, trial, err) < 0)
+	if (keep_results(output, results, trial, err) < 0)
 		return -1;
+	if (failed.len == 0 && !trial->run->keeps_all)
+		return standard_note(trial, output, NULL, err);
 	if (!trial->run->has_no_standards)
 		describe(output, reference, comparisons,
 			 failed.len ? &failed : &reference->comparisons, trial);
@@ -334,17 +335,47 @@ static int note_output(const struct reference *reference,
 	return status;
 }
 
+/* A recheck needs also those results that are not a stored reference's first. */
+static int keep_other_results(const struct column_comparisons *comparisons, struct trial *trial,
+			      struct error *err)
+{
+	struct arena *arena = trial->arena;
+	struct map kept = { 0 };
+
+	for (size_t i = 0; i < trial->compared.len; i++)
+		map_add(arena, &kept, slice_of(trial->compared.items[i]->name));
+	for (size_t i = 0; i < comparisons->len; i++) {
+		const struct roles roles = roles_of(comparisons, i, arena);
+
+		for (int side = 0; side < SIDE_COUNT && !roles.is_stale; side++) {
+			const char *name = path_clean(arena, comparisons->items[i].files[side]);
+			const char *path = data_file_path(comparisons, name, arena);
+
+			if (side == roles.stored || !map_add(arena, &kept, slice_of(name)) ||
+			    !is_regular_file(path))
+				continue;
+			struct output *output = ARENA_NEW(arena, struct output);
+
+			output->name = name;
+			if (keep_results(output, path, trial, err) < 0)
+				return -1;
+			VEC_PUSH(arena, &trial->compared, output);
+		}
+	}
+	return 0;
+}
+
 int comparisons_note_outputs(const struct column_comparisons *comparisons,
 			     struct finding *const *findings, struct trial *trial,
 			     struct error *err)
 {
 	if (!trial->run->directory ||
-	    (trial_verdict(trial) == VERDICT_PASS && !trial->run->keeps_all))
+	    (trial_verdict(trial) == VERDICT_PASS && !trial->run->keeps_all && !trial->earlier))
 		return 0;
 	const struct references references = references_of(comparisons, trial->arena);
 
 	for (size_t i = 0; i < references.len; i++)
 		if (note_output(references.items[i], comparisons, findings, trial, err) < 0)
 			return -1;
-	return 0;
+	return keep_other_results(comparisons, trial, err);
 }

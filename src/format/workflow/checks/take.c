@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/utf8.h"
-#include "number/decimal.h"
+#include "number/scan.h"
 #include "regex/lines.h"
 
 enum way { TAKE_LAST, TAKE_FIRST, TAKE_MIN, TAKE_MAX, TAKE_SUM, TAKE_MEAN, TAKE_COUNT };
@@ -45,7 +45,9 @@ static struct expr_value value_of_text(struct arena *arena, struct slice text)
 	struct decimal decimal;
 
 	text = trim(text);
-	if (decimal_parse(&decimal, text)) {
+	/* A whole number counts however it is written, as in "step 0010"; a hash does not. */
+	if (parse_quantity(&decimal, text) ||
+	    (decimal_parse(&decimal, text) && decimal_is_integer(&decimal))) {
 		const double number = decimal_to_double(&decimal);
 
 		if (!is_rounded_integer(&decimal, number, arena))
