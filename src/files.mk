@@ -635,6 +635,8 @@ libttkit_a_SOURCES = \
 	src/run/choose.h \
 	src/run/collector.c \
 	src/run/collector.h \
+	src/run/commands.c \
+	src/run/commands.h \
 	src/run/data_copy.c \
 	src/run/data_copy.h \
 	src/run/echo.c \

@@ -62,13 +62,14 @@ function testFacts({ attempts, assertions, toleranceUsed, sandbox }) {
 
 function testBody(test) {
   const details = detailsOf(test);
-  const { findings, findingsLeftOut, measured, operand, refusal } = details;
+  const { commands, findings, findingsLeftOut, measured, operand, refusal } = details;
   const facts = testFacts(details);
   const body = [
     findings.map(findingBlock),
     findingsLeftOut && remark(`Left out: ${counted(findingsLeftOut, "more finding")}.`),
     measured?.length > 0 &&
       plainTable(["Measured", "Value"], measured.map((pair) => pair.map(String))),
+    commands?.map((command) => commandBox("It ran", command)),
     run.approve && operand && commandBox("Approve this test", `${run.approve} ${operand}`),
     refusal && remark(`Its output cannot be approved, since ${refusal}.`),
     facts && remark(facts),

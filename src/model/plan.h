@@ -44,6 +44,8 @@ struct step {
 	int status;
 	int signal; /* that the test expects the program to die by: 0 for none, or ANY_SIGNAL */
 	bool is_setup;
+	bool is_preparation; /* it makes input for the tested program, so --wrap leaves it alone */
+	size_t program_word; /* in `command.argv`: 0, unless an interpreter comes first */
 	bool may_skip; /* by exiting with STATUS_SKIP */
 	const struct check *check; /* runs as soon as the step has ended well; may be NULL */
 };

@@ -159,6 +159,7 @@ const struct stored_field result_fields[] = {
 	{ FIELD(result, notices, UNSIGNED) },
 	{ FIELD(result, seconds, DOUBLE) },
 	{ FIELD(result, sandbox, PATH) },
+	{ FIELD(result, commands, LIST), OF_TEXT },
 	{ FIELD(result, outputs, LIST), OF_POINTER(output, output_fields) },
 	{ FIELD(result, findings, LIST), OF_POINTER(finding, finding_fields) },
 	{ FIELD(result, values, LIST), OF_STRUCT(value, value_fields) },

@@ -120,6 +120,7 @@ struct result {
 	unsigned attempts; /* 0 if the run never got to it */
 	double seconds;
 	const char *sandbox; /* absolute; NULL if it was removed */
+	struct strings commands; /* that ran, as they would be typed; only if it failed */
 	struct findings findings;
 	struct outputs outputs; /* those that are not the same; all of them if the run keeps all */
 	struct values values;

@@ -69,5 +69,8 @@ void findings_write(FILE *out, const struct result *result, const struct finding
 		write_lines(out, finding->detail, NULL, style);
 		write_lines(out, finding->advice, style->palette->notice, style);
 	}
+	for (size_t i = 0; i < result->commands.len; i++)
+		write_lines(out, arena_printf(arena, "command: %s", result->commands.items[i]),
+			    style->palette->faint, style);
 	arena_free(arena);
 }

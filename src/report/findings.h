@@ -14,7 +14,7 @@ struct findings_style {
 	enum verdict least; /* better findings are left out, unless they carry advice */
 };
 
-/* Each finding's place, message, reason, detail and advice, made harmless. */
+/* Each finding's place, message, reason, detail and advice, then the commands; made harmless. */
 void findings_write(FILE *out, const struct result *result, const struct findings_style *style);
 
 #endif

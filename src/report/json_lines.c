@@ -61,6 +61,8 @@ static void on_result(struct reporter *self, const struct test_case *test,
 			     result->assertions_passed, result->assertions_failed);
 	if (result->tolerance_used > 0 && isfinite(result->tolerance_used))
 		json_number(json, "tolerance_used", result->tolerance_used, JSON_ROUNDED);
+	if (result->commands.len)
+		json_strings(json, "commands", &result->commands);
 	if (result->findings.len)
 		write_findings(json, &result->findings);
 	if (result->values.len)

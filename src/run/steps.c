@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/escape.h"
 #include "base/write.h"
 #include "process/supervise.h"
 #include "run/excerpt.h"
@@ -75,12 +74,6 @@ static const char *end_of_output(struct arena *arena, const struct command *comm
 	return memory_stream_finish(&text, arena).ptr;
 }
 
-static const char *describe_run(struct arena *arena, const struct command *command)
-{
-	return arena_printf(arena, "command: %s\n%s", shown_command(arena, &command->argv),
-			    end_of_output(arena, command));
-}
-
 static const char *wanted_instead(struct arena *arena, const struct step *step,
 				  const struct outcome *outcome)
 {
@@ -116,7 +109,7 @@ static void add_finding(struct trial *trial, const struct step *step, const stru
 				     is_lacking ? ", so it could not start something" :
 						  wanted_instead(trial->arena, step, outcome));
 		if (outcome->how != ENDED_BY_INTERRUPT)
-			finding->detail = describe_run(trial->arena, &step->command);
+			finding->detail = end_of_output(trial->arena, &step->command);
 	}
 	finding->name = step->name;
 	finding->at = step->at;

@@ -79,7 +79,7 @@ int command_verify(const struct application *application, struct error *err)
 	if (executable[0] != '/' && (is_java || strcmp(path_suffix(executable), ".jar") == 0 ||
 				     strings_contain(&data, executable)))
 		return 0;
-	if (is_regular_file(executable) || strstr(executable, "TEXTTEST_SANDBOX"))
+	if (is_regular_file(executable) || application->site->flags.replaces_program || strstr(executable, "TEXTTEST_SANDBOX"))
 		return 0;
 	return error_set(err, value->at, "the executable '%s' does not exist%s", executable,
 			 hint_for(value->text, executable));
@@ -174,11 +174,12 @@ static int add_tested_program(struct strings *words, const struct scope *scope,
 	return 0;
 }
 
-static int command_words(struct strings *words, struct scope *scope, const struct run_context *run,
+static int command_words(struct step *step, struct scope *scope, const struct run_context *run,
 			 const char *postfix, struct error *err)
 {
 	const struct config_entries *interpreters = config_entries(scope->config, "interpreters");
 	const struct config_value *executable = config_scalar(scope->config, "executable");
+	struct strings *words = &step->command.argv;
 
 	for (size_t i = 0; i < interpreters->len; i++) {
 		const struct config_entry *entry = interpreters->items[i];
@@ -190,6 +191,7 @@ static int command_words(struct strings *words, struct scope *scope, const struc
 				 err) < 0))
 			return -1;
 	}
+	step->program_word = words->len;
 	if (add_tested_program(words, scope, run, executable, err) < 0)
 		return -1;
 	if (words->len == 0)
@@ -232,7 +234,7 @@ static int add_run(struct trial *trial, struct scope *scope, const struct string
 	if (input.len > 0)
 		step.command.input = STREAM_PATH(candidates_winner(&input));
 	if (read_timeout(&step.command.timeout, scope, err) < 0 ||
-	    command_words(&step.command.argv, scope, trial->run, postfix, err) < 0)
+	    command_words(&step, scope, trial->run, postfix, err) < 0)
 		return -1;
 	const char *exit_stem = with_postfix(scope, EXIT_CODE_STEM, postfix);
 	const struct candidates exit_standards = scope_find_own(scope, exit_stem);

@@ -208,6 +208,7 @@ static int add_preparation(struct builder *builder, struct step step, const stru
 	if ((configuration || !tree_get(node, "command")) &&
 	    configure_preparation(&configuration, builder, configuration) < 0)
 		return -1;
+	step.is_preparation = true;
 	step.name =
 		arena_printf(reading->arena, "preparation-%zu", builder->draft.plan->steps.len + 1);
 	step.command.output = STREAM_PATH(private_path(builder, step.name, ".stdout"));

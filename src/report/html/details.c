@@ -241,6 +241,8 @@ static void write_result(const struct writer *writer, const struct result *resul
 	write_measures(json, result);
 	if (result->sandbox)
 		json_string(json, "sandbox", typed_path(writer->scratch, result->sandbox));
+	if (result->commands.len)
+		json_strings(json, "commands", &result->commands);
 	json_string(json, "operand", operand_for(result, writer->scratch));
 	if (differing_outputs(result) > 0)
 		json_string(json, "refusal", why_not_approvable(result));
