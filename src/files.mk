@@ -647,6 +647,8 @@ libttkit_a_SOURCES = \
 	src/run/explain.h \
 	src/run/groups.c \
 	src/run/groups.h \
+	src/run/interactive.c \
+	src/run/interactive.h \
 	src/run/merge.c \
 	src/run/merge.h \
 	src/run/queue.c \
@@ -808,6 +810,8 @@ ttrun_SOURCES = \
 	src/cmd/ttrun/audit.h \
 	src/cmd/ttrun/command_line.c \
 	src/cmd/ttrun/command_line.h \
+	src/cmd/ttrun/debugging.c \
+	src/cmd/ttrun/debugging.h \
 	src/cmd/ttrun/learn.c \
 	src/cmd/ttrun/learn.h \
 	src/cmd/ttrun/main.c \

@@ -63,6 +63,7 @@ program_tests = \
 	tests/e2e/ci_reports_test.py \
 	tests/e2e/content_rules_test.py \
 	tests/e2e/content_test.py \
+	tests/e2e/debugging_test.py \
 	tests/e2e/every_format_test.py \
 	tests/e2e/faults_test.py \
 	tests/e2e/folders_test.py \

@@ -69,7 +69,7 @@ function testBody(test) {
     findingsLeftOut && remark(`Left out: ${counted(findingsLeftOut, "more finding")}.`),
     measured?.length > 0 &&
       plainTable(["Measured", "Value"], measured.map((pair) => pair.map(String))),
-    commands?.map((command) => commandBox("It ran", command)),
+    commands?.map((command) => element("p", {}, "It ran ", element("code", {}, command))),
     run.approve && operand && commandBox("Approve this test", `${run.approve} ${operand}`),
     refusal && remark(`Its output cannot be approved, since ${refusal}.`),
     facts && remark(facts),

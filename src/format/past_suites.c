@@ -27,6 +27,7 @@ static const struct saved_option {
 	{ "batch_selection", MEMBER(texttest.batch_selection), SAVED_TEXT },
 	{ "vanilla", MEMBER(texttest.vanilla), SAVED_TEXT },
 	{ "ignore_filters", MEMBER(texttest.ignore_filters), SAVED_TEXT },
+	{ "replaces_program", MEMBER(texttest.replaces_program), SAVED_TEXT },
 	{ "variant", MEMBER(suite.variants), SAVED_LIST },
 	{ "assignment", MEMBER(suite.assignments), SAVED_LIST },
 	{ "resources", MEMBER(suite.resources), SAVED_TEXT },

@@ -192,6 +192,7 @@ static void attempt(struct trial *trial, const struct worker_context *worker)
 	} else if (test->skip_reason) {
 		trial_find(trial, VERDICT_SKIP, "%s", test->skip_reason);
 	} else if (test->make_plan(trial, &err) < 0 ||
+		   commands_adjust(trial, &worker->options->changes, &err) < 0 ||
 		   (trial->sandbox && sandbox_make(trial, worker->spare, &err) < 0)) {
 		trial_find(trial, VERDICT_BROKEN, "%s", err.message);
 	} else {

@@ -75,14 +75,16 @@ static int replace_programs(struct trial *trial, const struct strings *programs,
 
 	for (size_t i = 0; i < trial->plan.steps.len; i++)
 		for (size_t j = 0; j < programs->len; j++)
-			is_replaced |= replace_by_name(&steps[i], programs->items[j], trial->arena) &&
-				       step_is_tested(&steps[i]);
+			is_replaced |=
+				replace_by_name(&steps[i], programs->items[j], trial->arena) &&
+				step_is_tested(&steps[i]);
 	if (is_replaced || own.len == 0)
 		return 0;
 	if (own.len > 1 || programs->len > 1)
-		return error_set(err, trial->test->at,
-				 "--program replaces nothing here: it must have the file name of %s",
-				 strings_join(trial->arena, &own, " or "));
+		return error_set(
+			err, trial->test->at,
+			"--program replaces nothing here: it must have the file name of %s",
+			strings_join(trial->arena, &own, " or "));
 	for (size_t i = 0; i < trial->plan.steps.len; i++)
 		if (step_is_tested(&steps[i]) && steps[i].program_word < steps[i].command.argv.len)
 			replace_word(&steps[i].command, steps[i].program_word, programs->items[0],

@@ -1,4 +1,5 @@
-/* commands.h: the commands of a plan, as --program and --wrap change them and as people see them. */
+/* commands.h: the commands of a plan, as --program and --wrap change them and as people see them.
+ */
 #ifndef RUN_COMMANDS_H
 #define RUN_COMMANDS_H
 

@@ -4,6 +4,7 @@
 #include "base/write.h"
 #include "format/suite.h"
 #include "report/difference/write.h"
+#include "run/commands.h"
 #include "run/excerpt.h"
 
 enum { MAX_LINES = 40, MAX_WIDTH = 200 };
@@ -82,6 +83,8 @@ void trial_explain(struct trial *trial)
 		write_detail(memory_stream_open(&text), finding);
 		finding->detail = memory_stream_finish(&text, trial->arena).ptr;
 	}
+	if (result->verdict >= VERDICT_FAIL)
+		commands_record(trial);
 	if (!result->summary && result->verdict != VERDICT_PASS)
 		result->summary = trial_summary(trial);
 }

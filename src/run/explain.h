@@ -4,7 +4,7 @@
 
 #include "model/trial.h"
 
-/* Give each finding its detail, and the result its summary. */
+/* Give each finding its detail, and the result its summary and commands. */
 void trial_explain(struct trial *trial);
 
 /* In one line, why a trial that has been judged did not pass. */

@@ -174,6 +174,8 @@ void recheck_kept(struct trial *trial)
 	    result->verdict < MIN(earlier->verdict, VERDICT_FAIL))
 		*result = *earlier;
 	result->id = trial->test->id;
+	if (result->verdict >= VERDICT_FAIL)
+		result->commands = earlier->commands;
 }
 
 static bool is_no_stricter(const struct output *today, const struct outputs *earlier,

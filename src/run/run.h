@@ -6,6 +6,7 @@
 #include "model/totals.h"
 #include "model/trial.h"
 #include "report/reporter.h"
+#include "run/commands.h"
 
 enum { DEFAULT_OUTPUT_LIMIT_MB = 2048 };
 
@@ -15,6 +16,7 @@ struct run_options {
 	/* With a NULL `directory` there is no record, and no case may have a sandbox.  A NULL
 	 * `program_root` is the root. */
 	struct run_context context;
+	struct command_changes changes;
 	unsigned jobs; /* at least 1 */
 	unsigned retries;
 	unsigned output_limit_mb; /* 0 for none */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "cmd/ttrun/reports.h"
+#include "run/interactive.h"
 
 static const char *const engines[] = { "local", "slurm", NULL };
 
@@ -61,6 +62,14 @@ static const struct option_row *running_rows(struct settings *out, struct typed 
 		  .flag = &out->rechecks, .is_mode = true, .not_in_rerun = true },
 		{ "approve", 0, NULL, "then make standards of the outputs that differ",
 		  .flag = &out->approves, .not_in_rerun = true },
+		{ "program", 0, "PATH", "test this program, and not the suite's own; repeats",
+		  .list = &out->run.changes.programs },
+		{ "wrap", 0, "WORDS", "put them before the program, as in 'valgrind -q'",
+		  .text = &out->wrapper },
+		{ "debug", 0, "WORDS", "run one test under '" USUAL_DEBUGGER "', or these words",
+		  .text = &out->debugger, .bare = USUAL_DEBUGGER, .is_mode = true },
+		{ "shell", 0, NULL, "open a shell in one test's prepared sandbox",
+		  .flag = &out->opens_shell, .is_rare = true, .is_mode = true },
 		{ "run-dir", 0, "DIR", "keep the run there, not in $TEXTTEST_TMP",
 		  .text = &out->run_folder, .key = "run.run_dir", .is_path = true },
 		{ "share-run", 0, NULL, "let other users read the run directory",

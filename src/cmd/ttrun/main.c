@@ -1,9 +1,9 @@
 /* ttrun: run tests of every format. */
 #include "base/escape.h"
-#include "base/folder.h"
 #include "base/path.h"
 #include "cmd/options.h"
 #include "cmd/ttrun/audit.h"
+#include "cmd/ttrun/debugging.h"
 #include "cmd/ttrun/learn.h"
 #include "cmd/ttrun/reports.h"
 #include "cmd/ttrun/revisions.h"
@@ -58,7 +58,6 @@ static int start_test(struct session *session, struct error *err)
 	struct settings *settings = &session->settings;
 	struct arena *arena = settings->arena;
 	const char *root = settings->request.root;
-	const char **directory = &settings->run.context.directory;
 	struct record record;
 	struct new_test start;
 
@@ -73,13 +72,9 @@ static int start_test(struct session *session, struct error *err)
 	strings_add(arena, &settings->request.paths, start.folder);
 	settings->texttest.applications = start.application;
 	settings->run.retries = 0;
-	if (session_load(session, err) < 0 || session_prepare(session, err) < 0 ||
-	    session_hold(session, err) < 0)
-		return -1;
-	/* This run has no standards on purpose.  In a subfolder, the history does not count it. */
-	*directory = path_join(arena, *directory, "start");
-	if (folder_make(*directory, err) < 0 || session_run(session, err) < 0 ||
-	    session_record(&record, session, err) < 0)
+	/* This run has no standards on purpose, so the history must not count it. */
+	if (session_load(session, err) < 0 || session_prepare_aside(session, "start", err) < 0 ||
+	    session_run(session, err) < 0 || session_record(&record, session, err) < 0)
 		return -1;
 	return new_test_finish(&start, &record, arena, err);
 }
@@ -129,7 +124,11 @@ static int run_tests(struct session *session, struct error *err)
 	if (reports_open(&reports, session, err) < 0)
 		return -1;
 	session_announce(session);
-	if (session_prepare(session, err) < 0 || session_run(session, err) < 0 ||
+	const int prepared = session->settings.wrapper ?
+				     session_prepare_aside(session, "wrapped", err) :
+				     session_prepare(session, err);
+
+	if (prepared < 0 || session_run(session, err) < 0 ||
 	    reports_close(&reports, session, err) < 0)
 		return -1;
 	const struct finished_run finished = session_finished_run(session);
@@ -190,6 +189,8 @@ static int run_mode(struct session *session, struct error *err)
 		return run_against(session, err);
 	if (settings->fails_on)
 		return run_fails_on(session, err);
+	if (settings->debugger || settings->opens_shell)
+		return run_interactively(session, err);
 	if (settings->learns)
 		return run_learn(session, err);
 	if (settings->audits)

@@ -1,6 +1,5 @@
 #include "cmd/ttrun/recheck.h"
 
-#include "base/folder.h"
 #include "base/path.h"
 #include "base/plural.h"
 #include "cmd/ttrun/reports.h"
@@ -123,13 +122,12 @@ static int make_directory(struct recheck *self, struct error *err)
 	struct session *session = self->session;
 	struct run_context *context = &session->settings.run.context;
 
-	if (session_prepare(session, err) < 0 || session_hold(session, err) < 0)
+	if (session_prepare_aside(session, "recheck", err) < 0)
 		return -1;
-	context->directory = path_join(session->settings.arena, context->directory, "recheck");
 	self->context = *context;
 	self->context.program_root = context->program_root ? context->program_root : context->root;
 	self->context.keeps_all = false;
-	return folder_make(context->directory, err);
+	return 0;
 }
 
 static void report_unkept(const struct recheck *self)

@@ -205,7 +205,7 @@ static const char *rerun_command(const struct settings *settings)
 	/* Without it, a suite that names a queue system is refused. */
 	if (settings->request.has_engine)
 		strings_add(settings->arena, &words, "--engine=local");
-	return shell_command(settings->arena, &words);
+	return shown_command(settings->arena, &words);
 }
 
 static bool is_live_terminal(void)
@@ -283,7 +283,7 @@ static void say_what_next(const struct session *session)
 	const char *home = getenv("TEXTTEST_HOME");
 	const char *usual = home && *home ? home : suite_find_root(settings->arena, ".");
 
-	if (!session->totals.approvable || settings->texttest.approve_failed)
+	if (!session->totals.approvable || settings->texttest.approve_failed || settings->wrapper)
 		return;
 	fputs("To review and approve the changes: ttapprove", stdout);
 	if (strcmp(usual, root) != 0) {

@@ -1,6 +1,7 @@
 #include "cmd/ttrun/session.h"
 
 #include "base/escape.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "cmd/ttrun/operands.h"
 #include "format/past_suites.h"
@@ -106,6 +107,16 @@ int session_hold(const struct session *session, struct error *err)
 	struct record record = { .directory = context->directory, .root = context->root };
 
 	return record_create(&record, err) < 0 ? -1 : 0;
+}
+
+int session_prepare_aside(struct session *session, const char *name, struct error *err)
+{
+	const char **directory = &session->settings.run.context.directory;
+
+	if (session_prepare(session, err) < 0 || session_hold(session, err) < 0)
+		return -1;
+	*directory = path_join(session->settings.arena, *directory, name);
+	return folder_make(*directory, err);
 }
 
 int session_run(struct session *session, struct error *err)

@@ -30,6 +30,9 @@ int session_prepare(struct session *session, struct error *err);
 /* For a mode that only runs below that directory: give it a record, live until we end. */
 int session_hold(const struct session *session, struct error *err);
 
+/* Both, and then work in the subfolder `name`, where the history does not count the results. */
+int session_prepare_aside(struct session *session, const char *name, struct error *err);
+
 /* Run the cases, into `totals`, with whatever reporters the settings have by now. */
 int session_run(struct session *session, struct error *err);
 

@@ -7,6 +7,7 @@
 #include "base/machine.h"
 #include "base/path.h"
 #include "cmd/ttrun/command_line.h"
+#include "cmd/ttrun/debugging.h"
 #include "cmd/ttrun/operands.h"
 #include "cmd/ttrun/root.h"
 #include "config/ini.h"
@@ -99,5 +100,7 @@ int settings_gather(struct settings *out, int argc, char **argv, struct arena *a
 	if (out->choice.ids.len > 0 && typed.paths.len == 0)
 		out->request.paths.len = 0;
 	fill_in_run(out, &typed);
+	if (debugging_settle(out, err) < 0)
+		return -1;
 	return choose_engine(out, typed.engine, err);
 }

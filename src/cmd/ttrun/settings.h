@@ -40,6 +40,9 @@ struct settings {
 	bool accepts_changes;
 	bool lists_unlisted, audits, learns;
 	bool rechecks, approves;
+
+	const char *wrapper, *debugger; /* as typed; or NULL */
+	bool opens_shell;
 };
 
 /* Bad usage exits. */

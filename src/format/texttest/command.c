@@ -79,7 +79,8 @@ int command_verify(const struct application *application, struct error *err)
 	if (executable[0] != '/' && (is_java || strcmp(path_suffix(executable), ".jar") == 0 ||
 				     strings_contain(&data, executable)))
 		return 0;
-	if (is_regular_file(executable) || application->site->flags.replaces_program || strstr(executable, "TEXTTEST_SANDBOX"))
+	if (is_regular_file(executable) || application->site->flags.replaces_program ||
+	    strstr(executable, "TEXTTEST_SANDBOX"))
 		return 0;
 	return error_set(err, value->at, "the executable '%s' does not exist%s", executable,
 			 hint_for(value->text, executable));

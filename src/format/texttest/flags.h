@@ -26,7 +26,7 @@ struct texttest_flags {
 	const char *batch; /* -b */
 	const char *batch_selection; /* -bx */
 	const char *keep_sandboxes; /* -keeptmp */
-	bool replaces_program; /* by --program, so the config's executable need not exist */
+	const char *replaces_program; /* --program, so the config's executable need not exist */
 	const char *one_at_a_time; /* -l */
 	const char *stop;
 	const char *ignore_filters;
