@@ -5,9 +5,6 @@
 #include "compare/value/scalars.h"
 #include "table/interpolate.h"
 
-/* How far the ends of the two abscissae may be apart, as a share of the standard's range. */
-static const double end_margin = 1e-3;
-
 static int find_method(enum interpolation *out, const struct content_findings *findings)
 {
 	static const char *const names[] = { [INTERPOLATE_LINEAR] = "linear",
@@ -29,7 +26,7 @@ struct model {
 	const struct column_pair *abscissa;
 	struct curve *curves; /* for each pair of columns; with no nodes if it is constant */
 	const double *x; /* of each row */
-	double low, high;
+	struct interval range;
 };
 
 static bool is_finite_number(struct cell cell)
@@ -97,8 +94,8 @@ static int build_model(struct model *out, struct row *first, struct row *row,
 			"cannot interpolate along '%s': its numbers must strictly rise or fall",
 			along);
 	out->x = x;
-	out->low = MIN(x[0], x[rows->count - 1]);
-	out->high = MAX(x[0], x[rows->count - 1]);
+	out->range =
+		(struct interval){ MIN(x[0], x[rows->count - 1]), MAX(x[0], x[rows->count - 1]) };
 	out->curves = ARENA_ARRAY(findings->scratch, struct curve, tables->columns.len);
 	for (size_t i = 0; i < tables->columns.len; i++)
 		if (values[i] && values[i] != x)
@@ -217,7 +214,7 @@ static const char *range_shown(double low, double high, struct arena *arena)
 static int compare_rows(struct content_findings *findings, const struct table_pair *tables,
 			const struct model *model, struct row *standard, struct row *row)
 {
-	const double margin = end_margin * (model->high - model->low);
+	const double margin = interval_margin(model->range);
 	const struct column *const abscissa = model->abscissa->actual;
 	struct arena *const scratch = findings->scratch;
 	double low = INFINITY, high = -INFINITY;
@@ -238,7 +235,8 @@ static int compare_rows(struct content_findings *findings, const struct table_pa
 		}
 		low = MIN(low, x.number);
 		high = MAX(high, x.number);
-		if (x.number >= model->low - margin && x.number <= model->high + margin &&
+		if (x.number >= model->range.low - margin &&
+		    x.number <= model->range.high + margin &&
 		    compare_row(findings, tables, model, standard, row, x.number, &worst) < 0)
 			return -1;
 	}
@@ -246,9 +244,9 @@ static int compare_rows(struct content_findings *findings, const struct table_pa
 		row_load(row, worst.row);
 		describe(findings, KEEP_WORST, &worst, row, model);
 	}
-	if (!(fabs(low - model->low) <= margin && fabs(high - model->high) <= margin))
+	if (!interval_covers((struct interval){ low, high }, model->range))
 		findings_add(findings, arena_printf(scratch, "range of column %s", abscissa->name),
-			     range_shown(model->low, model->high, scratch),
+			     range_shown(model->range.low, model->range.high, scratch),
 			     range_shown(low, high, scratch));
 	if (tables->actual.count < tables->standard.count && !findings->spec->allow_fewer_rows) {
 		findings_add(findings, "number of rows",

@@ -15,7 +15,8 @@ struct pairing {
 	const struct table_pair *tables;
 	uint32_t *partners; /* NO_ROW for none; NULL if they pair off in order */
 	size_t count; /* of standard positions to visit */
-	bool skips_identical;
+	bool needs_values; /* even of cells that are written alike */
+	bool skips_identical; /* rows of the same bytes */
 	bool may_hold_lists; /* both tables */
 };
 
@@ -144,12 +145,14 @@ static int compare_values(struct worker *worker)
 		return -1;
 	const struct column_pair *const columns = worker->columns;
 
-	watch_cells(
-		(struct compared_cell){
-			.name = columns->standard->name,
-			.column = (size_t)(columns - worker->pairing->tables->columns.items),
-			.row = worker->actual.index },
-		standard, actual, &verdict, columns->tolerance, findings);
+	if (worker->pairing->needs_values)
+		watch_cells(
+			(struct compared_cell){
+				.name = columns->standard->name,
+				.column =
+					(size_t)(columns - worker->pairing->tables->columns.items),
+				.row = worker->actual.index },
+			standard, actual, &verdict, columns->tolerance, findings);
 	if (!verdict.same)
 		report_cell(worker, &verdict);
 	return 0;
@@ -191,22 +194,19 @@ static int compare_cell(struct worker *worker)
 	const struct column_pair *const columns = worker->columns;
 	const struct slice standard = row_text(&worker->standard, columns->standard);
 	const struct slice actual = row_text(&worker->actual, columns->actual);
+	const bool needs_values = worker->pairing->needs_values;
 	struct scalar_verdict verdict;
-	const bool are_texts = standard.ptr && actual.ptr &&
-			       columns->standard->datatype == columns->actual->datatype;
-	const bool is_plain =
-		are_texts && !worker->findings.job->request->watch && !columns->is_negated;
 
-	if (is_plain && slice_equal(standard, actual))
-		return 0;
-	if (are_texts && are_texts_despite_digits(worker)) {
-		if (!slice_equal(standard, actual))
-			report_cell(worker, &(struct scalar_verdict){ 0 });
-		return 0;
-	}
-	if (!is_plain || !columns->tolerance ||
-	    !compare_number_texts(&verdict, standard, actual, columns->standard->datatype,
-				  columns->tolerance, &worker->findings))
+	if (!standard.ptr || !actual.ptr ||
+	    columns->standard->datatype != columns->actual->datatype)
+		return compare_values(worker);
+	if (slice_equal(standard, actual))
+		return needs_values ? compare_values(worker) : 0;
+	if (are_texts_despite_digits(worker))
+		verdict = (struct scalar_verdict){ 0 };
+	else if (needs_values || !columns->tolerance ||
+		 !compare_number_texts(&verdict, standard, actual, columns->standard->datatype,
+				       columns->tolerance, &worker->findings))
 		return compare_values(worker);
 	if (!verdict.same)
 		report_cell(worker, &verdict);
@@ -392,28 +392,30 @@ static int pair_by_key(struct pairing *pairing, struct content_findings *finding
 	return 0;
 }
 
-/* Whether a row agrees with one of the same bytes, without a look at its cells. */
-static bool may_skip_identical(const struct content_findings *findings,
-			       const struct table_pair *tables)
+static bool needs_values(const struct content_findings *findings, const struct table_pair *tables)
 {
 	for (size_t i = 0; i < tables->columns.len; i++)
 		if (tables->columns.items[i].is_negated)
-			return false;
-	return !findings->job->request->watch &&
-	       tables_laid_out_alike(tables->standard.table, tables->actual.table);
+			return true;
+	return findings->job->request->watch;
 }
 
 int find_in_rows(struct content_findings *findings, const struct table_pair *tables)
 {
-	const struct row_selection *const standard = &tables->standard, *const actual =
-										&tables->actual;
+	const struct row_selection *const standard = &tables->standard;
+	const struct row_selection *const actual = &tables->actual;
 	const struct row_selection *const longer =
 		standard->count > actual->count ? standard : actual;
-	struct pairing pairing = { tables, NULL, MIN(standard->count, actual->count),
-				   may_skip_identical(findings, tables),
-				   table_may_hold_lists(standard->table) &&
-					   table_may_hold_lists(actual->table) };
+	struct pairing pairing = {
+		.tables = tables,
+		.count = MIN(standard->count, actual->count),
+		.needs_values = needs_values(findings, tables),
+		.may_hold_lists = table_may_hold_lists(standard->table) &&
+				  table_may_hold_lists(actual->table),
+	};
 
+	pairing.skips_identical =
+		!pairing.needs_values && tables_laid_out_alike(standard->table, actual->table);
 	if (standard->count != actual->count)
 		findings_note(findings, "the standard has %zu row%s, and the actual table %zu",
 			      standard->count, plural(standard->count), actual->count);

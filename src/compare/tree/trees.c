@@ -213,8 +213,9 @@ static double largest_magnitude(const struct tree *tree)
 	return largest;
 }
 
-static int walk_nodes(struct walk *walk, struct place place, const struct tree *standard,
-		      const struct tree *actual);
+/* `capped` is room for a tolerance that lasts as long as `place`. */
+static int walk_nodes(struct walk *walk, struct place *place, struct tolerance *capped,
+		      const struct tree *standard, const struct tree *actual);
 
 /* Give the globs the step as add_path() words it. */
 static void cover_step(struct covered_place *covered, struct value_rules *rules,
@@ -244,12 +245,11 @@ static bool are_written_alike(const struct tree *standard, const struct tree *ac
 }
 
 /* Either node may be missing. */
-static int walk_step(struct walk *walk, const struct place *parent, struct step step,
-		     const struct tree *standard, const struct tree *actual)
+static int enter_step(struct walk *walk, const struct place *parent, struct step step,
+		      const struct tree *standard, const struct tree *actual)
 {
-	if (!walk->rules->is_traced && are_written_alike(standard, actual))
-		return 0;
 	struct place place = *parent;
+	struct tolerance capped;
 
 	step.before = place.step;
 	place.step = &step;
@@ -264,14 +264,23 @@ static int walk_step(struct walk *walk, const struct place *parent, struct step 
 	}
 	if (step.key && matches_any(&walk->spec->tolerance_keys, step.key->text.ptr, 0))
 		place.tolerance = walk->findings->job->tolerance;
-	return walk_nodes(walk, place, standard, actual);
+	return walk_nodes(walk, &place, &capped, standard, actual);
 }
 
-static int walk_lists(struct walk *walk, struct place place, const struct tree *standard,
+/* Most values are written alike, and need no more than this. */
+static inline int walk_step(struct walk *walk, const struct place *parent, struct step step,
+			    const struct tree *standard, const struct tree *actual)
+{
+	if (!walk->rules->is_traced && are_written_alike(standard, actual))
+		return 0;
+	return enter_step(walk, parent, step, standard, actual);
+}
+
+static int walk_lists(struct walk *walk, const struct place *place, const struct tree *standard,
 		      const struct tree *actual)
 {
 	for (size_t i = 0; i < MAX(standard->len, actual->len); i++)
-		if (walk_step(walk, &place, (struct step){ .index = i },
+		if (walk_step(walk, place, (struct step){ .index = i },
 			      i < standard->len ? standard->items[i].value : NULL,
 			      i < actual->len ? actual->items[i].value : NULL) < 0)
 			return -1;
@@ -290,22 +299,29 @@ static int refuse_repeated_key(const struct walk *walk, const struct tree *map, 
 			 key->text.ptr, key->line ? key->line : tree_find(map, key->text)->line);
 }
 
-static int walk_maps(struct walk *walk, struct place place, const struct tree *standard,
+static int walk_maps(struct walk *walk, const struct place *place, const struct tree *standard,
 		     const struct tree *actual)
 {
 	if (refuse_repeated_key(walk, standard, "standard") < 0 ||
 	    refuse_repeated_key(walk, actual, "actual file") < 0)
 		return -1;
+	size_t shared = 0;
+
 	for (size_t i = 0; i < standard->len; i++) {
 		const struct tree_item item = standard->items[i];
+		const bool is_in_step =
+			i < actual->len && slice_equal(item.key->text, actual->items[i].key->text);
+		const struct tree *const partner =
+			is_in_step ? actual->items[i].value : tree_find(actual, item.key->text);
 
-		if (walk_step(walk, &place, (struct step){ .key = item.key }, item.value,
-			      tree_find(actual, item.key->text)) < 0)
+		shared += partner != NULL;
+		if (walk_step(walk, place, (struct step){ .key = item.key }, item.value, partner) <
+		    0)
 			return -1;
 	}
-	for (size_t i = 0; i < actual->len; i++)
+	for (size_t i = 0; i < actual->len && shared < actual->len; i++)
 		if (!tree_find(standard, actual->items[i].key->text) &&
-		    walk_step(walk, &place, (struct step){ .key = actual->items[i].key }, NULL,
+		    walk_step(walk, place, (struct step){ .key = actual->items[i].key }, NULL,
 			      actual->items[i].value) < 0)
 			return -1;
 	return 0;
@@ -435,16 +451,16 @@ static int walk_unpaired(struct walk *walk, const struct place *place, const str
 	return 0;
 }
 
-static int walk_by_kind(struct walk *walk, struct place place, const struct tree *standard,
+static int walk_by_kind(struct walk *walk, const struct place *place, const struct tree *standard,
 			const struct tree *actual)
 {
 	if (standard->kind == TREE_MAP && actual->kind == TREE_MAP)
 		return walk_maps(walk, place, standard, actual);
 	if (standard->kind == TREE_LIST && actual->kind == TREE_LIST)
 		return walk_lists(walk, place, standard, actual);
-	if (tree_is_scalar(standard) && tree_is_scalar(actual) && !place.covered.rule->ignores)
-		return walk_scalars(walk, &place, standard, actual);
-	return walk_unpaired(walk, &place, standard, actual);
+	if (tree_is_scalar(standard) && tree_is_scalar(actual) && !place->covered.rule->ignores)
+		return walk_scalars(walk, place, standard, actual);
+	return walk_unpaired(walk, place, standard, actual);
 }
 
 /* A list that is not itself in a list, or a number that is in none. */
@@ -464,40 +480,39 @@ static int walk_array(struct walk *walk, struct place place, const struct tree *
 	place.column = 0;
 	walk->has_signs = false;
 	walk->pass = FINDING_SCALES;
-	int result = walk_by_kind(walk, place, standard, standard);
+	int result = walk_by_kind(walk, &place, standard, standard);
 
 	walk->pass = FINDING_SIGNS;
 	if (result == 0 && walk->has_signs)
-		result = walk_by_kind(walk, place, standard, actual);
+		result = walk_by_kind(walk, &place, standard, actual);
 	walk->pass = COMPARING;
 	if (result == 0)
-		result = walk_by_kind(walk, place, standard, actual);
+		result = walk_by_kind(walk, &place, standard, actual);
 	blocks_release(&blocks);
 	return result;
 }
 
-static int walk_nodes(struct walk *walk, struct place place, const struct tree *standard,
-		      const struct tree *actual)
+static int walk_nodes(struct walk *walk, struct place *place, struct tolerance *capped,
+		      const struct tree *standard, const struct tree *actual)
 {
-	const struct covered_place *const covered = &place.covered;
-	struct tolerance capped;
+	const struct covered_place *const covered = &place->covered;
 
 	if (!standard || !actual ||
 	    (covered->rule->ignores && !covered->printed && !covered->inner))
-		return walk_unpaired(walk, &place, standard, actual);
-	open_strings(walk, &place, &standard, &actual);
-	if (place.tolerance && walk->spec->cap_absolute && !place.is_capped &&
+		return walk_unpaired(walk, place, standard, actual);
+	open_strings(walk, place, &standard, &actual);
+	if (place->tolerance && walk->spec->cap_absolute && !place->is_capped &&
 	    standard->kind != TREE_MAP) {
 		const double largest = largest_magnitude(standard);
 
 		/* Strings of numbers in a list are lists of their own. */
-		capped = capped_tolerance(walk->findings, largest);
-		place.tolerance = &capped;
-		place.is_capped = largest > 0;
+		*capped = capped_tolerance(walk->findings, largest);
+		place->tolerance = capped;
+		place->is_capped = largest > 0;
 	}
-	if (!walk->rules->has_blocks || !starts_array(&place, standard))
+	if (!walk->rules->has_blocks || !starts_array(place, standard))
 		return walk_by_kind(walk, place, standard, actual);
-	return walk->pass == COMPARING ? walk_array(walk, place, standard, actual) : 0;
+	return walk->pass == COMPARING ? walk_array(walk, *place, standard, actual) : 0;
 }
 
 int find_in_trees(struct content_findings *findings, const struct tree *standard,
@@ -506,6 +521,7 @@ int find_in_trees(struct content_findings *findings, const struct tree *standard
 	const struct compare_spec *const spec = findings->spec;
 	struct walk walk = { findings, spec, findings->job->rules, holder };
 	struct place root = { .covered.rule = holder.cell_rule };
+	struct tolerance capped;
 
 	for (size_t i = 0; i < spec->ignored_paths.len; i++) {
 		walk.path.len = 0;
@@ -518,7 +534,7 @@ int find_in_trees(struct content_findings *findings, const struct tree *standard
 					     holder.name(holder.context, findings->scratch));
 	if (holder.cell_rule || spec->tolerance_keys.len == 0)
 		root.tolerance = findings->job->tolerance;
-	const int result = walk_nodes(&walk, root, standard, actual);
+	const int result = walk_nodes(&walk, &root, &capped, standard, actual);
 
 	if (walk.worst.is_numeric)
 		describe(&walk, KEEP_WORST, &walk.worst, buffer_string(&walk.worst_path),

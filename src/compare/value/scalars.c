@@ -59,17 +59,48 @@ static struct scalar_verdict compare_decimals(const struct decimal *standard,
 	return verdict;
 }
 
+/* Whether two short decimals differ only after their point, and by clearly less than the absolute
+ * tolerance.  That takes no conversion. */
+static bool admits_by_fractions(const struct tolerance *tolerance, struct slice standard,
+				struct slice actual)
+{
+	static const double units[] = { 1,   1e1, 1e2, 1e3,  1e4,  1e5, 1e6,
+					1e7, 1e8, 1e9, 1e10, 1e11, 1e12 };
+	const size_t len = standard.len;
+	size_t at = 0;
+	int64_t gap = 0;
+
+	if (len != actual.len || len > ARRAY_LEN(units) || tolerance->absolute.value == 0 ||
+	    tolerance->formula == TOLERANCE_RATIO_AND_ABSOLUTE)
+		return false;
+	for (; at < len && standard.ptr[at] != '.'; at++)
+		if (standard.ptr[at] != actual.ptr[at] ||
+		    !(is_digit(actual.ptr[at]) || (at == 0 && *actual.ptr == '-')))
+			return false;
+	if (at + 1 >= len || actual.ptr[at] != '.')
+		return false;
+	const size_t decimals = len - at - 1;
+
+	while (++at < len) {
+		if (!is_digit(standard.ptr[at]) || !is_digit(actual.ptr[at]))
+			return false;
+		gap = gap * 10 + (standard.ptr[at] - actual.ptr[at]);
+	}
+	return fabs((double)gap) + 0.5 < tolerance->absolute.value * units[decimals];
+}
+
 bool compare_number_texts(struct scalar_verdict *out, struct slice standard, struct slice actual,
 			  enum datatype type, const struct tolerance *tolerance,
 			  struct content_findings *findings)
 {
-	const bool may_estimate = !findings->job->measures && !tolerance->has_exact_integers;
+	const bool may_estimate = !findings->job->measures;
 	struct decimal a, b;
 
 	if (type != DATATYPE_ANY && type != DATATYPE_FLOAT64)
 		return false;
 	*out = (struct scalar_verdict){ .same = true };
-	if (may_estimate && tolerance_admits_by_look(tolerance, standard, actual))
+	if (may_estimate && (tolerance_admits_by_look(tolerance, standard, actual) ||
+			     admits_by_fractions(tolerance, standard, actual)))
 		return true;
 	if (!parse_quantity(&a, standard) || !parse_quantity(&b, actual))
 		return false;
@@ -253,7 +284,10 @@ static void explain_comma(struct cell cell, struct content_findings *findings)
 int compare_cells(struct scalar_verdict *out, struct cell standard, struct cell actual,
 		  const struct tolerance *tolerance, struct content_findings *findings)
 {
-	*out = (struct scalar_verdict){ cells_equal(standard, actual) };
+	const bool are_apart = standard.kind == CELL_NUMBER && actual.kind == CELL_NUMBER &&
+			       islessgreater(standard.number, actual.number);
+
+	*out = (struct scalar_verdict){ !are_apart && cells_equal(standard, actual) };
 	if (out->same)
 		return 0;
 	if (standard.kind == CELL_NUMBER && actual.kind == CELL_NUMBER) {

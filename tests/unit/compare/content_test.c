@@ -246,6 +246,51 @@ static void one_change_is_found_among_identical_rows(void **state)
 	}
 }
 
+static const char *random_fraction(uint64_t *seed, const char *whole, struct arena *arena)
+{
+	static const char *const ends[] = { "", "", "", "0", "e1", ".5" };
+
+	return arena_printf(arena, "%s.%03u%s\n", whole, (unsigned)random_below(seed, 40),
+			    ends[random_below(seed, ARRAY_LEN(ends))]);
+}
+
+/* To measure the tolerance used turns the quick ways off. */
+static void the_quick_ways_give_the_verdicts_of_the_plain_one(void **state)
+{
+	static const char *const wholes[] = { "0", "-0", "-7", "12345678", "", "007", "v1", "1-" };
+	static const char *const amounts[] = { "0.001", "0.01", "0.0105", "0.02" };
+	uint64_t seed = 1;
+
+	for (int round = 0; round < 48; round++) {
+		const struct compare_spec spec = { .absolute = { amounts[round % 4] },
+						   .formula = (enum tolerance_formula)(
+							   round / 4 % (TOLERANCE_REMAINDER + 1)),
+						   .format = "csv" };
+		struct buffer sides[2] = { { 0 } };
+		struct difference quick, plain;
+		struct error err;
+
+		for (int row = 0; row < 300; row++) {
+			const char *const whole = wholes[random_below(&seed, ARRAY_LEN(wholes))];
+
+			for (size_t i = 0; i < 2; i++)
+				buffer_add_string(&sides[i],
+						  row ? random_fraction(&seed, whole, *state) :
+							"x\n");
+		}
+		struct comparison request = { &spec,
+					      { "a", buffer_finish(&sides[0], *state) },
+					      { "b", buffer_finish(&sides[1], *state) } };
+
+		assert_succeeds(compare(&quick, comparer_new_in(*state), &request, *state, &err),
+				&err);
+		request.measure_tolerance = true;
+		assert_succeeds(compare(&plain, comparer_new_in(*state), &request, *state, &err),
+				&err);
+		assert_int_equal(quick.values.total, plain.values.total);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -258,6 +303,7 @@ int main(void)
 		UNIT_TEST(paths_may_be_ignored),
 		UNIT_TEST(paths_are_equal_from_an_anchor_on),
 		UNIT_TEST(strings_may_hold_json),
+		UNIT_TEST(the_quick_ways_give_the_verdicts_of_the_plain_one),
 		UNIT_TEST(one_change_is_found_among_identical_rows),
 		UNIT_TEST(every_changed_cell_is_counted_and_the_worst_named),
 	};
