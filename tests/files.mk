@@ -60,6 +60,7 @@ program_tests = \
 	tests/e2e/check_fresh_test.py \
 	tests/e2e/check_test.py \
 	tests/e2e/choose_test.py \
+	tests/e2e/choosing_lines_test.py \
 	tests/e2e/ci_reports_test.py \
 	tests/e2e/content_rules_test.py \
 	tests/e2e/content_test.py \
