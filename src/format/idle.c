@@ -194,6 +194,15 @@ static bool has_own_entry(const struct watched_setting *setting, const char *nam
 	return false;
 }
 
+/* A file's whole name, or a list, where one stem belongs: "output.app" or "output,errors". */
+static bool extends_name(const char *typed, const char *name)
+{
+	const size_t len = strcspn(typed, "., ");
+
+	return typed[len] && !is_glob(typed) && len == strlen(name) &&
+	       strncasecmp(typed, name, len) == 0;
+}
+
 /* Short names and numbered ones are close to each other by design. */
 static bool is_near_miss(const struct watched_setting *setting, const char *name)
 {
@@ -202,7 +211,7 @@ static bool is_near_miss(const struct watched_setting *setting, const char *name
 
 	suggestion_offer(&suggestion, name);
 	return !has_own_entry(setting, name) &&
-	       (are_names_of_one_stream(setting->stem, name) ||
+	       (are_names_of_one_stream(setting->stem, name) || extends_name(setting->stem, name) ||
 		(suggestion.best && strlen(name) > LETTERS_PER_EDIT * suggestion.edits &&
 		 !differ_only_in_digits(setting->stem, name)));
 }

@@ -43,7 +43,7 @@ class Config(SuiteTest):
                 *((f"{stem}:1e-4",
                    f"4: no standard is called '{stem}', so this line of "
                    "[relative_float_tolerance] applies to nothing; did you mean 'output'?")
-                  for stem in ("outptu", "stdout"))]:
+                  for stem in ("outptu", "stdout", "output.app", "output,errors"))]:
             with self.subTest(lines):
                 self.suite(OFF_BY_1_PERCENT, f"{LOOSE}{lines}\n")
                 self.assertIn(f"ttrun: config.app:{message}", self.errors(status=2))
