@@ -6,12 +6,11 @@
 
 enum { DEFAULT_WIDTH = 130, WIDEST_PAGE = 10000, HIGHEST_STATUS = 255 };
 
-/* The options that are not stored in the request as they are typed.  A count is UINT_MAX if it
- * has no default and was not given. */
+/* The options that are not stored in the request as they are typed. */
 struct typed {
 	const char *filter;
 	struct strings labels;
-	unsigned context, width, status;
+	unsigned context, width;
 	bool side_by_side;
 };
 
@@ -19,6 +18,7 @@ static const char *const sides_names[] = {
 	[FILTER_BOTH] = "both",
 	[FILTER_STANDARD] = "standard",
 	[FILTER_NONE] = "none",
+	NULL,
 };
 
 const char *filtered_sides_name(enum filtered_sides sides)
@@ -26,17 +26,12 @@ const char *filtered_sides_name(enum filtered_sides sides)
 	return sides_names[sides];
 }
 
-static bool is_given(unsigned count)
-{
-	return count != UINT_MAX;
-}
-
 static struct command_line read_options(struct request *request, struct typed *typed, int argc,
 					char **argv, struct arena *arena)
 {
 	const struct option_row sides[] = {
 		{ "filter", 0, "SIDES", "apply the rules to both, standard or none",
-		  .text = &typed->filter },
+		  .text = &typed->filter, .choices = sides_names },
 		{ 0 },
 	};
 	const struct option_row own[] = {
@@ -44,7 +39,7 @@ static struct command_line read_options(struct request *request, struct typed *t
 		{ "run", 0, "COMMAND...", "take the actual text from the rest of the line",
 		  .rest = &request->command },
 		{ "status", 0, "N", "the command must exit with N, not 0",
-		  .count = &typed->status },
+		  .count = &request->command_status },
 		{ "approve", 0, NULL, "make STANDARD match, editing as little as can be",
 		  .flag = &request->approve },
 		{ "whole", 0, NULL, "approve by storing the output as it is",
@@ -115,19 +110,16 @@ static enum filtered_sides sides_for(const struct request *request, const char *
 {
 	if (!name)
 		return is_standard_input(request->actual) ? FILTER_STANDARD : FILTER_BOTH;
-	for (size_t i = 0; i < ARRAY_LEN(sides_names); i++)
-		if (strcmp(name, sides_names[i]) == 0)
-			return (enum filtered_sides)i;
-	usage_error("--filter takes both, standard or none, not '%s'", name);
+	return name == sides_names[FILTER_BOTH] ? FILTER_BOTH : name == sides_names[FILTER_NONE] ? FILTER_NONE : FILTER_STANDARD;
 }
 
-static void check_combinations(const struct request *request, const struct typed *typed)
+static void check_combinations(const struct request *request, const struct typed *typed, const struct command_line *line)
 {
 	if ((request->whole || request->force) && !request->approve)
 		usage_error("%s needs --approve", request->whole ? "--whole" : "--force");
-	if (is_given(typed->status) && request->command.len == 0)
+	if (option_is_given(line, "status") && request->command.len == 0)
 		usage_error("--status needs --run");
-	if (is_given(typed->status) && typed->status > HIGHEST_STATUS)
+	if (request->command_status > HIGHEST_STATUS)
 		usage_error("--status needs a number from 0 to %d", HIGHEST_STATUS);
 	if (typed->width < NARROWEST_PAGE || typed->width > WIDEST_PAGE)
 		usage_error("--width needs a number from %d to %d", NARROWEST_PAGE, WIDEST_PAGE);
@@ -140,9 +132,9 @@ static void check_combinations(const struct request *request, const struct typed
 }
 
 static struct difference_style style_for(const struct request *request, const struct typed *typed,
-					 enum color_mode color)
+					 const struct command_line *line)
 {
-	const struct palette *palette = palette_for(stdout, color);
+	const struct palette *palette = palette_for(stdout, line->color);
 	const char *actual = request->actual ? request->actual : "-";
 	const unsigned usual_context = typed->side_by_side ? WHOLE_CONTEXT : DEFAULT_CONTEXT;
 
@@ -151,7 +143,7 @@ static struct difference_style style_for(const struct request *request, const st
 			typed->labels.len > 0 ? typed->labels.items[0] : request->standard,
 		.actual_label = typed->labels.len > 1 ? typed->labels.items[1] : actual,
 		.labels_are_paths = typed->labels.len == 0,
-		.context = is_given(typed->context) ? typed->context : usual_context,
+		.context = option_is_given(line, "unified") ? typed->context : usual_context,
 		.palette = palette,
 		.harmless = palette->is_colored || isatty(STDOUT_FILENO),
 		.side_by_side = typed->side_by_side ? typed->width : 0,
@@ -160,7 +152,7 @@ static struct difference_style style_for(const struct request *request, const st
 
 void request_parse(struct request *request, int argc, char **argv, struct arena *arena)
 {
-	struct typed typed = { .context = UINT_MAX, .width = DEFAULT_WIDTH, .status = UINT_MAX };
+	struct typed typed = { .width = DEFAULT_WIDTH };
 
 	*request = (struct request){ 0 };
 	for (int i = 0; i < argc; i++)
@@ -170,8 +162,7 @@ void request_parse(struct request *request, int argc, char **argv, struct arena 
 	request->rules.line = line;
 	rule_options_apply(&request->typed, &request->rules, arena);
 	take_operands(request, &line.operands);
-	check_combinations(request, &typed);
+	check_combinations(request, &typed, &line);
 	request->filtered = sides_for(request, typed.filter);
-	request->command_status = is_given(typed.status) ? typed.status : 0;
-	request->style = style_for(request, &typed, line.color);
+	request->style = style_for(request, &typed, &line);
 }
