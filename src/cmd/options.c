@@ -452,6 +452,14 @@ int options_check_reports(const struct command_line *line, struct arena *arena, 
 	return 0;
 }
 
+static bool has_long_option(int argc, char **argv)
+{
+	while (--argc > 0)
+		if (slice_starts_with(slice_of(argv[argc]), "--"))
+			return true;
+	return false;
+}
+
 struct command_line options_parse(const struct program *program, int argc, char **argv,
 				  struct arena *arena)
 {
@@ -463,7 +471,8 @@ struct command_line options_parse(const struct program *program, int argc, char 
 	hold_closed_streams();
 	/* A message then reaches the terminal in one piece. */
 	setvbuf(stderr, NULL, _IOLBF, 0);
-	options_discard_reports(program, argc, argv, arena);
+	if (has_long_option(argc, argv))
+		options_discard_reports(program, argc, argv, arena);
 	general->color = "auto";
 	read_words(&line, argc, argv, arena);
 	general->wants_help |= general->wants_all_help;

@@ -10,6 +10,7 @@ class OptionsTest(ProgramTest):
         for program in PROGRAMS:
             self.assertRegex(self.call(program, "--version").stdout, rf"^{program} \(ttkit\) \d")
             self.assertIn(program, self.call(program, "--help").stdout.splitlines()[0])
+            self.assertNotIn("::", self.call(program, "--help-all").stdout)
 
     def test_bad_usage_is_trouble_and_says_why(self):
         self.write({"a": "1\n"})

@@ -110,10 +110,13 @@ static enum filtered_sides sides_for(const struct request *request, const char *
 {
 	if (!name)
 		return is_standard_input(request->actual) ? FILTER_STANDARD : FILTER_BOTH;
-	return name == sides_names[FILTER_BOTH] ? FILTER_BOTH : name == sides_names[FILTER_NONE] ? FILTER_NONE : FILTER_STANDARD;
+	return name == sides_names[FILTER_BOTH] ? FILTER_BOTH :
+	       name == sides_names[FILTER_NONE] ? FILTER_NONE :
+						  FILTER_STANDARD;
 }
 
-static void check_combinations(const struct request *request, const struct typed *typed, const struct command_line *line)
+static void check_combinations(const struct request *request, const struct typed *typed,
+			       const struct command_line *line)
 {
 	if ((request->whole || request->force) && !request->approve)
 		usage_error("%s needs --approve", request->whole ? "--whole" : "--force");
