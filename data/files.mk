@@ -32,6 +32,20 @@ example_files = \
 	data/demo/suite/uniform/stderr.rod \
 	data/demo/suite/uniform/stdin.rod \
 	data/demo/suite/uniform/stdout.rod \
+	data/examples/build-systems/CMakeLists.txt \
+	data/examples/build-systems/Makefile.am \
+	data/examples/build-systems/configure.ac \
+	data/examples/build-systems/golden.suite \
+	data/examples/build-systems/meson.build \
+	data/examples/build-systems/square.c \
+	data/examples/build-systems/tests/config.square \
+	data/examples/build-systems/tests/large/options.square \
+	data/examples/build-systems/tests/large/stderr.square \
+	data/examples/build-systems/tests/large/stdout.square \
+	data/examples/build-systems/tests/small/options.square \
+	data/examples/build-systems/tests/small/stderr.square \
+	data/examples/build-systems/tests/small/stdout.square \
+	data/examples/build-systems/tests/testsuite.square \
 	data/examples/convergence/heat.c \
 	data/examples/convergence/heat.workflow.yml \
 	data/examples/convergence/ttkit.ini \

@@ -36,6 +36,7 @@ class OptionsTest(ProgramTest):
 
     def test_an_unknown_option_gets_a_suggestion_only_if_it_is_likely(self):
         for option, complaint in [
+                ("--gdb", "unknown option '--gdb'; did you mean '--debug'?"),
                 ("--xml", "unknown option '--xml'; did you mean '--junit'?"),
                 ("--jbos", "unknown option '--jbos'; did you mean '--jobs'?"),
                 ("--zed", "unknown option '--zed'"),

@@ -17,7 +17,7 @@ static const char *const ini_sections_known[] = {
 	"target.*", "differential", "revision", "slurm",    NULL
 };
 
-enum { USUAL_PATIENCE = 600 };
+enum { DEFAULT_PATIENCE = 600 };
 
 /* Its settings would be passed over without a word. */
 static int refuse_misnamed_ini(const char *root, struct arena *arena, struct error *err)
@@ -89,7 +89,7 @@ int settings_gather(struct settings *out, int argc, char **argv, struct arena *a
 	*out = (struct settings){ .arena = arena,
 				  .request.texttest = &out->texttest,
 				  .run.output_limit_mb = DEFAULT_OUTPUT_LIMIT_MB,
-				  .slurm.patience = USUAL_PATIENCE };
+				  .slurm.patience = DEFAULT_PATIENCE };
 	if (command_line_read(out, &typed, argc, argv, err) < 0)
 		return -1;
 	operands_take_ids(out, &typed.paths);
