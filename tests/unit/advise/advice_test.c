@@ -80,11 +80,11 @@ static void advice_builds_on_the_settings_in_force(void **state)
 		  "general drift",
 		  "-r 1e-5",
 		  "[relative_float_tolerance]\nout:1e-5" },
-		/* A key for the stem would lose to this earlier one. */
+		/* A key for the stem wins over this earlier glob. */
 		{ { FOUR("2.000000"), FOUR("2.000020"), REL("o*", "1e-9") },
 		  "general drift",
 		  "-r 1e-5",
-		  "[tolerance_rules]\nout:{REL 1e-5}" },
+		  "[relative_float_tolerance]\nout:1e-5" },
 		{ { "e 2.000000\n", "e 2.000020\n", RULE("out", "^e|$$X{REL 1e-9}") },
 		  "general drift",
 		  "-t ^e{WORD 2}{REL 1e-5}",
