@@ -52,6 +52,7 @@ unit_tests = \
 
 program_tests = \
 	tests/e2e/advice_test.py \
+	tests/e2e/approve_latest_test.py \
 	tests/e2e/audit_test.py \
 	tests/e2e/binary_formats_test.py \
 	tests/e2e/build_systems_test.py \
@@ -80,11 +81,13 @@ program_tests = \
 	tests/e2e/named_tests_test.py \
 	tests/e2e/options_test.py \
 	tests/e2e/passed_over_test.py \
+	tests/e2e/recheck_test.py \
 	tests/e2e/recipes_test.py \
 	tests/e2e/report_files_test.py \
 	tests/e2e/revision_test.py \
 	tests/e2e/run_test.py \
 	tests/e2e/saved_tables_test.py \
+	tests/e2e/secrets_test.py \
 	tests/e2e/settings_test.py \
 	tests/e2e/slurm_test.py \
 	tests/e2e/spoiled_suite_test.py \
@@ -96,6 +99,7 @@ program_tests = \
 	tests/e2e/ttdiff_test.py \
 	tests/e2e/ttfilter_test.py \
 	tests/e2e/ttrun_start_test.py \
+	tests/e2e/upgrade_test.py \
 	tests/e2e/validators_test.py \
 	tests/e2e/workflow_mistakes_test.py \
 	tests/e2e/workflow_reference_test.py \
@@ -128,10 +132,48 @@ test_files = \
 	tests/e2e/approval.py \
 	tests/e2e/browser.py \
 	tests/e2e/cluster.py \
+	tests/e2e/first_release/README \
+	tests/e2e/first_release/runs/console.04Jan181735.24247/app/changed/stderr.app \
+	tests/e2e/first_release/runs/console.04Jan181735.24247/app/changed/stdout.app \
+	tests/e2e/first_release/runs/console.04Jan181735.24247/app/crashed/exitcode.app \
+	tests/e2e/first_release/runs/console.04Jan181735.24247/app/crashed/stderr.app \
+	tests/e2e/first_release/runs/console.04Jan181735.24247/app/crashed/stdout.app \
+	tests/e2e/first_release/runs/console.04Jan181735.24247/app/mended/stderr.app \
+	tests/e2e/first_release/runs/console.04Jan181735.24247/app/mended/stdout.app \
+	tests/e2e/first_release/runs/console.04Jan181735.24247/app/new/stderr.app \
+	tests/e2e/first_release/runs/console.04Jan181735.24247/app/new/stdout.app \
+	tests/e2e/first_release/runs/console.04Jan181735.24247/ttkit-record.jsonl \
+	tests/e2e/first_release/runs/console.04Jan181735.24247/ttkit-standards/11f1d12d7500607a \
+	tests/e2e/first_release/runs/console.04Jan181735.24247/ttkit-standards/766a2d32fee91a1e \
+	tests/e2e/first_release/runs/console.04Jan181735.24247/ttkit-standards/7ea68c883147a397 \
+	tests/e2e/first_release/runs/console.04Jan181735.24247/ttkit-standards/df10f01e1c880616 \
+	tests/e2e/first_release/runs/console.04Jan181735.24247/workflow/table/stdout \
+	tests/e2e/first_release/runs/console.04Jan181735.24247/workflow/table/ttkit/stderr \
+	tests/e2e/first_release/runs/console.04Jan181736.24455/ttkit-record.jsonl \
+	tests/e2e/first_release/suite/changed/options.app \
+	tests/e2e/first_release/suite/changed/stderr.app \
+	tests/e2e/first_release/suite/changed/stdout.app \
+	tests/e2e/first_release/suite/config.app \
+	tests/e2e/first_release/suite/crashed/options.app \
+	tests/e2e/first_release/suite/crashed/stderr.app \
+	tests/e2e/first_release/suite/crashed/stdout.app \
+	tests/e2e/first_release/suite/flow.yml \
+	tests/e2e/first_release/suite/mended/options.app \
+	tests/e2e/first_release/suite/mended/stderr.app \
+	tests/e2e/first_release/suite/mended/stdout.app \
+	tests/e2e/first_release/suite/new/options.app \
+	tests/e2e/first_release/suite/new/stderr.app \
+	tests/e2e/first_release/suite/tables/ref.csv \
+	tests/e2e/first_release/suite/testsuite.app \
+	tests/e2e/first_release/suite/ttkit.ini \
+	tests/e2e/first_release/suite/versioned/options.app \
+	tests/e2e/first_release/suite/versioned/stderr.app \
+	tests/e2e/first_release/suite/versioned/stdout.app \
 	tests/e2e/harness.py \
 	tests/e2e/run \
 	tests/e2e/scripts.py \
 	tests/e2e/suites.py \
+	tests/e2e/three_formats.py \
 	tests/e2e/workflows.py \
 	tests/fuzz/cases.c \
 	tests/fuzz/check.c \

@@ -15,6 +15,8 @@
 #include "model/history.h"
 #include "model/record_fields.h"
 
+enum { MIN_REMEMBERED_PROGRAM = 16 << 10 };
+
 /* A file in the sandbox is replaced.  Any other is the user's, so it gets a masked copy. */
 static const char *masked_place(const struct trial *trial, const struct output *output)
 {
@@ -146,31 +148,73 @@ uint64_t baseline_standards(const struct trial *trial)
 	return sum;
 }
 
-/* The words of a command that name the run directory differ from run to run. */
-static uint64_t hash_word(uint64_t hash, const char *word, const struct trial *trial)
+/* The files outside the sandbox that a plan starts, names in a command, or takes as input. */
+static struct strings program_files(const struct trial *trial)
 {
-	struct buffer scratch = { 0 };
+	const struct plan *plan = &trial->plan;
+	struct strings named = { 0 }, files = { 0 };
 
-	if (strstr(word, trial->run->directory) || (trial->sandbox && strstr(word, trial->sandbox)))
-		return hash;
-	hash = hash_more(hash, secrets_mask(known_secrets(), slice_of(word), &scratch));
-	buffer_release(&scratch);
-	return *word == '/' ? hash_number(hash, file_fingerprint(word)) : hash;
-}
-
-uint64_t baseline_program(const struct trial *trial)
-{
-	uint64_t hash = 1;
-
-	for (size_t i = 0; i < trial->plan.steps.len; i++) {
-		const struct command *command = &trial->plan.steps.items[i].command;
+	for (size_t i = 0; i < plan->steps.len; i++) {
+		const struct command *command = &plan->steps.items[i].command;
 		const char *program =
 			command->argv.len ? process_find(trial->arena, command) : NULL;
 
 		for (size_t j = 0; j < command->argv.len; j++)
-			hash = hash_word(hash, j == 0 && program ? program : command->argv.items[j],
-					 trial);
+			strings_add(
+				trial->arena, &named,
+				path_join(trial->arena, command->folder ? command->folder : "",
+					  j == 0 && program ? program : command->argv.items[j]));
+		if (command->input.kind == STREAM_FILE)
+			strings_add(trial->arena, &named, command->input.path);
 	}
+	for (size_t i = 0; i < plan->placements.len; i++)
+		if (plan->placements.items[i].source)
+			strings_add(trial->arena, &named, plan->placements.items[i].source);
+	for (size_t i = 0; i < named.len; i++)
+		if (!(trial->sandbox &&
+		      slice_starts_with(slice_of(named.items[i]), trial->sandbox)) &&
+		    !strings_contain(&plan->standards, named.items[i]))
+			strings_add(trial->arena, &files, named.items[i]);
+	return files;
+}
+
+/* Many tests start one program, which a process so reads only once. */
+static uint64_t program_fingerprint(const char *path)
+{
+	static struct stat last;
+	static uint64_t fingerprint;
+	struct stat about;
+
+	if (stat(path, &about) < 0 || !(about.st_mode & S_IXUSR) ||
+	    about.st_size < MIN_REMEMBERED_PROGRAM)
+		return file_fingerprint(path);
+	if (about.st_ino != last.st_ino || about.st_dev != last.st_dev ||
+	    about.st_size != last.st_size ||
+	    memcmp(&about.st_ctim, &last.st_ctim, sizeof(last.st_ctim)) != 0)
+		fingerprint = file_fingerprint(path);
+	last = about;
+	return fingerprint;
+}
+
+uint64_t baseline_program(const struct trial *trial)
+{
+	const struct strings files = program_files(trial);
+	struct buffer scratch = { 0 };
+	uint64_t hash = 1;
+
+	for (size_t i = 0; i < files.len; i++)
+		hash = hash_number(hash, program_fingerprint(files.items[i]));
+	for (size_t i = 0; i < trial->plan.steps.len; i++) {
+		const struct strings *words = &trial->plan.steps.items[i].command.argv;
+
+		/* Words that name the run directory differ from run to run. */
+		for (size_t j = 1; j < words->len; j++)
+			if (!strstr(words->items[j], trial->run->directory))
+				hash = hash_more(hash,
+						 secrets_mask(known_secrets(),
+							      slice_of(words->items[j]), &scratch));
+	}
+	buffer_release(&scratch);
 	return hash;
 }
 
@@ -278,30 +322,20 @@ void baseline_note(struct trial *trial, bool keeps_outputs)
 	}
 }
 
-/* For a record that has no baseline. */
-static bool has_newer_file(const struct command *command, double time, struct arena *arena)
-{
-	struct stat about;
-
-	for (size_t i = 0; i < command->argv.len; i++) {
-		const char *path = i == 0 ? process_find(arena, command) : command->argv.items[i];
-
-		if (path && *path == '/' && stat(path, &about) == 0 && S_ISREG(about.st_mode) &&
-		    (double)about.st_mtim.tv_sec + (double)about.st_mtim.tv_nsec / 1e9 > time)
-			return true;
-	}
-	return false;
-}
-
 bool baseline_has_other_program(const struct trial *trial)
 {
 	const struct result *earlier = trial->earlier;
 
 	if (earlier->baseline.program)
 		return earlier->baseline.program != baseline_program(trial);
-	for (size_t i = 0; i < trial->plan.steps.len; i++)
-		if (has_newer_file(&trial->plan.steps.items[i].command, earlier->run_started,
-				   trial->arena))
+	/* The first records of format 1 have no baseline, so the files' times must tell. */
+	const struct strings files = program_files(trial);
+	struct stat about;
+
+	for (size_t i = 0; i < files.len; i++)
+		if (stat(files.items[i], &about) == 0 && S_ISREG(about.st_mode) &&
+		    (double)about.st_mtim.tv_sec + (double)about.st_mtim.tv_nsec / 1e9 >
+			    earlier->run_started)
 			return true;
 	return false;
 }

@@ -1,0 +1,1 @@
+-c "echo pid 2; echo login $API_TOKEN 2.5; echo end 1.001"

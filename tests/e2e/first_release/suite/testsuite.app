@@ -1,0 +1,5 @@
+changed
+mended
+new
+crashed
+versioned
