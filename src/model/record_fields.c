@@ -144,7 +144,7 @@ static const struct stored_field baseline_fields[] = {
 	{ 0 },
 };
 
-/* record_glance() relies on the first four, and the findings on the outputs coming before them. */
+/* record_peek() relies on the first four, and the findings on the outputs coming before them. */
 const struct stored_field result_fields[] = {
 	{ FIELD(result, id, NAME) },
 	{ FIELD(result, verdict, ENUM), .names = verdict_names },

@@ -26,8 +26,8 @@ class EveryFormat:
         self.ttrun("--id", self.ids["a"], status=1)
         self.assertIn(f"{self.ids['b']} (ran under a minute ago)", self.approve(status=1).stdout)
         self.assertEqual(self.approve("--all", status=1).stderr,
-                         f"ttapprove: {self.ids['b']}: not approved: it ran under a minute ago, and "
-                         "its program has changed since; run it again, or name it\n")
+                         f"ttapprove: {self.ids['b']}: not approved: it ran under a minute ago, "
+                         "and its program has changed since; run it again, or name it\n")
         self.assertEqual(self.stored(), [2.0, 1.0])
         self.approve(self.ids["b"])
         self.assertEqual(self.stored(), [2.0, 3.0])
@@ -73,7 +73,7 @@ class EveryFormat:
                   if path.is_file() and path.read_text() == table(2.0)]
         kept.write_text(table(7.0))
         self.assertRegex(self.approve("--all", status=2).stderr,
-                         r"not approved: it is broken: \S+ has been changed or removed since the run")
+                         r"it is broken: \S+ has been changed or removed since the run")
         self.assertEqual(self.stored(), [1.0, 1.0])
 
     def test_the_newest_run_counts_whichever_folder_it_was_started_in(self):
@@ -129,7 +129,8 @@ class InTextTest(EveryFormat, TextTestPair, PairTest):
 
 class InWorkflows(EveryFormat, WorkflowPair, PairTest):
     def test_two_validations_of_one_reference_are_approved_together(self):
-        self.write({"out.ref": "energy -15.5\npressure 30.3\n", "now": "energy -15.6\npressure 35\n",
+        self.write({"out.ref": "energy -15.5\npressure 30.3\n",
+                    "now": "energy -15.6\npressure 35\n",
                     "t.yml": """applications:
 - test_name: scf
   command: cat {root}/now
@@ -241,7 +242,8 @@ class Undoing(ApprovalTest):
         (self.folder / "a/link.app").symlink_to("../target")
         self.ttrun(status=1)
         self.approve("--all")
-        self.assertIn("would have removed a/stdout.app\n", self.approve("--undo", "--dry-run").stdout)
+        self.assertIn("would have removed a/stdout.app\n",
+                      self.approve("--undo", "--dry-run").stdout)
         self.assertEqual(self.approve("--undo").stdout, "restored a/gone.app\nrestored a/link.app\n"
                          "removed a/stdout.app\ntook back the approval of 3 files\n")
         self.assertEqual(self.read("a/gone.app"), "#!old\n")

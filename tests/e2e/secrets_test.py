@@ -24,7 +24,8 @@ class Secrets(ProgramTest):
 
     def assert_no_file_has_it(self, but=()):
         self.assertEqual([path.name for path in self.home.rglob("*")
-                          if path.is_file() and TOKEN[:12].encode() in path.read_bytes()], list(but))
+                          if path.is_file() and TOKEN[:12].encode() in path.read_bytes()],
+                         list(but))
 
     def run_with_reports(self, status=1):
         return self.ttrun("--stream", "--verbose", "--junit", "all.xml", "--html", "all.html",
@@ -60,8 +61,8 @@ class Secrets(ProgramTest):
         self.make_suite("echo login $API_TOKEN rows 1; printf '%0185d%s\\n' 0 $API_TOKEN >&2")
         self.run_with_reports()
         self.assertEqual(self.call("ttapprove", "--all", status=2).stderr,
-                         "ttapprove: app:a: stderr holds the value of $API_TOKEN, and would not pass "
-                         "without it; add or mend a rule that masks it there\n")
+                         "ttapprove: app:a: stderr holds the value of $API_TOKEN, and would not "
+                         "pass without it; add or mend a rule that masks it there\n")
         self.assert_no_file_has_it()
 
     def test_the_last_words_and_the_command_of_a_crash(self):

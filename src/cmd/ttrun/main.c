@@ -2,9 +2,11 @@
 #include "base/escape.h"
 #include "base/path.h"
 #include "cmd/options.h"
+#include "cmd/ttrun/approve.h"
 #include "cmd/ttrun/audit.h"
 #include "cmd/ttrun/debugging.h"
 #include "cmd/ttrun/learn.h"
+#include "cmd/ttrun/recheck.h"
 #include "cmd/ttrun/reports.h"
 #include "cmd/ttrun/revisions.h"
 #include "format/cases/target.h"
@@ -133,7 +135,10 @@ static int run_tests(struct session *session, struct error *err)
 		return -1;
 	const struct finished_run finished = session_finished_run(session);
 
-	return suite_after_run(&finished, err) < 0 ? -1 : final_status(session, err);
+	if (suite_after_run(&finished, err) < 0 ||
+	    (session->settings.approves && approve_session(session, err) < 0))
+		return -1;
+	return final_status(session, err);
 }
 
 static int run_slurm_task(struct session *session, struct error *err)
@@ -185,6 +190,8 @@ static int run_mode(struct session *session, struct error *err)
 		return run_slurm_task(session, err);
 	if (settings->merged.len > 0)
 		return merge_runs(session, err);
+	if (settings->rechecks)
+		return run_recheck(session, err);
 	if (settings->against)
 		return run_against(session, err);
 	if (settings->fails_on)
@@ -209,7 +216,8 @@ static int run_mode(struct session *session, struct error *err)
 static bool would_report(const struct settings *settings)
 {
 	for (size_t i = 0; i < settings->line.given.len; i++)
-		if (settings->line.given.items[i].row->is_mode && settings->merged.len == 0)
+		if (settings->line.given.items[i].row->is_mode && settings->merged.len == 0 &&
+		    !settings->rechecks)
 			return false;
 	return !settings->slurm_task && !settings->lists_targets && !settings->only_list;
 }

@@ -283,7 +283,8 @@ static void say_what_next(const struct session *session)
 	const char *home = getenv("TEXTTEST_HOME");
 	const char *usual = home && *home ? home : suite_find_root(settings->arena, ".");
 
-	if (!session->totals.approvable || settings->texttest.approve_failed || settings->wrapper)
+	if (!session->totals.approvable || settings->approves ||
+	    settings->texttest.approve_failed || settings->wrapper)
 		return;
 	fputs("To review and approve the changes: ttapprove", stdout);
 	if (strcmp(usual, root) != 0) {
