@@ -821,6 +821,8 @@ ttrun_SOURCES = \
 	src/cmd/ttrun/recheck.h \
 	src/cmd/ttrun/reports.c \
 	src/cmd/ttrun/reports.h \
+	src/cmd/ttrun/rerun.c \
+	src/cmd/ttrun/rerun.h \
 	src/cmd/ttrun/revisions.c \
 	src/cmd/ttrun/revisions.h \
 	src/cmd/ttrun/root.c \
