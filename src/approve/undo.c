@@ -121,8 +121,7 @@ static int store_journal(const struct batch *batch, const char *path, const char
 void undo_prepare(const struct batch *batch, const char *root)
 {
 	struct arena *arena = batch->arena;
-	const char *folder = history_folder(arena, NULL),
-		   *real_root = history_real_path(root, arena);
+	const char *folder = history_folder(arena, NULL), *real_root = path_real(arena, root);
 	const char *path = arena_printf(arena, "%s/" JOURNAL_PREFIX "%016" PRIx64, folder,
 					hash_bytes(slice_of(real_root)));
 	bool changes_any = false;
@@ -179,8 +178,7 @@ static bool is_later(struct timespec a, struct timespec b)
 
 static struct found_journal find_journal(const char *root, struct arena *arena)
 {
-	const char *folder = history_folder(arena, NULL),
-		   *real_root = history_real_path(root, arena);
+	const char *folder = history_folder(arena, NULL), *real_root = path_real(arena, root);
 	struct found_journal latest = { 0 };
 	struct entries entries = { 0 };
 	struct error no_history;

@@ -15,13 +15,13 @@ static struct file_stamp stamp_without_content(const char *path)
 	return (struct file_stamp){ about.st_ino, about.st_size, about.st_mtim, about.st_ctim };
 }
 
-static uint64_t hash_content(const char *path)
+uint64_t content_hash(const char *path)
 {
 	struct arena *arena = arena_new();
 	struct slice text;
 	struct error unreadable;
 	const bool is_read = file_view_regular(&text, path, arena, &unreadable) == 0;
-	const uint64_t hash = is_read ? hash_bytes(text) | 1 : 0;
+	const uint64_t hash = is_read ? hash_bytes(text) : 0;
 
 	arena_free(arena);
 	return hash;
@@ -44,7 +44,7 @@ struct file_stamp file_stamp(const char *path)
 	struct file_stamp stamp = stamp_without_content(path);
 
 	if (is_of_this_tick(stamp.changed))
-		stamp.hash = hash_content(path);
+		stamp.hash = content_hash(path);
 	return stamp;
 }
 
@@ -60,5 +60,5 @@ bool file_has_changed(const char *path, const struct file_stamp *before)
 	return now.inode != before->inode || now.size != before->size ||
 	       !is_same_time(now.modified, before->modified) ||
 	       !is_same_time(now.changed, before->changed) ||
-	       (before->hash && hash_content(path) != before->hash);
+	       (before->hash && content_hash(path) != before->hash);
 }

@@ -15,6 +15,9 @@ struct file_stamp {
 	uint64_t hash; /* of the content, if the file is so new that its times may not move; or 0 */
 };
 
+/* 0 for what is no regular file, or cannot be read. */
+uint64_t content_hash(const char *path);
+
 struct file_stamp file_stamp(const char *path);
 
 /* Writing the same content again counts as a change, wherever the file's times show it. */

@@ -16,7 +16,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 
-enum { MOST_LINKS = 40 };
+enum { MAX_LINKS = 40 };
 
 enum replacing { REPLACE_SYNCED, REPLACE_UNSYNCED, CREATE_ONLY };
 
@@ -67,7 +67,7 @@ int file_write(const char *path, struct slice text, struct error *err)
 /* Unlike realpath(), this also follows a link to a file that is yet to be made. */
 static const char *follow_links(struct arena *arena, const char *path)
 {
-	for (int hops = 0; hops < MOST_LINKS; hops++) {
+	for (int hops = 0; hops < MAX_LINKS; hops++) {
 		const char *target = link_text(arena, path);
 
 		if (!target)
@@ -89,7 +89,7 @@ static int open_draft(const char **draft, const char *path, mode_t mode, struct 
 	return open(*draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
 }
 
-static bool take_after(int fd, const struct stat *old)
+static bool copy_owner_and_mode(int fd, const struct stat *old)
 {
 	/* Only root can give a file away, and then it should. */
 	(void)!fchown(fd, old->st_uid, old->st_gid);
@@ -117,7 +117,7 @@ static int replace(const char *path, const struct stat *old, struct slice text, 
 
 	if (fd < 0)
 		return -1;
-	const bool is_whole = (!old || take_after(fd, old)) && write_all(fd, text) == 0 &&
+	const bool is_whole = (!old || copy_owner_and_mode(fd, old)) && write_all(fd, text) == 0 &&
 			      (how == REPLACE_UNSYNCED || fdatasync(fd) == 0);
 
 	if (close_after(fd, is_whole) == 0 &&

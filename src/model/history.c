@@ -22,13 +22,6 @@ const char *history_folder(struct arena *arena, const char *configured)
 	return path_absolute(arena, path_with_home(arena, folder));
 }
 
-const char *history_real_path(const char *path, struct arena *arena)
-{
-	char real[PATH_MAX];
-
-	return realpath(path, real) ? arena_strdup(arena, real) : path;
-}
-
 bool history_is_same_project(const char *root, const char *other, struct arena *arena)
 {
 	const char *outer = path_below(root, other) ? root : other;

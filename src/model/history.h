@@ -17,9 +17,6 @@ int history_latest(struct results *out, const char *root, struct arena *arena, s
 int history_of_cases(struct results *out, const struct cases *cases, const char *root,
 		     struct arena *arena, struct error *err);
 
-/* `path` without links, if it exists.  Roots are told apart by this. */
-const char *history_real_path(const char *path, struct arena *arena);
-
 /* What names a test under every root: the file that defines it, and its id less the way from the
  * root to that file's folder.  NULL if the file is not known, or is outside the root. */
 const char *history_identity(const char *id, const char *file, const char *root,

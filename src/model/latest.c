@@ -135,7 +135,7 @@ static int find_latest(struct latest *out, const char *root, struct arena *arena
 	const struct past_runs runs = past_runs_list(history_folder(arena, NULL), root, arena);
 	const struct candidates candidates = find_candidates(&runs, arena);
 
-	*out = (struct latest){ .real_root = history_real_path(root, arena) };
+	*out = (struct latest){ .real_root = path_real(arena, root) };
 	for (size_t i = 0; i < candidates.len; i++)
 		if (take(out, candidates.items[i], arena, err) < 0)
 			return -1;

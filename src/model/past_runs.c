@@ -18,7 +18,7 @@ static int latest_first(const void *a, const void *b)
 struct past_runs past_runs_list(const char *folder, const char *root, struct arena *arena)
 {
 	/* A suite may be reached through a link one day, and directly the next. */
-	const char *real_root = history_real_path(root, arena);
+	const char *real_root = path_real(arena, root);
 	struct past_runs runs = { 0 };
 	struct entries entries = { 0 };
 	struct error not_ours;
@@ -34,7 +34,7 @@ struct past_runs past_runs_list(const char *folder, const char *root, struct are
 		run.has_other_root =
 			strcmp(run.record.root, root) != 0 && !paths_meet(run.record.root, root);
 		if (run.has_other_root)
-			run.real_root = history_real_path(run.record.root, arena);
+			run.real_root = path_real(arena, run.record.root);
 		else
 			run.record.root = root;
 		if (path_below(real_root, run.real_root) || path_below(run.real_root, real_root))

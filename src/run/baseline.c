@@ -7,6 +7,7 @@
 #include "base/folder.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "base/stamp.h"
 #include "base/write.h"
 #include "compare/mask.h"
 #include "config/ini.h"
@@ -23,8 +24,7 @@ static const char *masked_place(const struct trial *trial, const struct output *
 	struct arena *arena = trial->arena;
 
 	if (trial->sandbox && !trial->earlier &&
-	    path_below(history_real_path(trial->sandbox, arena),
-		       history_real_path(output->actual, arena)))
+	    path_below(path_real(arena, trial->sandbox), path_real(arena, output->actual)))
 		return output->actual;
 	return arena_printf(
 		arena, "%s/ttkit-masked-%016" PRIx64, trial->run->directory,
@@ -93,18 +93,6 @@ void trial_mask_outputs(struct trial *trial)
 				arena_printf(trial->arena, "could not be masked: %s", err.message);
 		}
 	}
-}
-
-uint64_t content_hash(const char *path)
-{
-	struct arena *arena = arena_new();
-	struct error unread;
-	struct slice text;
-	const uint64_t hash =
-		file_view_regular(&text, path, arena, &unread) < 0 ? 0 : hash_bytes(text);
-
-	arena_free(arena);
-	return hash;
 }
 
 static uint64_t hash_number(uint64_t earlier, uint64_t number)

@@ -23,9 +23,6 @@ bool baseline_has_other_program(const struct trial *trial);
 /* With `keeps_outputs`, only of the checks that a recheck cannot repeat. */
 uint64_t baseline_checks(const struct trial *trial, bool keeps_outputs);
 
-/* Of a regular file's content; else 0. */
-uint64_t content_hash(const char *path);
-
 /* `output` with only its name, and its spec as it would read in any environment and test. */
 struct output *baseline_spec(const struct output *output, struct arena *arena);
 

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/stamp.h"
 #include "compare/mask.h"
 #include "compare/strictness.h"
 #include "format/suite.h"

@@ -54,6 +54,13 @@ class DebuggingTest(ProgramTest):
         self.assertIn(f"    command: {self.folder}/old/solver 'a b' < {self.folder}/t/stdin.app\n",
                       self.ttrun(status=1).stdout)
 
+    def test_the_command_shows_no_secret_even_if_it_needs_quotes(self):
+        self.make("texttest", answer=2)
+        self.write({"t/options.app": '"$TOKEN"\n', "config.app": SUITES["texttest"]["config.app"] +
+                    "[run_dependent_text]\nstdout:$TOKEN{REPLACE <token>}\n"})
+        self.assertIn("old/solver '<TOKEN>'\n",
+                      self.ttrun(status=1, env={"TOKEN": "open'sesame"}).stdout)
+
     def test_another_build_is_the_one_that_is_tested(self):
         def scenario():
             self.write({"broken/solver": SOLVER.format(2), "new/solver": SOLVER.format(1)})
@@ -76,7 +83,7 @@ class DebuggingTest(ProgramTest):
         self.make("texttest")
         self.write({"config.app": SUITES["texttest"]["config.app"] + "interpreter:/bin/sh\n",
                     "script": "echo x = 2"})
-        self.assertIn(f"command: /bin/sh {self.folder}/./script a\n",
+        self.assertIn(f"command: /bin/sh {self.folder}/script a\n",
                       self.ttrun("--program", "./script", status=1).stdout)
         self.make("check")
         self.write({"t.check": CHECK.replace("old/", "nice old/"), "new/solver": SOLVER.format(2)})

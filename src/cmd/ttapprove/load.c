@@ -42,14 +42,14 @@ static bool is_of_removed_test(const struct result *result, struct arena *arena)
 /* In a home folder, the tests of every project below it would count. */
 static void drop_other_projects(struct results *results, const char *root, struct arena *arena)
 {
-	const char *real_root = history_real_path(root, arena);
+	const char *real_root = path_real(arena, root);
 	size_t kept = 0;
 
 	for (size_t i = 0; i < results->len; i++) {
 		const char *other = results->items[i]->run->root;
 
 		if (other == root ||
-		    history_is_same_project(real_root, history_real_path(other, arena), arena))
+		    history_is_same_project(real_root, path_real(arena, other), arena))
 			results->items[kept++] = results->items[i];
 	}
 	results->len = kept;

@@ -335,7 +335,7 @@ static int report(const struct session *session)
 static void list_undone(const struct strings *paths, const char *verb,
 			const struct request *request, struct arena *arena)
 {
-	const char *here = history_real_path(".", arena);
+	const char *here = path_real(arena, ".");
 
 	for (size_t i = 0; i < paths->len && (request->verbose || paths->len <= MAX_FILES_LISTED);
 	     i++) {

@@ -16,7 +16,7 @@ static int find_program(const char **name, const char *option, struct arena *are
 	if (!found || !is_regular_file(found))
 		return error_set(err, NOWHERE, "%s: there is no program '%s'%s", option, *name,
 				 is_regular_file(*name) ? " in PATH; put ./ before it" : "");
-	*name = found[0] == '/' ? found : path_join(arena, path_absolute(arena, "."), found);
+	*name = path_absolute(arena, found);
 	return 0;
 }
 
