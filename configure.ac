@@ -27,7 +27,7 @@ AC_DEFUN([TTKIT_REQUIRE],
 TTKIT_REQUIRE([PCRE2], [libpcre2-8], [libpcre2-dev])
 TTKIT_REQUIRE([YAML], [yaml-0.1], [libyaml-dev])
 TTKIT_REQUIRE([JSON], [json-c], [libjson-c-dev])
-TTKIT_REQUIRE([ARCHIVE], [libarchive], [libarchive-dev])
+TTKIT_REQUIRE([ARCHIVE], [libarchive zlib], [libarchive-dev and zlib1g-dev])
 TTKIT_REQUIRE([XXHASH], [libxxhash], [libxxhash-dev])
 AC_DEFINE([PCRE2_CODE_UNIT_WIDTH], [8], [Patterns and texts are bytes.])
 

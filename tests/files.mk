@@ -27,6 +27,7 @@ unit_tests = \
 	tests/unit/filter/fast_paths_test \
 	tests/unit/filter/filter_test \
 	tests/unit/format/check_script_test \
+	tests/unit/format/check_tally_test \
 	tests/unit/format/collation_name_test \
 	tests/unit/format/texttest_arguments_test \
 	tests/unit/format/texttest_flags_test \

@@ -44,6 +44,14 @@ class LogTest(WorkflowTest):
                                   f"cut.{suffix}: is cut short or damaged")}
         self.search(logs)
 
+    def test_a_wrong_checksum_never_passes(self):
+        spoiled = gzip.compress(BAD, compresslevel=0).replace(b"ERROR", b"XRROR")
+        self.search({"a.gz": (spoiled, "fail", "a.gz: is cut short or damaged"),
+                     "a.tar": (tar({"a.log.gz": spoiled}), "fail",
+                               "a.tar: is cut short or damaged"),
+                     "long.gz": (gzip.compress(CLEAN * 99999 + BAD), "fail",
+                                 "long.gz:100001: 'error' is forbidden")})
+
     def test_text_after_a_compressed_stream_never_passes(self):
         self.search({
             "a.gz": (gzip.compress(CLEAN) + BAD, "fail", f"a.gz: {TRAILING}"),

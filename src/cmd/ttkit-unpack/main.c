@@ -3,21 +3,27 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "base/alloc.h"
 #include "base/file.h"
 #include "base/write.h"
 #include "format/workflow/checks/unpacked.h"
 
+#define GZIP_MAGIC "\x1f\x8b"
+
 enum { MAX_NESTING = 4 };
 
-/* The bytes of a file, or of the current member of an archive. */
+/* The bytes of a file, or of the current member of an archive.  zlib inflates gzip on their way to
+ * libarchive, which would not verify its checksums. */
 struct input {
 	int fd;
 	struct archive *archive; /* NULL for the file */
-	int64_t read_len;
+	z_stream gzip; /* `next_in` and `avail_in` are what is left of `stored`, gzip or not */
+	bool is_gzip, is_in_stream, has_trailing_data;
+	int64_t given_len;
 	int64_t content_len; /* up to the last byte so far that is not the zero of padding */
-	char block[UNPACKED_MAX_LEN];
+	unsigned char stored[UNPACKED_MAX_LEN], inflated[UNPACKED_MAX_LEN];
 };
 
 static void emit(enum unpacked_kind kind, struct slice bytes)
@@ -34,23 +40,78 @@ static int damaged(const char *how)
 	return -1;
 }
 
+/* Returns how many stored bytes are waiting, which is 0 only at the end; or -1. */
+static la_ssize_t refill(struct input *input)
+{
+	if (input->gzip.avail_in > 0)
+		return input->gzip.avail_in;
+	const la_ssize_t len =
+		input->archive ?
+			archive_read_data(input->archive, input->stored, sizeof(input->stored)) :
+			read_some(input->fd, input->stored, sizeof(input->stored));
+
+	input->gzip.next_in = input->stored;
+	input->gzip.avail_in = (uInt)MAX(len, 0);
+	return len;
+}
+
+/* Streams may follow one another, as in a log that was appended to, and zeros may pad them. */
+static la_ssize_t inflate_block(struct input *input)
+{
+	z_stream *gzip = &input->gzip;
+
+	gzip->next_out = input->inflated;
+	gzip->avail_out = sizeof(input->inflated);
+	while (gzip->next_out == input->inflated && !input->has_trailing_data) {
+		const la_ssize_t waiting = refill(input);
+
+		if (waiting < 0 || (waiting == 0 && !input->is_in_stream))
+			return waiting;
+		if (!input->is_in_stream && *gzip->next_in != GZIP_MAGIC[0]) {
+			input->has_trailing_data = *gzip->next_in++ != 0;
+			gzip->avail_in--;
+			continue;
+		}
+		const int status = inflate(gzip, Z_NO_FLUSH);
+
+		input->is_in_stream = status != Z_STREAM_END;
+		if (status == Z_STREAM_END ? inflateReset(gzip) != Z_OK : status != Z_OK)
+			return -1;
+	}
+	return gzip->next_out - input->inflated;
+}
+
 static la_ssize_t read_block(struct archive *reader, void *context, const void **block)
 {
 	struct input *input = context;
-	const la_ssize_t len =
-		input->archive ?
-			archive_read_data(input->archive, input->block, sizeof(input->block)) :
-			read_some(input->fd, input->block, sizeof(input->block));
+	const la_ssize_t len = input->is_gzip ? inflate_block(input) : refill(input);
+	const unsigned char *bytes = input->is_gzip ? input->inflated : input->stored;
 	la_ssize_t content = len;
 
 	(void)reader;
-	*block = input->block;
-	while (content > 0 && input->block[content - 1] == '\0')
+	*block = bytes;
+	if (!input->is_gzip)
+		input->gzip.avail_in = 0;
+	while (content > 0 && bytes[content - 1] == 0)
 		content--;
 	if (content > 0)
-		input->content_len = input->read_len + content;
-	input->read_len += MAX(len, 0);
+		input->content_len = input->given_len + content;
+	input->given_len += MAX(len, 0);
 	return len < 0 ? ARCHIVE_FATAL : len;
+}
+
+static struct input *input_new(int fd, struct archive *outer, struct arena *arena)
+{
+	enum { GZIP_WINDOW = MAX_WBITS + 16 };
+	struct input *input = ARENA_NEW(arena, struct input);
+
+	input->fd = fd;
+	input->archive = outer;
+	if (inflateInit2(&input->gzip, GZIP_WINDOW) != Z_OK)
+		out_of_memory();
+	input->is_gzip =
+		refill(input) > 1 && memcmp(input->stored, GZIP_MAGIC, strlen(GZIP_MAGIC)) == 0;
+	return input;
 }
 
 /* The filters are named, since for some others libarchive would start a program. */
@@ -93,7 +154,7 @@ static int check_end(struct archive *reader, struct input *input)
 		continue;
 	if (len < 0)
 		return damaged(NULL);
-	return input->content_len > used ?
+	return input->has_trailing_data || input->content_len > used ?
 		       damaged("has more data after the end of a compressed stream") :
 		       0;
 }
@@ -133,11 +194,8 @@ static int unpack(int fd, struct archive *outer, const char *name, int depth)
 	if (depth > MAX_NESTING)
 		return damaged("has archives within archives too deep");
 	struct arena *arena = arena_new();
-	struct input *input = ARENA_NEW(arena, struct input);
+	struct input *input = input_new(fd, outer, arena);
 	struct archive *reader = reader_new();
-
-	input->fd = fd;
-	input->archive = outer;
 	int status = archive_read_open(reader, input, NULL, read_block, NULL) == ARCHIVE_OK ?
 			     unpack_entries(reader, name, depth, arena) :
 			     damaged(NULL);
@@ -145,6 +203,7 @@ static int unpack(int fd, struct archive *outer, const char *name, int depth)
 	if (status == 0)
 		status = check_end(reader, input);
 	archive_read_free(reader);
+	inflateEnd(&input->gzip);
 	arena_free(arena);
 	return status;
 }

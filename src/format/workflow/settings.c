@@ -125,6 +125,7 @@ static int read_checks(struct draft_settings *out, const struct reader *reader)
 
 	*out = (struct draft_settings){
 		.root = reader->root,
+		.has_rules = file_exists(path_join(arena, reader->root, RULES_FILE_NAME)),
 		.ignore_keys = workflow_setting_list(ini, "ignore_keys", arena),
 		.tolerance_keys = workflow_setting_list(ini, "tolerance_keys", arena),
 		.path_anchors = workflow_setting_list(ini, "path_anchors", arena),

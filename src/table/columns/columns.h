@@ -34,6 +34,7 @@ struct field_row {
 	VEC_OF(struct column_field);
 	unsigned long line;
 	unsigned tabs;
+	bool has_other_cells; /* by separators or tabs, its cells are not simply its fields */
 
 	/* Fields that touch make a cell, as those of 2024-01-31 do, and separators, which are cells
 	 * too, cut the row into parts.  These hold each cell's first field and each part's first

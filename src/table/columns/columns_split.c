@@ -239,7 +239,7 @@ enum line_kind columns_split(struct field_row *row, struct slice line, const str
 {
 	const char *const end = slice_end(line);
 	bool has_no_end = false; /* of a comment, in the rest of the line */
-	bool has_text = false;
+	bool has_text = false, has_tab_for_each = true;
 	size_t separators = 0;
 	unsigned tabs = 0;
 
@@ -277,10 +277,12 @@ enum line_kind columns_split(struct field_row *row, struct slice line, const str
 		}
 		has_text |= field->kind != FIELD_NUMBER;
 		field->tabs = tabs;
+		has_tab_for_each &= tabs == row->len;
 		at += field->text.len;
 		row->len++;
 	}
 	row->tabs = tabs;
+	row->has_other_cells = separators > 0 || (tabs > 0 && !has_tab_for_each);
 	if (separators == row->len)
 		return LINE_IGNORED;
 	if (has_text)

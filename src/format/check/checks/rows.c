@@ -81,21 +81,18 @@ void rows_note_abscissae(struct match *match, const struct value_pair *abscissae
 bool match_other_reading(struct probe *out, struct match *match,
 			 const struct field_row *const rows[SIDE_COUNT])
 {
-	bool is_ambiguous = false;
+	bool counts_cells[SIDE_COUNT], is_ambiguous = false;
 
 	for (int side = 0; side < SIDE_COUNT; side++) {
+		counts_cells[side] = probe_is_ambiguous(&match->values[side], rows[side]);
+		is_ambiguous |= counts_cells[side];
+	}
+	for (int side = 0; is_ambiguous && side < SIDE_COUNT; side++) {
 		out[side] = match->values[side];
-		out[side].counts_cells = probe_is_ambiguous(&out[side], rows[side]);
-		is_ambiguous |= out[side].counts_cells;
+		out[side].counts_cells = counts_cells[side];
 	}
 	match->has_two_readings |= is_ambiguous;
 	return is_ambiguous;
-}
-
-static bool is_delimited(const struct field_row *row)
-{
-	return row->parts.len > 2 ||
-	       (row->tabs > 0 && row->items[row->len - 1].tabs != row->len - 1);
 }
 
 static int compare_other_reading(struct match *match,
@@ -127,7 +124,7 @@ static int compare_rows(struct match *match, const struct field_row *const rows[
 	if (read_pair(&pair, match->values, rows, err) < 0)
 		return -1;
 	pair_tally_add(&match->tally, &pair);
-	return is_delimited(rows[RESULTS]) || is_delimited(rows[REFERENCE]) ?
+	return rows[RESULTS]->has_other_cells || rows[REFERENCE]->has_other_cells ?
 		       compare_other_reading(match, rows, err) :
 		       0;
 }

@@ -232,7 +232,9 @@ static int calculate(double *out, const struct probe *probe, const struct field_
 	for (size_t i = 0; i < probe->slots.len; i++) {
 		const size_t index = probe->slots.items[i];
 
-		if (read_numbered(&probe->values[index].number, probe, row, index, err) < 0)
+		if (!row->has_other_cells && row_has_number(row, index))
+			probe->values[index].number = row->items[index].number;
+		else if (read_numbered(&probe->values[index].number, probe, row, index, err) < 0)
 			return -1;
 	}
 	if (expr_evaluate(&value, probe->formula, probe->values, err) < 0)

@@ -87,8 +87,8 @@ static inline bool row_has_number(const struct field_row *row, size_t index)
 static inline int probe_read(double *out, const struct probe *probe, const struct field_row *row,
 			     struct error *err)
 {
-	if (probe->text || probe->counts_cells || !row_has_number(row, probe->index) ||
-	    row->items[probe->index].tabs > probe->index)
+	if (probe->text || !row_has_number(row, probe->index) ||
+	    (row->has_other_cells && (probe->counts_cells || row->tabs > 0)))
 		return probe_work_out(out, probe, row, err);
 	*out = row->items[probe->index].number;
 	return 0;

@@ -47,6 +47,19 @@ static void count_failure(struct pair_tally *tally, const struct value_pair *pai
 	tally->failed_as_sum += !admits(&sum, pair, NULL);
 }
 
+/* Whether a pair surely passes, and is no worse than an earlier one.  Most are. */
+static inline bool is_unremarkable(const struct pair_tally *tally, const struct value_pair *pair)
+{
+	const double absolute = tally->tolerance.absolute.value;
+	const double relative =
+		tally->tolerance.relative.value * MIN(fabs(pair->result), fabs(pair->reference));
+	const double limit = tally->criterion.type == TEST_MIXED ? MIN(absolute, relative) :
+								   MAX(absolute, relative);
+
+	return fabs(pair->result - pair->reference) <= limit * MIN(tally->worst_error, 0.999) &&
+	       limit < INFINITY;
+}
+
 void pair_tally_add(struct pair_tally *tally, const struct value_pair *pair)
 {
 	struct deviation deviation;
@@ -54,6 +67,8 @@ void pair_tally_add(struct pair_tally *tally, const struct value_pair *pair)
 	tally->count++;
 	if (fabs(pair->reference) > tally->scale && isfinite(pair->reference))
 		tally->scale = fabs(pair->reference);
+	if (is_unremarkable(tally, pair))
+		return;
 	if (admits(&tally->tolerance, pair, &deviation)) {
 		tally->nan_count += isnan(pair->result) != 0;
 		if (tally->failed > 0)

@@ -23,6 +23,7 @@ struct regexes {
 struct draft_settings {
 	const char *root;
 	const struct config *rules; /* ttkit.rules */
+	bool has_rules;
 	struct strings ignore_keys, tolerance_keys, path_anchors, schema_dirs;
 	struct regexes scan_errors, scan_exempt;
 	bool require_reason;

@@ -21,8 +21,8 @@ static int read_reference(struct validation *validation, const struct reading *r
 
 	validation->data = reference;
 	output->name = validation->artifact->name;
-	if (rules_file_describe(output, draft->settings->rules, NULL, reading->arena,
-				reading->err) < 0 ||
+	if ((draft->settings->has_rules && rules_file_describe(output, draft->settings->rules, NULL,
+							       reading->arena, reading->err) < 0) ||
 	    reference_keys_read(&output->spec, &reference->filters, validation, reading) < 0 ||
 	    fields_pick(reading, validation->rule, "a reference validation", fields) < 0 ||
 	    draft_need_reason(draft, validation->rule, validation->reason, "reference") < 0)

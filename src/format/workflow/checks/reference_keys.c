@@ -84,7 +84,7 @@ static int read_options(struct compare_spec *spec, const struct tree *rule,
 	if (is_given(rule, "key_columns"))
 		spec->keys = (struct strings){ 0 };
 	for (size_t i = 0; i < ARRAY_LEN(option_keys); i++)
-		if (read_option(spec, i, rule, reading) < 0)
+		if (is_given(rule, option_keys[i].key) && read_option(spec, i, rule, reading) < 0)
 			return -1;
 	for (size_t i = 0; i < shared.len; i++)
 		VEC_PUSH(reading->arena, &spec->tolerance_rules, shared.items[i]);
