@@ -155,7 +155,7 @@ void show_difference(const struct difference *difference, struct arena *arena)
 {
 	static const struct difference_style styles[] = {
 		{ .context = DEFAULT_CONTEXT },
-		{ .harmless = true, .side_by_side = NARROWEST_PAGE },
+		{ .harmless = true, .side_by_side = MIN_PAGE_WIDTH },
 	};
 	struct memory_stream stream;
 	FILE *out = memory_stream_open(&stream);

@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 
-enum { DEFAULT_WIDTH = 130, WIDEST_PAGE = 10000, HIGHEST_STATUS = 255 };
+enum { DEFAULT_WIDTH = 130, MAX_PAGE_WIDTH = 10000, MAX_STATUS = 255 };
 
 /* The options that are not stored in the request as they are typed. */
 struct typed {
@@ -122,10 +122,10 @@ static void check_combinations(const struct request *request, const struct typed
 		usage_error("%s needs --approve", request->whole ? "--whole" : "--force");
 	if (option_is_given(line, "status") && request->command.len == 0)
 		usage_error("--status needs --run");
-	if (request->command_status > HIGHEST_STATUS)
-		usage_error("--status needs a number from 0 to %d", HIGHEST_STATUS);
-	if (typed->width < NARROWEST_PAGE || typed->width > WIDEST_PAGE)
-		usage_error("--width needs a number from %d to %d", NARROWEST_PAGE, WIDEST_PAGE);
+	if (request->command_status > MAX_STATUS)
+		usage_error("--status needs a number from 0 to %d", MAX_STATUS);
+	if (typed->width < MIN_PAGE_WIDTH || typed->width > MAX_PAGE_WIDTH)
+		usage_error("--width needs a number from %d to %d", MIN_PAGE_WIDTH, MAX_PAGE_WIDTH);
 	if (typed->labels.len > 2)
 		usage_error("--label can be given only twice");
 	if (request->report && !request->are_folders)

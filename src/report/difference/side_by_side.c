@@ -162,7 +162,7 @@ void print_side_by_side(struct printer *printer, const struct text_difference *t
 
 	/* Columns only line up if every byte has a known width. */
 	printer->style.harmless = true;
-	printer->style.max_width = (MAX(style.side_by_side, NARROWEST_PAGE) - strlen(" | ")) / 2;
+	printer->style.max_width = (MAX(style.side_by_side, MIN_PAGE_WIDTH) - strlen(" | ")) / 2;
 	for (size_t i = 0; i <= passage->count; i++) {
 		print_context(&cell, passage_context(passage, i));
 		if (i < passage->count)

@@ -10,7 +10,7 @@
 #include "compare/difference.h"
 #include "diff/diff.h"
 
-enum { DEFAULT_CONTEXT = 3, WHOLE_CONTEXT = INT_MAX, NARROWEST_PAGE = 40 };
+enum { DEFAULT_CONTEXT = 3, WHOLE_CONTEXT = INT_MAX, MIN_PAGE_WIDTH = 40 };
 
 /* A zeroed style gives a unified diff with no header, context or colour, and bytes as they are. */
 struct difference_style {

@@ -9,11 +9,11 @@
 #include "report/html/rows.h"
 
 enum {
-	MOST_GROUPS = 1000,
+	MAX_GROUPS = 1000,
 	ROWS_IN_ALL = 20000,
-	MOST_ROWS = 200,
+	MAX_ROWS = 200,
 	BYTES_IN_ALL = 4 << 20,
-	FEWEST_ROWS = 4
+	MIN_ROWS = 4
 };
 
 struct group {
@@ -66,7 +66,7 @@ struct changes *changes_of(const struct results *results, struct arena *arena)
 	const size_t count = catalog.families.len;
 
 	*changes = (struct changes){ arena, results, ARENA_ARRAY(arena, struct group, count), count,
-				     MIN(count, (size_t)MOST_GROUPS) };
+				     MIN(count, (size_t)MAX_GROUPS) };
 	if (count == 0)
 		return changes;
 	for (size_t i = 0; i < count; i++)
@@ -88,8 +88,8 @@ struct changes *changes_of(const struct results *results, struct arena *arena)
 static size_t rows_for_example(const struct changes *changes)
 {
 	if (changes->row_bytes >= BYTES_IN_ALL)
-		return FEWEST_ROWS;
-	return MIN(ROWS_IN_ALL / changes->shown, (size_t)MOST_ROWS);
+		return MIN_ROWS;
+	return MIN(ROWS_IN_ALL / changes->shown, (size_t)MAX_ROWS);
 }
 
 bool changes_want_example(const struct changes *changes, const struct finding *finding)

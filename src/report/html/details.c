@@ -14,17 +14,17 @@
 enum {
 	BYTES_IN_ALL = 8 << 20, /* of evidence; later tests keep only their findings' words */
 	ROWS_IN_ALL = 100000,
-	FEWEST_ROWS = 12,
-	MOST_ROWS = 2000,
+	MIN_ROWS = 12,
+	MAX_ROWS = 2000,
 	POINTS_PER_ROW = 2,
-	MOST_FINDINGS = 200, /* of each verdict in one test */
+	MAX_FINDINGS = 200, /* of each verdict in one test */
 };
 
 struct writer {
 	struct json *json;
 	const char *root;
 	struct changes *changes;
-	size_t most_rows; /* of one output */
+	size_t max_rows; /* of one output */
 	size_t *evidence_bytes; /* written so far */
 	struct comparer *comparer;
 	struct arena *scratch;
@@ -42,7 +42,7 @@ const char *typed_path(struct arena *arena, const char *path)
 
 static void write_plots(const struct writer *writer, const struct review *review)
 {
-	struct plots plots = { writer->scratch, writer->most_rows * POINTS_PER_ROW };
+	struct plots plots = { writer->scratch, writer->max_rows * POINTS_PER_ROW };
 	const struct difference *difference = &review->difference;
 	struct error err;
 
@@ -70,10 +70,10 @@ static bool write_difference(const struct writer *writer, const struct review *r
 	if (difference->notes.len > 0)
 		json_strings(json, "notes", &difference->notes);
 	if (difference->values.total > 0)
-		discrepancies_write_json(json, &difference->values, text ? 0 : writer->most_rows);
+		discrepancies_write_json(json, &difference->values, text ? 0 : writer->max_rows);
 	if (text)
 		rows_write(json, "rows", text, (struct item_range){ 0, text->hunks.len },
-			   writer->most_rows);
+			   writer->max_rows);
 	return text || difference->notes.len > 0 || difference->values.total > 0;
 }
 
@@ -178,7 +178,7 @@ static void write_findings(const struct writer *writer, const struct result *res
 	for (size_t i = 0; i < result->findings.len; i++) {
 		const struct finding *finding = result->findings.items[i];
 
-		if (seen[finding->verdict]++ < MOST_FINDINGS || finding->output)
+		if (seen[finding->verdict]++ < MAX_FINDINGS || finding->output)
 			write_finding(writer, result, finding, written++);
 		arena_reset(writer->scratch);
 	}
@@ -254,13 +254,13 @@ void details_write(struct json *json, const struct results *results, const char 
 		   struct changes *changes)
 {
 	size_t outputs = 0, evidence_bytes = 0;
-	struct writer writer = { json,		 root,	     changes, MOST_ROWS, &evidence_bytes,
+	struct writer writer = { json,		 root,	     changes, MAX_ROWS, &evidence_bytes,
 				 comparer_new(), arena_new() };
 
 	for (size_t i = 0; i < results->len; i++)
 		outputs += differing_outputs(results->items[i]);
-	if (outputs > ROWS_IN_ALL / MOST_ROWS)
-		writer.most_rows = MAX(ROWS_IN_ALL / outputs, (size_t)FEWEST_ROWS);
+	if (outputs > ROWS_IN_ALL / MAX_ROWS)
+		writer.max_rows = MAX(ROWS_IN_ALL / outputs, (size_t)MIN_ROWS);
 	for (size_t i = 0; i < results->len; i++)
 		write_result(&writer, results->items[i]);
 	arena_free(writer.scratch);

@@ -6,11 +6,11 @@
 #include "approve/review.h"
 
 enum {
-	FEWEST_ROWS = 3,
-	MOST_PLOTS = 8,
+	MIN_ROWS = 3,
+	MAX_PLOTS = 8,
 	POINTS_PER_PLOT = 100, /* fewer plots are drawn, rather than thinner ones than this */
-	MOST_STRETCHES = 200,
-	MOST_COLUMNS = 20000,
+	MAX_STRETCHES = 200,
+	MAX_COLUMNS = 20000,
 };
 
 static const double largest_abscissa = 1e300; /* as in data/report/axes.js */
@@ -24,7 +24,7 @@ struct stretch {
 struct plotted_column {
 	const char *name;
 	struct plotted_table *table;
-	size_t count, offences;
+	size_t count, failures;
 	struct sample worst;
 	size_t stride; /* the rows of each stretch */
 	VEC_OF(struct stretch);
@@ -46,7 +46,7 @@ static bool is_worse(const struct sample *a, const struct sample *b)
 struct plotted_column *plots_new_column(struct plots *plots, struct plotted_table *table,
 					const char *name)
 {
-	if (plots->len == MOST_COLUMNS)
+	if (plots->len == MAX_COLUMNS)
 		return NULL;
 	struct plotted_column *column = ARENA_NEW(plots->arena, struct plotted_column);
 
@@ -106,14 +106,14 @@ void plots_add(struct plots *plots, struct plotted_column *column, struct sample
 
 	if (column->count == 0 || is_worse(&sample, &column->worst))
 		column->worst = sample;
-	if (column->count == MOST_STRETCHES * column->stride)
+	if (column->count == MAX_STRETCHES * column->stride)
 		halve(column);
 	if (column->count % column->stride)
 		join(&column->items[column->len - 1], &alone);
 	else
 		VEC_PUSH(plots->arena, column, alone);
 	column->count++;
-	column->offences += !sample.is_close;
+	column->failures += !sample.is_close;
 }
 
 static int by_row(const void *left, const void *right)
@@ -123,7 +123,7 @@ static int by_row(const void *left, const void *right)
 	return (a->row > b->row) - (a->row < b->row);
 }
 
-/* [row, x, standard, actual, error, limit, whether it offends] */
+/* [row, x, standard, actual, error, limit, whether it fails] */
 static void write_sample(struct json *json, const struct sample *sample)
 {
 	json_open(json, NULL, '[');
@@ -137,18 +137,18 @@ static void write_sample(struct json *json, const struct sample *sample)
 	json_close(json, ']');
 }
 
-static void write_plot(struct json *json, struct plotted_column *column, size_t most_points)
+static void write_plot(struct json *json, struct plotted_column *column, size_t max_points)
 {
 	const struct plotted_table *table = column->table;
 
-	while (column->len > 1 && MIN(column->count, column->len * KEPT_COUNT) > most_points)
+	while (column->len > 1 && MIN(column->count, column->len * KEPT_COUNT) > max_points)
 		halve(column);
 	json_open(json, NULL, '{');
 	json_string(json, "name", column->name);
 	json_string(json, "rowWord", table->row_word);
 	json_string(json, "abscissa", table->has_no_abscissa ? NULL : table->first->name);
 	json_count(json, "count", column->count);
-	json_count(json, "offences", column->offences);
+	json_count(json, "offences", column->failures);
 	json_count(json, "worstRow", column->worst.row);
 	json_open(json, "points", '[');
 	for (size_t i = 0; i < column->len; i++) {
@@ -177,19 +177,19 @@ void plots_write(struct json *json, const struct plots *plots)
 	struct plots chosen = { 0 };
 
 	for (size_t i = 0; i < plots->len; i++)
-		if (plots->items[i]->offences > 0 && plots->items[i]->count >= FEWEST_ROWS)
+		if (plots->items[i]->failures > 0 && plots->items[i]->count >= MIN_ROWS)
 			VEC_PUSH(plots->arena, &chosen, plots->items[i]);
 	if (chosen.len == 0)
 		return;
-	const size_t room = MIN(1 + plots->most_points / POINTS_PER_PLOT, (size_t)MOST_PLOTS);
+	const size_t room = MIN(1 + plots->max_points / POINTS_PER_PLOT, (size_t)MAX_PLOTS);
 	const size_t count = MIN(chosen.len, room);
 
 	qsort(chosen.items, chosen.len, sizeof(*chosen.items), worst_first);
 	json_open(json, "plots", '[');
 	for (size_t i = 0; i < count; i++)
-		write_plot(json, chosen.items[i], plots->most_points / count);
+		write_plot(json, chosen.items[i], plots->max_points / count);
 	json_close(json, ']');
 	json_count(json, "unplotted", chosen.len - count);
-	if (plots->len == MOST_COLUMNS)
+	if (plots->len == MAX_COLUMNS)
 		json_count(json, "columnsSeen", plots->len);
 }

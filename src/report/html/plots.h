@@ -31,7 +31,7 @@ struct plotted_table {
 /* Start with the first two members set and the others zeroed. */
 struct plots {
 	struct arena *arena;
-	size_t most_points; /* in all the plots together, roughly */
+	size_t max_points; /* in all the plots together, roughly */
 	VEC_OF(struct plotted_column *);
 };
 

@@ -4,7 +4,7 @@
 #include "report/difference/line.h"
 #include "report/html/plots.h"
 
-enum { WIDEST_LINE = 400 };
+enum { MAX_LINE_WIDTH = 400 };
 
 static const char ellipsis[] = "\xe2\x80\xa6";
 
@@ -77,8 +77,8 @@ static void write_piece(struct sheet *sheet, struct slice text)
 /* Plain and marked strings by turns, cut to the part round the line's focus. */
 static void write_pieces(struct sheet *sheet, const struct shown_line *line)
 {
-	const size_t first = line_first_shown(line, WIDEST_LINE);
-	const struct slice part = characters_between(line->text, first, first + WIDEST_LINE);
+	const size_t first = line_first_shown(line, MAX_LINE_WIDTH);
+	const struct slice part = characters_between(line->text, first, first + MAX_LINE_WIDTH);
 	const char *done = part.ptr;
 
 	buffer_add_string(&sheet->piece, part.ptr > line->text.ptr ? ellipsis : "");
@@ -182,8 +182,8 @@ void rows_write(struct json *json, const char *key, const struct text_difference
 	const struct difference_style style = { .context = DEFAULT_CONTEXT,
 						.palette = &marking,
 						.harmless = true,
-						.max_width = WIDEST_LINE,
-						.side_by_side = 2 * (size_t)WIDEST_LINE };
+						.max_width = MAX_LINE_WIDTH,
+						.side_by_side = 2 * (size_t)MAX_LINE_WIDTH };
 	struct sheet sheet = { .json = json,
 			       .text = text,
 			       .printer = printer_for(json->out, &style),

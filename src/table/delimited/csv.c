@@ -8,7 +8,7 @@ enum { SAMPLED_ROWS = 64, ROWS_SEARCHED_FOR_COMMAS = 1000 };
 /* What the first rows look like under one delimiter. */
 struct sample {
 	size_t width; /* the commonest number of fields; of equally common ones, the latest */
-	size_t votes;
+	size_t rows;
 };
 
 static struct sample sample_rows(struct text_cursor cursor, char delimiter)
@@ -21,15 +21,15 @@ static struct sample sample_rows(struct text_cursor cursor, char delimiter)
 	for (size_t count = 0; count < SAMPLED_ROWS && text_cursor_find_row(&cursor, &dialect);
 	     count++) {
 		const struct split split = split_count(cursor.rest, delimiter);
-		size_t votes = 0;
+		size_t rows = 0;
 
 		if (split.fault)
 			break;
 		widths[count] = split.count;
 		for (size_t i = 0; i <= count; i++)
-			votes += widths[i] == split.count;
-		if (votes >= best.votes)
-			best = (struct sample){ split.count, votes };
+			rows += widths[i] == split.count;
+		if (rows >= best.rows)
+			best = (struct sample){ split.count, rows };
 		cursor.rest = slice_between(split.next, slice_end(cursor.rest));
 	}
 	return best;
@@ -38,14 +38,14 @@ static struct sample sample_rows(struct text_cursor cursor, char delimiter)
 /* A comma comes last, since the numbers between semicolons or tabs may hold decimal commas. */
 static char choose_delimiter(struct text_cursor cursor)
 {
-	size_t most_votes = 0;
+	size_t max_rows = 0;
 	char chosen = ',';
 
 	for (const char *candidate = ";\t,"; *candidate; candidate++) {
 		const struct sample sample = sample_rows(cursor, *candidate);
 
-		if (sample.width > 1 && sample.votes > most_votes) {
-			most_votes = sample.votes;
+		if (sample.width > 1 && sample.rows > max_rows) {
+			max_rows = sample.rows;
 			chosen = *candidate;
 		}
 	}
@@ -64,21 +64,21 @@ static char take_declared_delimiter(struct text_cursor *cursor)
 	return line.ptr[4];
 }
 
-struct census {
+struct cell_counts {
 	size_t filled, numbers;
 };
 
-static struct census count_cells(const struct row_fields *row, char delimiter)
+static struct cell_counts count_cells(const struct row_fields *row, char delimiter)
 {
-	struct census census = { 0 };
+	struct cell_counts counts = { 0 };
 	struct decimal decimal;
 
 	for (size_t i = 0; i < row->len; i++) {
-		census.filled += row->items[i].len > 0;
-		census.numbers += decimal_parse(&decimal, row->items[i]) ||
+		counts.filled += row->items[i].len > 0;
+		counts.numbers += decimal_parse(&decimal, row->items[i]) ||
 				  (delimiter != ',' && has_decimal_comma(row->items[i]));
 	}
-	return census;
+	return counts;
 }
 
 /* One row of the file's head. */
@@ -86,7 +86,7 @@ struct head_row {
 	struct text_cursor above; /* before any empty rows that lead up to it */
 	struct text_cursor before, after;
 	struct row_fields fields;
-	struct census census;
+	struct cell_counts counts;
 	enum split_fault fault;
 	bool is_widened; /* by an empty name, for the separator that ends the rows */
 };
@@ -101,7 +101,7 @@ static bool take_head_row(struct head_row *out, struct text_cursor cursor,
 	out->before = cursor;
 	out->fault = text_cursor_take_row(&out->fields, &cursor, dialect->delimiter, arena);
 	out->after = cursor;
-	out->census = count_cells(&out->fields, dialect->delimiter);
+	out->counts = count_cells(&out->fields, dialect->delimiter);
 	return true;
 }
 
@@ -112,15 +112,15 @@ static void fit_names(struct head_row *row, size_t width, const struct dialect *
 	struct row_fields *const names = &row->fields;
 	struct head_row next;
 
-	if (row->fault || row->census.numbers == row->census.filled ||
+	if (row->fault || row->counts.numbers == row->counts.filled ||
 	    slice_starts_with(row->before.rest, "#"))
 		return;
 	if (names->len == width + 1 && names->items[width].len == 0 &&
-	    row->census.filled == width) {
+	    row->counts.filled == width) {
 		names->len--;
 	} else if (names->len + 1 == width && take_head_row(&next, row->after, dialect, arena) &&
 		   next.fields.len == width && next.fields.items[width - 1].len == 0 &&
-		   (names->len > 1 || next.census.numbers > 0)) {
+		   (names->len > 1 || next.counts.numbers > 0)) {
 		names->items = memcpy(ARENA_ARRAY(arena, struct slice, width), names->items,
 				      names->len * sizeof(*names->items));
 		names->items[names->len++] = slice_of("");
@@ -134,15 +134,15 @@ static bool may_be_title(const struct head_row *row, size_t width)
 	if (row->is_widened)
 		return false;
 	return row->fields.len != width ||
-	       (width > 1 && row->census.filled == 1 && row->fields.items[0].len > 0 &&
-		row->census.numbers == 0);
+	       (width > 1 && row->counts.filled == 1 && row->fields.items[0].len > 0 &&
+		row->counts.numbers == 0);
 }
 
 static void add_title_line(struct buffer *title, const struct head_row *row, char delimiter)
 {
 	struct slice line = slice_chomp(slice_between(row->before.rest.ptr, row->after.rest.ptr));
 
-	if (row->census.filled == 1 && row->fields.items[0].len > 0 && !row->fault)
+	if (row->counts.filled == 1 && row->fields.items[0].len > 0 && !row->fault)
 		line = row->fields.items[0];
 	while (line.len > 0 && line.ptr[line.len - 1] == delimiter)
 		line.len--;
@@ -171,7 +171,7 @@ static void take_title(struct head_row *first, struct tree *meta, const struct d
 		if (has_more)
 			fit_names(&row, width, dialect, arena);
 	}
-	if (has_more && title.len > 0 && (is_all_comments || row.census.numbers == 0)) {
+	if (has_more && title.len > 0 && (is_all_comments || row.counts.numbers == 0)) {
 		tree_set(arena, meta, "title",
 			 tree_new_scalar(arena, TREE_STRING, buffer_slice(&title)));
 		*first = row;
@@ -227,13 +227,13 @@ static int drop_empty_last_columns(struct table *table, const struct head_row *h
 }
 
 /* A number with a comma or a point in it, and where it is. */
-struct witness {
+struct example {
 	const char *text;
 	size_t row;
 };
 
-struct evidence {
-	struct witness comma, sure_comma, point;
+struct decimal_marks {
+	struct example comma, sure_comma, point;
 };
 
 /* Whether "1,234" might be a thousand and more. */
@@ -248,20 +248,20 @@ static bool may_group_thousands(struct slice text)
 	       is_digit(fraction.ptr[1]);
 }
 
-static void weigh_field(struct evidence *evidence, struct slice field, size_t row,
+static void note_decimal_mark(struct decimal_marks *marks, struct slice field, size_t row,
 			struct arena *arena)
 {
 	struct decimal decimal;
 
-	if (!evidence->point.text && memchr(field.ptr, '.', field.len) &&
+	if (!marks->point.text && memchr(field.ptr, '.', field.len) &&
 	    decimal_parse(&decimal, field))
-		evidence->point = (struct witness){ arena_string(arena, field), row };
-	if (evidence->sure_comma.text || !has_decimal_comma(field))
+		marks->point = (struct example){ arena_string(arena, field), row };
+	if (marks->sure_comma.text || !has_decimal_comma(field))
 		return;
-	if (!evidence->comma.text)
-		evidence->comma = (struct witness){ arena_string(arena, field), row };
+	if (!marks->comma.text)
+		marks->comma = (struct example){ arena_string(arena, field), row };
 	if (!may_group_thousands(field))
-		evidence->sure_comma = evidence->comma;
+		marks->sure_comma = marks->comma;
 }
 
 /* Semicolons are what spreadsheets put between numbers that have decimal commas. */
@@ -269,7 +269,7 @@ static int detect_decimal_comma(struct text_rows *rows, const struct table *tabl
 				struct arena *arena, struct error *err)
 {
 	const struct slice body = slice_between(rows->starts.items[0], rows->end);
-	struct evidence seen = { 0 };
+	struct decimal_marks seen = { 0 };
 	struct row row;
 
 	if (!memchr(body.ptr, ',', body.len))
@@ -280,7 +280,7 @@ static int detect_decimal_comma(struct text_rows *rows, const struct table *tabl
 	for (size_t i = 0; i < table->row_count && (has_points || !seen.sure_comma.text); i++) {
 		row_load(&row, i);
 		for (size_t column = 0; column < table->column_count; column++)
-			weigh_field(&seen, row.fields[column], i, arena);
+			note_decimal_mark(&seen, row.fields[column], i, arena);
 	}
 	row_release(&row);
 	if (seen.comma.text && seen.point.text)
@@ -301,7 +301,7 @@ static int detect_decimal_comma(struct text_rows *rows, const struct table *tabl
  * nothing speaks against that, and is otherwise text. */
 static bool has_only_decimal_commas(const struct table *table, struct arena *arena)
 {
-	struct evidence seen = { 0 };
+	struct decimal_marks seen = { 0 };
 	struct row row;
 
 	row_init(&row, table);
@@ -310,7 +310,7 @@ static bool has_only_decimal_commas(const struct table *table, struct arena *are
 	     i++) {
 		row_load(&row, i);
 		for (size_t column = 0; column < table->column_count; column++)
-			weigh_field(&seen, row.fields[column], i, arena);
+			note_decimal_mark(&seen, row.fields[column], i, arena);
 	}
 	row_release(&row);
 	return seen.sure_comma.text && !seen.point.text;
@@ -353,7 +353,7 @@ int csv_read(struct table *out, struct slice text, char delimiter, const char *p
 	if (first.fault)
 		return error_set(err, AT_LINE(path, first.before.line), "%s",
 				 split_fault_text(first.fault));
-	const bool has_header = first.census.numbers < first.census.filled;
+	const bool has_header = first.counts.numbers < first.counts.filled;
 
 	if (name_untyped_columns(out, has_header ? first.fields.items : NULL, first.fields.len,
 				 arena, err) < 0)
@@ -363,7 +363,7 @@ int csv_read(struct table *out, struct slice text, char delimiter, const char *p
 
 	if (!rows || (has_header && drop_empty_last_columns(out, &first, arena, err) < 0))
 		return -1;
-	if (has_header && first.census.numbers > 0)
+	if (has_header && first.counts.numbers > 0)
 		rows->numeric_header_line = first.before.line;
 	if (dialect.delimiter != ';' && dialect.delimiter != ',')
 		rows->dialect.has_decimal_comma = has_only_decimal_commas(out, arena);

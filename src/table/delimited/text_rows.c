@@ -180,7 +180,7 @@ static void search_piece(void *context, size_t index)
 	struct slice *const fields = xcalloc(rows.field_count, sizeof(*fields));
 	const char delimiter = rows.dialect.delimiter;
 	struct buffer scratch = { 0 };
-	const bool can_hurry =
+	const bool has_fast_path =
 		shared->check ? shared->types != NULL : delimiter != ' ' && has_avx2();
 	bool has_jumped = true;
 
@@ -212,7 +212,7 @@ static void search_piece(void *context, size_t index)
 		VEC_PUSH(NULL, &rows.starts, cursor.rest.ptr);
 		has_jumped = split.inner_lines > 0;
 		skip_row(&cursor, &split);
-		if (can_hurry && !has_jumped)
+		if (has_fast_path && !has_jumped)
 			skip_plain_rows(&rows, &cursor, shared);
 	}
 	shared->rows = rows;
