@@ -16,7 +16,7 @@ struct typed_setting {
 static struct option_row row_of(const struct spec_setting *setting, struct typed_setting *typed)
 {
 	struct option_row row = { setting->option, setting->letter, setting->argument,
-				  setting->help };
+				  setting->help, .is_rare = setting->is_rare };
 
 	if (setting->kind == SETTING_SWITCH)
 		row.flag = &typed->flag;

@@ -16,17 +16,17 @@
  * on.  The member's name is the one in the run record, so it never changes. */
 
 /* Members of `struct filter_spec`.  filter/from_config.h reads their config keys. */
-#define FILTER_SETTINGS(ROW)                                             \
-	ROW(run_dependent, RULES, NULL, "rule", 'e', "RULE",             \
-	    "drop or rewrite text that varies from run to run; repeats") \
-	ROW(unordered, RULES, NULL, "unordered", 'u', "RULE",            \
-	    "sort lines whose order varies; repeats")                    \
-	ROW(keep, RULES, NULL, "keep", 0, "RULE",                        \
-	    "keep only lines that such a rule chooses; repeats")         \
-	ROW(test_path, TEXT, NULL, "test-path", 0, "PATH",               \
-	    "the test's path in its suite, for {INTERNAL writedir}")     \
-	ROW(normalize_eol, SWITCH, NULL, "normalize-eol", 0, NULL,       \
-	    "turn CRLF and CR into LF even if no rule applies")
+#define FILTER_SETTINGS(ROW)                                               \
+	ROW(run_dependent, RULES, NULL, "rule", 'e', "RULE",               \
+	    "drop or rewrite text that varies from run to run; repeats")   \
+	ROW(unordered, RULES, NULL, "unordered", 'u', "RULE",              \
+	    "sort lines whose order varies; repeats")                      \
+	ROW(keep, RULES, NULL, "keep", 0, "RULE",                          \
+	    "keep only lines that such a rule chooses; repeats")           \
+	ROW(test_path, TEXT, NULL, "test-path", 0, "PATH",                 \
+	    "the test's path in its suite, for {INTERNAL writedir}", true) \
+	ROW(normalize_eol, SWITCH, NULL, "normalize-eol", 0, NULL,         \
+	    "turn CRLF and CR into LF even if no rule applies", true)
 
 /* Those that have a section of their own in a config file. */
 #define SECTION_SETTINGS(ROW)                                                                     \
@@ -50,7 +50,7 @@
 	ROW(keys, TEXTS, NULL, "key", 0, "COLUMN", "pair rows off by this column; repeats") \
 	ROW(along, TEXT, NULL, "along", 0, "COLUMN", "interpolate along this column")       \
 	ROW(interpolation, TEXT, NULL, "interpolation", 0, "METHOD",                        \
-	    "linear, spline or local-spline")                                               \
+	    "linear, spline or local-spline", true)                                         \
 	ROW(allow_fewer_rows, SWITCH, NULL, "allow-fewer-rows", 0, NULL,                    \
 	    "with --along, pass an output that has fewer rows")                             \
 	ROW(ignored, TEXTS, NULL, "ignore", 0, "NAME",                                      \
@@ -84,6 +84,7 @@ struct spec_setting {
 	const char *option; /* the long name, or NULL */
 	char letter;
 	const char *argument, *help;
+	bool is_rare; /* only in --help-all */
 };
 
 /* The rows that users can set, group by group. */

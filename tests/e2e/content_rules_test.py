@@ -204,6 +204,24 @@ class Folders(ProgramTest):
         self.call("ttdiff", "old", "new")
 
 
+class Suites(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.write({"config.app": "executable:/bin/cat\n[compare_format]\noutput:csv\n"
+                                  "[tolerance_rules]\noutput:{COLUMN x}{SCALED 0.01}\n",
+                    "testsuite.app": "t\n", "t/errors.app": "",
+                    "t/output.app": "t,x\n0,1.0\n1,2.0\n2,4.0\n",
+                    "t/input.app": "t,x\n0,1.0\n1,2.03\n2,5.0\n"})
+
+    def test_a_plot_has_the_limit_of_the_rule(self):
+        self.call("ttrun", "--html", "page.html", status=1)
+        self.assertIn('"points":[[1,0,1,1,0,0.04,0],[2,1,2,2.03,0.03,0.04,0],[3,2,4,5,1,0.04,1]]',
+                      self.read("page.html"))
+
+    def test_the_audit_sees_that_the_rule_is_used(self):
+        self.assertNotIn("decide on no number", self.call("ttrun", "--audit").stdout)
+
+
 WRITE_BINARY_FILES = """
 import h5py, numpy as np
 from astropy.io import fits

@@ -162,15 +162,18 @@ static int add_content(struct audit *audit, const struct audited_standard *stand
 		       const struct comparison *with_itself, struct arena *scratch,
 		       struct error *err)
 {
+	const char *const format = standard->spec->format;
+	const bool is_opaque = !format || is_binary_format(format_named(format));
 	const struct filter *no_rules;
-	struct difference difference;
 	struct filter_trace trace;
 
 	audit->tests.items[audit->tests.len - 1].has_text_left = true;
-	if (is_binary_format(format_named(standard->spec->format)))
+	if ((!is_opaque || standard->spec->tolerance_rules.len > 0) &&
+	    note_tolerance_rules(audit, standard, with_itself, scratch, err) < 0)
+		return -1;
+	if (is_opaque)
 		return 0;
-	if (compare(&difference, audit->comparer, with_itself, scratch, err) < 0 ||
-	    comparer_filter(&no_rules, audit->comparer, &(struct filter_spec){ 0 }, err) < 0 ||
+	if (comparer_filter(&no_rules, audit->comparer, &(struct filter_spec){ 0 }, err) < 0 ||
 	    filter_trace(&trace, no_rules, standard->text, scratch, err) < 0)
 		return -1;
 	note_blindness(audit, standard, &trace);
@@ -189,7 +192,8 @@ int audit_add_standard(struct audit *audit, const struct audited_standard *stand
 	audit->standards++;
 	if (standard->text.len == 0)
 		note_empty(audit, standard);
-	if (standard->spec->format)
+	if (standard->spec->format ||
+	    (!standard->spec->as_text && is_binary_format(format_of("", standard->text))))
 		return add_content(audit, standard, &with_itself, scratch, err);
 	if (comparer_filter(&filter, audit->comparer, &standard->spec->filter, err) < 0 ||
 	    filter_trace(&trace, filter, standard->text, scratch, err) < 0)

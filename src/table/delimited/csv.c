@@ -249,7 +249,7 @@ static bool may_group_thousands(struct slice text)
 }
 
 static void note_decimal_mark(struct decimal_marks *marks, struct slice field, size_t row,
-			struct arena *arena)
+			      struct arena *arena)
 {
 	struct decimal decimal;
 
