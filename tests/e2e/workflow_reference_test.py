@@ -24,7 +24,9 @@ class ReferenceTest(WorkflowTest):
                 (1000.0, 1000.005, {"absolute_tolerance": 0.001}, "fail"),
                 (1000000, 1000009, {"tolerance": 1e-5}, "pass"),
                 (1000000, 1000009, {"tolerance": 1e-5, "exact_integers": True}, "fail"),
-                (1.0, 1.4, {"tolerance_rules": ["{COLUMN x}{ABS 0.5}"]}, "pass")]:
+                (1.0, 1.4, {"tolerance_rules": ["{COLUMN x}{ABS 0.5}"]}, "pass"),
+                (1.0, 7.0, {"ignore": "x"}, "pass"),
+                (1.0, 1.4, {"scaled_tolerance": 0.5}, "pass")]:
             with self.subTest(stored=stored, actual=actual, keys=keys):
                 self.assertEqual(self.results(["a.txt", "a.csv"], f"n,x\n1,{stored}\n",
                                               f"n,x\n1,{actual}\n", **keys), [result] * 2)

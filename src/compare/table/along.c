@@ -7,14 +7,11 @@
 
 static int find_method(enum interpolation *out, const struct content_findings *findings)
 {
-	static const char *const names[] = { [INTERPOLATE_LINEAR] = "linear",
-					     [INTERPOLATE_SPLINE] = "spline",
-					     [INTERPOLATE_LOCAL_SPLINE] = "local-spline" };
 	const char *const name = findings->spec->interpolation;
 
-	for (size_t i = 0; i < ARRAY_LEN(names); i++) {
+	for (size_t i = 0; interpolation_names[i]; i++) {
 		*out = (enum interpolation)i;
-		if (!name || strcasecmp(name, names[i]) == 0)
+		if (!name || strcasecmp(name, interpolation_names[i]) == 0)
 			return 0;
 	}
 	return error_set(findings->err, NOWHERE,

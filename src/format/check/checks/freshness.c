@@ -1,7 +1,5 @@
 #include "format/check/checks/freshness.h"
 
-#include "base/file.h"
-#include "base/hash.h"
 #include "base/path.h"
 #include "base/stamp.h"
 
@@ -15,18 +13,6 @@ struct earlier_file {
 	struct file_stamp stamp;
 	uint64_t content; /* its hash, if it may be a reference by its place in a @Test; else 0 */
 };
-
-static uint64_t hash_content(const char *path)
-{
-	struct arena *arena = arena_new();
-	struct slice text;
-	struct error unreadable;
-	const uint64_t hash =
-		file_view_regular(&text, path, arena, &unreadable) == 0 ? hash_bytes(text) : 0;
-
-	arena_free(arena);
-	return hash;
-}
 
 /* The runner guards a file that is named as a reference. */
 static bool may_be_reference(const struct column_comparisons *comparisons,
@@ -72,7 +58,7 @@ void freshness_prepare(struct column_comparisons *comparisons, struct arena *are
 		}
 		if (i % SIDE_COUNT == REFERENCE && !file->content &&
 		    may_be_reference(comparisons, files))
-			file->content = hash_content(path);
+			file->content = content_hash(path);
 	}
 }
 
@@ -132,7 +118,7 @@ struct roles roles_of(const struct column_comparisons *comparisons, size_t index
 		return (struct roles){ named };
 	return (struct roles){ -1, .has_overwritten_reference =
 					   second && second->content &&
-					   second->content != hash_content(path_join(
+					   second->content != content_hash(path_join(
 								      arena, comparisons->folder,
 								      files[REFERENCE])) };
 }
