@@ -328,8 +328,8 @@ libttkit_a_SOURCES = \
 	src/format/check/checks/match.h \
 	src/format/check/checks/output.c \
 	src/format/check/checks/output.h \
-	src/format/check/checks/outputs.c \
-	src/format/check/checks/outputs.h \
+	src/format/check/checks/references.c \
+	src/format/check/checks/references.h \
 	src/format/check/checks/rows.c \
 	src/format/check/checks/source.c \
 	src/format/check/checks/source.h \
@@ -468,8 +468,8 @@ libttkit_a_SOURCES = \
 	src/format/workflow/checks/reference_keys.h \
 	src/format/workflow/checks/scan.c \
 	src/format/workflow/checks/scan.h \
-	src/format/workflow/checks/survey.c \
-	src/format/workflow/checks/survey.h \
+	src/format/workflow/checks/summary.c \
+	src/format/workflow/checks/summary.h \
 	src/format/workflow/checks/table.c \
 	src/format/workflow/checks/take.c \
 	src/format/workflow/checks/take.h \

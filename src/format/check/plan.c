@@ -8,7 +8,7 @@
 #include "format/check/checks/findings.h"
 #include "format/check/checks/forgiveness.h"
 #include "format/check/checks/freshness.h"
-#include "format/check/checks/outputs.h"
+#include "format/check/checks/references.h"
 #include "process/environment.h"
 
 static const struct strings *environment_of(const struct check_file *file, struct arena *arena)

@@ -18,7 +18,7 @@ static long find_key(const struct reading *reading, const struct tree *map, cons
 			  suggestion_text(reading->arena, &suggestion));
 }
 
-struct sweeper {
+struct sweep_builder {
 	struct across *across;
 	struct combinations *members;
 	const struct reading *reading;
@@ -27,46 +27,46 @@ struct sweeper {
 	const struct expr *when; /* or NULL */
 };
 
-static int is_chosen(bool *out, const struct sweeper *sweeper, size_t combination)
+static int is_chosen(bool *out, const struct sweep_builder *builder, size_t combination)
 {
-	const struct reading *reading = sweeper->reading;
+	const struct reading *reading = builder->reading;
 
 	*out = true;
-	if (!sweeper->when)
+	if (!builder->when)
 		return 0;
 	const struct value_scope *scope = scope_new(
-		reading->arena, matrix_axes(sweeper->matrix, combination, reading->arena), 0);
+		reading->arena, matrix_axes(builder->matrix, combination, reading->arena), 0);
 
-	if (expr_test(out, sweeper->when, scope->slots, reading->err) < 0)
-		return node_error(reading, sweeper->across->when, "%s, with %s",
+	if (expr_test(out, builder->when, scope->slots, reading->err) < 0)
+		return node_error(reading, builder->across->when, "%s, with %s",
 				  reading->err->message,
-				  scope_text(scope, sweeper->when, reading->arena));
+				  scope_text(scope, builder->when, reading->arena));
 	return 0;
 }
 
 /* The one that starts at the combination `first`. */
-static int add_sweep(const struct sweeper *sweeper, size_t first, const struct tree *node)
+static int add_sweep(const struct sweep_builder *builder, size_t first, const struct tree *node)
 {
-	struct arena *arena = sweeper->reading->arena;
-	const struct axis *axis = sweeper->axis;
-	struct sweep sweep = { .first_member = sweeper->members->len };
+	struct arena *arena = builder->reading->arena;
+	const struct axis *axis = builder->axis;
+	struct sweep sweep = { .first_member = builder->members->len };
 
 	for (size_t i = 0; i < axis->values->len; i++) {
 		const size_t combination = first + i * axis->stride;
 		bool chosen;
 
-		if (is_chosen(&chosen, sweeper, combination) < 0)
+		if (is_chosen(&chosen, builder, combination) < 0)
 			return -1;
 		if (!chosen)
 			continue;
-		VEC_PUSH(arena, sweeper->members, combination);
+		VEC_PUSH(arena, builder->members, combination);
 		VEC_PUSH(arena, &sweep.points, axis->values->items[i].value);
 	}
 	if (sweep.points.len == 0)
 		return 0;
-	sweep.setting = matrix_label(sweeper->matrix, first, axis, arena);
-	VEC_PUSH(arena, &sweeper->across->sweeps, sweep);
-	return across_check_sweep(sweeper->across, &sweep, sweeper->reading, node);
+	sweep.setting = matrix_label(builder->matrix, first, axis, arena);
+	VEC_PUSH(arena, &builder->across->sweeps, sweep);
+	return across_check_sweep(builder->across, &sweep, builder->reading, node);
 }
 
 static int check_condition(const struct reading *reading, const struct matrix *matrix,
@@ -74,14 +74,14 @@ static int check_condition(const struct reading *reading, const struct matrix *m
 {
 	struct value_scope *scope =
 		scope_new(reading->arena, matrix_axes(matrix, 0, reading->arena), 0);
-	struct sweeper sweeper = { &(struct across){ .when = node }, NULL, reading, matrix };
+	struct sweep_builder builder = { &(struct across){ .when = node }, NULL, reading, matrix };
 	bool holds = false;
 
 	/* Then it reads values, which only a run can know. */
-	if (scope_parse_condition(&sweeper.when, scope, reading, node) < 0)
+	if (scope_parse_condition(&builder.when, scope, reading, node) < 0)
 		return 0;
 	for (size_t i = 0; !holds && i < matrix->size; i++)
-		if (is_chosen(&holds, &sweeper, i) < 0)
+		if (is_chosen(&holds, &builder, i) < 0)
 			return -1;
 	return holds ? 0 :
 		       node_error(reading, node,
@@ -111,7 +111,7 @@ int sweeps_read(struct across *out, struct combinations *members, const struct r
 {
 	const struct matrix *matrix = &entry->matrix;
 	const struct tree *axes = matrix_axes(matrix, 0, reading->arena);
-	struct sweeper sweeper = { out, members, reading, matrix, NULL, NULL };
+	struct sweep_builder builder = { out, members, reading, matrix, NULL, NULL };
 
 	if (across_read(out, reading, node) < 0 ||
 	    find_key(reading, tree_get(entry->node, "values"), tree_get(node, "value"), "values") <
@@ -120,12 +120,12 @@ int sweeps_read(struct across *out, struct combinations *members, const struct r
 	const long place = find_key(reading, axes, tree_get(node, "over"), "matrix");
 
 	if (place < 0 ||
-	    (out->when && scope_parse_condition(&sweeper.when, scope_new(reading->arena, axes, 0),
+	    (out->when && scope_parse_condition(&builder.when, scope_new(reading->arena, axes, 0),
 						reading, out->when) < 0))
 		return -1;
-	sweeper.axis = &matrix->items[place];
+	builder.axis = &matrix->items[place];
 	for (size_t first = 0; first < matrix->size; first++)
-		if (axis_place(sweeper.axis, first) == 0 && add_sweep(&sweeper, first, node) < 0)
+		if (axis_place(builder.axis, first) == 0 && add_sweep(&builder, first, node) < 0)
 			return -1;
 	return members->len ? 0 : node_error(reading, node, "'when' leaves no case to compare");
 }

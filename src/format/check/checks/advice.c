@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "advise/advice/advice.h"
-#include "format/check/checks/outputs.h"
+#include "format/check/checks/references.h"
 #include "table/datatype.h"
 
 #define EITHER_PRECISION "@TestType RelativeAndAbsolute; "

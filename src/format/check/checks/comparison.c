@@ -8,7 +8,7 @@
 #include "format/check/checks/findings.h"
 #include "format/check/checks/freshness.h"
 #include "format/check/checks/match.h"
-#include "format/check/checks/outputs.h"
+#include "format/check/checks/references.h"
 
 struct matches {
 	VEC_OF(struct match *);
@@ -51,18 +51,18 @@ static int match_start(struct match *match, struct error *err)
 		if (source->trouble)
 			return error_set(err, NOWHERE, "%s", source->trouble);
 		if ((column_is_given(comparison->columns[side]) &&
-		     probe_bind(&match->values[side], source, comparison->columns[side], err) <
+		     accessor_bind(&match->values[side], source, comparison->columns[side], err) <
 			     0) ||
 		    (column_is_given(comparison->sampling.abscissa) &&
-		     probe_bind(&match->abscissae[side], source, comparison->sampling.abscissa,
+		     accessor_bind(&match->abscissae[side], source, comparison->sampling.abscissa,
 				err) < 0))
 			return -1;
 	}
 	/* One side may be a constant; two would compare nothing. */
-	if (probe_refuse_constant(&match->abscissae[RESULTS], err) < 0 ||
-	    probe_refuse_constant(&match->abscissae[REFERENCE], err) < 0 ||
-	    (probe_refuse_constant(&match->values[REFERENCE], err) < 0 &&
-	     probe_refuse_constant(&match->values[RESULTS], err) < 0))
+	if (accessor_refuse_constant(&match->abscissae[RESULTS], err) < 0 ||
+	    accessor_refuse_constant(&match->abscissae[REFERENCE], err) < 0 ||
+	    (accessor_refuse_constant(&match->values[REFERENCE], err) < 0 &&
+	     accessor_refuse_constant(&match->values[RESULTS], err) < 0))
 		return -1;
 	if (needs_curves(comparison) && curves_keep(match, err) < 0)
 		return -1;

@@ -2,12 +2,12 @@
 
 #include "format/check/checks/match.h"
 
-static void keep_pair(struct match *match, const struct probe *probes, size_t column)
+static void keep_pair(struct match *match, const struct accessor *accessors, size_t column)
 {
 	struct curve_pair pair = { .column = column };
 
 	for (int side = 0; side < SIDE_COUNT; side++)
-		pair.values[side] = source_keep(match->sources[side], &probes[side]);
+		pair.values[side] = source_keep(match->sources[side], &accessors[side]);
 	VEC_PUSH(match->arena, &match->curves, pair);
 }
 
@@ -15,7 +15,7 @@ static void keep_pair(struct match *match, const struct probe *probes, size_t co
 static bool find_ordinate(const struct match *match, int side, size_t *index)
 {
 	const struct field_row *row = match->sources[side]->row;
-	const struct probe *abscissa = &match->abscissae[side];
+	const struct accessor *abscissa = &match->abscissae[side];
 
 	while (*index < row->len && (row->items[*index].kind == FIELD_SEPARATOR ||
 				     (!abscissa->formula && abscissa->index == *index)))
@@ -25,20 +25,20 @@ static bool find_ordinate(const struct match *match, int side, size_t *index)
 
 static int keep_all_columns(struct match *match, struct error *err)
 {
-	struct probe probes[] = { { .source = match->sources[RESULTS] },
+	struct accessor accessors[] = { { .source = match->sources[RESULTS] },
 				  { .source = match->sources[REFERENCE] } };
 
-	for (;; probes[RESULTS].index++, probes[REFERENCE].index++) {
-		const bool has_result = find_ordinate(match, RESULTS, &probes[RESULTS].index);
+	for (;; accessors[RESULTS].index++, accessors[REFERENCE].index++) {
+		const bool has_result = find_ordinate(match, RESULTS, &accessors[RESULTS].index);
 
-		if (has_result != find_ordinate(match, REFERENCE, &probes[REFERENCE].index))
+		if (has_result != find_ordinate(match, REFERENCE, &accessors[REFERENCE].index))
 			return error_set(err, NOWHERE, "%s has %s columns than %s",
 					 match->sources[RESULTS]->name,
 					 has_result ? "more" : "fewer",
 					 match->sources[REFERENCE]->name);
 		if (!has_result)
 			break;
-		keep_pair(match, probes, probes[RESULTS].index + 1);
+		keep_pair(match, accessors, accessors[RESULTS].index + 1);
 	}
 	if (match->curves.len == 0)
 		return error_set(err, IN_FILE(match->sources[RESULTS]->name),
@@ -55,7 +55,7 @@ int curves_keep(struct match *match, struct error *err)
 		return keep_all_columns(match, err);
 	const struct field_row *const rows[] = { match->sources[RESULTS]->row,
 						 match->sources[REFERENCE]->row };
-	struct probe other[SIDE_COUNT];
+	struct accessor other[SIDE_COUNT];
 
 	keep_pair(match, match->values, 0);
 	if (match_other_reading(other, match, rows))
@@ -65,7 +65,7 @@ int curves_keep(struct match *match, struct error *err)
 
 static int check_column(const struct kept_column *column, bool must_be_finite, struct error *err)
 {
-	const struct data_source *source = column->probe.source;
+	const struct data_source *source = column->accessor.source;
 
 	if (column->trouble)
 		return error_set(err, NOWHERE, "%s", column->trouble);

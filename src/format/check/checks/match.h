@@ -23,8 +23,8 @@ struct match {
 	const struct column_comparison *comparison;
 	struct data_source *sources[SIDE_COUNT];
 	struct arena *arena;
-	struct probe values[SIDE_COUNT]; /* unless all columns are compared */
-	struct probe abscissae[SIDE_COUNT]; /* if the comparison names them */
+	struct accessor values[SIDE_COUNT]; /* unless all columns are compared */
+	struct accessor abscissae[SIDE_COUNT]; /* if the comparison names them */
 
 	struct pair_tally tally;
 	struct abscissa_gap gap;
@@ -43,9 +43,9 @@ static inline bool match_is_of_all_columns(const struct match *match)
 	return !column_is_given(match->comparison->columns[RESULTS]);
 }
 
-/* The match's probes as they are if numbers count cells.  False if that is no other reading of
+/* The match's accessors as they are if numbers count cells.  False if that is no other reading of
  * these rows.  A column in doubt must pass both. */
-bool match_other_reading(struct probe *out, struct match *match,
+bool match_other_reading(struct accessor *out, struct match *match,
 			 const struct field_row *const rows[SIDE_COUNT]);
 
 /* These fail when the comparison does, for a cause that the tally does not hold. */

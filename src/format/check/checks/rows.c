@@ -52,13 +52,13 @@ static int compare_all_fields(struct match *match, const struct field_row *const
 	return 0;
 }
 
-static inline int read_pair(struct value_pair *out, const struct probe *probes,
+static inline int read_pair(struct value_pair *out, const struct accessor *accessors,
 			    const struct field_row *const rows[SIDE_COUNT], struct error *err)
 {
 	*out = (struct value_pair){ .line = rows[RESULTS]->line };
-	if (probe_read(&out->result, &probes[RESULTS], rows[RESULTS], err) < 0)
+	if (accessor_read(&out->result, &accessors[RESULTS], rows[RESULTS], err) < 0)
 		return -1;
-	return probe_read(&out->reference, &probes[REFERENCE], rows[REFERENCE], err);
+	return accessor_read(&out->reference, &accessors[REFERENCE], rows[REFERENCE], err);
 }
 
 void rows_note_abscissae(struct match *match, const struct value_pair *abscissae)
@@ -78,13 +78,13 @@ void rows_note_abscissae(struct match *match, const struct value_pair *abscissae
 	}
 }
 
-bool match_other_reading(struct probe *out, struct match *match,
+bool match_other_reading(struct accessor *out, struct match *match,
 			 const struct field_row *const rows[SIDE_COUNT])
 {
 	bool counts_cells[SIDE_COUNT], is_ambiguous = false;
 
 	for (int side = 0; side < SIDE_COUNT; side++) {
-		counts_cells[side] = probe_is_ambiguous(&match->values[side], rows[side]);
+		counts_cells[side] = accessor_is_ambiguous(&match->values[side], rows[side]);
 		is_ambiguous |= counts_cells[side];
 	}
 	for (int side = 0; is_ambiguous && side < SIDE_COUNT; side++) {
@@ -98,12 +98,12 @@ bool match_other_reading(struct probe *out, struct match *match,
 static int compare_other_reading(struct match *match,
 				 const struct field_row *const rows[SIDE_COUNT], struct error *err)
 {
-	struct probe probes[SIDE_COUNT];
+	struct accessor accessors[SIDE_COUNT];
 	struct value_pair pair;
 
-	if (!match_other_reading(probes, match, rows))
+	if (!match_other_reading(accessors, match, rows))
 		return 0;
-	if (read_pair(&pair, probes, rows, err) < 0)
+	if (read_pair(&pair, accessors, rows, err) < 0)
 		return -1;
 	pair_tally_add(&match->tally, &pair);
 	return 0;

@@ -63,7 +63,7 @@ static void keep_row(struct data_source *source, const struct field_row *row)
 
 		if (column->trouble)
 			continue;
-		if (probe_read(&value, &column->probe, row, &err) < 0)
+		if (accessor_read(&value, &column->accessor, row, &err) < 0)
 			column->trouble = arena_strdup(source->arena, err.message);
 		else
 			VEC_PUSH(NULL, column, value);
@@ -80,17 +80,17 @@ void source_advance(struct data_source *source)
 	read_row(source);
 }
 
-const struct kept_column *source_keep(struct data_source *source, const struct probe *probe)
+const struct kept_column *source_keep(struct data_source *source, const struct accessor *accessor)
 {
 	const struct slice key = slice_of(
-		probe->text ?
-			arena_printf(source->arena, "%d'%s", probe->counts_cells, probe->text) :
-			arena_printf(source->arena, "%d %zu", probe->counts_cells, probe->index));
+		accessor->text ?
+			arena_printf(source->arena, "%d'%s", accessor->counts_cells, accessor->text) :
+			arena_printf(source->arena, "%d %zu", accessor->counts_cells, accessor->index));
 	struct kept_column *column = map_get(&source->kept_by_key, key);
 
 	if (!column) {
 		column = ARENA_NEW(source->arena, struct kept_column);
-		column->probe = *probe;
+		column->accessor = *accessor;
 		map_put(source->arena, &source->kept_by_key, key, column);
 		VEC_PUSH(source->arena, &source->kept, column);
 	}
@@ -113,33 +113,33 @@ static int refuse_name(const struct data_source *source, const char *name, struc
 			 suggestion_text(source->arena, &suggestion));
 }
 
-static int bind_formula(struct probe *probe, const char *text, struct error *err)
+static int bind_formula(struct accessor *accessor, const char *text, struct error *err)
 {
-	const struct data_source *source = probe->source;
+	const struct data_source *source = accessor->source;
 	size_t slot_count = 0;
 
-	if (formula_parse(&probe->formula, text, source->arena, err) < 0)
+	if (formula_parse(&accessor->formula, text, source->arena, err) < 0)
 		return strchr(text, '$') ? error_set(err, IN_FILE(source->name), "bad formula: %s",
 						     err->message) :
 					   refuse_name(source, text, err);
-	probe->slots = expr_slots_used(probe->formula, source->arena);
-	for (size_t i = 0; i < probe->slots.len; i++)
-		slot_count = MAX(slot_count, probe->slots.items[i] + 1);
-	probe->values = ARENA_ARRAY(source->arena, struct expr_value, slot_count);
+	accessor->slots = expr_slots_used(accessor->formula, source->arena);
+	for (size_t i = 0; i < accessor->slots.len; i++)
+		slot_count = MAX(slot_count, accessor->slots.items[i] + 1);
+	accessor->values = ARENA_ARRAY(source->arena, struct expr_value, slot_count);
 	return 0;
 }
 
-static bool find_name(struct probe *probe, const struct legend *legend)
+static bool find_name(struct accessor *accessor, const struct legend *legend)
 {
 	size_t index;
 
-	probe->name = probe->text;
-	if (legend_find_heading(legend, probe->text, &probe->place))
+	accessor->name = accessor->text;
+	if (legend_find_heading(legend, accessor->text, &accessor->place))
 		return true;
-	if (!legend_find(legend, probe->text, &index))
+	if (!legend_find(legend, accessor->text, &index))
 		return false;
-	probe->name = legend->names.items[index];
-	probe->place = legend_place(legend, index);
+	accessor->name = legend->names.items[index];
+	accessor->place = legend_place(legend, index);
 	return true;
 }
 
@@ -153,10 +153,10 @@ static bool is_tab_separated(const struct legend *legend)
 	return place.by_tabs.width > 0 && !place.may_be_aligned;
 }
 
-int probe_bind(struct probe *out, const struct data_source *source, struct column_ref column,
+int accessor_bind(struct accessor *out, const struct data_source *source, struct column_ref column,
 	       struct error *err)
 {
-	*out = (struct probe){ source, column.text, .index = column.number - 1 };
+	*out = (struct accessor){ source, column.text, .index = column.number - 1 };
 	if (is_tab_separated(source->legend))
 		out->legend_tabs = source->legend->row.tabs;
 	if (!column.text)
@@ -172,74 +172,74 @@ int probe_bind(struct probe *out, const struct data_source *source, struct colum
 	return bind_formula(out, column.text, err);
 }
 
-int probe_refuse_constant(const struct probe *probe, struct error *err)
+int accessor_refuse_constant(const struct accessor *accessor, struct error *err)
 {
-	if (probe->formula && probe->slots.len == 0)
+	if (accessor->formula && accessor->slots.len == 0)
 		return error_set(
-			err, IN_FILE(probe->source->name),
+			err, IN_FILE(accessor->source->name),
 			"'%s' is a constant, not a column; write a column's number without quotes",
-			probe->text);
+			accessor->text);
 	return 0;
 }
 
 /* Under a legend with as many tabs, two in a row stand round an empty cell. */
-static bool follows_empty_cell(const struct probe *probe, const struct field_row *row, size_t index)
+static bool follows_empty_cell(const struct accessor *accessor, const struct field_row *row, size_t index)
 {
-	return row->tabs > 0 && row->tabs == probe->legend_tabs && index <= row->tabs &&
+	return row->tabs > 0 && row->tabs == accessor->legend_tabs && index <= row->tabs &&
 	       (index >= row->len || row->items[index].tabs > index);
 }
 
-static int read_numbered(double *out, const struct probe *probe, const struct field_row *row,
+static int read_numbered(double *out, const struct accessor *accessor, const struct field_row *row,
 			 size_t index, struct error *err)
 {
-	const size_t field = probe->counts_cells || follows_empty_cell(probe, row, index) ?
+	const size_t field = accessor->counts_cells || follows_empty_cell(accessor, row, index) ?
 				     columns_cell_field(row, index) :
 				     index;
 
 	if (field == SIZE_MAX)
-		return error_set(err, AT_LINE(probe->source->name, row->line),
+		return error_set(err, AT_LINE(accessor->source->name, row->line),
 				 "column %zu is empty", index + 1);
 	if (!row_has_number(row, field)) {
-		source_explain_field(probe->source, row, field, err);
+		source_explain_field(accessor->source, row, field, err);
 		return -1;
 	}
 	*out = row->items[field].number;
 	return 0;
 }
 
-bool probe_is_ambiguous(const struct probe *probe, const struct field_row *row)
+bool accessor_is_ambiguous(const struct accessor *accessor, const struct field_row *row)
 {
-	const size_t count = probe->formula ? probe->slots.len : !probe->text;
+	const size_t count = accessor->formula ? accessor->slots.len : !accessor->text;
 	bool differs = false;
 
 	for (size_t i = 0; i < count; i++) {
-		const size_t index = probe->formula ? probe->slots.items[i] : probe->index;
+		const size_t index = accessor->formula ? accessor->slots.items[i] : accessor->index;
 		const size_t field = columns_cell_field(row, index);
 
 		/* A tab that only indents the row counts for nothing. */
 		if (!row_has_number(row, field) || (row->items[0].tabs > 0 && row->parts.len <= 2))
 			return false;
-		differs |= field != index && !follows_empty_cell(probe, row, index);
+		differs |= field != index && !follows_empty_cell(accessor, row, index);
 	}
 	return differs;
 }
 
-static int calculate(double *out, const struct probe *probe, const struct field_row *row,
+static int calculate(double *out, const struct accessor *accessor, const struct field_row *row,
 		     struct error *err)
 {
 	struct expr_value value;
 
-	for (size_t i = 0; i < probe->slots.len; i++) {
-		const size_t index = probe->slots.items[i];
+	for (size_t i = 0; i < accessor->slots.len; i++) {
+		const size_t index = accessor->slots.items[i];
 
 		if (!row->has_other_cells && row_has_number(row, index))
-			probe->values[index].number = row->items[index].number;
-		else if (read_numbered(&probe->values[index].number, probe, row, index, err) < 0)
+			accessor->values[index].number = row->items[index].number;
+		else if (read_numbered(&accessor->values[index].number, accessor, row, index, err) < 0)
 			return -1;
 	}
-	if (expr_evaluate(&value, probe->formula, probe->values, err) < 0)
-		return error_set(err, AT_LINE(probe->source->name, row->line), "'%s': %s",
-				 probe->text, err->message);
+	if (expr_evaluate(&value, accessor->formula, accessor->values, err) < 0)
+		return error_set(err, AT_LINE(accessor->source->name, row->line), "'%s': %s",
+				 accessor->text, err->message);
 	*out = value.number;
 	return 0;
 }
@@ -266,17 +266,17 @@ static const char *const doubt_causes[] = {
 		"two tabs in a row may be padding or an empty cell; put one tab between names, or give the column's number",
 };
 
-static int look_up(double *out, const struct probe *probe, const struct field_row *row,
+static int look_up(double *out, const struct accessor *accessor, const struct field_row *row,
 		   struct error *err)
 {
-	const struct field_span span = columns_cell(row, &probe->place);
-	const struct location at = AT_LINE(probe->source->name, row->line);
+	const struct field_span span = columns_cell(row, &accessor->place);
+	const struct location at = AT_LINE(accessor->source->name, row->line);
 
 	if (span.doubt && (span.count == 0 || span.first < row->decimal_comma_at))
-		return error_set(err, at, "cannot tell what is under '%s': %s", probe->text,
+		return error_set(err, at, "cannot tell what is under '%s': %s", accessor->text,
 				 doubt_causes[span.doubt]);
 	if (span.count == 0)
-		return error_set(err, at, "the row has nothing under '%s'", probe->text);
+		return error_set(err, at, "the row has nothing under '%s'", accessor->text);
 	if (span.count > 1 && span.first < row->decimal_comma_at &&
 	    !starts_with_its_value(&row->items[span.first], span.count)) {
 		const struct slice text =
@@ -284,22 +284,22 @@ static int look_up(double *out, const struct probe *probe, const struct field_ro
 				      slice_end(row->items[span.first + span.count - 1].text));
 
 		return error_set(err, at, "'%.*s' under '%s' is not a number", SLICE_ARG(text),
-				 probe->text);
+				 accessor->text);
 	}
 	if (!row_has_number(row, span.first)) {
-		source_explain_field(probe->source, row, span.first, err);
+		source_explain_field(accessor->source, row, span.first, err);
 		return -1;
 	}
 	*out = row->items[span.first].number;
 	return 0;
 }
 
-int probe_work_out(double *out, const struct probe *probe, const struct field_row *row,
+int accessor_work_out(double *out, const struct accessor *accessor, const struct field_row *row,
 		   struct error *err)
 {
-	if (!probe->text)
-		return read_numbered(out, probe, row, probe->index, err);
-	return probe->formula ? calculate(out, probe, row, err) : look_up(out, probe, row, err);
+	if (!accessor->text)
+		return read_numbered(out, accessor, row, accessor->index, err);
+	return accessor->formula ? calculate(out, accessor, row, err) : look_up(out, accessor, row, err);
 }
 
 static const char *hint_for(const struct column_field *field)

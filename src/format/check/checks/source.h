@@ -31,7 +31,7 @@ struct data_source {
 };
 
 /* A column, as found in one file. */
-struct probe {
+struct accessor {
 	const struct data_source *source;
 	const char *text; /* the name or the formula; NULL for a column by number */
 	size_t index; /* of the field; for a name, in the first row */
@@ -47,7 +47,7 @@ struct probe {
 /* All the values of a column.  A legend that is data gives the first. */
 struct kept_column {
 	VEC_OF(double);
-	struct probe probe;
+	struct accessor accessor;
 	const char *trouble; /* why it stops short, or NULL */
 };
 
@@ -58,13 +58,13 @@ void source_open(struct data_source *source, struct arena *arena);
 void source_advance(struct data_source *source);
 
 /* Have a column kept, from the first row on. */
-const struct kept_column *source_keep(struct data_source *source, const struct probe *probe);
+const struct kept_column *source_keep(struct data_source *source, const struct accessor *accessor);
 
-int probe_bind(struct probe *out, const struct data_source *source, struct column_ref column,
+int accessor_bind(struct accessor *out, const struct data_source *source, struct column_ref column,
 	       struct error *err);
 
 /* Fails for a formula that reads no column. */
-int probe_refuse_constant(const struct probe *probe, struct error *err);
+int accessor_refuse_constant(const struct accessor *accessor, struct error *err);
 
 /* Word why that field of a row of `source` is no number that can be trusted. */
 void source_explain_field(const struct data_source *source, const struct field_row *row,
@@ -72,10 +72,10 @@ void source_explain_field(const struct data_source *source, const struct field_r
 
 /* Whether a column's number, alone or in a formula, would also lead to a number in this row, but
  * to another, if it counted cells: in 1,2,3 the third field is 2, and the third cell 3. */
-bool probe_is_ambiguous(const struct probe *probe, const struct field_row *row);
+bool accessor_is_ambiguous(const struct accessor *accessor, const struct field_row *row);
 
-/* The part of probe_read() for all but a plain number. */
-int probe_work_out(double *out, const struct probe *probe, const struct field_row *row,
+/* The part of accessor_read() for all but a plain number. */
+int accessor_work_out(double *out, const struct accessor *accessor, const struct field_row *row,
 		   struct error *err);
 
 static inline bool row_has_number(const struct field_row *row, size_t index)
@@ -84,13 +84,13 @@ static inline bool row_has_number(const struct field_row *row, size_t index)
 	       row->items[index].kind == FIELD_NUMBER;
 }
 
-static inline int probe_read(double *out, const struct probe *probe, const struct field_row *row,
+static inline int accessor_read(double *out, const struct accessor *accessor, const struct field_row *row,
 			     struct error *err)
 {
-	if (probe->text || !row_has_number(row, probe->index) ||
-	    (row->has_other_cells && (probe->counts_cells || row->tabs > 0)))
-		return probe_work_out(out, probe, row, err);
-	*out = row->items[probe->index].number;
+	if (accessor->text || !row_has_number(row, accessor->index) ||
+	    (row->has_other_cells && (accessor->counts_cells || row->tabs > 0)))
+		return accessor_work_out(out, accessor, row, err);
+	*out = row->items[accessor->index].number;
 	return 0;
 }
 

@@ -71,7 +71,7 @@ struct sample {
 };
 
 /* One sweep, with what its members measured. */
-struct course {
+struct measured_sweep {
 	const struct across *across;
 	const char *where; /* " at contrast=1", or "" */
 	struct sample *samples;
@@ -106,38 +106,38 @@ static bool take_sample(struct sample *sample, const struct across *across,
 }
 
 /* What must shrink: a value's magnitude, or that of its change since the sample before. */
-static double size_at(const struct course *course, size_t i)
+static double size_at(const struct measured_sweep *measured, size_t i)
 {
-	const double before = course->across->behaviour == ACROSS_SETTLES ?
-				      course->samples[i - 1].value.number :
+	const double before = measured->across->behaviour == ACROSS_SETTLES ?
+				      measured->samples[i - 1].value.number :
 				      0;
 
-	return fabs(course->samples[i].value.number - before);
+	return fabs(measured->samples[i].value.number - before);
 }
 
 /* NaN if the axis has no sizes. */
-static double order_at(const struct course *course, size_t i)
+static double order_at(const struct measured_sweep *measured, size_t i)
 {
-	const struct tree *from = course->samples[i - 1].point, *to = course->samples[i].point;
+	const struct tree *from = measured->samples[i - 1].point, *to = measured->samples[i].point;
 
 	if (!tree_is_number(from) || !tree_is_number(to) || !(from->number > 0 && to->number > 0))
 		return NAN;
-	return log(size_at(course, i - 1) / size_at(course, i)) /
+	return log(size_at(measured, i - 1) / size_at(measured, i)) /
 	       fabs(log(to->number / from->number));
 }
 
 /* What is wrong with the step to sample `i`, or NULL. */
-static const char *fault_at(const struct course *course, size_t i)
+static const char *fault_at(const struct measured_sweep *measured, size_t i)
 {
 	/* So that an order of exactly 2 is not lost to the rounding of two logarithms. */
 	static const double rounding = 1e-12;
-	const struct across *across = course->across;
-	const double size = size_at(course, i), limit = across->ratio * size_at(course, i - 1);
-	struct arena *arena = course->trial->arena;
+	const struct across *across = measured->across;
+	const double size = size_at(measured, i), limit = across->ratio * size_at(measured, i - 1);
+	struct arena *arena = measured->trial->arena;
 
 	if (size < across->floor)
 		return NULL;
-	if (across->order > 0 && !(order_at(course, i) >= across->order - rounding))
+	if (across->order > 0 && !(order_at(measured, i) >= across->order - rounding))
 		return arena_printf(arena, "the order is below %g", across->order);
 	if (across->is_strict ? size < limit : size <= limit)
 		return NULL;
@@ -145,89 +145,89 @@ static const char *fault_at(const struct course *course, size_t i)
 			    across->ratio);
 }
 
-static size_t first_size(const struct course *course)
+static size_t first_size(const struct measured_sweep *measured)
 {
-	return course->across->behaviour == ACROSS_SETTLES;
+	return measured->across->behaviour == ACROSS_SETTLES;
 }
 
-static void add_row(struct buffer *table, const struct course *course, size_t i, int width)
+static void add_row(struct buffer *table, const struct measured_sweep *measured, size_t i, int width)
 {
-	const struct sample *sample = &course->samples[i];
-	const bool settles = first_size(course) > 0;
+	const struct sample *sample = &measured->samples[i];
+	const bool settles = first_size(measured) > 0;
 
 	buffer_printf(table, settles ? "%*s  %17.10e" : "%*s  %17.4e", width,
 		      sample->point->text.ptr, sample->value.number);
 	if (settles && i > 0)
-		buffer_printf(table, "  %10.4e", size_at(course, i));
-	if (i > first_size(course)) {
-		const char *fault = fault_at(course, i);
+		buffer_printf(table, "  %10.4e", size_at(measured, i));
+	if (i > first_size(measured)) {
+		const char *fault = fault_at(measured, i);
 
-		buffer_printf(table, "  %8.3g", size_at(course, i) / size_at(course, i - 1));
-		if (isnan(order_at(course, i)))
+		buffer_printf(table, "  %8.3g", size_at(measured, i) / size_at(measured, i - 1));
+		if (isnan(order_at(measured, i)))
 			buffer_printf(table, "  %6s", "-");
 		else
-			buffer_printf(table, "  %6.2f", order_at(course, i));
+			buffer_printf(table, "  %6.2f", order_at(measured, i));
 		if (fault)
 			buffer_printf(table, "  <- %s", fault);
 	}
 	buffer_add_char(table, '\n');
 }
 
-static const char *convergence_table(const struct course *course)
+static const char *convergence_table(const struct measured_sweep *measured)
 {
 	struct buffer table = { 0 };
-	size_t width = strlen(course->across->over);
+	size_t width = strlen(measured->across->over);
 
-	for (size_t i = 0; i < course->len; i++)
-		width = MAX(width, course->samples[i].point->text.len);
-	buffer_printf(&table, "%*s  %17s%s  %8s  %6s\n", (int)width, course->across->over,
-		      course->across->value, first_size(course) ? "      change" : "", "ratio",
+	for (size_t i = 0; i < measured->len; i++)
+		width = MAX(width, measured->samples[i].point->text.len);
+	buffer_printf(&table, "%*s  %17s%s  %8s  %6s\n", (int)width, measured->across->over,
+		      measured->across->value, first_size(measured) ? "      change" : "", "ratio",
 		      "order");
-	for (size_t i = 0; i < course->len; i++)
-		add_row(&table, course, i, (int)width);
-	return buffer_finish(&table, course->trial->arena).ptr;
+	for (size_t i = 0; i < measured->len; i++)
+		add_row(&table, measured, i, (int)width);
+	return buffer_finish(&table, measured->trial->arena).ptr;
 }
 
-static const struct series *series_of(const struct course *course)
+static const struct series *series_of(const struct measured_sweep *measured)
 {
-	struct arena *arena = course->trial->arena;
+	struct arena *arena = measured->trial->arena;
 	struct series *series = ARENA_NEW(arena, struct series);
-	const struct across *across = course->across;
+	const struct across *across = measured->across;
 
 	series->x_name = across->over;
-	series->y_name = first_size(course) ? arena_printf(arena, "change in %s", across->value) :
+	series->y_name = first_size(measured) ? arena_printf(arena, "change in %s", across->value) :
 					      across->value;
 	series->order = across->order;
-	for (size_t i = first_size(course); i < course->len; i++) {
-		if (!tree_is_number(course->samples[i].point))
+	for (size_t i = first_size(measured); i < measured->len; i++) {
+		if (!tree_is_number(measured->samples[i].point))
 			return NULL;
 		VEC_PUSH(arena, &series->points,
-			 (struct point){ course->samples[i].point->number, size_at(course, i) });
+			 (struct point){ measured->samples[i].point->number, size_at(measured, i) });
 	}
 	return series;
 }
 
-static void check_convergence(const struct course *course)
+static void check_convergence(const struct measured_sweep *measured)
 {
-	const struct across *across = course->across;
+	const struct across *across = measured->across;
 	const char *fault = NULL;
-	size_t i = first_size(course);
+	size_t i = first_size(measured);
 	struct finding *finding;
 
-	while (!fault && ++i < course->len)
-		fault = fault_at(course, i);
-	if (count_assertion(course->trial, !fault)) {
-		finding = trial_find(course->trial, VERDICT_PASS, "%s %s over %s%s", across->value,
-				     across->behaviour_name, across->over, course->where);
+	while (!fault && ++i < measured->len)
+		fault = fault_at(measured, i);
+	if (count_assertion(measured->trial, !fault)) {
+		finding = trial_find(measured->trial, VERDICT_PASS, "%s %s over %s%s", across->value,
+				     across->behaviour_name, across->over, measured->where);
 	} else {
 		finding = trial_find(
-			course->trial, VERDICT_FAIL, "%s does not %s over %s%s: from %s to %s, %s",
-			across->value, first_size(course) ? "settle" : "shrink as it should",
-			across->over, course->where, course->samples[i - 1].point->text.ptr,
-			course->samples[i].point->text.ptr, fault);
-		finding->detail = convergence_table(course);
+			measured->trial, VERDICT_FAIL, "%s does not %s over %s%s: from %s to %s, %s",
+			across->value, first_size(measured) ? "settle" : "shrink as it should",
+			across->over, measured->where, measured->samples[i - 1].point->text.ptr,
+			measured->samples[i].point->text.ptr, fault);
+		finding->detail = convergence_table(measured);
 	}
-	finding->series = series_of(course);
+	finding->series = series_of(measured);
 }
 
 /* Numbers come before texts. */
@@ -244,18 +244,18 @@ static int compare_samples(const void *left, const void *right)
 }
 
 /* False, after adding a failure, unless the two agree or differ as they must. */
-static bool check_pair(const struct course *course, const struct sample *a, const struct sample *b)
+static bool check_pair(const struct measured_sweep *measured, const struct sample *a, const struct sample *b)
 {
-	const struct across *across = course->across;
-	struct arena *arena = course->trial->arena;
-	struct result *result = &course->trial->result;
+	const struct across *across = measured->across;
+	struct arena *arena = measured->trial->arena;
+	struct result *result = &measured->trial->result;
 	struct difference difference;
 	const struct discrepancy *worst = &difference.values.worst;
 	struct error err;
 
-	if (values_compare(&difference, a->value, b->value, &across->tolerance, course->trial,
+	if (values_compare(&difference, a->value, b->value, &across->tolerance, measured->trial,
 			   &err) < 0) {
-		trial_find(course->trial, VERDICT_BROKEN, "%s", err.message);
+		trial_find(measured->trial, VERDICT_BROKEN, "%s", err.message);
 		return false;
 	}
 	const bool agree = difference.same;
@@ -264,8 +264,8 @@ static bool check_pair(const struct course *course, const struct sample *a, cons
 		result->tolerance_used = MAX(result->tolerance_used, difference.tolerance_used);
 	if (agree == (across->behaviour == ACROSS_AGREES))
 		return true;
-	trial_find(course->trial, VERDICT_FAIL, "%s does not %s%s: %s with %s=%s, %s with %s=%s%s",
-		   across->value, agree ? "differ" : "agree", course->where,
+	trial_find(measured->trial, VERDICT_FAIL, "%s does not %s%s: %s with %s=%s, %s with %s=%s%s",
+		   across->value, agree ? "differ" : "agree", measured->where,
 		   value_text(arena, a->value), across->over, a->point->text.ptr,
 		   value_text(arena, b->value), across->over, b->point->text.ptr,
 		   worst->limit > 0 ? arena_printf(arena, " (apart by %.3g; the limit is %.3g)",
@@ -281,43 +281,43 @@ static bool is_checksum(const char *text)
 }
 
 /* False, after adding a failure, if a number of the sorted samples is set against other text. */
-static bool check_kinds(const struct course *course)
+static bool check_kinds(const struct measured_sweep *measured)
 {
-	const struct across *across = course->across;
+	const struct across *across = measured->across;
 
-	for (size_t i = 1; !course->samples[0].value.text && i < course->len; i++) {
-		const struct sample *sample = &course->samples[i];
+	for (size_t i = 1; !measured->samples[0].value.text && i < measured->len; i++) {
+		const struct sample *sample = &measured->samples[i];
 
 		if (!sample->value.text || is_checksum(sample->value.text))
 			continue;
-		trial_find(course->trial, VERDICT_FAIL, "%s is '%s' with %s=%s%s, not a number",
+		trial_find(measured->trial, VERDICT_FAIL, "%s is '%s' with %s=%s%s, not a number",
 			   across->value, sample->value.text, across->over, sample->point->text.ptr,
-			   course->where);
+			   measured->where);
 		return false;
 	}
 	return true;
 }
 
 /* Once they are in order, all pairs agree if the two ends do, and differ if all neighbours do. */
-static void check_pairs(const struct course *course)
+static void check_pairs(const struct measured_sweep *measured)
 {
-	struct sample *samples = course->samples;
+	struct sample *samples = measured->samples;
 	bool holds = true;
 
-	qsort(samples, course->len, sizeof(*samples), compare_samples);
-	if (!check_kinds(course))
+	qsort(samples, measured->len, sizeof(*samples), compare_samples);
+	if (!check_kinds(measured))
 		holds = false;
-	else if (course->across->behaviour == ACROSS_AGREES)
-		holds = check_pair(course, &samples[0], &samples[course->len - 1]);
+	else if (measured->across->behaviour == ACROSS_AGREES)
+		holds = check_pair(measured, &samples[0], &samples[measured->len - 1]);
 	else
-		for (size_t i = 1; i < course->len; i++)
-			holds &= check_pair(course, &samples[i - 1], &samples[i]);
-	count_assertion(course->trial, holds);
+		for (size_t i = 1; i < measured->len; i++)
+			holds &= check_pair(measured, &samples[i - 1], &samples[i]);
+	count_assertion(measured->trial, holds);
 }
 
 static void check_sweep(const struct across *across, const struct sweep *sweep, struct trial *trial)
 {
-	const struct course course = {
+	const struct measured_sweep measured = {
 		.across = across,
 		.where =
 			*sweep->setting ? arena_printf(trial->arena, " at %s", sweep->setting) : "",
@@ -327,13 +327,13 @@ static void check_sweep(const struct across *across, const struct sweep *sweep, 
 	};
 	bool has_all = true;
 
-	for (size_t i = 0; i < course.len; i++) {
-		course.samples[i].point = sweep->points.items[i];
-		has_all &= take_sample(&course.samples[i], across,
+	for (size_t i = 0; i < measured.len; i++) {
+		measured.samples[i].point = sweep->points.items[i];
+		has_all &= take_sample(&measured.samples[i], across,
 				       trial->members.items[sweep->first_member + i], trial);
 	}
 	if (has_all)
-		(is_convergence(across) ? check_convergence : check_pairs)(&course);
+		(is_convergence(across) ? check_convergence : check_pairs)(&measured);
 }
 
 static int run_across(const struct check *check, struct trial *trial, struct error *err)

@@ -15,7 +15,7 @@ struct artifact {
 	struct slice text;
 	const struct content *content;
 	bool is_unreadable;
-	struct column_summary *summaries; /* survey.h's, as is the next */
+	struct column_summary *summaries; /* summary.h's, as is the next */
 	struct map wanted_columns;
 };
 

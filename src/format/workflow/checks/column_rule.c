@@ -5,19 +5,19 @@
 #include "table/json.h"
 #include "table/units.h"
 
-enum { OFFENDERS_SHOWN = 5 };
+enum { VIOLATIONS_SHOWN = 5 };
 
 const struct column_summary *subject_summary(const struct column_subject *subject)
 {
-	return survey_of(subject->artifact, subject->table, subject->column, subject->trial->arena);
+	return summary_of(subject->artifact, subject->table, subject->column, subject->trial->arena);
 }
 
-bool offenders_count(struct offenders *offenders)
+bool violations_count(struct violations *violations)
 {
-	return ++offenders->count <= OFFENDERS_SHOWN;
+	return ++violations->count <= VIOLATIONS_SHOWN;
 }
 
-void offenders_describe(struct offenders *offenders, const struct column_subject *subject,
+void violations_describe(struct violations *violations, const struct column_subject *subject,
 			size_t row, const char *format, ...)
 {
 	struct arena *arena = subject->trial->arena;
@@ -27,26 +27,26 @@ void offenders_describe(struct offenders *offenders, const struct column_subject
 	const char *what = arena_vprintf(arena, format, args);
 
 	va_end(args);
-	strings_add(arena, &offenders->first,
+	strings_add(arena, &violations->first,
 		    arena_printf(arena, "%s: %s",
 				 artifact_row(arena, subject->artifact, subject->table, row),
 				 what));
 }
 
-void offenders_report(const struct offenders *offenders, const struct column_subject *subject)
+void violations_report(const struct violations *violations, const struct column_subject *subject)
 {
 	struct trial *trial = subject->trial;
 
-	if (offenders->count == 0)
+	if (violations->count == 0)
 		return;
-	if (offenders->count == 1) {
-		trial_find(trial, VERDICT_FAIL, "%s", offenders->first.items[0]);
+	if (violations->count == 1) {
+		trial_find(trial, VERDICT_FAIL, "%s", violations->first.items[0]);
 		return;
 	}
-	const struct strings others = { offenders->first.items + 1, offenders->first.len - 1, 0 };
+	const struct strings others = { violations->first.items + 1, violations->first.len - 1, 0 };
 
-	trial_find(trial, VERDICT_FAIL, "%s (%zu of %zu rows)", offenders->first.items[0],
-		   offenders->count, subject->table->row_count)
+	trial_find(trial, VERDICT_FAIL, "%s (%zu of %zu rows)", violations->first.items[0],
+		   violations->count, subject->table->row_count)
 		->detail =
 		arena_printf(trial->arena, "%s\n", strings_join(trial->arena, &others, "\n"));
 }
@@ -56,7 +56,7 @@ void subject_check_cells(const struct column_subject *subject,
 			 const char *what)
 {
 	const struct column *column = subject->column;
-	struct offenders offenders = { 0 };
+	struct violations violations = { 0 };
 	struct row row;
 
 	row_init(&row, subject->table);
@@ -64,17 +64,17 @@ void subject_check_cells(const struct column_subject *subject,
 		row_load(&row, i);
 		const struct cell cell = row_cell(&row, column);
 
-		if (allowed(cell, rule) || !offenders_count(&offenders))
+		if (allowed(cell, rule) || !violations_count(&violations))
 			continue;
 		if (cell.kind == CELL_MASKED)
-			offenders_describe(&offenders, subject, i, "%s is empty", column->name);
+			violations_describe(&violations, subject, i, "%s is empty", column->name);
 		else
-			offenders_describe(&offenders, subject, i, "%s = %s%s%s is %s",
+			violations_describe(&violations, subject, i, "%s = %s%s%s is %s",
 					   column->name, cell_text(subject->trial->arena, cell),
 					   *column->unit ? " " : "", column->unit, what);
 	}
 	row_release(&row);
-	offenders_report(&offenders, subject);
+	violations_report(&violations, subject);
 }
 
 /* An allowed cell.  A map leads from a hash to a chain of those that have it. */
@@ -102,7 +102,7 @@ static bool is_allowed(struct cell cell, const void *by_hash)
 static bool few_are_all_allowed(const struct column_subject *subject, const struct map *by_hash)
 {
 	const struct column_summary *summary = subject_summary(subject);
-	bool holds = summary->distinct <= SURVEY_FEW;
+	bool holds = summary->distinct <= SUMMARY_FEW;
 	struct row row;
 
 	row_init(&row, subject->table);
@@ -129,7 +129,7 @@ void subject_check_allowed(const struct column_subject *subject, const struct tr
 	if (few_are_all_allowed(subject, &by_hash))
 		return;
 	subject_check_cells(subject, is_allowed, &by_hash,
-			    values->len > SURVEY_FEW ?
+			    values->len > SUMMARY_FEW ?
 				    "not an allowed value" :
 				    arena_printf(arena, "not in %s", json_text(arena, values)));
 }

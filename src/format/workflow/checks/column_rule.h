@@ -3,7 +3,7 @@
 #ifndef FORMAT_WORKFLOW_CHECKS_COLUMN_RULE_H
 #define FORMAT_WORKFLOW_CHECKS_COLUMN_RULE_H
 
-#include "format/workflow/checks/survey.h"
+#include "format/workflow/checks/summary.h"
 
 /* One column of an artifact's table, in a trial. */
 struct column_subject {
@@ -16,18 +16,18 @@ struct column_subject {
 const struct column_summary *subject_summary(const struct column_subject *subject);
 
 /* The rows that break one rule.  Zeroed, it has none. */
-struct offenders {
+struct violations {
 	size_t count;
 	struct strings first; /* "FILE:LINE: row N: what is wrong" */
 };
 
-/* Count a row, and tell whether it is among the first few, for offenders_describe(). */
-bool offenders_count(struct offenders *offenders);
-void offenders_describe(struct offenders *offenders, const struct column_subject *subject,
+/* Count a row, and tell whether it is among the first few, for violations_describe(). */
+bool violations_count(struct violations *violations);
+void violations_describe(struct violations *violations, const struct column_subject *subject,
 			size_t row, const char *format, ...) PRINTF_LIKE(4, 5);
 
 /* Add a failure, if there are any. */
-void offenders_report(const struct offenders *offenders, const struct column_subject *subject);
+void violations_report(const struct violations *violations, const struct column_subject *subject);
 
 /* Add a failure if some cells are not `allowed`, saying that each "is `what`". */
 void subject_check_cells(const struct column_subject *subject,

@@ -197,7 +197,7 @@ static void check_column(const struct column_subject *subject, struct schema_col
 	if (holds_text(subject->column, rules))
 		return;
 	if (!rules->allows_nan &&
-	    survey_found_gap(subject->artifact, subject->table, subject->column))
+	    summary_has_gap(subject->artifact, subject->table, subject->column))
 		subject_check_cells(subject, cell_is_finite, NULL, "not finite");
 	if (!subject_check_unit(subject, unit))
 		return;
@@ -225,7 +225,7 @@ static void check_duplicates(const struct column_subject *subject, const struct 
 	struct arena *arena = subject->trial->arena;
 	const struct row_selection rows = select_all(subject->table);
 	const uint32_t *first_alike = keys_first_alike(&rows, key, arena);
-	struct offenders offenders = { 0 };
+	struct violations violations = { 0 };
 	struct row row, earlier;
 
 	row_init(&row, subject->table);
@@ -237,15 +237,15 @@ static void check_duplicates(const struct column_subject *subject, const struct 
 		row_load(&earlier, first_alike[i]);
 		const struct column *column = first_difference(&row, &earlier);
 
-		if (column && offenders_count(&offenders))
-			offenders_describe(&offenders, subject, i,
+		if (column && violations_count(&violations))
+			violations_describe(&violations, subject, i,
 					   "%s repeats row %zu, but with another %s",
 					   key_text(arena, &row, key), (size_t)first_alike[i] + 1,
 					   column->name);
 	}
 	row_release(&earlier);
 	row_release(&row);
-	offenders_report(&offenders, subject);
+	violations_report(&violations, subject);
 }
 
 static void check_table(struct column_subject *subject, const struct schema *schema)
@@ -258,13 +258,13 @@ static void check_table(struct column_subject *subject, const struct schema *sch
 		const struct column *column = table_find(subject->table, rules->name);
 
 		if (rules->allowed_values || has_end(&rules->allowed) || has_end(&rules->required))
-			survey_want(subject->artifact, rules->name, arena);
+			summary_request(subject->artifact, rules->name, arena);
 		if (column && !holds_text(column, rules) && !rules->allows_nan)
 			VEC_PUSH(arena, &numeric, column);
 		if (column && rules->identifies_row)
 			VEC_PUSH(arena, &key, column);
 	}
-	survey_gaps(subject->artifact, subject->table, &numeric, arena);
+	summarize_gaps(subject->artifact, subject->table, &numeric, arena);
 	for (size_t i = 0; i < schema->len; i++) {
 		struct schema_column *rules = &schema->items[i];
 

@@ -1,7 +1,7 @@
 /* The `metadata` validator: keys that must be there, and numbers that must match the table. */
 #include <math.h>
 
-#include "format/workflow/checks/survey.h"
+#include "format/workflow/checks/summary.h"
 #include "format/workflow/checks/validator.h"
 #include "number/tolerance.h"
 #include "table/json.h"
@@ -60,7 +60,7 @@ static int read_metadata(struct validation *validation, const struct reading *re
 			return -1;
 		VEC_PUSH(reading->arena, &rules->relations, relation);
 		if (relation.column)
-			survey_want(validation->artifact, relation.column, reading->arena);
+			summary_request(validation->artifact, relation.column, reading->arena);
 	}
 	return 0;
 }
@@ -102,7 +102,7 @@ static void check_relation(struct artifact *artifact, const struct table *table,
 
 		if (!column)
 			return;
-		right = survey_of(artifact, table, column, trial->arena)->extent;
+		right = summary_of(artifact, table, column, trial->arena)->extent;
 		what = arena_printf(trial->arena, "the sum of %s", column->name);
 	}
 	if (right.has_text || right.has_masked)

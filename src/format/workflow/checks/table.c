@@ -66,7 +66,7 @@ static int read_table(struct validation *validation, const struct reading *readi
 	if (fields_read(reading, validation->rule, "a table validation", fields) < 0)
 		return -1;
 	for (size_t i = 0; i < rules->unique_columns.len; i++)
-		survey_want(validation->artifact, rules->unique_columns.items[i], reading->arena);
+		summary_request(validation->artifact, rules->unique_columns.items[i], reading->arena);
 	VEC_RESERVE(reading->arena, &rules->columns, item_count(columns));
 	for (size_t i = 0; i < item_count(columns); i++) {
 		struct column_rules column = { .name = columns->items[i].key };
@@ -74,7 +74,7 @@ static int read_table(struct validation *validation, const struct reading *readi
 		if (read_column(&column, reading, columns->items[i].value) < 0)
 			return -1;
 		VEC_PUSH(reading->arena, &rules->columns, column);
-		survey_want(validation->artifact, column.name->text.ptr, reading->arena);
+		summary_request(validation->artifact, column.name->text.ptr, reading->arena);
 	}
 	return 0;
 }
@@ -85,21 +85,21 @@ static void check_unique(struct column_subject *subject)
 	const struct row_selection rows = select_all(subject->table);
 	const struct column_list key = { &subject->column, 1, 1 };
 	const uint32_t *first_alike = keys_first_alike(&rows, &key, arena);
-	struct offenders offenders = { 0 };
+	struct violations violations = { 0 };
 	struct row row;
 
 	row_init(&row, subject->table);
 	for (size_t i = 0; i < rows.count; i++) {
-		if (first_alike[i] == i || !offenders_count(&offenders))
+		if (first_alike[i] == i || !violations_count(&violations))
 			continue;
 		row_load(&row, i);
-		offenders_describe(&offenders, subject, i, "%s = %s repeats row %zu",
+		violations_describe(&violations, subject, i, "%s = %s repeats row %zu",
 				   subject->column->name,
 				   cell_text(arena, row_cell(&row, subject->column)),
 				   (size_t)first_alike[i] + 1);
 	}
 	row_release(&row);
-	offenders_report(&offenders, subject);
+	violations_report(&violations, subject);
 }
 
 static void check_column(struct column_subject *subject, const struct column_rules *rules)

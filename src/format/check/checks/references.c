@@ -1,4 +1,4 @@
-#include "format/check/checks/outputs.h"
+#include "format/check/checks/references.h"
 
 #include <inttypes.h>
 
@@ -101,14 +101,14 @@ static void data_table_read(struct data_table *out, const char *path, struct are
 static const char *column_name(const struct data_table *data, struct column_ref column,
 			       struct arena *arena)
 {
-	struct probe probe;
+	struct accessor accessor;
 	struct error unknown;
 
-	if (probe_bind(&probe, &data->source, column, &unknown) < 0 || probe.formula)
+	if (accessor_bind(&accessor, &data->source, column, &unknown) < 0 || accessor.formula)
 		return NULL;
-	if (probe.name)
-		return table_find(data->table, probe.name) ? arena_strdup(arena, probe.name) : NULL;
-	const size_t index = data->format == FORMAT_CSV ? probe.index / 2 : probe.index;
+	if (accessor.name)
+		return table_find(data->table, accessor.name) ? arena_strdup(arena, accessor.name) : NULL;
+	const size_t index = data->format == FORMAT_CSV ? accessor.index / 2 : accessor.index;
 
 	return index < data->table->column_count ?
 		       arena_strdup(arena, data->table->columns[index].name) :

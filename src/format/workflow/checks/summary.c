@@ -1,4 +1,4 @@
-#include "format/workflow/checks/survey.h"
+#include "format/workflow/checks/summary.h"
 
 #include <float.h>
 #include <math.h>
@@ -121,13 +121,13 @@ struct tracker {
 	struct batch batch;
 	double first, latest; /* of its numbers, while they rise */
 	struct column_summary summary;
-	struct cell examples[SURVEY_FEW];
+	struct cell examples[SUMMARY_FEW];
 };
 
 struct share {
 	const struct table *table;
 	const struct column_list *columns;
-	size_t full_count; /* the columns after these are surveyed only for gaps */
+	size_t full_count; /* the columns after these are summarized only for gaps */
 	size_t first, end;
 	struct arena *arena;
 	struct tracker *trackers;
@@ -145,14 +145,14 @@ static inline void note_distinct(struct tracker *tracker, const struct cell *cel
 {
 	struct column_summary *summary = &tracker->summary;
 
-	if (summary->distinct > SURVEY_FEW)
+	if (summary->distinct > SUMMARY_FEW)
 		return;
 	for (size_t i = 0; i < summary->distinct; i++)
 		if (is_spelt_alike(&tracker->examples[i], cell))
 			return;
 	const size_t place = summary->distinct++;
 
-	if (place == SURVEY_FEW)
+	if (place == SUMMARY_FEW)
 		return;
 	summary->examples[place] = row;
 	tracker->examples[place] = *cell;
@@ -171,12 +171,12 @@ static inline void note_order(struct tracker *tracker, double number, bool is_fi
 	tracker->latest = number;
 }
 
-static inline void survey_cell(struct tracker *tracker, const struct share *share,
+static inline void summarize_cell(struct tracker *tracker, const struct share *share,
 			       const struct row *row, const struct column *column)
 {
 	double number;
 
-	if (tracker->summary.distinct <= SURVEY_FEW || !row_number(&number, row, column) ||
+	if (tracker->summary.distinct <= SUMMARY_FEW || !row_number(&number, row, column) ||
 	    !batch_takes(&tracker->batch, number)) {
 		const struct cell cell = row_cell(row, column);
 
@@ -202,7 +202,7 @@ static bool is_surely_finite(struct slice text, const struct column *column)
 	return true;
 }
 
-static void survey_batch(struct share *share, struct row *row, size_t first)
+static void summarize_batch(struct share *share, struct row *row, size_t first)
 {
 	const struct column_list *columns = share->columns;
 	struct tracker *trackers = share->trackers;
@@ -214,7 +214,7 @@ static void survey_batch(struct share *share, struct row *row, size_t first)
 		for (size_t i = 0; i < columns->len; i++)
 			if (i < share->full_count ||
 			    !is_surely_finite(row_text(row, columns->items[i]), columns->items[i]))
-				survey_cell(&trackers[i], share, row, columns->items[i]);
+				summarize_cell(&trackers[i], share, row, columns->items[i]);
 	}
 	for (size_t i = 0; i < columns->len; i++) {
 		const struct batch *batch = &trackers[i].batch;
@@ -225,7 +225,7 @@ static void survey_batch(struct share *share, struct row *row, size_t first)
 	}
 }
 
-static void survey_share(void *context, size_t index)
+static void summarize_share(void *context, size_t index)
 {
 	struct share *share = (struct share *)context + index;
 	struct row row;
@@ -236,7 +236,7 @@ static void survey_share(void *context, size_t index)
 		share->trackers[i].summary.extent = no_numbers;
 	row_init(&row, share->table);
 	for (size_t first = share->first; first < share->end; first += BATCH_ROWS)
-		survey_batch(share, &row, first);
+		summarize_batch(share, &row, first);
 	row_release(&row);
 }
 
@@ -245,13 +245,13 @@ static void join_trackers(struct tracker *into, const struct tracker *later, str
 	join_extents(&into->summary.extent, &later->summary.extent);
 	into->summary.may_repeat |= later->summary.may_repeat || !(later->first > into->latest);
 	into->latest = later->latest;
-	if (later->summary.distinct > SURVEY_FEW)
-		into->summary.distinct = SURVEY_FEW + 1;
-	for (size_t i = 0; i < MIN(later->summary.distinct, SURVEY_FEW); i++)
+	if (later->summary.distinct > SUMMARY_FEW)
+		into->summary.distinct = SUMMARY_FEW + 1;
+	for (size_t i = 0; i < MIN(later->summary.distinct, SUMMARY_FEW); i++)
 		note_distinct(into, &later->examples[i], later->summary.examples[i], arena);
 }
 
-static void survey(struct column_summary *summaries, const struct table *table,
+static void summarize(struct column_summary *summaries, const struct table *table,
 		   const struct column_list *columns, size_t full_count, struct arena *arena)
 {
 	const size_t count = workers_for_rows(table->row_count);
@@ -263,20 +263,20 @@ static void survey(struct column_summary *summaries, const struct table *table,
 					    .full_count = full_count,
 					    .first = table->row_count * i / count,
 					    .end = table->row_count * (i + 1) / count };
-	run_in_parallel(survey_share, shares, count);
+	run_in_parallel(summarize_share, shares, count);
 	for (size_t i = 0; i < columns->len; i++) {
 		struct tracker *whole = &shares[0].trackers[i];
 
 		for (size_t later = 1; later < count; later++)
 			join_trackers(whole, &shares[later].trackers[i], arena);
-		whole->summary.depth = i < full_count ? SURVEYED_FULLY : SURVEYED_FOR_GAPS;
+		whole->summary.depth = i < full_count ? SUMMARIZED_FULLY : SUMMARIZED_FOR_GAPS;
 		summaries[columns->items[i] - table->columns] = whole->summary;
 	}
 	for (size_t i = 0; i < count; i++)
 		arena_free(shares[i].arena);
 }
 
-void survey_want(struct artifact *artifact, const char *name, struct arena *arena)
+void summary_request(struct artifact *artifact, const char *name, struct arena *arena)
 {
 	map_add(arena, &artifact->wanted_columns, slice_of(name));
 }
@@ -287,7 +287,7 @@ static bool is_wanted(const struct artifact *artifact, const struct column *colu
 }
 
 /* The wanted columns that are still to do go along, in full. */
-void survey_gaps(struct artifact *artifact, const struct table *table,
+void summarize_gaps(struct artifact *artifact, const struct table *table,
 		 const struct column_list *columns, struct arena *arena)
 {
 	struct column_list all = { 0 };
@@ -296,27 +296,27 @@ void survey_gaps(struct artifact *artifact, const struct table *table,
 		artifact->summaries =
 			ARENA_ARRAY(arena, struct column_summary, table->column_count);
 	for (size_t i = 0; i < table->column_count; i++)
-		if (artifact->summaries[i].depth != SURVEYED_FULLY &&
+		if (artifact->summaries[i].depth != SUMMARIZED_FULLY &&
 		    is_wanted(artifact, &table->columns[i]))
 			VEC_PUSH(arena, &all, &table->columns[i]);
 	const size_t full_count = all.len;
 
 	for (size_t i = 0; i < columns->len; i++)
-		if (artifact->summaries[columns->items[i] - table->columns].depth == SURVEYED_NOT &&
+		if (artifact->summaries[columns->items[i] - table->columns].depth == SUMMARIZED_NOT &&
 		    !is_wanted(artifact, columns->items[i]))
 			VEC_PUSH(arena, &all, columns->items[i]);
 	if (all.len > 0)
-		survey(artifact->summaries, table, &all, full_count, arena);
+		summarize(artifact->summaries, table, &all, full_count, arena);
 }
 
-const struct column_summary *survey_of(struct artifact *artifact, const struct table *table,
+const struct column_summary *summary_of(struct artifact *artifact, const struct table *table,
 				       const struct column *column, struct arena *arena)
 {
 	const size_t place = (size_t)(column - table->columns);
 
-	if (!artifact->summaries || artifact->summaries[place].depth != SURVEYED_FULLY) {
-		survey_want(artifact, column->name, arena);
-		survey_gaps(artifact, table, &(struct column_list){ 0 }, arena);
+	if (!artifact->summaries || artifact->summaries[place].depth != SUMMARIZED_FULLY) {
+		summary_request(artifact, column->name, arena);
+		summarize_gaps(artifact, table, &(struct column_list){ 0 }, arena);
 	}
 	return &artifact->summaries[place];
 }
@@ -327,7 +327,7 @@ bool extent_has_gap(const struct extent *extent)
 	       extent->most == INFINITY;
 }
 
-bool survey_found_gap(const struct artifact *artifact, const struct table *table,
+bool summary_has_gap(const struct artifact *artifact, const struct table *table,
 		      const struct column *column)
 {
 	return extent_has_gap(&artifact->summaries[column - table->columns].extent);
