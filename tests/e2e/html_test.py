@@ -275,7 +275,8 @@ class PageTest(ApprovalTest):
         self.assertEqual(self.texts("header.broken h1"), ["1 broken, 1 failed"])
         self.assertIn("@Foo", self.texts(".finding.broken")[0])
         self.assertEqual(self.texts(".finding.fail .place"), ["a.check:1:1"])
-        self.assertEqual(self.texts(".command"), [])
+        self.obey(".change:nth-child(1)")
+        self.assertEqual(self.read("s"), self.read("r"))
 
     @unittest.skipUnless(shutil.which("glpsol"), "glpsol is not installed")
     def test_case_lists_show_what_was_measured(self):

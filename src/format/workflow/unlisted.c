@@ -33,7 +33,8 @@ static void note_path(struct listing *listing, const char *word)
 	const char *below = path_below(root, path);
 
 	if (below && !map_get(&listing->named, slice_of(below)))
-		map_add(listing->arena, &listing->named, arena_slice(listing->arena, slice_of(below)));
+		map_add(listing->arena, &listing->named,
+			arena_slice(listing->arena, slice_of(below)));
 }
 
 /* A path may be the word, or part of it, as in "--input=PATH" or in a line for a shell. */
@@ -54,7 +55,8 @@ static void note_tree(struct listing *listing, const struct tree *tree)
 		note_tree(listing, tree->items[i].value);
 }
 
-static int note_case(struct listing *listing, const struct workflow_entry *entry, size_t combination)
+static int note_case(struct listing *listing, const struct workflow_entry *entry,
+		     size_t combination)
 {
 	struct plan plan = { 0 };
 
@@ -122,7 +124,8 @@ static int note_list(struct listing *listing, const char *name)
 		const struct listed *listed = &listing.items[i];
 
 		for (size_t j = 0; j < listed->files.len; j++)
-			note_path(listing, path_join(arena, listed->folder, listed->files.items[j]));
+			note_path(listing,
+				  path_join(arena, listed->folder, listed->files.items[j]));
 		if (listed->files.len == 0)
 			map_add(arena, &listing->stems,
 				slice_of(path_join(arena, path_below(root, listed->folder),

@@ -55,7 +55,7 @@ static int match_start(struct match *match, struct error *err)
 			     0) ||
 		    (column_is_given(comparison->sampling.abscissa) &&
 		     accessor_bind(&match->abscissae[side], source, comparison->sampling.abscissa,
-				err) < 0))
+				   err) < 0))
 			return -1;
 	}
 	/* One side may be a constant; two would compare nothing. */

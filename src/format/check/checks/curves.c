@@ -26,7 +26,7 @@ static bool find_ordinate(const struct match *match, int side, size_t *index)
 static int keep_all_columns(struct match *match, struct error *err)
 {
 	struct accessor accessors[] = { { .source = match->sources[RESULTS] },
-				  { .source = match->sources[REFERENCE] } };
+					{ .source = match->sources[REFERENCE] } };
 
 	for (;; accessors[RESULTS].index++, accessors[REFERENCE].index++) {
 		const bool has_result = find_ordinate(match, RESULTS, &accessors[RESULTS].index);

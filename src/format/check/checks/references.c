@@ -107,7 +107,8 @@ static const char *column_name(const struct data_table *data, struct column_ref 
 	if (accessor_bind(&accessor, &data->source, column, &unknown) < 0 || accessor.formula)
 		return NULL;
 	if (accessor.name)
-		return table_find(data->table, accessor.name) ? arena_strdup(arena, accessor.name) : NULL;
+		return table_find(data->table, accessor.name) ? arena_strdup(arena, accessor.name) :
+								NULL;
 	const size_t index = data->format == FORMAT_CSV ? accessor.index / 2 : accessor.index;
 
 	return index < data->table->column_count ?

@@ -82,10 +82,11 @@ void source_advance(struct data_source *source)
 
 const struct kept_column *source_keep(struct data_source *source, const struct accessor *accessor)
 {
-	const struct slice key = slice_of(
-		accessor->text ?
-			arena_printf(source->arena, "%d'%s", accessor->counts_cells, accessor->text) :
-			arena_printf(source->arena, "%d %zu", accessor->counts_cells, accessor->index));
+	const struct slice key =
+		slice_of(accessor->text ? arena_printf(source->arena, "%d'%s",
+						       accessor->counts_cells, accessor->text) :
+					  arena_printf(source->arena, "%d %zu",
+						       accessor->counts_cells, accessor->index));
 	struct kept_column *column = map_get(&source->kept_by_key, key);
 
 	if (!column) {
@@ -154,7 +155,7 @@ static bool is_tab_separated(const struct legend *legend)
 }
 
 int accessor_bind(struct accessor *out, const struct data_source *source, struct column_ref column,
-	       struct error *err)
+		  struct error *err)
 {
 	*out = (struct accessor){ source, column.text, .index = column.number - 1 };
 	if (is_tab_separated(source->legend))
@@ -183,7 +184,8 @@ int accessor_refuse_constant(const struct accessor *accessor, struct error *err)
 }
 
 /* Under a legend with as many tabs, two in a row stand round an empty cell. */
-static bool follows_empty_cell(const struct accessor *accessor, const struct field_row *row, size_t index)
+static bool follows_empty_cell(const struct accessor *accessor, const struct field_row *row,
+			       size_t index)
 {
 	return row->tabs > 0 && row->tabs == accessor->legend_tabs && index <= row->tabs &&
 	       (index >= row->len || row->items[index].tabs > index);
@@ -234,7 +236,8 @@ static int calculate(double *out, const struct accessor *accessor, const struct 
 
 		if (!row->has_other_cells && row_has_number(row, index))
 			accessor->values[index].number = row->items[index].number;
-		else if (read_numbered(&accessor->values[index].number, accessor, row, index, err) < 0)
+		else if (read_numbered(&accessor->values[index].number, accessor, row, index, err) <
+			 0)
 			return -1;
 	}
 	if (expr_evaluate(&value, accessor->formula, accessor->values, err) < 0)
@@ -295,11 +298,12 @@ static int look_up(double *out, const struct accessor *accessor, const struct fi
 }
 
 int accessor_work_out(double *out, const struct accessor *accessor, const struct field_row *row,
-		   struct error *err)
+		      struct error *err)
 {
 	if (!accessor->text)
 		return read_numbered(out, accessor, row, accessor->index, err);
-	return accessor->formula ? calculate(out, accessor, row, err) : look_up(out, accessor, row, err);
+	return accessor->formula ? calculate(out, accessor, row, err) :
+				   look_up(out, accessor, row, err);
 }
 
 static const char *hint_for(const struct column_field *field)

@@ -61,7 +61,7 @@ void source_advance(struct data_source *source);
 const struct kept_column *source_keep(struct data_source *source, const struct accessor *accessor);
 
 int accessor_bind(struct accessor *out, const struct data_source *source, struct column_ref column,
-	       struct error *err);
+		  struct error *err);
 
 /* Fails for a formula that reads no column. */
 int accessor_refuse_constant(const struct accessor *accessor, struct error *err);
@@ -76,7 +76,7 @@ bool accessor_is_ambiguous(const struct accessor *accessor, const struct field_r
 
 /* The part of accessor_read() for all but a plain number. */
 int accessor_work_out(double *out, const struct accessor *accessor, const struct field_row *row,
-		   struct error *err);
+		      struct error *err);
 
 static inline bool row_has_number(const struct field_row *row, size_t index)
 {
@@ -84,8 +84,8 @@ static inline bool row_has_number(const struct field_row *row, size_t index)
 	       row->items[index].kind == FIELD_NUMBER;
 }
 
-static inline int accessor_read(double *out, const struct accessor *accessor, const struct field_row *row,
-			     struct error *err)
+static inline int accessor_read(double *out, const struct accessor *accessor,
+				const struct field_row *row, struct error *err)
 {
 	if (accessor->text || !row_has_number(row, accessor->index) ||
 	    (row->has_other_cells && (accessor->counts_cells || row->tabs > 0)))

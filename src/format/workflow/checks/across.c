@@ -150,7 +150,8 @@ static size_t first_size(const struct measured_sweep *measured)
 	return measured->across->behaviour == ACROSS_SETTLES;
 }
 
-static void add_row(struct buffer *table, const struct measured_sweep *measured, size_t i, int width)
+static void add_row(struct buffer *table, const struct measured_sweep *measured, size_t i,
+		    int width)
 {
 	const struct sample *sample = &measured->samples[i];
 	const bool settles = first_size(measured) > 0;
@@ -196,13 +197,14 @@ static const struct series *series_of(const struct measured_sweep *measured)
 
 	series->x_name = across->over;
 	series->y_name = first_size(measured) ? arena_printf(arena, "change in %s", across->value) :
-					      across->value;
+						across->value;
 	series->order = across->order;
 	for (size_t i = first_size(measured); i < measured->len; i++) {
 		if (!tree_is_number(measured->samples[i].point))
 			return NULL;
-		VEC_PUSH(arena, &series->points,
-			 (struct point){ measured->samples[i].point->number, size_at(measured, i) });
+		VEC_PUSH(
+			arena, &series->points,
+			(struct point){ measured->samples[i].point->number, size_at(measured, i) });
 	}
 	return series;
 }
@@ -217,14 +219,16 @@ static void check_convergence(const struct measured_sweep *measured)
 	while (!fault && ++i < measured->len)
 		fault = fault_at(measured, i);
 	if (count_assertion(measured->trial, !fault)) {
-		finding = trial_find(measured->trial, VERDICT_PASS, "%s %s over %s%s", across->value,
-				     across->behaviour_name, across->over, measured->where);
+		finding =
+			trial_find(measured->trial, VERDICT_PASS, "%s %s over %s%s", across->value,
+				   across->behaviour_name, across->over, measured->where);
 	} else {
-		finding = trial_find(
-			measured->trial, VERDICT_FAIL, "%s does not %s over %s%s: from %s to %s, %s",
-			across->value, first_size(measured) ? "settle" : "shrink as it should",
-			across->over, measured->where, measured->samples[i - 1].point->text.ptr,
-			measured->samples[i].point->text.ptr, fault);
+		finding = trial_find(measured->trial, VERDICT_FAIL,
+				     "%s does not %s over %s%s: from %s to %s, %s", across->value,
+				     first_size(measured) ? "settle" : "shrink as it should",
+				     across->over, measured->where,
+				     measured->samples[i - 1].point->text.ptr,
+				     measured->samples[i].point->text.ptr, fault);
 		finding->detail = convergence_table(measured);
 	}
 	finding->series = series_of(measured);
@@ -244,7 +248,8 @@ static int compare_samples(const void *left, const void *right)
 }
 
 /* False, after adding a failure, unless the two agree or differ as they must. */
-static bool check_pair(const struct measured_sweep *measured, const struct sample *a, const struct sample *b)
+static bool check_pair(const struct measured_sweep *measured, const struct sample *a,
+		       const struct sample *b)
 {
 	const struct across *across = measured->across;
 	struct arena *arena = measured->trial->arena;
@@ -264,10 +269,11 @@ static bool check_pair(const struct measured_sweep *measured, const struct sampl
 		result->tolerance_used = MAX(result->tolerance_used, difference.tolerance_used);
 	if (agree == (across->behaviour == ACROSS_AGREES))
 		return true;
-	trial_find(measured->trial, VERDICT_FAIL, "%s does not %s%s: %s with %s=%s, %s with %s=%s%s",
-		   across->value, agree ? "differ" : "agree", measured->where,
-		   value_text(arena, a->value), across->over, a->point->text.ptr,
-		   value_text(arena, b->value), across->over, b->point->text.ptr,
+	trial_find(measured->trial, VERDICT_FAIL,
+		   "%s does not %s%s: %s with %s=%s, %s with %s=%s%s", across->value,
+		   agree ? "differ" : "agree", measured->where, value_text(arena, a->value),
+		   across->over, a->point->text.ptr, value_text(arena, b->value), across->over,
+		   b->point->text.ptr,
 		   worst->limit > 0 ? arena_printf(arena, " (apart by %.3g; the limit is %.3g)",
 						   worst->error, worst->limit) :
 				      "");

@@ -9,7 +9,8 @@ enum { VIOLATIONS_SHOWN = 5 };
 
 const struct column_summary *subject_summary(const struct column_subject *subject)
 {
-	return summary_of(subject->artifact, subject->table, subject->column, subject->trial->arena);
+	return summary_of(subject->artifact, subject->table, subject->column,
+			  subject->trial->arena);
 }
 
 bool violations_count(struct violations *violations)
@@ -18,7 +19,7 @@ bool violations_count(struct violations *violations)
 }
 
 void violations_describe(struct violations *violations, const struct column_subject *subject,
-			size_t row, const char *format, ...)
+			 size_t row, const char *format, ...)
 {
 	struct arena *arena = subject->trial->arena;
 	va_list args;
@@ -70,8 +71,8 @@ void subject_check_cells(const struct column_subject *subject,
 			violations_describe(&violations, subject, i, "%s is empty", column->name);
 		else
 			violations_describe(&violations, subject, i, "%s = %s%s%s is %s",
-					   column->name, cell_text(subject->trial->arena, cell),
-					   *column->unit ? " " : "", column->unit, what);
+					    column->name, cell_text(subject->trial->arena, cell),
+					    *column->unit ? " " : "", column->unit, what);
 	}
 	row_release(&row);
 	violations_report(&violations, subject);

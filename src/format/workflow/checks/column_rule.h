@@ -24,7 +24,7 @@ struct violations {
 /* Count a row, and tell whether it is among the first few, for violations_describe(). */
 bool violations_count(struct violations *violations);
 void violations_describe(struct violations *violations, const struct column_subject *subject,
-			size_t row, const char *format, ...) PRINTF_LIKE(4, 5);
+			 size_t row, const char *format, ...) PRINTF_LIKE(4, 5);
 
 /* Add a failure, if there are any. */
 void violations_report(const struct violations *violations, const struct column_subject *subject);

@@ -239,9 +239,9 @@ static void check_duplicates(const struct column_subject *subject, const struct 
 
 		if (column && violations_count(&violations))
 			violations_describe(&violations, subject, i,
-					   "%s repeats row %zu, but with another %s",
-					   key_text(arena, &row, key), (size_t)first_alike[i] + 1,
-					   column->name);
+					    "%s repeats row %zu, but with another %s",
+					    key_text(arena, &row, key), (size_t)first_alike[i] + 1,
+					    column->name);
 	}
 	row_release(&earlier);
 	row_release(&row);

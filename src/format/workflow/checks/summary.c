@@ -172,7 +172,7 @@ static inline void note_order(struct tracker *tracker, double number, bool is_fi
 }
 
 static inline void summarize_cell(struct tracker *tracker, const struct share *share,
-			       const struct row *row, const struct column *column)
+				  const struct row *row, const struct column *column)
 {
 	double number;
 
@@ -252,7 +252,7 @@ static void join_trackers(struct tracker *into, const struct tracker *later, str
 }
 
 static void summarize(struct column_summary *summaries, const struct table *table,
-		   const struct column_list *columns, size_t full_count, struct arena *arena)
+		      const struct column_list *columns, size_t full_count, struct arena *arena)
 {
 	const size_t count = workers_for_rows(table->row_count);
 	struct share *shares = ARENA_ARRAY(arena, struct share, count);
@@ -288,7 +288,7 @@ static bool is_wanted(const struct artifact *artifact, const struct column *colu
 
 /* The wanted columns that are still to do go along, in full. */
 void summarize_gaps(struct artifact *artifact, const struct table *table,
-		 const struct column_list *columns, struct arena *arena)
+		    const struct column_list *columns, struct arena *arena)
 {
 	struct column_list all = { 0 };
 
@@ -302,7 +302,8 @@ void summarize_gaps(struct artifact *artifact, const struct table *table,
 	const size_t full_count = all.len;
 
 	for (size_t i = 0; i < columns->len; i++)
-		if (artifact->summaries[columns->items[i] - table->columns].depth == SUMMARIZED_NOT &&
+		if (artifact->summaries[columns->items[i] - table->columns].depth ==
+			    SUMMARIZED_NOT &&
 		    !is_wanted(artifact, columns->items[i]))
 			VEC_PUSH(arena, &all, columns->items[i]);
 	if (all.len > 0)
@@ -310,7 +311,7 @@ void summarize_gaps(struct artifact *artifact, const struct table *table,
 }
 
 const struct column_summary *summary_of(struct artifact *artifact, const struct table *table,
-				       const struct column *column, struct arena *arena)
+					const struct column *column, struct arena *arena)
 {
 	const size_t place = (size_t)(column - table->columns);
 
@@ -328,7 +329,7 @@ bool extent_has_gap(const struct extent *extent)
 }
 
 bool summary_has_gap(const struct artifact *artifact, const struct table *table,
-		      const struct column *column)
+		     const struct column *column)
 {
 	return extent_has_gap(&artifact->summaries[column - table->columns].extent);
 }

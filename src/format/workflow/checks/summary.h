@@ -29,20 +29,21 @@ struct column_summary {
 	size_t examples[SUMMARY_FEW]; /* a row that has each */
 };
 
-/* Say, as early as can be, that summary_of() will be asked for a column, so that one pass serves. */
+/* Say, as early as can be, that summary_of() will be asked for a column, so that one pass serves.
+ */
 void summary_request(struct artifact *artifact, const char *name, struct arena *arena);
 
 const struct column_summary *summary_of(struct artifact *artifact, const struct table *table,
-				       const struct column *column, struct arena *arena);
+					const struct column *column, struct arena *arena);
 
 /* Look at `columns` just closely enough for summary_has_gap(), which spares
  * reading most numbers. */
 void summarize_gaps(struct artifact *artifact, const struct table *table,
-		 const struct column_list *columns, struct arena *arena);
+		    const struct column_list *columns, struct arena *arena);
 
 /* Whether one of those columns has an empty cell, a NaN or an infinity. */
 bool summary_has_gap(const struct artifact *artifact, const struct table *table,
-		      const struct column *column);
+		     const struct column *column);
 bool extent_has_gap(const struct extent *extent);
 
 #endif

@@ -66,7 +66,8 @@ static int read_table(struct validation *validation, const struct reading *readi
 	if (fields_read(reading, validation->rule, "a table validation", fields) < 0)
 		return -1;
 	for (size_t i = 0; i < rules->unique_columns.len; i++)
-		summary_request(validation->artifact, rules->unique_columns.items[i], reading->arena);
+		summary_request(validation->artifact, rules->unique_columns.items[i],
+				reading->arena);
 	VEC_RESERVE(reading->arena, &rules->columns, item_count(columns));
 	for (size_t i = 0; i < item_count(columns); i++) {
 		struct column_rules column = { .name = columns->items[i].key };
@@ -94,9 +95,9 @@ static void check_unique(struct column_subject *subject)
 			continue;
 		row_load(&row, i);
 		violations_describe(&violations, subject, i, "%s = %s repeats row %zu",
-				   subject->column->name,
-				   cell_text(arena, row_cell(&row, subject->column)),
-				   (size_t)first_alike[i] + 1);
+				    subject->column->name,
+				    cell_text(arena, row_cell(&row, subject->column)),
+				    (size_t)first_alike[i] + 1);
 	}
 	row_release(&row);
 	violations_report(&violations, subject);
