@@ -165,14 +165,19 @@ static int compare_pair(struct difference *out, struct file_pair *pair, struct w
 		compare_bytes(out, pair);
 		return 0;
 	}
-	/* Equal bytes need no reader, and so no library either. */
-	if (format && !spec_pairs_rows(comparison->spec) && !comparison->reach &&
-	    slice_equal(standard->text, actual->text)) {
-		*out = (struct difference){ SHAPE_BYTES, .same = true };
-		return 0;
-	}
+	const bool are_equal = format && !spec_pairs_rows(comparison->spec) &&
+			       slice_equal(standard->text, actual->text);
+
 	if (is_binary_format(format))
 		comparison->standard.text = comparison->actual.text = (struct slice){ 0 };
+	/* Equal bytes agree even if no reader takes them, and are read only to see what rules
+	 * reach. */
+	if (are_equal) {
+		if (!comparison->reach ||
+		    compare(out, walk->comparer, comparison, pair->arena, &pair->err) < 0)
+			*out = (struct difference){ SHAPE_BYTES, .same = true };
+		return 0;
+	}
 	return compare(out, walk->comparer, comparison, pair->arena, &pair->err);
 }
 

@@ -188,6 +188,16 @@ class Folders(ProgramTest):
             self.call("ttdiff", *(f"-t{rule}" for rule in rules if rule != left_out), "old", "new",
                       status=1)
 
+    def test_a_rule_that_applies_to_no_file_is_named(self):
+        for side in ("old", "new"):
+            self.write({f"{side}/t.csv": "x\n1.5\n", f"{side}/u.csv": "y\n1.5\n",
+                        f"{side}/unreadable.json": "{"})
+        self.write({"config": "[tolerance_rules]\nt:{COLUMN y}{EXACT}\n*:{COLUMN x}{EXACT}\n"})
+        self.assertEqual(self.call("ttdiff", "-c", "config", "--ignore", "z", "old", "new").stderr,
+                         "ttdiff: warning: there is no column or path 'z' to ignore\n"
+                         "ttdiff: config:2: warning: '{COLUMN y}{EXACT}' decides no number of the "
+                         "standard\n")
+
     def test_a_filter_rule_that_counts_lines_is_only_for_the_texts(self):
         self.write({"old/log": "1\n2\n", "new/log": "3\n2\n",
                     "old/t.csv": "s\na\n", "new/t.csv": "s\nb\n"})

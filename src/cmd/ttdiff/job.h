@@ -2,8 +2,21 @@
 #ifndef CMD_TTDIFF_JOB_H
 #define CMD_TTDIFF_JOB_H
 
+#include "base/map.h"
 #include "cmd/ttdiff/request.h"
 #include "compare/rules.h"
+
+/* What tolerance rules have decided so far.  Private to idle_rules.c. */
+struct rule_watch {
+	struct map by_place;
+	struct {
+		VEC_OF(struct watched_rule *);
+	} all, current;
+	struct {
+		VEC_OF(enum certainty);
+	} certainties; /* of the current ones */
+	struct rule_reach reach;
+};
 
 struct job {
 	struct request request;
@@ -12,7 +25,7 @@ struct job {
 	struct chosen_rules rules;
 	struct compare_spec spec; /* for `rules.stem` */
 	struct comparison comparison; /* of two files */
-	struct rule_reach reach; /* of the rules that were typed */
+	struct rule_watch watch;
 	const char *command_failure; /* how the command ended, if not as it should have */
 };
 
@@ -47,9 +60,11 @@ void print_hints(const struct job *job, const struct difference *difference,
 /* The command line as typed, but with the actual text coming from a command. */
 const char *command_with_run(const struct job *job);
 
-/* idle_rules.c: name each -t and --ignore that has no effect, since a slip in one can pass a
- * change. The first gives what the comparison is to fill in, or NULL. */
-struct rule_reach *reach_for_typed_rules(struct job *job);
+/* idle_rules.c: name each tolerance rule and --ignore that has no effect, since a slip in one can
+ * pass a change.  The first gives what the comparison is to fill in, or NULL.  The second turns it
+ * to the spec of the next file in a directory. */
+struct rule_reach *start_watching_rules(struct job *job);
+void watch_rules_of(struct job *job, const struct compare_spec *spec);
 void warn_of_idle_rules(const struct job *job);
 
 /* output.c: print the difference and its explanation, and write the files that were asked for. */

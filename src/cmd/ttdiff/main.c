@@ -6,7 +6,7 @@ enum { OUTPUT_BUFFER_SIZE = 128 * 1024 };
 
 /* Chooses each file's spec by its stem, and keeps the first error. */
 struct spec_chooser {
-	const struct job *job;
+	struct job *job;
 	struct error *err;
 	bool has_failed;
 };
@@ -20,7 +20,10 @@ static const struct compare_spec *choose_spec(void *context, const char *name, s
 	if (!chooser->has_failed)
 		chooser->has_failed =
 			spec_for_stem(spec, chooser->job, stem, arena, chooser->err) < 0;
-	return chooser->has_failed ? NULL : spec;
+	if (chooser->has_failed)
+		return NULL;
+	watch_rules_of(chooser->job, spec);
+	return spec;
 }
 
 /* These give an exit status, or -1. */
@@ -38,7 +41,7 @@ static int diff_folders(struct job *job, struct error *err)
 		.standard.path = request->standard,
 		.actual.path = request->actual,
 		.folders = &choice,
-		.reach = reach_for_typed_rules(job),
+		.reach = start_watching_rules(job),
 		.filtered = request->filtered,
 		.verdict_only = request->quiet && !request->json && !request->report,
 		.measure_tolerance = request->shows_tolerance,
@@ -59,10 +62,10 @@ static int compare_files(struct difference *out, struct job *job, struct error *
 {
 	struct comparison comparison = job->comparison;
 
-	comparison.reach = reach_for_typed_rules(job);
+	comparison.reach = start_watching_rules(job);
 	if (compare(out, job->comparer, &comparison, job->arena, err) == 0)
 		return 0;
-	job->reach = (struct rule_reach){ 0 };
+	job->watch = (struct rule_watch){ 0 };
 	return -1;
 }
 
