@@ -93,6 +93,7 @@ program_tests = \
 	tests/e2e/slurm_test.py \
 	tests/e2e/spoiled_suite_test.py \
 	tests/e2e/start_order_test.py \
+	tests/e2e/text_numbers_test.py \
 	tests/e2e/texttest_suite_test.py \
 	tests/e2e/ttapprove_prompt_test.py \
 	tests/e2e/ttapprove_test.py \

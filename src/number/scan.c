@@ -73,7 +73,7 @@ static inline const char *exponent_end(const struct number_scanner *scanner, con
 	const char *digits = at + is_sign(peek(scanner, at));
 	const char *const end = skip_digits(scanner, digits);
 
-	while (end - digits > 1 && *digits == '0')
+	while (end - digits > DECIMAL_EXPONENT_DIGITS && *digits == '0')
 		digits++;
 	return end > digits && end - digits <= DECIMAL_EXPONENT_DIGITS ? end : NULL;
 }
@@ -113,16 +113,13 @@ static const char *label_end(const struct number_scanner *scanner, const struct 
 	return dashed_end(scanner, at);
 }
 
-static void take_exponent(const struct number_scanner *scanner, struct decimal *number)
+static inline __attribute__((always_inline)) void take_exponent(const struct number_scanner *scanner, struct decimal *number)
 {
 	const char *const at = slice_end(number->body);
 	const char next = peek(scanner, at);
 
 	if (is_either_case(next, 'e') || (is_either_case(next, 'd') && number->has_point)) {
-		const char *const end = exponent_end(scanner, at + 1);
-
-		if (end)
-			decimal_read_exponent(number, slice_between(at + 1, end));
+		decimal_read_exponent(number, slice_between(at + 1, scanner->end));
 	} else if (is_sign(next)) {
 		const char *const end = skip_digits(scanner, at + 1);
 
@@ -221,6 +218,8 @@ static bool starts_identifier(const struct number_scanner *scanner, const struct
 	const char *at = tail;
 	bool has_letter = false, is_hex = true;
 
+	if ((unsigned char)peek(scanner, at) <= ',')
+		return false;
 	if (number->has_exponent &&
 	    memchr(number->body.ptr, '-', (size_t)(tail - number->body.ptr)))
 		return false;
@@ -243,7 +242,7 @@ static bool is_quantity(const struct number_scanner *scanner, const struct decim
 {
 	if (has_prefix(scanner, number->text.ptr) && !prefix_allows(scanner, number))
 		return false;
-	if (number->body.len >= DATE_DIGITS && is_time_stamp(number))
+	if (number->body.len - number->decimals >= DATE_DIGITS && is_time_stamp(number))
 		return false;
 	if (number->has_point)
 		return !has_version_form(number) ||
@@ -310,6 +309,17 @@ static bool scan_word(struct number_scanner *scanner, const char *token, struct 
 	return true;
 }
 
+/* Most numbers stand between spaces, and then their digits alone show that they are quantities. */
+static bool is_plainly_a_quantity(const struct number_scanner *scanner, const struct decimal *number)
+{
+	const char *const token = number->text.ptr;
+
+	if ((unsigned char)peek(scanner, slice_end(number->text)) > ' ' || (token > scanner->start && token[-1] != ' ') ||
+	    number->body.len - number->decimals >= DATE_DIGITS)
+		return false;
+	return number->has_point ? number->decimals > MAX_VERSION_DECIMALS : number->body.ptr[0] != '0';
+}
+
 /* Move past the token, or the one byte of text, at the scanner's place.  True if it is a number. */
 static bool scan_token(struct number_scanner *scanner, struct decimal *out)
 {
@@ -319,6 +329,10 @@ static bool scan_token(struct number_scanner *scanner, struct decimal *out)
 		if (*token == ESCAPE)
 			skip_escape(scanner);
 		return scan_imaginary(scanner, token, out) || scan_word(scanner, token, out);
+	}
+	if (is_plainly_a_quantity(scanner, out)) {
+		scanner->at = slice_end(out->text);
+		return true;
 	}
 	if (out->body.ptr[0] == '.' && out->body.ptr > scanner->start &&
 	    (out->body.ptr[-1] == '.' || is_digit(out->body.ptr[-1])))

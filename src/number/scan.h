@@ -27,6 +27,6 @@ bool parse_quantity(struct decimal *out, struct slice text);
 /* A decimal between blanks or punctuation is a quantity whatever stands further off, unless it has
  * so many digits before its point, or so few after it and follows the word "version". */
 enum { TIME_STAMP_DIGITS = 14, MAX_VERSION_DECIMALS = 3 };
-bool ends_in_version_word(struct slice before);
+bool ends_in_version_word(struct slice before) __attribute__((pure));
 
 #endif

@@ -213,7 +213,7 @@ static double limit_for(const struct tolerance *tolerance, double magnitude, dou
 	return digits_limit > limit ? digits_limit : limit;
 }
 
-static bool within_bounds(const struct tolerance *tolerance, const struct decimal *standard,
+static inline __attribute__((always_inline)) bool within_bounds(const struct tolerance *tolerance, const struct decimal *standard,
 			  const struct decimal *actual, struct deviation *deviation)
 {
 	const double s = decimal_estimate(standard), a = decimal_estimate(actual);
@@ -242,7 +242,7 @@ static bool within_sum(const struct tolerance *tolerance, const struct decimal *
 		       const struct decimal *actual, struct deviation *deviation)
 {
 	struct tolerance without_relative = *tolerance;
-	struct deviation found, exact;
+	struct deviation found = { 0 }, exact;
 
 	without_relative.relative = (struct bound){ 0 };
 	admits_finite(tolerance, decimal_to_double(standard), decimal_to_double(actual), &found);

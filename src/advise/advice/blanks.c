@@ -64,6 +64,24 @@ bool hide_gaps(struct remedy *remedy, struct slice standard, struct slice actual
 	}
 }
 
+static bool is_ruler_byte(char byte)
+{
+	return byte && strchr("-=+|: ", byte);
+}
+
+static bool is_ruler(struct slice line)
+{
+	line = slice_chomp(line);
+	return slice_leading(line, is_ruler_byte).len == line.len &&
+	       (slice_find(line, slice_of("---")) || slice_find(line, slice_of("===")));
+}
+
+bool hide_rulers(struct remedy *remedy, struct slice standard, struct slice actual, struct arena *arena)
+{
+	return is_ruler(standard) && is_ruler(actual) &&
+	       hide(remedy, "table rulers", "^(?=.*(---|===))[-=+|: ]+${REPLACE ---}", arena);
+}
+
 bool hide_empty_lines(struct remedy *remedy, struct arena *arena)
 {
 	return hide(remedy, BLANKS, "^\\s*$", arena);

@@ -16,6 +16,9 @@ bool hide_line_edges(struct remedy *remedy, struct slice standard, struct slice 
 bool hide_gaps(struct remedy *remedy, struct slice standard, struct slice actual,
 	       struct arena *arena);
 
+/* The rulers of a table, which grow with its widest number. */
+bool hide_rulers(struct remedy *remedy, struct slice standard, struct slice actual, struct arena *arena);
+
 /* For a text that has an empty line where the other has none. */
 bool hide_empty_lines(struct remedy *remedy, struct arena *arena);
 

@@ -90,6 +90,7 @@ static bool hide_something(struct surveyor *surveyor)
 	return hide_line_edges(found, surveyor->standard, surveyor->actual,
 			       !surveyor->text->matcher->is_tolerant, surveyor->arena) ||
 	       hide_values(surveyor, false) || hide_values(surveyor, true) ||
+	       hide_rulers(found, surveyor->standard, surveyor->actual, surveyor->arena) ||
 	       hide_gaps(found, surveyor->standard, surveyor->actual, surveyor->arena);
 }
 

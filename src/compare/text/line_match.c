@@ -38,7 +38,7 @@ struct line_reader line_reader_for(const struct line_matcher *matcher, struct sl
 				     .is_in_field = true };
 }
 
-enum line_step line_reader_next(struct line_reader *reader, struct slice *text,
+inline enum line_step line_reader_next(struct line_reader *reader, struct slice *text,
 				struct decimal *number)
 {
 	if (!reader->is_in_field) {
@@ -96,6 +96,8 @@ static struct slice skip_white(struct slice text)
 
 uint64_t hash_text_between(uint64_t hash, const struct line_matcher *matcher, struct slice text)
 {
+	if (text.len == 1 && text.ptr[0] == ' ')
+		return hash;
 	/* The number before it may have taken a full stop for its point. */
 	while (text.len > 0 && (text.ptr[0] == '.' || is_white(text.ptr[0])))
 		text = slice_skip(text, 1);
@@ -137,11 +139,11 @@ static size_t apart(size_t a, size_t b)
 }
 
 /* The slack is what the numbers before and after the texts differ by in length. */
-static bool texts_match(struct slice standard, struct slice actual, size_t slack_before,
+static inline bool texts_match(struct slice standard, struct slice actual, size_t slack_before,
 			size_t slack_after)
 {
-	if (standard.len == 1 && actual.len == 1)
-		return standard.ptr[0] == actual.ptr[0];
+	if (standard.len == actual.len && standard.len <= 1)
+		return standard.len == 0 || standard.ptr[0] == actual.ptr[0];
 	const struct slice s = without_padding(standard), a = without_padding(actual);
 
 	if (!slice_equal(s, a))
@@ -275,10 +277,10 @@ static bool take_step(struct walk *walk, struct number_pair *pair)
 	walk->slack_before = walk->slack_after;
 	walk->slack_after = 0;
 	if (walk->step == STEP_NUMBER) {
-		return_full_stop(&walk->standard_reader, &pair->standard, &walk->actual_reader,
-				 &pair->actual);
-		return_full_stop(&walk->actual_reader, &pair->actual, &walk->standard_reader,
-				 &pair->standard);
+		if (pair->standard.has_point && pair->standard.decimals == 0)
+			return_full_stop(&walk->standard_reader, &pair->standard, &walk->actual_reader, &pair->actual);
+		if (pair->actual.has_point && pair->actual.decimals == 0)
+			return_full_stop(&walk->actual_reader, &pair->actual, &walk->standard_reader, &pair->standard);
 		walk->slack_after = apart(pair->standard.text.len, pair->actual.text.len);
 	}
 	return texts_match(walk->standard_text, walk->actual_text, walk->slack_before,
@@ -297,6 +299,13 @@ static void judge(struct number_pair *pair, struct requirement requirement, bool
 static void judge_by_all(struct number_pair *pair, struct line_tolerances *tolerances,
 			 bool is_measured)
 {
+	/* Most lines have no rule, and this is where a comparison spends its time. */
+	if (!tolerances->coverage && tolerances->matcher->tolerance) {
+		pair->tolerance = tolerances->matcher->tolerance;
+		pair->is_close = tolerance_admits_decimals(pair->tolerance, &pair->standard, &pair->actual,
+							   is_measured ? &pair->deviation : NULL);
+		return;
+	}
 	const struct number_rules rules = rules_of_number(tolerances, &pair->standard);
 
 	judge(pair, requirement_of(tolerances, rules.sure), is_measured);

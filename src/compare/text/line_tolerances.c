@@ -130,6 +130,8 @@ struct requirement requirement_of(const struct line_tolerances *tolerances,
 
 struct requirement requirement_for(struct line_tolerances *tolerances, const struct decimal *number)
 {
+	if (!tolerances->coverage)
+		return (struct requirement){ tolerances->matcher->tolerance };
 	return requirement_of(tolerances, rules_of_number(tolerances, number).sure);
 }
 

@@ -104,12 +104,10 @@ struct plain_number {
 	long exponent;
 };
 
-/* Whether a decimal that starts at `start` may be a time stamp or a version. */
-ALWAYS_INLINE bool may_be_text(const char *text, size_t start, size_t whole_digits, size_t decimals)
+/* Whether a decimal with few digits after its point, which starts at `start`, is a version. */
+static bool is_version(const char *text, size_t start)
 {
-	return whole_digits == TIME_STAMP_DIGITS ||
-	       (decimals <= MAX_VERSION_DECIMALS &&
-		ends_in_version_word((struct slice){ text, start }));
+	return start >= 2 && !is_digit(text[start - 2]) && ends_in_version_word((struct slice){ text, start });
 }
 
 /* Read back from a digit after the point. */
@@ -120,12 +118,12 @@ ALWAYS_INLINE bool find_head(struct plain_number *number, const char *text, size
 		return false;
 	number->point = at - 1;
 	for (at -= 2; at > 0 && is_digit(text[at - 1]);)
-		at--;
+		if (number->point - --at == TIME_STAMP_DIGITS)
+			return false;
 	number->first_digit = at;
 	at -= at > 0 && ((text[at - 1] == '-') | (text[at - 1] == '+'));
-	return (at == 0 || sets_off_number[(unsigned char)text[at - 1]]) &&
-	       !may_be_text(text, at, number->point - number->first_digit,
-			    number->digits_end - number->point - 1);
+	return at == 0 || (sets_off_number[(unsigned char)text[at - 1]] &&
+	       (number->digits_end - number->point > MAX_VERSION_DECIMALS + 1 || !is_version(text, at)));
 }
 
 /* Read on from the end of the digits, where the texts must be the same. */
@@ -162,6 +160,9 @@ static inline bool are_enough(const struct shortcut *shortcut, const struct plai
 
 	if (number->exponent - (long)(mismatch - number->point - 1) <= shortcut->place)
 		return true;
+	/* Most numbers start with a significant digit. */
+	if (text[first] != '0')
+		return (long)(mismatch - first) - 1 >= shortcut->significant;
 	while (first < mismatch && (text[first] == '0' || text[first] == '.'))
 		first++;
 	return (long)(mismatch - first) - (first < number->point) >= shortcut->significant;
