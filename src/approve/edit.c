@@ -74,7 +74,8 @@ static int filter_of_standard(const struct filter **out, const struct editing *e
 	if (editing->request->filtered != FILTER_NONE && !filter_is_empty(*out))
 		return 0;
 	const struct filter_spec no_rules = {
-		.normalize_eol = tolerance_is_on(&tolerance) || spec->tolerance_rules.len > 0,
+		.normalize_eol = tolerance_is_on(&tolerance) || spec->tolerance_rules.len > 0 ||
+				 spec->ignored.len > 0 || spec->ignore_space_change,
 	};
 
 	return comparer_filter(out, editing->comparer, &no_rules, editing->err);

@@ -113,7 +113,8 @@ static const char *label_end(const struct number_scanner *scanner, const struct 
 	return dashed_end(scanner, at);
 }
 
-static inline __attribute__((always_inline)) void take_exponent(const struct number_scanner *scanner, struct decimal *number)
+static inline __attribute__((always_inline)) void take_exponent(
+	const struct number_scanner *scanner, struct decimal *number)
 {
 	const char *const at = slice_end(number->body);
 	const char next = peek(scanner, at);
@@ -310,14 +311,17 @@ static bool scan_word(struct number_scanner *scanner, const char *token, struct 
 }
 
 /* Most numbers stand between spaces, and then their digits alone show that they are quantities. */
-static bool is_plainly_a_quantity(const struct number_scanner *scanner, const struct decimal *number)
+static bool is_plainly_a_quantity(const struct number_scanner *scanner,
+				  const struct decimal *number)
 {
 	const char *const token = number->text.ptr;
 
-	if ((unsigned char)peek(scanner, slice_end(number->text)) > ' ' || (token > scanner->start && token[-1] != ' ') ||
+	if ((unsigned char)peek(scanner, slice_end(number->text)) > ' ' ||
+	    (token > scanner->start && token[-1] != ' ') ||
 	    number->body.len - number->decimals >= DATE_DIGITS)
 		return false;
-	return number->has_point ? number->decimals > MAX_VERSION_DECIMALS : number->body.ptr[0] != '0';
+	return number->has_point ? number->decimals > MAX_VERSION_DECIMALS :
+				   number->body.ptr[0] != '0';
 }
 
 /* Move past the token, or the one byte of text, at the scanner's place.  True if it is a number. */

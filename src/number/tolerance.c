@@ -213,8 +213,10 @@ static double limit_for(const struct tolerance *tolerance, double magnitude, dou
 	return digits_limit > limit ? digits_limit : limit;
 }
 
-static inline __attribute__((always_inline)) bool within_bounds(const struct tolerance *tolerance, const struct decimal *standard,
-			  const struct decimal *actual, struct deviation *deviation)
+static inline __attribute__((always_inline)) bool within_bounds(const struct tolerance *tolerance,
+								const struct decimal *standard,
+								const struct decimal *actual,
+								struct deviation *deviation)
 {
 	const double s = decimal_estimate(standard), a = decimal_estimate(actual);
 	const double digits_limit =

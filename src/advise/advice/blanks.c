@@ -76,7 +76,8 @@ static bool is_ruler(struct slice line)
 	       (slice_find(line, slice_of("---")) || slice_find(line, slice_of("===")));
 }
 
-bool hide_rulers(struct remedy *remedy, struct slice standard, struct slice actual, struct arena *arena)
+bool hide_rulers(struct remedy *remedy, struct slice standard, struct slice actual,
+		 struct arena *arena)
 {
 	return is_ruler(standard) && is_ruler(actual) &&
 	       hide(remedy, "table rulers", "^(?=.*(---|===))[-=+|: ]+${REPLACE ---}", arena);

@@ -17,7 +17,8 @@ bool hide_gaps(struct remedy *remedy, struct slice standard, struct slice actual
 	       struct arena *arena);
 
 /* The rulers of a table, which grow with its widest number. */
-bool hide_rulers(struct remedy *remedy, struct slice standard, struct slice actual, struct arena *arena);
+bool hide_rulers(struct remedy *remedy, struct slice standard, struct slice actual,
+		 struct arena *arena);
 
 /* For a text that has an empty line where the other has none. */
 bool hide_empty_lines(struct remedy *remedy, struct arena *arena);

@@ -24,7 +24,8 @@ struct text_table {
 	size_t users; /* the columns that point here */
 	bool has_labels; /* its rows start with a word */
 	bool may_have_units; /* on the next line */
-	bool follows_empty_line, is_in_doubt, has_ended;
+	bool follows_empty_line, is_in_doubt;
+	bool is_ending, has_ended; /* with the line in hand; before it */
 	struct reading reading;
 };
 
@@ -131,9 +132,11 @@ static struct reading read_other_line(struct text_table *table, struct slice lin
 	if (text.len == 0) {
 		table->follows_empty_line = true;
 		table->may_have_units = false;
-	} else if (table->follows_empty_line && is_letter(text.ptr[0])) {
-		table->has_ended = true;
-	} else if (has_number(line)) {
+		return (struct reading){ SURELY_NOT };
+	}
+	/* Such a line may itself be a row of totals. */
+	table->is_ending = table->follows_empty_line && is_letter(text.ptr[0]);
+	if (has_number(line)) {
 		table->is_in_doubt |= shape->starts_with_word;
 		if (shape->cells != table->other_width)
 			return (struct reading){ IN_DOUBT, false, shape->cells };
@@ -150,6 +153,9 @@ static struct reading read_other_line(struct text_table *table, struct slice lin
 
 static struct reading read_line(struct text_table *table, struct slice line, size_t line_number)
 {
+	table->has_ended = table->is_ending;
+	if (table->has_ended)
+		return (struct reading){ SURELY_NOT };
 	const struct row_shape shape = shape_under(table, line);
 
 	return fits(table, &shape) && (shape.numbers > 0 || has_number(line)) ?

@@ -39,7 +39,7 @@ struct line_reader line_reader_for(const struct line_matcher *matcher, struct sl
 }
 
 inline enum line_step line_reader_next(struct line_reader *reader, struct slice *text,
-				struct decimal *number)
+				       struct decimal *number)
 {
 	if (!reader->is_in_field) {
 		if (!fields_next(&reader->fields, text)) {
@@ -140,7 +140,7 @@ static size_t apart(size_t a, size_t b)
 
 /* The slack is what the numbers before and after the texts differ by in length. */
 static inline bool texts_match(struct slice standard, struct slice actual, size_t slack_before,
-			size_t slack_after)
+			       size_t slack_after)
 {
 	if (standard.len == actual.len && standard.len <= 1)
 		return standard.len == 0 || standard.ptr[0] == actual.ptr[0];
@@ -278,9 +278,11 @@ static bool take_step(struct walk *walk, struct number_pair *pair)
 	walk->slack_after = 0;
 	if (walk->step == STEP_NUMBER) {
 		if (pair->standard.has_point && pair->standard.decimals == 0)
-			return_full_stop(&walk->standard_reader, &pair->standard, &walk->actual_reader, &pair->actual);
+			return_full_stop(&walk->standard_reader, &pair->standard,
+					 &walk->actual_reader, &pair->actual);
 		if (pair->actual.has_point && pair->actual.decimals == 0)
-			return_full_stop(&walk->actual_reader, &pair->actual, &walk->standard_reader, &pair->standard);
+			return_full_stop(&walk->actual_reader, &pair->actual,
+					 &walk->standard_reader, &pair->standard);
 		walk->slack_after = apart(pair->standard.text.len, pair->actual.text.len);
 	}
 	return texts_match(walk->standard_text, walk->actual_text, walk->slack_before,
@@ -302,8 +304,9 @@ static void judge_by_all(struct number_pair *pair, struct line_tolerances *toler
 	/* Most lines have no rule, and this is where a comparison spends its time. */
 	if (!tolerances->coverage && tolerances->matcher->tolerance) {
 		pair->tolerance = tolerances->matcher->tolerance;
-		pair->is_close = tolerance_admits_decimals(pair->tolerance, &pair->standard, &pair->actual,
-							   is_measured ? &pair->deviation : NULL);
+		pair->is_close =
+			tolerance_admits_decimals(pair->tolerance, &pair->standard, &pair->actual,
+						  is_measured ? &pair->deviation : NULL);
 		return;
 	}
 	const struct number_rules rules = rules_of_number(tolerances, &pair->standard);

@@ -107,7 +107,8 @@ struct plain_number {
 /* Whether a decimal with few digits after its point, which starts at `start`, is a version. */
 static bool is_version(const char *text, size_t start)
 {
-	return start >= 2 && !is_digit(text[start - 2]) && ends_in_version_word((struct slice){ text, start });
+	return start >= 2 && !is_digit(text[start - 2]) &&
+	       ends_in_version_word((struct slice){ text, start });
 }
 
 /* Read back from a digit after the point. */
@@ -123,7 +124,8 @@ ALWAYS_INLINE bool find_head(struct plain_number *number, const char *text, size
 	number->first_digit = at;
 	at -= at > 0 && ((text[at - 1] == '-') | (text[at - 1] == '+'));
 	return at == 0 || (sets_off_number[(unsigned char)text[at - 1]] &&
-	       (number->digits_end - number->point > MAX_VERSION_DECIMALS + 1 || !is_version(text, at)));
+			   (number->digits_end - number->point > MAX_VERSION_DECIMALS + 1 ||
+			    !is_version(text, at)));
 }
 
 /* Read on from the end of the digits, where the texts must be the same. */

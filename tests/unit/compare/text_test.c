@@ -184,6 +184,7 @@ static void a_number_in_doubt_meets_both_tolerances(void **state)
 		"t e x\n1 2 3\nlow total e\n1 2 3\nthe e is low\n1 E 3\n",
 		"name n m e\na 1 2 3\nall molecules E\n",
 		"t e\n1 2\ntook E s\n",
+		"name n m e\na 1 2 3\n\nall molecules E\n",
 		"t e x\n1 2 3\nlow total e\n1 E 3\n",
 		"t e x\n1 2 3\nlow total e\n1 2 E\n",
 		"t e x\n1 2 3\n1 2 E 4\n",
