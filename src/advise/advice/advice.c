@@ -2,6 +2,7 @@
 
 #include "advise/advice/survey.h"
 #include "base/escape.h"
+#include "compare/settings.h"
 
 /* Each round of new filter rules costs a diff. */
 enum { MOST_ROUNDS = 6 };

@@ -38,7 +38,4 @@ struct strings remedy_config(const struct remedy *remedy, const struct spec_orig
 int spec_with_lines(struct compare_spec *out, const struct strings *lines,
 		    const struct spec_origin *origin, struct arena *arena, struct error *err);
 
-/* Whether two specs of texts say the same, wherever they were set. */
-bool specs_agree(const struct compare_spec *a, const struct compare_spec *b);
-
 #endif
