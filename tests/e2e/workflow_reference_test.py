@@ -57,6 +57,22 @@ class ReferenceTest(WorkflowTest):
             f"{self.folder}/ref/a.txt: the rules leave nothing of this standard, so a.txt is not "
             "checked"])
 
+    def test_a_setting_that_applies_to_nothing_is_named(self):
+        for keys, message in [
+                ({"tolerance_rules": ["^E{ABS 1e-12}"]},
+                 "'^E{ABS 1e-12}' decides no number of a.txt"),
+                ({"rules": [" ^e"]},
+                 "t.yml:2: ' ^e' can never match; take out the blank before the '^'")]:
+            self.assertEqual(self.results(["a.txt"], "e 1.0\n", "e 1.1\n", tolerance=0.5, **keys),
+                             ["broken"])
+            self.assertEqual(problems(self.done.rows["a.txt"]), [message])
+        for key, is_named in ("x", True), ("value", False):
+            text = f'{{"{key}": 1.0}}'
+            self.assertEqual(self.results(["a.json"], text, text, tolerance=0.5), ["pass"])
+            self.assertEqual("t.yml:2: warning: the tolerance, which holds only for tolerance_keys "
+                             "(value), decides no number of a.json" in self.done.stderr, is_named,
+                             self.done.stderr)
+
     def test_approval_shows_the_cell_that_failed(self):
         self.results(["a.csv"], "x\n1.0\n", "x\n0.6\n", tolerance=0.5)
         self.assertIn("standard 1.0, actual 0.6 (error 0.4, limit 0.3)",

@@ -45,6 +45,7 @@ struct draft {
 	const char *sandbox, *stdout_path, *stderr_path;
 	const struct tree *configuration; /* as the program gets it; NULL for none */
 	double timeout;
+	bool has_axes; /* so its checks serve other cases too */
 	struct map artifacts; /* by path */
 };
 

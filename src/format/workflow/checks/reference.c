@@ -1,6 +1,9 @@
 /* The `reference` validator: the artifact against a stored file, which approval replaces. */
+#include <fnmatch.h>
+
 #include "base/file.h"
 #include "base/path.h"
+#include "compare/rules.h"
 #include "format/rules_file.h"
 #include "format/standard.h"
 #include "format/workflow/checks/coverage.h"
@@ -107,6 +110,87 @@ static void add_notes(const struct output *output, struct trial *trial)
 			    arena_printf(trial->arena, "%s %s", output->name, output->refusal));
 }
 
+static void note_idle(struct trial *trial, enum verdict verdict, struct location at,
+		      const char *what, const struct output *output)
+{
+	const char *text = arena_printf(trial->arena, "%s decides no number of %s", what,
+					path_base(output->standard));
+
+	trial_find(trial, verdict, "%s", text)->at = at;
+	if (verdict == VERDICT_PASS && !trial->earlier)
+		warning(at, "%s", text);
+}
+
+/* A tight tolerance that was mistyped would leave a looser one in force.  format/idle.h sees to
+ * those of ttkit.rules. */
+static int name_idle_rules(const struct validation *validation, const struct output *output,
+			   struct trial *trial, struct error *err)
+{
+	const struct compare_spec *spec = &output->spec;
+	const struct tree *own = tree_get(validation->rule, "tolerance_rules");
+	const size_t count = own && own->kind != TREE_NULL ? as_list(trial->arena, own)->len : 0;
+	struct rule_reach reach = { ARENA_ARRAY(trial->arena, enum certainty, count), count };
+	const struct comparison with_itself = { spec,
+						{ output->standard },
+						{ output->standard },
+						.verdict_only = true,
+						.reach = &reach };
+	struct difference difference;
+
+	if (count == 0)
+		return 0;
+	if (compare(&difference, trial->comparer, &with_itself, trial->arena, err) < 0)
+		return -1;
+	for (size_t i = 0; i < count; i++)
+		if (reach.rules[i] == SURELY_NOT)
+			note_idle(trial,
+				  validation->draft->has_axes ? VERDICT_PASS : VERDICT_BROKEN,
+				  spec->tolerance_rules.items[i].at,
+				  arena_printf(trial->arena, "'%s'",
+					       spec->tolerance_rules.items[i].text),
+				  output);
+	return 0;
+}
+
+static bool has_key_among(const struct tree *tree, const struct strings *globs)
+{
+	for (size_t i = 0; !tree_is_scalar(tree) && i < tree->len; i++) {
+		for (size_t j = 0; tree->items[i].key && j < globs->len; j++)
+			if (fnmatch(globs->items[j], tree->items[i].key->text.ptr, 0) == 0)
+				return true;
+		if (has_key_among(tree->items[i].value, globs))
+			return true;
+	}
+	return false;
+}
+
+/* This one leaves the comparison exact, so it is only a warning. */
+static int name_idle_tolerance(const struct validation *validation, const struct output *output,
+			       struct trial *trial, struct error *err)
+{
+	const struct strings *keys = &output->spec.tolerance_keys;
+	const struct content *content;
+
+	if (!is_tree_format(validation->artifact->format) || keys->len == 0 ||
+	    strings_contain(keys, "*") ||
+	    (!tree_get(validation->rule, "tolerance") &&
+	     !tree_get(validation->rule, "absolute_tolerance")))
+		return 0;
+	const int status = artifact_content(&content, validation->artifact, trial, err);
+
+	if (status <= 0)
+		return status;
+	for (size_t i = 0; i < content->documents.len; i++)
+		if (has_key_among(content->documents.items[i], keys))
+			return 0;
+	note_idle(trial, VERDICT_PASS, trial->check->at,
+		  arena_printf(trial->arena,
+			       "the tolerance, which holds only for tolerance_keys (%s),",
+			       strings_join(trial->arena, keys, ", ")),
+		  output);
+	return 0;
+}
+
 /* An output that does not parse is the program's failure, and not a test that cannot be judged. */
 static int judge(const struct validation *validation, struct trial *trial, struct error *err)
 {
@@ -133,7 +217,11 @@ static int judge(const struct validation *validation, struct trial *trial, struc
 		return 0;
 	if (state == OUTPUT_DIFFERS)
 		add_notes(output, trial);
-	return 0;
+	if (state != OUTPUT_SAME)
+		return 0;
+	return name_idle_rules(validation, output, trial, err) < 0 ?
+		       -1 :
+		       name_idle_tolerance(validation, output, trial, err);
 }
 
 static int run_reference(const struct validation *validation, struct trial *trial,

@@ -1,5 +1,7 @@
 #include "format/workflow/checks/reference_keys.h"
 
+#include "base/ascii.h"
+#include "base/utf8.h"
 #include "compare/settings.h"
 #include "table/json.h"
 
@@ -66,6 +68,11 @@ static int read_option(struct compare_spec *spec, size_t index, const struct tre
 	for (size_t i = 0; i < item_count(values); i++) {
 		const struct tree *value = values->items[i].value;
 
+		if (setting->kind == SETTING_RULES && is_blank(*value->text.ptr) &&
+		    *trim_left(value->text).ptr == '^')
+			return node_error(reading, value,
+					  "'%s' can never match; take out the blank before the '^'",
+					  value->text.ptr);
 		if (spec_set(spec, setting, value->text.ptr, NODE_AT(reading, value),
 			     reading->arena, reading->err) < 0)
 			return -1;
