@@ -38,7 +38,7 @@ struct line_reader line_reader_for(const struct line_matcher *matcher, struct sl
 				     .is_in_field = true };
 }
 
-inline enum line_step line_reader_next(struct line_reader *reader, struct slice *text,
+static inline enum line_step read_step(struct line_reader *reader, struct slice *text,
 				       struct decimal *number)
 {
 	if (!reader->is_in_field) {
@@ -60,12 +60,18 @@ inline enum line_step line_reader_next(struct line_reader *reader, struct slice 
 	return reader->is_split ? STEP_FIELD_END : STEP_LINE_END;
 }
 
+enum line_step line_reader_next(struct line_reader *reader, struct slice *text,
+				struct decimal *number)
+{
+	return read_step(reader, text, number);
+}
+
 bool line_reader_next_number(struct line_reader *reader, struct decimal *number)
 {
 	struct slice text;
 	enum line_step step;
 
-	while ((step = line_reader_next(reader, &text, number)) == STEP_FIELD_END)
+	while ((step = read_step(reader, &text, number)) == STEP_FIELD_END)
 		continue;
 	return step == STEP_NUMBER;
 }
@@ -270,9 +276,8 @@ static void return_full_stop(struct line_reader *reader, struct decimal *number,
 static bool take_step(struct walk *walk, struct number_pair *pair)
 {
 	walk->follows_number = walk->step == STEP_NUMBER;
-	walk->step =
-		line_reader_next(&walk->standard_reader, &walk->standard_text, &pair->standard);
-	if (line_reader_next(&walk->actual_reader, &walk->actual_text, &pair->actual) != walk->step)
+	walk->step = read_step(&walk->standard_reader, &walk->standard_text, &pair->standard);
+	if (read_step(&walk->actual_reader, &walk->actual_text, &pair->actual) != walk->step)
 		return false;
 	walk->slack_before = walk->slack_after;
 	walk->slack_after = 0;
