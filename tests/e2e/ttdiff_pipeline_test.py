@@ -117,8 +117,8 @@ class IdleRules(PipelineTest):
         self.assertIn("in doubt", self.shell("ttdiff -t '{COLUMN e}{ABS 1}' s s").stderr)
 
     def test_rules_that_apply_somewhere_are_not_named(self):
-        self.write({"old/a": "x\n", "old/s": "n e\nr1 2\nend\n",
-                    "config": "[tolerance_rules]\ns:^other{EXACT}\n"})
+        self.write({"old/a": "x 1\n", "old/s": "n e\nr1 2\nend\n",
+                    "config": "[tolerance_rules]\na:^x{EXACT}\n"})
         for words in ("-c config -t '^r{ABS 1}' old old", "-u ^r -t '{LINE 4}{ABS 1}' old/s old/s",
                       "-u ^r -t '{COLUMN e}{ABS 1}' old/s old/s"):
             self.assertEqual(self.shell(f"ttdiff {words}").stderr, "")

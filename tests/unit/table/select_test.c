@@ -63,10 +63,10 @@ static void filters_follow_the_column_type(void **state)
 }
 
 /* Each key is a small number in disguise, so the first of its kind is known. */
-static void equal_keys_are_found_however_they_are_spelt(void **state)
+static void check_equal_keys(enum datatype type, void **state)
 {
-	enum { ROWS = 40000, KINDS = 3, VALUES = 9000 };
-	uint32_t *const first_of = ARENA_ARRAY(*state, uint32_t, KINDS * VALUES);
+	enum { ROWS = 40000, SPELLINGS = 3, KINDS = 3, VALUES = 9000 };
+	uint32_t *const first_of = ARENA_ARRAY(*state, uint32_t, KINDS * VALUES * SPELLINGS);
 	uint32_t *const expected = ARENA_ARRAY(*state, uint32_t, ROWS);
 	struct buffer text = { 0 };
 	struct table table;
@@ -79,15 +79,17 @@ static void equal_keys_are_found_however_they_are_spelt(void **state)
 		static const char *const ends[] = { "", ".00", "0e-1" };
 		const size_t kind = random_below(&seed, KINDS),
 			     value = 1 + random_below(&seed, VALUES - 1);
-		uint32_t *const first = &first_of[kind * VALUES + value];
+		const size_t spelling = kind < 2 ? random_below(&seed, SPELLINGS) : 0;
+		uint32_t *const first = &first_of[(kind * VALUES + value) * SPELLINGS +
+						  (type == DATATYPE_ANY ? spelling : 0)];
 
-		buffer_printf(&text, "%s%zu%s\n", starts[kind], value,
-			      ends[kind < 2 ? random_below(&seed, 3) : 0]);
+		buffer_printf(&text, "%s%zu%s\n", starts[kind], value, ends[spelling]);
 		if (!*first)
 			*first = row + 1;
 		expected[row] = *first - 1;
 	}
 	assert_succeeds(csv_read(&table, buffer_finish(&text, *state), 0, "t", *state, &err), &err);
+	table.columns->datatype = type;
 	const struct row_selection all = select_all(&table);
 	const struct column *column = table.columns;
 
@@ -95,11 +97,22 @@ static void equal_keys_are_found_however_they_are_spelt(void **state)
 			    expected, ROWS * sizeof(*expected));
 }
 
+static void typed_keys_are_equal_however_they_are_spelt(void **state)
+{
+	check_equal_keys(DATATYPE_FLOAT128, state);
+}
+
+static void untyped_keys_are_equal_only_if_spelt_alike(void **state)
+{
+	check_equal_keys(DATATYPE_ANY, state);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		UNIT_TEST(filters_follow_the_column_type),
-		UNIT_TEST(equal_keys_are_found_however_they_are_spelt),
+		UNIT_TEST(typed_keys_are_equal_however_they_are_spelt),
+		UNIT_TEST(untyped_keys_are_equal_only_if_spelt_alike),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
