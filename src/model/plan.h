@@ -6,6 +6,7 @@
 #ifndef MODEL_PLAN_H
 #define MODEL_PLAN_H
 
+#include "model/result.h"
 #include "process/process.h"
 
 struct check;
@@ -84,6 +85,7 @@ struct plan {
 	/* The files that say what is right, whether or not they exist yet.  The case is broken if
 	 * one changes while it runs. */
 	struct strings standards;
+	struct limits limits; /* the tolerances that no spec has; a wider one is no stricter */
 	const char *expected_failure; /* the reason why a failure is only `known`; or NULL */
 	const char *reason; /* shown with any failure; may be NULL */
 };

@@ -98,6 +98,10 @@ struct kept_output {
 	size_t mask_count; /* of the rules that have been applied to it */
 };
 
+struct limits {
+	VEC_OF(double);
+};
+
 /* What a recheck needs in order to tell what has changed since a case ran: see run/keep.h. */
 struct baseline {
 	struct {
@@ -105,6 +109,7 @@ struct baseline {
 	} kept;
 	uint64_t program, checks, standards;
 	const char *specs; /* a file that holds them, if no output is kept; or NULL */
+	struct limits limits; /* the plan's, likewise */
 };
 
 struct result {

@@ -212,9 +212,12 @@ uint64_t baseline_checks(const struct trial *trial, bool keeps_outputs)
 	const struct test_case *test = trial->test;
 	uint64_t sum = 1;
 
-	for (size_t i = 0; i < plan->steps.len; i++)
-		if (plan->steps.items[i].expect == EXPECT_STATUS)
-			sum += (uint64_t)plan->steps.items[i].status;
+	for (size_t i = 0; i < plan->steps.len; i++) {
+		const struct step *step = &plan->steps.items[i];
+
+		sum += step->expect == EXPECT_STATUS ? (uint64_t)step->status : 0;
+		sum += step->check ? step->check->settings_hash : 0;
+	}
 	for (size_t i = 0; i < plan->checks.len; i++) {
 		const struct check *check = &plan->checks.items[i];
 
@@ -223,7 +226,7 @@ uint64_t baseline_checks(const struct trial *trial, bool keeps_outputs)
 	}
 	/* Such a test is judged by more than specs, so any edit of its files may be stricter. */
 	if (!keeps_outputs && test->at.file &&
-	    (!test->sandbox || !suite_format_named(test->format)->list_standards))
+	    ((test->needs && test->needs->members.len) || !suite_format_named(test->format)->list_standards))
 		sum += file_fingerprint(path_join(trial->arena, trial->run->root, test->at.file)) +
 		       file_fingerprint(path_join(trial->arena, trial->run->root, INI_NAME));
 	return sum;
@@ -296,6 +299,7 @@ void baseline_note(struct trial *trial, bool keeps_outputs)
 	baseline->checks = baseline_checks(trial, keeps_outputs);
 	baseline->standards = baseline_standards(trial);
 	if (!keeps_outputs) {
+		baseline->limits = trial->plan.limits;
 		baseline->specs = trial->compared.len ? store_specs(trial) : NULL;
 		return;
 	}

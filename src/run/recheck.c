@@ -201,9 +201,8 @@ const char *recheck_unkept(struct trial *trial)
 	struct outputs standards = { 0 };
 	struct error err;
 
-	/* The hash of the checks stands for the whole file of a test that has no sandbox. */
 	if (make_plan(trial, &err) < 0 ||
-	    (format->list_standards && trial->compared.len == 0 && baseline->specs &&
+	    (format->list_standards && baseline->specs &&
 	     format->list_standards(&standards, &listing, &err) < 0))
 		return arena_strdup(trial->arena, err.message);
 	if (!baseline->standards || trial->earlier->sandbox)
@@ -212,6 +211,9 @@ const char *recheck_unkept(struct trial *trial)
 		return "its standards have changed";
 	if (baseline->checks != baseline_checks(trial, false))
 		return "its checks have changed";
+	for (size_t i = 0; i < trial->plan.limits.len; i++)
+		if (i >= baseline->limits.len || !(trial->plan.limits.items[i] >= baseline->limits.items[i]))
+			return "a tolerance is stricter";
 	const struct outputs specs = baseline_read_specs(trial->earlier, trial->arena);
 
 	for (size_t i = 0; i < standards.len; i++)

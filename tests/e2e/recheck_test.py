@@ -37,6 +37,12 @@ class EveryFormat:
         self.define(0.001)
         self.assertIn("2 of them must be run again", self.recheck(2).stdout)
 
+    def test_a_wider_tolerance_leaves_a_pass_with_nothing_kept(self):
+        self.make_pair(1.5, 1.0)
+        self.ttrun(status=1)
+        self.define(0.6)
+        self.assertEqual(self.recheck(0).results, {self.ids["a"]: "pass"})
+
     def test_a_test_that_never_ran_is_trouble(self):
         self.make_pair(1.0, 1.0)
         self.ttrun("--id", self.ids["a"])

@@ -1,14 +1,12 @@
 #include "format/check/plan.h"
 
-#include <sys/stat.h>
-
-#include "base/hash.h"
 #include "base/path.h"
 #include "format/check/checks/cleaning.h"
 #include "format/check/checks/findings.h"
 #include "format/check/checks/forgiveness.h"
 #include "format/check/checks/freshness.h"
 #include "format/check/checks/references.h"
+#include "format/check/criteria.h"
 #include "process/environment.h"
 
 static const struct strings *environment_of(const struct check_file *file, struct arena *arena)
@@ -68,38 +66,13 @@ static struct command_check *add_commands(struct trial *trial, const struct chec
 		struct check *check = ARENA_NEW(arena, struct check);
 
 		checks[i] = (struct command_check){ command, .step = i };
-		*check = (struct check){ &command_check, name, command->at, .data = &checks[i] };
+		*check = (struct check){ &command_check, name, command->at, .data = &checks[i], .settings_hash = command_settings_hash(command) };
 		VEC_PUSH(arena, &trial->plan.steps,
 			 (struct step){ name, command->at, process, .expect = EXPECT_NOTHING,
 					.signal = command->shall_fail ? ANY_SIGNAL : 0,
 					.check = check });
 	}
 	return checks;
-}
-
-/* A reference that is not named as one is not among the plan's standards, but a recheck must see
- * that it has changed. */
-static uint64_t stamp_references(const struct column_comparisons *comparisons,
-				 const struct trial *trial)
-{
-	uint64_t hash = 0;
-
-	for (size_t i = 0; i < comparisons->len * SIDE_COUNT; i++) {
-		const char *const *files = comparisons->items[i / SIDE_COUNT].files;
-		const bool has_named = is_named_as_reference(files[RESULTS]) ||
-				       is_named_as_reference(files[REFERENCE]);
-		struct stat about;
-
-		/* Without commands, the results too are files that the user may have changed. */
-		if ((trial->plan.steps.len > 0 && (has_named || i % SIDE_COUNT == RESULTS)) ||
-		    stat(path_join(trial->arena, comparisons->folder, files[i % SIDE_COUNT]),
-			 &about) < 0)
-			continue;
-		hash = hash_more(
-			hash + (uint64_t)about.st_size,
-			(struct slice){ (const char *)&about.st_mtim, sizeof(about.st_mtim) });
-	}
-	return hash;
 }
 
 static struct column_comparisons *add_comparisons(struct trial *trial,
@@ -128,7 +101,7 @@ static struct column_comparisons *add_comparisons(struct trial *trial,
 	add_check(trial, &comparison_check, "comparisons", trial->test->at, comparisons);
 	if (trial->run->directory)
 		trial->plan.checks.items[trial->plan.checks.len - 1].settings_hash =
-			stamp_references(comparisons, trial);
+			comparisons_settings_hash(comparisons, &trial->plan, trial->arena);
 	return comparisons;
 }
 
