@@ -338,6 +338,8 @@ libttkit_a_SOURCES = \
 	src/format/check/command_options.c \
 	src/format/check/components.c \
 	src/format/check/components.h \
+	src/format/check/criteria.c \
+	src/format/check/criteria.h \
 	src/format/check/format.c \
 	src/format/check/lexer.c \
 	src/format/check/plan.c \
@@ -757,7 +759,9 @@ ttapprove_SOURCES = \
 	src/cmd/ttapprove/refresh.c \
 	src/cmd/ttapprove/refresh.h \
 	src/cmd/ttapprove/show.c \
-	src/cmd/ttapprove/show.h
+	src/cmd/ttapprove/show.h \
+	src/cmd/ttapprove/undo.c \
+	src/cmd/ttapprove/undo.h
 
 ttcheck_SOURCES = \
 	src/cmd/ttcheck/arguments.c \

@@ -2,6 +2,8 @@
 
 #include "compare/comparer.h"
 
+#define UNMASKED_START "holds the value of $"
+
 struct masking {
 	struct comparer *comparer;
 	struct arena *arena;
@@ -110,6 +112,12 @@ const char *unmasked_refusal(const char *secret_name, struct arena *arena)
 {
 	return arena_printf(
 		arena,
-		"holds the value of $%s, and would not pass without it; add or mend a rule that masks it there",
+		UNMASKED_START
+		"%s, and would not pass without it; add or mend a rule that masks it there",
 		secret_name);
+}
+
+bool is_unmasked_refusal(const char *refusal)
+{
+	return refusal && slice_starts_with(slice_of(refusal), UNMASKED_START);
 }

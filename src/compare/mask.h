@@ -24,5 +24,6 @@ int mask_text(struct masked *out, struct comparer *comparer, const struct compar
 
 /* Why an output with such a secret is not approved, to follow the output's name. */
 const char *unmasked_refusal(const char *secret_name, struct arena *arena);
+bool is_unmasked_refusal(const char *refusal); /* which may be NULL */
 
 #endif

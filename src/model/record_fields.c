@@ -141,7 +141,8 @@ static const struct stored_field baseline_fields[] = {
 	{ FIELD(baseline, checks, HASH) },
 	{ FIELD(baseline, standards, HASH) },
 	{ FIELD(baseline, specs, PATH) },
-	{ FIELD(baseline, limits, LIST), &(const struct stored_field){ .kind = FIELD_DOUBLE }, sizeof(double) },
+	{ FIELD(baseline, limits, LIST), &(const struct stored_field){ .kind = FIELD_DOUBLE },
+	  sizeof(double) },
 	{ 0 },
 };
 

@@ -77,10 +77,35 @@ static int mask_output(struct trial *trial, struct output *output, struct error 
 	return 0;
 }
 
+/* What the runner itself has written of a program's output, where no check compared it. */
+static void mask_log(const struct trial *trial, const struct stream *stream)
+{
+	struct buffer masked = { 0 };
+	struct error left_as_it_is;
+	struct slice text;
+
+	if (stream->kind != STREAM_FILE || !trial->sandbox || trial->earlier ||
+	    !path_below(trial->sandbox, stream->path) || is_link(stream->path))
+		return;
+	for (size_t i = 0; i < trial->compared.len; i++)
+		if (trial->compared.items[i]->actual &&
+		    strcmp(trial->compared.items[i]->actual, stream->path) == 0)
+			return;
+	if (file_view_regular(&text, stream->path, trial->arena, &left_as_it_is) == 0 &&
+	    secrets_find(known_secrets(), text))
+		file_replace_unsynced(stream->path, secrets_mask(known_secrets(), text, &masked),
+				      &left_as_it_is);
+	buffer_release(&masked);
+}
+
 void trial_mask_outputs(struct trial *trial)
 {
 	if (!trial->run->directory)
 		return;
+	for (size_t i = 0; known_secrets()->len > 0 && i < trial->steps_run; i++) {
+		mask_log(trial, &trial->plan.steps.items[i].command.output);
+		mask_log(trial, &trial->plan.steps.items[i].command.errors);
+	}
 	for (size_t i = 0; i < trial->compared.len; i++) {
 		struct output *output = trial->compared.items[i];
 		struct error err;
@@ -226,7 +251,8 @@ uint64_t baseline_checks(const struct trial *trial, bool keeps_outputs)
 	}
 	/* Such a test is judged by more than specs, so any edit of its files may be stricter. */
 	if (!keeps_outputs && test->at.file &&
-	    ((test->needs && test->needs->members.len) || !suite_format_named(test->format)->list_standards))
+	    ((test->needs && test->needs->members.len) ||
+	     !suite_format_named(test->format)->list_standards))
 		sum += file_fingerprint(path_join(trial->arena, trial->run->root, test->at.file)) +
 		       file_fingerprint(path_join(trial->arena, trial->run->root, INI_NAME));
 	return sum;

@@ -139,6 +139,23 @@ static struct result bare_copy(const struct result *earlier)
 				.run_started = earlier->run_started };
 }
 
+/* Whether what has been judged may pass where a new run would not. */
+static int verify_pass(const struct trial *trial, struct error *err)
+{
+	const struct result *earlier = trial->earlier;
+
+	for (size_t i = 0; i < earlier->outputs.len; i++)
+		if (is_unmasked_refusal(earlier->outputs.items[i]->refusal))
+			return error_set(
+				err, NOWHERE,
+				"%s was kept without a secret that it held; run the test again",
+				earlier->outputs.items[i]->name);
+	if (earlier->baseline.checks && earlier->baseline.checks != baseline_checks(trial, true))
+		return error_set(err, NOWHERE,
+				 "a check that needs the program has changed; run the test again");
+	return 0;
+}
+
 static int judge_again(struct trial *trial, struct error *err)
 {
 	const struct result *earlier = trial->earlier;
@@ -151,11 +168,7 @@ static int judge_again(struct trial *trial, struct error *err)
 		return -1;
 	if (trial->plan.expected_failure)
 		trial_excuse(trial, trial->plan.expected_failure);
-	if (trial_verdict(trial) < VERDICT_FAIL && earlier->baseline.checks &&
-	    earlier->baseline.checks != baseline_checks(trial, true))
-		return error_set(err, NOWHERE,
-				 "a check that needs the program has changed; run the test again");
-	return 0;
+	return trial_verdict(trial) < VERDICT_FAIL ? verify_pass(trial, err) : 0;
 }
 
 void recheck_kept(struct trial *trial)
@@ -179,16 +192,19 @@ void recheck_kept(struct trial *trial)
 		result->commands = earlier->commands;
 }
 
+/* Outputs of one name are paired in their order. */
 static bool is_no_stricter(const struct output *today, const struct outputs *earlier,
-			   struct arena *arena)
+			   bool *is_paired, struct arena *arena)
 {
 	for (size_t i = 0; i < earlier->len; i++) {
+		if (is_paired[i] || strcmp(earlier->items[i]->name, today->name) != 0)
+			continue;
 		struct output *plain = baseline_spec(today, arena);
 
+		is_paired[i] = true;
 		spec_undo_loosening(&plain->spec, &earlier->items[i]->spec, arena);
-		if (codec_hash(plain, output_fields) ==
-		    codec_hash(earlier->items[i], output_fields))
-			return true;
+		return codec_hash(plain, output_fields) ==
+		       codec_hash(earlier->items[i], output_fields);
 	}
 	return false;
 }
@@ -201,9 +217,8 @@ const char *recheck_unkept(struct trial *trial)
 	struct outputs standards = { 0 };
 	struct error err;
 
-	if (make_plan(trial, &err) < 0 ||
-	    (format->list_standards && baseline->specs &&
-	     format->list_standards(&standards, &listing, &err) < 0))
+	if (make_plan(trial, &err) < 0 || (format->list_standards && baseline->specs &&
+					   format->list_standards(&standards, &listing, &err) < 0))
 		return arena_strdup(trial->arena, err.message);
 	if (!baseline->standards || trial->earlier->sandbox)
 		return "its rules and standards of the time are not known";
@@ -212,12 +227,14 @@ const char *recheck_unkept(struct trial *trial)
 	if (baseline->checks != baseline_checks(trial, false))
 		return "its checks have changed";
 	for (size_t i = 0; i < trial->plan.limits.len; i++)
-		if (i >= baseline->limits.len || !(trial->plan.limits.items[i] >= baseline->limits.items[i]))
+		if (i >= baseline->limits.len ||
+		    !(trial->plan.limits.items[i] >= baseline->limits.items[i]))
 			return "a tolerance is stricter";
 	const struct outputs specs = baseline_read_specs(trial->earlier, trial->arena);
+	bool *is_paired = ARENA_ARRAY(trial->arena, bool, specs.len);
 
 	for (size_t i = 0; i < standards.len; i++)
-		if (!is_no_stricter(standards.items[i], &specs, trial->arena))
+		if (!is_no_stricter(standards.items[i], &specs, is_paired, trial->arena))
 			return arena_printf(trial->arena, "the rules for %s may be stricter",
 					    standards.items[i]->name);
 	return NULL;

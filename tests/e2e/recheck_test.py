@@ -1,6 +1,7 @@
 """ttrun --recheck and ttrun --approve, in every test format."""
 
 from approval import ApprovalTest
+from harness import ProgramTest
 from three_formats import PROGRAM, CheckPair, PairTest, TextTestPair, WorkflowPair, table
 
 
@@ -110,3 +111,17 @@ class Strictness(ApprovalTest):
         self.write({"config.app": config})
         self.approve("--all")
         self.assertEqual(self.standards("a"), ["1.5\n"])
+
+
+class CaseLists(ProgramTest):
+    def test_a_kept_answer_is_judged_by_todays_list(self):
+        def expect(value):
+            self.write({"modellist.json": f'[{{"name": "m", "values": {{"x": {value}}}}}]'})
+
+        self.write({"ttkit.ini": "[target.sh]\nsuffixes = .sh\ncommand = sh {files}\n",
+                    "m.sh": "echo 'x = 2'"})
+        expect(1)
+        self.ttrun("--target", "sh", status=1)
+        self.write({"m.sh": "exit 3"})
+        expect(2)
+        self.assertEqual(self.ttrun("--target", "sh", "--recheck").results, {"m@sh": "pass"})

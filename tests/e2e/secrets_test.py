@@ -1,5 +1,7 @@
 """The value of a variable that a masking rule names is never stored or shown."""
 
+import shutil
+
 from harness import ProgramTest
 
 TOKEN = "made-up-token-4711"
@@ -63,11 +65,14 @@ class Secrets(ProgramTest):
         self.assertEqual(self.call("ttapprove", "--all", status=2).stderr,
                          "ttapprove: app:a: stderr holds the value of $API_TOKEN, and would not "
                          "pass without it; add or mend a rule that masks it there\n")
+        self.write({"a/stderr.app": "0" * 185 + "<API_TOKEN>\n"})
+        self.assertIn("stderr was kept without a secret that it held",
+                      self.ttrun("--recheck", status=2).stdout)
         self.assert_no_file_has_it()
 
     def test_the_last_words_and_the_command_of_a_crash(self):
         self.make_suite("echo login $API_TOKEN; ulimit -c 0; kill -SEGV $$")
-        self.assertIn("--token <API_TOKEN>", self.run_with_reports().stdout)
+        self.assertIn("--token '<API_TOKEN>'", self.run_with_reports().stdout)
         self.assert_no_file_has_it()
 
     def test_a_rule_that_is_wrong(self):
@@ -95,7 +100,7 @@ class Secrets(ProgramTest):
         self.write({"ttkit.rules": f"[run_dependent_text]\nstdout:{MASK}\n",
                     "out.ref": "login <token> 1\n", "t.yml": """applications:
 - test_name: t
-  command: printenv API_TOKEN
+  command: sh -c 'printenv API_TOKEN; printenv API_TOKEN >&2'
   integration_tests:
   - test_outputs:
     - {file: stdout, validations: [{type: reference, file: out.ref}]}
@@ -105,11 +110,25 @@ class Secrets(ProgramTest):
         self.assertEqual(self.read("out.ref"), "<token>\n")
         self.assert_no_file_has_it()
 
+    def test_another_tree(self):
+        self.make_suite("echo login $API_TOKEN rows 1")
+        shutil.copytree(self.folder, self.home / "old")
+        self.write({"prog": "#!/bin/sh\necho login $API_TOKEN rows 2\n"})
+        self.assertIn("+login <token> rows 2",
+                      self.call("ttrun", "--against", "../old", status=1).stdout)
+        self.assert_no_file_has_it()
+
     def test_ttdiff_and_ttfilter(self):
         self.make_suite("echo login $API_TOKEN rows 2")
         rules = ["--config", "config.app", "--stem", "stdout"]
         for standard in ("a/stdout.app", "new.txt"):
             self.call("ttdiff", *rules, "--approve", standard, "--run", "./prog")
             self.assertEqual(self.read(standard), "login <token> rows 2\n")
+        unruled = ["--config", "config.app", "--stem", "log", "--json", "diff.json", "new.txt"]
+        self.assertIn("+login <API_TOKEN> rows 2",
+                      self.call("ttdiff", *unruled, "--run", "./prog", status=1).stdout)
+        self.assertIn("holds the value of $API_TOKEN",
+                      self.call("ttdiff", "--approve", *unruled, "--run", "./prog",
+                                status=2).stderr)
         self.call("ttfilter", *rules, "--explain", stdin=f"login {TOKEN}\n")
         self.assert_no_file_has_it()

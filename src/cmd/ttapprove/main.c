@@ -12,11 +12,9 @@
 #include "cmd/ttapprove/patch.h"
 #include "cmd/ttapprove/prompt.h"
 #include "cmd/ttapprove/refresh.h"
+#include "cmd/ttapprove/undo.h"
 #include "format/approval.h"
-#include "model/history.h"
 #include "report/file.h"
-
-enum { MAX_FILES_LISTED = 20 };
 
 struct request {
 	struct strings tests, changes;
@@ -105,7 +103,8 @@ static int load(struct session *session, struct error *err)
 	    choose_tests(&session->results, &request->tests, session->arena, err) < 0)
 		return -1;
 	session->suites = (struct past_suites){ .arena = session->arena };
-	session->results = refresh_results(&session->results, &session->suites);
+	session->results = refresh_results(&session->results, &session->suites,
+					   request->run_dir || request->tests.len);
 	for (size_t i = 0; i < session->results.len; i++) {
 		struct result *result = session->results.items[i];
 
@@ -332,39 +331,6 @@ static int report(const struct session *session)
 	return session->leaves_changes ? STATUS_DIFFERENT : STATUS_SAME;
 }
 
-static void list_undone(const struct strings *paths, const char *verb,
-			const struct request *request, struct arena *arena)
-{
-	const char *here = path_real(arena, ".");
-
-	for (size_t i = 0; i < paths->len && (request->verbose || paths->len <= MAX_FILES_LISTED);
-	     i++) {
-		const char *below = path_below(here, paths->items[i]);
-
-		printf("%s%s ", request->dry_run ? "would have " : "", verb);
-		escape_terminal(stdout, slice_of(below ? below : paths->items[i]));
-		putchar('\n');
-	}
-}
-
-static int undo(const struct request *request, struct arena *arena)
-{
-	const struct strings roots = likely_roots(&(struct results_source){ request->root }, arena);
-	struct undo_outcome outcome;
-	struct error err;
-
-	if (undo_last(&outcome, roots.items[0], request->dry_run, arena, &err) < 0)
-		return error_report(&err);
-	list_undone(&outcome.restored, "restored", request, arena);
-	list_undone(&outcome.removed, "removed", request, arena);
-	printf(request->dry_run ? "%s would change\n" : "took back the approval of %s\n",
-	       counted(arena, outcome.restored.len + outcome.removed.len, "file"));
-	fflush(stdout);
-	for (size_t i = 0; i < outcome.refusals.len; i++)
-		message(NOWHERE, "%s", outcome.refusals.items[i]);
-	return outcome.refusals.len ? STATUS_TROUBLE : STATUS_SAME;
-}
-
 static int approve(struct session *session)
 {
 	struct error err;
@@ -378,7 +344,9 @@ int main(int argc, char **argv)
 {
 	struct arena *arena = arena_new();
 	struct session session = { .request = read_request(argc, argv, arena), .arena = arena };
-	const int status = session.request.undo ? undo(&session.request, arena) : approve(&session);
+	const struct undo_request undo = { session.request.root, session.request.dry_run,
+					   session.request.verbose };
+	const int status = session.request.undo ? undo_approval(&undo, arena) : approve(&session);
 
 	arena_free(arena);
 	return program_finish(status);

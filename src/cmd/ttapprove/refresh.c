@@ -20,7 +20,8 @@ static struct result *without_test(struct result *result, const struct past_suit
 	return broken;
 }
 
-struct results refresh_results(const struct results *results, struct past_suites *suites)
+struct results refresh_results(const struct results *results, struct past_suites *suites,
+			       bool warns)
 {
 	struct comparer *comparer = comparer_new();
 	struct arena *scratch = arena_new();
@@ -44,6 +45,9 @@ struct results refresh_results(const struct results *results, struct past_suites
 				      without_test(result, past, suites->arena);
 		if (result)
 			VEC_PUSH(suites->arena, &fresh, result);
+		else if (warns)
+			warning(NOWHERE, "%s is passed over, since it is not in the suite",
+				results->items[i]->id);
 		arena_reset(scratch);
 	}
 	secrets_forget();

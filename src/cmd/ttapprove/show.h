@@ -5,6 +5,9 @@
 #include "approve/catalog.h"
 #include "base/color.h"
 
+/* Longer lists of files or tests are only counted, unless --verbose is given. */
+enum { MAX_FILES_LISTED = 20 };
+
 /* Start with the first three members set and the others zeroed.  It keeps the latest output that it
  * compared, since the next change is most often in the same one. */
 struct viewer {

@@ -1,6 +1,7 @@
 /* ttdiff: compare an output with its standard. */
 #include "base/file.h"
 #include "cmd/ttdiff/job.h"
+#include "compare/mask.h"
 
 enum { OUTPUT_BUFFER_SIZE = 128 * 1024 };
 
@@ -69,12 +70,38 @@ static int compare_files(struct difference *out, struct job *job, struct error *
 	return -1;
 }
 
+/* The output may hold a secret where the rules for this file do not mask it. */
+static void hide_secrets(struct difference *difference, const struct job *job)
+{
+	struct comparison comparison = job->comparison;
+	struct side *standard = &comparison.standard, *actual = &comparison.actual;
+	struct difference shown;
+	struct masked masked;
+	struct error unmasked;
+
+	if (difference->same || known_secrets()->len == 0 ||
+	    (!standard->text.ptr &&
+	     file_view_regular(&standard->text, standard->path, job->arena, &unmasked) < 0) ||
+	    (!actual->text.ptr &&
+	     file_view_regular(&actual->text, actual->path, job->arena, &unmasked) < 0) ||
+	    mask_text(&masked, job->comparer, comparison.spec, known_secrets(), *actual,
+		      standard->text, job->arena, &unmasked) < 0 ||
+	    !masked.unmasked_name)
+		return;
+	actual->text = masked.text;
+	if (compare(&shown, job->comparer, &comparison, job->arena, &unmasked) == 0) {
+		*difference = shown;
+		difference->same = false;
+	}
+}
+
 static int diff_files(struct job *job, struct error *err)
 {
 	struct difference difference;
 
 	if (compare_files(&difference, job, err) < 0)
 		return -1;
+	hide_secrets(&difference, job);
 	if (difference.same && difference.compared_nothing && difference.shape != SHAPE_TEXT)
 		return error_set(err, IN_FILE(job->comparison.standard.path),
 				 "nothing to compare: every value is ignored");

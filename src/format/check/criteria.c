@@ -6,7 +6,8 @@
 #include "base/path.h"
 #include "format/check/checks/freshness.h"
 
-#define HASH_VALUE(hash, value) hash_more(hash, (struct slice){ (const char *)&(value), sizeof(value) })
+#define HASH_VALUE(hash, value) \
+	hash_more(hash, (struct slice){ (const char *)&(value), sizeof(value) })
 
 static uint64_t hash_text(uint64_t hash, const char *text)
 {
@@ -16,7 +17,8 @@ static uint64_t hash_text(uint64_t hash, const char *text)
 uint64_t command_settings_hash(const struct check_command *command)
 {
 	const struct expected_output *output = &command->output;
-	const double numbers[] = { command->shall_fail, output->kind, output->value, output->criterion };
+	const double numbers[] = { command->shall_fail, output->kind, output->value,
+				   output->criterion };
 	uint64_t hash = hash_text(HASH_VALUE(0, numbers), output->pattern);
 
 	for (size_t i = 0; i < output->lines.len; i++)
@@ -33,28 +35,33 @@ static uint64_t hash_stamp(uint64_t hash, const char *path)
 {
 	struct stat about;
 
-	return stat(path, &about) < 0 ? hash : HASH_VALUE(HASH_VALUE(hash, about.st_size), about.st_mtim);
+	return stat(path, &about) < 0 ? hash :
+					HASH_VALUE(HASH_VALUE(hash, about.st_size), about.st_mtim);
 }
 
 static uint64_t hash_comparison(uint64_t hash, const struct column_comparison *comparison)
 {
 	const struct sampling *sampling = &comparison->sampling;
-	const unsigned choices[] = { comparison->criterion.type, sampling->interpolates, sampling->method, sampling->allows_fewer_results };
+	const unsigned choices[] = { comparison->criterion.type, sampling->interpolates,
+				     sampling->method, sampling->allows_fewer_results };
 
 	hash = hash_column(HASH_VALUE(hash, choices), sampling->abscissa);
 	for (int side = 0; side < SIDE_COUNT; side++)
-		hash = hash_column(hash_text(hash, comparison->files[side]), comparison->columns[side]);
+		hash = hash_column(hash_text(hash, comparison->files[side]),
+				   comparison->columns[side]);
 	return hash;
 }
 
-uint64_t comparisons_settings_hash(const struct column_comparisons *comparisons, struct plan *plan, struct arena *arena)
+uint64_t comparisons_settings_hash(const struct column_comparisons *comparisons, struct plan *plan,
+				   struct arena *arena)
 {
 	uint64_t hash = 0;
 
 	for (size_t i = 0; i < comparisons->len; i++) {
 		const struct column_comparison *comparison = &comparisons->items[i];
 		const char *const *files = comparison->files;
-		const bool has_named = is_named_as_reference(files[RESULTS]) || is_named_as_reference(files[REFERENCE]);
+		const bool has_named = is_named_as_reference(files[RESULTS]) ||
+				       is_named_as_reference(files[REFERENCE]);
 
 		hash = hash_comparison(hash, comparison);
 		VEC_PUSH(arena, &plan->limits, comparison->criterion.precision);
@@ -62,7 +69,8 @@ uint64_t comparisons_settings_hash(const struct column_comparisons *comparisons,
 		/* The plan's standards have only what is named as a reference, beside commands. */
 		for (int side = 0; side < SIDE_COUNT; side++)
 			if (plan->steps.len == 0 || (!has_named && side == REFERENCE))
-				hash = hash_stamp(hash, path_join(arena, comparisons->folder, files[side]));
+				hash = hash_stamp(
+					hash, path_join(arena, comparisons->folder, files[side]));
 	}
 	return hash;
 }

@@ -8,6 +8,7 @@
 uint64_t command_settings_hash(const struct check_command *command);
 
 /* The precisions are not in the hash: they are added to `plan`'s limits, since they may grow. */
-uint64_t comparisons_settings_hash(const struct column_comparisons *comparisons, struct plan *plan, struct arena *arena);
+uint64_t comparisons_settings_hash(const struct column_comparisons *comparisons, struct plan *plan,
+				   struct arena *arena);
 
 #endif

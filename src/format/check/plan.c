@@ -66,7 +66,8 @@ static struct command_check *add_commands(struct trial *trial, const struct chec
 		struct check *check = ARENA_NEW(arena, struct check);
 
 		checks[i] = (struct command_check){ command, .step = i };
-		*check = (struct check){ &command_check, name, command->at, .data = &checks[i], .settings_hash = command_settings_hash(command) };
+		*check = (struct check){ &command_check, name, command->at, .data = &checks[i],
+					 .settings_hash = command_settings_hash(command) };
 		VEC_PUSH(arena, &trial->plan.steps,
 			 (struct step){ name, command->at, process, .expect = EXPECT_NOTHING,
 					.signal = command->shall_fail ? ANY_SIGNAL : 0,

@@ -80,6 +80,7 @@ void artifact_require(struct draft *draft, struct artifact *artifact, const stru
 	static const struct check_type presence = { .run = check_presence, .only_reads = true };
 
 	draft_add_check(draft, &presence, "artifact", node, reason, artifact);
+	draft_note_settings(draft, tree_new_string(draft->reading.arena, artifact->name));
 }
 
 int artifact_text(struct slice *out, struct artifact *artifact, struct trial *trial,
