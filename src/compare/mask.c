@@ -73,22 +73,22 @@ static bool compares_alike(const struct masking *self, const struct compare_spec
 }
 
 int mask_text(struct masked *out, struct comparer *comparer, const struct compare_spec *spec,
-	      const struct secrets *known, struct side file, struct slice standard,
+	      const struct secrets *secrets, struct side file, struct slice standard,
 	      struct arena *arena, struct error *err)
 {
 	const struct masking self = { comparer, arena, err };
 	struct slice ruled, filtered;
 
 	*out = (struct masked){ file.text };
-	if (spec_count_masks(spec) == 0 && !secrets_find(known, file.text))
+	if (spec_count_masks(spec) == 0 && !secrets_find(secrets, file.text))
 		return 0;
 	if (standard.len > 0 && apply_rules(&standard, &self, spec, false, standard) < 0)
 		return -1;
-	const struct secrets secrets = secrets_absent_from(known, standard, arena);
+	const struct secrets hidden = secrets_absent_from(secrets, standard, arena);
 
 	if (apply_rules(&ruled, &self, spec, true, file.text) < 0)
 		return -1;
-	const struct slice masked = without_secrets(&secrets, ruled, arena);
+	const struct slice masked = without_secrets(&hidden, ruled, arena);
 
 	if (slice_equal(masked, file.text))
 		return 0;
@@ -98,11 +98,11 @@ int mask_text(struct masked *out, struct comparer *comparer, const struct compar
 	/* A mask that is applied out of turn can keep an earlier rule from matching. */
 	if (apply_rules(&filtered, &self, spec, false, file.text) < 0)
 		return -1;
-	if (!secrets_find(&secrets, filtered) && compares_alike(&self, spec, filtered, file)) {
+	if (!secrets_find(&hidden, filtered) && compares_alike(&self, spec, filtered, file)) {
 		out->text = filtered;
 		return 0;
 	}
-	out->unmasked_name = secrets_find(&secrets, file.text);
+	out->unmasked_name = secrets_find(&hidden, file.text);
 	if (!out->unmasked_name)
 		out->text = file.text;
 	return 0;

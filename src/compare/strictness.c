@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/buffer.h"
-
 enum { BOUND_COUNT = 4 };
 
 /* In the order of bounds_of(). */
@@ -35,19 +33,17 @@ static bool is_as_wide(struct bounds bounds, struct bounds earlier)
 /* Take the bounds out of a tolerance rule, and give the rest, which says what it covers. */
 static const char *split_rule(struct bounds *out, const char *rule, struct arena *arena)
 {
-	char *rest = arena_strdup(arena, rule);
-
 	*out = (struct bounds){ 0 };
 	for (size_t i = 0; i < BOUND_COUNT; i++) {
-		char *start = strstr(rest, bound_keys[i]);
+		const char *start = strstr(rule, bound_keys[i]);
 		const char *end = start ? strchr(start, '}') : NULL;
 
 		if (!end)
 			continue;
 		out->values[i] = strtod(start + strlen(bound_keys[i]), NULL);
-		memmove(start, end + 1, strlen(end));
+		rule = arena_printf(arena, "%.*s%s", (int)(start - rule), rule, end + 1);
 	}
-	return rest;
+	return rule;
 }
 
 /* A rule replaces the file's tolerance for what it covers, and the first that covers decides. */

@@ -120,6 +120,16 @@ static struct pruning survey(const char *folder, const char *root, struct arena 
 	return self;
 }
 
+/* Runs with no result of their own, as a recheck is, do not push out those that have some. */
+static bool is_among_last_with_results(const struct past_runs *runs, size_t index)
+{
+	size_t later = 0;
+
+	for (size_t i = 0; i < index && later < RUNS_KEPT; i++)
+		later += runs->items[i].lines.len > 0;
+	return runs->items[index].lines.len > 0 && later < RUNS_KEPT;
+}
+
 /* A run stays if `linking`, unless that is NULL, still has a link to it. */
 static void prune_folder(struct arena *arena, const char *folder, const char *linking,
 			 const char *root)
@@ -132,7 +142,8 @@ static void prune_folder(struct arena *arena, const char *folder, const char *li
 		const char *directory = run->record.directory;
 
 		if (!history_has_run_name(directory) || is_renamed(&run->record) ||
-		    is_needed_shard(&self.runs, i) || holds_needed_result(&self, run) ||
+		    is_among_last_with_results(&self.runs, i) || is_needed_shard(&self.runs, i) ||
+		    holds_needed_result(&self, run) ||
 		    (linking && is_link(path_join(arena, linking, path_base(directory)))) ||
 		    record_is_live(directory) || tree_remove(directory, &ignored) < 0)
 			note_failures(&self.failed, run, arena);

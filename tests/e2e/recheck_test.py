@@ -103,6 +103,18 @@ class Strictness(ApprovalTest):
                 self.make_suite({"a": ("e 1.0\nf 2.0\n",) * 2}, config=config)
                 self.ttrun("--recheck", status=status)
 
+    def test_many_rechecks_do_not_push_the_run_out_of_the_history(self):
+        self.make_suite({"a": ("1\n", "1\n")})
+        self.ttrun()
+        for _ in range(13):
+            self.ttrun("--recheck")
+        self.assertEqual(len(list((self.home / "runs").iterdir())), 11)
+
+    def test_a_wrapped_run_is_not_approved(self):
+        self.make_suite({"a": ("1\n", "2\n")})
+        self.assertIn("under --wrap is never approved",
+                      self.ttrun("--approve", "--wrap", "env", status=2).stderr)
+
     def test_a_recheck_does_not_become_the_latest_result(self):
         self.failing_suite({"a": ("1.0\n", "1.5\n")})
         config = self.read("config.app")

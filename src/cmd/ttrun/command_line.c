@@ -230,6 +230,11 @@ static void check_usage(const struct settings *settings, const struct typed *typ
 			usage_error(
 				"--approve goes with a plain run, not with --%s; ttapprove approves earlier results",
 				settings->line.given.items[i].row->name);
+	if (settings->approves && settings->wrapper)
+		usage_error("what a program prints under --wrap is never approved");
+	if (settings->rechecks && (settings->wrapper || settings->run.changes.programs.len > 0))
+		usage_error(
+			"--recheck starts no program, so it takes neither --program nor --wrap");
 	if (settings->rechecks &&
 	    (settings->texttest.approve_failed || settings->texttest.rewrite_passed))
 		usage_error("--recheck approves nothing; ttapprove does");
