@@ -30,6 +30,16 @@ ttkit_unpack_LDADD = $(program_libs) $(ARCHIVE_LIBS)
 
 EXTRA_DIST = README.md bootstrap src/README $(example_files) $(program_tests) $(test_files)
 
+# ttrun --calibrate preloads this into other people's programs, so it never has sanitizers.
+preloaddir = $(pkglibexecdir)
+preload_DATA = ttkit-rounding.so
+preload_files = src/preload/rounding.c src/preload/rounding.h
+EXTRA_DIST += $(preload_files)
+MOSTLYCLEANFILES = $(preload_DATA)
+ttkit-rounding.so: $(preload_files) Makefile
+	$(AM_V_CCLD)$(COMPILE) $(LDFLAGS) -fno-sanitize=all -fPIC -shared -o $@ \
+		$(srcdir)/src/preload/rounding.c -ldl -lm
+
 # The HTML report's assets are compiled in.
 BUILT_SOURCES = report-assets.h
 CLEANFILES = report-assets.h

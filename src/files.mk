@@ -672,6 +672,8 @@ libttkit_a_SOURCES = \
 	src/run/revision/watch.h \
 	src/run/revision/written.c \
 	src/run/revision/written.h \
+	src/run/rounding.c \
+	src/run/rounding.h \
 	src/run/run.h \
 	src/run/sandbox.c \
 	src/run/sandbox.h \

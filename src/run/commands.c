@@ -6,6 +6,8 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/secrets.h"
+#include "process/environment.h"
+#include "run/rounding.h"
 
 bool step_is_tested(const struct step *step)
 {
@@ -102,13 +104,43 @@ static void wrap(struct step *step, const struct strings *wrapper, struct arena 
 	step->program_word += wrapper->len;
 }
 
+static int disturb(struct command *command, const struct command_changes *changes,
+		   const struct trial *trial, struct error *err)
+{
+	struct arena *arena = trial->arena;
+	struct strings *env = ARENA_NEW(arena, struct strings);
+
+	if (command->env)
+		strings_extend(arena, env, command->env);
+	else
+		*env = environment_inherit(arena);
+	command->env = env;
+	for (size_t i = 0; i < changes->variables.len; i++) {
+		struct slice name, value;
+
+		slice_cut(slice_of(changes->variables.items[i]), '=', &name, &value);
+		environment_set(arena, env, arena_string(arena, name), arena_string(arena, value));
+	}
+	return changes->rounding_mode ?
+		       rounding_impose(env, changes->rounding_mode, command, trial, err) :
+		       0;
+}
+
 int commands_adjust(struct trial *trial, const struct command_changes *changes, struct error *err)
 {
 	if (changes->programs.len > 0 && replace_programs(trial, &changes->programs, err) < 0)
 		return -1;
-	for (size_t i = 0; changes->wrapper.len > 0 && i < trial->plan.steps.len; i++)
-		if (step_is_tested(&trial->plan.steps.items[i]))
-			wrap(&trial->plan.steps.items[i], &changes->wrapper, trial->arena);
+	for (size_t i = 0; i < trial->plan.steps.len; i++) {
+		struct step *step = &trial->plan.steps.items[i];
+
+		if (!step_is_tested(step))
+			continue;
+		if (changes->wrapper.len > 0)
+			wrap(step, &changes->wrapper, trial->arena);
+		if ((changes->variables.len > 0 || changes->rounding_mode) &&
+		    disturb(&step->command, changes, trial, err) < 0)
+			return -1;
+	}
 	return 0;
 }
 

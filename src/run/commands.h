@@ -1,5 +1,4 @@
-/* commands.h: the commands of a plan, as --program and --wrap change them and as people see them.
- */
+/* commands.h: the commands of a plan, as the options change them and as people see them. */
 #ifndef RUN_COMMANDS_H
 #define RUN_COMMANDS_H
 
@@ -9,6 +8,8 @@
 struct command_changes {
 	struct strings programs; /* each replaces the programs that have its file name */
 	struct strings wrapper; /* words to put before the tested program */
+	struct strings variables; /* NAME=value, for the tested program */
+	const char *rounding_mode; /* for it too: one of `rounding_modes`, or NULL */
 };
 
 /* Whether the step runs the program under test, and does not just prepare for that. */
