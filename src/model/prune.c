@@ -120,14 +120,20 @@ static struct pruning survey(const char *folder, const char *root, struct arena 
 	return self;
 }
 
+/* A shard counts even if it happened to get no test. */
+static bool has_results(const struct past_run *run)
+{
+	return run->lines.len > 0 || run->record.shard;
+}
+
 /* Runs with no result of their own, as a recheck is, do not push out those that have some. */
 static bool is_among_last_with_results(const struct past_runs *runs, size_t index)
 {
 	size_t later = 0;
 
 	for (size_t i = 0; i < index && later < RUNS_KEPT; i++)
-		later += runs->items[i].lines.len > 0;
-	return runs->items[index].lines.len > 0 && later < RUNS_KEPT;
+		later += has_results(&runs->items[i]);
+	return has_results(&runs->items[index]) && later < RUNS_KEPT;
 }
 
 /* A run stays if `linking`, unless that is NULL, still has a link to it. */
