@@ -111,6 +111,7 @@ test_files = \
 	tests/bench/README \
 	tests/bench/cases/advice.py \
 	tests/bench/cases/approve.py \
+	tests/bench/cases/arrays.py \
 	tests/bench/cases/check.py \
 	tests/bench/cases/diff.py \
 	tests/bench/cases/filter.py \
@@ -122,6 +123,7 @@ test_files = \
 	tests/bench/cases/suite.py \
 	tests/bench/cases/tables.py \
 	tests/bench/cases/workflow.py \
+	tests/bench/data-workloads \
 	tests/bench/measure.py \
 	tests/bench/run \
 	tests/bench/workloads \

@@ -2,16 +2,17 @@
 
 import os
 import random
+import re
 import shutil
 import statistics
 import subprocess
-import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
-MOST_RUNS = 200
+MAX_RUNS = 200
 ENOUGH_SECONDS = 1.0
+MAX_PRIVATE_MEGABYTES = 96
 
 
 class WrongOutput(Exception):
@@ -30,6 +31,17 @@ class Timing:
         return self.output.read_bytes()
 
 
+def private_kilobytes(pid):
+    """RssAnon of the process or of a descendant, whichever is largest."""
+    try:
+        found = re.search(r"RssAnon:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+        children = [child for task in Path(f"/proc/{pid}/task").iterdir()
+                    for child in (task / "children").read_text().split()]
+    except (FileNotFoundError, ProcessLookupError):
+        return 0
+    return max([int(found[1]) if found else 0, *map(private_kilobytes, children)])
+
+
 class Bench:
     def __init__(self, name, scratch, args):
         self.name = name
@@ -42,13 +54,36 @@ class Bench:
         self.env.pop("TEXTTEST_HOME", None)
         self.count = 0
 
-    def workload(self, name):
-        """Write one of the inputs of ./workloads, and run commands in its folder from now on."""
+    def workload(self, name, script="workloads"):
+        """Write one of the inputs of SCRIPT, and run commands in its folder from now on."""
         self.folder = self.inputs / name
         if not self.folder.exists():
-            subprocess.run([sys.executable, Path(__file__).with_name("workloads"), self.inputs,
+            subprocess.run([Path(__file__).with_name(script), self.inputs,
                             f"--seed={self.seed}", f"--scale={self.scale}", name], check=True)
         return self.folder
+
+    def data_workload(self, name):
+        return self.workload(name, "data-workloads")
+
+    def private_megabytes(self, *command, status=0):
+        """The peak of the resident pages that no file backs, in COMMAND or any one of its children.
+
+        It is read from /proc every half millisecond.
+        """
+        peak = 0
+        with subprocess.Popen(command, cwd=self.folder, env=self.env, stdout=subprocess.DEVNULL,
+                              stderr=subprocess.DEVNULL) as child:
+            while child.poll() is None:
+                peak = max(peak, private_kilobytes(child.pid))
+                time.sleep(0.0005)
+        self.check(child.returncode == status, f"{command} exited with {child.returncode}")
+        return peak / 1024
+
+    def memory_note(self, *command, status=0):
+        """For the row of a passing comparison of data files, which has a limit at any size."""
+        used = self.private_megabytes(*command, status=status)
+        verdict = "met" if used <= MAX_PRIVATE_MEGABYTES else "MISSED"
+        return f"({used:.0f} MB private; target {MAX_PRIVATE_MEGABYTES} MB: {verdict})"
 
     def once(self, command, output, status, stdin):
         """Return the wall and CPU seconds of one run."""
@@ -83,7 +118,7 @@ class Bench:
         before()
         first = self.once(["time", "-f", "%M", "-o", peak, *command], output, status, stdin)
         runs = [first] if slow else []
-        while not slow and len(runs) < MOST_RUNS and (
+        while not slow and len(runs) < MAX_RUNS and (
                 len(runs) < 3 or sum(wall for wall, _ in runs) < ENOUGH_SECONDS):
             before()
             runs.append(self.once(command, output, status, stdin))

@@ -7,31 +7,16 @@ are short, the manual gives a cost for each instead.
 """
 
 import json
-import re
-import subprocess
-import time
-from pathlib import Path
 
 TARGET = 3
-
-
-def private_bytes(bench, command, status):
-    peak = 0
-    with subprocess.Popen(command, cwd=bench.scratch, env=bench.env, stdout=subprocess.DEVNULL,
-                          stderr=subprocess.DEVNULL) as child:
-        while child.poll() is None:
-            found = re.search(r"RssAnon:\s*(\d+)", Path(f"/proc/{child.pid}/status").read_text())
-            peak = max(peak, int(found[1]) * 1024 if found else 0)
-            time.sleep(0.0005)
-    bench.check(child.returncode == status, f"{command} exited with {child.returncode}")
-    return peak
 
 
 def report(bench, label, sides, *options, status=1):
     """SIDES are the two files' lines, or the pieces that hold a value each."""
     size = sum((bench.scratch / name).write_text("".join(pieces))
                for name, pieces in zip(("standard", "actual"), sides))
-    private = private_bytes(bench, ["ttdiff", *options, "standard", "actual"], status)
+    private = 2**20 * bench.private_megabytes("ttdiff", *options, "standard", "actual",
+                                              status=status)
     print(f"{'memory, ' + label:41} {private / 2**20:5.0f} MB {private / size:7.2f}x the input "
           f"(target {TARGET}x: {'met' if private <= TARGET * size else 'MISSED'})  "
           f"{private / sum(map(len, sides)):.0f} bytes for each line or value", flush=True)
