@@ -7,8 +7,8 @@ libttkit_a_SOURCES = \
 	src/advise/advice/blanks.h \
 	src/advise/advice/label.c \
 	src/advise/advice/label.h \
-	src/advise/advice/noise.c \
 	src/advise/advice/noise.h \
+	src/advise/advice/old_noise.c \
 	src/advise/advice/order.c \
 	src/advise/advice/order.h \
 	src/advise/advice/places.c \
@@ -60,6 +60,13 @@ libttkit_a_SOURCES = \
 	src/advise/learn/values.h \
 	src/advise/learn/write.c \
 	src/advise/learn/write.h \
+	src/advise/noise.c \
+	src/advise/noise.h \
+	src/advise/samples.c \
+	src/advise/samples.h \
+	src/advise/text_samples.c \
+	src/advise/tolerances.c \
+	src/advise/tolerances.h \
 	src/advise/wording.c \
 	src/advise/wording.h \
 	src/approve/approve.c \

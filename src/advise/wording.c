@@ -11,6 +11,8 @@ static const char *config_heading(enum proposal_kind kind)
 		[PROPOSE_ABSOLUTE] = "[" ABSOLUTE_KEY "]",
 		[PROPOSE_RELATIVE] = "[" RELATIVE_KEY "]",
 		[PROPOSE_DIGITS] = "[" DIGITS_KEY "]",
+		[PROPOSE_SCALED] = "[" SCALED_KEY "]",
+		[PROPOSE_EXACT_INTEGERS] = "[" EXACT_INTEGERS_KEY "]",
 	};
 
 	return headings[kind];

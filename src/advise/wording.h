@@ -10,9 +10,11 @@ enum proposal_kind {
 	PROPOSE_RUN_DEPENDENT, /* these three take a rule */
 	PROPOSE_UNORDERED,
 	PROPOSE_TOLERANCE_RULE,
-	PROPOSE_ABSOLUTE, /* these three take a number */
+	PROPOSE_ABSOLUTE, /* these take a number */
 	PROPOSE_RELATIVE,
 	PROPOSE_DIGITS,
+	PROPOSE_SCALED,
+	PROPOSE_EXACT_INTEGERS, /* takes "true" */
 };
 
 struct syntax {

@@ -29,6 +29,11 @@ struct compared_cell {
 	double standard, actual;
 	struct deviation deviation;
 	bool is_close;
+	const char *path; /* of a value in a tree, which has no name, column or row; else NULL */
+	bool is_in_array; /* so `name` is none that a rule can use */
+	struct slice standard_text, actual_text; /* with a NULL `ptr` unless they were printed */
+	const struct tolerance *tolerance; /* NULL for none */
+	bool is_under_rule; /* that tolerance is not the file's */
 };
 
 /* Which files of two folders are compared.  If a file's spec has no format, its first bytes or

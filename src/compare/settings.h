@@ -9,6 +9,7 @@
 #define RELATIVE_KEY "relative_float_tolerance"
 #define DIGITS_KEY "last_digit_tolerance"
 #define SCALED_KEY "scaled_tolerance"
+#define EXACT_INTEGERS_KEY "exact_integers"
 #define TOLERANCE_RULES_KEY "tolerance_rules"
 #define FORMAT_KEY "compare_format"
 
@@ -37,7 +38,7 @@
 	    "or by X times the largest in their block, column or array")                          \
 	ROW(tolerance_rules, RULES, TOLERANCE_RULES_KEY, "tolerance", 't', "RULE",                \
 	    "a tolerance for some lines, columns or paths; repeats")                              \
-	ROW(exact_integers, SWITCH, "exact_integers", "exact-integers", 0, NULL,                  \
+	ROW(exact_integers, SWITCH, EXACT_INTEGERS_KEY, "exact-integers", 0, NULL,                \
 	    "two integers must be equal, unless a rule covers them")                              \
 	ROW(ignore_space_change, SWITCH, "ignore_space_change", "ignore-space-change", 'b', NULL, \
 	    "the width of blanks does not count")                                                 \

@@ -24,7 +24,7 @@ struct slice label_of(struct slice line)
 	return label;
 }
 
-const char *label_pattern(struct slice label, struct arena *arena)
+const char *pattern_of_label(struct slice label, struct arena *arena)
 {
 	struct buffer pattern = { 0 };
 

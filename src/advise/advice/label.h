@@ -8,7 +8,7 @@
 struct slice label_of(struct slice line);
 
 /* A rule's pattern for the lines that start with `label`. */
-const char *label_pattern(struct slice label, struct arena *arena);
+const char *pattern_of_label(struct slice label, struct arena *arena);
 
 /* The name that the first line of `text` gives to the column of `line` that holds `at`; empty if
  * that line does not look like its header. */

@@ -23,7 +23,7 @@ bool depends_on_scale(const struct number_pair *numbers);
 /* False if the difference is real. */
 bool need_of(struct need *out, const struct number_pair *numbers, double scale);
 
-void need_merge(struct need *need, const struct need *more);
+void old_need_merge(struct need *need, const struct need *more);
 
 /* A quick look at two lines: true only if they differ in nothing but decimals, and those by noise
  * that `need` covers. */
@@ -33,6 +33,6 @@ bool need_covers_lines(const struct need *need, struct slice standard, struct sl
 struct amounts need_amounts(const struct need *need, const struct tolerance *in_force,
 			    struct arena *arena);
 
-void need_name_kinds(const struct need *need, struct strings *kinds, struct arena *arena);
+void old_need_name_kinds(const struct need *need, struct strings *kinds, struct arena *arena);
 
 #endif

@@ -148,7 +148,7 @@ static const char *rule_for(const struct start *start, struct arena *arena)
 	struct error ignored;
 
 	if (start->label.len > 0 && !memchr(start->label.ptr, '<', start->label.len))
-		return label_pattern(start->label, arena);
+		return pattern_of_label(start->label, arena);
 	return order_rule(&rule, line, arena, &ignored) < 0 ? NULL : rule;
 }
 

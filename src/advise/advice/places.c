@@ -23,7 +23,7 @@ static void merge_place(struct places *places, const struct place *place)
 	while (i < places->len && !is_same_place(&places->items[i], place))
 		i++;
 	if (i < places->len)
-		need_merge(&places->items[i].need, &place->need);
+		old_need_merge(&places->items[i].need, &place->need);
 	else if (i < MOST_PLACES)
 		places->items[places->len++] = *place;
 	else
@@ -36,7 +36,7 @@ void places_add(struct places *places, const struct text_difference *text, struc
 	const char *const at = numbers->standard.text.ptr;
 	struct place place = { .in_force = numbers->tolerance, .need = *need };
 
-	need_merge(&places->need, need);
+	old_need_merge(&places->need, need);
 	places->are_under_rules |= numbers->tolerance != text->matcher->tolerance;
 	places->are_too_many |= line.len > LONGEST_PLACED_LINE;
 	if (places->are_too_many)
@@ -68,7 +68,7 @@ static const char *rule_for(const struct place *place, struct arena *arena)
 	if (place->column.len > 0)
 		buffer_printf(&rule, "{COLUMN %.*s}", SLICE_ARG(place->column));
 	if (place->label.len > 0)
-		buffer_add_string(&rule, label_pattern(place->label, arena));
+		buffer_add_string(&rule, pattern_of_label(place->label, arena));
 	if (place->word > 0)
 		buffer_printf(&rule, "{WORD %zu}", place->word);
 	const size_t selector_len = rule.len;
@@ -120,7 +120,7 @@ bool places_remedy(struct remedy *remedy, const struct places *places, enum tole
 {
 	const struct place everywhere = { .in_force = matcher->tolerance, .need = places->need };
 
-	need_name_kinds(&places->need, &remedy->kinds, arena);
+	old_need_name_kinds(&places->need, &remedy->kinds, arena);
 	if (reach <= REACH_LINES)
 		return add_narrow_rules(remedy, places, reach, arena);
 	if (reach == REACH_FILE) {

@@ -36,22 +36,26 @@ static const char *place_in_line(struct slice line, const char *number, struct a
 					  arena_printf(arena, "word %zu", words);
 }
 
-static struct discrepancy describe(const struct tally *tally, const struct mismatch *mismatch,
-				   struct arena *arena)
+struct discrepancy number_discrepancy(const struct text_difference *text,
+				      const struct line_pair *lines,
+				      const struct number_pair *numbers, struct arena *arena)
 {
-	const struct number_pair *numbers = &mismatch->numbers;
-
 	return (struct discrepancy){
 		.where = arena_printf(
-			arena, "%s, %s",
-			text_line_name(tally->text, mismatch->lines.standard_index, arena),
-			place_in_line(mismatch->lines.standard, numbers->standard.text.ptr, arena)),
+			arena, "%s, %s", text_line_name(text, lines->standard_index, arena),
+			place_in_line(lines->standard, numbers->standard.text.ptr, arena)),
 		.standard = arena_string(arena, numbers->standard.text),
 		.actual = arena_string(arena, numbers->actual.text),
 		.is_numeric = true,
 		.error = numbers->deviation.error,
 		.limit = numbers->deviation.limit,
 	};
+}
+
+static struct discrepancy describe(const struct tally *tally, const struct mismatch *mismatch,
+				   struct arena *arena)
+{
+	return number_discrepancy(tally->text, &mismatch->lines, &mismatch->numbers, arena);
 }
 
 static bool is_worst(const struct tally *tally, double ratio, double error)

@@ -12,6 +12,11 @@ struct discrepancies numbers_out_of_tolerance(const struct text_difference *text
 					      const struct hunk *hunks, size_t count,
 					      struct arena *arena);
 
+/* One of them, in words. */
+struct discrepancy number_discrepancy(const struct text_difference *text,
+				      const struct line_pair *lines,
+				      const struct number_pair *numbers, struct arena *arena);
+
 /* The largest error of any number, as a multiple of its limit. */
 double tolerance_used(const struct text_difference *text);
 

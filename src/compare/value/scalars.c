@@ -308,6 +308,14 @@ int compare_cells(struct scalar_verdict *out, struct cell standard, struct cell 
 	return 0;
 }
 
+static bool have_equal_amounts(const struct tolerance *a, const struct tolerance *b)
+{
+	if (!a || !b)
+		return a == b;
+	return a->relative.value == b->relative.value && a->digits.value == b->digits.value &&
+	       a->scaled.value == b->scaled.value && a->absolute.value == b->absolute.value;
+}
+
 void watch_cells(struct compared_cell place, struct cell standard, struct cell actual,
 		 const struct scalar_verdict *verdict, const struct tolerance *tolerance,
 		 const struct content_findings *findings)
@@ -322,6 +330,11 @@ void watch_cells(struct compared_cell place, struct cell standard, struct cell a
 	place.actual = actual.number;
 	place.deviation = verdict->deviation;
 	place.is_close = verdict->same;
+	place.standard_text = standard.text;
+	place.actual_text = actual.text;
+	place.tolerance = tolerance;
+	place.is_under_rule = findings->spec->tolerance_rules.len > 0 &&
+			      !have_equal_amounts(tolerance, findings->job->tolerance);
 	/* Equal cells were not measured, but they have a limit too. */
 	if (tolerance)
 		tolerance = fit_to_integers(&room, tolerance, standard, actual);

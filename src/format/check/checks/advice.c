@@ -9,7 +9,7 @@
 
 #define EITHER_PRECISION "@TestType RelativeAndAbsolute; "
 
-static bool is_noise(struct need *out, double result, double reference, double scale)
+static bool is_noisy(struct need *out, double result, double reference, double scale)
 {
 	struct number_pair pair = { .deviation.error = fabs(result - reference) };
 	char texts[SIDE_COUNT][NUMBER_TEXT_SIZE];
@@ -29,10 +29,10 @@ void failure_noise_add(struct failure_noise *noise, double result, double refere
 	const double smaller = MIN(fabs(result), fabs(reference));
 	struct need need;
 
-	noise->is_real = noise->is_real || !is_noise(&need, result, reference, DBL_MAX);
+	noise->is_real = noise->is_real || !is_noisy(&need, result, reference, DBL_MAX);
 	if (noise->is_real)
 		return;
-	need_merge(&noise->need, &need);
+	old_need_merge(&noise->need, &need);
 	if (!need.has_zero && smaller > 0) {
 		noise->relative = MAX(noise->relative, error / smaller);
 	} else if (error > noise->absolute) {
@@ -74,8 +74,8 @@ const char *failure_advice(const struct failure_noise *noise, double scale,
 
 	if (!noise->is_real &&
 	    (noise->absolute == 0 ||
-	     is_noise(&unused, noise->near_zero[RESULTS], noise->near_zero[REFERENCE], scale))) {
-		need_name_kinds(&noise->need, &advice.kinds, arena);
+	     is_noisy(&unused, noise->near_zero[RESULTS], noise->near_zero[REFERENCE], scale))) {
+		old_need_name_kinds(&noise->need, &advice.kinds, arena);
 		strings_add(arena, &advice.config,
 			    statements_for(noise, comparison->criterion, arena));
 		advice.where = arena_printf(

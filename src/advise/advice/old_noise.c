@@ -125,7 +125,7 @@ bool need_of(struct need *out, const struct number_pair *numbers, double scale)
 	return true;
 }
 
-void need_merge(struct need *need, const struct need *more)
+void old_need_merge(struct need *need, const struct need *more)
 {
 	need->absolute = MAX(need->absolute, more->absolute);
 	need->relative = MAX(need->relative, more->relative);
@@ -248,7 +248,7 @@ struct amounts need_amounts(const struct need *need, const struct tolerance *in_
 	return amounts;
 }
 
-void need_name_kinds(const struct need *need, struct strings *kinds, struct arena *arena)
+void old_need_name_kinds(const struct need *need, struct strings *kinds, struct arena *arena)
 {
 	if (needs_digits(need) || (need->has_last_digit && need->relative == 0))
 		add_once(kinds, "last digit", arena);
