@@ -6,6 +6,7 @@ include tests/files.mk
 AM_CPPFLAGS = -include build-config.h -I$(srcdir)/src -I$(srcdir)/tests/unit \
 	-DBINDIR='"$(bindir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"' \
 	$(PCRE2_CFLAGS) $(YAML_CFLAGS) $(JSON_CFLAGS) $(ARCHIVE_CFLAGS) $(XXHASH_CFLAGS) \
+	$(ZLIB_CFLAGS) $(LZMA_CFLAGS) $(ZSTD_CFLAGS) \
 	$(CFITSIO_CFLAGS) $(HDF5_CFLAGS) $(CMOCKA_CFLAGS)
 # Hidden, or our file_read() would take the place of the one inside cfitsio.
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden \
@@ -17,7 +18,10 @@ ARFLAGS = cr
 
 noinst_LIBRARIES = libttkit.a
 bin_PROGRAMS = ttfilter ttdiff ttrun ttapprove ttcheck
-pkglibexec_PROGRAMS = ttkit-read ttkit-unpack
+pkglibexec_PROGRAMS = ttkit-read
+if HAVE_ARCHIVE
+pkglibexec_PROGRAMS += ttkit-unpack
+endif
 program_libs = libttkit.a $(CORE_LIBS) -lm
 LDADD = $(program_libs) $(CMOCKA_LIBS)
 ttfilter_LDADD = $(program_libs)

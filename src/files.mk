@@ -99,6 +99,8 @@ libttkit_a_SOURCES = \
 	src/base/buffer.h \
 	src/base/color.c \
 	src/base/color.h \
+	src/base/compression.c \
+	src/base/compression.h \
 	src/base/error.c \
 	src/base/error.h \
 	src/base/escape.c \
@@ -121,6 +123,8 @@ libttkit_a_SOURCES = \
 	src/base/path.c \
 	src/base/path.h \
 	src/base/plural.h \
+	src/base/read_ahead.c \
+	src/base/read_ahead.h \
 	src/base/secrets.c \
 	src/base/secrets.h \
 	src/base/slice.c \
@@ -131,6 +135,8 @@ libttkit_a_SOURCES = \
 	src/base/string_list.h \
 	src/base/suggest.c \
 	src/base/suggest.h \
+	src/base/unpack.c \
+	src/base/unpack.h \
 	src/base/utf8.c \
 	src/base/utf8.h \
 	src/base/vec.c \
