@@ -371,6 +371,21 @@ libttkit_a_SOURCES = \
 	src/format/idle.h \
 	src/format/past_suites.c \
 	src/format/past_suites.h \
+	src/format/plain/discover.c \
+	src/format/plain/discover.h \
+	src/format/plain/format.c \
+	src/format/plain/inputs.c \
+	src/format/plain/inputs.h \
+	src/format/plain/listing.c \
+	src/format/plain/listing.h \
+	src/format/plain/plan.c \
+	src/format/plain/plan.h \
+	src/format/plain/results.c \
+	src/format/plain/results.h \
+	src/format/plain/settings.c \
+	src/format/plain/settings.h \
+	src/format/plain/test.c \
+	src/format/plain/test.h \
 	src/format/rules_file.c \
 	src/format/rules_file.h \
 	src/format/search.c \

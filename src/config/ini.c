@@ -11,6 +11,7 @@
 #include "base/suggest.h"
 #include "config/glob.h"
 #include "config/ini_lines.h"
+#include "process/words.h"
 
 struct section {
 	struct ini_line header;
@@ -94,6 +95,26 @@ const char *ini_text(const struct ini *ini, const char *section, const char *key
 	const struct ini_line *line = find_key(find_section(ini, section), key);
 
 	return line ? line->value : NULL;
+}
+
+int ini_command(struct strings *out, const struct ini *ini, const char *section, const char *key,
+		struct error *err)
+{
+	const struct ini_line *line = find_key(find_section(ini, section), key);
+	struct strings words = { 0 };
+
+	if (!line)
+		return 0;
+	if (line->has_semicolon_comment)
+		return ini_error(
+			err, ini, section, key,
+			"what follows ';' would never run; start a comment with '#', or use \"sh -c '...'\" with both pairs of quotes");
+	if (words_split_command(&words, line->value, NOWHERE, ini->arena, err) < 0)
+		return ini_error(err, ini, section, key, "%s", err->message);
+	if (words.len == 0)
+		return ini_error(err, ini, section, key, "needs a command");
+	*out = words;
+	return 0;
 }
 
 int ini_flag(bool *out, const struct ini *ini, const char *section, const char *key,

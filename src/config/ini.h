@@ -20,6 +20,11 @@ int ini_load(const struct ini **out, const char *path, struct arena *arena, stru
 /* The value, or NULL. */
 const char *ini_text(const struct ini *ini, const char *section, const char *key);
 
+/* The words of a command that no shell will see.  A shell's operator is an error, and so is a
+ * comment after a semicolon, which may have been meant as a second command. */
+int ini_command(struct strings *out, const struct ini *ini, const char *section, const char *key,
+		struct error *err);
+
 /* yes, true, on or 1; no, false, off or 0. */
 int ini_flag(bool *out, const struct ini *ini, const char *section, const char *key,
 	     struct error *err);

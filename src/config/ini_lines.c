@@ -17,6 +17,7 @@ enum {
 	MAX_LINE_BYTES = 1000, /* with its number in front, it must fit iniparser's 1024 */
 	MAX_LINES = 10000, /* iniparser's time grows with the square of their number */
 	HIDDEN = '\1', /* stands for a backslash in a value, and for a blank in a header */
+	SEMICOLON_FLAG = '!', /* after the line's number, if a semicolon ends the value */
 };
 
 /* The copy for iniparser, in which each name has its line's number in front. */
@@ -100,7 +101,11 @@ static int copy_setting(struct copy *copy, struct slice line, struct error *err)
 				 fault);
 	/* iniparser would keep a no-break space. */
 	value = trim_left(value);
-	buffer_printf(&copy->text, "%lu %.*s=", copy->at.line, SLICE_ARG(key));
+	const bool has_semicolon_comment =
+		!strchr("\"'", *value.ptr) && value.ptr[strcspn(value.ptr, ";#")] == ';';
+
+	buffer_printf(&copy->text, "%lu%c%.*s=", copy->at.line,
+		      has_semicolon_comment ? SEMICOLON_FLAG : ' ', SLICE_ARG(key));
 	add_hiding(&copy->text, value, '\\');
 	buffer_add_char(&copy->text, '\n');
 	return 0;
@@ -195,7 +200,8 @@ static void list_lines(struct ini_lines *out, const dictionary *parsed, struct a
 			prefix_len = strlen(parsed->key[i]) + 1;
 		VEC_PUSH(arena, out,
 			 (struct ini_line){ number, restored(arena, blank + (*blank != '\0'), ' '),
-					    value ? restored(arena, value, '\\') : NULL });
+					    value ? restored(arena, value, '\\') : NULL,
+					    *blank == SEMICOLON_FLAG });
 	}
 }
 

@@ -13,6 +13,7 @@ struct ini_line {
 	unsigned long number;
 	const char *name; /* of the section or the key, in lower case */
 	const char *value; /* NULL for a section's header */
+	bool has_semicolon_comment;
 };
 
 struct ini_lines {

@@ -15,13 +15,19 @@ struct search {
 	struct map seen; /* paths may overlap */
 };
 
-static bool is_excluded(const struct search *search, const char *path)
+struct strings search_exclusions(const struct suite_request *request, struct arena *arena)
 {
-	for (size_t i = 0; i < search->excluded.len; i++)
-		if (glob_matches(search->excluded.items[i], path) ||
-		    glob_matches(search->excluded.items[i], path_base(path)))
-			return true;
-	return false;
+	const char *text = ini_text(request->settings, "run", "exclude");
+	const struct strings globs = strings_split(arena, text ? text : "", " \t,");
+
+	for (size_t i = 0; i < globs.len; i++)
+		globs.items[i] = path_clean(arena, globs.items[i]);
+	return globs;
+}
+
+bool is_excluded(const struct strings *exclusions, const char *path)
+{
+	return glob_any_matches(exclusions, path) || glob_any_matches(exclusions, path_base(path));
 }
 
 static void add_file(struct search *search, const char *path)
@@ -30,7 +36,7 @@ static void add_file(struct search *search, const char *path)
 		strings_add(search->suite->arena, &search->files, path);
 }
 
-static bool is_run_directory(const struct entries *entries)
+bool is_run_directory(const struct entries *entries)
 {
 	for (size_t i = 0; i < entries->len; i++)
 		if (strcmp(entries->items[i].name, RECORD_NAME) == 0)
@@ -59,7 +65,7 @@ static void walk(struct search *search, const char *folder)
 				continue;
 			const char *path = path_join(arena, folder, entry->name);
 
-			if (is_excluded(search, path))
+			if (is_excluded(&search->excluded, path))
 				continue;
 			if (!folders)
 				add_file(search, path);
@@ -71,12 +77,8 @@ static void walk(struct search *search, const char *folder)
 
 struct strings suite_search(struct suite *suite, const struct suite_request *request)
 {
-	const char *excluded = ini_text(request->settings, "run", "exclude");
-	struct search search = { suite, request->root,
-				 strings_split(suite->arena, excluded ? excluded : "", " \t,") };
+	struct search search = { suite, request->root, search_exclusions(request, suite->arena) };
 
-	for (size_t i = 0; i < search.excluded.len; i++)
-		search.excluded.items[i] = path_clean(suite->arena, search.excluded.items[i]);
 	if (request->paths.len == 0)
 		walk(&search, "");
 	for (size_t i = 0; i < request->paths.len; i++) {

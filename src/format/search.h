@@ -2,7 +2,14 @@
 #ifndef FORMAT_SEARCH_H
 #define FORMAT_SEARCH_H
 
+#include "base/folder.h"
 #include "format/suite.h"
+
+/* The globs of `exclude` in ttkit.ini; and whether one matches a path from the root, or its end. */
+struct strings search_exclusions(const struct suite_request *request, struct arena *arena);
+bool is_excluded(const struct strings *exclusions, const char *path);
+
+bool is_run_directory(const struct entries *entries);
 
 /* The files at or below the request's paths, relative to the root.  Left out are folders that are
  * hidden, claimed, linked or run directories, and what `exclude` in ttkit.ini names.  A folder that

@@ -11,6 +11,18 @@
 #include "compare/comparer.h"
 #include "compare/mask.h"
 
+const char *standard_find(struct arena *arena, const char *path)
+{
+	(void)arena;
+	return file_exists(path) ? path : NULL;
+}
+
+/* An editor's backup of one, or a reject file, is none. */
+bool is_alternative_ending(const char *ending)
+{
+	return slice_starts_with(slice_of(ending), ALTERNATIVE_MARK) && !strpbrk(ending + 1, ".~");
+}
+
 /* The copy lets a moved record be shown and approved.  Equal standards share one. */
 static int keep_copy(const struct trial *trial, struct output *output, struct slice text,
 		     struct error *err)

@@ -7,6 +7,13 @@
 /* A pass has the hash of its standard only if that has been read, and has at most so many bytes. */
 enum { MAX_HASHED_STANDARD = 1 << 20 };
 
+/* The file that holds the standard which a suite calls `path`, or NULL if there is none. */
+const char *standard_find(struct arena *arena, const char *path);
+
+/* Whether a standard's name, with `ending` after it, names an alternative to that standard. */
+#define ALTERNATIVE_MARK ".or-"
+bool is_alternative_ending(const char *ending);
+
 /* Compare `output`, of which the caller fills in all but the state, the copy and the hash.  It also
  * passes if it agrees with one of `alternatives`, which may be NULL.  Returns its state, or -1. The
  * trial keeps pointers into `output`, which must be in its arena.  It is an error if the rules

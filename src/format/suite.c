@@ -9,8 +9,9 @@
 #include "format/search.h"
 
 /* TextTest's comes first, since it claims the folders in which the others are not sought. */
-const struct suite_format *const suite_formats[] = { &texttest_format, &check_format,
-						     &workflow_format, &case_list_format, NULL };
+const struct suite_format *const suite_formats[] = { &texttest_format,	&plain_format,
+						     &check_format,	&workflow_format,
+						     &case_list_format, NULL };
 
 const struct suite_format *suite_format_named(const char *name)
 {

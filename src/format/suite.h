@@ -127,7 +127,8 @@ struct suite_format {
 	bool has_test_folders; /* a test is a folder, which holds its standards */
 };
 
-extern const struct suite_format texttest_format, check_format, workflow_format, case_list_format;
+extern const struct suite_format texttest_format, plain_format, check_format, workflow_format,
+	case_list_format;
 extern const struct suite_format *const suite_formats[]; /* all of those, and NULL */
 
 /* For a name that is none of theirs, as in a newer record, a format with no hooks. */

@@ -47,7 +47,7 @@ struct step {
 	bool is_setup;
 	bool is_preparation; /* it makes input for the tested program, so --wrap leaves it alone */
 	size_t program_word; /* in `command.argv`: 0, unless an interpreter comes first */
-	bool may_skip; /* by exiting with STATUS_SKIP */
+	int skip_status; /* by which it skips the case; 0 for none */
 	const struct check *check; /* runs as soon as the step has ended well; may be NULL */
 };
 
@@ -88,6 +88,8 @@ struct plan {
 	struct limits limits; /* the tolerances that no spec has; a wider one is no stricter */
 	const char *expected_failure; /* the reason why a failure is only `known`; or NULL */
 	const char *reason; /* shown with any failure; may be NULL */
+	const char *error_log; /* a file whose end is shown with a wrong output; may be NULL */
+	bool keeps_sandbox; /* even after a pass, since another case starts from it */
 };
 
 #endif

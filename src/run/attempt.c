@@ -208,7 +208,8 @@ static void finish(struct trial *trial, const struct worker_context *worker)
 	struct result *result = &trial->result;
 	const bool keeps_outputs =
 		result->verdict > VERDICT_SKIP ||
-		(result->sandbox && (options->keep_sandboxes || options->context.keeps_all));
+		(result->sandbox && (options->keep_sandboxes || options->context.keeps_all ||
+				     trial->plan.keeps_sandbox));
 	struct error ignored;
 
 	result->id = trial->test->id;

@@ -66,6 +66,27 @@ const char *trial_summary(const struct trial *trial)
 	return more ? arena_printf(trial->arena, "%s, and %zu more", first, more) : first;
 }
 
+/* It goes with the last wrong output.  The finding about a bad step has it already. */
+static void add_error_log(struct trial *trial)
+{
+	const struct findings *findings = &trial->result.findings;
+	struct finding *last = NULL;
+	struct memory_stream text;
+
+	for (size_t i = 0; i < findings->len; i++)
+		if (findings->items[i]->verdict >= VERDICT_FAIL)
+			last = findings->items[i];
+	if (!last || !last->is_repeatable)
+		return;
+	FILE *out = memory_stream_open(&text);
+
+	fputs(last->detail ? last->detail : "", out);
+	excerpt_end(out, "its errors end:", trial->plan.error_log);
+	const struct slice detail = memory_stream_finish(&text, trial->arena);
+
+	last->detail = detail.len ? detail.ptr : NULL;
+}
+
 void trial_explain(struct trial *trial)
 {
 	struct result *result = &trial->result;
@@ -83,6 +104,8 @@ void trial_explain(struct trial *trial)
 		write_detail(memory_stream_open(&text), finding);
 		finding->detail = memory_stream_finish(&text, trial->arena).ptr;
 	}
+	if (trial->plan.error_log)
+		add_error_log(trial);
 	if (result->verdict >= VERDICT_FAIL)
 		commands_record(trial);
 	if (!result->summary && result->verdict != VERDICT_PASS)

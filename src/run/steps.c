@@ -90,10 +90,15 @@ static void add_finding(struct trial *trial, const struct step *step, const stru
 {
 	struct finding *finding;
 
-	if (step->may_skip && outcome->how == ENDED_BY_EXIT && outcome->code == STATUS_SKIP) {
-		finding = trial_find(trial, VERDICT_SKIP, "%s",
-				     excerpt_last_line(trial->arena, step->command.errors.path,
-						       "the program skipped it"));
+	if (step->skip_status && outcome->how == ENDED_BY_EXIT &&
+	    outcome->code == step->skip_status) {
+		const struct command *command = &step->command;
+		const struct stream *errors =
+			command->errors.kind == STREAM_STDOUT ? &command->output : &command->errors;
+
+		finding = trial_find(
+			trial, VERDICT_SKIP, "%s",
+			excerpt_last_line(trial->arena, errors->path, "the program skipped it"));
 	} else if (outcome->how == ENDED_UNSTARTED) {
 		finding = trial_find(trial, VERDICT_BROKEN, "%s", why_unstarted->message);
 	} else {

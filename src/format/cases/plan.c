@@ -171,7 +171,7 @@ static int build(struct case_builder *builder, struct error *err)
 	struct step step = { builder->target->name,
 			     builder->listed->at,
 			     { .folder = trial->sandbox, .timeout = timeout_of(trial->run) },
-			     .may_skip = true };
+			     .skip_status = STATUS_SKIP };
 
 	step.command.output = STREAM_PATH(path_join(arena, trial->sandbox, "ttkit/stdout"));
 	step.command.errors = STREAM_PATH(path_join(arena, trial->sandbox, "ttkit/stderr"));

@@ -11,7 +11,6 @@
 #include "format/texttest/command.h"
 
 /* TextTest takes `stdout.app.or-arm` for the file of a version that nobody runs. */
-#define ALTERNATIVE_MARK ".or-"
 
 /* Globs for the stems of the files that define a test. */
 static struct strings definition_stems(const struct scope *scope)
@@ -51,9 +50,7 @@ static struct strings alternatives_of(const struct scope *scope, const char *sta
 	struct strings paths = { 0 };
 
 	for (size_t i = 0; i < longer.len; i++) {
-		const struct slice rest = slice_of(longer.items[i].name + strlen(name));
-
-		if (slice_starts_with(rest, ALTERNATIVE_MARK) && !strpbrk(rest.ptr + 1, ".~"))
+		if (is_alternative_ending(longer.items[i].name + strlen(name)))
 			strings_add(
 				scope->arena, &paths,
 				path_join(scope->arena, scope->own->folder, longer.items[i].name));
