@@ -163,6 +163,8 @@ libttkit_a_SOURCES = \
 	src/compare/from_config.h \
 	src/compare/mask.c \
 	src/compare/mask.h \
+	src/compare/movement.c \
+	src/compare/movement.h \
 	src/compare/rules.c \
 	src/compare/rules.h \
 	src/compare/settings.c \

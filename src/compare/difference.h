@@ -3,6 +3,7 @@
 #define COMPARE_DIFFERENCE_H
 
 #include "base/string_list.h"
+#include "compare/movement.h"
 
 enum shape { SHAPE_TEXT, SHAPE_BYTES, SHAPE_TABLE, SHAPE_TREE, SHAPE_FOLDER };
 
@@ -34,6 +35,7 @@ struct difference {
 	bool compared_nothing; /* the rules left nothing of a standard that has something */
 	struct strings notes; /* in words: "the actual text lacks the final newline" */
 	struct discrepancies values;
+	struct movements movements; /* of a table or a tree: all of `values`, by quantity */
 	double tolerance_used; /* the largest error over its limit, if the request asked */
 	const struct text_difference *text; /* SHAPE_TEXT: the filtered lines and the hunks */
 	const struct advice *advice; /* NULL unless a caller adds it, for its writers */

@@ -20,6 +20,7 @@ static int find_method(enum interpolation *out, const struct content_findings *f
 
 /* The standard as curves.  A column that is the same in every row may hold anything. */
 struct model {
+	struct movement **movements; /* of each column, once it has one */
 	const struct column_pair *abscissa;
 	struct curve *curves; /* for each pair of columns; with no nodes if it is constant */
 	const double *x; /* of each row */
@@ -93,6 +94,7 @@ static int build_model(struct model *out, struct row *first, struct row *row,
 	out->x = x;
 	out->range =
 		(struct interval){ MIN(x[0], x[rows->count - 1]), MAX(x[0], x[rows->count - 1]) };
+	out->movements = ARENA_ARRAY(findings->scratch, struct movement *, tables->columns.len);
 	out->curves = ARENA_ARRAY(findings->scratch, struct curve, tables->columns.len);
 	for (size_t i = 0; i < tables->columns.len; i++)
 		if (values[i] && values[i] != x)
@@ -122,6 +124,53 @@ static void describe(struct content_findings *findings, unsigned keep, const str
 				       sample->column->name),
 			  cell_shown(scratch, sample->expected),
 			  cell_shown(scratch, row_cell(row, sample->column)));
+}
+
+/* The examples are worded at the end, by describe_movement(). */
+static void add_to_movement(struct content_findings *findings, const struct sample *sample,
+			    struct movement **slot)
+{
+	struct moved_value value = moved_value_of(&sample->verdict);
+
+	if (!*slot)
+		*slot = findings_movement(findings, sample->column->name);
+	value.row = sample->row;
+	if (movement_add(*slot, &value) & 1U << EXAMPLE_WORD)
+		example_describe(&(*slot)->examples[EXAMPLE_WORD], "",
+				 cell_shown(findings->scratch, sample->expected), NULL,
+				 findings->arena);
+}
+
+static const char *load_and_name(struct row *row, size_t index, const struct model *model,
+				 struct arena *arena)
+{
+	const struct column *const abscissa = model->abscissa->actual;
+
+	row_load(row, index);
+	return arena_printf(arena, "%s %s", abscissa->name,
+			    cell_shown(arena, row_cell(row, abscissa)));
+}
+
+static void describe_movement(struct movement *movement, const struct column *column,
+			      struct row *row, const struct model *model, struct arena *arena)
+{
+	const struct moved_example *const first = &movement->examples[EXAMPLE_FIRST];
+	char text[NUMBER_TEXT_SIZE];
+
+	for (struct moved_example *example = movement->examples;
+	     example < movement->examples + EXAMPLE_KINDS; example++) {
+		if (example->count == 0)
+			continue;
+		example->where = load_and_name(row, example->value.row, model, arena);
+		example->actual = arena_strdup(arena, cell_shown(arena, row_cell(row, column)));
+		if (!example->value.is_word)
+			example->standard =
+				arena_strdup(arena, shortest_text(text, DATATYPE_FLOAT64,
+								  example->value.standard));
+	}
+	movement->starts_in_first_row = first->value.row == 0;
+	if (first->value.row > 0)
+		movement->row_before = load_and_name(row, first->value.row - 1, model, arena);
 }
 
 /* Load the standard's row at `x`, if it has one.  Its cells say which numbers are integers. */
@@ -184,6 +233,8 @@ static int compare_row(struct content_findings *findings, const struct table_pai
 		const unsigned keep =
 			sample.verdict.same ? 0 : findings_count(findings, &sample.verdict);
 
+		if (!sample.verdict.same)
+			add_to_movement(findings, &sample, &model->movements[i]);
 		if (columns->misses)
 			*columns->misses += !sample.verdict.same;
 		if (keep & KEEP_LISTED)
@@ -228,6 +279,9 @@ static int compare_rows(struct content_findings *findings, const struct table_pa
 
 			if (findings_count(findings, &sample.verdict))
 				describe(findings, KEEP_LISTED, &sample, row, model);
+			findings_add_word(findings, abscissa->name,
+					  row_name(scratch, row->table, row->index), "a number",
+					  cell_shown(scratch, x));
 			continue;
 		}
 		low = MIN(low, x.number);
@@ -241,6 +295,10 @@ static int compare_rows(struct content_findings *findings, const struct table_pa
 		row_load(row, worst.row);
 		describe(findings, KEEP_WORST, &worst, row, model);
 	}
+	for (size_t i = 0; i < tables->columns.len; i++)
+		if (model->movements[i])
+			describe_movement(model->movements[i], tables->columns.items[i].actual, row,
+					  model, findings->arena);
 	if (!interval_covers((struct interval){ low, high }, model->range))
 		findings_add(findings, arena_printf(scratch, "range of column %s", abscissa->name),
 			     range_shown(model->range.low, model->range.high, scratch),

@@ -31,6 +31,7 @@ struct worker {
 	struct row standard, actual;
 	const struct column_pair *columns; /* the cell being compared */
 
+	struct movement **movements; /* of each column, once it has one; worded only at the end */
 	size_t quoting_row; /* the standard row, from 1, that the next member is about */
 	bool quotes_only_text;
 
@@ -91,10 +92,84 @@ static void describe_cell(struct worker *worker, unsigned keep,
 		cell_shown(scratch, row_cell(&worker->actual, worker->columns->actual)));
 }
 
+static void add_to_movement(struct worker *worker, const struct scalar_verdict *verdict)
+{
+	const struct table_pair *const tables = worker->pairing->tables;
+	const bool is_array = tables->array && tables->array->kind == PART_ARRAY;
+	struct moved_value value = moved_value_of(verdict);
+
+	if (!worker->movements)
+		worker->movements =
+			ARENA_ARRAY(worker->findings.arena, struct movement *, tables->columns.len);
+	struct movement **const slot = &worker->movements[worker->columns - tables->columns.items];
+
+	if (!*slot)
+		*slot = findings_movement(&worker->findings,
+					  is_array ? "" : worker->columns->standard->name);
+	value.row = worker->standard.index;
+	value.actual_row = worker->actual.index;
+	movement_add(*slot, &value);
+}
+
+/* Whether the rows in hand are known by their first cell, as by a step or a time. */
+static bool is_named_by_first_cell(const struct worker *worker)
+{
+	const struct table_pair *const tables = worker->pairing->tables;
+	const struct column_pair *const first = tables->columns.items;
+
+	return !tables->array && tables->standard_key.len == 0 && first != worker->columns &&
+	       first->standard == tables->standard.table->columns &&
+	       cells_equal(row_cell(&worker->standard, first->standard),
+			   row_cell(&worker->actual, first->actual));
+}
+
+/* Load two rows, and give their short name: "Step 250". */
+static const char *load_and_name(struct worker *worker, size_t standard, size_t actual)
+{
+	const struct table_pair *const tables = worker->pairing->tables;
+	const struct column *const first = tables->standard.table->columns;
+	struct arena *const arena = worker->findings.arena;
+
+	row_load(&worker->standard, standard);
+	row_load(&worker->actual, actual);
+	if (!is_named_by_first_cell(worker))
+		return name_of_row(tables, &worker->actual, arena);
+	return arena_printf(arena, "%s %s", first->name,
+			    cell_shown(arena, row_cell(&worker->standard, first)));
+}
+
+static void describe_movement(struct worker *worker, struct movement *movement)
+{
+	const struct table_pair *const tables = worker->pairing->tables;
+	const struct moved_example *const first = &movement->examples[EXAMPLE_FIRST];
+	struct arena *const arena = worker->findings.arena;
+
+	for (struct moved_example *example = movement->examples;
+	     example < movement->examples + EXAMPLE_KINDS; example++) {
+		if (example->count == 0)
+			continue;
+		example->where =
+			load_and_name(worker, example->value.row, example->value.actual_row);
+		example_describe(
+			example, example->where,
+			cell_shown(arena, row_cell(&worker->standard, worker->columns->standard)),
+			cell_shown(arena, row_cell(&worker->actual, worker->columns->actual)),
+			arena);
+	}
+	if (first->count == 0 || tables->array || worker->pairing->partners ||
+	    tables->standard.rows || tables->actual.rows)
+		return;
+	movement->starts_in_first_row = first->value.row == 0;
+	if (first->value.row > 0)
+		movement->row_before =
+			load_and_name(worker, first->value.row - 1, first->value.row - 1);
+}
+
 static void report_cell(struct worker *worker, const struct scalar_verdict *verdict)
 {
 	const unsigned keep = findings_count(&worker->findings, verdict);
 
+	add_to_movement(worker, verdict);
 	if (worker->columns->misses)
 		++*worker->columns->misses;
 	if (keep & KEEP_LISTED)
@@ -264,6 +339,11 @@ static void work(void *context, size_t index)
 		worker->columns = worker->worst_columns;
 		describe_cell(worker, KEEP_WORST, &worker->worst);
 	}
+	for (size_t i = 0; worker->movements && i < worker->pairing->tables->columns.len; i++) {
+		worker->columns = &worker->pairing->tables->columns.items[i];
+		if (worker->movements[i])
+			describe_movement(worker, worker->movements[i]);
+	}
 	row_release(&worker->standard);
 	row_release(&worker->actual);
 }
@@ -317,19 +397,27 @@ static void report_lone_row(struct content_findings *findings, const struct tabl
 	const bool is_standard = side == &tables->standard;
 	const struct column_list *const key =
 		is_standard ? &tables->standard_key : &tables->actual_key;
+	const struct scalar_verdict verdict = { 0 };
+	const unsigned keep = findings_count(findings, &verdict);
+	struct movement *const movement =
+		findings_movement(findings, is_standard ? "missing rows" : "new rows");
+	const bool is_example = movement_add(movement, &(struct moved_value){ .is_word = true });
 	struct row row;
 
-	if (!findings_has_room(findings)) {
-		findings_count(findings, &(struct scalar_verdict){ 0 });
+	if (!keep && !is_example)
 		return;
-	}
 	row_init(&row, side->table);
 	row_load(&row, selected_row(side, position));
 	const char *const cells = row_shown(&row, scratch);
+	const char *const where =
+		arena_printf(scratch, "%s%s", name_of_row(tables, &row, scratch), remark);
+	const char *const standard = is_standard ? cells : NULL;
+	const char *const actual = is_standard ? NULL : cells;
 
-	findings_add(findings,
-		     arena_printf(scratch, "%s%s", name_of_row(tables, &row, scratch), remark),
-		     is_standard ? cells : NULL, is_standard ? NULL : cells);
+	findings_describe(findings, keep, &verdict, where, standard, actual);
+	if (is_example)
+		example_describe(&movement->examples[EXAMPLE_WORD], where, standard, actual,
+				 findings->arena);
 	for (size_t i = 0; i < key->len && !findings->has_explained_keys; i++) {
 		const struct cell cell = row_cell(&row, key->items[i]);
 

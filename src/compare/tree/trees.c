@@ -11,7 +11,7 @@
 #include "number/scan.h"
 #include "table/json.h"
 
-enum { MAX_SHOWN = 120, MAX_STRINGS_DEEP = 4 };
+enum { MAX_SHOWN = 120, MAX_STRINGS_DEEP = 4, MAX_MOVEMENTS = 1000 };
 
 /* A step from the root to the node that is being compared. */
 struct step {
@@ -86,6 +86,17 @@ static void add_path(struct buffer *path, const struct step *step)
 	buffer_add(path, step->key->text);
 }
 
+/* As "solver.steps[*]": the quantity that all the items of a list share. */
+static void add_general_path(struct buffer *path, const struct step *step)
+{
+	if (!step)
+		return;
+	add_general_path(path, step->before);
+	if (step->key && step->before)
+		buffer_add_char(path, '.');
+	buffer_add(path, step->key ? step->key->text : slice_of("[*]"));
+}
+
 /* As "solver/steps/2", so that a glob stays within one step. */
 static void add_steps(struct buffer *steps, struct slice path)
 {
@@ -158,11 +169,54 @@ static void describe(const struct walk *walk, unsigned keep, const struct scalar
 			  shown(standard, scratch), shown(actual, scratch));
 }
 
+static struct movement *movement_at(struct walk *walk, const struct step *step)
+{
+	struct content_findings *const findings = walk->findings;
+	const bool is_full = findings->out->movements.len >= MAX_MOVEMENTS;
+
+	walk->path.len = 0;
+	add_general_path(&walk->path, step);
+	struct movement *const known = findings->part ? NULL :
+							map_get(&findings->out->movements.by_name,
+								buffer_slice(&walk->path));
+
+	if (known)
+		return known;
+	return findings_movement(findings, is_full ? "other paths" : buffer_string(&walk->path));
+}
+
+static void add_to_movement(struct walk *walk, const struct scalar_verdict *verdict,
+			    const struct step *step, const struct tree *standard,
+			    const struct tree *actual)
+{
+	struct arena *const scratch = walk->findings->scratch;
+	struct movement *const movement = movement_at(walk, step);
+	const struct moved_value value = moved_value_of(verdict);
+	const unsigned kinds = movement_add(movement, &value);
+
+	if (!kinds)
+		return;
+	walk->path.len = 0;
+	add_path(&walk->path, step);
+	const char *const path = buffer_string(&walk->path);
+	const bool is_held = *walk->holder.name(walk->holder.context, scratch);
+
+	for (enum example_kind kind = 0; kind < EXAMPLE_KINDS; kind++)
+		if (kinds & 1U << kind)
+			example_describe(&movement->examples[kind],
+					 is_held || !*path ? where_is(walk, path) : path,
+					 shown(standard, scratch), shown(actual, scratch),
+					 walk->findings->arena);
+}
+
 static void report(struct walk *walk, const struct scalar_verdict *verdict, const struct step *step,
 		   const struct tree *standard, const struct tree *actual)
 {
-	const unsigned keep = walk->pass == COMPARING ? findings_count(walk->findings, verdict) : 0;
+	if (walk->pass != COMPARING)
+		return;
+	const unsigned keep = findings_count(walk->findings, verdict);
 
+	add_to_movement(walk, verdict, step, standard, actual);
 	if (keep & KEEP_LISTED) {
 		walk->path.len = 0;
 		add_path(&walk->path, step);

@@ -51,6 +51,40 @@ static const char *copy_of(struct arena *arena, const char *text)
 	return text ? arena_strdup(arena, text) : NULL;
 }
 
+static const char *place_in_part(const struct content_findings *findings, const char *where,
+				 struct arena *arena)
+{
+	return arena_printf(arena, "%s%s%s", findings->part ? findings->part : "",
+			    findings->part && *where && *where != '[' ? ", " : "", where);
+}
+
+struct moved_value moved_value_of(const struct scalar_verdict *verdict)
+{
+	struct moved_value value = verdict->numbers;
+
+	value.is_word = !verdict->is_numeric;
+	value.limit = verdict->deviation.limit;
+	return value;
+}
+
+struct movement *findings_movement(struct content_findings *findings, const char *name)
+{
+	return movement_named(
+		&findings->out->movements,
+		slice_of(findings->part ? place_in_part(findings, name, findings->scratch) : name),
+		findings->arena);
+}
+
+void findings_add_word(struct content_findings *findings, const char *name, const char *where,
+		       const char *standard, const char *actual)
+{
+	struct movement *const movement = findings_movement(findings, name);
+
+	if (movement_add(movement, &(struct moved_value){ .is_word = true }))
+		example_describe(&movement->examples[EXAMPLE_WORD], where, standard, actual,
+				 findings->arena);
+}
+
 void findings_describe(struct content_findings *findings, unsigned keep,
 		       const struct scalar_verdict *verdict, const char *where,
 		       const char *standard, const char *actual)
@@ -60,8 +94,7 @@ void findings_describe(struct content_findings *findings, unsigned keep,
 
 	if (!keep)
 		return;
-	found.where = arena_printf(arena, "%s%s%s", findings->part ? findings->part : "",
-				   findings->part && *where && *where != '[' ? ", " : "", where);
+	found.where = place_in_part(findings, where, arena);
 	found.standard = copy_of(arena, standard);
 	found.actual = copy_of(arena, actual);
 	if (keep & KEEP_LISTED)
@@ -77,6 +110,7 @@ void findings_add(struct content_findings *findings, const char *where, const ch
 
 	findings_describe(findings, findings_count(findings, &verdict), &verdict, where, standard,
 			  actual);
+	findings_add_word(findings, where, "", standard, actual);
 }
 
 void findings_note(struct content_findings *findings, const char *format, ...)
@@ -104,6 +138,9 @@ void findings_merge(struct content_findings *findings, const struct difference *
 	if (worst->is_numeric &&
 	    is_worst_yet(values, (struct deviation){ worst->error, worst->limit }))
 		values->worst = *worst;
+	for (size_t i = 0; i < later->movements.len; i++)
+		movements_merge(&findings->out->movements, later->movements.items[i],
+				findings->arena);
 	findings->out->tolerance_used = MAX(findings->out->tolerance_used, later->tolerance_used);
 	strings_extend(findings->arena, &findings->out->notes, &later->notes);
 }

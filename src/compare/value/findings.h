@@ -19,6 +19,7 @@ struct content_findings {
 struct scalar_verdict {
 	bool same, is_numeric;
 	struct deviation deviation;
+	struct moved_value numbers; /* if they are numbers that differ: their values and units */
 };
 
 struct content_findings findings_begin(struct difference *out, enum shape shape,
@@ -37,7 +38,18 @@ void findings_describe(struct content_findings *findings, unsigned keep,
 		       const struct scalar_verdict *verdict, const char *where,
 		       const char *standard, const char *actual);
 
-/* Both steps, for what is rare and no number.  Text is copied, and a side may be NULL. */
+/* What a movement takes of a verdict. */
+struct moved_value moved_value_of(const struct scalar_verdict *verdict);
+
+/* The movement of the quantity `name` in the part that is being compared. */
+struct movement *findings_movement(struct content_findings *findings, const char *name);
+
+/* Count something that is no number under the quantity `name`.  Text is copied. */
+void findings_add_word(struct content_findings *findings, const char *name, const char *where,
+		       const char *standard, const char *actual);
+
+/* Both steps, for what is rare and no number, and so a quantity of its own.  Text is copied, and a
+ * side may be NULL. */
 void findings_add(struct content_findings *findings, const char *where, const char *standard,
 		  const char *actual);
 

@@ -56,6 +56,8 @@ static struct scalar_verdict compare_decimals(const struct decimal *standard,
 			tolerance_admits_decimals(tolerance, standard, actual, &verdict.deviation);
 		measure(findings, verdict.deviation);
 	}
+	if (!verdict.same)
+		verdict.numbers = moved_decimals(standard, actual);
 	return verdict;
 }
 
@@ -166,6 +168,15 @@ static const struct tolerance *fit_to_integers(struct tolerance *room,
 	return room;
 }
 
+static struct moved_value moved_cells(struct cell standard, struct cell actual)
+{
+	struct decimal a, b;
+
+	if (read_decimal(&a, standard) && read_decimal(&b, actual))
+		return moved_decimals(&a, &b);
+	return moved_floats(standard.number, actual.number, standard.precision == DATATYPE_FLOAT32);
+}
+
 /* For numbers that are not equal. */
 static struct scalar_verdict compare_numbers(struct cell standard, struct cell actual,
 					     const struct tolerance *tolerance,
@@ -182,7 +193,10 @@ static struct scalar_verdict compare_numbers(struct cell standard, struct cell a
 	if (needs_digits && works_on_decimals(tolerance, findings) && read_decimal(&a, standard) &&
 	    read_decimal(&b, actual)) {
 		verdict = compare_decimals(&a, &b, tolerance, findings);
-		verdict.same &= tolerance != &exact;
+		if (verdict.same && tolerance == &exact) {
+			verdict.same = false;
+			verdict.numbers = moved_decimals(&a, &b);
+		}
 		return verdict;
 	}
 	verdict.same =
@@ -194,6 +208,8 @@ static struct scalar_verdict compare_numbers(struct cell standard, struct cell a
 		verdict.same &= verdict.deviation.error + fabs(standard.number) * DBL_EPSILON <=
 				verdict.deviation.limit;
 	measure(findings, verdict.deviation);
+	if (!verdict.same)
+		verdict.numbers = moved_cells(standard, actual);
 	return verdict;
 }
 
