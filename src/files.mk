@@ -681,6 +681,8 @@ libttkit_a_SOURCES = \
 	src/run/groups.h \
 	src/run/interactive.c \
 	src/run/interactive.h \
+	src/run/locks.c \
+	src/run/locks.h \
 	src/run/merge.c \
 	src/run/merge.h \
 	src/run/queue.c \

@@ -85,6 +85,9 @@ struct plan {
 	/* The files that say what is right, whether or not they exist yet.  The case is broken if
 	 * one changes while it runs. */
 	struct strings standards;
+	/* For a case that works outside a sandbox: the files or folders that it locks, in order, so
+	 * that another run waits for it and does not overwrite its results. */
+	struct strings locks;
 	struct limits limits; /* the tolerances that no spec has; a wider one is no stricter */
 	const char *expected_failure; /* the reason why a failure is only `known`; or NULL */
 	const char *reason; /* shown with any failure; may be NULL */

@@ -10,6 +10,7 @@
 #include "process/supervise.h"
 #include "run/baseline.h"
 #include "run/explain.h"
+#include "run/locks.h"
 #include "run/retry.h"
 #include "run/steps.h"
 
@@ -147,6 +148,7 @@ static void verify_standards(struct trial *trial, const struct file_stamp *stamp
 static void execute_plan(struct trial *trial, const struct worker_context *worker)
 {
 	trial->outcomes = ARENA_ARRAY(trial->arena, struct outcome, trial->plan.steps.len);
+	const struct locks locks = locks_take(&trial->plan.locks, trial->arena);
 	const struct file_stamp *stamps = stamp_standards(trial);
 	const bool is_set_up = run_steps(trial, worker, true);
 	const bool is_prepared = prepare_checks(trial);
@@ -158,6 +160,7 @@ static void execute_plan(struct trial *trial, const struct worker_context *worke
 		run_checks(trial, !went_well);
 	end_leftover_processes(trial, 0);
 	verify_standards(trial, stamps);
+	locks_release(&locks);
 }
 
 static void judge(struct trial *trial)

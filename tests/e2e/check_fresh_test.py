@@ -25,6 +25,19 @@ class FreshTest(ProgramTest):
                 self.assertEqual(self.verdict(script, test), ("fail", STALE))
             self.assertEqual(self.read("beam.res"), TABLE)
 
+    def test_a_file_that_is_cleaned_up_is_no_stored_reference(self):
+        for pair in "'beam.res' 'other.res'", "'other.res' 'beam.res'":
+            self.write({"beam.res": TABLE})
+            test = f"@CleanFiles {{'beam.res'}}; @Test {pair} 2;"
+            self.assertEqual(self.verdict("cp data other.res", test), ("fail", STALE))
+
+    def test_two_runs_of_one_file_take_turns(self):
+        self.write({"solve": "#!/bin/sh\nmkdir busy || touch overlapped\nsleep 0.3\n"
+                             "cp data beam.res; rmdir busy\n", "data": TABLE, "beam.ref": TABLE,
+                    "beam.check": "@Command './solve';\n@Test 'beam.res' 'beam.ref' 2;\n"})
+        self.call("sh", "-ec", "ttrun & ttcheck; wait $!")
+        self.assertFalse((self.folder / "overlapped").exists())
+
     def test_without_a_command_what_is_there_is_compared(self):
         self.write({"a.res": TABLE, "a.ref": TABLE, "a.check": "@Test 'a.res' 'a.ref';"})
         self.call("ttcheck")

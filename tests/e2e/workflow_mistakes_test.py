@@ -23,6 +23,16 @@ class MistakeTest(WorkflowTest):
             ({"command": "echo '&&' \"|\" \\; --columns=a;b"}, "pass"),
             ({"command": ["sh", "-c", "true && true"]}, "pass")])
 
+    def test_keys_work_in_any_letter_case_but_only_once(self):
+        def entry(**keys):
+            return {"Command": "echo e 5", "VALUES": {"e": {"Pattern": r"e (\S+)"}},
+                    "Assert": [{"Value": "e", **keys}]}
+        done = self.run_entries([{"test_name": "right", **entry(Equals=5)},
+                                 {"Test_Name": "wrong", **entry(Equals=6)},
+                                 {"test_name": "twice", **entry(equals=5, Equals=6)}])
+        self.assertEqual(done.results, {"right": "pass", "wrong": "fail", "twice": "broken"})
+        self.assertEqual(problems(done.rows["twice"]), ["t.yml:4: the key 'equals' is given twice"])
+
     def test_a_validator_s_command_has_no_shell_either(self):
         self.write({"ttkit.ini": "[validator.v]\ncommand = true && false\n"})
         done = self.run_entries([{"test_name": "t", "command": "true"}], status=2)

@@ -127,6 +127,11 @@ int check_make_plan(struct trial *trial, struct error *err)
 	for (size_t i = 0; !trial->earlier && i < file->script.warnings.len; i++)
 		trial_warn(trial, file->script.warnings.items[i].at, "%s",
 			   file->script.warnings.items[i].text);
+	if (file->script.commands.len > 0) {
+		if (file->options->locks_folders)
+			strings_add(trial->arena, &trial->plan.locks, folder);
+		strings_add(trial->arena, &trial->plan.locks, file->path);
+	}
 	add_comparisons(trial, file, folder);
 	if (!file->options->never_forgives && file->script.comparisons.len > 0)
 		add_check(trial, &forgiveness_check, "forgiveness", trial->test->at, commands);

@@ -44,7 +44,7 @@ static const struct tree *find_in_programs(const struct tree *entry, const char 
 	const struct tree *found = NULL;
 
 	for (const char *const *key = program_keys; *key && !found; key++)
-		found = find_word(tree_get(entry, *key), word);
+		found = find_word(field_node(entry, *key), word);
 	return found;
 }
 
@@ -84,10 +84,10 @@ static int check_axis(const struct workflow_entry *entry, const char *name,
 				wrong, name, right);
 	}
 	for (size_t i = 0; i < item_count(entry->across); i++) {
-		const struct tree *over = tree_get(entry->across->items[i].value, "over");
+		const struct tree *over = field_node(entry->across->items[i].value, "over");
 
 		if (over && tree_is_scalar(over) && slice_is(over->text, name) &&
-		    !reaches_values(tree_get(entry->node, "values"), name, arena))
+		    !reaches_values(field_node(entry->node, "values"), name, arena))
 			return node_error(
 				reading, over,
 				"no program or value depends on the axis '%s', so this would compare identical runs; write '%s' in the command, or in 'env' to repeat a run on purpose",

@@ -68,7 +68,7 @@ static int read_top(struct workflow_file *out, const struct reading *reading, st
 	if (yaml_read(&top, text, IN_FILE(reading->file), reading->arena, reading->err) < 0)
 		return add_quoting_hint(text, reading->err);
 	if (fields_read(reading, top, "a workflow file", fields) < 0)
-		return tree_get(top, "applications") ?
+		return field_node(top, "applications") ?
 			       -1 :
 			       error_set(
 				       reading->err, NOWHERE,
@@ -102,7 +102,7 @@ int workflow_file_read(struct workflow_file *out, const struct suite_request *re
 
 static const char *text_at(const struct tree *node, const char *key)
 {
-	const struct tree *value = tree_get(node, key);
+	const struct tree *value = field_node(node, key);
 
 	return value && tree_is_scalar(value) && value->text.len > 0 ? value->text.ptr : NULL;
 }
@@ -121,7 +121,7 @@ static const char *name_of(const struct reading *reading, const struct tree *nod
 static int read_description(struct workflow_entry *entry, const struct reading *reading)
 {
 	static const char *const label_keys[] = { "test_use_case", "test_requirement" };
-	const struct tree *docs = tree_get(entry->node, "docs");
+	const struct tree *docs = field_node(entry->node, "docs");
 	const char *title = NULL, *summary = NULL;
 	const struct field fields[] = { { "title", .text = &title },
 					{ "summary", .text = &summary },
@@ -177,7 +177,7 @@ static int read_with_markers(struct workflow_entry *entry, const struct reading 
 /* The reason that a key gives; NULL if it is absent, empty or false. */
 static const char *reason_at(const struct tree *node, const char *key)
 {
-	const struct tree *value = tree_get(node, key);
+	const struct tree *value = field_node(node, key);
 
 	if (value && (value->kind == TREE_BOOL || value->kind == TREE_NULL))
 		return value->number != 0 ? key : NULL;

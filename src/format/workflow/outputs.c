@@ -10,7 +10,7 @@ int builder_list_outputs(struct trees *out, const struct builder *builder, const
 		const struct tree *test = tests->items[i].value, *outputs;
 		const struct field fields[] = { { "test_outputs", true, .list = &outputs }, { 0 } };
 
-		if (tree_get(test, "output_file"))
+		if (field_node(test, "output_file"))
 			return node_error(
 				reading, test,
 				"'output_file' is an older key that checks nothing; list the file under 'test_outputs'");
@@ -30,14 +30,14 @@ static int folder_of(const char **out, const struct builder *builder, const stru
 	const struct tree *base = descriptor ? tree_get(draft->configuration, descriptor) : NULL;
 
 	if (descriptor && (!base || !tree_is_scalar(base) || base->kind == TREE_NULL))
-		return node_error(&draft->reading, tree_get(output, "path_descriptor"),
+		return node_error(&draft->reading, field_node(output, "path_descriptor"),
 				  "the configuration has no path '%s'", descriptor);
 	*out = NULL;
 	if (base && draft_scratch_path(out, draft, base, draft->sandbox, base->text.ptr) < 0)
 		return -1;
 	if (!sub_path)
 		return 0;
-	return draft_scratch_path(out, draft, tree_get(output, "output_sub_path"),
+	return draft_scratch_path(out, draft, field_node(output, "output_sub_path"),
 				  *out ? *out : draft->sandbox, draft_fill_path(draft, sub_path));
 }
 
@@ -62,7 +62,7 @@ int builder_add_output(struct builder *builder, const struct tree *output,
 
 	if (fields_read(&draft->reading, output, "an output", fields) < 0 ||
 	    folder_of(&folder, builder, output, descriptor, sub_path) < 0 ||
-	    artifact_named(&artifact, draft, tree_get(output, "file"), folder, file) < 0)
+	    artifact_named(&artifact, draft, field_node(output, "file"), folder, file) < 0)
 		return -1;
 	artifact_require(draft, artifact, output, reason);
 	for (size_t i = 0; builder->judges_outputs && i < item_count(validations); i++)

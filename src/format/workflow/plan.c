@@ -41,7 +41,7 @@ static int read_script(struct case_keys *out, struct builder *builder)
 	if (fields_pick(reading, expanded, "an entry", fields) < 0)
 		return -1;
 	if (out->exit_status > MAX_STATUS)
-		return node_error(reading, tree_get(node, "exit_status"),
+		return node_error(reading, field_node(node, "exit_status"),
 				  "'exit_status' must be from 0 to %d", MAX_STATUS);
 	return 0;
 }

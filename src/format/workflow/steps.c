@@ -32,7 +32,7 @@ static int refuse_operators(const struct strings *words, const struct reading *r
 
 static int read_words(struct strings *out, const struct reading *reading, const struct tree *node)
 {
-	const struct tree *command = tree_get(node, "command");
+	const struct tree *command = field_node(node, "command");
 	const char *application = NULL;
 	const struct field fields[] = {
 		{ "application", .text = &application },
@@ -63,7 +63,7 @@ static int read_words(struct strings *out, const struct reading *reading, const 
 static int read_command(struct strings *out, struct builder *builder, const struct tree *node)
 {
 	const struct reading *reading = &builder->draft.reading;
-	const struct tree *command = tree_get(node, "command");
+	const struct tree *command = field_node(node, "command");
 
 	/* It is split first, so that what is filled in stays within its word. */
 	if (read_words(out, reading, node) < 0)
@@ -99,7 +99,7 @@ static int add_step(struct builder *builder, struct step base, const struct tree
 int builder_expand_key(struct tree *into, struct builder *builder, const struct tree *from,
 		       const char *key, bool joins_lines)
 {
-	const struct tree *node = tree_get(from, key);
+	const struct tree *node = field_node(from, key);
 
 	builder->expansion.joins_lines = joins_lines;
 	const int status = node ? expand_tree(&node, &builder->expansion, node) : 0;
@@ -182,7 +182,7 @@ static int configure_preparation(const struct tree **out, struct builder *builde
 		if (fields_pick(reading, given, "a configuration", fields) < 0)
 			return -1;
 		if (path_escapes(reading->arena, file))
-			return node_error(reading, tree_get(given, "output_file"),
+			return node_error(reading, field_node(given, "output_file"),
 					  "'%s' is outside the preparation folder", file);
 		tree_put_all(reading->arena, configuration, given);
 	}
@@ -205,7 +205,7 @@ static int add_preparation(struct builder *builder, struct step step, const stru
 	    builder_expand_key(expanded, builder, node, "configuration", true) < 0 ||
 	    fields_pick(reading, expanded, "a preparation step", fields) < 0)
 		return -1;
-	if ((configuration || !tree_get(node, "command")) &&
+	if ((configuration || !field_node(node, "command")) &&
 	    configure_preparation(&configuration, builder, configuration) < 0)
 		return -1;
 	step.is_preparation = true;
@@ -225,7 +225,7 @@ static struct strings path_keys_of(const struct builder *builder, const struct t
 
 	strings_extend(arena, &keys, &settings->path_keys);
 	for (size_t i = 0; settings->runs_in_root && i < outputs->len; i++) {
-		const struct tree *key = tree_get(outputs->items[i], "path_descriptor");
+		const struct tree *key = field_node(outputs->items[i], "path_descriptor");
 
 		if (key && tree_is_scalar(key) && !strings_contain(&keys, key->text.ptr))
 			strings_add(arena, &keys, key->text.ptr);

@@ -93,11 +93,11 @@ int sweeps_check_conditions(const struct workflow_entry *entry, struct arena *ar
 			    struct error *err)
 {
 	const struct reading reading = { entry->file, arena, err };
-	const struct tree *given = tree_get(entry->node, "assert");
+	const struct tree *given = field_node(entry->node, "assert");
 	const struct tree *assertions = given ? as_list(arena, given) : NULL;
 
 	for (size_t i = 0; i < item_count(assertions); i++) {
-		const struct tree *when = tree_get(assertions->items[i].value, "when");
+		const struct tree *when = field_node(assertions->items[i].value, "when");
 
 		if (when && tree_is_scalar(when) && !strstr(when->text.ptr, "${") &&
 		    check_condition(&reading, &entry->matrix, when) < 0)
@@ -114,10 +114,10 @@ int sweeps_read(struct across *out, struct combinations *members, const struct r
 	struct sweep_builder builder = { out, members, reading, matrix, NULL, NULL };
 
 	if (across_read(out, reading, node) < 0 ||
-	    find_key(reading, tree_get(entry->node, "values"), tree_get(node, "value"), "values") <
-		    0)
+	    find_key(reading, field_node(entry->node, "values"), field_node(node, "value"),
+		     "values") < 0)
 		return -1;
-	const long place = find_key(reading, axes, tree_get(node, "over"), "matrix");
+	const long place = find_key(reading, axes, field_node(node, "over"), "matrix");
 
 	if (place < 0 ||
 	    (out->when && scope_parse_condition(&builder.when, scope_new(reading->arena, axes, 0),

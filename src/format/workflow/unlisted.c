@@ -81,8 +81,8 @@ static int note_entry(struct inventory *inventory, const char *file, const struc
 	if (workflow_entry_read(&entry, &reading, node, &inventory->settings) < 0)
 		return -1;
 	strings_extend(inventory->arena, &inventory->covered, &entry.covers);
-	note_tree(inventory, tree_get(node, "matrix"));
-	note_tree(inventory, tree_get(node, "configuration"));
+	note_tree(inventory, field_node(node, "matrix"));
+	note_tree(inventory, field_node(node, "configuration"));
 	for (size_t i = 0; i < entry.matrix.size; i++)
 		if (note_case(inventory, &entry, i) < 0)
 			return -1;

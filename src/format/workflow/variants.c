@@ -125,7 +125,7 @@ static int choose(const struct tree **out, const struct reading *reading,
 int variants_resolve(const struct tree **out, const struct reading *reading,
 		     const struct tree *node, const struct strings *versions)
 {
-	const struct tree *choices = tree_get(node, "by_version"), *chosen = NULL;
+	const struct tree *choices = field_node(node, "by_version"), *chosen = NULL;
 
 	*out = node;
 	if (!choices || node->len != 1)

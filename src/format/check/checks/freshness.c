@@ -96,10 +96,9 @@ static bool was_written(const struct column_comparisons *comparisons, const char
 				  now.modified.tv_nsec != before->modified.tv_nsec);
 }
 
-struct roles roles_of(const struct column_comparisons *comparisons, size_t index,
-		      struct arena *arena)
+static struct roles roles_by_writing(const struct column_comparisons *comparisons,
+				     const char *const files[SIDE_COUNT], struct arena *arena)
 {
-	const char *const *files = comparisons->items[index].files;
 	const bool names_first =
 		is_named_as_reference(files[RESULTS]) && !is_named_as_reference(files[REFERENCE]);
 	const int named = names_first ? RESULTS : REFERENCE;
@@ -121,4 +120,17 @@ struct roles roles_of(const struct column_comparisons *comparisons, size_t index
 					   second->content != content_hash(path_join(
 								      arena, comparisons->folder,
 								      files[REFERENCE])) };
+}
+
+struct roles roles_of(const struct column_comparisons *comparisons, size_t index,
+		      struct arena *arena)
+{
+	const char *const *files = comparisons->items[index].files;
+	const struct roles roles = roles_by_writing(comparisons, files, arena);
+
+	/* A file that the test cleans up is no stored reference, so it too had to be written. */
+	if (roles.stored >= 0 && !roles.is_stale && comparisons->before.len > 0 &&
+	    strings_contain(comparisons->cleaned, files[roles.stored]))
+		return (struct roles){ other_side(roles.stored), .is_stale = true };
+	return roles;
 }

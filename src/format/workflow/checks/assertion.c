@@ -151,10 +151,10 @@ static int read_mapping(struct assertion *assertion, const char **reason, struct
 	if (!assertion->text || !equals)
 		return node_error(reading, node,
 				  "an assertion needs 'that', or 'value' and 'equals'");
-	if (read_equals(assertion, reading, tree_get(node, "equals")) < 0 ||
+	if (read_equals(assertion, reading, field_node(node, "equals")) < 0 ||
 	    draft_need_reason(draft, node, *reason, "equals") < 0)
 		return -1;
-	return scope_parse(&assertion->expr, assertion->scope, reading, tree_get(node, "value"));
+	return scope_parse(&assertion->expr, assertion->scope, reading, field_node(node, "value"));
 }
 
 int assertion_add(struct draft *draft, const struct value_scope *scope, const struct tree *node)

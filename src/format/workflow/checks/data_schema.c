@@ -101,7 +101,7 @@ static int read_column(struct schema_column *column, const struct reading *readi
 		return -1;
 	column->type = plain_type(column->type);
 	if (column->type && !datatype_named(&known, column->type))
-		return node_error(reading, tree_get(node, "type"), "unknown type '%s'",
+		return node_error(reading, field_node(node, "type"), "unknown type '%s'",
 				  column->type);
 	column->allows_nan = strings_contain(&processing, "allow_nan");
 	column->identifies_row = strings_contain(&processing, "remove_duplicates");

@@ -4,6 +4,23 @@
 
 #include "base/suggest.h"
 
+/* The place of the first such key from `start` on, or the map's length. */
+static size_t find_key(const struct tree *map, const char *key, size_t start)
+{
+	while (start < map->len && strcasecmp(map->items[start].key->text.ptr, key) != 0)
+		start++;
+	return start;
+}
+
+const struct tree *field_node(const struct tree *map, const char *key)
+{
+	if (!map || map->kind != TREE_MAP)
+		return NULL;
+	const size_t place = find_key(map, key, 0);
+
+	return place < map->len ? map->items[place].value : NULL;
+}
+
 const struct tree *as_list(struct arena *arena, const struct tree *node)
 {
 	if (node->kind == TREE_LIST)
@@ -145,8 +162,13 @@ int fields_pick(const struct reading *reading, const struct tree *map, const cha
 	if (fields_need_map(reading, map, what) < 0)
 		return -1;
 	for (const struct field *field = fields; field->key; field++) {
-		const struct tree *node = tree_get(map, field->key);
+		const size_t place = find_key(map, field->key, 0);
+		const size_t again = find_key(map, field->key, place + 1);
+		const struct tree *node = place < map->len ? map->items[place].value : NULL;
 
+		if (again < map->len)
+			return node_error(reading, map->items[again].key,
+					  "the key '%s' is given twice", field->key);
 		if (node && field->any) {
 			*field->any = node;
 		} else if (node && node->kind != TREE_NULL) {
@@ -165,7 +187,7 @@ static int check_key(const struct reading *reading, const struct tree *key, cons
 	struct suggestion suggestion = { .typed = key->text.ptr };
 
 	for (const struct field *field = fields; field->key; field++)
-		if (field->key[0] == key->text.ptr[0] && slice_is(key->text, field->key))
+		if (strcasecmp(key->text.ptr, field->key) == 0)
 			return 0;
 	for (const struct field *field = fields; field->key; field++)
 		suggestion_offer(&suggestion, field->key);
@@ -186,7 +208,7 @@ int fields_forbid(const struct reading *reading, const struct tree *map, const c
 		  const char *where)
 {
 	for (; *keys; keys++) {
-		const struct tree *node = tree_get(map, *keys);
+		const struct tree *node = field_node(map, *keys);
 
 		if (node)
 			return node_error(reading, node, "'%s' does not apply %s", *keys, where);

@@ -38,6 +38,9 @@ struct field {
 	const struct tree **any; /* null too */
 };
 
+/* The value of one of the format's own keys, in any letter case; NULL if there is none. */
+const struct tree *field_node(const struct tree *map, const char *key);
+
 /* Refuses what is not a mapping, and unknown and repeated keys.  `what` names it: "a filter". */
 int fields_read(const struct reading *reading, const struct tree *map, const char *what,
 		const struct field *fields);

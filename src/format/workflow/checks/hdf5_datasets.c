@@ -32,7 +32,7 @@ static int read_hdf5_datasets(struct validation *validation, const struct readin
 	for (size_t i = 0; i < required.len; i++)
 		if (!tree_get(minimums, required.items[i]))
 			VEC_PUSH(reading->arena, rules,
-				 (struct dataset_rule){ tree_get(validation->rule, "required"),
+				 (struct dataset_rule){ field_node(validation->rule, "required"),
 							required.items[i], 0 });
 	for (size_t i = 0; i < item_count(minimums); i++) {
 		const struct tree *key = minimums->items[i].key;

@@ -129,7 +129,7 @@ static int run_metadata(const struct validation *validation, struct trial *trial
 		const size_t first = trial->result.findings.len;
 
 		require_key(artifact, meta, rules->required_keys.items[i], trial);
-		findings_place(trial, first, tree_get(validation->rule, "required_keys"));
+		findings_place(trial, first, field_node(validation->rule, "required_keys"));
 	}
 	for (size_t i = 0; i < rules->relations.len; i++) {
 		const size_t first = trial->result.findings.len;

@@ -127,7 +127,7 @@ static int name_idle_rules(const struct validation *validation, const struct out
 			   struct trial *trial, struct error *err)
 {
 	const struct compare_spec *spec = &output->spec;
-	const struct tree *own = tree_get(validation->rule, "tolerance_rules");
+	const struct tree *own = field_node(validation->rule, "tolerance_rules");
 	const size_t count = own && own->kind != TREE_NULL ? as_list(trial->arena, own)->len : 0;
 	struct rule_reach reach = { ARENA_ARRAY(trial->arena, enum certainty, count), count };
 	const struct comparison with_itself = { spec,
@@ -173,8 +173,8 @@ static int name_idle_tolerance(const struct validation *validation, const struct
 
 	if (!is_tree_format(validation->artifact->format) || keys->len == 0 ||
 	    strings_contain(keys, "*") ||
-	    (!tree_get(validation->rule, "tolerance") &&
-	     !tree_get(validation->rule, "absolute_tolerance")))
+	    (!field_node(validation->rule, "tolerance") &&
+	     !field_node(validation->rule, "absolute_tolerance")))
 		return 0;
 	const int status = artifact_content(&content, validation->artifact, trial, err);
 

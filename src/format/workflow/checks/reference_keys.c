@@ -38,7 +38,7 @@ static const char *const tree_keys[] = { "ignore_keys", "tolerance_keys", NULL }
 
 static bool is_given(const struct tree *rule, const char *key)
 {
-	const struct tree *node = tree_get(rule, key);
+	const struct tree *node = field_node(rule, key);
 
 	return node && node->kind != TREE_NULL;
 }

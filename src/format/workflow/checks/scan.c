@@ -246,7 +246,7 @@ int tally_add(struct draft *draft, const struct tree *node)
 	    draft_regex(&tally->passes.regex, draft, pass) < 0 ||
 	    (fail && draft_regex(&tally->failures.regex, draft, fail) < 0))
 		return -1;
-	if (!fail && !tree_get(node, "minimum"))
+	if (!fail && !field_node(node, "minimum"))
 		return node_error(&draft->reading, node, "a tally needs 'fail' or 'minimum'");
 	draft_add_check(draft, &type, "tally", node, reason, tally);
 	draft_note_settings(draft, node);

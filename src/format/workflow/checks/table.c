@@ -128,7 +128,7 @@ static int run_table(const struct validation *validation, struct trial *trial, s
 	if (subject.table->row_count < rules->minimum_rows)
 		trial_find(trial, VERDICT_FAIL, "%s has %zu rows, fewer than %zu",
 			   subject.artifact->name, subject.table->row_count, rules->minimum_rows)
-			->at.line = tree_get(validation->rule, "minimum_rows")->line;
+			->at.line = field_node(validation->rule, "minimum_rows")->line;
 	for (size_t i = 0; i < rules->unique_columns.len; i++) {
 		const size_t first = trial->result.findings.len;
 
@@ -136,7 +136,7 @@ static int run_table(const struct validation *validation, struct trial *trial, s
 						 rules->unique_columns.items[i], trial);
 		if (subject.column && subject_summary(&subject)->may_repeat)
 			check_unique(&subject);
-		findings_place(trial, first, tree_get(validation->rule, "unique_columns"));
+		findings_place(trial, first, field_node(validation->rule, "unique_columns"));
 	}
 	for (size_t i = 0; i < rules->columns.len; i++)
 		check_column(&subject, &rules->columns.items[i]);

@@ -97,7 +97,7 @@ int take_read(const struct take **out, struct draft *draft, const struct tree *n
 	if (!!take->pattern + !!take->column + !!take->key != 1)
 		return node_error(reading, node,
 				  "a value needs just one of 'pattern', 'column' and 'key'");
-	if (take->pattern && draft_regex(&take->regex, draft, tree_get(node, "pattern")) < 0)
+	if (take->pattern && draft_regex(&take->regex, draft, field_node(node, "pattern")) < 0)
 		return -1;
 	return artifact_named(&take->artifact, draft, node, NULL, file);
 }
