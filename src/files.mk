@@ -380,6 +380,8 @@ libttkit_a_SOURCES = \
 	src/format/plain/inputs.h \
 	src/format/plain/listing.c \
 	src/format/plain/listing.h \
+	src/format/plain/new_suite.c \
+	src/format/plain/new_suite.h \
 	src/format/plain/plan.c \
 	src/format/plain/plan.h \
 	src/format/plain/results.c \
@@ -466,6 +468,8 @@ libttkit_a_SOURCES = \
 	src/format/texttest/variables.h \
 	src/format/texttest/versions.c \
 	src/format/texttest/versions.h \
+	src/format/typed_test.c \
+	src/format/typed_test.h \
 	src/format/workflow/axis_use.c \
 	src/format/workflow/axis_use.h \
 	src/format/workflow/builder.h \
@@ -868,4 +872,6 @@ ttrun_SOURCES = \
 	src/cmd/ttrun/session.c \
 	src/cmd/ttrun/session.h \
 	src/cmd/ttrun/settings.c \
-	src/cmd/ttrun/settings.h
+	src/cmd/ttrun/settings.h \
+	src/cmd/ttrun/start.c \
+	src/cmd/ttrun/start.h

@@ -8,15 +8,31 @@
 
 static const char *const engines[] = { "local", "slurm", NULL };
 
+static const struct option_row *starting_rows(struct settings *out)
+{
+	struct typed_test *test = &out->typed_test;
+	struct plain_keys *keys = &out->plain_keys;
+	const struct option_row rows[] = {
+		{ .help = "Starting" },
+		{ "init", 0, "NAME", "make a suite here", .text = &out->new_application, .is_mode = true },
+		{ "each", 0, "GLOB", "with a test for each file that matches; repeats", .list = &keys->each },
+		{ "compare", 0, "RESULT=STANDARD", "what each compares; repeats", .list = &keys->compare },
+		{ "stdin", 0, "FILE", "what each reads, such as {file}", .text = &keys->input_file, .is_single = true, .is_rare = true },
+		{ "status", 0, "N", "the exit status that each expects", .text = &keys->status, .is_single = true, .is_rare = true },
+		{ "merge-stderr", 0, NULL, "join each one's standard error to its output", .flag = &keys->merges_errors, .is_rare = true },
+		{ "add", 0, "NAME", "add to a suite that exists", .text = &out->new_test, .is_mode = true },
+		{ "input", 0, "PATH", "copy this into the sandbox too; repeats", .list = &test->inputs, .is_rare = true },
+		{ "env", 0, "NAME=VALUE", "set a variable; repeats", .list = &test->env, .is_rare = true },
+		{ "run", 0, "COMMAND...", "the command to test; it comes last", .rest = &test->command },
+		{ 0 },
+	};
+
+	return options_keep(out->arena, rows);
+}
+
 static const struct option_row *choosing_rows(struct settings *out, struct typed *typed)
 {
 	const struct option_row rows[] = {
-		{ .help = "Starting" },
-		{ "init", 0, "APP", "make a suite here, with a first test",
-		  .text = &out->new_application, .is_mode = true },
-		{ "add", 0, "NAME", "add a test to it", .text = &out->new_test, .is_mode = true },
-		{ "run", 0, "COMMAND...", "that test's command; it comes last",
-		  .rest = &out->command },
 		{ .help = "Choosing" },
 		{ NULL, 'k', "EXPR", "tests whose ids hold these words; takes and, or, not",
 		  .text = &out->choice.expression, .is_single = true, .not_in_rerun = true },
@@ -173,7 +189,7 @@ static int parse_options(struct settings *out, struct typed *typed, int argc, ch
 		"[OPTIONS] [PATH|ID...]",
 		"Run the tests at or below each PATH (by default, here), and those with these ids.",
 		(const struct option_row *const[]){
-			choosing_rows(out, typed), running_rows(out, typed), report_options(out),
+			starting_rows(out), choosing_rows(out, typed), running_rows(out, typed), report_options(out),
 			reporting_rows(out, typed), case_list_rows(out, typed), NULL },
 		.rare_epilogue = texttest_flags_help,
 	};
@@ -214,7 +230,6 @@ static void check_usage(const struct settings *settings, const struct typed *typ
 {
 	const bool compares_trees = settings->against || settings->fails_on;
 	const bool has_reports = settings_have_reports(settings);
-	const bool is_starting = settings->new_application || settings->new_test;
 
 	if (!settings->against && (settings->accepts_changes || settings->diff_report))
 		usage_error("--accept-changes and --report go with --against");
@@ -225,7 +240,7 @@ static void check_usage(const struct settings *settings, const struct typed *typ
 	    (typed->engine || has_reports || settings->texttest.approve_failed ||
 	     settings->texttest.rewrite_passed))
 		usage_error("--learn and --audit work here, write no report and approve nothing");
-	for (size_t i = 0; settings->approves && i < settings->line.given.len; i++)
+	for (size_t i = 0; settings->approves && settings->plain_keys.each.len == 0 && i < settings->line.given.len; i++)
 		if (settings->line.given.items[i].row->is_mode)
 			usage_error(
 				"--approve goes with a plain run, not with --%s; ttapprove approves earlier results",
@@ -245,10 +260,23 @@ static void check_usage(const struct settings *settings, const struct typed *typ
 			"--merge joins whole runs: it chooses no tests, and takes none of -b, -o and -n");
 	if (settings->audits && settings->texttest.ignore_filters)
 		usage_error("-ignorefilters leaves --audit no rule to look at");
-	if (is_starting && settings->command.len == 0)
+}
+
+static void check_starting(const struct settings *settings, const struct typed *typed)
+{
+	const struct typed_test *test = &settings->typed_test;
+	const struct plain_keys *keys = &settings->plain_keys;
+
+	if (test->name && test->command.len == 0)
 		usage_error("--init and --add end with --run COMMAND...");
-	if (!is_starting && settings->command.len > 0)
+	if (!test->name && test->command.len > 0)
 		usage_error("--run goes with --init or --add");
+	if (!test->name && test->inputs.len + test->env.len + keys->each.len > 0)
+		usage_error("--each, --input and --env go with --init or --add");
+	if (keys->each.len == 0 && (keys->compare.len > 0 || keys->input_file || keys->status || keys->merges_errors))
+		usage_error("--compare, --stdin, --status and --merge-stderr go with --each");
+	if (keys->each.len > 0 && typed->paths.len > 0)
+		usage_error("--each takes one glob, but '%s' follows; put the glob in quotes", typed->paths.items[0]);
 }
 
 int command_line_read(struct settings *out, struct typed *typed, int argc, char **argv,
@@ -260,6 +288,8 @@ int command_line_read(struct settings *out, struct typed *typed, int argc, char 
 		strings_add(arena, &out->arguments, argv[i]);
 	if (parse_options(out, typed, argc, argv, err) < 0)
 		return -1;
+	out->typed_test.name = out->new_application ? out->new_application : out->new_test;
+	check_starting(out, typed);
 	check_usage(out, typed);
 	out->request.has_list_folder = typed->list_folders.len > 0;
 	strings_extend(arena, &typed->paths, &typed->list_folders);

@@ -37,7 +37,7 @@ static void check_usage(const struct settings *settings)
 
 	if (settings->run.changes.programs.len == 0 && !settings->wrapper && !is_interactive)
 		return;
-	if (settings->against || settings->fails_on || settings->command.len > 0 ||
+	if (settings->against || settings->fails_on || settings->typed_test.name ||
 	    settings->merged.len > 0 || settings->rechecks)
 		usage_error(
 			"--program and --wrap go with none of --against, --fails-on, --init, --add, --merge and --recheck");
@@ -61,21 +61,36 @@ int debugging_settle(struct settings *settings, struct error *err)
 				   0;
 }
 
+/* A test that starts from the sandbox of another comes with that one, which runs first as usual. */
+static bool is_one_test(const struct cases *cases)
+{
+	for (size_t i = 1; i < cases->len; i++) {
+		const struct test_case *test = cases->items[i];
+
+		if (!test->sandbox || !test->needs || !strings_contain(&test->needs->members, cases->items[i - 1]->id))
+			return false;
+	}
+	return cases->len > 0;
+}
+
 int run_interactively(struct session *session, struct error *err)
 {
 	const struct settings *settings = &session->settings;
-	const struct cases *cases = &session->suite.cases;
+	struct cases *cases = &session->suite.cases;
 	struct strings debugger = { 0 };
 
 	if ((settings->debugger &&
 	     read_words(&debugger, "--debug", settings->debugger, settings->arena, err) < 0) ||
 	    session_load(session, err) < 0)
 		return -1;
-	if (cases->len != 1)
+	if (!is_one_test(cases))
 		return error_set(err, NOWHERE, "%s takes one test, but %zu are chosen; use --id",
 				 settings->debugger ? "--debug" : "--shell", cases->len);
+	const struct test_case *test = cases->items[--cases->len];
+
 	if (session_prepare_aside(session, "debug", err) < 0 ||
-	    interactive_run(cases->items[0], &settings->run, &debugger, settings->arena, err) < 0)
+	    (cases->len > 0 && run_cases(&session->totals, cases, &settings->run, err) < 0) ||
+	    interactive_run(test, &settings->run, &debugger, settings->arena, err) < 0)
 		return -1;
 	history_prune(session->history_folder, settings->request.root);
 	return STATUS_SAME;

@@ -9,8 +9,8 @@
 #include "cmd/ttrun/recheck.h"
 #include "cmd/ttrun/reports.h"
 #include "cmd/ttrun/revisions.h"
+#include "cmd/ttrun/start.h"
 #include "format/cases/target.h"
-#include "format/texttest/new_test.h"
 #include "format/workflow/workflow.h"
 #include "model/history.h"
 #include "run/groups.h"
@@ -53,32 +53,6 @@ static int list_targets(const struct settings *settings)
 		putchar('\n');
 	}
 	return STATUS_SAME;
-}
-
-static int start_test(struct session *session, struct error *err)
-{
-	struct settings *settings = &session->settings;
-	struct arena *arena = settings->arena;
-	const char *root = settings->request.root;
-	struct record record;
-	struct new_test start;
-
-	if ((settings->new_application ?
-		     new_test_init(&start, root, settings->new_application, &settings->command,
-				   arena, err) :
-		     new_test_add(&start, root, settings->new_test, &settings->command,
-				  &settings->texttest, arena, err)) < 0)
-		return -1;
-	settings->request.root = settings->run.context.root = start.root;
-	settings->request.paths = (struct strings){ 0 };
-	strings_add(arena, &settings->request.paths, start.folder);
-	settings->texttest.applications = start.application;
-	settings->run.retries = 0;
-	/* This run has no standards on purpose, so the history must not count it. */
-	if (session_load(session, err) < 0 || session_prepare_aside(session, "start", err) < 0 ||
-	    session_run(session, err) < 0 || session_record(&record, session, err) < 0)
-		return -1;
-	return new_test_finish(&start, &record, arena, err);
 }
 
 static int final_status(const struct session *session, struct error *err)
@@ -206,8 +180,10 @@ static int run_mode(struct session *session, struct error *err)
 		return list_targets(settings);
 	if (settings->lists_unlisted)
 		return workflow_unlisted(stdout, &settings->request, settings->arena, err);
-	if (settings->command.len > 0)
-		return start_test(session, err);
+	if (settings->plain_keys.each.len > 0)
+		return start_plain_suite(session, err) < 0 ? -1 : run_tests(session, err);
+	if (settings->typed_test.name)
+		return start_texttest(session, err);
 	return settings->only_list || settings->lists_needs ? list_tests(session, err) :
 							      run_tests(session, err);
 }

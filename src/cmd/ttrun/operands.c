@@ -14,7 +14,7 @@ void operands_take_ids(struct settings *settings, struct strings *operands)
 				     (home && file_exists(path_join(settings->arena, home, word)));
 		/* These modes choose no tests, so a word that is no path is an error. */
 		const bool needs_path = settings->lists_unlisted || settings->lists_targets ||
-					settings->command.len > 0 ||
+					settings->typed_test.name ||
 					settings->request.has_list_folder;
 
 		strings_add(settings->arena,

@@ -33,7 +33,8 @@ const char *rerun_command(const struct settings *settings)
 	    settings->merged.len > 0)
 		return NULL;
 	strings_add(settings->arena, &words, "ttrun");
-	for (size_t i = 0; i < arguments->len;) {
+	/* What --init and --add were told is in the suite by now. */
+	for (size_t i = 0; !settings->typed_test.name && i < arguments->len;) {
 		const bool is_id = settings->typed_paths.len == 0 &&
 				   is_among(&settings->typed_ids, arguments->items[i]);
 		const size_t dropped =

@@ -48,7 +48,7 @@ int session_load(struct session *session, struct error *err)
 		return error_set(err, IN_FILE(settings->request.root), "found no test%s",
 				 settings->arguments.len || suite->problems.len ?
 					 "" :
-					 "; 'ttrun --init APP --run COMMAND...' starts a suite");
+					 "; 'ttrun --init NAME --each GLOB --run COMMAND...' starts a suite");
 	/* Shards come first, since each one that runs changes which tests have failed. */
 	if (run->shard_count) {
 		run->selection = cases_hash(&suite->cases) + settings->only_failed;

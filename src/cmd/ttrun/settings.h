@@ -3,6 +3,7 @@
 #define CMD_TTRUN_SETTINGS_H
 
 #include "cmd/options.h"
+#include "format/plain/new_suite.h"
 #include "format/suite.h"
 #include "format/texttest/flags.h"
 #include "run/choose.h"
@@ -17,7 +18,8 @@ struct settings {
 	const struct palette *palette;
 
 	const char *new_application, *new_test;
-	struct strings command;
+	struct typed_test typed_test;
+	struct plain_keys plain_keys;
 
 	struct texttest_flags texttest;
 	struct suite_request request;

@@ -47,7 +47,9 @@ int listing_find(struct entries *out, struct listings *listings, const char *fol
 
 static bool name_matches(const char *glob, const char *name)
 {
-	return (*name != '.' || *glob == '.') && glob_matches(glob, name);
+	if (!is_glob(glob))
+		return strcmp(glob, name) == 0;
+	return (*name != '.' || *glob == '.') && glob_matches_any_case(glob, name);
 }
 
 /* A glob without `**` inside a name: "a**b" is either "a*b", or "a*", any folders, and "*b". */

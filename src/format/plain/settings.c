@@ -216,14 +216,17 @@ int plain_settings_apply(struct plain_settings *settings, const struct ini *ini,
 	return check_together(settings, section);
 }
 
+int plain_check_name(const char *name, struct error *err)
+{
+	if (*name && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-.+")])
+		return 0;
+	return error_set(err, NOWHERE, "'%s' cannot start an id; use letters, digits, '_' and '-'", name);
+}
+
 static int check_tests_section(const struct section *section)
 {
-	const char *name = section->name + strlen(TESTS_PREFIX);
-
-	if (!*name || *name == '.' ||
-	    name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-.+")])
-		return key_error(section, NULL,
-				 "'%s' cannot start an id; use letters, digits, '_' and '-'", name);
+	if (plain_check_name(section->name + strlen(TESTS_PREFIX), section->err) < 0)
+		return key_error(section, NULL, "%s", section->err->message);
 	for (const char *const *key = override_keys; *key; key++)
 		if (text_of(section, *key) && !slice_is_among(slice_of(*key), tests_keys))
 			return key_error(section, *key,

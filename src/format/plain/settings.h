@@ -21,6 +21,9 @@ struct plain_settings {
 	struct location inputs_at, continues_at;
 };
 
+/* The NAME of [tests.NAME], in lower case. */
+int plain_check_name(const char *name, struct error *err);
+
 /* Check the keys of a section of either kind, and give the globs of its `each` or `match`. */
 int plain_section_globs(struct strings *out, const struct ini *ini, const char *section,
 			struct arena *arena, struct error *err);

@@ -1,8 +1,5 @@
 #include "format/texttest/typed_command.h"
 
-#include <stdlib.h>
-#include <unistd.h>
-
 #include "base/escape.h"
 #include "base/file.h"
 #include "base/path.h"
@@ -29,46 +26,6 @@ static const char *from_folder(struct arena *arena, const char *folder, const ch
 		return unexpanded(arena, path);
 	return arena_printf(arena, "${TEXTTEST_ROOT}/%s",
 			    unexpanded(arena, path_relative(arena, folder, absolute)));
-}
-
-static const char *find_program(struct arena *arena, const char *name)
-{
-	const char *search_path = strchr(name, '/') ? "." : getenv("PATH");
-	const struct strings folders = strings_split(arena, search_path ? search_path : "", ":");
-
-	for (size_t i = 0; i < folders.len; i++) {
-		const char *path = path_join(arena, folders.items[i], name);
-
-		if (is_regular_file(path) && access(path, X_OK) == 0)
-			return path;
-	}
-	return NULL;
-}
-
-static bool has_suffix_among(struct arena *arena, const char *path, const char *suffixes)
-{
-	const struct strings list = strings_split(arena, suffixes, " ");
-
-	return strings_contain(&list, path_suffix(path));
-}
-
-static bool is_script(struct arena *arena, const char *path)
-{
-	return is_regular_file(path) &&
-	       has_suffix_among(arena, path, ".py .sh .rb .pl .R .jl .js .lua .m .tcl .jar");
-}
-
-/* A version, as in python3.11, makes no difference. */
-static bool is_interpreter(const char *word)
-{
-	static const char *const names[] = { "python", "pypy",	  "pytest", "sh",	  "bash",
-					     "dash",   "ksh",	  "zsh",    "ruby",	  "perl",
-					     "R",      "Rscript", "julia",  "node",	  "nodejs",
-					     "lua",    "luajit",  "octave", "octave-cli", "tclsh",
-					     "java",   NULL };
-	const char *name = path_base(word);
-
-	return slice_is_among((struct slice){ name, strcspn(name, "0123456789") }, names);
 }
 
 struct conversion {
@@ -131,7 +88,7 @@ static const char *as_argument(struct conversion *conversion, const char *text)
 	    (!strchr(text, '/') && is_folder(text) && strcmp(text, "..") != 0 &&
 	     layout_is_test_folder(path, conversion->application, arena)))
 		return unexpanded(arena, text);
-	if (conversion->follows_interpreter && is_script(arena, text)) {
+	if (conversion->follows_interpreter && is_script(text)) {
 		conversion->follows_interpreter = false;
 		return from_folder(arena, conversion->folder, text);
 	}
@@ -167,9 +124,9 @@ static int set_options(struct conversion *conversion, const struct strings *word
 int test_command_from(struct test_command *out, const struct strings *words, const char *folder,
 		      const char *application, struct arena *arena, struct error *err)
 {
-	const char *first = words->items[0], *program = find_program(arena, first);
+	const char *first = words->items[0], *program = typed_program(arena, first, err);
 	const bool is_interpreted = !strchr(first, '/') && is_interpreter(first) &&
-				    words->len > 1 && is_script(arena, words->items[1]);
+				    words->len > 1 && is_script(words->items[1]);
 
 	for (size_t i = 0; i < words->len; i++)
 		if (strpbrk(words->items[i], "\r\n") || strstr(words->items[i], "{CLEAR"))
@@ -177,14 +134,12 @@ int test_command_from(struct test_command *out, const struct strings *words, con
 				err, NOWHERE,
 				"an options file cannot hold a line break or '{CLEAR'; put the command in a script");
 	if (!program)
-		return error_set(
-			err, NOWHERE, "there is no program '%s' to run%s", first,
-			is_regular_file(first) && !strchr(first, '/') ? "; put ./ before it" : "");
+		return -1;
 	*out = (struct test_command){ .interpreter = "" };
 	if (is_interpreted) {
 		out->interpreter = unexpanded(arena, shell_word(arena, first));
 		program = words->items[1];
-	} else if (has_suffix_among(arena, program, ".py .rb")) {
+	} else if (strcmp(path_suffix(program), ".py") == 0 || strcmp(path_suffix(program), ".rb") == 0) {
 		out->interpreter = "env"; /* or the suffix would choose one, and not the #! line */
 	}
 	out->executable = from_folder(arena, folder, program);

@@ -4,8 +4,7 @@
 #ifndef FORMAT_TEXTTEST_TYPED_COMMAND_H
 #define FORMAT_TEXTTEST_TYPED_COMMAND_H
 
-#include "base/error.h"
-#include "base/string_list.h"
+#include "format/typed_test.h"
 
 /* All but `program` and `data_names` is text for config and options files. */
 struct test_command {
