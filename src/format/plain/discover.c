@@ -225,7 +225,7 @@ static void drop_standards(const struct discovery *self, size_t first)
 				map_add(self->arena, &owners, slice_of(test->standards.items[j]));
 	}
 	for (size_t i = first; i < tests->len; i++)
-		if (!map_get(&owners, without_alternative(tests->items[i]->test.at.file)))
+		if (!is_among_standards(&owners, tests->items[i]->test.at.file, self->arena))
 			tests->items[kept++] = tests->items[i];
 	tests->len = kept;
 }

@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "base/compression.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/stamp.h"
@@ -10,7 +11,7 @@
 
 struct stored_file {
 	const char *name; /* of its output */
-	const char *destination; /* what the suite calls it */
+	const char *destination;
 	const char *standard; /* NULL if it does not exist */
 	struct strings alternatives;
 };
@@ -30,7 +31,6 @@ struct result_pair {
 struct result_pairs {
 	VEC_OF(struct result_pair);
 	const struct strings *env;
-	enum compared_extent extent;
 };
 
 /* Add the path below `top` of all but the folders, which are entered unless they are linked. */
@@ -57,15 +57,16 @@ static int add_stored(struct result_pair *pair, const char *name, const char *de
 {
 	const struct plain_test *test = trial->test->source;
 	struct arena *arena = trial->arena;
-	const char *folder = path_folder(arena, destination), *base = path_base(destination);
+	const char *folder = path_folder(arena, destination), *base = without_compression_suffix(path_base(destination), arena);
 	struct stored_file stored = { name, destination, standard_find(arena, destination) };
 	struct entries longer;
 
+	stored.destination = stored.standard ? stored.standard : destination;
 	if (listing_find(&longer, &test->suite->listings, folder,
 			 arena_printf(arena, "%s" ALTERNATIVE_MARK, base), err) < 0)
 		return -1;
 	for (size_t i = 0; i < longer.len; i++)
-		if (is_alternative_ending(longer.items[i].name + strlen(base)))
+		if (is_alternative_ending(without_compression_suffix(longer.items[i].name + strlen(base), arena)))
 			strings_add(arena, &stored.alternatives,
 				    path_join(arena, folder, longer.items[i].name));
 	VEC_PUSH(arena, &pair->stored, stored);
@@ -87,11 +88,13 @@ static int find_stored(struct result_pair *pair, struct trial *trial, struct err
 		return add_stored(pair, pair->name, pair->standard, trial, err);
 	if (list_files(&files, pair->standard, "", arena, err) < 0)
 		return -1;
-	for (size_t i = 0; i < files.len; i++)
-		if (!is_alternative_ending(path_suffix(files.items[i])) &&
-		    add_stored(pair, path_join(arena, pair->name, files.items[i]),
-			       path_join(arena, pair->standard, files.items[i]), trial, err) < 0)
+	for (size_t i = 0; i < files.len; i++) {
+		const char *name = without_compression_suffix(files.items[i], arena);
+
+		if (!is_alternative_ending(path_suffix(name)) &&
+		    add_stored(pair, path_join(arena, pair->name, name), path_join(arena, pair->standard, files.items[i]), trial, err) < 0)
 			return -1;
+	}
 	return 0;
 }
 
@@ -162,12 +165,10 @@ static int check_actual(const struct output *output, struct error *err)
 	return 0;
 }
 
-/* `actual` is NULL for a file that is missing from a folder. */
-static int compare_file(struct result_pairs *pairs, const struct stored_file *stored,
-			const char *actual, bool is_in_folder, struct trial *trial,
-			struct error *err)
+/* `actual` is NULL for a file that is missing from a folder.  `extent` is NULL outside a folder. */
+static int compare_file(enum compared_extent *extent, const struct stored_file *stored, const char *actual, struct trial *trial, struct error *err)
 {
-	static const struct strings none;
+	const struct result_pairs *pairs = trial->check->data;
 	struct output *output = describe(stored, pairs->env, trial, err);
 
 	if (!output)
@@ -177,70 +178,66 @@ static int compare_file(struct result_pairs *pairs, const struct stored_file *st
 		return -1;
 	if (trial->run->has_no_standards)
 		output->standard = NULL;
-	else if (!output->standard && trial->plan.expected_failure && !is_in_folder)
-		return error_set(
-			err, IN_FILE(output->destination),
-			"does not exist, so nothing was compared; xfail does not excuse that");
-	const struct strings *alternatives = output->standard ? &stored->alternatives : &none;
+	const struct strings *alternatives = output->standard ? &stored->alternatives : NULL;
 
-	return is_in_folder ?
-		       standard_check_among(&pairs->extent, trial, output, alternatives, err) :
-		       standard_check(trial, output, alternatives, err);
+	return extent ? standard_check_among(extent, trial, output, alternatives, err) : standard_check(trial, output, alternatives, err);
 }
 
-static int compare_folder(struct result_pairs *pairs, const struct result_pair *pair,
-			  struct trial *trial, struct error *err)
-{
-	struct arena *arena = trial->arena;
-	struct strings files = { 0 };
-	struct map stored = { 0 }, written = { 0 };
+struct folder_comparison {
+	const struct result_pair *pair;
+	struct map stored, used; /* by the paths of the standards */
+	enum compared_extent extent;
+};
 
-	if (list_files(&files, pair->actual, "", arena, err) < 0)
+static int compare_written(struct folder_comparison *self, const char *below, struct trial *trial, struct error *err)
+{
+	const struct result_pair *pair = self->pair;
+	struct arena *arena = trial->arena;
+	struct stored_file file = { .destination = path_join(arena, pair->standard, below) };
+	const char *standard = standard_find(arena, file.destination);
+	const struct stored_file *known = standard ? map_get(&self->stored, slice_of(standard)) : NULL;
+
+	if (standard && !known)
+		return error_set(err, IN_FILE(standard), "this was no standard when the test started, so it proves nothing");
+	if (known) {
+		file = *known;
+		map_add(arena, &self->used, slice_of(standard));
+	}
+	file.name = path_join(arena, pair->name, below);
+	return compare_file(&self->extent, &file, path_join(arena, pair->actual, below), trial, err);
+}
+
+static int compare_folder(const struct result_pair *pair, struct trial *trial, struct error *err)
+{
+	const size_t stored_count = pair->is_stored_as_folder ? pair->stored.len : 0;
+	struct folder_comparison self = { pair, .extent = COMPARED_ONLY_EMPTY };
+	struct strings files = { 0 };
+
+	if (list_files(&files, pair->actual, "", trial->arena, err) < 0)
 		return -1;
 	if (files.len == 0) {
 		trial_find(trial, VERDICT_FAIL, "%s holds no file", pair->name)->name = pair->name;
 		return 0;
 	}
-	if (!pair->is_stored_as_folder && trial->plan.expected_failure &&
-	    !trial->run->has_no_standards)
-		return error_set(
-			err, IN_FILE(pair->standard),
-			"does not exist, so nothing was compared; xfail does not excuse that");
-	for (size_t i = 0; i < pair->stored.len; i++)
-		map_put(arena, &stored, slice_of(pair->stored.items[i].name),
-			&pair->stored.items[i]);
-	pairs->extent = COMPARED_ONLY_EMPTY;
-	for (size_t i = 0; i < files.len; i++) {
-		const struct stored_file new = { path_join(arena, pair->name, files.items[i]),
-						 path_join(arena, pair->standard, files.items[i]) };
-		const struct stored_file *known = map_get(&stored, slice_of(new.name));
+	for (size_t i = 0; i < stored_count; i++)
+		map_put(trial->arena, &self.stored, slice_of(pair->stored.items[i].destination), &pair->stored.items[i]);
+	for (size_t i = 0; i < files.len; i++)
+		if (compare_written(&self, files.items[i], trial, err) < 0)
+			return -1;
+	for (size_t i = 0; !trial->run->has_no_standards && i < stored_count; i++) {
+		const struct stored_file *stored = &pair->stored.items[i];
 
-		map_add(arena, &written, slice_of(new.name));
-		if (!known && file_exists(new.destination) && !is_folder(new.destination))
-			return error_set(
-				err, IN_FILE(new.destination),
-				"this standard was made while the test ran, so it proves nothing");
-		if (compare_file(pairs, known ? known : &new,
-				 path_join(arena, pair->actual, files.items[i]), true, trial,
-				 err) < 0)
+		if (!map_get(&self.used, slice_of(stored->destination)) && compare_file(&self.extent, stored, NULL, trial, err) < 0)
 			return -1;
 	}
-	for (size_t i = 0;
-	     pair->is_stored_as_folder && !trial->run->has_no_standards && i < pair->stored.len;
-	     i++)
-		if (!map_get(&written, slice_of(pair->stored.items[i].name)) &&
-		    compare_file(pairs, &pair->stored.items[i], NULL, true, trial, err) < 0)
-			return -1;
-	if (pairs->extent == COMPARED_NOTHING_LEFT)
-		return error_set(err, IN_FILE(pair->standard),
-				 "the rules leave nothing of these standards, so %s is not checked",
-				 pair->name);
+	if (self.extent == COMPARED_NOTHING_LEFT)
+		return error_set(err, IN_FILE(pair->standard), "the rules leave nothing of these standards, so %s is not checked", pair->name);
 	return 0;
 }
 
 /* A result that the settings name must be there.  Approval could only delete its standard, and so
  * this failure has no output. */
-static int compare_pair(struct result_pairs *pairs, const struct result_pair *pair,
+static int compare_pair(const struct result_pair *pair,
 			struct trial *trial, struct error *err)
 {
 	struct stat about;
@@ -248,6 +245,8 @@ static int compare_pair(struct result_pairs *pairs, const struct result_pair *pa
 	const bool is_folder = exists && S_ISDIR(about.st_mode);
 	const bool has_standard = pair->is_stored_as_folder || pair->stored.items[0].standard;
 
+	if (!has_standard && trial->plan.expected_failure && !trial->run->has_no_standards)
+		return error_set(err, IN_FILE(pair->standard), "does not exist, so nothing was compared; xfail does not excuse that");
 	if (!exists)
 		trial_find(trial, VERDICT_FAIL, "%s is missing", pair->name)->name = pair->name;
 	else if (has_standard && is_folder != pair->is_stored_as_folder)
@@ -255,21 +254,21 @@ static int compare_pair(struct result_pairs *pairs, const struct result_pair *pa
 			   is_folder ? "a" : "no")
 			->name = pair->name;
 	else if (is_folder)
-		return compare_folder(pairs, pair, trial, err);
+		return compare_folder(pair, trial, err);
 	else
-		return compare_file(pairs, &pair->stored.items[0], pair->actual, false, trial, err);
+		return compare_file(NULL, &pair->stored.items[0], pair->actual, trial, err);
 	return 0;
 }
 
 static int compare_pairs(const struct check *check, struct trial *trial, struct error *err)
 {
-	struct result_pairs *pairs = check->data;
+	const struct result_pairs *pairs = check->data;
 
 	/* An old result must not be offered for approval. */
 	if (trial_verdict(trial) >= VERDICT_FAIL)
 		return 0;
 	for (size_t i = 0; i < pairs->len; i++)
-		if (compare_pair(pairs, &pairs->items[i], trial, err) < 0)
+		if (compare_pair(&pairs->items[i], trial, err) < 0)
 			trial_find(trial, VERDICT_BROKEN, "%s", err->message)->name =
 				pairs->items[i].name;
 	return 0;
@@ -354,7 +353,7 @@ int plain_plan_checks(struct trial *trial, const struct strings *env, struct err
 			const struct stored_file *stored = &pairs->items[i].stored.items[j];
 
 			strings_add(arena, &trial->plan.standards,
-				    stored->standard ? stored->standard : stored->destination);
+				    stored->destination);
 			strings_extend(arena, &trial->plan.standards, &stored->alternatives);
 		}
 	}

@@ -1,5 +1,6 @@
 #include "format/plain/test.h"
 
+#include "base/compression.h"
 #include "base/path.h"
 #include "format/standard.h"
 #include "process/placeholders.h"
@@ -56,15 +57,9 @@ const char *plain_result_path(const struct trial *trial, const char *result)
 			    is_stream_name(result) ? ".ttkit-" : "", result);
 }
 
-struct slice without_alternative(const char *path)
+bool is_among_standards(const struct map *standards, const char *path, struct arena *arena)
 {
-	const char *ending = path_suffix(path);
+	const char *unpacked = without_compression_suffix(path, arena), *ending = path_suffix(unpacked);
 
-	return is_alternative_ending(ending) ? slice_between(path, ending) : slice_of(path);
-}
-
-bool plain_is_standard(const struct plain_suite *suite, const char *path)
-{
-	return map_get(&suite->standards, slice_of(path)) ||
-	       map_get(&suite->standards, without_alternative(path));
+	return map_get(standards, slice_of(path)) || map_get(standards, is_alternative_ending(ending) ? slice_between(unpacked, ending) : slice_of(unpacked));
 }

@@ -44,10 +44,7 @@ void plain_name_results(struct plain_test *test, struct arena *arena);
 /* Where the stream, file or folder of that name is. */
 const char *plain_result_path(const struct trial *trial, const char *result);
 
-/* `path`, less the ending that an alternative standard has. */
-struct slice without_alternative(const char *path);
-
-/* Whether an absolute path is a standard of any test, or an alternative to one. */
-bool plain_is_standard(const struct plain_suite *suite, const char *path);
+/* Whether `path` is in that set, or is a compressed form or an alternative of one that is. */
+bool is_among_standards(const struct map *standards, const char *path, struct arena *arena);
 
 #endif
