@@ -8,6 +8,7 @@ dist_man_MANS = \
 	man/ttkit-cases.5 \
 	man/ttkit-check.5 \
 	man/ttkit-formats.5 \
+	man/ttkit-plain.5 \
 	man/ttkit-rules.5 \
 	man/ttkit-suites.5 \
 	man/ttkit-workflow.5 \

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/compression.h"
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/hash.h"
@@ -13,8 +14,9 @@
 
 const char *standard_find(struct arena *arena, const char *path)
 {
-	(void)arena;
-	return file_exists(path) ? path : NULL;
+	const char *found = path_or_compressed(path, arena);
+
+	return found != path || file_exists(path) ? found : NULL;
 }
 
 /* An editor's backup of one, or a reject file, is none. */

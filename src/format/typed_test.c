@@ -37,7 +37,8 @@ bool is_interpreter(const char *word)
 
 bool is_script(const char *path)
 {
-	static const char *const suffixes[] = { ".py", ".sh", ".rb", ".pl", ".R", ".jl", ".js", ".lua", ".m", ".tcl", ".jar", NULL };
+	static const char *const suffixes[] = { ".py", ".sh",  ".rb", ".pl",  ".R",   ".jl",
+						".js", ".lua", ".m",  ".tcl", ".jar", NULL };
 
 	return is_regular_file(path) && slice_is_among(slice_of(path_suffix(path)), suffixes);
 }

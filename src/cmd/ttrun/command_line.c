@@ -14,16 +14,26 @@ static const struct option_row *starting_rows(struct settings *out)
 	struct plain_keys *keys = &out->plain_keys;
 	const struct option_row rows[] = {
 		{ .help = "Starting" },
-		{ "init", 0, "NAME", "make a suite here", .text = &out->new_application, .is_mode = true },
-		{ "each", 0, "GLOB", "with a test for each file that matches; repeats", .list = &keys->each },
-		{ "compare", 0, "RESULT=STANDARD", "what each compares; repeats", .list = &keys->compare },
-		{ "stdin", 0, "FILE", "what each reads, such as {file}", .text = &keys->input_file, .is_single = true, .is_rare = true },
-		{ "status", 0, "N", "the exit status that each expects", .text = &keys->status, .is_single = true, .is_rare = true },
-		{ "merge-stderr", 0, NULL, "join each one's standard error to its output", .flag = &keys->merges_errors, .is_rare = true },
-		{ "add", 0, "NAME", "add to a suite that exists", .text = &out->new_test, .is_mode = true },
-		{ "input", 0, "PATH", "copy this into the sandbox too; repeats", .list = &test->inputs, .is_rare = true },
-		{ "env", 0, "NAME=VALUE", "set a variable; repeats", .list = &test->env, .is_rare = true },
-		{ "run", 0, "COMMAND...", "the command to test; it comes last", .rest = &test->command },
+		{ "init", 0, "NAME", "make a suite here", .text = &out->new_application,
+		  .is_mode = true },
+		{ "each", 0, "GLOB", "with a test for each file that matches; repeats",
+		  .list = &keys->each },
+		{ "compare", 0, "RESULT=STANDARD", "what each compares; repeats",
+		  .list = &keys->compare },
+		{ "stdin", 0, "FILE", "what each reads, such as {file}", .text = &keys->input_file,
+		  .is_single = true, .is_rare = true },
+		{ "status", 0, "N", "the exit status that each expects", .text = &keys->status,
+		  .is_single = true, .is_rare = true },
+		{ "merge-stderr", 0, NULL, "join each one's standard error to its output",
+		  .flag = &keys->merges_errors, .is_rare = true },
+		{ "add", 0, "NAME", "add to a suite that exists", .text = &out->new_test,
+		  .is_mode = true },
+		{ "input", 0, "PATH", "copy this into the sandbox too; repeats",
+		  .list = &test->inputs, .is_rare = true },
+		{ "env", 0, "NAME=VALUE", "set a variable; repeats", .list = &test->env,
+		  .is_rare = true },
+		{ "run", 0, "COMMAND...", "the command to test; it comes last",
+		  .rest = &test->command },
 		{ 0 },
 	};
 
@@ -188,9 +198,10 @@ static int parse_options(struct settings *out, struct typed *typed, int argc, ch
 		"ttrun",
 		"[OPTIONS] [PATH|ID...]",
 		"Run the tests at or below each PATH (by default, here), and those with these ids.",
-		(const struct option_row *const[]){
-			starting_rows(out), choosing_rows(out, typed), running_rows(out, typed), report_options(out),
-			reporting_rows(out, typed), case_list_rows(out, typed), NULL },
+		(const struct option_row *const[]){ starting_rows(out), choosing_rows(out, typed),
+						    running_rows(out, typed), report_options(out),
+						    reporting_rows(out, typed),
+						    case_list_rows(out, typed), NULL },
 		.rare_epilogue = texttest_flags_help,
 	};
 
@@ -240,7 +251,9 @@ static void check_usage(const struct settings *settings, const struct typed *typ
 	    (typed->engine || has_reports || settings->texttest.approve_failed ||
 	     settings->texttest.rewrite_passed))
 		usage_error("--learn and --audit work here, write no report and approve nothing");
-	for (size_t i = 0; settings->approves && settings->plain_keys.each.len == 0 && i < settings->line.given.len; i++)
+	for (size_t i = 0; settings->approves && settings->plain_keys.each.len == 0 &&
+			   i < settings->line.given.len;
+	     i++)
 		if (settings->line.given.items[i].row->is_mode)
 			usage_error(
 				"--approve goes with a plain run, not with --%s; ttapprove approves earlier results",
@@ -273,10 +286,12 @@ static void check_starting(const struct settings *settings, const struct typed *
 		usage_error("--run goes with --init or --add");
 	if (!test->name && test->inputs.len + test->env.len + keys->each.len > 0)
 		usage_error("--each, --input and --env go with --init or --add");
-	if (keys->each.len == 0 && (keys->compare.len > 0 || keys->input_file || keys->status || keys->merges_errors))
+	if (keys->each.len == 0 &&
+	    (keys->compare.len > 0 || keys->input_file || keys->status || keys->merges_errors))
 		usage_error("--compare, --stdin, --status and --merge-stderr go with --each");
 	if (keys->each.len > 0 && typed->paths.len > 0)
-		usage_error("--each takes one glob, but '%s' follows; put the glob in quotes", typed->paths.items[0]);
+		usage_error("--each takes one glob, but '%s' follows; put the glob in quotes",
+			    typed->paths.items[0]);
 }
 
 int command_line_read(struct settings *out, struct typed *typed, int argc, char **argv,

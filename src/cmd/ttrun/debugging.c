@@ -67,7 +67,8 @@ static bool is_one_test(const struct cases *cases)
 	for (size_t i = 1; i < cases->len; i++) {
 		const struct test_case *test = cases->items[i];
 
-		if (!test->sandbox || !test->needs || !strings_contain(&test->needs->members, cases->items[i - 1]->id))
+		if (!test->sandbox || !test->needs ||
+		    !strings_contain(&test->needs->members, cases->items[i - 1]->id))
 			return false;
 	}
 	return cases->len > 0;

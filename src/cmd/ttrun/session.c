@@ -45,10 +45,11 @@ int session_load(struct session *session, struct error *err)
 		return error_set(err, IN_FILE(settings->request.root),
 				 "none of its %zu tests is chosen", found);
 	if (suite->cases.len == 0)
-		return error_set(err, IN_FILE(settings->request.root), "found no test%s",
-				 settings->arguments.len || suite->problems.len ?
-					 "" :
-					 "; 'ttrun --init NAME --each GLOB --run COMMAND...' starts a suite");
+		return error_set(
+			err, IN_FILE(settings->request.root), "found no test%s",
+			settings->arguments.len || suite->problems.len ?
+				"" :
+				"; 'ttrun --init NAME --each GLOB --run COMMAND...' starts a suite");
 	/* Shards come first, since each one that runs changes which tests have failed. */
 	if (run->shard_count) {
 		run->selection = cases_hash(&suite->cases) + settings->only_failed;

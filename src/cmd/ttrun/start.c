@@ -8,7 +8,8 @@ int start_plain_suite(struct session *session, struct error *err)
 	struct settings *settings = &session->settings;
 
 	settings->request.paths = (struct strings){ 0 };
-	return plain_add_section(&settings->choice.ids, &settings->request, &settings->typed_test, &settings->plain_keys, settings->arena, err);
+	return plain_add_section(&settings->choice.ids, &settings->request, &settings->typed_test,
+				 &settings->plain_keys, settings->arena, err);
 }
 
 int start_texttest(struct session *session, struct error *err)
@@ -20,8 +21,8 @@ int start_texttest(struct session *session, struct error *err)
 	struct new_test start;
 
 	if ((settings->new_application ?
-		     new_test_init(&start, root, settings->new_application, &settings->typed_test.command,
-				   arena, err) :
+		     new_test_init(&start, root, settings->new_application,
+				   &settings->typed_test.command, arena, err) :
 		     new_test_add(&start, root, settings->new_test, &settings->typed_test.command,
 				  &settings->texttest, arena, err)) < 0)
 		return -1;

@@ -1,7 +1,8 @@
 /* listing.h: the folders of a plain suite, each read once, and the globs that search them.
  *
  * In these globs, `*`, `?` and `[...]` stop at a slash and match no leading dot.  `**` does not
- * stop at a slash, but enters no hidden or linked folder and no run directory.  In a name that has a wildcard, letter case counts only inside brackets, so that B.INP is not passed over. */
+ * stop at a slash, but enters no hidden or linked folder and no run directory.  In a name that has
+ * a wildcard, letter case counts only inside brackets, so that B.INP is not passed over. */
 #ifndef FORMAT_PLAIN_LISTING_H
 #define FORMAT_PLAIN_LISTING_H
 

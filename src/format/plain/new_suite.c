@@ -48,7 +48,11 @@ static const char *ini_value(const char *text, struct arena *arena)
 static int add_line(struct draft *draft, const char *key, const char *value)
 {
 	if (!value || strpbrk(value, "\r\n"))
-		return error_set(draft->err, NOWHERE, INI_NAME " cannot hold the value of '%s', which has a line break, or both kinds of quote beside ';' or '#'; put it in a script", key);
+		return error_set(
+			draft->err, NOWHERE,
+			INI_NAME
+			" cannot hold the value of '%s', which has a line break, or both kinds of quote beside ';' or '#'; put it in a script",
+			key);
 	buffer_printf(&draft->text, "%s = %s%s", key, value, draft->newline);
 	return 0;
 }
@@ -61,7 +65,8 @@ static int add_words(struct draft *draft, const char *key, const struct strings 
 		struct strings quoted = { 0 };
 
 		for (size_t i = 0; i < words->len; i++)
-			strings_add(draft->arena, &quoted, quoted_word(words->items[i], *quote, draft->arena));
+			strings_add(draft->arena, &quoted,
+				    quoted_word(words->items[i], *quote, draft->arena));
 		value = ini_value(strings_join(draft->arena, &quoted, " "), draft->arena);
 	}
 	return words->len > 0 ? add_line(draft, key, value) : 0;
@@ -81,7 +86,8 @@ static const char *from_root(const struct draft *draft, const char *path)
 		return path;
 	const char *relative = path_relative(draft->arena, draft->root, absolute);
 
-	return slice_ends_with(slice_of(path), "/") ? arena_printf(draft->arena, "%s/", relative) : relative;
+	return slice_ends_with(slice_of(path), "/") ? arena_printf(draft->arena, "%s/", relative) :
+						      relative;
 }
 
 static struct strings all_from_root(const struct draft *draft, const struct strings *paths)
@@ -96,29 +102,35 @@ static struct strings all_from_root(const struct draft *draft, const struct stri
 static bool is_result(const struct strings *comparisons, const char *word)
 {
 	for (size_t i = 0; i < comparisons->len; i++)
-		if (slice_starts_with(slice_of(comparisons->items[i]), word) && strchr("=/", comparisons->items[i][strlen(word)]))
+		if (slice_starts_with(slice_of(comparisons->items[i]), word) &&
+		    strchr("=/", comparisons->items[i][strlen(word)]))
 			return true;
 	return false;
 }
 
-/* The program starts in a sandbox.  A file that an argument names is copied there, where the program
- * cannot harm it.  A bare word is never taken for a folder, since it may be a subcommand. */
+/* The program starts in a sandbox.  A file that an argument names is copied there, where the
+ * program cannot harm it.  A bare word is never taken for a folder, since it may be a subcommand.
+ */
 static const char *as_argument(struct draft *draft, const char *word, bool follows_interpreter)
 {
 	struct arena *arena = draft->arena;
-	const char *equals = *word == '-' ? strchr(word, '=') : NULL, *path = equals ? equals + 1 : word;
+	const char *equals = *word == '-' ? strchr(word, '=') : NULL,
+		   *path = equals ? equals + 1 : word;
 	const char *known = from_root(draft, path);
 
-	if (*known == '/' || !(is_regular_file(path) || (strchr(path, '/') && is_folder(path))) || path_below(path_absolute(arena, path), draft->root))
+	if (*known == '/' || !(is_regular_file(path) || (strchr(path, '/') && is_folder(path))) ||
+	    path_below(path_absolute(arena, path), draft->root))
 		return word;
 	if (follows_interpreter && !equals && is_script(path))
 		return path_join(arena, "{root}", known);
 	if (!strings_contain(&draft->inputs, known))
 		strings_add(arena, &draft->inputs, glob_literal(arena, known));
-	return arena_printf(arena, "%.*s%s", (int)(path - word), word, path_base(path_absolute(arena, path)));
+	return arena_printf(arena, "%.*s%s", (int)(path - word), word,
+			    path_base(path_absolute(arena, path)));
 }
 
-static int add_command(struct draft *draft, const struct strings *typed, const struct plain_keys *keys)
+static int add_command(struct draft *draft, const struct strings *typed,
+		       const struct plain_keys *keys)
 {
 	const char *program = typed->items[0];
 	struct strings words = { 0 };
@@ -128,19 +140,29 @@ static int add_command(struct draft *draft, const struct strings *typed, const s
 		return -1;
 	if (strchr(program, '/'))
 		program = from_root(draft, program);
-	strings_add(draft->arena, &words, strchr(typed->items[0], '/') && !strchr(program, '/') ? arena_printf(draft->arena, "./%s", program) : program);
+	strings_add(draft->arena, &words,
+		    strchr(typed->items[0], '/') && !strchr(program, '/') ?
+			    arena_printf(draft->arena, "./%s", program) :
+			    program);
 	for (size_t i = 1; i < typed->len; i++) {
 		const char *word = typed->items[i];
 
 		if (word_is_shell_operator(word))
-			return error_set(draft->err, NOWHERE, "no shell sees this command, so '%s' would be one of its arguments; use --stdin, --merge-stderr or sh -c '...'", word);
+			return error_set(
+				draft->err, NOWHERE,
+				"no shell sees this command, so '%s' would be one of its arguments; use --stdin, --merge-stderr or sh -c '...'",
+				word);
 		follows_interpreter |= is_interpreter(typed->items[i - 1]);
-		strings_add(draft->arena, &words, is_result(&keys->compare, word) ? word : as_argument(draft, word, follows_interpreter));
+		strings_add(draft->arena, &words,
+			    is_result(&keys->compare, word) ?
+				    word :
+				    as_argument(draft, word, follows_interpreter));
 	}
 	return add_words(draft, "run", &words);
 }
 
-static int write_section(struct draft *draft, const char *section, const struct typed_test *typed, const struct plain_keys *keys)
+static int write_section(struct draft *draft, const char *section, const struct typed_test *typed,
+			 const struct plain_keys *keys)
 {
 	const struct strings each = all_from_root(draft, &keys->each);
 	struct strings compare = keys->compare;
@@ -160,37 +182,46 @@ static int write_section(struct draft *draft, const char *section, const struct 
 }
 
 /* `old` with the section after it, in the same kind of line end. */
-static int extend_ini(struct slice *out, struct slice old, struct draft *draft, const char *section, const struct typed_test *typed, const struct plain_keys *keys)
+static int extend_ini(struct slice *out, struct slice old, struct draft *draft, const char *section,
+		      const struct typed_test *typed, const struct plain_keys *keys)
 {
 	draft->newline = old.len > 0 && slice_find(old, slice_of("\r\n")) ? "\r\n" : "\n";
 	if (old.len > 0)
-		buffer_printf(&draft->text, "%s%s%s", old.ptr, slice_ends_with(old, "\n") ? "" : draft->newline, draft->newline);
+		buffer_printf(&draft->text, "%s%s%s", old.ptr,
+			      slice_ends_with(old, "\n") ? "" : draft->newline, draft->newline);
 	const int status = write_section(draft, section, typed, keys);
 
 	*out = buffer_finish(&draft->text, draft->arena);
 	return status;
 }
 
-static int load_section(struct strings *ids, struct suite_request *request, const char *section, struct arena *arena, struct error *err)
+static int load_section(struct strings *ids, struct suite_request *request, const char *section,
+			struct arena *arena, struct error *err)
 {
 	struct suite suite = { arena };
 	struct plain_tests tests;
 
-	if (ini_load(&request->settings, path_join(arena, request->root, INI_NAME), arena, err) < 0 || plain_discover(&tests, &suite, request, err) < 0)
+	if (ini_load(&request->settings, path_join(arena, request->root, INI_NAME), arena, err) <
+		    0 ||
+	    plain_discover(&tests, &suite, request, err) < 0)
 		return -1;
 	if (suite.problems.len > 0)
 		return error_set(err, NOWHERE, "%s", suite.problems.items[0]);
 	for (size_t i = 0; i < tests.len; i++)
 		if (strcmp(tests.items[i]->section, section) == 0)
 			strings_add(arena, ids, tests.items[i]->test.id);
-	return ids->len > 0 ? 0 : error_set(err, NOWHERE, "--each matches only files that are excluded");
+	return ids->len > 0 ?
+		       0 :
+		       error_set(err, NOWHERE, "--each matches only files that are excluded");
 }
 
-int plain_add_section(struct strings *ids, struct suite_request *request, const struct typed_test *typed,
-		      const struct plain_keys *keys, struct arena *arena, struct error *err)
+int plain_add_section(struct strings *ids, struct suite_request *request,
+		      const struct typed_test *typed, const struct plain_keys *keys,
+		      struct arena *arena, struct error *err)
 {
 	const char *path = path_join(arena, request->root, INI_NAME);
-	const char *section = arena_printf(arena, TESTS_PREFIX "%s", lower_case(arena, typed->name));
+	const char *section =
+		arena_printf(arena, TESTS_PREFIX "%s", lower_case(arena, typed->name));
 	struct draft draft = { .root = request->root, .arena = arena, .err = err };
 	struct slice old = { 0 }, new;
 	struct error unrestored;
@@ -198,7 +229,8 @@ int plain_add_section(struct strings *ids, struct suite_request *request, const 
 	if (plain_check_name(section + strlen(TESTS_PREFIX), err) < 0)
 		return -1;
 	if (ini_location(request->settings, section, NULL).line)
-		return ini_error(err, request->settings, section, NULL, "exists already; edit it, or choose another name");
+		return ini_error(err, request->settings, section, NULL,
+				 "exists already; edit it, or choose another name");
 	if ((file_exists(path) && file_read(&old, path, arena, err) < 0) ||
 	    extend_ini(&new, old, &draft, section, typed, keys) < 0 ||
 	    file_update(path, file_version_of(old), new, err) < 0)

@@ -12,9 +12,10 @@ struct plain_keys {
 	bool merges_errors;
 };
 
-/* Add [tests.NAME] to the ttkit.ini of the request's root, read that into the request again, and give
- * the ids of the new tests.  If they cannot be loaded, the file is left as it was. */
-int plain_add_section(struct strings *ids, struct suite_request *request, const struct typed_test *typed,
-		      const struct plain_keys *keys, struct arena *arena, struct error *err);
+/* Add [tests.NAME] to the ttkit.ini of the request's root, read that into the request again, and
+ * give the ids of the new tests.  If they cannot be loaded, the file is left as it was. */
+int plain_add_section(struct strings *ids, struct suite_request *request,
+		      const struct typed_test *typed, const struct plain_keys *keys,
+		      struct arena *arena, struct error *err);
 
 #endif

@@ -57,7 +57,8 @@ static int add_stored(struct result_pair *pair, const char *name, const char *de
 {
 	const struct plain_test *test = trial->test->source;
 	struct arena *arena = trial->arena;
-	const char *folder = path_folder(arena, destination), *base = without_compression_suffix(path_base(destination), arena);
+	const char *folder = path_folder(arena, destination),
+		   *base = without_compression_suffix(path_base(destination), arena);
 	struct stored_file stored = { name, destination, standard_find(arena, destination) };
 	struct entries longer;
 
@@ -66,7 +67,8 @@ static int add_stored(struct result_pair *pair, const char *name, const char *de
 			 arena_printf(arena, "%s" ALTERNATIVE_MARK, base), err) < 0)
 		return -1;
 	for (size_t i = 0; i < longer.len; i++)
-		if (is_alternative_ending(without_compression_suffix(longer.items[i].name + strlen(base), arena)))
+		if (is_alternative_ending(
+			    without_compression_suffix(longer.items[i].name + strlen(base), arena)))
 			strings_add(arena, &stored.alternatives,
 				    path_join(arena, folder, longer.items[i].name));
 	VEC_PUSH(arena, &pair->stored, stored);
@@ -92,7 +94,8 @@ static int find_stored(struct result_pair *pair, struct trial *trial, struct err
 		const char *name = without_compression_suffix(files.items[i], arena);
 
 		if (!is_alternative_ending(path_suffix(name)) &&
-		    add_stored(pair, path_join(arena, pair->name, name), path_join(arena, pair->standard, files.items[i]), trial, err) < 0)
+		    add_stored(pair, path_join(arena, pair->name, name),
+			       path_join(arena, pair->standard, files.items[i]), trial, err) < 0)
 			return -1;
 	}
 	return 0;
@@ -166,7 +169,8 @@ static int check_actual(const struct output *output, struct error *err)
 }
 
 /* `actual` is NULL for a file that is missing from a folder.  `extent` is NULL outside a folder. */
-static int compare_file(enum compared_extent *extent, const struct stored_file *stored, const char *actual, struct trial *trial, struct error *err)
+static int compare_file(enum compared_extent *extent, const struct stored_file *stored,
+			const char *actual, struct trial *trial, struct error *err)
 {
 	const struct result_pairs *pairs = trial->check->data;
 	struct output *output = describe(stored, pairs->env, trial, err);
@@ -180,7 +184,8 @@ static int compare_file(enum compared_extent *extent, const struct stored_file *
 		output->standard = NULL;
 	const struct strings *alternatives = output->standard ? &stored->alternatives : NULL;
 
-	return extent ? standard_check_among(extent, trial, output, alternatives, err) : standard_check(trial, output, alternatives, err);
+	return extent ? standard_check_among(extent, trial, output, alternatives, err) :
+			standard_check(trial, output, alternatives, err);
 }
 
 struct folder_comparison {
@@ -189,22 +194,27 @@ struct folder_comparison {
 	enum compared_extent extent;
 };
 
-static int compare_written(struct folder_comparison *self, const char *below, struct trial *trial, struct error *err)
+static int compare_written(struct folder_comparison *self, const char *below, struct trial *trial,
+			   struct error *err)
 {
 	const struct result_pair *pair = self->pair;
 	struct arena *arena = trial->arena;
 	struct stored_file file = { .destination = path_join(arena, pair->standard, below) };
 	const char *standard = standard_find(arena, file.destination);
-	const struct stored_file *known = standard ? map_get(&self->stored, slice_of(standard)) : NULL;
+	const struct stored_file *known =
+		standard ? map_get(&self->stored, slice_of(standard)) : NULL;
 
 	if (standard && !known)
-		return error_set(err, IN_FILE(standard), "this was no standard when the test started, so it proves nothing");
+		return error_set(
+			err, IN_FILE(standard),
+			"this was no standard when the test started, so it proves nothing");
 	if (known) {
 		file = *known;
 		map_add(arena, &self->used, slice_of(standard));
 	}
 	file.name = path_join(arena, pair->name, below);
-	return compare_file(&self->extent, &file, path_join(arena, pair->actual, below), trial, err);
+	return compare_file(&self->extent, &file, path_join(arena, pair->actual, below), trial,
+			    err);
 }
 
 static int compare_folder(const struct result_pair *pair, struct trial *trial, struct error *err)
@@ -220,25 +230,28 @@ static int compare_folder(const struct result_pair *pair, struct trial *trial, s
 		return 0;
 	}
 	for (size_t i = 0; i < stored_count; i++)
-		map_put(trial->arena, &self.stored, slice_of(pair->stored.items[i].destination), &pair->stored.items[i]);
+		map_put(trial->arena, &self.stored, slice_of(pair->stored.items[i].destination),
+			&pair->stored.items[i]);
 	for (size_t i = 0; i < files.len; i++)
 		if (compare_written(&self, files.items[i], trial, err) < 0)
 			return -1;
 	for (size_t i = 0; !trial->run->has_no_standards && i < stored_count; i++) {
 		const struct stored_file *stored = &pair->stored.items[i];
 
-		if (!map_get(&self.used, slice_of(stored->destination)) && compare_file(&self.extent, stored, NULL, trial, err) < 0)
+		if (!map_get(&self.used, slice_of(stored->destination)) &&
+		    compare_file(&self.extent, stored, NULL, trial, err) < 0)
 			return -1;
 	}
 	if (self.extent == COMPARED_NOTHING_LEFT)
-		return error_set(err, IN_FILE(pair->standard), "the rules leave nothing of these standards, so %s is not checked", pair->name);
+		return error_set(err, IN_FILE(pair->standard),
+				 "the rules leave nothing of these standards, so %s is not checked",
+				 pair->name);
 	return 0;
 }
 
 /* A result that the settings name must be there.  Approval could only delete its standard, and so
  * this failure has no output. */
-static int compare_pair(const struct result_pair *pair,
-			struct trial *trial, struct error *err)
+static int compare_pair(const struct result_pair *pair, struct trial *trial, struct error *err)
 {
 	struct stat about;
 	const bool exists = stat(pair->actual, &about) == 0;
@@ -246,7 +259,9 @@ static int compare_pair(const struct result_pair *pair,
 	const bool has_standard = pair->is_stored_as_folder || pair->stored.items[0].standard;
 
 	if (!has_standard && trial->plan.expected_failure && !trial->run->has_no_standards)
-		return error_set(err, IN_FILE(pair->standard), "does not exist, so nothing was compared; xfail does not excuse that");
+		return error_set(
+			err, IN_FILE(pair->standard),
+			"does not exist, so nothing was compared; xfail does not excuse that");
 	if (!exists)
 		trial_find(trial, VERDICT_FAIL, "%s is missing", pair->name)->name = pair->name;
 	else if (has_standard && is_folder != pair->is_stored_as_folder)
@@ -352,8 +367,7 @@ int plain_plan_checks(struct trial *trial, const struct strings *env, struct err
 		for (size_t j = 0; j < pairs->items[i].stored.len; j++) {
 			const struct stored_file *stored = &pairs->items[i].stored.items[j];
 
-			strings_add(arena, &trial->plan.standards,
-				    stored->destination);
+			strings_add(arena, &trial->plan.standards, stored->destination);
 			strings_extend(arena, &trial->plan.standards, &stored->alternatives);
 		}
 	}

@@ -220,7 +220,8 @@ int plain_check_name(const char *name, struct error *err)
 {
 	if (*name && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-.+")])
 		return 0;
-	return error_set(err, NOWHERE, "'%s' cannot start an id; use letters, digits, '_' and '-'", name);
+	return error_set(err, NOWHERE, "'%s' cannot start an id; use letters, digits, '_' and '-'",
+			 name);
 }
 
 static int check_tests_section(const struct section *section)

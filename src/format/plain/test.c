@@ -59,7 +59,10 @@ const char *plain_result_path(const struct trial *trial, const char *result)
 
 bool is_among_standards(const struct map *standards, const char *path, struct arena *arena)
 {
-	const char *unpacked = without_compression_suffix(path, arena), *ending = path_suffix(unpacked);
+	const char *unpacked = without_compression_suffix(path, arena),
+		   *ending = path_suffix(unpacked);
 
-	return map_get(standards, slice_of(path)) || map_get(standards, is_alternative_ending(ending) ? slice_between(unpacked, ending) : slice_of(unpacked));
+	return map_get(standards, slice_of(path)) ||
+	       map_get(standards, is_alternative_ending(ending) ? slice_between(unpacked, ending) :
+								  slice_of(unpacked));
 }

@@ -139,7 +139,8 @@ int test_command_from(struct test_command *out, const struct strings *words, con
 	if (is_interpreted) {
 		out->interpreter = unexpanded(arena, shell_word(arena, first));
 		program = words->items[1];
-	} else if (strcmp(path_suffix(program), ".py") == 0 || strcmp(path_suffix(program), ".rb") == 0) {
+	} else if (strcmp(path_suffix(program), ".py") == 0 ||
+		   strcmp(path_suffix(program), ".rb") == 0) {
 		out->interpreter = "env"; /* or the suffix would choose one, and not the #! line */
 	}
 	out->executable = from_folder(arena, folder, program);
