@@ -25,6 +25,12 @@ libttkit_a_SOURCES = \
 	src/advise/audit/disturb.h \
 	src/advise/audit/report.c \
 	src/advise/audit/report.h \
+	src/advise/calibrate/loose.c \
+	src/advise/calibrate/loose.h \
+	src/advise/calibrate/propose.c \
+	src/advise/calibrate/propose.h \
+	src/advise/calibrate/spread.c \
+	src/advise/calibrate/spread.h \
 	src/advise/learn/anchor.c \
 	src/advise/learn/anchor.h \
 	src/advise/learn/brief.c \
@@ -62,6 +68,8 @@ libttkit_a_SOURCES = \
 	src/advise/learn/write.h \
 	src/advise/noise.c \
 	src/advise/noise.h \
+	src/advise/proposed.c \
+	src/advise/proposed.h \
 	src/advise/samples.c \
 	src/advise/samples.h \
 	src/advise/text_samples.c \
@@ -81,6 +89,8 @@ libttkit_a_SOURCES = \
 	src/approve/pending.h \
 	src/approve/review.c \
 	src/approve/review.h \
+	src/approve/settings_edit.c \
+	src/approve/settings_edit.h \
 	src/approve/sharing.c \
 	src/approve/sharing.h \
 	src/approve/source.c \
@@ -617,6 +627,8 @@ libttkit_a_SOURCES = \
 	src/report/ci.h \
 	src/report/console.c \
 	src/report/console.h \
+	src/report/difference/edit.c \
+	src/report/difference/edit.h \
 	src/report/difference/json.c \
 	src/report/difference/layouts.h \
 	src/report/difference/line.c \
@@ -854,6 +866,8 @@ ttrun_SOURCES = \
 	src/cmd/ttrun/command_line.h \
 	src/cmd/ttrun/debugging.c \
 	src/cmd/ttrun/debugging.h \
+	src/cmd/ttrun/disturbances.c \
+	src/cmd/ttrun/disturbances.h \
 	src/cmd/ttrun/learn.c \
 	src/cmd/ttrun/learn.h \
 	src/cmd/ttrun/main.c \
@@ -861,6 +875,8 @@ ttrun_SOURCES = \
 	src/cmd/ttrun/operands.h \
 	src/cmd/ttrun/recheck.c \
 	src/cmd/ttrun/recheck.h \
+	src/cmd/ttrun/repeats.c \
+	src/cmd/ttrun/repeats.h \
 	src/cmd/ttrun/reports.c \
 	src/cmd/ttrun/reports.h \
 	src/cmd/ttrun/rerun.c \

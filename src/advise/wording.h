@@ -38,6 +38,7 @@ struct setting_place {
 	/* For the user, with a path from the root: "config.app", "the reference for x in a.yml". */
 	const char *where;
 	const char *prelude; /* a line that learned settings must follow, or NULL */
+	const char *own_where; /* a file like `where` that holds for this test alone, or NULL */
 };
 
 const char *syntax_heading(const struct syntax *syntax, enum proposal_kind kind);

@@ -1,5 +1,6 @@
 #include "format/suite.h"
 
+#include "approve/settings_edit.h"
 #include "base/ascii.h"
 #include "base/file.h"
 #include "base/path.h"
@@ -49,6 +50,24 @@ struct setting_place suite_place_of(const struct test_case *test, const struct o
 	if (format->place_of)
 		return format->place_of(test, output, root, arena);
 	return format->reads_rules_file ? rules_file_place(output) : (struct setting_place){ 0 };
+}
+
+static bool is_set_in(const struct setting *setting, const char *file)
+{
+	return setting->text && setting->at.file && file && strcmp(setting->at.file, file) == 0;
+}
+
+struct setting_place suite_editable_place_of(const struct test_case *test,
+					     const struct output *output, const char *root,
+					     struct arena *arena)
+{
+	const struct setting_place place = suite_place_of(test, output, root, arena);
+
+	if (place_is_editable(&place) || !suite_format_named(test->format)->reads_rules_file ||
+	    is_set_in(&output->spec.absolute, test->at.file) ||
+	    is_set_in(&output->spec.relative, test->at.file))
+		return place;
+	return rules_file_place(output);
 }
 
 const char *suite_target_of(const struct test_case *test)

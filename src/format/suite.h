@@ -143,7 +143,13 @@ int suite_list_standards(struct outputs *out, struct trial *trial, struct error 
 struct setting_place suite_place_of(const struct test_case *test, const struct output *output,
 				    const char *root, struct arena *arena);
 
-/* Likewise through `target_of`; or NULL. */
+/* The same, but ttkit.rules if only that could be edited and the test's own file sets no tolerance
+ * over it. */
+struct setting_place suite_editable_place_of(const struct test_case *test,
+					     const struct output *output, const char *root,
+					     struct arena *arena);
+
+/* What it says through `target_of`; or NULL. */
 const char *suite_target_of(const struct test_case *test);
 
 /* Call `report`, and `after_run`, of each format. */

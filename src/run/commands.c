@@ -1,5 +1,6 @@
 #include "run/commands.h"
 
+#include <math.h>
 #include <unistd.h>
 
 #include "base/escape.h"
@@ -104,6 +105,17 @@ static void wrap(struct step *step, const struct strings *wrapper, struct arena 
 	step->program_word += wrapper->len;
 }
 
+/* Under another rounding mode, a loop that waits for convergence may never end. */
+static void limit_time(struct command *command, const struct result *usual,
+		       const struct trial *trial)
+{
+	enum { SLOWDOWN = 5, SPARE_SECONDS = 10 };
+	const double limit = ceil(usual->seconds * SLOWDOWN) + SPARE_SECONDS;
+	const double own = command->timeout > 0 ? command->timeout : trial->run->default_timeout;
+
+	command->timeout = own > 0 ? MIN(own, limit) : limit;
+}
+
 static int disturb(struct command *command, const struct command_changes *changes,
 		   const struct trial *trial, struct error *err)
 {
@@ -128,6 +140,10 @@ static int disturb(struct command *command, const struct command_changes *change
 
 int commands_adjust(struct trial *trial, const struct command_changes *changes, struct error *err)
 {
+	const struct result *usual = changes->usual_results ? map_get(changes->usual_results,
+								      slice_of(trial->test->id)) :
+							      NULL;
+
 	if (changes->programs.len > 0 && replace_programs(trial, &changes->programs, err) < 0)
 		return -1;
 	for (size_t i = 0; i < trial->plan.steps.len; i++) {
@@ -135,6 +151,8 @@ int commands_adjust(struct trial *trial, const struct command_changes *changes, 
 
 		if (!step_is_tested(step))
 			continue;
+		if (usual)
+			limit_time(&step->command, usual, trial);
 		if (changes->wrapper.len > 0)
 			wrap(step, &changes->wrapper, trial->arena);
 		if ((changes->variables.len > 0 || changes->rounding_mode) &&

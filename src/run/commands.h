@@ -2,6 +2,7 @@
 #ifndef RUN_COMMANDS_H
 #define RUN_COMMANDS_H
 
+#include "base/map.h"
 #include "model/trial.h"
 
 /* A path among these is absolute. */
@@ -10,6 +11,9 @@ struct command_changes {
 	struct strings wrapper; /* words to put before the tested program */
 	struct strings variables; /* NAME=value, for the tested program */
 	const char *rounding_mode; /* for it too: one of `rounding_modes`, or NULL */
+
+	/* Results by id, or NULL.  A test that takes far longer than it did there is ended. */
+	const struct map *usual_results;
 };
 
 /* Whether the step runs the program under test, and does not just prepare for that. */

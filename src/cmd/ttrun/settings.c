@@ -12,10 +12,10 @@
 #include "cmd/ttrun/root.h"
 #include "config/ini.h"
 
-static const char *const ini_sections_known[] = { "run",	  "check",	 "workflow",
-						  "marker.*",	  "validator.*", "target.*",
-						  "differential", "revision",	 "slurm",
-						  "tests.*",	  "override.*",	 NULL };
+static const char *const ini_sections_known[] = {
+	"run",	    "check", "workflow", "marker.*",   "validator.*",	"target.*", "differential",
+	"revision", "slurm", "tests.*",	 "override.*", "disturbance.*", NULL
+};
 
 enum { DEFAULT_PATIENCE = 600 };
 

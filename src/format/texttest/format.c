@@ -142,6 +142,14 @@ static int list_standards(struct outputs *out, struct trial *trial, struct error
 	return 0;
 }
 
+static const char *config_of(const struct node *node, const char *root, struct arena *arena)
+{
+	const char *file = path_join(arena, path_join(arena, node->application->folder, node->path),
+				     arena_printf(arena, "config.%s", node->application->name));
+
+	return path_relative(arena, root, path_clean(arena, file));
+}
+
 /* The application's config, unless one further down would overrule it. */
 static struct setting_place place_of(const struct test_case *test, const struct output *output,
 				     const char *root, struct arena *arena)
@@ -150,11 +158,8 @@ static struct setting_place place_of(const struct test_case *test, const struct 
 
 	while (node->parent && !node_sets_comparison(node))
 		node = node->parent;
-	const char *file = path_join(arena, path_join(arena, node->application->folder, node->path),
-				     arena_printf(arena, "config.%s", node->application->name));
-
-	return (struct setting_place){ &config_syntax, output->name,
-				       path_relative(arena, root, path_clean(arena, file)) };
+	return (struct setting_place){ &config_syntax, output->name, config_of(node, root, arena),
+				       .own_where = config_of(test->source, root, arena) };
 }
 
 const struct suite_format texttest_format = {
