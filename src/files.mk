@@ -858,10 +858,14 @@ ttkit_unpack_SOURCES = \
 	src/cmd/ttkit-unpack/main.c
 
 ttrun_SOURCES = \
+	src/cmd/ttrun/apply.c \
+	src/cmd/ttrun/apply.h \
 	src/cmd/ttrun/approve.c \
 	src/cmd/ttrun/approve.h \
 	src/cmd/ttrun/audit.c \
 	src/cmd/ttrun/audit.h \
+	src/cmd/ttrun/calibrate.c \
+	src/cmd/ttrun/calibrate.h \
 	src/cmd/ttrun/command_line.c \
 	src/cmd/ttrun/command_line.h \
 	src/cmd/ttrun/debugging.c \

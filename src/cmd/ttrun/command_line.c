@@ -157,6 +157,10 @@ static const struct option_row *reporting_rows(struct settings *out, struct type
 		  .flag = &out->lists_unlisted, .is_mode = true, .is_rare = true },
 		{ "learn", 0, NULL, "run three times, and propose rules for what varies",
 		  .flag = &out->learns, .is_mode = true },
+		{ "calibrate", 0, NULL, "measure each result's round-off, and propose tolerances",
+		  .flag = &out->calibrates, .is_mode = true },
+		{ "apply", 0, NULL, "write what --learn or --calibrate proposes",
+		  .flag = &out->applies },
 		{ "audit", 0, NULL, "run nothing, and show what rules and tolerances hide",
 		  .flag = &out->audits, .is_mode = true },
 		{ 0 },
@@ -247,10 +251,13 @@ static void check_usage(const struct settings *settings, const struct typed *typ
 	if (compares_trees && (typed->engine || settings->only_failed || has_reports))
 		usage_error(
 			"--against and --fails-on run here, and take neither --failed nor other reports");
-	if ((settings->learns || settings->audits) &&
+	if ((settings->learns || settings->calibrates || settings->audits) &&
 	    (typed->engine || has_reports || settings->texttest.approve_failed ||
 	     settings->texttest.rewrite_passed))
-		usage_error("--learn and --audit work here, write no report and approve nothing");
+		usage_error(
+			"--learn, --calibrate and --audit work here, write no report and approve nothing");
+	if (settings->applies && !settings->learns && !settings->calibrates)
+		usage_error("--apply goes with --learn or --calibrate");
 	for (size_t i = 0; settings->approves && settings->plain_keys.each.len == 0 &&
 			   i < settings->line.given.len;
 	     i++)

@@ -4,6 +4,7 @@
 #include "cmd/options.h"
 #include "cmd/ttrun/approve.h"
 #include "cmd/ttrun/audit.h"
+#include "cmd/ttrun/calibrate.h"
 #include "cmd/ttrun/debugging.h"
 #include "cmd/ttrun/learn.h"
 #include "cmd/ttrun/recheck.h"
@@ -174,6 +175,8 @@ static int run_mode(struct session *session, struct error *err)
 		return run_interactively(session, err);
 	if (settings->learns)
 		return run_learn(session, err);
+	if (settings->calibrates)
+		return run_calibrate(session, err);
 	if (settings->audits)
 		return run_audit(session, err);
 	if (settings->lists_targets)

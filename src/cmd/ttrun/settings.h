@@ -41,6 +41,7 @@ struct settings {
 	const char *against, *fails_on, *diff_report;
 	bool accepts_changes;
 	bool lists_unlisted, audits, learns;
+	bool calibrates, applies;
 	bool rechecks, approves;
 
 	const char *wrapper, *debugger; /* as typed; or NULL */
