@@ -3,22 +3,10 @@
 libttkit_a_SOURCES = \
 	src/advise/advice/advice.c \
 	src/advise/advice/advice.h \
-	src/advise/advice/blanks.c \
-	src/advise/advice/blanks.h \
-	src/advise/advice/label.c \
-	src/advise/advice/label.h \
-	src/advise/advice/noise.h \
-	src/advise/advice/old_noise.c \
-	src/advise/advice/order.c \
-	src/advise/advice/order.h \
-	src/advise/advice/places.c \
-	src/advise/advice/places.h \
 	src/advise/advice/remedy.c \
 	src/advise/advice/remedy.h \
 	src/advise/advice/survey.c \
 	src/advise/advice/survey.h \
-	src/advise/advice/well_known.c \
-	src/advise/advice/well_known.h \
 	src/advise/audit/audit.c \
 	src/advise/audit/audit.h \
 	src/advise/audit/disturb.c \

@@ -8,8 +8,7 @@
 enum {
 	MAX_UNITS = 2, /* of the last place */
 	MAX_GAP = 2, /* decades from one error to the next larger that is still like it */
-	MIN_GROUP = 3, /* so many errors of one size are no outliers, */
-	GROUP_SHARE = 4, /* unless the smaller ones are this many times more */
+	OUTLIER_RARITY = 4, /* the smaller errors are at least this many times more than outliers */
 	MAX_SITES = 1000,
 };
 
@@ -33,6 +32,7 @@ static const double least_residue = 1e-18;
 struct ranked_site {
 	struct noise_site site;
 	struct need needs[CHANGE_RANK];
+	bool is_sensitive;
 };
 
 struct candidate {
@@ -153,6 +153,11 @@ bool is_surely_change(const struct noise_sample *sample)
 	return rank_of(sample, false) == CHANGE_RANK;
 }
 
+size_t noise_sure_changes(const struct noise *noise)
+{
+	return noise->counts[CHANGE_RANK];
+}
+
 static unsigned kind_of(const struct noise_sample *sample)
 {
 	if (sample->error == 0)
@@ -171,7 +176,9 @@ static struct need need_of(const struct noise_sample *sample)
 	const bool keeps_digits =
 		sizes.relative <= max_drift * MAX_UNITS || (is_rounded && sample->has_exponent);
 	const bool is_small = fabs(sample->standard) < sample->scale * smallest_large;
-	struct need need = { .kinds = kind_of(sample), .count = 1 };
+	struct need need = { .largest_integer = sample->largest_integer,
+			     .kinds = kind_of(sample),
+			     .count = 1 };
 
 	if (keeps_digits && !(is_small && sample->is_scale_shared))
 		need.large = sizes;
@@ -194,6 +201,7 @@ void need_merge(struct need *need, const struct need *more)
 	sizes_merge(&need->large, &more->large);
 	sizes_merge(&need->small, &more->small);
 	sizes_merge(&need->other, &more->other);
+	need->largest_integer = MAX(need->largest_integer, more->largest_integer);
 	need->kinds |= more->kinds;
 	need->count += more->count;
 }
@@ -270,6 +278,8 @@ struct discrepancy *noise_add(struct noise *noise, const struct noise_site *site
 		if (!is_around_zero(sample))
 			noise->levels[rank] = MAX(noise->levels[rank], share);
 	}
+	if (rank == CHANGE_RANK && noise->is_measured)
+		site_for(noise, *site)->is_sensitive = true;
 	if (rank > 0)
 		return keep_if_among_worst(
 			noise, (struct candidate){ found, rank, isnan(share) ? INFINITY : share });
@@ -287,7 +297,7 @@ static bool starts_group(const struct noise *noise, int rank, size_t below)
 
 	for (int i = rank; i <= MIN(rank + MAX_GAP, TOP_RANK); i++)
 		count += noise->drifts[i];
-	return below == 0 ? count > 0 : count >= MIN_GROUP && count * GROUP_SHARE >= below;
+	return count * OUTLIER_RARITY > below;
 }
 
 static int cutoff_of(const struct noise *noise)
@@ -317,7 +327,8 @@ struct judgement noise_judge(const struct noise *noise)
 	for (size_t i = 0; i < noise->sites.len; i++) {
 		struct noisy_site noisy = { noise->sites.items[i]->site };
 
-		for (int rank = 0; rank <= out.cutoff; rank++)
+		for (int rank = 0; rank <= out.cutoff && !noise->sites.items[i]->is_sensitive;
+		     rank++)
 			need_merge(&noisy.need, &noise->sites.items[i]->needs[rank]);
 		need_merge(&out.need, &noisy.need);
 		if (noisy.need.count > 0)

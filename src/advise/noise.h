@@ -26,6 +26,7 @@ struct noise_sample {
 	bool must_be_equal; /* they are integers, or the user has said so */
 	double scale; /* the largest magnitude in the standard's block, column, array or line */
 	bool is_scale_shared; /* a scaled tolerance for the whole file would use this `scale` */
+	double largest_integer; /* among those that a rule for its site might cover */
 	double file_scale; /* the largest in the file; needed only if noise_needs_file_scale() */
 };
 
@@ -46,6 +47,7 @@ struct need {
 	struct error_sizes large; /* numbers near their scale: a relative one */
 	struct error_sizes small; /* those far below it: a scaled one */
 	struct error_sizes other; /* an absolute one */
+	double largest_integer;
 	unsigned kinds; /* of enum noise_kind */
 	size_t count;
 };
@@ -80,7 +82,8 @@ struct judgement {
 struct noise;
 
 /* It lives in `arena`.  `is_measured` says that the errors come from disturbed runs of one program.
- * They are then not judged against each other, but only against the upper bound. */
+ * They are then not judged against each other, but only against the upper bound; and a site at
+ * which some number passes that bound has no noise, since it is sensitive to rounding. */
 struct noise *noise_new(bool is_measured, struct arena *arena);
 
 /* The site is copied.  If the sample may turn out to be an outlier, this returns a record in which
@@ -88,8 +91,9 @@ struct noise *noise_new(bool is_measured, struct arena *arena);
 struct discrepancy *noise_add(struct noise *noise, const struct noise_site *site,
 			      const struct noise_sample *sample);
 
-/* Whether a sample is a change whatever the other errors are. */
+/* Whether a sample is a change whatever the other errors are; and how many such were added. */
 bool is_surely_change(const struct noise_sample *sample);
+size_t noise_sure_changes(const struct noise *noise);
 
 /* The result lives in the arena of `noise`, to which more may be added afterwards. */
 struct judgement noise_judge(const struct noise *noise);

@@ -12,7 +12,7 @@ enum { MAX_WAITING = 50000 };
 struct watched_column {
 	struct noise_site site;
 	const char *name; /* for the user: "column energy", or the dataset */
-	double scale;
+	double scale, largest_integer;
 };
 
 struct failing_number {
@@ -47,6 +47,7 @@ static void add_waiting(struct watcher *watcher)
 		struct failing_number *number = &watcher->waiting.items[i];
 
 		number->sample.scale = number->column->scale;
+		number->sample.largest_integer = number->column->largest_integer;
 		number->sample.file_scale = watcher->file_scale;
 		struct discrepancy *outlier =
 			noise_add(watcher->noise, &number->column->site, &number->sample);
@@ -148,12 +149,14 @@ static void watch_cell(void *context, const struct compared_cell *cell)
 	struct watcher *watcher = context;
 	struct watched_column *column = column_of(watcher, cell);
 	const double size = fabs(cell->standard);
+	struct decimal written;
 
-	/* Whole numbers are mostly counts, which say nothing of round-off. */
-	if (isfinite(size) && size > column->scale) {
-		column->scale = size;
-		if (size != floor(size))
-			watcher->file_scale = MAX(watcher->file_scale, size);
+	if (size == floor(size) && cell->standard_text.ptr &&
+	    decimal_parse(&written, cell->standard_text) && decimal_is_integer(&written)) {
+		column->largest_integer = MAX(column->largest_integer, size);
+	} else if (isfinite(size)) {
+		column->scale = MAX(column->scale, size);
+		watcher->file_scale = MAX(watcher->file_scale, size);
 	}
 	if (cell->is_close)
 		return;

@@ -12,6 +12,11 @@ struct other_changes {
 	const char *first; /* where that is, or NULL */
 };
 
+/* Count lines of a text that start at `range` of its standard. */
+void other_changes_add(struct other_changes *others, size_t count,
+		       const struct text_difference *text, struct line_range range,
+		       struct arena *arena);
+
 /* Add to `noise` the numbers that fail in `difference`, which compare() gave for `comparison`.
  * Tables and trees are compared again, so a text needs neither that nor `comparer`.  Text goes
  * into `arena`. */

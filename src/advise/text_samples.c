@@ -20,6 +20,7 @@ enum {
 struct scales {
 	const char *start; /* of the lines; NULL before the first are measured */
 	double all, columns[MAX_COLUMNS];
+	double largest_integer, integers[MAX_COLUMNS];
 };
 
 struct text_sampler {
@@ -27,8 +28,7 @@ struct text_sampler {
 	struct arena *arena;
 	const char *read_to, *block; /* the start of a line, and that of its block */
 	struct slice header; /* the block's last line of words alone, above `read_to` */
-	struct scales of_block, of_table, of_line;
-	double file_scale; /* negative until it is measured */
+	struct scales of_file, of_block, of_table, of_line;
 	struct {
 		VEC_OF(struct number_pair);
 	} failing; /* in the lines in hand */
@@ -38,7 +38,7 @@ struct text_sampler *text_sampler_new(const struct text_difference *text, struct
 {
 	struct text_sampler *sampler = ARENA_NEW(arena, struct text_sampler);
 
-	*sampler = (struct text_sampler){ text, arena, .file_scale = -1 };
+	*sampler = (struct text_sampler){ text, arena };
 	return sampler;
 }
 
@@ -110,12 +110,15 @@ static const struct scales *measure(struct scales *scales, struct slice text, en
 			break;
 		for (struct decimal number; scan_number(&scanner, &number); column++) {
 			const double size = fabs(decimal_estimate(&number));
+			const bool is_integer = decimal_is_integer(&number);
+			double *largest = is_integer ? &scales->largest_integer : &scales->all;
+			double *columns = is_integer ? scales->integers : scales->columns;
 
-			if (decimal_is_integer(&number) || !isfinite(size))
+			if (!isfinite(size))
 				continue;
-			scales->all = MAX(scales->all, size);
+			*largest = MAX(*largest, size);
 			if (column < MAX_COLUMNS)
-				scales->columns[column] = MAX(scales->columns[column], size);
+				columns[column] = MAX(columns[column], size);
 		}
 	}
 	return scales;
@@ -172,8 +175,12 @@ static struct slice column_name(const struct text_sampler *sampler, struct slice
 				const char *at)
 {
 	struct slice name = { 0 };
+	const char *separators[MAX_HEADER_SEPARATORS];
 
-	if (sampler->header.len > 0 && line.len <= MAX_PLACED_LINE)
+	if (sampler->header.len == 0 || line.len > MAX_PLACED_LINE)
+		return name;
+	/* "energy 1.5" under "Final results" is no row of a table. */
+	if (label_of(line).len == 0 || header_separators(separators, sampler->header, NULL) > 1)
 		name = header_name_over(sampler->header, line, at);
 	for (size_t i = 0; i < name.len; i++)
 		if (!is_printable(name.ptr[i]) || strchr("{}\"$", name.ptr[i]))
@@ -206,22 +213,25 @@ struct noise_sample text_sample(struct text_sampler *sampler, struct slice line,
 		measure(&sampler->of_block, slice_between(sampler->block, end), TO_BLOCK_END)->all;
 
 	if (column_name(sampler, line, at).len > 0) {
-		const struct slice rows = slice_between(slice_end(sampler->header), end);
+		const struct scales *table =
+			measure(&sampler->of_table, slice_between(slice_end(sampler->header), end),
+				TO_TABLE_END);
 		const size_t column = numbers_before(line, at);
 
-		if (column < MAX_COLUMNS)
-			sample.scale =
-				measure(&sampler->of_table, rows, TO_TABLE_END)->columns[column];
+		sample.scale = column < MAX_COLUMNS ? table->columns[column] : 0;
+		sample.largest_integer = column < MAX_COLUMNS ? table->integers[column] : 0;
 	} else if (label_of(slice_between(line.ptr, at)).len > 0) {
 		sample.scale = measure(&sampler->of_line, line, WHOLE_TEXT)->all;
+		sample.largest_integer =
+			measure(&sampler->of_file, text, WHOLE_TEXT)->largest_integer;
 	} else {
 		sample.scale = block_scale;
 	}
 	sample.is_scale_shared =
 		sample.scale == block_scale && !decimal_is_integer(&numbers->standard);
-	if (sampler->file_scale < 0 && noise_needs_file_scale(&sample))
-		sampler->file_scale = measure(&(struct scales){ 0 }, text, WHOLE_TEXT)->all;
-	sample.file_scale = MAX(sampler->file_scale, block_scale);
+	if (noise_needs_file_scale(&sample))
+		sample.file_scale =
+			fmax(measure(&sampler->of_file, text, WHOLE_TEXT)->all, block_scale);
 	return sample;
 }
 
@@ -286,15 +296,15 @@ struct gatherer {
 	struct other_changes *others;
 };
 
-static void count_others(const struct gatherer *gatherer, size_t count, size_t line)
+void other_changes_add(struct other_changes *others, size_t count,
+		       const struct text_difference *text, struct line_range range,
+		       struct arena *arena)
 {
-	const struct text_sampler *sampler = gatherer->sampler;
-
-	gatherer->others->count += count;
-	if (count > 0 && !gatherer->others->first)
-		gatherer->others->first =
-			line == SIZE_MAX ? "the end" :
-					   text_line_name(sampler->text, line, sampler->arena);
+	others->count += count;
+	if (count > 0 && !others->first)
+		others->first = range.start < text->standard.len ?
+					text_line_name(text, range.first, arena) :
+					"the end";
 }
 
 static void gather_lines(void *context, const struct line_pair *lines)
@@ -302,7 +312,9 @@ static void gather_lines(void *context, const struct line_pair *lines)
 	const struct gatherer *gatherer = context;
 
 	if (noise_add_lines(gatherer->noise, gatherer->sampler, lines) == LINES_DIFFER_IN_TEXT)
-		count_others(gatherer, 1, lines->standard_index);
+		other_changes_add(gatherer->others, 1, gatherer->sampler->text,
+				  (struct line_range){ lines->standard_index },
+				  gatherer->sampler->arena);
 }
 
 void noise_gather_text(struct noise *noise, struct other_changes *others,
@@ -315,8 +327,9 @@ void noise_gather_text(struct noise *noise, struct other_changes *others,
 		const size_t actual_count = text->hunks.items[i].actual.count;
 
 		text_each_changed_pair(text, &text->hunks.items[i], gather_lines, &gatherer);
-		count_others(&gatherer,
-			     MAX(standard.count, actual_count) - MIN(standard.count, actual_count),
-			     standard.start < text->standard.len ? standard.first : SIZE_MAX);
+		other_changes_add(others,
+				  MAX(standard.count, actual_count) -
+					  MIN(standard.count, actual_count),
+				  text, standard, arena);
 	}
 }

@@ -18,15 +18,17 @@ static struct error_sizes amounts_for(const struct need *need, bool may_scale)
 	const struct error_sizes *large = &need->large, *small = &need->small;
 	struct error_sizes amounts = { need->other.absolute, large->relative, small->scaled };
 
-	if (small->relative <= large->relative * worthwhile) {
+	/* The scaled one does for all if the large numbers gain more by it than the small lose. */
+	if (may_scale && small->scaled > 0 &&
+	    large->scaled / small->scaled <= fmax(worthwhile, large->relative / large->scaled)) {
+		amounts.scaled = MAX(large->scaled, small->scaled);
+		amounts.relative = 0;
+	} else if (small->relative <= large->relative * NOISE_MARGIN) {
 		amounts.relative = MAX(large->relative, small->relative);
 		amounts.scaled = 0;
 	} else if (!may_scale) {
 		amounts.absolute = MAX(amounts.absolute, small->absolute);
 		amounts.scaled = 0;
-	} else if (large->scaled <= small->scaled * worthwhile) {
-		amounts.scaled = MAX(large->scaled, small->scaled);
-		amounts.relative = 0;
 	}
 	if (large->absolute <= amounts.absolute && amounts.relative == large->relative &&
 	    small->absolute <= amounts.absolute)
@@ -71,16 +73,20 @@ static void add_amount(struct buffer *rule, const char *key, const char *amount,
 	if (amount)
 		buffer_printf(rule, "{%s %s}", key, amount);
 	else if (in_force->value > 0)
-		buffer_printf(rule, "{%s %g}", key, in_force->value);
+		buffer_printf(rule, "{%s %.*s}", key, SLICE_ARG(in_force->written.text));
 }
 
 /* A rule replaces the tolerance in force, so it repeats what it does not raise. */
 static struct proposal rule_for(const struct noisy_site *noisy, double margin, struct arena *arena)
 {
 	const struct tolerance *have = &noisy->site.in_force;
-	const struct error_sizes errors = amounts_for(&noisy->need, false);
+	struct error_sizes errors = amounts_for(&noisy->need, false);
+	const double largest = fmax(noisy->need.large.absolute, noisy->need.small.absolute);
 	struct buffer rule = { 0 };
 
+	/* [exact_integers] does not hold under a rule, but no integer moves by less than 1. */
+	if (errors.relative * margin * noisy->need.largest_integer > 0.5 && largest * margin <= 0.5)
+		errors = (struct error_sizes){ fmax(errors.absolute, largest) };
 	buffer_add_string(&rule, noisy->site.selector);
 	add_amount(&rule, "ABS", raised(errors.absolute, margin, &have->absolute, arena),
 		   &have->absolute);
@@ -172,16 +178,49 @@ static size_t count_rules(const struct noisy_site *sites, size_t count, size_t m
 	return chosen;
 }
 
+static size_t length_without_word(const char *selector)
+{
+	const char *word = strstr(selector, "{WORD ");
+
+	return word ? (size_t)(word - selector) : strlen(selector);
+}
+
+/* Let the words of the lines with one label share a rule.  Returns how many sites are left. */
+static size_t join_words(struct noisy_site *sites, size_t count, struct arena *arena)
+{
+	struct map labels = { 0 };
+	size_t left = 0;
+
+	for (const struct noisy_site *site = sites; site < sites + count; site++) {
+		const struct slice label = { site->site.selector,
+					     length_without_word(site->site.selector) };
+		struct noisy_site *first =
+			site->site.is_under_rule ? NULL : map_get(&labels, label);
+
+		if (first) {
+			first->site.selector = arena_string(arena, label);
+			need_merge(&first->need, &site->need);
+			continue;
+		}
+		sites[left++] = *site;
+		if (!site->site.is_under_rule)
+			map_put(arena, &labels, label, &sites[left - 1]);
+	}
+	return left;
+}
+
 bool propose_tolerances(struct proposals *out, const struct judgement *judgement,
 			struct tolerance_request request, struct arena *arena)
 {
-	const size_t count = judgement->sites.len;
+	size_t count = judgement->sites.len;
 	struct noisy_site *sites = ARENA_ARRAY(arena, struct noisy_site, count);
 
 	*out = (struct proposals){ 0 };
 	if (count == 0)
 		return true;
 	memcpy(sites, judgement->sites.items, count * sizeof(*sites));
+	if (count > request.max_rules)
+		count = join_words(sites, count, arena);
 	qsort(sites, count, sizeof(*sites), compare_urgency);
 	const size_t rules = count_rules(sites, count, request.max_rules);
 
@@ -239,6 +278,7 @@ struct compare_spec spec_with_proposals(const struct compare_spec *spec,
 		else if (kind == PROPOSE_SCALED)
 			out.scaled = setting;
 		out.exact_integers |= kind == PROPOSE_EXACT_INTEGERS;
+		out.ignore_space_change |= kind == PROPOSE_ANY_BLANKS;
 	}
 	return out;
 }

@@ -13,6 +13,7 @@ static const char *config_heading(enum proposal_kind kind)
 		[PROPOSE_DIGITS] = "[" DIGITS_KEY "]",
 		[PROPOSE_SCALED] = "[" SCALED_KEY "]",
 		[PROPOSE_EXACT_INTEGERS] = "[" EXACT_INTEGERS_KEY "]",
+		[PROPOSE_ANY_BLANKS] = "[" IGNORE_SPACE_KEY "]",
 	};
 
 	return headings[kind];

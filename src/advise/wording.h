@@ -14,7 +14,8 @@ enum proposal_kind {
 	PROPOSE_RELATIVE,
 	PROPOSE_DIGITS,
 	PROPOSE_SCALED,
-	PROPOSE_EXACT_INTEGERS, /* takes "true" */
+	PROPOSE_EXACT_INTEGERS, /* these two take "true" */
+	PROPOSE_ANY_BLANKS,
 };
 
 struct syntax {

@@ -112,6 +112,7 @@ int compare_content(struct difference *out, struct comparer *comparer,
 		for (size_t i = 0; i < job.passed_over.len; i++)
 			strings_add(arena, &out->notes,
 				    arena_strdup(arena, job.passed_over.items[i]));
+	out->format = format_name(format);
 	arena_free(sides[0].arena);
 	arena_free(sides[1].arena);
 	return findings_end(&findings, result);

@@ -37,6 +37,7 @@ struct difference {
 	struct discrepancies values;
 	struct movements movements; /* of a table or a tree: all of `values`, by quantity */
 	double tolerance_used; /* the largest error over its limit, if the request asked */
+	const char *format; /* in which a table or a tree was read */
 	const struct text_difference *text; /* SHAPE_TEXT: the filtered lines and the hunks */
 	const struct advice *advice; /* NULL unless a caller adds it, for its writers */
 

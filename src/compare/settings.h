@@ -10,6 +10,7 @@
 #define DIGITS_KEY "last_digit_tolerance"
 #define SCALED_KEY "scaled_tolerance"
 #define EXACT_INTEGERS_KEY "exact_integers"
+#define IGNORE_SPACE_KEY "ignore_space_change"
 #define TOLERANCE_RULES_KEY "tolerance_rules"
 #define FORMAT_KEY "compare_format"
 
@@ -30,18 +31,18 @@
 	    "turn CRLF and CR into LF even if no rule applies", true)
 
 /* Those that have a section of their own in a config file. */
-#define SECTION_SETTINGS(ROW)                                                                     \
-	ROW(absolute, AMOUNT, ABSOLUTE_KEY, "abs", 'a', "X", "numbers may differ by X")           \
-	ROW(relative, AMOUNT, RELATIVE_KEY, "rel", 'r', "X", "or by X times the standard")        \
-	ROW(digits, AMOUNT, DIGITS_KEY, "digits", 0, "N", "or by N units of the last place")      \
-	ROW(scaled, AMOUNT, SCALED_KEY, "scaled", 0, "X",                                         \
-	    "or by X times the largest in their block, column or array")                          \
-	ROW(tolerance_rules, RULES, TOLERANCE_RULES_KEY, "tolerance", 't', "RULE",                \
-	    "a tolerance for some lines, columns or paths; repeats")                              \
-	ROW(exact_integers, SWITCH, EXACT_INTEGERS_KEY, "exact-integers", 0, NULL,                \
-	    "two integers must be equal, unless a rule covers them")                              \
-	ROW(ignore_space_change, SWITCH, "ignore_space_change", "ignore-space-change", 'b', NULL, \
-	    "the width of blanks does not count")                                                 \
+#define SECTION_SETTINGS(ROW)                                                                \
+	ROW(absolute, AMOUNT, ABSOLUTE_KEY, "abs", 'a', "X", "numbers may differ by X")      \
+	ROW(relative, AMOUNT, RELATIVE_KEY, "rel", 'r', "X", "or by X times the standard")   \
+	ROW(digits, AMOUNT, DIGITS_KEY, "digits", 0, "N", "or by N units of the last place") \
+	ROW(scaled, AMOUNT, SCALED_KEY, "scaled", 0, "X",                                    \
+	    "or by X times the largest in their block, column or array")                     \
+	ROW(tolerance_rules, RULES, TOLERANCE_RULES_KEY, "tolerance", 't', "RULE",           \
+	    "a tolerance for some lines, columns or paths; repeats")                         \
+	ROW(exact_integers, SWITCH, EXACT_INTEGERS_KEY, "exact-integers", 0, NULL,           \
+	    "two integers must be equal, unless a rule covers them")                         \
+	ROW(ignore_space_change, SWITCH, IGNORE_SPACE_KEY, "ignore-space-change", 'b', NULL, \
+	    "the width of blanks does not count")                                            \
 	ROW(split, TEXT, "floating_point_split", NULL)
 
 /* Those that a config file gives as words of [compare_format], each by its option's name. */

@@ -6,7 +6,8 @@ import shlex
 from harness import ProgramTest
 
 STANDARD = "job 1\njob 2\ntook 0.31 s \nenergy 41.500000\nresidual 1e-16\nsteps 12\n"
-NOISY = "job 2\njob 1\ntook 1.25 s\nenergy 41.500001\nresidual -3e-17\nsteps 12\n"
+NOISY = "job 1\njob 2\ntook 1.25 s\nenergy 41.500001\nresidual -3e-17\nsteps 12\n"
+MARGIN = "the tolerance is twice the largest error, rounded up"
 WIDE = "".join(f"{name} 2.000000\n" for name in "abcd")
 
 
@@ -31,7 +32,7 @@ class Ttdiff(ProgramTest):
         return said
 
     def test_mixed_noise(self):
-        self.assertIn("this looks like noise: blanks, a duration, the order of lines, last digit, "
+        self.assertIn("this looks like noise: blanks, a duration, last digit, "
                       "noise around zero\n", self.follow(STANDARD, NOISY))
 
     def test_a_long_rule_is_said_once(self):
@@ -42,20 +43,22 @@ class Ttdiff(ProgramTest):
             self.assertEqual(said.count("{REPLACE"), 1)
 
     def test_options_say_again_what_they_would_set_aside(self):
-        said = self.follow(WIDE + "z 0.0\n", WIDE.replace("00\n", "20\n") + "z 1e-7\n",
+        said = self.follow(WIDE + "z 0.0\n", WIDE.replace("00\n", "10\n") + "z 1e-7\n",
                            config="[floating_point_tolerance]\nout:1e-6\n")
-        self.assertIn("it passes with: -a 1e-6 -r 1e-5\n", said)
+        self.assertIn("it passes with: -a 1e-6 -r 1e-5 --exact-integers\n", said)
 
-    def test_config_lines_are_not_overruled_by_a_typed_tolerance(self):
-        said = self.follow(WIDE, WIDE.replace("00\n", "20\n"), "-r", "1e-9")
-        self.assertIn("  out:{REL 1e-5}\n", said)
+    def test_config_lines_that_a_typed_tolerance_overrules_are_left_out(self):
+        self.write({"config": ""})
+        said = self.diff(WIDE, WIDE.replace("00\n", "10\n"), "-c", "config", "-r", "1e-9")
+        self.assertTrue(said.endswith(
+            f"ttdiff: it passes with: -r 1e-5 --exact-integers\nttdiff: {MARGIN}\n"), said)
 
     def test_variables_in_a_label_are_not_expanded(self):
         self.follow("$HOME 1.00001 \n", "$HOME 1.00002\n")
 
     def test_a_rule_that_must_come_first(self):
-        said = self.diff("e 2.000000\n", "e 2.000020\n", "-t", "^e{REL 1e-9}")
-        self.assertTrue(said.endswith("before any other -t: -t '^e{WORD 2}{REL 1e-5}'\n"), said)
+        said = self.diff("e 2.000000\n", "e 2.000010\n", "-t", "^e{REL 1e-9}")
+        self.assertIn("before any other -t: -t '^e{WORD 2}{REL 1e-5}'\n", said)
 
     def test_a_pipe_needs_its_side_filtered(self):
         self.write({"out": "a\n"})
@@ -64,14 +67,15 @@ class Ttdiff(ProgramTest):
         self.call("ttdiff", "--filter=both", "--normalize-eol", "out", stdin="a\r\n")
 
     def test_a_real_change_gets_no_settings(self):
-        self.assertEqual(self.diff(STANDARD, NOISY.replace("steps 12", "steps 13")),
+        self.assertEqual(self.diff(STANDARD, STANDARD.replace("steps 12", "steps 13")),
                          "ttdiff: this looks like a real change\n")
 
-    def test_swapped_results_get_no_settings(self):
+    def test_moved_lines_get_a_commented_guess(self):
         cases = "case A\n result {}\ncase B\n result {}\n"
         self.assertEqual(
             self.diff(cases.format("ok", "bad"), cases.format("bad", "ok")),
-            "ttdiff: this looks like a real change, though only in the order of lines\n")
+            "ttdiff: only the order of lines has changed; if that is no result, a guess is:\n"
+            "  # [unordered_text]\n  # out:^\\s+result\n  # out:^case\n")
 
     def test_no_advice_where_none_is_wanted(self):
         self.assertEqual(self.diff(STANDARD, NOISY, "-q"), "")
@@ -84,8 +88,8 @@ class Ttdiff(ProgramTest):
                     "old/b.txt": "n 1\n", "new/b.txt": "n 2\n"})
         done = self.call("ttdiff", "--json", "-", "old", "new", status=1)
         self.assertEqual([file["advice"] for file in json.loads(done.stdout)["files"]], [
-            {"noise": ["last digit"], "options": ["-t", "^e{WORD 2}{DIGITS 1}"],
-             "config": ["[tolerance_rules]", "a:^e{WORD 2}{DIGITS 1}"]},
+            {"noise": ["last digit"], "options": ["-t", "^e{WORD 2}{REL 2e-5}"],
+             "config": ["[tolerance_rules]", "a:^e{WORD 2}{REL 2e-5}"]},
             {"noise": [], "options": [], "config": []}])
         self.assertIn("ttdiff: b.txt: this looks like a real change\n", done.stderr)
 
@@ -132,7 +136,8 @@ class Ttrun(ProgramTest):
         self.assertEqual(self.ttrun(status=1).rows["t"]["findings"][-1]["advice"],
                          "this looks like noise: last digit\n"
                          "it passes with these lines in the reference for new.txt in t:\n"
-                         "  tolerance_rules:\n  - '^e{WORD 2}{DIGITS 1}'")
+                         f"  # {MARGIN}\n"
+                         "  tolerance_rules:\n  - '^e{WORD 2}{REL 2e-5}'")
 
     def test_tolerance_used(self):
         for config, share in (("[floating_point_tolerance]\nstdout:0.04\n", 50),

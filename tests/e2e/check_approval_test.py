@@ -59,13 +59,14 @@ class ApprovalTest(ProgramTest):
 
     def test_advice_keeps_the_precision_in_force(self):
         for settings, value, lines in [
-                ("@TestType Relative; @Precision 1e-12;", "2.5000000001", "@Precision 5e-11;"),
+                ("@TestType Relative; @Precision 1e-12;", "2.5000000001", "@Precision 8e-11;"),
                 ("@Precision 1e-20;", "2.5000000001",
-                 "@TestType RelativeAndAbsolute; @Precision 5e-11 1e-20;")]:
+                 "@TestType RelativeAndAbsolute; @Precision 8e-11 1e-20;")]:
             with self.subTest(settings):
                 test = "@Test 'a.res' 'a.ref' 2;"
                 shown = self.fail_with(settings + test, OLD.replace("2.5", value)).stdout
                 self.assertIn("it passes with these lines above the @Test at a.check:2 (they hold "
-                              f"for later ones too):\n      {lines}\n", shown)
+                              "for later ones too):\n      // the tolerance is twice the largest "
+                              f"error, rounded up\n      {lines}\n", shown)
                 self.write({"a.check": f"@Command 'cp new a.res'; {settings} {lines} {test}"})
                 self.ttrun(status=0)

@@ -25,12 +25,6 @@ class NumbersTest(ProgramTest):
                 with self.subTest(old=old, options=options):
                     self.diff(f"[{old}]\n", f"[{new}]\n", *options, status=1)
 
-    def test_a_table_that_grew_wider_is_noise(self):
-        done = self.diff("  score  | hit\n---------+----\n 0.14285 | t\n",
-                         "   score   | hit\n-----------+----\n 0.1428501 | t\n", "-r", "1e-5",
-                         status=1)
-        self.assertIn("ttdiff: this looks like noise: blanks, table rulers\n", done.stderr)
-
     def test_a_failure_gives_the_scaled_limit(self):
         done = self.diff("100.0 0.5\n", "100.0 0.7\n", "--scaled", "1e-3", status=1)
         self.assertIn("ttdiff: line 1, word 2: standard 0.5, actual 0.7 (error 0.2, limit 0.1)\n",

@@ -1,315 +1,373 @@
 #include "advise/advice/survey.h"
 
-#include "advise/advice/blanks.h"
-#include "advise/advice/order.h"
-#include "advise/advice/well_known.h"
+#include "advise/advice/remedy.h"
+#include "advise/learn/learn.h"
+#include "base/buffer.h"
+#include "base/hash.h"
 #include "base/line_ends.h"
 #include "base/utf8.h"
-#include "compare/comparer.h"
 #include "compare/text/line_match.h"
 
 enum {
-	LINES_SAMPLED = 200, /* looked at closely, before quicker ways take over */
-	SCALES_SAMPLED = 20, /* taken afresh; each later one lasts for some bytes */
-	SCALE_LASTS = 16 * 1024,
-	LESSONS_SAMPLED = 8, /* enough to show a wider rule, if there is one */
-	MOST_FILTER_RULES = 20,
+	SAMPLE_BYTES = 64 * 1024, /* of changed lines, and one more for each BYTES_PER_SAMPLED */
+	BYTES_PER_SAMPLED = 512,
+	NUMBERS_OF_LONG_LINE = 1000,
+	MAX_LEARNED_LINE = 4096,
+	MAX_LEARNED_LINES = 16,
+	MAX_NOISY_LINES_ASKED = 3,
+	MAX_UNKNOWN_LINES = 2,
+	MAX_GAP_BEFORE_NUMBER = 3, /* a number that shifts further may be in another column */
+	MAX_ORDER_RULES = 3,
 };
 
-struct surveyor {
-	const struct text_difference *text;
-	struct comparer *comparer;
-	struct arena *arena;
-	struct remedy found; /* the filter rules that this survey adds */
-	const struct filter *filter; /* of those, or NULL */
-	struct well_known known;
-	struct places *places;
-	size_t lines_seen, scales_taken;
-	double scale;
-	const char *scale_end; /* where in the standard `scale` is due to be taken again */
+#define LINE_ENDINGS "line endings"
+#define BLANKS "blanks"
 
-	struct line_pair lines; /* in hand, as they are in the texts */
-	struct slice standard, actual; /* the same after `filter` */
-	bool has_real_number;
+struct walk {
+	struct survey *survey;
+	const struct text_difference *changes;
+	size_t bytes_left;
+	bool cuts_long_lines;
+	struct {
+		VEC_OF(struct line_pair);
+	} unexplained, noisy; /* to ask the learner about */
 };
 
-static double scale_for(struct surveyor *surveyor, const struct number_pair *numbers)
+static bool hide(struct survey *survey, const char *kind, const char *rule)
 {
-	const struct slice text = surveyor->text->standard;
-	const char *const at =
-		surveyor->filter ? surveyor->lines.standard.ptr : numbers->standard.text.ptr;
+	struct remedy *remedy = survey->remedy;
 
-	if (at >= surveyor->scale_end && depends_on_scale(numbers)) {
-		const size_t lasts = ++surveyor->scales_taken > SCALES_SAMPLED ? SCALE_LASTS : 0;
-
-		surveyor->scale = scale_near(text, at);
-		surveyor->scale_end = at + MIN(lasts, (size_t)(slice_end(text) - at));
-	}
-	return surveyor->scale;
-}
-
-static void judge_numbers(void *context, const struct number_pair *numbers)
-{
-	struct surveyor *surveyor = context;
-	struct need need;
-
-	if (numbers->is_close || surveyor->has_real_number)
-		return;
-	const bool must_be_exact = numbers->tolerance && !tolerance_is_on(numbers->tolerance);
-
-	if (must_be_exact || !need_of(&need, numbers, scale_for(surveyor, numbers)))
-		surveyor->has_real_number = true;
-	else
-		places_add(surveyor->places, surveyor->text, surveyor->standard, numbers, &need);
-}
-
-static bool differ_only_by_noise(struct surveyor *surveyor)
-{
-	struct line_pair lines = surveyor->lines;
-
-	lines.standard = surveyor->standard;
-	lines.actual = surveyor->actual;
-	surveyor->has_real_number = false;
-	return text_compare_lines(surveyor->text, &lines, judge_numbers, surveyor) !=
-		       LINES_DIFFER_IN_TEXT &&
-	       !surveyor->has_real_number;
-}
-
-static bool hide_values(struct surveyor *surveyor, bool among_noise)
-{
-	return hide_well_known(&surveyor->found, &surveyor->known, surveyor->standard,
-			       surveyor->actual, among_noise);
-}
-
-static bool hide_something(struct surveyor *surveyor)
-{
-	struct remedy *found = &surveyor->found;
-
-	if (found->run_dependent.len > MOST_FILTER_RULES)
-		return false;
-	return hide_line_edges(found, surveyor->standard, surveyor->actual,
-			       !surveyor->text->matcher->is_tolerant, surveyor->arena) ||
-	       hide_values(surveyor, false) || hide_values(surveyor, true) ||
-	       hide_rulers(found, surveyor->standard, surveyor->actual, surveyor->arena) ||
-	       hide_gaps(found, surveyor->standard, surveyor->actual, surveyor->arena);
-}
-
-static bool compile_found(struct surveyor *surveyor)
-{
-	struct filter_spec spec = remedy_filter(&surveyor->found, NULL, surveyor->arena);
-	struct error ignored;
-
-	spec.unordered.len = 0;
-	return comparer_filter(&surveyor->filter, surveyor->comparer, &spec, &ignored) == 0;
-}
-
-static bool filter_line(struct slice *out, const struct surveyor *surveyor, struct slice line)
-{
-	struct error ignored;
-
-	*out = line;
-	return !surveyor->filter ||
-	       filter_run_dependent(out, surveyor->filter, line, surveyor->arena, &ignored) == 0;
-}
-
-static bool has_new_rules(const struct surveyor *surveyor)
-{
-	return surveyor->found.kinds.len > 0;
-}
-
-static bool is_under_a_rule(const struct text_difference *text, size_t index)
-{
-	return text->coverages && text->coverages[index] && text->coverages[index]->count > 0;
-}
-
-static bool is_more_of_the_same(const struct surveyor *surveyor, const struct line_pair *lines)
-{
-	if (surveyor->lines_seen < LINES_SAMPLED ||
-	    is_under_a_rule(surveyor->text, lines->standard_index) ||
-	    !need_covers_lines(&surveyor->places->need, lines->standard, lines->actual))
-		return false;
-	surveyor->places->is_sample = true;
+	for (size_t i = 0; i < remedy->proposals.len; i++)
+		if (strcmp(remedy->proposals.items[i].value, rule) == 0)
+			return true;
+	if (!strings_contain(&remedy->kinds, kind))
+		strings_add(survey->arena, &remedy->kinds, kind);
+	VEC_PUSH(survey->arena, &remedy->proposals,
+		 (struct proposal){ PROPOSE_RUN_DEPENDENT, rule, kind });
 	return true;
 }
 
-/* "took 1.234 s" is a duration, however little it has moved this time.  One line of each new place
- * is enough to tell. */
-static bool hides_as_well_known(struct surveyor *surveyor, size_t places_before)
+static bool is_empty(struct slice line)
 {
-	const struct places *places = surveyor->places;
-
-	return places->len > places_before && places->len <= MOST_PLACES / 3 &&
-	       hide_values(surveyor, false);
+	return trim_left(line).len == 0;
 }
 
-static bool is_noise(struct surveyor *surveyor, const struct line_pair *lines)
+static bool has_cr(struct slice line)
 {
-	if (slice_equal(lines->standard, lines->actual) || is_more_of_the_same(surveyor, lines))
-		return true;
-	surveyor->lines_seen++;
-	surveyor->lines = *lines;
-	do {
-		const size_t places_before = surveyor->places->len;
+	return memchr(line.ptr, '\r', line.len);
+}
 
-		if (!filter_line(&surveyor->standard, surveyor, lines->standard) ||
-		    !filter_line(&surveyor->actual, surveyor, lines->actual))
+static bool is_space_byte(char byte)
+{
+	return byte == ' ';
+}
+
+static bool is_word_byte(char byte)
+{
+	return byte != ' ';
+}
+
+/* Tabs are never hidden, since they say which column a value is in. */
+static bool hide_spaces(struct survey *survey, struct slice standard, struct slice actual)
+{
+	for (bool is_first = true; standard.len > 0 || actual.len > 0; is_first = false) {
+		const size_t s_gap = slice_leading(standard, is_space_byte).len;
+		const size_t a_gap = slice_leading(actual, is_space_byte).len;
+		const struct slice s_word =
+			slice_leading(slice_skip(standard, s_gap), is_word_byte);
+		const struct slice a_word = slice_leading(slice_skip(actual, a_gap), is_word_byte);
+		struct decimal number;
+
+		if ((s_word.len == 0) != (a_word.len == 0))
 			return false;
-		if (differ_only_by_noise(surveyor))
-			return !hides_as_well_known(surveyor, places_before) ||
-			       compile_found(surveyor);
-	} while (hide_something(surveyor) && compile_found(surveyor));
+		if (s_gap != a_gap && s_word.len == 0)
+			return hide(survey, BLANKS, "[ ]+(?!.){REPLACE }");
+		if (s_gap != a_gap && slice_equal(s_word, a_word))
+			return (MAX(s_gap, a_gap) - MIN(s_gap, a_gap) <= MAX_GAP_BEFORE_NUMBER ||
+				decimal_read(&number, s_word) == 0) &&
+			       hide(survey, BLANKS,
+				    is_first ? "^ +{REPLACE }" : "[ ]{2,}{REPLACE  }");
+		standard = slice_skip(standard, s_gap + s_word.len);
+		actual = slice_skip(actual, a_gap + a_word.len);
+	}
 	return false;
 }
 
-static bool has_seen_enough(const struct surveyor *surveyor)
+static bool hide_layout(struct survey *survey, struct slice standard, struct slice actual)
 {
-	return (has_new_rules(surveyor) && surveyor->lines_seen >= LINES_SAMPLED) ||
-	       surveyor->known.standard.len >= LESSONS_SAMPLED;
+	if (!survey->text->matcher->is_tolerant && has_cr(standard) != has_cr(actual))
+		return hide(survey, LINE_ENDINGS, LINE_ENDS_RULE);
+	if (standard.len - skip_bom(standard).len != actual.len - skip_bom(actual).len)
+		return hide(survey, "a byte-order mark", "^\\ufeff{REPLACE }");
+	/* A line that a rule has rewritten always gets its LF. */
+	if (slice_ends_with(standard, "\n") != slice_ends_with(actual, "\n"))
+		return hide(survey, LINE_ENDINGS, "(?<!\\n)\\Z{REPLACE }");
+	return hide_spaces(survey, slice_chomp(standard), slice_chomp(actual));
 }
 
-/* The lines that are left of one side. */
-struct cursor {
-	struct slice line, rest; /* `line` is empty at the end */
-	size_t index;
-};
-
-static struct cursor cursor_at(struct slice text, size_t offset, size_t index)
+/* Hide durations, dates, paths and ids, if that makes the lines equal.  `among_noise` lets their
+ * other numbers differ a little, to be judged in the next round. */
+static bool hide_well_known(struct survey *survey, const struct line_pair *lines, size_t count,
+			    bool among_noise)
 {
-	struct cursor cursor = { { slice_end(text), 0 }, slice_skip(text, offset), index };
+	const struct compare_spec spec = { .filter.test_path = survey->test_path,
+					   .absolute.text = among_noise ? "1e-8" : NULL,
+					   .relative.text = among_noise ? "1e-3" : NULL };
+	struct buffer standard = { 0 }, actual = { 0 };
+	struct lesson lesson;
+	struct error ignored;
 
-	slice_next_line(&cursor.rest, &cursor.line);
-	return cursor;
-}
-
-static void advance(struct cursor *cursor)
-{
-	*cursor = cursor_at(cursor->rest, 0, cursor->index + 1);
-}
-
-static bool is_at_empty_line(const struct cursor *cursor)
-{
-	return cursor->line.len > 0 && trim_left(cursor->line).len == 0;
-}
-
-/* Take the next line of each side, or an empty line of one. */
-static bool step(struct surveyor *surveyor, struct cursor *standard, struct cursor *actual)
-{
-	const struct line_pair lines = { standard->line, actual->line, standard->index,
-					 actual->index };
-
-	if (is_at_empty_line(standard) != is_at_empty_line(actual)) {
-		advance(is_at_empty_line(standard) ? standard : actual);
-		hide_empty_lines(&surveyor->found, surveyor->arena);
-		return true;
+	for (size_t i = 0; i < count; i++) {
+		buffer_add(&standard, lines[i].standard);
+		buffer_add(&actual, lines[i].actual);
 	}
-	surveyor->lines = lines;
-	if (lines.standard.len == 0 || lines.actual.len == 0)
+	const struct slice texts[] = { buffer_finish(&standard, survey->arena),
+				       buffer_finish(&actual, survey->arena) };
+	const struct learn_request request = { &spec, texts, ARRAY_LEN(texts),
+					       .only_well_known = true };
+
+	if (learn(&lesson, survey->comparer, &request, survey->arena, &ignored) < 0 ||
+	    !lesson.is_complete)
 		return false;
-	advance(standard);
-	advance(actual);
-	/* Where CR ends lines, these are not the lines to pair off. */
-	if (surveyor->lines_seen == 0 && has_lone_cr(lines.standard) != has_lone_cr(lines.actual)) {
-		surveyor->lines_seen = LINES_SAMPLED;
-		return hide_line_edges(&surveyor->found, lines.standard, lines.actual, true,
-				       surveyor->arena);
-	}
-	return is_noise(surveyor, &lines);
+	for (size_t i = 0; i < lesson.rules.len; i++)
+		hide(survey, learned_kind_name(lesson.rules.items[i].kind),
+		     lesson.rules.items[i].text);
+	return lesson.rules.len > 0;
 }
 
-/* Whether the cursors stand at lines that the diff pairs off, at or after the end of `hunk`. */
-static bool are_past(const struct hunk *hunk, const struct cursor *standard,
-		     const struct cursor *actual)
+static bool hide_either_way(struct survey *survey, const struct line_pair *lines, size_t count)
 {
-	const size_t standard_end = hunk->standard.first + hunk->standard.count;
-	const size_t actual_end = hunk->actual.first + hunk->actual.count;
-
-	return standard->index >= standard_end &&
-	       standard->index + actual_end == actual->index + standard_end;
+	return hide_well_known(survey, lines, count, false) ||
+	       hide_well_known(survey, lines, count, true);
 }
 
-/* Noise moves no line, so lines pair off by their places, even where a diff of bytes has found
- * other partners for them. */
-static bool is_noise_in_step(struct surveyor *surveyor)
+/* Lines that are learned together may share a rule.  "took 1.234 s" is a duration however little it
+ * has moved this time, so some noisy lines are asked about too. */
+static void ask_learner(const struct walk *walk)
 {
-	const struct text_difference *text = surveyor->text;
-	const struct hunk *hunk = text->hunks.items, *const end = hunk + text->hunks.len;
+	const struct line_pair *lines = walk->unexplained.items;
+	const size_t count = walk->unexplained.len;
 
-	for (; hunk < end; hunk++) {
-		struct cursor standard =
-			cursor_at(text->standard, hunk->standard.start, hunk->standard.first);
-		struct cursor actual =
-			cursor_at(text->actual, hunk->actual.start, hunk->actual.first);
-
-		do {
-			if (has_seen_enough(surveyor))
-				return true;
-			if (!step(surveyor, &standard, &actual))
-				return false;
-			while (hunk + 1 < end && standard.index >= hunk[1].standard.first)
-				hunk++;
-		} while (!are_past(hunk, &standard, &actual));
-	}
-	return true;
+	for (size_t i = 0; i < walk->noisy.len; i++)
+		hide_well_known(walk->survey, &walk->noisy.items[i], 1, false);
+	if (count > 1 && hide_either_way(walk->survey, lines, count))
+		return;
+	for (size_t i = 0, unknown = 0; i < count && unknown < MAX_UNKNOWN_LINES; i++)
+		unknown += !hide_either_way(walk->survey, &lines[i], 1);
 }
 
-/* Once the order is free, swapped results no longer show.  So that waits for a round that needs no
- * other rule, and has therefore seen every pair. */
-static bool is_noise_out_of_order(struct surveyor *surveyor)
+/* Numbers alone are never well known, but for times and dates. */
+static bool is_worth_asking(const struct line_pair *lines)
 {
-	struct moves moves;
-
-	if (!moves_are_harmless(&moves, surveyor->text, surveyor->arena) || moves.has_strays)
+	if (MAX(lines->standard.len, lines->actual.len) > MAX_LEARNED_LINE)
 		return false;
-	for (size_t i = 0; i < moves.unlike.len && !has_seen_enough(surveyor); i++)
-		if (!is_noise(surveyor, &moves.unlike.items[i].lines))
-			return false;
-	return has_new_rules(surveyor) ||
-	       hide_order(&surveyor->found, &moves, surveyor->text->standard, surveyor->arena);
-}
+	for (size_t i = 0; i < lines->standard.len; i++) {
+		const char *at = lines->standard.ptr + i;
 
-static bool add_all(struct strings *list, const struct strings *more, struct arena *arena)
-{
-	bool has_added = false;
-
-	for (size_t i = 0; i < more->len; i++)
-		has_added |= add_once(list, more->items[i], arena);
-	return has_added;
-}
-
-/* False if it was all there, and so is known not to help; or if that makes too many rules. */
-static bool adopt(struct remedy *remedy, const struct remedy *found, struct arena *arena)
-{
-	bool is_new = found->normalize_eol && !remedy->normalize_eol;
-
-	remedy->normalize_eol |= found->normalize_eol;
-	add_all(&remedy->kinds, &found->kinds, arena);
-	is_new |= add_all(&remedy->run_dependent, &found->run_dependent, arena);
-	is_new |= add_all(&remedy->unordered, &found->unordered, arena);
-	return is_new && remedy->run_dependent.len <= MOST_FILTER_RULES;
-}
-
-enum outlook survey(struct remedy *remedy, struct places *places,
-		    const struct text_difference *text, struct comparer *comparer,
-		    struct arena *arena)
-{
-	const struct surveyor fresh = { text,
-					comparer,
-					arena,
-					.known = { comparer, arena },
-					.places = places,
-					.scale_end = text->standard.ptr };
-	struct surveyor surveyor = fresh;
-
-	*places = (struct places){ 0 };
-	if (!is_noise_in_step(&surveyor)) {
-		const struct line_pair first = surveyor.lines;
-
-		surveyor = fresh;
-		if (!seems_moved(text, &first) || !is_noise_out_of_order(&surveyor))
-			return is_only_reordered(text, &first) ? OUTLOOK_ORDER : OUTLOOK_REAL;
+		if (*at == ':' || (is_letter(*at) && !strchr("eEdD", *at)))
+			return true;
 	}
-	if (!has_new_rules(&surveyor))
-		return OUTLOOK_NUMBERS;
-	merge_well_known(&surveyor.found, &surveyor.known);
-	return adopt(remedy, &surveyor.found, arena) ? OUTLOOK_FILTER : OUTLOOK_REAL;
+	return false;
+}
+
+static void count_others(struct survey *survey, size_t count, struct line_range range)
+{
+	other_changes_add(&survey->others, count, survey->text, range, survey->arena);
+}
+
+static struct slice first_numbers(struct slice line)
+{
+	struct number_scanner scanner = number_scanner_for(line);
+	struct decimal number;
+
+	for (size_t i = 0; i < NUMBERS_OF_LONG_LINE; i++)
+		if (!scan_number(&scanner, &number))
+			return line;
+	return slice_between(line.ptr, slice_end(number.text));
+}
+
+static bool has_seen_enough(const struct walk *walk)
+{
+	const struct survey *survey = walk->survey;
+
+	return walk->bytes_left == 0 ||
+	       survey->others.count + noise_sure_changes(survey->noise) > MAX_CHANGES_AMONG_NOISE;
+}
+
+static void judge_lines(struct walk *walk, struct line_pair lines)
+{
+	struct survey *survey = walk->survey;
+	const size_t changes = noise_sure_changes(survey->noise);
+	const enum likeness likeness = noise_add_lines(survey->noise, survey->sampler, &lines);
+
+	if (likeness == LINES_DIFFER_IN_TEXT) {
+		if (is_empty(lines.standard) != is_empty(lines.actual))
+			hide(survey, BLANKS, EMPTY_LINES_RULE);
+		count_others(survey, 1, (struct line_range){ lines.standard_index });
+		if (hide_layout(survey, lines.standard, lines.actual))
+			return;
+	} else if (noise_sure_changes(survey->noise) == changes) {
+		if (likeness != LINES_MATCH && walk->noisy.len < MAX_NOISY_LINES_ASKED &&
+		    is_worth_asking(&lines))
+			VEC_PUSH(survey->arena, &walk->noisy, lines);
+		return;
+	}
+	if (walk->unexplained.len < MAX_LEARNED_LINES &&
+	    (likeness == LINES_DIFFER_IN_TEXT ? lines.standard.len <= MAX_LEARNED_LINE :
+						is_worth_asking(&lines)))
+		VEC_PUSH(survey->arena, &walk->unexplained, lines);
+}
+
+static void take_lines(void *context, const struct line_pair *pair)
+{
+	struct walk *walk = context;
+	struct survey *survey = walk->survey;
+	struct line_pair lines = *pair;
+
+	if (lines.standard_index < survey->next_line || survey->is_sample ||
+	    slice_equal(lines.standard, lines.actual))
+		return;
+	survey->is_sample = has_seen_enough(walk);
+	if (survey->is_sample)
+		return;
+	lines.standard.ptr =
+		survey->text->standard.ptr + (lines.standard.ptr - walk->changes->standard.ptr);
+	walk->bytes_left -= MIN(walk->bytes_left, lines.standard.len);
+	survey->is_sample = walk->cuts_long_lines && lines.standard.len > SAMPLE_BYTES;
+	if (survey->is_sample) {
+		lines.standard = first_numbers(lines.standard);
+		lines.actual = first_numbers(lines.actual);
+	} else {
+		survey->next_line = lines.standard_index + 1;
+	}
+	judge_lines(walk, lines);
+}
+
+static bool are_equally_long(const struct text_difference *text)
+{
+	size_t balance = 0;
+
+	for (size_t i = 0; i < text->hunks.len; i++)
+		balance += text->hunks.items[i].standard.count - text->hunks.items[i].actual.count;
+	return balance == 0;
+}
+
+static void extend(struct line_range *range, struct line_range last)
+{
+	range->count = last.first + last.count - range->first;
+	range->end = last.end;
+}
+
+static size_t empty_lines_in(struct slice text)
+{
+	size_t count = 0;
+
+	for (struct slice line; slice_next_line(&text, &line);)
+		count += is_empty(line);
+	return count;
+}
+
+static void take_uneven_hunk(struct walk *walk, const struct hunk *hunk)
+{
+	const struct slice standard = line_range_text(walk->changes->standard, hunk->standard);
+	const struct slice actual = line_range_text(walk->changes->actual, hunk->actual);
+
+	if (has_lone_cr(standard) != has_lone_cr(actual))
+		hide(walk->survey, LINE_ENDINGS, LINE_ENDS_RULE);
+	else if (empty_lines_in(standard) != empty_lines_in(actual))
+		hide(walk->survey, BLANKS, EMPTY_LINES_RULE);
+	count_others(walk->survey,
+		     MAX(hunk->standard.count, hunk->actual.count) -
+			     MIN(hunk->standard.count, hunk->actual.count),
+		     hunk->standard);
+}
+
+/* Noise moves no line, so in equally long texts lines pair off by their places, even where a diff
+ * of bytes has found other partners for them. */
+void survey_lines(struct survey *survey, const struct text_difference *changes)
+{
+	const struct hunk *next = changes->hunks.items, *const end = next + changes->hunks.len;
+	const bool is_in_step = are_equally_long(changes);
+	struct walk walk = { survey, changes,
+			     SAMPLE_BYTES + changes->standard.len / BYTES_PER_SAMPLED,
+			     .cuts_long_lines = !survey->sampler };
+
+	if (!survey->sampler)
+		survey->sampler = text_sampler_new(survey->text, survey->arena);
+	survey->is_sample = false;
+	while (next < end && !survey->is_sample) {
+		struct hunk hunk = *next++;
+
+		for (; is_in_step && hunk.standard.count != hunk.actual.count; next++) {
+			extend(&hunk.standard, next->standard);
+			extend(&hunk.actual, next->actual);
+		}
+		if (hunk.standard.count != hunk.actual.count &&
+		    hunk.standard.first >= survey->next_line)
+			take_uneven_hunk(&walk, &hunk);
+		text_each_changed_pair(changes, &hunk, take_lines, &walk);
+	}
+	ask_learner(&walk);
+}
+
+/* The same for the same lines in any order. */
+static uint64_t sum_of_hashes(struct slice text)
+{
+	uint64_t sum = 0;
+
+	for (struct slice line; slice_next_line(&text, &line);)
+		sum += hash_bytes(slice_chomp(line));
+	return sum;
+}
+
+static bool is_only_reordered(const struct text_difference *text)
+{
+	uint64_t balance = 0;
+
+	/* The second test is quick, and allows for a final newline. */
+	if (!are_equally_long(text) || text->standard.len - text->actual.len + 2 > 4)
+		return false;
+	for (const struct hunk *hunk = text->hunks.items;
+	     hunk < text->hunks.items + text->hunks.len; hunk++)
+		balance += sum_of_hashes(line_range_text(text->standard, hunk->standard)) -
+			   sum_of_hashes(line_range_text(text->actual, hunk->actual));
+	return balance == 0;
+}
+
+/* One for the first word of each line, or else one for all lines. */
+static struct strings patterns_of_changed(const struct text_difference *text, struct arena *arena)
+{
+	struct strings rules = { 0 };
+	struct slice latest = { 0 };
+
+	for (size_t i = 0; i < text->hunks.len; i++) {
+		struct slice rest = line_range_text(text->standard, text->hunks.items[i].standard);
+
+		for (struct slice line; slice_next_line(&rest, &line);) {
+			const size_t indent = line.len - trim_left(line).len;
+
+			line.len = indent + slice_leading(trim_left(line), is_letter).len;
+			if (latest.ptr && slice_equal(line, latest))
+				continue;
+			const char *rule = label_pattern(latest = line, arena);
+
+			if (!rule ||
+			    (rules.len == MAX_ORDER_RULES && !strings_contain(&rules, rule)))
+				return strings_split(arena, "^", " ");
+			if (!strings_contain(&rules, rule))
+				strings_add(arena, &rules, rule);
+		}
+	}
+	return rules;
+}
+
+struct proposals guess_order_rules(const struct text_difference *text, struct arena *arena)
+{
+	const struct strings patterns =
+		is_only_reordered(text) ? patterns_of_changed(text, arena) : (struct strings){ 0 };
+	struct proposals rules = { 0 };
+
+	for (size_t i = 0; i < patterns.len; i++)
+		VEC_PUSH(arena, &rules, (struct proposal){ PROPOSE_UNORDERED, patterns.items[i] });
+	return rules;
 }

@@ -1,19 +1,31 @@
-/* survey.h: go through the changed lines of a diff, and stop at the first that is no noise. */
+/* survey.h: go through the changed lines of a text, and sort them into noise and changes. */
 #ifndef ADVISE_ADVICE_SURVEY_H
 #define ADVISE_ADVICE_SURVEY_H
 
-#include "advise/advice/places.h"
+#include "advise/advice/advice.h"
+#include "advise/samples.h"
 
-enum outlook {
-	OUTLOOK_REAL,
-	OUTLOOK_ORDER, /* the same lines, in an order that may be a result */
-	OUTLOOK_FILTER, /* filter rules were added, and only a diff under them can tell more */
-	OUTLOOK_NUMBERS, /* every line was seen, and all that differs is noise in `places` */
+struct survey {
+	/* Set by the caller. */
+	const struct text_difference *text;
+	const char *test_path; /* as in the filter's spec */
+	struct remedy *remedy; /* gains the filter rules that hide some of the lines */
+	struct noise *noise;
+	struct comparer *comparer;
+	struct arena *arena;
+
+	struct text_sampler *sampler;
+	struct other_changes others;
+	size_t next_line; /* of the standard: those before it have been seen */
+	bool is_sample; /* it stopped before the last change */
 };
 
-/* `remedy` holds the rules that `text` was filtered by besides the user's, and gains more. */
-enum outlook survey(struct remedy *remedy, struct places *places,
-		    const struct text_difference *text, struct comparer *comparer,
-		    struct arena *arena);
+/* Go on through the lines that differ in `changes`, which is the survey's text, or the same under
+ * wider tolerances.  It stops after some thousands of numbers, since a comparison passes more of
+ * the same far sooner. */
+void survey_lines(struct survey *survey, const struct text_difference *changes);
+
+/* If the texts are the same lines in another order: rules that free those that moved. */
+struct proposals guess_order_rules(const struct text_difference *text, struct arena *arena);
 
 #endif

@@ -37,10 +37,13 @@ static void advise_on_file(const struct job *job, struct difference *file)
 
 	if (spec_for_stem(&spec, job, stem, job->arena, &ignored) < 0)
 		return;
+	spec.format = file->format;
 	/* These are for the tables of the folder. */
-	spec.keys.len = 0;
-	spec.along = spec.interpolation = NULL;
-	spec.allow_fewer_rows = false;
+	if (file->shape != SHAPE_TABLE) {
+		spec.keys.len = 0;
+		spec.along = spec.interpolation = NULL;
+		spec.allow_fewer_rows = false;
+	}
 	const struct comparison comparison = {
 		.spec = &spec,
 		.standard.path = path_join(job->arena, request->standard, file->name),
@@ -56,7 +59,7 @@ void add_advice(const struct job *job, struct difference *difference)
 {
 	difference->advice = advice_for(job, difference, &job->comparison, job->rules.stem);
 	for (size_t i = 0; i < difference->files.len; i++)
-		if (difference->files.items[i]->text)
+		if (!difference->files.items[i]->same)
 			advise_on_file(job, difference->files.items[i]);
 }
 

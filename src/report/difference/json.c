@@ -59,13 +59,28 @@ static void write_hunks(struct json *json, const struct text_difference *text)
 	json_close(json, ']');
 }
 
+static void write_remedy(struct json *json, const struct remedy *remedy)
+{
+	json_strings(json, "noise", &remedy->kinds);
+	json_strings(json, "options", &remedy->options);
+	json_strings(json, "config", &remedy->config);
+	json_flag(json, "options_go_first", remedy->options_go_first);
+}
+
 static void write_advice(struct json *json, const struct advice *advice)
 {
 	json_open(json, "advice", '{');
-	json_strings(json, "noise", &advice->kinds);
-	json_strings(json, "options", &advice->options);
-	json_strings(json, "config", &advice->config);
-	json_flag(json, "options_go_first", advice->options_go_first);
+	write_remedy(json, &advice->whole);
+	if (advice->partial.kinds.len > 0) {
+		json_open(json, "partial", '{');
+		write_remedy(json, &advice->partial);
+		json_count(json, "noise_count", advice->noise_count);
+		json_count(json, "change_count", advice->change_count);
+		json_strings(json, "changes", &advice->changes);
+		json_close(json, '}');
+	}
+	if (advice->order_guess.len > 0)
+		json_strings(json, "order_guess", &advice->order_guess);
 	json_close(json, '}');
 }
 

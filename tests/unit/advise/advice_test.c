@@ -17,14 +17,15 @@ static void check_examples(const struct example *examples, size_t count, struct 
 		const struct advice *advice = advice_on(&example->scene, arena);
 
 		assert_non_null(advice);
-		if (advice->kinds.len == 0)
+		if (advice->whole.kinds.len == 0)
 			fail_msg("called real: %s", example->scene.actual);
-		assert_string_equal(strings_join(arena, &advice->kinds, ", "), example->kinds);
+		assert_string_equal(strings_join(arena, &advice->whole.kinds, ", "),
+				    example->kinds);
 		if (example->options)
-			assert_string_equal(strings_join(arena, &advice->options, " "),
+			assert_string_equal(strings_join(arena, &advice->whole.options, " "),
 					    example->options);
 		if (example->config)
-			assert_string_equal(strings_join(arena, &advice->config, "\n"),
+			assert_string_equal(strings_join(arena, &advice->whole.config, "\n"),
 					    example->config);
 		assert_advice_passes(&example->scene, advice, arena);
 	}
@@ -35,34 +36,51 @@ static void noisy_numbers_get_the_narrowest_tolerance(void **state)
 	static const struct example examples[] = {
 		{ { "e 1.500000\n", "e 1.500001\n" },
 		  "last digit",
-		  "-t ^e{WORD 2}{DIGITS 1}",
-		  "[tolerance_rules]\nout:^e{WORD 2}{DIGITS 1}" },
-		{ { "e 9.9999e-01\n", "e 1.0000e+00\n" }, "last digit", "-t ^e{WORD 2}{DIGITS 1}" },
-		{ { "e 0.000012\n", "e 0.000013\n" }, "last digit", "-t ^e{WORD 2}{DIGITS 1}" },
-		{ { "e 1.5\n", "e 1.50\n" }, "last digit", "-t ^e{WORD 2}{EXACT}" },
-		{ { "0.30000000000000004\n", "0.3\n" }, "general drift", "-r 2e-16" },
-		{ { "e -0.000\n", "e 0.000\n" }, "noise around zero", "-t ^e{WORD 2}{EXACT}" },
-		{ { "e 0\n", "e -2.2e-16\n" }, "noise around zero", "-t ^e{WORD 2}{ABS 3e-16}" },
+		  "-t ^e{WORD 2}{REL 2e-6}",
+		  "[tolerance_rules]\nout:^e{WORD 2}{REL 2e-6}" },
+		{ { "e 9.9999e-01\n", "e 1.0000e+00\n" }, "last digit", "-t ^e{WORD 2}{REL 3e-5}" },
+		{ { "e 0.000012\n", "e 0.000013\n" }, "last digit", "-t ^e{WORD 2}{ABS 2e-6}" },
+		{ { "e 1.234\n", "e 1.235\n" }, "last digit", "-t ^e{WORD 2}{ABS 2e-3}" },
+		{ { "e 1.5\n", "e 1.50\n" }, "last digit", "-t ^e{WORD 2}{REL 3e-16}" },
+		{ { "0.30000000000000004\n", "0.3\n" },
+		  "general drift",
+		  "-r 4e-16 --exact-integers" },
+		{ { "e -0.000\n", "e 0.000\n" }, "noise around zero", "-t ^e{WORD 2}{REL 3e-16}" },
+		{ { "e 0\n", "e -2.2e-16\n" }, "noise around zero", "-t ^e{WORD 2}{ABS 5e-16}" },
 		{ { "f 5000.0 g 1e-10\n", "f 5000.0 g -1e-10\n" },
 		  "noise around zero",
-		  "-t ^f{WORD 4}{ABS 2e-10}" },
-		{ { "e 2.000000\n", "e 2.000060\n" }, "general drift", "-t ^e{WORD 2}{REL 3e-5}" },
+		  "-t ^f{WORD 4}{ABS 4e-10}" },
+		{ { "e 2.000000\n", "e 2.000006\n" }, "general drift", "-t ^e{WORD 2}{REL 6e-6}" },
 		{ { "t,e\n1,2.00001\n", "t,e\n1,2.00002\n" },
 		  "last digit",
-		  "-t {COLUMN e}{DIGITS 1}" },
-		{ { "1 2.00001\n", "1 2.00002\n" }, "last digit", "-t {WORD 2}{DIGITS 1}" },
+		  "-t {COLUMN e}{REL 1e-5}" },
 		{ { "v 1.00001 1.00001 1.00001 1.00001\n", "v 1.00002 1.00002 1.00002 1.00002\n" },
 		  "last digit",
-		  "-t ^v{DIGITS 1}" },
-		{ { FOUR("2.000000"), FOUR("2.000020") },
+		  "-t ^v{REL 2e-5}" },
+		{ { FOUR("2.000000"), FOUR("2.000010") },
 		  "general drift",
-		  "-r 1e-5",
-		  "[relative_float_tolerance]\nout:1e-5" },
-		{ { "e 2.00000\ne err 2.00000\n", "e 2.00001\ne err 2.00010\n" }, "general drift" },
-		{ { "$HOME {a} (b) 1.00001\n", "$HOME {a} (b) 1.00002\n" }, "last digit" },
-		{ { "1.00001\n1.00002\n1.00003\n", "1.00002\n1.00003\n1.00004\n" },
+		  "-r 1e-5 --exact-integers",
+		  "[relative_float_tolerance]\nout:1e-5\n[exact_integers]\nout:true" },
+		{ { "e 2.00000\ne err 2.00000\n", "e 2.00001\ne err 2.00002\n" },
 		  "last digit",
-		  "--digits 1" },
+		  "-t ^e err{WORD 3}{REL 2e-5} -t ^e{WORD 2}{REL 1e-5}" },
+		{ { "$HOME {a} (b) 1.00001\n", "$HOME {a} (b) 1.00002\n" }, "last digit" },
+		/* Small components carry the round-off of the large ones. */
+		{ { "1 2.5e-2 6.0e-20\n2 -0.8 0.1\n", "1 2.5e-2 1.8e-19\n2 -0.8 0.1\n" },
+		  "noise around zero",
+		  "--scaled 3e-19" },
+		/* A block of nothing but round-off is judged against the file. */
+		{ { "1 900.0\n\n1e-11 2e-11\n", "1 900.0\n\n3e-11 2e-11\n" },
+		  "noise around zero",
+		  "-a 4e-11" },
+		/* The one noisy line does not loosen the others. */
+		{ { FOUR("2.000000000000") "f 1.00001\n", FOUR("2.000000000004") "f 1.00002\n" },
+		  "general drift",
+		  "-t ^f{WORD 2}{REL 2e-5} -r 4e-12 --exact-integers" },
+		/* The rule would cover the count if it were relative. */
+		{ { "n 1.500000\nn 2500000\n", "n 1.500010\nn 2500000\n" },
+		  "general drift",
+		  "-t ^n{WORD 2}{ABS 2e-5}" },
 	};
 
 	check_examples(examples, ARRAY_LEN(examples), *state);
@@ -71,21 +89,21 @@ static void noisy_numbers_get_the_narrowest_tolerance(void **state)
 static void advice_builds_on_the_settings_in_force(void **state)
 {
 	static const struct example examples[] = {
-		{ { FOUR("2.000000") "z 0\n", FOUR("2.000020") "z 1e-4\n",
+		{ { FOUR("2.000000") "z 0\n", FOUR("2.000010") "z 1e-4\n",
 		    "[floating_point_tolerance]\nout:1e-6\n" RULE("out", "^z{ABS 1}") },
 		  "general drift",
-		  "-a 1e-6 -r 1e-5",
-		  "[relative_float_tolerance]\nout:1e-5" },
-		{ { FOUR("2.000000"), FOUR("2.000020"), REL("default", "1e-9") },
+		  "-a 1e-6 -r 1e-5 --exact-integers",
+		  "[relative_float_tolerance]\nout:1e-5\n[exact_integers]\nout:true" },
+		{ { FOUR("2.000000"), FOUR("2.000010"), REL("default", "1e-9") },
 		  "general drift",
-		  "-r 1e-5",
-		  "[relative_float_tolerance]\nout:1e-5" },
+		  "-r 1e-5 --exact-integers",
+		  "[relative_float_tolerance]\nout:1e-5\n[exact_integers]\nout:true" },
 		/* A key for the stem wins over this earlier glob. */
-		{ { FOUR("2.000000"), FOUR("2.000020"), REL("o*", "1e-9") },
+		{ { FOUR("2.000000"), FOUR("2.000010"), REL("o*", "1e-9") },
 		  "general drift",
-		  "-r 1e-5",
-		  "[relative_float_tolerance]\nout:1e-5" },
-		{ { "e 2.000000\n", "e 2.000020\n", RULE("out", "^e|$$X{REL 1e-9}") },
+		  "-r 1e-5 --exact-integers",
+		  "[relative_float_tolerance]\nout:1e-5\n[exact_integers]\nout:true" },
+		{ { "e 2.000000\n", "e 2.000010\n", RULE("out", "^e|$$X{REL 1e-9}") },
 		  "general drift",
 		  "-t ^e{WORD 2}{REL 1e-5}",
 		  "[tolerance_rules]\nout:{CLEAR LIST}\nout:^e{WORD 2}{REL 1e-5}\nout:^e|$$X{REL 1e-9}" },
@@ -99,11 +117,11 @@ static void advice_builds_on_the_settings_in_force(void **state)
 
 static void config_lines_that_would_not_pass_are_left_out(void **state)
 {
-	const struct scene scene = { "e 2.000000\n", "e 2.000020\n", RULE("o*", "^e{REL 1e-9}") };
+	const struct scene scene = { "e 2.000000\n", "e 2.000010\n", RULE("o*", "^e{REL 1e-9}") };
 	const struct advice *advice = advice_on(&scene, *state);
 
-	assert_int_equal(advice->options.len, 2);
-	assert_int_equal(advice->config.len, 0);
+	assert_int_equal(advice->whole.options.len, 2);
+	assert_int_equal(advice->whole.config.len, 0);
 }
 
 static void noisy_text_gets_rules(void **state)
@@ -112,39 +130,13 @@ static void noisy_text_gets_rules(void **state)
 		{ { "a\r\nb\r\n", "a\nb\n" }, "line endings", "--normalize-eol" },
 		{ { "a\rb\r", "a\nb\n" }, "line endings", "--normalize-eol" },
 		{ { "a\nb\n", "a\nb" }, "line endings" },
-		{ { "a \nb\n", "a\nb\t\n" },
+		{ { "a \nb\n", "a\nb  \n" },
 		  "blanks",
-		  "-e [ \\t]+${REPLACE }",
-		  "[run_dependent_text]\nout:[ \\t]+$${REPLACE }" },
-		{ { "  a  b\n", "a\tb\n" }, "blanks" },
+		  "-e [ ]+(?!.){REPLACE }",
+		  "[run_dependent_text]\nout:[ ]+(?!.){REPLACE }" },
+		{ { "  a  b\n", "a b\n" }, "blanks" },
 		{ { "a\n\nb\n", "a\nb\n\n\n" }, "blanks", "-e ^\\s*$" },
 		{ { "\xef\xbb\xbfx\n", "x\n" }, "a byte-order mark" },
-		{ { "go\njob 1\njob 2\nend\n", "go\njob 2\njob 1\nend\n" },
-		  "the order of lines",
-		  "-u ^job",
-		  "[unordered_text]\nout:^job" },
-		{ { "worker 1 done\nwaiting\nn 2\nworker 2 done\n",
-		    "worker 2 done\nworker 1 done\nwaiting\nn 2\n" },
-		  "the order of lines",
-		  "-u ^worker" },
-		{ { "worker 1 done\nwaiting\n", "waiting\nworker 1 done\n" },
-		  "the order of lines",
-		  "-u ^worker" },
-		{ { "step 1\n rank 0 ok\n rank 1 ok\nstep 2\n rank 0 ok\n rank 1 bad\n",
-		    "step 1\n rank 1 ok\n rank 0 ok\nstep 2\n rank 1 bad\n rank 0 ok\n" },
-		  "the order of lines",
-		  "-u ^\\s+rank" },
-		{ { "go\ncc a.c\ncc b.c\n", "go\ncc b.c\ncc a.c\n" },
-		  "the order of lines",
-		  "-u ^cc" },
-		{ { "[0] up\n[1] up\n", "[1] up\n[0] up\n" }, "the order of lines" },
-		{ { "x = a\ny = b\n", "y = b\nx = a\n" }, "the order of lines" },
-		{ { "10:00:01 job 1 up\n10:00:02 job 2 up\n",
-		    "11:00:01 job 2 up\n11:00:02 job 1 up\n" },
-		  "a time, the order of lines" },
-		{ { "rank 0 sum 1.0000001\nrank 1 sum 2.0000001\n",
-		    "rank 1 sum 2.0000002\nrank 0 sum 1.0000002\n" },
-		  "the order of lines, last digit" },
 		{ { "took 0.31 s\n", "took 12.5 s\n" }, "a duration" },
 		{ { "took 1.234 s\n", "took 1.235 s\n" }, "a duration" },
 		{ { "on 2026-01-02\n", "on 2026-03-04\n" }, "a date" },
@@ -154,8 +146,8 @@ static void noisy_text_gets_rules(void **state)
 		{ { "in /tmp/tmpab12cd/x\n", "in /tmp/tmpzz99xq/x\n" }, "a temporary path" },
 		{ { "e 1.0000001 took 0.3 s\n", "e 1.0000002 took 0.5 s\n" },
 		  "a duration, last digit" },
-		{ { "job a\njob b\npid 1234\nk \nz 0.0\n", "job b\njob a\npid 3456\nk\nz 1e-17\n" },
-		  "a process id, blanks, the order of lines, noise around zero" },
+		{ { "pid 1234\nk \nz 0.0\n", "pid 3456\nk\nz 1e-17\n" },
+		  "blanks, a process id, noise around zero" },
 	};
 
 	check_examples(examples, ARRAY_LEN(examples), *state);
@@ -173,7 +165,7 @@ static void a_stamp_on_every_line_takes_one_rule(void **state)
 	}
 	const struct advice *advice = advice_on(&scene, *state);
 
-	assert_int_equal(advice->options.len, 2);
+	assert_int_equal(advice->whole.options.len, 2);
 	assert_advice_passes(&scene, advice, *state);
 }
 
@@ -208,6 +200,14 @@ static void near_misses_are_real(void **state)
 		{ "10000001 rows took 0.3 s\n", "10000002 rows took 0.5 s\n" },
 		{ "e 1.00001\nn 1\n", "e 1.00002\nn 2\n" },
 		{ "n 1\r\n", "n 2\n" },
+		{ "e 1.000000\n", "e 1.000050\n" },
+		{ "1\t\t300\n", "1\t300\t\n" },
+		{ "1        300\n", "1 300\n" },
+		{ "mass 1.0e9\nrate 1.0e-3\n", "mass 1.0e9\nrate 2.0e-3\n" },
+		{ "volume rate\n1.0e9 1.0e-3\n", "volume rate\n1.0e9 2.0e-3\n" },
+		{ "Final results\nmass 1.0e9\nrate 1.0e-6\n",
+		  "Final results\nmass 1.0e9\nrate 2.0e-6\n" },
+		{ "1.0e6 1.0e-3\n", "1.0e6 2.0e-3\n" },
 		{ "e 1.00001\n", "e 1.00002\n", RULE("out", "^e{EXACT}") },
 	};
 
@@ -215,13 +215,13 @@ static void near_misses_are_real(void **state)
 		assert_is_real(&scenes[i], *state);
 }
 
-static void an_order_that_may_be_a_result_gets_no_settings(void **state)
+static void moved_lines_get_only_a_guess(void **state)
 {
 	for (size_t i = 0; i < ARRAY_LEN(telling_orders); i++) {
 		const struct scene scene = { telling_orders[i][0], telling_orders[i][1] };
 
 		assert_is_real(&scene, *state);
-		assert_true(advice_on(&scene, *state)->is_only_order);
+		assert_true(advice_on(&scene, *state)->order_guess.len > 0);
 	}
 }
 
@@ -258,7 +258,7 @@ int main(void)
 		UNIT_TEST(noisy_text_gets_rules),
 		UNIT_TEST(a_stamp_on_every_line_takes_one_rule),
 		UNIT_TEST(near_misses_are_real),
-		UNIT_TEST(an_order_that_may_be_a_result_gets_no_settings),
+		UNIT_TEST(moved_lines_get_only_a_guess),
 		UNIT_TEST(a_text_refuses_the_settings_of_a_table),
 	};
 

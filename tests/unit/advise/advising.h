@@ -66,7 +66,7 @@ static inline void apply_options(struct compare_spec *spec, const struct strings
 				 struct arena *arena)
 {
 	struct rule_texts rules = { 0 };
-	struct setting absolute = { 0 }, relative = { 0 }, digits = { 0 };
+	struct setting absolute = { 0 }, relative = { 0 }, digits = { 0 }, scaled = { 0 };
 
 	for (size_t i = 0; i < words->len; i++) {
 		const struct slice option = slice_of(words->items[i]);
@@ -75,12 +75,16 @@ static inline void apply_options(struct compare_spec *spec, const struct strings
 			spec->filter.normalize_eol = true;
 			continue;
 		}
+		if (slice_is(option, "--exact-integers")) {
+			spec->exact_integers = true;
+			continue;
+		}
 		const struct rule_text value = { words->items[++i] };
 
 		if (slice_is(option, "-e"))
 			VEC_PUSH(arena, &spec->filter.run_dependent, value);
-		else if (slice_is(option, "-u"))
-			VEC_PUSH(arena, &spec->filter.unordered, value);
+		else if (slice_is(option, "--scaled"))
+			scaled.text = value.text;
 		else if (slice_is(option, "-t"))
 			VEC_PUSH(arena, &rules, value);
 		else if (slice_is(option, "-a"))
@@ -95,7 +99,8 @@ static inline void apply_options(struct compare_spec *spec, const struct strings
 	for (size_t i = 0; i < spec->tolerance_rules.len; i++)
 		VEC_PUSH(arena, &rules, spec->tolerance_rules.items[i]);
 	spec->tolerance_rules = rules;
-	if (absolute.text || relative.text || digits.text) {
+	if (absolute.text || relative.text || digits.text || scaled.text) {
+		spec->scaled = scaled;
 		spec->absolute = absolute;
 		spec->relative = relative;
 		spec->digits = digits;
@@ -108,12 +113,12 @@ static inline void assert_advice_passes(const struct scene *scene, const struct 
 	struct compare_spec spec = spec_of(config_of(scene->config, arena), arena);
 	struct scene mended = *scene;
 
-	apply_options(&spec, &advice->options, arena);
+	apply_options(&spec, &advice->whole.options, arena);
 	if (advice_under(scene, &spec, NULL, arena))
-		fail_msg("%s fails on\n%s\n%s", strings_join(arena, &advice->options, " "),
+		fail_msg("%s fails on\n%s\n%s", strings_join(arena, &advice->whole.options, " "),
 			 scene->standard, scene->actual);
 	mended.config = arena_printf(arena, "%s\n%s\n", scene->config ? scene->config : "",
-				     strings_join(arena, &advice->config, "\n"));
+				     strings_join(arena, &advice->whole.config, "\n"));
 	if (advice_on(&mended, arena))
 		fail_msg("%s fails on\n%s\n%s", mended.config, scene->standard, scene->actual);
 }
@@ -122,9 +127,10 @@ static inline void assert_is_real(const struct scene *scene, struct arena *arena
 {
 	const struct advice *advice = advice_on(scene, arena);
 
-	if (!advice || advice->kinds.len + advice->options.len + advice->config.len > 0)
+	if (!advice ||
+	    advice->whole.kinds.len + advice->whole.options.len + advice->whole.config.len > 0)
 		fail_msg("not called real (%s):\n%s\n%s",
-			 advice ? strings_join(arena, &advice->options, " ") : "they agree",
+			 advice ? strings_join(arena, &advice->whole.options, " ") : "they agree",
 			 scene->standard, scene->actual);
 }
 

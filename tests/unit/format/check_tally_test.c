@@ -22,10 +22,9 @@ static void the_shortcut_changes_neither_count_nor_worst(void **state)
 						TEST_MIXED_SUM };
 	unsigned short seed[3] = { 1, 2, 3 };
 
-	(void)state;
 	for (size_t round = 0; round < 2000; round++) {
 		struct pair_tally tally = pair_tally_for(
-			(struct criterion){ types[round % ARRAY_LEN(types)], 1e-3, 1e-4 });
+			(struct criterion){ types[round % ARRAY_LEN(types)], 1e-3, 1e-4 }, *state);
 		size_t failed = 0;
 		double worst = 0;
 

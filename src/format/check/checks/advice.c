@@ -1,86 +1,124 @@
 #include "format/check/checks/advice.h"
 
-#include <float.h>
-#include <math.h>
-
 #include "advise/advice/advice.h"
 #include "format/check/checks/references.h"
 #include "table/datatype.h"
 
 #define EITHER_PRECISION "@TestType RelativeAndAbsolute; "
 
-static bool is_noisy(struct need *out, double result, double reference, double scale)
+/* Beyond this many, pairs are judged against the scale so far. */
+enum { MAX_WAITING = 4096 };
+
+struct failing_pair {
+	double result, reference;
+	unsigned long line;
+};
+
+/* The shortest texts stand for those of the files, whose last digits are no longer known. */
+static void judge_pair(struct failure_noise *noise, const struct failing_pair *pair, double scale)
 {
-	struct number_pair pair = { .deviation.error = fabs(result - reference) };
 	char texts[SIDE_COUNT][NUMBER_TEXT_SIZE];
+	const char *result = shortest_text(texts[RESULTS], DATATYPE_FLOAT64, pair->result);
+	const char *reference = shortest_text(texts[REFERENCE], DATATYPE_FLOAT64, pair->reference);
+	struct noise_sample sample = sample_of_doubles(pair->reference, pair->result);
+	struct decimal standard, actual;
 
-	return decimal_parse(&pair.actual,
-			     slice_of(shortest_text(texts[RESULTS], DATATYPE_FLOAT64, result))) &&
-	       decimal_parse(
-		       &pair.standard,
-		       slice_of(shortest_text(texts[REFERENCE], DATATYPE_FLOAT64, reference))) &&
-	       need_of(out, &pair, scale);
+	if (decimal_parse(&standard, slice_of(reference)) &&
+	    decimal_parse(&actual, slice_of(result)))
+		sample = sample_of_decimals(&standard, &actual, sample.error);
+	sample.scale = sample.file_scale = scale;
+	sample.is_scale_shared = true;
+	struct discrepancy *outlier = noise_add(noise->judged, &(struct noise_site){ "" }, &sample);
+
+	if (outlier)
+		*outlier = (struct discrepancy){ arena_printf(noise->arena, "line %lu", pair->line),
+						 arena_strdup(noise->arena, reference),
+						 arena_strdup(noise->arena, result) };
 }
 
-void failure_noise_add(struct failure_noise *noise, double result, double reference)
+static bool is_hopeless(const struct failure_noise *noise)
 {
-	/* So that a precision that is rounded up from this is surely enough. */
-	const double error = fabs(result - reference) * (1 + 1e-9);
-	const double smaller = MIN(fabs(result), fabs(reference));
-	struct need need;
+	return noise->judged && noise_sure_changes(noise->judged) > MAX_CHANGES_AMONG_NOISE;
+}
 
-	noise->is_real = noise->is_real || !is_noisy(&need, result, reference, DBL_MAX);
-	if (noise->is_real)
+static void judge_waiting(struct failure_noise *noise, double scale)
+{
+	if (!noise->judged)
+		noise->judged = noise_new(false, noise->arena);
+	for (size_t i = 0; i < noise->waiting.len && !is_hopeless(noise); i++)
+		judge_pair(noise, &noise->waiting.items[i], scale);
+}
+
+void failure_noise_add(struct failure_noise *noise, double result, double reference,
+		       unsigned long line, double scale)
+{
+	if (is_hopeless(noise))
 		return;
-	old_need_merge(&noise->need, &need);
-	if (!need.has_zero && smaller > 0) {
-		noise->relative = MAX(noise->relative, error / smaller);
-	} else if (error > noise->absolute) {
-		noise->absolute = error;
-		noise->near_zero[RESULTS] = result;
-		noise->near_zero[REFERENCE] = reference;
+	if (noise->waiting.len == MAX_WAITING) {
+		judge_waiting(noise, scale);
+		noise->waiting.len = 0;
 	}
+	VEC_PUSH(noise->arena, &noise->waiting, (struct failing_pair){ result, reference, line });
 }
 
-/* They pass all that `criterion` does, and the noise too. */
-static const char *statements_for(const struct failure_noise *noise, struct criterion criterion,
-				  struct arena *arena)
+/* `tolerance` comes as that of `criterion`, and is raised to what the statements say. */
+static const char *statements_for(struct tolerance *tolerance, const struct proposals *proposals,
+				  struct criterion criterion, struct arena *arena)
 {
-	const struct tolerance in_force = criterion_tolerance(criterion);
-	const struct amounts raised =
-		need_amounts(&(struct need){ noise->absolute, noise->relative }, &in_force, arena);
-	const char *relative =
-		raised.relative ? raised.relative : precision_text(in_force.relative.value, arena);
-	const char *absolute =
-		raised.absolute ? raised.absolute : precision_text(in_force.absolute.value, arena);
+	const struct compare_spec raised =
+		spec_with_proposals(&(struct compare_spec){ 0 }, proposals, arena);
+	const char *relative = raised.relative.text, *absolute = raised.absolute.text;
 
-	if (criterion.type == TEST_ABSOLUTE && !raised.relative)
+	if (!relative)
+		relative = precision_text(tolerance->relative.value, arena);
+	if (!absolute)
+		absolute = precision_text(tolerance->absolute.value, arena);
+	parse_double(&tolerance->relative.value, slice_of(relative));
+	parse_double(&tolerance->absolute.value, slice_of(absolute));
+	if (criterion.type == TEST_ABSOLUTE && !raised.relative.text)
 		return arena_printf(arena, "@Precision %s;", absolute);
-	if (criterion.type == TEST_RELATIVE && !raised.absolute)
+	if (criterion.type == TEST_RELATIVE && !raised.absolute.text)
 		return arena_printf(arena, "@Precision %s;", relative);
-	return arena_printf(arena, "%s@Precision %s %s;",
-			    criterion.type == TEST_MIXED_SUM ||
-					    criterion.type == TEST_RELATIVE_AND_ABSOLUTE ?
-				    "" :
-				    EITHER_PRECISION,
-			    relative, absolute);
+	if (criterion.type == TEST_MIXED_SUM || criterion.type == TEST_RELATIVE_AND_ABSOLUTE)
+		return arena_printf(arena, "@Precision %s %s;", relative, absolute);
+	tolerance->formula = TOLERANCE_RATIO_OR_ABSOLUTE;
+	return arena_printf(arena, EITHER_PRECISION "@Precision %s %s;", relative, absolute);
 }
 
-const char *failure_advice(const struct failure_noise *noise, double scale,
+static size_t count_failing(const struct failure_noise *noise, const struct tolerance *tolerance)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < noise->waiting.len; i++)
+		count += !tolerance_admits(tolerance, noise->waiting.items[i].result,
+					   noise->waiting.items[i].reference, NULL);
+	return count;
+}
+
+const char *failure_advice(struct failure_noise *noise, double scale,
 			   const struct column_comparison *comparison, struct arena *arena)
 {
+	struct tolerance tolerance = criterion_tolerance(comparison->criterion);
+	struct remedy remedy = { .comment = "//" };
 	struct advice advice = { 0 };
-	struct need unused;
 
-	if (!noise->is_real &&
-	    (noise->absolute == 0 ||
-	     is_noisy(&unused, noise->near_zero[RESULTS], noise->near_zero[REFERENCE], scale))) {
-		old_need_name_kinds(&noise->need, &advice.kinds, arena);
-		strings_add(arena, &advice.config,
-			    statements_for(noise, comparison->criterion, arena));
-		advice.where = arena_printf(
+	judge_waiting(noise, scale);
+	const struct judgement judgement = noise_judge(noise->judged);
+
+	if (judgement.need.count > 0 && judgement.change_count <= MAX_CHANGES_AMONG_NOISE) {
+		judgement.sites.items->site.in_force = tolerance;
+		propose_tolerances(&remedy.proposals, &judgement,
+				   (struct tolerance_request){ NOISE_MARGIN, .lacks_scaled = true },
+				   arena);
+		need_name_kinds(&judgement.need, &remedy.kinds, arena);
+		strings_add(arena, &remedy.config,
+			    statements_for(&tolerance, &remedy.proposals, comparison->criterion,
+					   arena));
+		remedy.where = arena_printf(
 			arena, "above the @Test at %s (they hold for later ones too)",
 			location_text(arena, AT_LINE(comparison->at.file, comparison->at.line)));
+		if (count_failing(noise, &tolerance) == judgement.change_count)
+			advice = advice_of(&judgement, remedy, arena);
 	}
 	const struct strings lines = advice_lines(&advice, ADVICE_CONFIG, arena);
 

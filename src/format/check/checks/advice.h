@@ -2,22 +2,24 @@
 #ifndef FORMAT_CHECK_CHECKS_ADVICE_H
 #define FORMAT_CHECK_CHECKS_ADVICE_H
 
-#include "advise/advice/noise.h"
+#include "advise/noise.h"
 #include "advise/wording.h"
 #include "format/check/checks/comparison.h"
 
-/* What the failing pairs so far have in common.  A zeroed one has seen none. */
+/* The failing pairs so far.  Start with only `arena` set. */
 struct failure_noise {
-	bool is_real; /* some pair is no noise */
-	struct need need; /* names the kinds */
-	double absolute, relative; /* the precisions that pass them, as a .check file measures */
-	double near_zero[SIDE_COUNT]; /* the pair of `absolute`, which is judged at the end */
+	struct arena *arena;
+	struct noise *judged; /* NULL until some have been */
+	struct {
+		VEC_OF(struct failing_pair);
+	} waiting; /* for the scale of the reference to be known */
 };
 
-void failure_noise_add(struct failure_noise *noise, double result, double reference);
+/* `scale` is the largest magnitude so far among the values of the reference. */
+void failure_noise_add(struct failure_noise *noise, double result, double reference,
+		       unsigned long line, double scale);
 
-/* `scale` is the largest magnitude among all the values of the reference that were compared. */
-const char *failure_advice(const struct failure_noise *noise, double scale,
+const char *failure_advice(struct failure_noise *noise, double scale,
 			   const struct column_comparison *comparison, struct arena *arena);
 
 /* For --learn: how to word a tolerance that is to replace the one in the spec of `output`. */

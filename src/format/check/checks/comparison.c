@@ -68,7 +68,7 @@ static int match_start(struct match *match, struct error *err)
 		return -1;
 	if (comparison->criterion.type == TEST_AREA)
 		return 0;
-	match->tally = pair_tally_for(comparison->criterion);
+	match->tally = pair_tally_for(comparison->criterion, match->arena);
 	return rows_compare_legends(match, err);
 }
 

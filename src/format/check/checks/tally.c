@@ -22,9 +22,10 @@ struct tolerance criterion_tolerance(struct criterion criterion)
 	};
 }
 
-struct pair_tally pair_tally_for(struct criterion criterion)
+struct pair_tally pair_tally_for(struct criterion criterion, struct arena *arena)
 {
-	return (struct pair_tally){ criterion, criterion_tolerance(criterion), .worst_error = -1 };
+	return (struct pair_tally){ criterion, criterion_tolerance(criterion), .worst_error = -1,
+				    .noise.arena = arena };
 }
 
 /* The sum is scaled by the second file, which the tolerance calls the actual value. */
@@ -42,7 +43,7 @@ static void count_failure(struct pair_tally *tally, const struct value_pair *pai
 		tally->first_failure = *pair;
 		tally->worst_error = -1;
 	}
-	failure_noise_add(&tally->noise, pair->result, pair->reference);
+	failure_noise_add(&tally->noise, pair->result, pair->reference, pair->line, tally->scale);
 	sum.formula = TOLERANCE_REMAINDER;
 	tally->failed_as_sum += !admits(&sum, pair, NULL);
 }

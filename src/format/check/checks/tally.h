@@ -25,7 +25,7 @@ struct pair_tally {
 	struct failure_noise noise;
 };
 
-struct pair_tally pair_tally_for(struct criterion criterion);
+struct pair_tally pair_tally_for(struct criterion criterion, struct arena *arena);
 void pair_tally_add(struct pair_tally *tally, const struct value_pair *pair);
 
 /* Append a few lines, of which the first stands alone.  `file` names the results. */

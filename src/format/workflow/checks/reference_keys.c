@@ -21,7 +21,7 @@ static const struct {
 	[PROPOSE_DIGITS] = { "last_digit_tolerance", "digits" },
 	[PROPOSE_SCALED] = { "scaled_tolerance", "scaled" },
 	[PROPOSE_EXACT_INTEGERS] = { "exact_integers", "exact-integers" },
-	{ "ignore_space_change", "ignore-space-change" },
+	[PROPOSE_ANY_BLANKS] = { "ignore_space_change", "ignore-space-change" },
 	{ "keep", "keep" },
 	{ "ignore", "ignore" },
 	{ "key_columns", "key" },
