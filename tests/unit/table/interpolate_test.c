@@ -41,7 +41,8 @@ static void splines_agree_with_scipy(void **state)
 
 static void nodes_are_exact_and_two_make_a_line(void **state)
 {
-	for (int method = INTERPOLATE_LINEAR; method <= INTERPOLATE_LOCAL_SPLINE; method++) {
+	for (enum interpolation method = INTERPOLATE_LINEAR; method <= INTERPOLATE_LOCAL_SPLINE;
+	     method++) {
 		struct curve curve = curve_through(xs, ys, ARRAY_LEN(xs), method, *state);
 		struct curve falling =
 			curve_through((double[]){ 2, 0 }, (double[]){ 5, 1 }, 2, method, *state);
