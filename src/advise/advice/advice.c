@@ -65,8 +65,7 @@ static bool find_filters(struct advisor *advisor)
 		*survey = (struct survey){
 			advisor->filtered.text, advisor->base->spec->filter.test_path,
 			&advisor->filters,	noise_new(false, advisor->scratch),
-			advisor->comparer,	advisor->arena
-		};
+			advisor->comparer,	advisor->arena, advisor->scratch };
 		if (advisor->filtered.same)
 			return true;
 		if (!survey->text)

@@ -7,10 +7,11 @@
 #include "base/line_ends.h"
 #include "base/utf8.h"
 #include "compare/text/line_match.h"
+#include "diff/scan.h"
 
 enum {
-	SAMPLE_BYTES = 64 * 1024, /* of changed lines, and one more for each BYTES_PER_SAMPLED */
-	BYTES_PER_SAMPLED = 512,
+	STRETCHES = 8, /* of the changed lines, evenly spread, make a sample */
+	STRETCH_BYTES = 8 * 1024,
 	NUMBERS_OF_LONG_LINE = 1000,
 	MAX_LEARNED_LINE = 4096,
 	MAX_LEARNED_LINES = 16,
@@ -26,8 +27,8 @@ enum {
 struct walk {
 	struct survey *survey;
 	const struct text_difference *changes;
-	size_t bytes_left;
-	bool cuts_long_lines;
+	size_t position, period; /* in bytes of changed lines: so far, and between two stretches */
+	bool is_first;
 	struct {
 		VEC_OF(struct line_pair);
 	} unexplained, noisy; /* to ask the learner about */
@@ -186,12 +187,9 @@ static struct slice first_numbers(struct slice line)
 	return slice_between(line.ptr, slice_end(number.text));
 }
 
-static bool has_seen_enough(const struct walk *walk)
+static bool is_hopeless(const struct survey *survey)
 {
-	const struct survey *survey = walk->survey;
-
-	return walk->bytes_left == 0 ||
-	       survey->others.count + noise_sure_changes(survey->noise) > MAX_CHANGES_AMONG_NOISE;
+	return survey->others.count + noise_sure_changes(survey->noise) > MAX_CHANGES_AMONG_NOISE;
 }
 
 static void judge_lines(struct walk *walk, struct line_pair lines)
@@ -224,22 +222,23 @@ static void take_lines(void *context, const struct line_pair *pair)
 	struct survey *survey = walk->survey;
 	struct line_pair lines = *pair;
 
-	if (lines.standard_index < survey->next_line || survey->is_sample ||
+	if (is_hopeless(survey) || survey->is_seen[lines.standard_index] ||
 	    slice_equal(lines.standard, lines.actual))
 		return;
-	survey->is_sample = has_seen_enough(walk);
-	if (survey->is_sample)
+	const bool is_skipped = walk->position % walk->period >= STRETCH_BYTES;
+	const bool is_cut = walk->is_first && lines.standard.len > STRETCHES * STRETCH_BYTES;
+
+	walk->position += lines.standard.len;
+	survey->is_sample |= is_skipped || is_cut;
+	if (is_skipped)
 		return;
 	lines.standard.ptr =
 		survey->text->standard.ptr + (lines.standard.ptr - walk->changes->standard.ptr);
-	walk->bytes_left -= MIN(walk->bytes_left, lines.standard.len);
-	survey->is_sample = walk->cuts_long_lines && lines.standard.len > SAMPLE_BYTES;
-	if (survey->is_sample) {
+	if (is_cut) {
 		lines.standard = first_numbers(lines.standard);
 		lines.actual = first_numbers(lines.actual);
-	} else {
-		survey->next_line = lines.standard_index + 1;
 	}
+	survey->is_seen[lines.standard_index] = !is_cut;
 	judge_lines(walk, lines);
 }
 
@@ -282,30 +281,41 @@ static void take_uneven_hunk(struct walk *walk, const struct hunk *hunk)
 		     hunk->standard);
 }
 
+/* Errors tend to grow as a run goes on, so the last stretch is at the end. */
+static size_t period_for(const struct text_difference *changes)
+{
+	size_t bytes = 0;
+
+	for (size_t i = 0; i < changes->hunks.len; i++)
+		bytes += line_range_text(changes->standard, changes->hunks.items[i].standard).len;
+	return MAX((bytes - MIN(bytes, STRETCH_BYTES)) / (STRETCHES - 1) + 1, STRETCH_BYTES);
+}
+
 /* Noise moves no line, so in equally long texts lines pair off by their places, even where a diff
  * of bytes has found other partners for them. */
 void survey_lines(struct survey *survey, const struct text_difference *changes)
 {
 	const struct hunk *next = changes->hunks.items, *const end = next + changes->hunks.len;
 	const bool is_in_step = are_equally_long(changes);
-	struct walk walk = { survey, changes,
-			     SAMPLE_BYTES + changes->standard.len / BYTES_PER_SAMPLED,
-			     .cuts_long_lines = !survey->sampler };
+	struct walk walk = { survey, changes, 0, period_for(changes), !survey->sampler };
 
-	if (!survey->sampler)
-		survey->sampler = text_sampler_new(survey->text, survey->arena);
+	if (walk.is_first) {
+		survey->sampler = text_sampler_new(survey->text, survey->scratch);
+		survey->is_seen =
+			ARENA_ARRAY(survey->scratch, bool, count_lines(survey->text->standard) + 1);
+	}
 	survey->is_sample = false;
-	while (next < end && !survey->is_sample) {
+	while (next < end && !is_hopeless(survey)) {
 		struct hunk hunk = *next++;
 
 		for (; is_in_step && hunk.standard.count != hunk.actual.count; next++) {
 			extend(&hunk.standard, next->standard);
 			extend(&hunk.actual, next->actual);
 		}
-		if (hunk.standard.count != hunk.actual.count &&
-		    hunk.standard.first >= survey->next_line)
+		if (hunk.standard.count != hunk.actual.count && walk.is_first)
 			take_uneven_hunk(&walk, &hunk);
-		text_each_changed_pair(changes, &hunk, take_lines, &walk);
+		if (!is_hopeless(survey))
+			text_each_changed_pair(changes, &hunk, take_lines, &walk);
 	}
 	ask_learner(&walk);
 }

@@ -12,17 +12,17 @@ struct survey {
 	struct remedy *remedy; /* gains the filter rules that hide some of the lines */
 	struct noise *noise;
 	struct comparer *comparer;
-	struct arena *arena;
+	struct arena *arena, *scratch; /* the remedy needs only the first */
 
 	struct text_sampler *sampler;
 	struct other_changes others;
-	size_t next_line; /* of the standard: those before it have been seen */
-	bool is_sample; /* it stopped before the last change */
+	bool *is_seen; /* for each line of the standard */
+	bool is_sample; /* it passed over some changed lines */
 };
 
 /* Go on through the lines that differ in `changes`, which is the survey's text, or the same under
- * wider tolerances.  It stops after some thousands of numbers, since a comparison passes more of
- * the same far sooner. */
+ * wider tolerances.  Of many it takes a sample, since a comparison passes more of the same far
+ * sooner. */
 void survey_lines(struct survey *survey, const struct text_difference *changes);
 
 /* If the texts are the same lines in another order: rules that free those that moved. */
