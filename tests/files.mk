@@ -5,6 +5,7 @@ unit_tests = \
 	tests/unit/advise/advice_test \
 	tests/unit/advise/audit_test \
 	tests/unit/advise/learn_test \
+	tests/unit/advise/noise_test \
 	tests/unit/approve/edit_property_test \
 	tests/unit/approve/edit_test \
 	tests/unit/base/file_test \
@@ -80,6 +81,7 @@ program_tests = \
 	tests/e2e/manual_test.py \
 	tests/e2e/mistyped_settings_test.py \
 	tests/e2e/named_tests_test.py \
+	tests/e2e/noise_advice_test.py \
 	tests/e2e/options_test.py \
 	tests/e2e/passed_over_test.py \
 	tests/e2e/recheck_test.py \

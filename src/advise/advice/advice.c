@@ -1,5 +1,7 @@
 #include "advise/advice/advice.h"
 
+#include <sys/stat.h>
+
 #include "advise/advice/remedy.h"
 #include "advise/advice/survey.h"
 #include "base/escape.h"
@@ -10,6 +12,7 @@ enum {
 	MAX_FILTER_RULES = 20,
 	MAX_RULES = 3, /* more are no longer advice that one reads */
 	MAX_SAID_TWICE = 60,
+	MAX_WATCHED_BYTES = 2 << 20, /* to see every number costs several times a comparison */
 };
 
 #define MARGIN_NOTE "the tolerance is twice the largest error, rounded up"
@@ -20,6 +23,8 @@ struct advisor {
 	const struct spec_origin *origin;
 	struct comparer *comparer;
 	struct arena *arena, *scratch; /* only the first outlives advise() */
+	bool is_large; /* a table or a tree, of which only the examples of its movements are judged
+			*/
 	struct remedy filters;
 	struct difference filtered; /* what is left under those */
 	struct survey survey; /* of that; of a table or a tree, only the noise and the others */
@@ -52,6 +57,33 @@ static size_t changed_lines(const struct difference *difference)
 	return count;
 }
 
+static bool add_examples(struct noise *noise, const struct advisor *advisor)
+{
+	const struct movements *movements = &advisor->filtered.movements;
+	struct noise_site site = { "" };
+	struct error ignored;
+
+	if (spec_tolerance(&site.in_force, advisor->base->spec, &ignored) < 0)
+		return false;
+	for (size_t i = 0; i < movements->len; i++) {
+		const struct movement *movement = movements->items[i];
+
+		for (size_t kind = 0; kind < EXAMPLE_KINDS; kind++) {
+			const struct moved_value *value = &movement->examples[kind].value;
+			struct noise_sample sample =
+				sample_of_doubles(value->standard, value->actual);
+
+			if (movement->examples[kind].count == 0)
+				continue;
+			sample.must_be_equal |= value->is_word;
+			sample.scale = sample.file_scale = movement->scale;
+			sample.is_scale_shared = true;
+			noise_add(noise, &site, &sample);
+		}
+	}
+	return noise_judge(noise).change_count == 0;
+}
+
 /* Survey the difference, and again under any filter rules that this finds.  False on trouble. */
 static bool find_filters(struct advisor *advisor)
 {
@@ -65,9 +97,13 @@ static bool find_filters(struct advisor *advisor)
 		*survey = (struct survey){
 			advisor->filtered.text, advisor->base->spec->filter.test_path,
 			&advisor->filters,	noise_new(false, advisor->scratch),
-			advisor->comparer,	advisor->arena, advisor->scratch };
+			advisor->comparer,	advisor->arena,
+			advisor->scratch
+		};
 		if (advisor->filtered.same)
 			return true;
+		if (advisor->is_large)
+			return add_examples(survey->noise, advisor);
 		if (!survey->text)
 			return noise_gather(survey->noise, &survey->others, &advisor->filtered,
 					    advisor->base, advisor->comparer, advisor->scratch,
@@ -265,6 +301,15 @@ static void guess_order(struct advice *advice, const struct text_difference *tex
 			    arena_printf(arena, "# %s", lines.items[i]));
 }
 
+static bool is_large(const struct side *side)
+{
+	struct stat status;
+
+	if (side->text.ptr)
+		return side->text.len > MAX_WATCHED_BYTES;
+	return stat(side->path, &status) == 0 && status.st_size > MAX_WATCHED_BYTES;
+}
+
 const struct advice *advise(const struct difference *difference,
 			    const struct comparison *comparison, const struct spec_origin *origin,
 			    struct comparer *comparer, struct arena *arena)
@@ -274,8 +319,13 @@ const struct advice *advise(const struct difference *difference,
 	if (difference->same || difference->is_one_sided || difference->trouble ||
 	    (!difference->text && !has_values))
 		return NULL;
-	struct advisor advisor = { comparison, origin,	    comparer,
-				   arena,      arena_new(), .filtered = *difference };
+	struct advisor advisor = { comparison,
+				   origin,
+				   comparer,
+				   arena,
+				   arena_new(),
+				   has_values && is_large(&comparison->standard),
+				   .filtered = *difference };
 	struct advice *advice = ARENA_NEW(arena, struct advice);
 
 	*advice = consult(&advisor, difference);
@@ -283,7 +333,8 @@ const struct advice *advise(const struct difference *difference,
 	if (advice->whole.kinds.len == 0 && advisor.filtered.text)
 		guess_order(advice, advisor.filtered.text, origin, arena);
 	arena_free(advisor.scratch);
-	return advice;
+	/* A few examples can show that all is noise, but not that something is not. */
+	return advisor.is_large && advice->whole.kinds.len == 0 ? NULL : advice;
 }
 
 static bool has_tolerance(const struct remedy *remedy)
