@@ -66,18 +66,21 @@ int approve_file(struct comparer *comparer, const struct comparison *request,
 
 	if (is_masked < 0)
 		return -1;
+	const bool is_known = known && !is_masked && !request->verdict_only && standard->text.ptr;
+
 	/* With `whole` the old standard is not compared, so it may be past reading. */
-	if (known && !is_masked && !request->verdict_only && standard->text.ptr)
-		review_adopt(&review, known, arena);
-	else if (!whole && review_compare(&review, comparer, arena, err) < 0)
+	if ((is_known || whole ? review_unpack(&review, arena, err) :
+				 review_compare(&review, comparer, arena, err)) < 0)
 		return -1;
+	if (is_known)
+		review_adopt(&review, known, arena);
 	const int effect = edit_standard(&content, &review, NULL, whole, comparer, arena, err);
 
 	if (effect < 0 || effect == APPROVAL_UNCHANGED)
 		return effect;
-	if (standard->text.ptr && slice_equal(content, standard->text))
+	if (standard->text.ptr && slice_equal(content, review.stored_standard))
 		return APPROVAL_UNCHANGED;
-	return file_update(path, file_version_of(standard->text), content, err) < 0 ? -1 : effect;
+	return file_update(path, file_version_of(review.stored_standard), content, err) < 0 ? -1 : effect;
 }
 
 struct approval_outcome approve_results(const struct results *results, bool whole,

@@ -79,7 +79,7 @@ static bool combine(struct batch *batch, struct planned_file *file, const struct
 	struct slice content = file->content;
 	struct error unfit;
 
-	next.request.standard.text = file->content;
+	next.request.standard = (struct side){ file->path, file->content };
 	if (!content.ptr || !next.request.actual.text.ptr ||
 	    review_compare(&next, batch->comparer, batch->scratch, &unfit) < 0 ||
 	    edit_standard(&content, &next, NULL, batch->whole, batch->comparer, batch->scratch,
@@ -144,7 +144,7 @@ static int find_version(struct file_version *out, const char *path, const struct
 {
 	const struct side *standard = &review->request.standard;
 	struct slice text = standard->path && strcmp(standard->path, path) == 0 ?
-				    standard->text :
+				    review->stored_standard :
 				    (struct slice){ 0 };
 
 	if (!text.ptr && is_regular_file(path) && file_view(&text, path, arena, err) < 0)

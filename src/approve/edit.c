@@ -1,6 +1,8 @@
 #include "approve/edit.h"
 
 #include "approve/splice.h"
+#include "base/path.h"
+#include "base/unpack.h"
 #include "compare/comparer.h"
 #include "diff/scan.h"
 
@@ -162,7 +164,7 @@ static const bool *all_approved(size_t count, struct arena *arena)
 	return approved;
 }
 
-int edit_standard(struct slice *out, const struct review *review, const bool *approved, bool whole,
+static int edit_content(struct slice *out, const struct review *review, const bool *approved, bool whole,
 		  struct comparer *comparer, struct arena *arena, struct error *err)
 {
 	const size_t count = review->changes.len;
@@ -196,4 +198,41 @@ int edit_standard(struct slice *out, const struct review *review, const bool *ap
 		effect = APPROVAL_FELL_BACK;
 	}
 	return store_whole(out, &editing) < 0 ? -1 : effect;
+}
+
+/* A standard keeps its compression.  A new one has that of its suffix, which may be one that only
+ * the output explains, as .tgz is. */
+static const struct compression *compression_to_write(const struct review *review, const char *path,
+						      bool replaces_standard)
+{
+	const char *const suffix = path_suffix(path), *const actual = review->request.actual.path;
+
+	if (replaces_standard && compression_of(review->stored_standard))
+		return compression_of(review->stored_standard);
+	if (compression_of_suffix(path))
+		return compression_of_suffix(path);
+	if (!replaces_standard && actual && *suffix && strcmp(suffix, path_suffix(actual)) == 0)
+		return compression_of(review->stored_actual);
+	return NULL;
+}
+
+int edit_standard(struct slice *out, const struct review *review, const bool *approved, bool whole,
+		  struct comparer *comparer, struct arena *arena, struct error *err)
+{
+	const struct side *const standard = &review->request.standard;
+	const char *const path = review->destination ? review->destination : standard->path;
+	const bool replaces_standard = standard->text.ptr && strcmp(path, standard->path) == 0;
+	const int effect = edit_content(out, review, approved, whole, comparer, arena, err);
+
+	if (effect < 0 || effect == APPROVAL_UNCHANGED)
+		return effect;
+	/* Another program's compression would give other bytes for the same content. */
+	if (replaces_standard && slice_equal(*out, standard->text)) {
+		*out = review->stored_standard;
+		return effect;
+	}
+	const struct compression *const compression =
+		compression_to_write(review, path, replaces_standard);
+
+	return pack_whole(out, compression, path, arena, err) < 0 ? -1 : effect;
 }

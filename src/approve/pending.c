@@ -140,6 +140,7 @@ int pending_review(struct review *out, struct test_output subject, enum review_b
 
 	*out = (struct review){ .request.spec = &output->spec,
 				.name = output->name,
+				.destination = output->destination,
 				.store_filtered = output->store_filtered,
 				.store_whole = output->store_whole };
 	if (basis == BASIS_RUN) {

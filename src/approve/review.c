@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "base/hash.h"
+#include "base/unpack.h"
 #include "compare/comparer.h"
 #include "compare/text/numbers.h"
 #include "number/scan.h"
@@ -100,7 +101,7 @@ static int add_new_file(struct review *review, struct comparer *comparer, struct
 	struct filtered filtered = { .text = request->actual.text };
 	const struct filter *filter;
 
-	if (request->filtered == FILTER_BOTH && !request->spec->format &&
+	if (request->filtered == FILTER_BOTH && !request->spec->format && !request->spec->through &&
 	    (comparer_filter(&filter, comparer, &request->spec->filter, err) < 0 ||
 	     filter_text(&filtered, filter, request->actual.text, arena, err) < 0))
 		return -1;
@@ -117,10 +118,30 @@ void review_adopt(struct review *review, const struct difference *difference, st
 	review->difference = *difference;
 	if (review->store_whole ? slice_equal(standard, actual) : difference->same)
 		return;
-	if (difference->text && difference->text->hunks.len && !review->store_whole)
+	if (difference->text && difference->text->hunks.len && !review->store_whole &&
+	    !review->request.spec->through)
 		add_hunks(review, arena);
 	else
 		add_only_change(review, CHANGE_WHOLE, hash_pair("whole", standard, actual), arena);
+}
+
+int review_unpack(struct review *review, struct arena *arena, struct error *err)
+{
+	struct side *const standard = &review->request.standard;
+	struct side *const actual = &review->request.actual;
+
+	review->stored_standard = standard->text;
+	review->stored_actual = actual->text;
+	/* The rules apply to what the command prints, and the file is what is stored. */
+	review->store_filtered &= !review->request.spec->through;
+	if (!actual->text.ptr)
+		return 0;
+	if (refuse_if_only_magic(actual->text, actual->path, err) < 0 ||
+	    unpack_whole(&actual->text, actual->path, arena, err) < 0)
+		return -1;
+	/* The comparison reports a damaged standard.  Without one, it can still be replaced. */
+	unpack_whole(&standard->text, standard->path, arena, &(struct error){ 0 });
+	return 0;
 }
 
 int review_compare(struct review *review, struct comparer *comparer, struct arena *arena,
@@ -128,6 +149,8 @@ int review_compare(struct review *review, struct comparer *comparer, struct aren
 {
 	struct difference difference;
 
+	if (review_unpack(review, arena, err) < 0)
+		return -1;
 	if (!review->request.actual.text.ptr) {
 		add_only_change(review, CHANGE_MISSING,
 				hash_pair("missing", slice_of(review->name), slice_of("")), arena);

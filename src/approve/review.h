@@ -39,6 +39,10 @@ struct review {
 	struct comparison request;
 	const char *name; /* of the output */
 	bool store_filtered, store_whole; /* as in struct output */
+	const char *destination; /* where approval writes, if that is not the standard's path */
+
+	/* The sides' bytes, once review_unpack() has put what they hold into the request. */
+	struct slice stored_standard, stored_actual;
 
 	/* Zeroed until review_compare().  Change `i` of a text is its hunk `i`. */
 	struct difference difference; /* zeroed unless both sides are there */
@@ -47,10 +51,13 @@ struct review {
 	} changes;
 };
 
+/* review_compare() does this first; call it only in its place. */
+int review_unpack(struct review *review, struct arena *arena, struct error *err);
+
 int review_compare(struct review *review, struct comparer *comparer, struct arena *arena,
 		   struct error *err);
 
-/* The same, where the request has been compared already. */
+/* The same after review_unpack(), where the request has been compared already. */
 void review_adopt(struct review *review, const struct difference *difference, struct arena *arena);
 
 /* Whether `a` is further out than `b`: by its multiple of the limit, then by its error. */

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/line_ends.h"
@@ -92,15 +93,30 @@ int read_all(int fd, struct buffer *into)
 	return read_until(fd, into, SSIZE_MAX);
 }
 
+/* Such as /dev/zero.  Asked once `fd` has given much, so /dev/null is not one. */
+static bool is_endless_device(int fd)
+{
+	struct stat about;
+
+	return fstat(fd, &about) == 0 && S_ISCHR(about.st_mode) && !isatty(fd);
+}
+
+static int refuse_device(const char *name, struct error *err)
+{
+	return error_set(err, IN_FILE(name), "is a device that may never end, not a file");
+}
+
 static int read_file(struct buffer *into, const char *path, struct error *err)
 {
 	const int fd = open(path, O_RDONLY | O_CLOEXEC);
-	int status = 0;
+	int status = fd < 0 ? -1 : read_until(fd, into, WORTH_MAPPING);
 
-	if (fd < 0 || read_all(fd, into) < 0) {
+	if (status > 0 && is_endless_device(fd))
+		status = refuse_device(path, err);
+	else if (status < 0 || (status > 0 && (status = read_all(fd, into)) < 0))
 		status = error_errno(err, IN_FILE(path), "cannot read");
+	if (status < 0)
 		buffer_release(into);
-	}
 	if (fd >= 0)
 		close(fd);
 	return status;
@@ -130,12 +146,17 @@ int file_read_typed(struct slice *out, const char *path, struct arena *arena, st
 
 int file_temporary(char path[PATH_MAX], struct error *err)
 {
+	return file_temporary_ending(path, "", err);
+}
+
+int file_temporary_ending(char path[PATH_MAX], const char *suffix, struct error *err)
+{
 	const char *folder = getenv("TMPDIR");
 
 	if (!folder || !*folder)
 		folder = "/tmp";
-	snprintf(path, PATH_MAX, "%s/ttkit.XXXXXX", folder);
-	const int fd = mkostemp(path, O_CLOEXEC);
+	snprintf(path, PATH_MAX, "%s/ttkit.XXXXXX%s", folder, suffix);
+	const int fd = mkostemps(path, (int)strlen(suffix), O_CLOEXEC);
 
 	return fd < 0 ? error_errno(err, IN_FILE(folder), "cannot create a temporary file") : fd;
 }
@@ -181,16 +202,33 @@ static int map_file(struct slice *out, int fd, size_t len, struct arena *arena)
 	return 0;
 }
 
+/* A pipe that never ends must not fill the disk. */
+static uint64_t spool_limit(int scratch)
+{
+	const uint64_t most = (uint64_t)MAX_SPOOLED_GIGABYTES << 30;
+	struct statvfs disk;
+
+	if (fstatvfs(scratch, &disk) < 0 || disk.f_blocks == 0)
+		return most;
+	return MIN(most, (uint64_t)disk.f_bavail * disk.f_frsize / 2);
+}
+
 /* View `block` and all that is left in `fd`, by way of a scratch file. */
 static int spool(struct slice *out, int fd, struct buffer *block, const char *name,
 		 struct arena *arena, struct error *err)
 {
 	const int scratch = file_scratch(err);
 	int status = scratch < 0 ? -1 : 0;
+	const uint64_t limit = scratch < 0 ? 0 : spool_limit(scratch);
 	size_t total = 0;
 
 	for (int more = 1; status == 0 && block->len > 0;) {
-		if (write_all(scratch, buffer_slice(block)) < 0)
+		if (total > limit)
+			status = error_set(err, IN_FILE(name),
+					   "has not ended after %zu MB; a stream may take %d GB, or "
+					   "half of the room in $TMPDIR",
+					   total >> 20, MAX_SPOOLED_GIGABYTES);
+		else if (write_all(scratch, buffer_slice(block)) < 0)
 			status = error_errno(err, IN_FILE(name), "cannot copy to a temporary file");
 		total += block->len;
 		block->len = 0;
@@ -204,19 +242,37 @@ static int spool(struct slice *out, int fd, struct buffer *block, const char *na
 	return status;
 }
 
-int file_view_fd(struct slice *out, int fd, const char *name, struct arena *arena,
-		 struct error *err)
+/* One read() gets all of a small file, unless its size has changed or was never true, as in /proc.
+ * Returns whether it did; if not, the file is to be read from its start. */
+static bool read_at_once(struct slice *out, int fd, size_t len, struct arena *arena)
+{
+	char *const text = arena_text(arena, len + 1);
+
+	if (len == 0 || pread(fd, text, len + 1, 0) != (ssize_t)len)
+		return false;
+	text[len] = '\0';
+	*out = (struct slice){ text, len };
+	return true;
+}
+
+static bool view_regular(struct slice *out, int fd, const struct stat *about, struct arena *arena)
+{
+	const size_t len = (size_t)about->st_size;
+
+	return len < WORTH_MAPPING ? read_at_once(out, fd, len, arena) :
+				     map_file(out, fd, len, arena) == 0;
+}
+
+static int view_stream(struct slice *out, int fd, const char *name, struct arena *arena,
+		       struct error *err)
 {
 	struct buffer start = { 0 };
-	struct stat about;
-
-	if (fstat(fd, &about) == 0 && S_ISREG(about.st_mode) && about.st_size >= WORTH_MAPPING &&
-	    lseek(fd, 0, SEEK_CUR) == 0 && map_file(out, fd, (size_t)about.st_size, arena) == 0)
-		return 0;
 	int status = read_until(fd, &start, WORTH_MAPPING);
 
 	if (status == 0)
 		*out = buffer_finish(&start, arena);
+	else if (status > 0 && is_endless_device(fd))
+		status = refuse_device(name, err);
 	else if (status > 0)
 		status = spool(out, fd, &start, name, arena, err);
 	else
@@ -225,21 +281,42 @@ int file_view_fd(struct slice *out, int fd, const char *name, struct arena *aren
 	return status;
 }
 
-int file_view(struct slice *out, const char *path, struct arena *arena, struct error *err)
+int file_view_fd(struct slice *out, int fd, const char *name, struct arena *arena,
+		 struct error *err)
 {
-	const int fd = open(path, O_RDONLY | O_CLOEXEC);
+	struct stat about;
+
+	if (fstat(fd, &about) == 0 && S_ISREG(about.st_mode) && about.st_size >= WORTH_MAPPING &&
+	    lseek(fd, 0, SEEK_CUR) == 0 && map_file(out, fd, (size_t)about.st_size, arena) == 0)
+		return 0;
+	return view_stream(out, fd, name, arena, err);
+}
+
+static int view_path(struct slice *out, const char *path, bool must_be_regular, struct arena *arena,
+		     struct error *err)
+{
+	const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | (must_be_regular ? O_NONBLOCK : 0));
+	struct stat about;
+	int status = 0;
 
 	if (fd < 0)
 		return error_errno(err, IN_FILE(path), "cannot read");
-	const int status = file_view_fd(out, fd, path, arena, err);
+	const bool is_regular = fstat(fd, &about) == 0 && S_ISREG(about.st_mode);
 
+	if (must_be_regular && !is_regular)
+		status = error_set(err, IN_FILE(path), "is not a regular file");
+	else if (!is_regular || !view_regular(out, fd, &about, arena))
+		status = view_stream(out, fd, path, arena, err);
 	close(fd);
 	return status;
 }
 
+int file_view(struct slice *out, const char *path, struct arena *arena, struct error *err)
+{
+	return view_path(out, path, false, arena, err);
+}
+
 int file_view_regular(struct slice *out, const char *path, struct arena *arena, struct error *err)
 {
-	if (!is_regular_file(path) && file_exists(path))
-		return error_set(err, IN_FILE(path), "is not a regular file");
-	return file_view(out, path, arena, err);
+	return view_path(out, path, true, arena, err);
 }

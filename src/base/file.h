@@ -33,8 +33,11 @@ int file_read(struct slice *out, const char *path, struct arena *arena, struct e
  * UTF-16 and NUL bytes are refused by name. */
 int file_read_typed(struct slice *out, const char *path, struct arena *arena, struct error *err);
 
+enum { MAX_SPOOLED_GIGABYTES = 16 };
+
 /* The content of a file of any size, with no NUL after it, in little private memory: a large file
- * is mapped, and a large stream is first spooled to an unlinked file.  If a mapped file shrinks
+ * is mapped, and a large stream is first spooled to an unlinked file, up to that limit or
+ * half of the free room.  A device that gives much, such as /dev/zero, is refused.  If a mapped file shrinks
  * while it is read, the process says so and exits with status 2. */
 int file_view(struct slice *out, const char *path, struct arena *arena, struct error *err);
 
@@ -47,6 +50,7 @@ int file_view_fd(struct slice *out, int fd, const char *name, struct arena *aren
 
 /* A new file in $TMPDIR, which the caller removes.  Returns its descriptor, or -1. */
 int file_temporary(char path[PATH_MAX], struct error *err);
+int file_temporary_ending(char path[PATH_MAX], const char *suffix, struct error *err);
 
 /* The same, already unlinked. */
 int file_scratch(struct error *err);

@@ -6,6 +6,7 @@
 #include "base/file.h"
 
 enum { PIECE_SIZE = 64 * 1024, MEGABYTE = 1 << 20, SHARE_OF_MEMORY = 4 };
+enum { MAX_MAGIC_LEN = sizeof("BZh91AY&SY") - 1 };
 
 struct unpacker {
 	const struct compression *compression;
@@ -21,7 +22,7 @@ struct unpacker {
 
 static int refuse_damaged(struct location at, struct error *err)
 {
-	return error_set(err, at, "is cut short or damaged");
+	return error_set(err, at, CUT_OR_DAMAGED);
 }
 
 static int refuse_unbuilt(const struct compression *compression, struct location at,
@@ -128,7 +129,7 @@ static ssize_t read_unpacked(void *context, char *into, size_t size, struct erro
 	return data.out - into;
 }
 
-struct byte_source unpacker_new_with_rest(struct slice start, struct byte_source rest,
+static struct byte_source unpacker_new_with_rest(struct slice start, struct byte_source rest,
 					  const char *name, struct arena *arena)
 {
 	struct unpacker *const self = ARENA_NEW(arena, struct unpacker);
@@ -152,15 +153,84 @@ struct byte_source unpacker_new(struct slice stored, const char *name, struct ar
 	return unpacker_new_with_rest(stored, (struct byte_source){ 0 }, name, arena);
 }
 
+static bool ends_in_magic(struct slice start, const struct compression *compression)
+{
+	return start.len < MAX_MAGIC_LEN &&
+	       memcmp(start.ptr, compression->magic, MIN(start.len, strlen(compression->magic))) == 0;
+}
+
+/* A source that is replaced by an unpacker if its first bytes ask for one. */
+struct sniffer {
+	struct byte_source source;
+	bool has_looked;
+	const char *name;
+	struct arena *arena;
+};
+
+/* Whether more bytes could yet show that a file which starts so is compressed. */
+static bool is_undecided(struct slice start)
+{
+	for (const struct compression *each = compressions; each->name; each++)
+		if (ends_in_magic(start, each))
+			return true;
+	return false;
+}
+
+static ssize_t read_sniffed(void *context, char *into, size_t size, struct error *err)
+{
+	struct sniffer *const self = context;
+	struct byte_source *const source = &self->source;
+	struct slice start = { into, 0 };
+
+	if (self->has_looked)
+		return source->read(source->context, into, size, err);
+	self->has_looked = true;
+	for (ssize_t got = 1; got > 0 && start.len < size && is_undecided(start); start.len += (size_t)got)
+		if ((got = source->read(source->context, into + start.len, size - start.len, err)) < 0)
+			return -1;
+	if (!compression_of(start))
+		return refuse_if_only_magic(start, self->name, err) < 0 ? -1 : (ssize_t)start.len;
+	*source = unpacker_new_with_rest(arena_slice(self->arena, start), *source, self->name,
+					 self->arena);
+	return source->read(source->context, into, size, err);
+}
+
+struct byte_source unpack_if_compressed(struct byte_source raw, const char *name,
+					struct arena *arena)
+{
+	struct sniffer *const self = ARENA_NEW(arena, struct sniffer);
+
+	*self = (struct sniffer){ raw, .name = name, .arena = arena };
+	return (struct byte_source){ read_sniffed, self };
+}
+
+struct open_file {
+	int fd;
+	const char *name;
+};
+
+static ssize_t read_file(void *context, char *into, size_t size, struct error *err)
+{
+	const struct open_file *const file = context;
+	const ssize_t got = read_some(file->fd, into, size);
+
+	return got < 0 ? error_errno(err, IN_FILE(file->name), "cannot read") : got;
+}
+
+struct byte_source file_source(int fd, const char *name, struct arena *arena)
+{
+	struct open_file *const file = ARENA_NEW(arena, struct open_file);
+
+	*file = (struct open_file){ fd, name };
+	return unpack_if_compressed((struct byte_source){ read_file, file }, name, arena);
+}
+
 int refuse_if_only_magic(struct slice stored, const char *name, struct error *err)
 {
-	const size_t longest_start = strlen("BZh91AY&SY");
 	const struct compression *const named =
-		stored.len < longest_start ? compression_of_suffix(name) : NULL;
+		name && stored.len < MAX_MAGIC_LEN ? compression_of_suffix(name) : NULL;
 
-	if (named && memcmp(stored.ptr, named->magic, MIN(stored.len, strlen(named->magic))) == 0)
-		return refuse_damaged(IN_FILE(name), err);
-	return 0;
+	return named && ends_in_magic(stored, named) ? refuse_damaged(IN_FILE(name), err) : 0;
 }
 
 int unpack_start(struct slice *out, struct slice stored, size_t len, const char *name,
@@ -214,6 +284,13 @@ int file_view_unpacked(struct slice *out, const char *path, struct arena *arena,
 	if (file_view(out, path, arena, err) < 0 || refuse_if_only_magic(*out, path, err) < 0)
 		return -1;
 	return unpack_whole(out, path, arena, err);
+}
+
+int file_view_start(struct slice *out, const char *path, struct arena *arena, struct error *err)
+{
+	if (file_view_regular(out, path, arena, err) < 0)
+		return -1;
+	return unpack_start(out, *out, PIECE_SIZE, path, arena, err);
 }
 
 int unpack_verify(struct slice stored, const char *name, struct error *err)

@@ -15,6 +15,8 @@
 /* Past this size, the content may be at most so many times the bytes that it came from. */
 enum { MAX_MEGABYTES_AT_ANY_RATIO = 256, MAX_UNPACKING_RATIO = 1000 };
 
+#define CUT_OR_DAMAGED "is cut short or damaged"
+
 /* Bytes that come in pieces.  `read` gives how many it wrote, which is 0 only at the end, or -1. */
 struct byte_source {
 	ssize_t (*read)(void *context, char *into, size_t size, struct error *err);
@@ -25,9 +27,12 @@ struct byte_source {
  * source lives in `arena`. */
 struct byte_source unpacker_new(struct slice stored, const char *name, struct arena *arena);
 
-/* The same for a file of which `start` is only the beginning. */
-struct byte_source unpacker_new_with_rest(struct slice start, struct byte_source rest,
-					  const char *name, struct arena *arena);
+/* The bytes of `raw`, or what they hold if they are compressed. */
+struct byte_source unpack_if_compressed(struct byte_source raw, const char *name,
+					struct arena *arena);
+
+/* The same for what is left in `fd`, which stays the caller's. */
+struct byte_source file_source(int fd, const char *name, struct arena *arena);
 
 /* If `*text` is compressed, put all that it holds in its place.  That is private memory, and may
  * be at most a quarter of the machine's. */
@@ -44,6 +49,9 @@ int file_view_unpacked(struct slice *out, const char *path, struct arena *arena,
  * compressed. */
 int unpack_start(struct slice *out, struct slice stored, size_t len, const char *name,
 		 struct arena *arena, struct error *err);
+
+/* Enough of what a regular file holds to tell its format by. */
+int file_view_start(struct slice *out, const char *path, struct arena *arena, struct error *err);
 
 /* Read to the end, only to find any error. */
 int unpack_verify(struct slice stored, const char *name, struct error *err);

@@ -14,6 +14,7 @@ void comparer_free(struct comparer *comparer);
 /* A new one that is freed with `arena`. */
 struct comparer *comparer_new_in(struct arena *arena);
 
+/* A file as it is stored.  If it is compressed, what it holds is compared. */
 struct side {
 	const char *path; /* read if `text.ptr` is NULL; else only a name for messages */
 	struct slice text;

@@ -1,6 +1,8 @@
 #include "compare/from_config.h"
 
+#include "base/path.h"
 #include "base/suggest.h"
+#include "compare/through.h"
 #include "process/words.h"
 #include "table/read.h"
 
@@ -41,6 +43,16 @@ static int read_section(struct compare_spec *spec, const struct spec_setting *se
 	const char *text = config_expand(from->arena, from->env, value, "");
 
 	return *text ? spec_set(spec, setting, text, value->at, from->arena, from->err) : 0;
+}
+
+/* The command runs beside the file that names it, wherever ttkit was started. */
+static int place_command(struct compare_spec *spec, const struct config_source *from)
+{
+	const struct location at = config_scalar_for(from->config, THROUGH_KEY, from->stem)->at;
+
+	if (at.file)
+		spec->through_folder = path_absolute(from->arena, path_folder(from->arena, at.file));
+	return through_check(spec->through, at, from->arena, from->err);
 }
 
 /* "NAME=VALUE", or the bare name of a switch. */
@@ -104,6 +116,8 @@ int compare_spec_from_config(struct compare_spec *out, const struct config *conf
 	for (size_t i = 0; i < spec_setting_count; i++)
 		if (spec_settings[i].key && read_section(out, &spec_settings[i], &from) < 0)
 			return -1;
+	if (out->through && place_command(out, &from) < 0)
+		return -1;
 	if (!format)
 		return 0;
 	return read_format(out, config_expand(arena, env, format, ""), format->at, arena, err);

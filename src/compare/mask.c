@@ -1,5 +1,6 @@
 #include "compare/mask.h"
 
+#include "base/unpack.h"
 #include "compare/comparer.h"
 
 #define UNMASKED_START "holds the value of $"
@@ -72,7 +73,7 @@ static bool compares_alike(const struct masking *self, const struct compare_spec
 	       difference.same;
 }
 
-int mask_text(struct masked *out, struct comparer *comparer, const struct compare_spec *spec,
+static int mask_plain(struct masked *out, struct comparer *comparer, const struct compare_spec *spec,
 	      const struct secrets *secrets, struct side file, struct slice standard,
 	      struct arena *arena, struct error *err)
 {
@@ -105,6 +106,28 @@ int mask_text(struct masked *out, struct comparer *comparer, const struct compar
 	out->unmasked_name = secrets_find(&hidden, file.text);
 	if (!out->unmasked_name)
 		out->text = file.text;
+	return 0;
+}
+
+int mask_text(struct masked *out, struct comparer *comparer, const struct compare_spec *spec,
+	      const struct secrets *secrets, struct side file, struct slice standard,
+	      struct arena *arena, struct error *err)
+{
+	const struct slice stored = file.text;
+	struct error damage;
+
+	*out = (struct masked){ stored };
+	/* Nothing of a damaged file is ever shown or approved. */
+	if ((spec_count_masks(spec) == 0 && secrets->len == 0) ||
+	    unpack_whole(&file.text, file.path, arena, &damage) < 0)
+		return 0;
+	if (unpack_whole(&standard, NULL, arena, &damage) < 0)
+		standard = (struct slice){ 0 };
+	if (mask_plain(out, comparer, spec, secrets, file, standard, arena, err) < 0)
+		return -1;
+	if (out->text.ptr != file.text.ptr)
+		return pack_whole(&out->text, compression_of(stored), file.path, arena, err);
+	out->text = stored;
 	return 0;
 }
 

@@ -12,6 +12,7 @@
 #define EXACT_INTEGERS_KEY "exact_integers"
 #define IGNORE_SPACE_KEY "ignore_space_change"
 #define TOLERANCE_RULES_KEY "tolerance_rules"
+#define THROUGH_KEY "compare_through"
 #define FORMAT_KEY "compare_format"
 
 /* A row is ROW(member, kind, ...), followed by the members of a `struct spec_setting` from `key`
@@ -43,6 +44,8 @@
 	    "two integers must be equal, unless a rule covers them")                         \
 	ROW(ignore_space_change, SWITCH, IGNORE_SPACE_KEY, "ignore-space-change", 'b', NULL, \
 	    "the width of blanks does not count")                                            \
+	ROW(through, TEXT, THROUGH_KEY, "through", 0, "COMMAND", \
+	    "compare what this prints for each side, named by {}") \
 	ROW(split, TEXT, "floating_point_split", NULL)
 
 /* Those that a config file gives as words of [compare_format], each by its option's name. */
@@ -61,6 +64,7 @@
 /* Those that have neither an option nor a key: test formats set them. */
 #define OTHER_SETTINGS(ROW)                \
 	ROW(formula, FORMULA, NULL)        \
+	ROW(through_folder, TEXT, NULL) \
 	ROW(cap_absolute, SWITCH, NULL)    \
 	ROW(as_text, SWITCH, NULL)         \
 	ROW(columns, TEXTS, NULL)          \

@@ -25,6 +25,10 @@ struct row_test {
 struct compare_spec {
 	struct filter_spec filter; /* by content, it applies to each string */
 
+	/* A command with {} for the file.  What it prints is compared in the file's place. */
+	const char *through;
+	const char *through_folder; /* where it runs; NULL for the working directory */
+
 	/* Numbers */
 	struct setting absolute, relative, digits, scaled;
 	enum tolerance_formula formula; /* of `absolute` and `relative` */

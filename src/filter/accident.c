@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "base/buffer.h"
+#include "filter/blocks.h"
 #include "filter/filter.h"
 #include "filter/syntax.h"
 #include "regex/prefilter.h"
@@ -158,6 +159,16 @@ static const struct candidate *first_accident(const struct rule_text *rules, siz
 	return NULL;
 }
 
+static bool may_have_accidents(const struct rule_texts *rules, struct arena *arena)
+{
+	const struct candidates candidates = candidates_of(rules->items, rules->len, arena);
+
+	for (size_t i = 0; i < candidates.len; i++)
+		if (misses_itself(&candidates.items[i], arena))
+			return true;
+	return false;
+}
+
 const char *accident_in(const struct rule_text *rule, struct slice standard, struct arena *arena)
 {
 	const struct candidate *found = first_accident(rule, 1, standard, arena);
@@ -204,7 +215,7 @@ const char *posix_class_advice(const struct rule_text *rule, struct arena *arena
 	return NULL;
 }
 
-int refuse_accidents(const struct rule_texts *rules, struct slice standard, const char *name,
+static int refuse_in_text(const struct rule_texts *rules, struct slice standard, const char *name,
 		     struct arena *arena, struct error *err)
 {
 	const struct candidate *found =
@@ -231,4 +242,24 @@ int refuse_accidents(const struct rule_texts *rules, struct slice standard, cons
 			 "that very text, or (?:%.*s) for the regex",
 			 SLICE_ARG(found->part), name, buffer_finish(&meant, arena).ptr,
 			 SLICE_ARG(found->part));
+}
+
+int refuse_accidents(const struct rule_texts *rules, struct slice standard, const char *name,
+		     struct arena *arena, struct error *err)
+{
+	enum { BLOCK_SIZE = 1 << 20 };
+
+	if (!compression_of(standard) || !may_have_accidents(rules, arena))
+		return refuse_in_text(rules, standard, name, arena, err);
+	struct text_blocks blocks = text_blocks_of(standard);
+	struct arena *const scratch = arena_new();
+	int status = 0;
+
+	for (struct block block = { 0 }; status == 0 && !block.is_last; arena_reset(scratch))
+		if (text_blocks_next(&block, &blocks, BLOCK_SIZE, err) < 0 ||
+		    refuse_in_text(rules, block.text, name, scratch, err) < 0)
+			status = -1;
+	arena_free(scratch);
+	text_blocks_release(&blocks);
+	return status;
 }

@@ -179,7 +179,7 @@ int filter_file(const struct filter *filter, int in, const char *in_name, int ou
 		const char *out_name, struct error *err)
 {
 	struct arena *arena = arena_new();
-	struct block_stream stream = { in, in_name };
+	struct slice stored;
 	struct destination destination = { out, out_name };
 	struct filter_job job = { filter };
 	int status = 0;
@@ -187,13 +187,14 @@ int filter_file(const struct filter *filter, int in, const char *in_name, int ou
 	if (is_same_file(in, out))
 		status = error_set(err, IN_FILE(in_name), "is also the output");
 	else if (can_stream(filter, in))
-		job.stream = &stream;
+		job.stream = block_stream_of_pipe(in, in_name, arena);
+	else if (file_view_fd(&stored, in, in_name, arena, err) < 0 ||
+		 refuse_if_only_magic(stored, in_name, err) < 0)
+		status = -1;
 	else
-		status = file_view_fd(&job.input, in, in_name, arena, err);
-	job.input = filter_input(filter, job.input);
+		job = job_for_file(filter, stored, in_name, arena);
 	if (status == 0)
 		status = pipeline_run(job, (struct sink){ write_piece, &destination }, arena, err);
-	buffer_release(&stream.buffer);
 	arena_free(arena);
 	return status;
 }

@@ -30,7 +30,7 @@ bool filter_is_empty(const struct filter *filter);
 bool filter_has_unordered(const struct filter *filter);
 
 /* Refuse rules that would leave `standard` unchecked where their author did not mean to: a regex by
- * accident, and a keep rule that finds nothing.  `spec` is the filter's own. */
+ * accident, and a keep rule that finds nothing.  `spec` is the filter's own, and `standard` may be compressed. */
 int filter_check_standard(const struct filter *filter, const struct filter_spec *spec,
 			  struct slice standard, const char *name, struct arena *arena,
 			  struct error *err);
@@ -70,7 +70,8 @@ struct filtered filter_recognize(const struct filter *filter, struct slice text,
 				 struct arena *arena);
 
 /* Filtering piece by piece, on the caller's thread.  Its memory is a few blocks and the longest
- * line, and whatever unordered rules collect.  The reader lives in `arena`. */
+ * line, and whatever unordered rules collect.  The reader lives in `arena`.  A compressed
+ * `input` is unpacked as it is read, and an error in it lacks the file's name. */
 struct filter_reader;
 struct filter_reader *filter_open(const struct filter *filter, struct slice input,
 				  struct arena *arena);
@@ -80,7 +81,8 @@ struct filter_reader *filter_open(const struct filter *filter, struct slice inpu
 int filter_read(struct filter_reader *reader, struct slice *piece, struct error *err);
 
 /* Filter the file open as `in` to `out`; the names are for messages.  What comes from a pipe is
- * passed on as it arrives, unless a rule has to see all of it first. */
+ * passed on as it arrives, unless a rule has to see all of it first.  A compressed file is
+ * unpacked. */
 int filter_file(const struct filter *filter, int in, const char *in_name, int out,
 		const char *out_name, struct error *err);
 

@@ -69,13 +69,18 @@ static int search_block(struct search *search, struct slice block, struct error 
 static int search_text(struct search *search, struct slice text, size_t block_size,
 		       struct error *err)
 {
+	if (search->wanted_count == 0)
+		return 0;
+	struct text_blocks blocks = text_blocks_of(text);
 	struct buffer scratch = { 0 };
+	struct block block = { .is_last = text.len == 0 };
 	int status = 0;
 
-	while (status == 0 && text.len > 0 && search->wanted_count > 0)
-		status = search_block(
-			search, with_plain_line_ends(block_take(&text, block_size).text, &scratch),
-			err);
+	while (status == 0 && !block.is_last && search->wanted_count > 0)
+		if (text_blocks_next(&block, &blocks, block_size, err) < 0 ||
+		    search_block(search, with_plain_line_ends(block.text, &scratch), err) < 0)
+			status = -1;
+	text_blocks_release(&blocks);
 	buffer_release(&scratch);
 	return status;
 }
@@ -178,12 +183,15 @@ static int dry_run(struct stage_setup setup, struct slice text, size_t block_siz
 
 	setup.collection = collection_new(setup.stage, text, scratch);
 	struct stage_run *run = stage_start(setup, scratch);
+	struct text_blocks blocks = text_blocks_of(text);
+	int status = 0;
 
-	do {
-		if (stage_feed(run, block_take(&text, block_size), &ignored, err) < 0)
-			return -1;
-	} while (text.len > 0);
-	return 0;
+	for (struct block block = { 0 }; status == 0 && !block.is_last;)
+		if (text_blocks_next(&block, &blocks, block_size, err) < 0 ||
+		    stage_feed(run, block, &ignored, err) < 0)
+			status = -1;
+	text_blocks_release(&blocks);
+	return status;
 }
 
 /* One dry run serves all keep rules, which change no line, but only the first of the others: what a

@@ -32,6 +32,15 @@ static const struct stage *active_stage(const struct filter_job *job, size_t whi
 	return stage->len > 0 && !job->skips[which] ? stage : NULL;
 }
 
+struct filter_job job_for_file(const struct filter *filter, struct slice stored, const char *name,
+			       struct arena *arena)
+{
+	if (compression_of(stored))
+		return (struct filter_job){ filter, stored,
+					    block_stream_of_compressed(stored, name, arena) };
+	return (struct filter_job){ filter, filter_input(filter, stored) };
+}
+
 static void worker_release(void *object)
 {
 	struct worker *worker = object;
@@ -87,6 +96,7 @@ static int look_ahead(struct filter_reader *reader, struct error *err)
 		if (pipeline_gather(&between, first, reader->arena, err) < 0)
 			return -1;
 		job->input = between.text;
+		job->stream = NULL;
 	}
 	for (size_t i = 0; i < STAGE_COUNT; i++) {
 		const struct stage *stage = active_stage(job, i);
@@ -152,9 +162,7 @@ struct filter_reader *filter_open(const struct filter *filter, struct slice inpu
 {
 	struct filter_reader *reader = ARENA_NEW(arena, struct filter_reader);
 
-	*reader = (struct filter_reader){ { filter, filter_input(filter, input) },
-					  arena,
-					  .threads = 1 };
+	*reader = (struct filter_reader){ job_for_file(filter, input, NULL, arena), arena, .threads = 1 };
 	return reader;
 }
 

@@ -31,10 +31,17 @@ struct slice filter_input(const struct filter *filter, struct slice text);
 struct filter_job {
 	const struct filter *filter;
 	struct slice input; /* from filter_input() */
-	struct block_stream *stream; /* if set, read instead of `input`; no stage may look ahead */
+
+	/* If set, it is read instead.  A stage may then look ahead only if `input` is the compressed
+	 * file that it comes from. */
+	struct block_stream *stream;
 	bool skips[STAGE_COUNT];
 	struct filter_acts *logs; /* one for each stage, or NULL */
 };
+
+/* The job for a file's bytes, which may be compressed.  `name` may be NULL. */
+struct filter_job job_for_file(const struct filter *filter, struct slice stored, const char *name,
+			       struct arena *arena);
 
 /* Give all the filtered text to `sink`, with threads where they help. */
 int pipeline_run(struct filter_job job, struct sink sink, struct arena *arena, struct error *err);

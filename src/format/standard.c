@@ -7,10 +7,12 @@
 #include "base/folder.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "base/unpack.h"
 #include "base/utf8.h"
 #include "base/write.h"
 #include "compare/comparer.h"
 #include "compare/mask.h"
+#include "compare/sides.h"
 
 const char *standard_find(struct arena *arena, const char *path)
 {
@@ -88,6 +90,11 @@ static int note(struct trial *trial, struct output *output, struct slice standar
 	return 0;
 }
 
+static bool drops_text(const struct compare_spec *spec)
+{
+	return spec->filter.run_dependent.len + spec->filter.keep.len > 0;
+}
+
 /* Whether the rules leave more than blanks of `text`: 1, 0 or -1.  Most often the first piece that
  * they give settles it. */
 static int has_text_left(const struct trial *trial, const struct output *output, struct slice text,
@@ -97,7 +104,7 @@ static int has_text_left(const struct trial *trial, const struct output *output,
 	struct slice piece;
 	int status;
 
-	if (output->spec.filter.run_dependent.len + output->spec.filter.keep.len == 0)
+	if (!drops_text(&output->spec))
 		return 1;
 	if (comparer_filter(&filter, trial->comparer, &output->spec.filter, err) < 0)
 		return -1;
@@ -113,6 +120,11 @@ static int raise_extent(enum compared_extent *extent, const struct trial *trial,
 			const struct output *output, struct slice text,
 			const struct difference *difference, struct error *err)
 {
+	enum { BLANK_SAMPLE_BYTES = 4096 };
+	struct side side = { output->standard, text };
+	const bool needs_conversion = output->spec.through && drops_text(&output->spec);
+	struct slice start;
+
 	if (*extent == COMPARED_SOMETHING || !output->standard)
 		return 0;
 	if (output->state != OUTPUT_SAME || output->spec.format ||
@@ -121,11 +133,13 @@ static int raise_extent(enum compared_extent *extent, const struct trial *trial,
 								       COMPARED_SOMETHING;
 		return 0;
 	}
-	if (!text.ptr && file_view(&text, output->standard, trial->arena, err) < 0)
+	if (side_view(&side, trial->arena, err) < 0 ||
+	    (needs_conversion && side_convert(&side, &output->spec, trial->arena, err) < 0) ||
+	    unpack_start(&start, side.text, BLANK_SAMPLE_BYTES, output->standard, trial->arena, err) < 0)
 		return -1;
-	if (trim(text).len == 0)
+	if (trim(start).len == 0 && start.len != BLANK_SAMPLE_BYTES)
 		return 0;
-	const int is_left = has_text_left(trial, output, text, err);
+	const int is_left = has_text_left(trial, output, side.text, err);
 
 	*extent = is_left ? COMPARED_SOMETHING : COMPARED_NOTHING_LEFT;
 	return MIN(is_left, 0);

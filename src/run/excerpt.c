@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "base/file.h"
+#include "base/unpack.h"
 #include "base/utf8.h"
 #include "diff/scan.h"
 
@@ -12,7 +13,7 @@ static struct slice view(struct arena *arena, const char *path)
 	struct slice text;
 	struct error ignored;
 
-	if (!is_regular_file(path) || file_view(&text, path, arena, &ignored) < 0)
+	if (!is_regular_file(path) || file_view_unpacked(&text, path, arena, &ignored) < 0)
 		return (struct slice){ "", 0 };
 	return text;
 }

@@ -3,7 +3,9 @@
 #include <strings.h>
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/string_list.h"
+#include "base/unpack.h"
 #include "table/columns/column_table.h"
 #include "table/delimited/csv.h"
 #include "table/delimited/ecsv.h"
@@ -80,7 +82,7 @@ static const struct format_reader readers[] = {
 			  CONTENT_DOCUMENTS,
 			  read_yaml,
 			  .is_serial = true },
-	[FORMAT_FITS] = { { "fits", "fit", "fts", "fits.gz" },
+	[FORMAT_FITS] = { { "fits", "fit", "fts" },
 			  is_fits,
 			  CONTENT_PARTS,
 			  read_in_helper,
@@ -128,10 +130,11 @@ int format_find(enum format *out, const char *name, struct location at, struct a
 
 enum format format_of_suffix(const char *path)
 {
-	enum format format = FORMAT_NONE;
+	struct arena *const arena = arena_new();
+	const char *const suffix = path_suffix(without_compression_suffix(path, arena));
+	const enum format format = *suffix ? format_named(suffix + 1) : FORMAT_NONE;
 
-	for (const char *dot = strchr(path, '.'); dot && !format; dot = strchr(dot + 1, '.'))
-		format = format_named(dot + 1);
+	arena_free(arena);
 	return format;
 }
 
@@ -146,9 +149,12 @@ enum format format_of(const char *path, struct slice content)
 int content_read(struct content *out, enum format format, const char *path, struct slice text,
 		 struct arena *arena, struct error *err)
 {
-	const bool can_open_again = !text.ptr && is_regular_file(path);
+	bool can_open_again = !text.ptr && is_regular_file(path);
 
 	if (!text.ptr && file_view(&text, path, arena, err) < 0)
+		return -1;
+	can_open_again &= !compression_of(text);
+	if (unpack_whole(&text, path, arena, err) < 0)
 		return -1;
 	*out = (struct content){ format ? format : format_of(path, text) };
 	if (!out->format)

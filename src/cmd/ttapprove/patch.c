@@ -7,6 +7,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/unpack.h"
 #include "compare/binary.h"
 #include "compare/text/difference.h"
 #include "process/process.h"
@@ -77,6 +78,11 @@ static int read_blob(struct blob *out, const char *path, struct arena *arena, st
 static void write_hunks(FILE *out, struct slice old, struct slice new,
 			const struct palette *palette, struct arena *arena)
 {
+	/* People are shown what the files hold.  Git needs their bytes. */
+	if (palette) {
+		unpack_whole(&old, NULL, arena, &(struct error){ 0 });
+		unpack_whole(&new, NULL, arena, &(struct error){ 0 });
+	}
 	if (palette && (is_binary(old) || is_binary(new))) {
 		fprintf(out, "(%zu bytes become %zu)\n", old.len, new.len);
 		return;

@@ -2,13 +2,18 @@
 #include "base/file.h"
 #include "cmd/ttdiff/job.h"
 #include "compare/comparer.h"
+#include "compare/sides.h"
 #include "diff/scan.h"
 
 static int view_side(struct slice *out, const struct job *job, const struct side *side,
 		     struct error *err)
 {
-	*out = side->text;
-	return out->ptr ? 0 : file_view(out, side->path, job->arena, err);
+	struct side converted = *side;
+
+	if (side_convert(&converted, &job->spec, job->arena, err) < 0)
+		return -1;
+	*out = converted.text;
+	return 0;
 }
 
 /* A side as it is compared. */
@@ -68,10 +73,11 @@ static int refuse_if_cut_short(const struct job *job, struct error *err)
 	static const char advice[] =
 		"did the program fail?  Nothing was approved; --force would do it";
 	const struct comparison *comparison = &job->comparison;
-	const struct slice input = comparison->actual.text;
 	struct filtered standard, actual;
-	struct slice stored;
+	struct slice stored, input = comparison->actual.text;
 
+	if (input.len > 0 && view_side(&input, job, &comparison->actual, err) < 0)
+		return -1;
 	if (input.len == 0)
 		return error_set(err, NOWHERE, "%s is empty; %s", comparison->actual.path, advice);
 	if (!file_exists(comparison->standard.path))

@@ -1,6 +1,6 @@
 #include "base/escape.h"
-#include "base/file.h"
 #include "cmd/ttdiff/job.h"
+#include "compare/sides.h"
 #include "table/read.h"
 
 /* A text is tried as a format that its suffix does not name only up to this size. */
@@ -120,8 +120,7 @@ static enum format format_that_passes(const struct job *job)
 	struct side standard = job->comparison.standard;
 	struct error unreadable;
 
-	if (!standard.text.ptr &&
-	    file_view(&standard.text, standard.path, job->arena, &unreadable) < 0)
+	if (side_convert(&standard, &job->spec, job->arena, &unreadable) < 0)
 		return FORMAT_NONE;
 	const enum format own = format_of(standard.path, standard.text);
 

@@ -4,6 +4,7 @@
 #include "compare/binary.h"
 #include "compare/comparer.h"
 #include "compare/from_config.h"
+#include "compare/through.h"
 
 const char *stem_of_file(const char *path, struct arena *arena)
 {
@@ -18,6 +19,8 @@ int spec_for_stem(struct compare_spec *out, const struct job *job, const char *s
 	if (compare_spec_from_config(out, job->rules.config, stem, NULL, arena, err) < 0)
 		return -1;
 	rule_options_apply(out, &job->request.rules, arena);
+	if (job->request.typed.through)
+		out->through_folder = NULL;
 	return 0;
 }
 
@@ -41,6 +44,8 @@ static int check_spec(const struct job *job, struct error *err)
 	/* A binary standard may yet be known by its first bytes. */
 	if (!job->request.are_folders && spec_pairs_rows(&job->spec) && !has_binary_standard(job) &&
 	    spec_check_format(&job->spec, err) < 0)
+		return -1;
+	if (job->spec.through && through_check(job->spec.through, IN_FILE("--through"), job->arena, err) < 0)
 		return -1;
 	if (comparer_filter(&filter, job->comparer, &job->spec.filter, err) < 0 ||
 	    spec_tolerance(&tolerance, &job->spec, err) < 0)

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/unpack.h"
 #include "cmd/rule_options.h"
 #include "cmd/ttfilter/explain.h"
 #include "cmd/ttfilter/learn.h"
@@ -56,6 +57,7 @@ static int explain_file(const struct request *request, const struct filter_spec 
 	struct slice input;
 
 	if (file_view_fd(&input, fd, name, arena, err) < 0 ||
+	    unpack_whole(&input, name, arena, err) < 0 ||
 	    filter_trace(&trace, filter, input, arena, err) < 0)
 		return -1;
 	explain(stdout, &trace, spec, palette_for(stdout, request->color), arena);

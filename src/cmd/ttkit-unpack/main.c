@@ -1,29 +1,24 @@
-/* ttkit-unpack: write all that a compressed file or a tar file holds, as the stream of unpacked.h.
+/* ttkit-unpack: write all that a tar file holds, as the stream of unpacked.h.
  * It is a program of its own so that the others start without libarchive. */
 #include <archive.h>
 #include <archive_entry.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "base/alloc.h"
-#include "base/file.h"
+#include "base/unpack.h"
 #include "base/write.h"
 #include "format/workflow/checks/unpacked.h"
 
-#define GZIP_MAGIC "\x1f\x8b"
-
 enum { MAX_NESTING = 4 };
 
-/* The bytes of a file, or of the current member of an archive.  zlib inflates gzip on their way to
- * libarchive, which would not verify its checksums. */
+/* What a file, or the current member of an archive, holds.  It is unpacked before libarchive sees
+ * it, which would not verify gzip's checksums. */
 struct input {
-	int fd;
-	struct archive *archive; /* NULL for the file */
-	z_stream gzip; /* `next_in` and `avail_in` are what is left of `stored`, gzip or not */
-	bool is_gzip, is_in_stream, has_trailing_data;
+	struct byte_source source;
+	struct error err; /* empty unless the source has failed */
 	int64_t given_len;
 	int64_t content_len; /* up to the last byte so far that is not the zero of padding */
-	unsigned char stored[UNPACKED_MAX_LEN], inflated[UNPACKED_MAX_LEN];
+	char block[UNPACKED_MAX_LEN];
 };
 
 static void emit(enum unpacked_kind kind, struct slice bytes)
@@ -36,63 +31,33 @@ static void emit(enum unpacked_kind kind, struct slice bytes)
 
 static int damaged(const char *how)
 {
-	emit(UNPACKED_DAMAGE, slice_of(how ? how : "is cut short or damaged"));
+	emit(UNPACKED_DAMAGE, slice_of(how));
 	return -1;
 }
 
-/* Returns how many stored bytes are waiting, which is 0 only at the end; or -1. */
-static la_ssize_t refill(struct input *input)
+static int failed(const struct input *input)
 {
-	if (input->gzip.avail_in > 0)
-		return input->gzip.avail_in;
-	const la_ssize_t len =
-		input->archive ?
-			archive_read_data(input->archive, input->stored, sizeof(input->stored)) :
-			read_some(input->fd, input->stored, sizeof(input->stored));
-
-	input->gzip.next_in = input->stored;
-	input->gzip.avail_in = (uInt)MAX(len, 0);
-	return len;
+	return damaged(*input->err.message ? input->err.message : CUT_OR_DAMAGED);
 }
 
-/* Streams may follow one another, as in a log that was appended to, and zeros may pad them. */
-static la_ssize_t inflate_block(struct input *input)
+static ssize_t read_member(void *archive, char *into, size_t size, struct error *err)
 {
-	z_stream *gzip = &input->gzip;
+	const la_ssize_t len = archive_read_data(archive, into, size);
 
-	gzip->next_out = input->inflated;
-	gzip->avail_out = sizeof(input->inflated);
-	while (gzip->next_out == input->inflated && !input->has_trailing_data) {
-		const la_ssize_t waiting = refill(input);
-
-		if (waiting < 0 || (waiting == 0 && !input->is_in_stream))
-			return waiting;
-		if (!input->is_in_stream && *gzip->next_in != GZIP_MAGIC[0]) {
-			input->has_trailing_data = *gzip->next_in++ != 0;
-			gzip->avail_in--;
-			continue;
-		}
-		const int status = inflate(gzip, Z_NO_FLUSH);
-
-		input->is_in_stream = status != Z_STREAM_END;
-		if (status == Z_STREAM_END ? inflateReset(gzip) != Z_OK : status != Z_OK)
-			return -1;
-	}
-	return gzip->next_out - input->inflated;
+	return len < 0 ? error_set(err, NOWHERE, CUT_OR_DAMAGED) : len;
 }
 
 static la_ssize_t read_block(struct archive *reader, void *context, const void **block)
 {
 	struct input *input = context;
-	const la_ssize_t len = input->is_gzip ? inflate_block(input) : refill(input);
-	const unsigned char *bytes = input->is_gzip ? input->inflated : input->stored;
-	la_ssize_t content = len;
+	const ssize_t len = *input->err.message ? -1 :
+			    input->source.read(input->source.context, input->block,
+					       sizeof(input->block), &input->err);
+	ssize_t content = len;
 
 	(void)reader;
-	*block = bytes;
-	if (!input->is_gzip)
-		input->gzip.avail_in = 0;
-	while (content > 0 && bytes[content - 1] == 0)
+	*block = input->block;
+	while (content > 0 && input->block[content - 1] == 0)
 		content--;
 	if (content > 0)
 		input->content_len = input->given_len + content;
@@ -100,31 +65,12 @@ static la_ssize_t read_block(struct archive *reader, void *context, const void *
 	return len < 0 ? ARCHIVE_FATAL : len;
 }
 
-static struct input *input_new(int fd, struct archive *outer, struct arena *arena)
-{
-	enum { GZIP_WINDOW = MAX_WBITS + 16 };
-	struct input *input = ARENA_NEW(arena, struct input);
-
-	input->fd = fd;
-	input->archive = outer;
-	if (inflateInit2(&input->gzip, GZIP_WINDOW) != Z_OK)
-		out_of_memory();
-	input->is_gzip =
-		refill(input) > 1 && memcmp(input->stored, GZIP_MAGIC, strlen(GZIP_MAGIC)) == 0;
-	return input;
-}
-
-/* The filters are named, since for some others libarchive would start a program. */
 static struct archive *reader_new(void)
 {
 	struct archive *reader = archive_read_new();
 
 	if (!reader)
 		out_of_memory();
-	archive_read_support_filter_gzip(reader);
-	archive_read_support_filter_bzip2(reader);
-	archive_read_support_filter_xz(reader);
-	archive_read_support_filter_zstd(reader);
 	archive_read_support_format_tar(reader);
 	archive_read_support_format_raw(reader);
 	archive_read_support_format_empty(reader);
@@ -132,7 +78,7 @@ static struct archive *reader_new(void)
 	return reader;
 }
 
-static int copy_file(struct archive *reader, const char *name, struct arena *arena)
+static int copy_file(struct archive *reader, const struct input *input, const char *name, struct arena *arena)
 {
 	char *block = arena_text(arena, UNPACKED_MAX_LEN);
 	la_ssize_t len;
@@ -140,10 +86,10 @@ static int copy_file(struct archive *reader, const char *name, struct arena *are
 	emit(UNPACKED_FILE, slice_of(name));
 	while ((len = archive_read_data(reader, block, UNPACKED_MAX_LEN)) > 0)
 		emit(UNPACKED_DATA, (struct slice){ block, (size_t)len });
-	return len < 0 ? damaged(NULL) : 0;
+	return len < 0 ? failed(input) : 0;
 }
 
-/* libarchive stops without a word at what follows a compressed stream. */
+/* A checksum comes after the archive, and libarchive stops without a word at what follows that. */
 static int check_end(struct archive *reader, struct input *input)
 {
 	const int64_t used = archive_filter_bytes(reader, -1);
@@ -153,15 +99,13 @@ static int check_end(struct archive *reader, struct input *input)
 	while ((len = read_block(reader, input, &block)) > 0)
 		continue;
 	if (len < 0)
-		return damaged(NULL);
-	return input->has_trailing_data || input->content_len > used ?
-		       damaged("has more data after the end of a compressed stream") :
-		       0;
+		return failed(input);
+	return input->content_len > used ? damaged("has more data after the end of an archive") : 0;
 }
 
-static int unpack(int fd, struct archive *outer, const char *name, int depth);
+static int unpack(struct archive *outer, const char *name, int depth);
 
-static int unpack_entries(struct archive *reader, const char *name, int depth, struct arena *arena)
+static int unpack_entries(struct archive *reader, const struct input *input, const char *name, int depth, struct arena *arena)
 {
 	struct archive_entry *entry;
 	int status;
@@ -173,37 +117,38 @@ static int unpack_entries(struct archive *reader, const char *name, int depth, s
 			archive_entry_pathname(entry) ? archive_entry_pathname(entry) : "?";
 
 		if (archive_format(reader) == ARCHIVE_FORMAT_RAW)
-			return copy_file(reader, name, arena);
+			return copy_file(reader, input, name, arena);
 		if (archive_entry_filetype(entry) == AE_IFREG &&
-		    unpack(-1, reader,
+		    unpack(reader,
 			   *name ? arena_printf(arena, "%s/%s", name, member) :
 				   arena_strdup(arena, member),
 			   depth + 1) < 0)
 			return -1;
 	}
 	if (status != ARCHIVE_EOF)
-		return damaged(NULL);
+		return failed(input);
 	if (archive_format(reader) == ARCHIVE_FORMAT_EMPTY)
 		emit(UNPACKED_FILE, slice_of(name));
 	return 0;
 }
 
-/* Unpack the current member of `outer` or, if that is NULL, the file `fd`. */
-static int unpack(int fd, struct archive *outer, const char *name, int depth)
+/* Unpack the current member of `outer` or, if that is NULL, standard input. */
+static int unpack(struct archive *outer, const char *name, int depth)
 {
 	if (depth > MAX_NESTING)
 		return damaged("has archives within archives too deep");
 	struct arena *arena = arena_new();
-	struct input *input = input_new(fd, outer, arena);
+	struct input *input = ARENA_NEW(arena, struct input);
 	struct archive *reader = reader_new();
+
+	input->source = outer ? unpack_if_compressed((struct byte_source){ read_member, outer }, NULL, arena) : file_source(STDIN_FILENO, NULL, arena);
 	int status = archive_read_open(reader, input, NULL, read_block, NULL) == ARCHIVE_OK ?
-			     unpack_entries(reader, name, depth, arena) :
-			     damaged(NULL);
+			     unpack_entries(reader, input, name, depth, arena) :
+			     failed(input);
 
 	if (status == 0)
 		status = check_end(reader, input);
 	archive_read_free(reader);
-	inflateEnd(&input->gzip);
 	arena_free(arena);
 	return status;
 }
@@ -217,7 +162,7 @@ int main(int argc, char **argv)
 		message(NOWHERE, "the other ttkit programs run this as: ttkit-unpack <FILE");
 		return STATUS_TROUBLE;
 	}
-	if (unpack(STDIN_FILENO, NULL, "", 0) == 0)
+	if (unpack(NULL, "", 0) == 0)
 		emit(UNPACKED_END, slice_of(""));
 	return stream_close(stdout, "-", &err) < 0 ? error_report(&err) : STATUS_SAME;
 }

@@ -1,7 +1,7 @@
 #include "cmd/ttrun/audit.h"
 
 #include "advise/audit/report.h"
-#include "base/file.h"
+#include "compare/sides.h"
 
 static int add_test(struct audit *audit, struct trial *trial, struct error *err)
 {
@@ -13,12 +13,16 @@ static int add_test(struct audit *audit, struct trial *trial, struct error *err)
 	audit_add_test(audit, test->id);
 	for (size_t i = 0; i < standards.len; i++) {
 		const struct output *output = standards.items[i];
-		struct audited_standard audited = { output->name, output->standard,
-						    .spec = &output->spec,
-						    .is_stored_filtered = output->store_filtered };
+		struct side side = { output->standard };
 
-		if (file_view(&audited.text, output->standard, trial->arena, err) < 0 ||
-		    audit_add_standard(audit, &audited, trial->arena, err) < 0)
+		if (side_convert(&side, &output->spec, trial->arena, err) < 0)
+			return -1;
+		const struct audited_standard audited = {
+			output->name, side.path, side.text,
+			spec_after_conversion(&output->spec, trial->arena), output->store_filtered
+		};
+
+		if (audit_add_standard(audit, &audited, trial->arena, err) < 0)
 			return -1;
 	}
 	return 0;

@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "base/compression.h"
 #include "base/machine.h"
 #include "diff/scan.h"
 
@@ -227,7 +228,8 @@ void skip_matching_start(const struct line_matcher *matcher, struct text_source 
 {
 	const size_t threads = threads_for(standard->text);
 
-	if (threads < 2 || actual->text.len == 0 || depends_on_other_lines(matcher->rules))
+	if (threads < 2 || actual->text.len == 0 || depends_on_other_lines(matcher->rules) ||
+	    compression_of(standard->text) || compression_of(actual->text))
 		return;
 	struct chunks all = { matcher,
 			      { *standard, *actual },

@@ -1,6 +1,5 @@
 #include "compare/text/text.h"
 
-#include "base/file.h"
 #include "base/line_ends.h"
 #include "compare/binary.h"
 #include "compare/comparer.h"
@@ -29,12 +28,10 @@ struct job {
 	struct error *err;
 };
 
-static int open_side(struct text_source *out, const struct job *job, const struct side *side,
-		     bool is_filtered)
+static struct text_source source_of(const struct job *job, const struct side *side,
+				    bool is_filtered)
 {
-	out->filter = is_filtered && !filter_is_empty(job->filter) ? job->filter : NULL;
-	out->text = side->text;
-	return side->text.ptr ? 0 : file_view(&out->text, side->path, job->arena, job->err);
+	return (struct text_source){ side->text, is_filtered && !filter_is_empty(job->filter) ? job->filter : NULL };
 }
 
 /* In a text, a name that is to be ignored is that of a column. */
@@ -67,7 +64,7 @@ static int check_standard(const struct job *job)
 				job->err);
 }
 
-static int prepare(struct job *job)
+static int prepare(struct job *job, struct slice standard_start)
 {
 	static const struct tolerance none = { 0 };
 	const struct comparison *request = job->request;
@@ -77,19 +74,20 @@ static int prepare(struct job *job)
 	job->rule_texts = all_rule_texts(spec, job->arena);
 	if (spec_tolerance(&job->tolerance, spec, job->err) < 0 ||
 	    comparer_tolerance_rules(&rules, job->comparer, &job->rule_texts, job->err) < 0 ||
-	    comparer_filter(&job->filter, job->comparer, &spec->filter, job->err) < 0 ||
-	    open_side(&job->standard, job, &request->standard, request->filtered != FILTER_NONE) <
-		    0 ||
-	    check_standard(job) < 0)
+	    comparer_filter(&job->filter, job->comparer, &spec->filter, job->err) < 0)
+		return -1;
+	job->standard = source_of(job, &request->standard, request->filtered != FILTER_NONE);
+	job->actual = source_of(job, &request->actual, request->filtered == FILTER_BOTH);
+	if (check_standard(job) < 0)
 		return -1;
 	job->matcher = line_matcher_for(&job->tolerance, rules, spec->split);
 	job->matcher.allows_missing_columns = request->rules_may_be_idle;
 	job->matcher.ignores_space_change = spec->ignore_space_change;
 	job->matcher.is_tolerant |= spec->ignore_space_change;
 	/* There, bytes that happen to be digits or line ends are neither. */
-	if (job->matcher.is_tolerant && is_binary(job->standard.text))
+	if (job->matcher.is_tolerant && is_binary(standard_start))
 		job->matcher = line_matcher_for(&none, NULL, NULL);
-	return open_side(&job->actual, job, &request->actual, request->filtered == FILTER_BOTH);
+	return 0;
 }
 
 /* Whether the lines match by position: 1, 0 or -1. */
@@ -282,9 +280,50 @@ int compare_text(struct difference *out, struct comparer *comparer,
 	struct job job = { .request = request, .comparer = comparer, .arena = arena, .err = err };
 
 	*out = (struct difference){ .shape = SHAPE_TEXT };
-	if (prepare(&job) < 0 || compare_prepared(out, &job) < 0)
+	if (prepare(&job, request->standard.text) < 0 || compare_prepared(out, &job) < 0)
 		return -1;
 	return request->reach ?
 		       raise_reach(request, &job.matcher, job.standard.text, comparer, err) :
 		       0;
+}
+
+/* Only a filter's reader unpacks, so each side needs a filter, if only one with no rules. */
+static int give_both_filters(struct job *job)
+{
+	const struct filter_spec spec = { .normalize_eol = job->matcher.is_tolerant };
+	const struct filter *no_rules;
+
+	if (comparer_filter(&no_rules, job->comparer, &spec, job->err) < 0)
+		return -1;
+	job->standard.filter = job->standard.filter ? job->standard.filter : no_rules;
+	job->actual.filter = job->actual.filter ? job->actual.filter : no_rules;
+	return 0;
+}
+
+static int match_compressed(struct job *job)
+{
+	const struct comparison *const request = job->request;
+
+	if (job->matcher.is_tolerant &&
+	    (request->measure_tolerance || filter_has_unordered(job->filter)))
+		return 0;
+	if (give_both_filters(job) < 0)
+		return -1;
+	const int verdict =
+		match_in_step(&job->matcher, job->standard, job->actual, job->arena, job->err);
+
+	if (verdict > 0 && request->reach &&
+	    raise_reach(request, &job->matcher, job->standard.text, job->comparer, job->err) < 0)
+		return -1;
+	return verdict;
+}
+
+int match_compressed_text(struct comparer *comparer, const struct comparison *request,
+			  struct slice standard_start, struct error *err)
+{
+	struct job job = { .request = request, .comparer = comparer, .arena = arena_new(), .err = err };
+	const int verdict = prepare(&job, standard_start) < 0 ? -1 : match_compressed(&job);
+
+	arena_free(job.arena);
+	return verdict;
 }

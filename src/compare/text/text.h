@@ -26,8 +26,14 @@
 
 #include "compare/compare.h"
 
-/* compare(), for a spec without a format. */
+/* compare(), for a spec without a format and texts that are not compressed. */
 int compare_text(struct difference *out, struct comparer *comparer,
 		 const struct comparison *request, struct arena *arena, struct error *err);
+
+/* Whether two texts, of which one or both are large and still compressed, can be seen to agree as
+ * they are unpacked: 1; 0 if they differ or have to be unpacked whole; or -1.  `standard_start` is
+ * the start of what the standard holds. */
+int match_compressed_text(struct comparer *comparer, const struct comparison *request,
+			  struct slice standard_start, struct error *err);
 
 #endif

@@ -89,6 +89,7 @@ static struct column_comparisons *add_comparisons(struct trial *trial,
 
 		if (comparison.criterion.type == TEST_MIXED && file->options->mixed_is_sum)
 			comparison.criterion.type = TEST_MIXED_SUM;
+		find_compressed_reference(&comparison, comparisons, trial->arena);
 		VEC_PUSH(trial->arena, comparisons, comparison);
 		for (int side = 0; side < SIDE_COUNT; side++)
 			if (file->script.commands.len > 0 &&

@@ -238,7 +238,7 @@ static int add_run(struct trial *trial, struct scope *scope, const struct string
 	    command_words(&step, scope, trial->run, postfix, err) < 0)
 		return -1;
 	const char *exit_stem = with_postfix(scope, EXIT_CODE_STEM, postfix);
-	const struct candidates exit_standards = scope_find_own(scope, exit_stem);
+	const struct candidates exit_standards = scope_find_standards(scope, exit_stem);
 
 	exit_code_plan(trial, &step, exit_stem, name, candidates_winner(&exit_standards));
 	VEC_PUSH(trial->arena, &trial->plan.steps, step);

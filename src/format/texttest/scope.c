@@ -67,6 +67,15 @@ struct candidates scope_find_own(const struct scope *scope, const char *name)
 	return found;
 }
 
+struct candidates scope_find_standards(const struct scope *scope, const char *stem)
+{
+	struct candidates found = { 0 };
+
+	candidates_add_standards(&found, &scope->application->versions, scope->own, stem,
+				 scope->arena);
+	return found;
+}
+
 const char *scope_setting(const struct scope *scope, const char *key, const char *fallback)
 {
 	return config_expand(scope->arena, &scope->env, config_scalar(scope->config, key),

@@ -30,6 +30,9 @@ int scope_find(struct candidates *out, struct scope *scope, const char *name, st
 /* Those in the test's own folder. */
 struct candidates scope_find_own(const struct scope *scope, const char *name);
 
+/* The same for a standard, which may be compressed. */
+struct candidates scope_find_standards(const struct scope *scope, const char *stem);
+
 /* A scalar, and a list, expanded. */
 const char *scope_setting(const struct scope *scope, const char *key, const char *fallback);
 struct strings scope_list(const struct scope *scope, const char *key);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/unpack.h"
 #include "base/utf8.h"
 #include "config/glob.h"
 #include "format/texttest/checks/sandbox.h"
@@ -298,7 +299,7 @@ static int file_matches(const struct criterion *criterion, const char *path, str
 			struct error *err)
 {
 	struct slice text, line;
-	int found = file_view(&text, path, scratch, err);
+	int found = file_view_unpacked(&text, path, scratch, err);
 
 	for (size_t i = 0; found == 0 && i < criterion->patterns.len; i++)
 		found = line_search_next(
@@ -324,7 +325,7 @@ static int content_matches(const struct criterion *criterion, const struct node 
 
 		if (!*stem || !glob_matches(criterion->stems, stem))
 			continue;
-		candidates_add(&named, &application->versions, listing, stem, scratch);
+		candidates_add_standards(&named, &application->versions, listing, stem, scratch);
 		if (named.len > 0 && is_regular_file(candidates_winner(&named)))
 			found = file_matches(criterion, candidates_winner(&named), scratch, err);
 	}

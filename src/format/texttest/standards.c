@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include "base/compression.h"
 #include "base/path.h"
 #include "compare/from_config.h"
 #include "config/glob.h"
@@ -70,8 +71,8 @@ static const char *destination_of(const struct scope *scope, const char *stem,
 	    versions_set_of(&set, &application->versions, application->approval_extensions) &&
 	    !versions_rank_below(&application->versions, present->items[present->len - 1].set, set))
 		return candidates_winner(present);
-	return arena_printf(scope->arena, "%s/%s%s", scope->own->folder, stem,
-			    application->approval_extensions);
+	return path_or_compressed(arena_printf(scope->arena, "%s/%s%s", scope->own->folder, stem,
+			    application->approval_extensions), scope->arena);
 }
 
 /* Reading the config finds most, but not those that a test's environment leaves empty. */
@@ -121,7 +122,7 @@ static bool has_case_twin(const struct scope *scope, const char *stem)
 static int describe(void *context, struct output *output, struct error *err)
 {
 	const struct scope *scope = context;
-	const struct candidates present = scope_find_own(scope, output->name);
+	const struct candidates present = scope_find_standards(scope, output->name);
 	const struct strings stored_filtered = scope_list(scope, "save_filtered_file_stems");
 
 	if (output->actual && !output->standard &&
@@ -168,7 +169,7 @@ struct result_set *standards_of(struct scope *scope)
 		if (!*stem || strcmp(stem, previous) == 0 || glob_any_matches(&definitions, stem) ||
 		    strings_contain(&data, stem))
 			continue;
-		const struct candidates present = scope_find_own(scope, stem);
+		const struct candidates present = scope_find_standards(scope, stem);
 		const char *path = candidates_winner(&present);
 
 		previous = stem;

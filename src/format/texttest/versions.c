@@ -2,6 +2,7 @@
 
 #include <limits.h>
 
+#include "base/compression.h"
 #include "base/path.h"
 
 static size_t index_of(const struct versions *versions, struct slice name)
@@ -83,16 +84,34 @@ static size_t place_for(const struct candidates *candidates, const struct versio
 	return place;
 }
 
-void candidates_add(struct candidates *candidates, const struct versions *versions,
-		    const struct listing *listing, const char *name, struct arena *arena)
+/* Whether `file`, which ends in `extensions`, stands in for an absent one of these versions. */
+static bool is_compressed_version(uint64_t *set, const struct versions *versions,
+				  const struct listing *listing, const char *file,
+				  const char *extensions, struct arena *arena)
+{
+	if (!compression_of_suffix(file) || !*extensions)
+		return false;
+	const char *const plain = without_compression_suffix(file, arena);
+	const char *const found =
+		path_or_compressed(path_join(arena, listing->folder, plain), arena);
+
+	return strcmp(path_base(found), file) == 0 &&
+	       versions_set_of(set, versions, plain + (extensions - file)) && *set != 0;
+}
+
+static void add_files(struct candidates *candidates, const struct versions *versions,
+		      const struct listing *listing, const char *name, bool may_be_compressed,
+		      struct arena *arena)
 {
 	const struct entries named = listing_starting_with(listing, name);
 
 	for (size_t i = 0; i < named.len; i++) {
-		const char *extensions = extensions_after(named.items[i].name, name);
+		const char *const file = named.items[i].name;
+		const char *extensions = extensions_after(file, name);
 		struct candidate found = { .kind = named.items[i].kind };
 
-		if (!extensions || !versions_set_of(&found.set, versions, extensions))
+		if (!extensions || (!versions_set_of(&found.set, versions, extensions) &&
+		    !(may_be_compressed && is_compressed_version(&found.set, versions, listing, file, extensions, arena))))
 			continue;
 		const size_t place = place_for(candidates, versions, found.set);
 
@@ -102,6 +121,18 @@ void candidates_add(struct candidates *candidates, const struct versions *versio
 			candidates->items[at] = candidates->items[at - 1];
 		candidates->items[place] = found;
 	}
+}
+
+void candidates_add(struct candidates *candidates, const struct versions *versions,
+		    const struct listing *listing, const char *name, struct arena *arena)
+{
+	add_files(candidates, versions, listing, name, false, arena);
+}
+
+void candidates_add_standards(struct candidates *candidates, const struct versions *versions,
+			      const struct listing *listing, const char *name, struct arena *arena)
+{
+	add_files(candidates, versions, listing, name, true, arena);
 }
 
 int candidates_seek(struct candidates *candidates, const struct versions *versions,

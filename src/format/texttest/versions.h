@@ -42,6 +42,10 @@ struct candidates {
 void candidates_add(struct candidates *candidates, const struct versions *versions,
 		    const struct listing *listing, const char *name, struct arena *arena);
 
+/* The same, where `output.app.gz` and the like serve for an `output.app` that is absent. */
+void candidates_add_standards(struct candidates *candidates, const struct versions *versions,
+			      const struct listing *listing, const char *name, struct arena *arena);
+
 /* The same, for a `name` that may start with folders. */
 int candidates_seek(struct candidates *candidates, const struct versions *versions,
 		    struct file_cache *cache, const char *folder, const char *name,

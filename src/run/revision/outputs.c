@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
+#include "base/unpack.h"
 #include "config/glob.h"
 
 struct pairing {
@@ -165,7 +166,7 @@ static bool names_a_path(const struct pairing *pairing, const char *file, struct
 	struct slice text;
 	struct error ignored; /* comparing will meet it too */
 
-	if (file_view(&text, file, arena, &ignored) < 0)
+	if (file_view_unpacked(&text, file, arena, &ignored) < 0)
 		return false;
 	for (size_t i = 0; i < pairing->how->paths.len; i++)
 		if (slice_find(text, slice_of(pairing->how->paths.items[i])))

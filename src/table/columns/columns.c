@@ -6,6 +6,7 @@
 
 #include "base/ascii.h"
 #include "base/file.h"
+#include "base/unpack.h"
 #include "base/utf8.h"
 #include "table/columns/columns_split.h"
 
@@ -14,6 +15,7 @@ enum { BLOCK_BYTES = 64 << 10, MAX_LINE_MB = 64, MAX_TITLE_LINES = 20 };
 struct columns_reader {
 	const char *name;
 	int fd; /* -1 once all is read */
+	struct byte_source source; /* of `fd` */
 	struct buffer block;
 	struct slice rest; /* what is read but not yet split */
 	struct field_row row;
@@ -54,10 +56,10 @@ static int refill(struct columns_reader *reader, struct error *err)
 	block->len = reader->rest.len;
 	while (reader->fd >= 0 && block->len < full) {
 		const size_t wanted = full - block->len;
-		const ssize_t count = read_some(reader->fd, buffer_reserve(block, wanted), wanted);
+		const ssize_t count = reader->source.read(reader->source.context, buffer_reserve(block, wanted), wanted, err);
 
 		if (count < 0)
-			return error_errno(err, IN_FILE(reader->name), "cannot read");
+			return -1;
 		if (count == 0)
 			stop_reading(reader);
 		block->len += (size_t)count;
@@ -205,7 +207,7 @@ int columns_open(struct columns_reader **out, const char *path, const char *name
 
 	if (fd < 0)
 		return error_errno(err, IN_FILE(name), "cannot read");
-	return start(out, (struct columns_reader){ name, .fd = fd }, arena, err);
+	return start(out, (struct columns_reader){ name, fd, file_source(fd, name, arena) }, arena, err);
 }
 
 int columns_open_text(struct columns_reader **out, struct slice text, const char *name,

@@ -1,11 +1,16 @@
 #include "format/check/checks/freshness.h"
 
+#include "base/compression.h"
+#include "base/file.h"
 #include "base/path.h"
 #include "base/stamp.h"
 
 bool is_named_as_reference(const char *file)
 {
-	return strcasecmp(path_suffix(file), ".ref") == 0;
+	const char *const end = compression_of_suffix(file) ? path_suffix(file) : strchr(file, '\0');
+	const size_t len = strlen(".ref");
+
+	return (size_t)(end - file) >= len && strncasecmp(end - len, ".ref", len) == 0;
 }
 
 /* A file before the commands ran. */
@@ -23,6 +28,23 @@ static bool may_be_reference(const struct column_comparisons *comparisons,
 	return !is_named_as_reference(files[RESULTS]) && !is_named_as_reference(files[REFERENCE]) &&
 	       strcasecmp(suffix, ".res") != 0 && strcasecmp(suffix, ".out") != 0 &&
 	       !strings_contain(comparisons->cleaned, files[REFERENCE]);
+}
+
+void find_compressed_reference(struct column_comparison *comparison,
+			       const struct column_comparisons *comparisons, struct arena *arena)
+{
+	const char **const files = comparison->files;
+	const int side = is_named_as_reference(files[RESULTS]) ? RESULTS : REFERENCE;
+
+	if (is_named_as_reference(files[side]) ? strings_contain(comparisons->cleaned, files[side]) :
+						 !may_be_reference(comparisons, files))
+		return;
+	const char *const path = path_join(arena, comparisons->folder, files[side]);
+	const char *const found = path_or_compressed(path, arena);
+
+	if (found != path &&
+	    !paths_meet(found, path_join(arena, comparisons->folder, files[other_side(side)])))
+		files[side] = arena_printf(arena, "%s%s", files[side], path_suffix(found));
 }
 
 /* Files are stamped by a clock that ticks only every few milliseconds, or on some file systems

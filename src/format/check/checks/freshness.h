@@ -8,6 +8,10 @@
 
 bool is_named_as_reference(const char *file);
 
+/* Where the stored reference is absent, and is there with .gz or the like, name that file. */
+void find_compressed_reference(struct column_comparison *comparison,
+			       const struct column_comparisons *comparisons, struct arena *arena);
+
 /* Look at the files of all comparisons, before the commands run. */
 void freshness_prepare(struct column_comparisons *comparisons, struct arena *arena);
 

@@ -6,6 +6,7 @@
 #include "base/folder.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "base/unpack.h"
 #include "base/write.h"
 #include "format/check/checks/freshness.h"
 #include "format/check/checks/source.h"
@@ -90,6 +91,7 @@ static void data_table_read(struct data_table *out, const char *path, struct are
 	*out = (struct data_table){ .source = { path, path } };
 	source_open(&out->source, arena);
 	if (!out->source.row || file_view_regular(&text, path, arena, &unreadable) < 0 ||
+	    unpack_start(&text, text, MAX_TABLE_BYTES + 1, path, arena, &unreadable) < 0 ||
 	    text.len > MAX_TABLE_BYTES)
 		return;
 	out->format = out->source.row->parts.len > 2 ? FORMAT_CSV : FORMAT_COLUMNS;

@@ -1,4 +1,5 @@
 #include "format/texttest/checks/exit_code.h"
+#include "base/unpack.h"
 #include "base/utf8.h"
 
 #include <stdlib.h>
@@ -47,11 +48,13 @@ static void read_standard(struct exit_code *wanted, const char *path, struct are
 	struct slice text;
 	char *end;
 
-	if (file_read_typed(&text, path, arena, &reported_by_the_comparison) < 0)
+	if (file_view_unpacked(&text, path, arena, &reported_by_the_comparison) < 0)
 		return;
-	wanted->expected = strtol(text.ptr, &end, 10);
-	if (end > text.ptr && trim(slice_between(end, slice_end(text))).len == 0)
-		file_read(&wanted->standard, path, arena, &reported_by_the_comparison);
+	const struct slice number = arena_slice(arena, skip_bom(text));
+
+	wanted->expected = strtol(number.ptr, &end, 10);
+	if (end > number.ptr && trim(slice_between(end, slice_end(number))).len == 0)
+		wanted->standard = text;
 }
 
 void exit_code_plan(struct trial *trial, struct step *step, const char *stem,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/file.h"
+#include "base/unpack.h"
 #include "compare/text/difference.h"
 
 enum { LINES_SHOWN = 30, DEFAULT_SEVERITY = 99 };
@@ -116,7 +117,7 @@ static int add_result(struct buffer *out, const struct finding *finding, struct 
 			add_diff(&preview, finding->difference->text, arena);
 		return 0;
 	}
-	if (file_view(&content, output->actual ? output->actual : output->standard, arena, err) < 0)
+	if (file_view_unpacked(&content, output->actual ? output->actual : output->standard, arena, err) < 0)
 		return -1;
 	add_lines(&preview, "", content);
 	return 0;

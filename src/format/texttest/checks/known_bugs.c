@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/map.h"
+#include "base/unpack.h"
 #include "config/glob.h"
 #include "format/texttest/checks/failure_text.h"
 #include "format/texttest/checks/sandbox.h"
@@ -142,7 +143,7 @@ static int search_results(struct search *search, const char *stems, struct error
 		if (!glob_matches(stems, output->name))
 			continue;
 		if ((output->actual &&
-		     file_view(&subject.text, output->actual, search->trial->arena, err) < 0) ||
+		     file_view_unpacked(&subject.text, output->actual, search->trial->arena, err) < 0) ||
 		    search_subject(search, stems, &subject, err) < 0)
 			return -1;
 	}

@@ -4,6 +4,7 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "base/suggest.h"
+#include "base/unpack.h"
 #include "format/workflow/checks/opaque.h"
 
 enum { NEIGHBOURS_SHOWN = 12 };
@@ -83,18 +84,30 @@ void artifact_require(struct draft *draft, struct artifact *artifact, const stru
 	draft_note_settings(draft, tree_new_string(draft->reading.arena, artifact->name));
 }
 
+static int refuse_fault(const struct artifact *artifact, struct error *err)
+{
+	const char *fault = artifact_fault(artifact);
+
+	return fault ? error_set(err, NOWHERE, "%s %s", artifact->name, fault) : 0;
+}
+
+int artifact_start(struct slice *out, const struct artifact *artifact, struct trial *trial,
+		   struct error *err)
+{
+	*out = artifact->text;
+	if (out->ptr)
+		return 0;
+	return refuse_fault(artifact, err) < 0 ? -1 : file_view_start(out, artifact->path, trial->arena, err);
+}
+
 int artifact_text(struct slice *out, struct artifact *artifact, struct trial *trial,
 		  struct error *err)
 {
-	if (!artifact->text.ptr) {
-		const char *fault = artifact_fault(artifact);
-
-		if (fault)
-			return error_set(err, NOWHERE, "%s %s", artifact->name, fault);
-		if (file_view(&artifact->text, artifact->path, trial->arena, err) < 0)
-			return -1;
-	}
 	*out = artifact->text;
+	if (!out->ptr && (refuse_fault(artifact, err) < 0 ||
+			  file_view_unpacked(out, artifact->path, trial->arena, err) < 0))
+		return -1;
+	artifact->text = *out;
 	return 0;
 }
 

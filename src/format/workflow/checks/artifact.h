@@ -35,6 +35,8 @@ void artifact_require(struct draft *draft, struct artifact *artifact, const stru
 		      const char *reason);
 
 /* These fail if it cannot be read, or its format is not known. */
+int artifact_start(struct slice *out, const struct artifact *artifact, struct trial *trial,
+		   struct error *err); /* enough to tell the format by */
 int artifact_text(struct slice *out, struct artifact *artifact, struct trial *trial,
 		  struct error *err);
 int artifact_format(enum format *out, struct artifact *artifact, struct trial *trial,

@@ -7,6 +7,7 @@
 #include "base/alloc.h"
 #include "base/ascii.h"
 #include "base/path.h"
+#include "base/unpack.h"
 #include "format/workflow/checks/opaque.h"
 #include "format/workflow/checks/unpacked.h"
 #include "process/helper_path.h"
@@ -20,6 +21,7 @@ struct reader {
 	size_t log_count;
 	bool is_at_start; /* of the log */
 	char *piece;
+	int failure; /* what log_stream() gives if reading fails */
 	const struct log_sink *sink;
 	struct arena *arena;
 	struct error *err;
@@ -68,15 +70,17 @@ static int deliver(struct reader *reader, struct slice piece)
 
 /* These give what log_stream() does. */
 
-static int read_plain(struct reader *reader, FILE *file)
+/* `got` bytes of it are in the reader's piece. */
+static int read_single(struct reader *reader, struct byte_source source, ssize_t got)
 {
 	start_file(reader, "");
-	for (size_t len; (len = fread(reader->piece, 1, UNPACKED_MAX_LEN, file)) > 0;)
-		if (deliver(reader, (struct slice){ reader->piece, len }) < 0)
+	for (; got > 0; got = source.read(source.context, reader->piece, UNPACKED_MAX_LEN, reader->err))
+		if (deliver(reader, (struct slice){ reader->piece, (size_t)got }) < 0)
 			return -1;
-	return ferror(file) ? error_errno(reader->err, IN_FILE(reader->name), "cannot read") : 1;
+	return got < 0 ? reader->failure : 1;
 }
 
+#ifdef HAVE_ARCHIVE
 static int read_unpacked(struct reader *reader, FILE *stream)
 {
 	const struct location at = IN_FILE(reader->name);
@@ -102,11 +106,12 @@ static int read_unpacked(struct reader *reader, FILE *stream)
 	return error_set(reader->err, at, "cannot be read: " HELPER " stopped before the end");
 }
 
-static int read_through_helper(struct reader *reader, int fd)
+static int read_archive(struct reader *reader, int fd)
 {
 	struct process process;
 	int ends[2];
 
+	lseek(fd, 0, SEEK_SET);
 	if (pipe2(ends, O_CLOEXEC) < 0)
 		return error_errno(reader->err, NOWHERE, "cannot make a pipe");
 	struct command command = { .input = STREAM_DESCRIPTOR(fd),
@@ -127,32 +132,50 @@ static int read_through_helper(struct reader *reader, int fd)
 		process_wait(&process);
 	return status;
 }
-
-/* The first header of a tar file always has a NUL. */
-static bool may_be_packed(int fd)
+#else
+static int read_archive(struct reader *reader, int fd)
 {
-	enum { TAR_HEADER_LEN = 512 };
-	char block[TAR_HEADER_LEN];
-	const ssize_t len = pread(fd, block, sizeof(block), 0);
-	const struct slice start = { block, (size_t)MAX(len, 0) };
-	struct error kind;
+	(void)fd;
+	return error_set(reader->err, IN_FILE(reader->name),
+			 "is a tar file, and this ttkit was built without libarchive");
+}
+#endif
 
-	return memchr(start.ptr, '\0', start.len) || refuse_opaque(start, "", &kind) < 0;
+/* A header starts with a name and NULs, and has its checksum in octal.  An empty archive is NULs. */
+static bool may_be_tar(struct slice start)
+{
+	enum { HEADER_LEN = 512, CHECKSUM_DIGIT = 152 };
+
+	return start.len >= HEADER_LEN && memchr(start.ptr, '\0', HEADER_LEN) &&
+	       (is_digit(start.ptr[CHECKSUM_DIGIT]) || !start.ptr[CHECKSUM_DIGIT]);
+}
+
+/* A compressed file that our decoder refuses is damaged, which is the program's failure. */
+static int failure_for(int fd)
+{
+	char start[16];
+	const ssize_t len = pread(fd, start, sizeof(start), 0);
+	const struct compression *const compression =
+		compression_of((struct slice){ start, (size_t)MAX(len, 0) });
+
+	return len < 0 || (compression && !compression->decoder) ? -1 : 0;
 }
 
 int log_stream(const char *path, const char *name, const struct log_sink *sink, struct arena *arena,
 	       struct error *err)
 {
-	struct reader reader = { name, .piece = arena_text(arena, UNPACKED_MAX_LEN), sink, arena,
-				 err };
-	FILE *file = fopen(path, "rbe");
+	const int fd = open(path, O_RDONLY | O_CLOEXEC);
 
-	if (!file)
+	if (fd < 0)
 		return error_errno(err, IN_FILE(name), "cannot open");
-	const int status = may_be_packed(fileno(file)) ?
-				   read_through_helper(&reader, fileno(file)) :
-				   read_plain(&reader, file);
+	struct reader reader = { name, .piece = arena_text(arena, UNPACKED_MAX_LEN),
+				 failure_for(fd), sink, arena, err };
+	const struct byte_source source = file_source(fd, name, arena);
+	const ssize_t got = source.read(source.context, reader.piece, UNPACKED_MAX_LEN, err);
+	const int status = may_be_tar((struct slice){ reader.piece, (size_t)MAX(got, 0) }) ?
+				   read_archive(&reader, fd) :
+				   read_single(&reader, source, got);
 
-	fclose(file);
+	close(fd);
 	return status;
 }

@@ -1,5 +1,6 @@
 #include "format/workflow/checks/opaque.h"
 
+#include "base/compression.h"
 #include "base/utf8.h"
 
 /* A tenth of compressed data is odd bytes.  A log may have a stray one or two. */
@@ -10,9 +11,6 @@ enum { WIDE_SAMPLE = 16 };
 static const struct {
 	const char *magic, *kind;
 } packings[] = {
-	{ "\x1f\x8b", "compressed with gzip" },
-	{ "\3757zXZ", "compressed with xz" },
-	{ "\x28\xb5\x2f\xfd", "compressed with zstd" },
 	{ "\x04\x22\x4d\x18", "compressed with lz4" },
 	{ "LZIP\x01", "compressed with lzip" },
 	{ "\x1f\x9d", "compressed with compress" },
@@ -59,22 +57,13 @@ static bool has_many_odd_bytes(struct slice text)
 	return odd >= MIN_ODD && odd * BYTES_PER_ODD > len;
 }
 
-/* Its magic is letters, with the size of a block among them. */
-static bool is_bzip2(struct slice text)
-{
-	const size_t head = strlen("BZh9");
-
-	return text.len > head && slice_starts_with(text, "BZh") &&
-	       slice_starts_with(slice_skip(text, head), "1AY&SY");
-}
-
 int refuse_opaque(struct slice start, const char *name, struct error *err)
 {
 	for (size_t i = 0; i < ARRAY_LEN(packings); i++)
 		if (slice_starts_with(start, packings[i].magic))
 			return refuse(packings[i].kind, name, err);
-	if (is_bzip2(start))
-		return refuse("compressed with bzip2", name, err);
+	if (compression_of(start))
+		return refuse("compressed", name, err);
 	if (refuse_wide_text(start, name, err) < 0)
 		return -1;
 	return has_many_odd_bytes(start) ? refuse("binary", name, err) : 0;

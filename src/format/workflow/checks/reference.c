@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/unpack.h"
 #include "compare/rules.h"
 #include "format/rules_file.h"
 #include "format/standard.h"
@@ -33,6 +34,7 @@ static int read_reference(struct validation *validation, const struct reading *r
 	output->destination =
 		path_clean(reading->arena, path_join(reading->arena, draft->settings->root,
 						     draft_fill_path(draft, path)));
+	output->destination = path_or_compressed(output->destination, reading->arena);
 	strings_add(reading->arena, &draft->plan->standards, output->destination);
 	return 0;
 }
@@ -47,7 +49,7 @@ static int describe(enum format *format, const struct validation *validation, en
 
 	output->standard = file_exists(output->destination) ? output->destination : NULL;
 	if (output->standard &&
-	    file_view_regular(&standard, output->standard, trial->arena, err) < 0)
+	    file_view_start(&standard, output->standard, trial->arena, err) < 0)
 		return -1;
 	*format = output->spec.format ? format_named(output->spec.format) :
 					format_of(output->destination, standard);
@@ -233,7 +235,7 @@ static int run_reference(const struct validation *validation, struct trial *tria
 	struct slice actual;
 	enum format format;
 
-	if (artifact_text(&actual, artifact, trial, err) < 0)
+	if (artifact_start(&actual, artifact, trial, err) < 0)
 		return -1;
 	const enum format own = format_of(artifact->path, actual);
 
