@@ -155,6 +155,8 @@ libttkit_a_SOURCES = \
 	src/compare/content.c \
 	src/compare/content.h \
 	src/compare/difference.h \
+	src/compare/folder_names.c \
+	src/compare/folder_names.h \
 	src/compare/folders.c \
 	src/compare/folders.h \
 	src/compare/from_config.c \
@@ -167,6 +169,8 @@ libttkit_a_SOURCES = \
 	src/compare/rules.h \
 	src/compare/settings.c \
 	src/compare/settings.h \
+	src/compare/sides.c \
+	src/compare/sides.h \
 	src/compare/spec.c \
 	src/compare/spec.h \
 	src/compare/strictness.c \
@@ -222,6 +226,8 @@ libttkit_a_SOURCES = \
 	src/compare/text/texts.h \
 	src/compare/text/tolerant_diff.c \
 	src/compare/text/tolerant_diff.h \
+	src/compare/through.c \
+	src/compare/through.h \
 	src/compare/tree/blocks.c \
 	src/compare/tree/blocks.h \
 	src/compare/tree/trees.c \

@@ -66,6 +66,7 @@ program_tests = \
 	tests/e2e/choose_test.py \
 	tests/e2e/choosing_lines_test.py \
 	tests/e2e/ci_reports_test.py \
+	tests/e2e/compressed_test.py \
 	tests/e2e/content_rules_test.py \
 	tests/e2e/content_test.py \
 	tests/e2e/debugging_test.py \

@@ -80,7 +80,9 @@ int approve_file(struct comparer *comparer, const struct comparison *request,
 		return effect;
 	if (standard->text.ptr && slice_equal(content, review.stored_standard))
 		return APPROVAL_UNCHANGED;
-	return file_update(path, file_version_of(review.stored_standard), content, err) < 0 ? -1 : effect;
+	return file_update(path, file_version_of(review.stored_standard), content, err) < 0 ?
+		       -1 :
+		       effect;
 }
 
 struct approval_outcome approve_results(const struct results *results, bool whole,

@@ -164,8 +164,9 @@ static const bool *all_approved(size_t count, struct arena *arena)
 	return approved;
 }
 
-static int edit_content(struct slice *out, const struct review *review, const bool *approved, bool whole,
-		  struct comparer *comparer, struct arena *arena, struct error *err)
+static int edit_content(struct slice *out, const struct review *review, const bool *approved,
+			bool whole, struct comparer *comparer, struct arena *arena,
+			struct error *err)
 {
 	const size_t count = review->changes.len;
 	const struct location at = IN_FILE(review->request.standard.path);

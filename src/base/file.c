@@ -224,10 +224,11 @@ static int spool(struct slice *out, int fd, struct buffer *block, const char *na
 
 	for (int more = 1; status == 0 && block->len > 0;) {
 		if (total > limit)
-			status = error_set(err, IN_FILE(name),
-					   "has not ended after %zu MB; a stream may take %d GB, or "
-					   "half of the room in $TMPDIR",
-					   total >> 20, MAX_SPOOLED_GIGABYTES);
+			status =
+				error_set(err, IN_FILE(name),
+					  "has not ended after %zu MB; a stream may take %d GB, or "
+					  "half of the room in $TMPDIR",
+					  total >> 20, MAX_SPOOLED_GIGABYTES);
 		else if (write_all(scratch, buffer_slice(block)) < 0)
 			status = error_errno(err, IN_FILE(name), "cannot copy to a temporary file");
 		total += block->len;
@@ -295,7 +296,8 @@ int file_view_fd(struct slice *out, int fd, const char *name, struct arena *aren
 static int view_path(struct slice *out, const char *path, bool must_be_regular, struct arena *arena,
 		     struct error *err)
 {
-	const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | (must_be_regular ? O_NONBLOCK : 0));
+	const int fd =
+		open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | (must_be_regular ? O_NONBLOCK : 0));
 	struct stat about;
 	int status = 0;
 

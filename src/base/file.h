@@ -37,8 +37,8 @@ enum { MAX_SPOOLED_GIGABYTES = 16 };
 
 /* The content of a file of any size, with no NUL after it, in little private memory: a large file
  * is mapped, and a large stream is first spooled to an unlinked file, up to that limit or
- * half of the free room.  A device that gives much, such as /dev/zero, is refused.  If a mapped file shrinks
- * while it is read, the process says so and exits with status 2. */
+ * half of the free room.  A device that gives much, such as /dev/zero, is refused.  If a mapped
+ * file shrinks while it is read, the process says so and exits with status 2. */
 int file_view(struct slice *out, const char *path, struct arena *arena, struct error *err);
 
 /* file_view() for what a tested program may have made: opening a FIFO would wait for ever. */

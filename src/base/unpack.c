@@ -130,7 +130,7 @@ static ssize_t read_unpacked(void *context, char *into, size_t size, struct erro
 }
 
 static struct byte_source unpacker_new_with_rest(struct slice start, struct byte_source rest,
-					  const char *name, struct arena *arena)
+						 const char *name, struct arena *arena)
 {
 	struct unpacker *const self = ARENA_NEW(arena, struct unpacker);
 	const struct compression *const compression = compression_of(start);
@@ -155,8 +155,8 @@ struct byte_source unpacker_new(struct slice stored, const char *name, struct ar
 
 static bool ends_in_magic(struct slice start, const struct compression *compression)
 {
-	return start.len < MAX_MAGIC_LEN &&
-	       memcmp(start.ptr, compression->magic, MIN(start.len, strlen(compression->magic))) == 0;
+	return start.len < MAX_MAGIC_LEN && memcmp(start.ptr, compression->magic,
+						   MIN(start.len, strlen(compression->magic))) == 0;
 }
 
 /* A source that is replaced by an unpacker if its first bytes ask for one. */
@@ -185,8 +185,10 @@ static ssize_t read_sniffed(void *context, char *into, size_t size, struct error
 	if (self->has_looked)
 		return source->read(source->context, into, size, err);
 	self->has_looked = true;
-	for (ssize_t got = 1; got > 0 && start.len < size && is_undecided(start); start.len += (size_t)got)
-		if ((got = source->read(source->context, into + start.len, size - start.len, err)) < 0)
+	for (ssize_t got = 1; got > 0 && start.len < size && is_undecided(start);
+	     start.len += (size_t)got)
+		if ((got = source->read(source->context, into + start.len, size - start.len, err)) <
+		    0)
 			return -1;
 	if (!compression_of(start))
 		return refuse_if_only_magic(start, self->name, err) < 0 ? -1 : (ssize_t)start.len;

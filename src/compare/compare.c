@@ -127,11 +127,13 @@ int compare(struct difference *out, struct comparer *comparer, const struct comp
 
 	if (request->folders)
 		return compare_folders(out, comparer, request, arena, err);
-	if (side_view(&stored.standard, arena, err) < 0 || side_view(&stored.actual, arena, err) < 0)
+	if (side_view(&stored.standard, arena, err) < 0 ||
+	    side_view(&stored.actual, arena, err) < 0)
 		return -1;
 	struct comparison viewed = stored;
-	const int verdict =
-		spec->through || spec->format ? 0 : match_if_large(out, comparer, &viewed, arena, err);
+	const int verdict = spec->through || spec->format ?
+				    0 :
+				    match_if_large(out, comparer, &viewed, arena, err);
 
 	if (verdict != 0)
 		return MIN(verdict, 0);

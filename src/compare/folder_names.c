@@ -99,14 +99,17 @@ static void pair_compressed(struct paired_names *names, struct arena *arena)
 	size_t kept = 0;
 
 	for (struct paired_name *each = names->items; each < end; each++) {
-		const char *const plain = each->actual ? NULL : without_compression_suffix(each->name, arena);
+		const char *const plain =
+			each->actual ? NULL : without_compression_suffix(each->name, arena);
 
 		if (plain && !map_get(&lone_standards, slice_of(plain)))
 			map_put(arena, &lone_standards, slice_of(plain), each);
 	}
 	for (struct paired_name *each = names->items; each < end; each++) {
-		const char *const plain = each->standard ? NULL : without_compression_suffix(each->name, arena);
-		struct paired_name *const partner = plain ? map_get(&lone_standards, slice_of(plain)) : NULL;
+		const char *const plain =
+			each->standard ? NULL : without_compression_suffix(each->name, arena);
+		struct paired_name *const partner =
+			plain ? map_get(&lone_standards, slice_of(plain)) : NULL;
 
 		if (partner && !partner->actual) {
 			*partner = (struct paired_name){ plain, partner->standard, each->actual };

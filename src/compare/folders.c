@@ -274,7 +274,8 @@ static void compare_file(struct folder_file *file, const struct comparison *requ
 	pair.comparison.folders = NULL;
 	pair.comparison.reach = worker->reach;
 	pair.comparison.rules_may_be_idle = true;
-	pair.comparison.standard.path = path_in(&request->standard, file->names.standard, pair.arena);
+	pair.comparison.standard.path =
+		path_in(&request->standard, file->names.standard, pair.arena);
 	pair.comparison.actual.path = path_in(&request->actual, file->names.actual, pair.arena);
 	const int status = compare_pair(&found, &pair, worker);
 
@@ -337,8 +338,8 @@ static void compare_on_threads(struct walk *walk, size_t threads)
 					   first->reach ? empty_like(first->reach, arena) : NULL,
 					   arena, arena_new() };
 	}
-	walk->files_per_turn =
-		MIN(walk->file_count / (threads * MAX_FILES_PER_TURN) + 1, (size_t)MAX_FILES_PER_TURN);
+	walk->files_per_turn = MIN(walk->file_count / (threads * MAX_FILES_PER_TURN) + 1,
+				   (size_t)MAX_FILES_PER_TURN);
 	run_in_parallel(compare_share, walk, threads);
 	for (struct worker *worker = first + 1; worker < first + threads; worker++) {
 		first->tables += worker->tables;
@@ -397,7 +398,8 @@ static int check_walk(const struct walk *walk, const struct difference *out, str
 	if (out->files.len == 0 && !request->folders->names)
 		return error_set(err, NOWHERE, "there is no file to compare in %s or %s",
 				 request->standard.path, request->actual.path);
-	if (!request->folders->choose && spec_pairs_rows(request->spec) && walk->workers->tables == 0)
+	if (!request->folders->choose && spec_pairs_rows(request->spec) &&
+	    walk->workers->tables == 0)
 		return error_set(err, NOWHERE,
 				 "there is no table in %s or %s to pair by key or to interpolate",
 				 request->standard.path, request->actual.path);

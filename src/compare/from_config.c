@@ -51,7 +51,8 @@ static int place_command(struct compare_spec *spec, const struct config_source *
 	const struct location at = config_scalar_for(from->config, THROUGH_KEY, from->stem)->at;
 
 	if (at.file)
-		spec->through_folder = path_absolute(from->arena, path_folder(from->arena, at.file));
+		spec->through_folder =
+			path_absolute(from->arena, path_folder(from->arena, at.file));
 	return through_check(spec->through, at, from->arena, from->err);
 }
 

@@ -73,9 +73,10 @@ static bool compares_alike(const struct masking *self, const struct compare_spec
 	       difference.same;
 }
 
-static int mask_plain(struct masked *out, struct comparer *comparer, const struct compare_spec *spec,
-	      const struct secrets *secrets, struct side file, struct slice standard,
-	      struct arena *arena, struct error *err)
+static int mask_plain(struct masked *out, struct comparer *comparer,
+		      const struct compare_spec *spec, const struct secrets *secrets,
+		      struct side file, struct slice standard, struct arena *arena,
+		      struct error *err)
 {
 	const struct masking self = { comparer, arena, err };
 	struct slice ruled, filtered;

@@ -44,8 +44,8 @@
 	    "two integers must be equal, unless a rule covers them")                         \
 	ROW(ignore_space_change, SWITCH, IGNORE_SPACE_KEY, "ignore-space-change", 'b', NULL, \
 	    "the width of blanks does not count")                                            \
-	ROW(through, TEXT, THROUGH_KEY, "through", 0, "COMMAND", \
-	    "compare what this prints for each side, named by {}") \
+	ROW(through, TEXT, THROUGH_KEY, "through", 0, "COMMAND",                             \
+	    "compare what this prints for each side, named by {}")                           \
 	ROW(split, TEXT, "floating_point_split", NULL)
 
 /* Those that a config file gives as words of [compare_format], each by its option's name. */
@@ -64,7 +64,7 @@
 /* Those that have neither an option nor a key: test formats set them. */
 #define OTHER_SETTINGS(ROW)                \
 	ROW(formula, FORMULA, NULL)        \
-	ROW(through_folder, TEXT, NULL) \
+	ROW(through_folder, TEXT, NULL)    \
 	ROW(cap_absolute, SWITCH, NULL)    \
 	ROW(as_text, SWITCH, NULL)         \
 	ROW(columns, TEXTS, NULL)          \

@@ -30,7 +30,8 @@ int side_unpack_if_small(struct side *side, struct slice *start, struct arena *a
 int side_convert(struct side *side, const struct compare_spec *spec, struct arena *arena,
 		 struct error *err)
 {
-	if (side_view(side, arena, err) < 0 || unpack_whole(&side->text, side->path, arena, err) < 0)
+	if (side_view(side, arena, err) < 0 ||
+	    unpack_whole(&side->text, side->path, arena, err) < 0)
 		return -1;
 	return spec->through ? run_through(side, spec, arena, err) : 0;
 }

@@ -24,7 +24,8 @@ static int split_command(struct strings *words, const char *command, struct loca
 	if (words_split_command(words, command, at, arena, err) < 0)
 		return -1;
 	for (size_t i = 1; i < words->len; i++)
-		if (strcmp(placeholders_fill(arena, words->items[i], removal), words->items[i]) != 0)
+		if (strcmp(placeholders_fill(arena, words->items[i], removal), words->items[i]) !=
+		    0)
 			return 0;
 	return error_set(err, at, "the command '%s' needs " FILE_MARK " where the file's name goes",
 			 command);

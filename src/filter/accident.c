@@ -216,7 +216,7 @@ const char *posix_class_advice(const struct rule_text *rule, struct arena *arena
 }
 
 static int refuse_in_text(const struct rule_texts *rules, struct slice standard, const char *name,
-		     struct arena *arena, struct error *err)
+			  struct arena *arena, struct error *err)
 {
 	const struct candidate *found =
 		rules->len > 0 ? first_accident(rules->items, rules->len, standard, arena) : NULL;

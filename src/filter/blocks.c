@@ -86,8 +86,9 @@ int block_read(struct block *out, struct block_stream *stream, size_t block_size
 	}
 	for (;;) {
 		const size_t searched = buffer->len > 0 ? buffer->len - 1 : 0;
-		const ssize_t got = stream->source.read(
-			stream->source.context, buffer_reserve(buffer, block_size), block_size, err);
+		const ssize_t got =
+			stream->source.read(stream->source.context,
+					    buffer_reserve(buffer, block_size), block_size, err);
 
 		if (got < 0)
 			return -1;
@@ -110,9 +111,9 @@ int block_read(struct block *out, struct block_stream *stream, size_t block_size
 
 struct text_blocks text_blocks_of(struct slice text)
 {
-	return (struct text_blocks){
-		text, compression_of(text) ? block_stream_of_compressed(text, NULL, arena_new()) : NULL
-	};
+	return (struct text_blocks){ text, compression_of(text) ? block_stream_of_compressed(
+									  text, NULL, arena_new()) :
+								  NULL };
 }
 
 int text_blocks_next(struct block *out, struct text_blocks *blocks, size_t block_size,

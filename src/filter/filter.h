@@ -30,7 +30,8 @@ bool filter_is_empty(const struct filter *filter);
 bool filter_has_unordered(const struct filter *filter);
 
 /* Refuse rules that would leave `standard` unchecked where their author did not mean to: a regex by
- * accident, and a keep rule that finds nothing.  `spec` is the filter's own, and `standard` may be compressed. */
+ * accident, and a keep rule that finds nothing.  `spec` is the filter's own, and `standard` may be
+ * compressed. */
 int filter_check_standard(const struct filter *filter, const struct filter_spec *spec,
 			  struct slice standard, const char *name, struct arena *arena,
 			  struct error *err);

@@ -162,7 +162,8 @@ struct filter_reader *filter_open(const struct filter *filter, struct slice inpu
 {
 	struct filter_reader *reader = ARENA_NEW(arena, struct filter_reader);
 
-	*reader = (struct filter_reader){ job_for_file(filter, input, NULL, arena), arena, .threads = 1 };
+	*reader = (struct filter_reader){ job_for_file(filter, input, NULL, arena), arena,
+					  .threads = 1 };
 	return reader;
 }
 

@@ -32,8 +32,8 @@ struct filter_job {
 	const struct filter *filter;
 	struct slice input; /* from filter_input() */
 
-	/* If set, it is read instead.  A stage may then look ahead only if `input` is the compressed
-	 * file that it comes from. */
+	/* If set, it is read instead.  A stage may then look ahead only if `input` is the
+	 * compressed file that it comes from. */
 	struct block_stream *stream;
 	bool skips[STAGE_COUNT];
 	struct filter_acts *logs; /* one for each stage, or NULL */

@@ -135,7 +135,8 @@ static int raise_extent(enum compared_extent *extent, const struct trial *trial,
 	}
 	if (side_view(&side, trial->arena, err) < 0 ||
 	    (needs_conversion && side_convert(&side, &output->spec, trial->arena, err) < 0) ||
-	    unpack_start(&start, side.text, BLANK_SAMPLE_BYTES, output->standard, trial->arena, err) < 0)
+	    unpack_start(&start, side.text, BLANK_SAMPLE_BYTES, output->standard, trial->arena,
+			 err) < 0)
 		return -1;
 	if (trim(start).len == 0 && start.len != BLANK_SAMPLE_BYTES)
 		return 0;

@@ -56,7 +56,7 @@ class LogTest(WorkflowTest):
         self.search({
             "a.gz": (gzip.compress(CLEAN) + BAD, "fail", f"a.gz: {TRAILING}"),
             "a.bz2": (bz2.compress(CLEAN) + BAD, "fail", f"a.bz2: {TRAILING}"),
-            "a.xz": (lzma.compress(CLEAN) + BAD, "fail", "a.xz: is cut short or damaged"),
+            "a.xz": (lzma.compress(CLEAN) + BAD, "fail", f"a.xz: {TRAILING}"),
             "padded.gz": (gzip.compress(CLEAN) + bytes(900), "pass"),
             "a.tar": (tar({"a.log.gz": gzip.compress(CLEAN) + BAD}), "fail", f"a.tar: {TRAILING}"),
             "b.tar": (tar({"a.log": CLEAN}) + BAD, "fail", "b.tar: is cut short or damaged"),

@@ -277,7 +277,7 @@ class ValidatorTest(WorkflowTest):
         self.call("tar", "--format=v7", "-cf", "v7", "a.log.gz")
         self.call("tar", "-cf", "w.tar", "w.log.gz")
         rule = {"type": "log", "expected": {"forbidden_pattern": ["error"]}}
-        counting = {"n": {"file": "a.log.gz", "pattern": "error", "take": "count"}}
+        counting = {"n": {"file": "zip", "pattern": "error", "take": "count"}}
         self.expect([
             *((copying(name, rule), "broken", f"{name}: cannot be searched: it is {kind}")
               for name, (_, kind) in logs.items()),
@@ -286,8 +286,8 @@ class ValidatorTest(WorkflowTest):
             (copying("empty.tar", rule), "fail",
              "empty.tar: holds no log, such as *.log or *.log.gz"),
             (copying("odd", rule), "pass"),
-            ({**copying("a.log.gz"), "values": counting}, "broken",
-             "a.log.gz: cannot be searched: it is compressed with gzip"),
+            ({**copying("zip"), "values": counting}, "broken",
+             "zip: cannot be searched: it is a zip archive"),
             ({"command": "cat {root}/bom", "tally": {"pass": "ok", "fail": "error", "minimum": 0}},
              "broken", f"stdout: cannot be searched: it is {wide}")])
 

@@ -84,6 +84,41 @@ static struct command_line read_options(struct request *request, struct typed *t
 	return options_parse(&program, argc, argv, arena);
 }
 
+/* Whether diff(1) would have read `value`, which a short option took, as something else: as more
+ * of its options, as in -ur, or as the first of two files. */
+static bool was_meant_for_diff(const struct request *request, const char *value, size_t operands)
+{
+	const struct strings *words = &request->words;
+
+	for (size_t i = 1; value && i < words->len; i++) {
+		const char *const word = words->items[i];
+
+		if (word == value)
+			return operands == 1 && request->command.len == 0 && file_exists(value) &&
+			       words->items[i - 1][1] != '-';
+		if (strchr(word, '\0') == strchr(value, '\0'))
+			return word[1] != '-' && value[strspn(value, "Nabpqruw")] == '\0';
+	}
+	return false;
+}
+
+static void refuse_habits_from_diff(const struct request *request, size_t operands)
+{
+	const struct rule_texts *unordered = &request->typed.filter.unordered;
+	const char *const relative = request->typed.relative.text;
+
+	for (size_t i = 0; i < unordered->len; i++)
+		if (was_meant_for_diff(request, unordered->items[i].text, operands))
+			usage_error(
+				"-u took '%s' as a rule for unordered lines; the diff is always "
+				"unified, so leave -u out, or write --unordered for that rule",
+				unordered->items[i].text);
+	if (was_meant_for_diff(request, relative, operands) && !is_digit(*relative))
+		usage_error("-r took '%s' as a relative tolerance; directories are always compared "
+			    "recursively, so leave -r out",
+			    relative);
+}
+
 static void take_operands(struct request *request, const struct strings *operands)
 {
 	const size_t most = request->command.len ? 1 : 2;
@@ -165,6 +200,7 @@ void request_parse(struct request *request, int argc, char **argv, struct arena 
 
 	request->rules.line = line;
 	rule_options_apply(&request->typed, &request->rules, arena);
+	refuse_habits_from_diff(request, line.operands.len);
 	take_operands(request, &line.operands);
 	check_combinations(request, &typed, &line);
 	request->filtered = sides_for(request, typed.filter);

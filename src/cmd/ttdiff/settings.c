@@ -45,7 +45,8 @@ static int check_spec(const struct job *job, struct error *err)
 	if (!job->request.are_folders && spec_pairs_rows(&job->spec) && !has_binary_standard(job) &&
 	    spec_check_format(&job->spec, err) < 0)
 		return -1;
-	if (job->spec.through && through_check(job->spec.through, IN_FILE("--through"), job->arena, err) < 0)
+	if (job->spec.through &&
+	    through_check(job->spec.through, IN_FILE("--through"), job->arena, err) < 0)
 		return -1;
 	if (comparer_filter(&filter, job->comparer, &job->spec.filter, err) < 0 ||
 	    spec_tolerance(&tolerance, &job->spec, err) < 0)

@@ -50,9 +50,10 @@ static ssize_t read_member(void *archive, char *into, size_t size, struct error 
 static la_ssize_t read_block(struct archive *reader, void *context, const void **block)
 {
 	struct input *input = context;
-	const ssize_t len = *input->err.message ? -1 :
-			    input->source.read(input->source.context, input->block,
-					       sizeof(input->block), &input->err);
+	const ssize_t len = *input->err.message ?
+				    -1 :
+				    input->source.read(input->source.context, input->block,
+						       sizeof(input->block), &input->err);
 	ssize_t content = len;
 
 	(void)reader;
@@ -78,7 +79,8 @@ static struct archive *reader_new(void)
 	return reader;
 }
 
-static int copy_file(struct archive *reader, const struct input *input, const char *name, struct arena *arena)
+static int copy_file(struct archive *reader, const struct input *input, const char *name,
+		     struct arena *arena)
 {
 	char *block = arena_text(arena, UNPACKED_MAX_LEN);
 	la_ssize_t len;
@@ -105,7 +107,8 @@ static int check_end(struct archive *reader, struct input *input)
 
 static int unpack(struct archive *outer, const char *name, int depth);
 
-static int unpack_entries(struct archive *reader, const struct input *input, const char *name, int depth, struct arena *arena)
+static int unpack_entries(struct archive *reader, const struct input *input, const char *name,
+			  int depth, struct arena *arena)
 {
 	struct archive_entry *entry;
 	int status;
@@ -141,7 +144,9 @@ static int unpack(struct archive *outer, const char *name, int depth)
 	struct input *input = ARENA_NEW(arena, struct input);
 	struct archive *reader = reader_new();
 
-	input->source = outer ? unpack_if_compressed((struct byte_source){ read_member, outer }, NULL, arena) : file_source(STDIN_FILENO, NULL, arena);
+	input->source = outer ? unpack_if_compressed((struct byte_source){ read_member, outer },
+						     NULL, arena) :
+				file_source(STDIN_FILENO, NULL, arena);
 	int status = archive_read_open(reader, input, NULL, read_block, NULL) == ARCHIVE_OK ?
 			     unpack_entries(reader, input, name, depth, arena) :
 			     failed(input);

@@ -31,7 +31,9 @@ struct job {
 static struct text_source source_of(const struct job *job, const struct side *side,
 				    bool is_filtered)
 {
-	return (struct text_source){ side->text, is_filtered && !filter_is_empty(job->filter) ? job->filter : NULL };
+	return (struct text_source){ side->text, is_filtered && !filter_is_empty(job->filter) ?
+							 job->filter :
+							 NULL };
 }
 
 /* In a text, a name that is to be ignored is that of a column. */
@@ -321,7 +323,9 @@ static int match_compressed(struct job *job)
 int match_compressed_text(struct comparer *comparer, const struct comparison *request,
 			  struct slice standard_start, struct error *err)
 {
-	struct job job = { .request = request, .comparer = comparer, .arena = arena_new(), .err = err };
+	struct job job = {
+		.request = request, .comparer = comparer, .arena = arena_new(), .err = err
+	};
 	const int verdict = prepare(&job, standard_start) < 0 ? -1 : match_compressed(&job);
 
 	arena_free(job.arena);

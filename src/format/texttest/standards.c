@@ -46,12 +46,13 @@ static bool has_extension(const char *name, const char *extension)
 
 static struct strings alternatives_of(const struct scope *scope, const char *standard)
 {
-	const char *name = path_base(standard);
+	const char *name = without_compression_suffix(path_base(standard), scope->arena);
 	const struct entries longer = listing_starting_with(scope->own, name);
 	struct strings paths = { 0 };
 
 	for (size_t i = 0; i < longer.len; i++) {
-		if (is_alternative_ending(longer.items[i].name + strlen(name)))
+		if (is_alternative_ending(without_compression_suffix(
+			    longer.items[i].name + strlen(name), scope->arena)))
 			strings_add(
 				scope->arena, &paths,
 				path_join(scope->arena, scope->own->folder, longer.items[i].name));
@@ -72,7 +73,8 @@ static const char *destination_of(const struct scope *scope, const char *stem,
 	    !versions_rank_below(&application->versions, present->items[present->len - 1].set, set))
 		return candidates_winner(present);
 	return path_or_compressed(arena_printf(scope->arena, "%s/%s%s", scope->own->folder, stem,
-			    application->approval_extensions), scope->arena);
+					       application->approval_extensions),
+				  scope->arena);
 }
 
 /* Reading the config finds most, but not those that a test's environment leaves empty. */

@@ -110,8 +110,10 @@ static void add_files(struct candidates *candidates, const struct versions *vers
 		const char *extensions = extensions_after(file, name);
 		struct candidate found = { .kind = named.items[i].kind };
 
-		if (!extensions || (!versions_set_of(&found.set, versions, extensions) &&
-		    !(may_be_compressed && is_compressed_version(&found.set, versions, listing, file, extensions, arena))))
+		if (!extensions ||
+		    (!versions_set_of(&found.set, versions, extensions) &&
+		     !(may_be_compressed && is_compressed_version(&found.set, versions, listing,
+								  file, extensions, arena))))
 			continue;
 		const size_t place = place_for(candidates, versions, found.set);
 

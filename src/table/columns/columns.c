@@ -56,7 +56,8 @@ static int refill(struct columns_reader *reader, struct error *err)
 	block->len = reader->rest.len;
 	while (reader->fd >= 0 && block->len < full) {
 		const size_t wanted = full - block->len;
-		const ssize_t count = reader->source.read(reader->source.context, buffer_reserve(block, wanted), wanted, err);
+		const ssize_t count = reader->source.read(
+			reader->source.context, buffer_reserve(block, wanted), wanted, err);
 
 		if (count < 0)
 			return -1;
@@ -207,7 +208,8 @@ int columns_open(struct columns_reader **out, const char *path, const char *name
 
 	if (fd < 0)
 		return error_errno(err, IN_FILE(name), "cannot read");
-	return start(out, (struct columns_reader){ name, fd, file_source(fd, name, arena) }, arena, err);
+	return start(out, (struct columns_reader){ name, fd, file_source(fd, name, arena) }, arena,
+		     err);
 }
 
 int columns_open_text(struct columns_reader **out, struct slice text, const char *name,

@@ -7,7 +7,8 @@
 
 bool is_named_as_reference(const char *file)
 {
-	const char *const end = compression_of_suffix(file) ? path_suffix(file) : strchr(file, '\0');
+	const char *const end =
+		compression_of_suffix(file) ? path_suffix(file) : strchr(file, '\0');
 	const size_t len = strlen(".ref");
 
 	return (size_t)(end - file) >= len && strncasecmp(end - len, ".ref", len) == 0;
@@ -36,8 +37,9 @@ void find_compressed_reference(struct column_comparison *comparison,
 	const char **const files = comparison->files;
 	const int side = is_named_as_reference(files[RESULTS]) ? RESULTS : REFERENCE;
 
-	if (is_named_as_reference(files[side]) ? strings_contain(comparisons->cleaned, files[side]) :
-						 !may_be_reference(comparisons, files))
+	if (is_named_as_reference(files[side]) ?
+		    strings_contain(comparisons->cleaned, files[side]) :
+		    !may_be_reference(comparisons, files))
 		return;
 	const char *const path = path_join(arena, comparisons->folder, files[side]);
 	const char *const found = path_or_compressed(path, arena);

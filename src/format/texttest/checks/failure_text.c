@@ -117,7 +117,8 @@ static int add_result(struct buffer *out, const struct finding *finding, struct 
 			add_diff(&preview, finding->difference->text, arena);
 		return 0;
 	}
-	if (file_view_unpacked(&content, output->actual ? output->actual : output->standard, arena, err) < 0)
+	if (file_view_unpacked(&content, output->actual ? output->actual : output->standard, arena,
+			       err) < 0)
 		return -1;
 	add_lines(&preview, "", content);
 	return 0;

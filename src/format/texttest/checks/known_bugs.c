@@ -142,8 +142,8 @@ static int search_results(struct search *search, const char *stems, struct error
 
 		if (!glob_matches(stems, output->name))
 			continue;
-		if ((output->actual &&
-		     file_view_unpacked(&subject.text, output->actual, search->trial->arena, err) < 0) ||
+		if ((output->actual && file_view_unpacked(&subject.text, output->actual,
+							  search->trial->arena, err) < 0) ||
 		    search_subject(search, stems, &subject, err) < 0)
 			return -1;
 	}

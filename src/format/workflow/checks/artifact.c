@@ -97,7 +97,9 @@ int artifact_start(struct slice *out, const struct artifact *artifact, struct tr
 	*out = artifact->text;
 	if (out->ptr)
 		return 0;
-	return refuse_fault(artifact, err) < 0 ? -1 : file_view_start(out, artifact->path, trial->arena, err);
+	return refuse_fault(artifact, err) < 0 ?
+		       -1 :
+		       file_view_start(out, artifact->path, trial->arena, err);
 }
 
 int artifact_text(struct slice *out, struct artifact *artifact, struct trial *trial,

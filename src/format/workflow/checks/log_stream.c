@@ -74,7 +74,8 @@ static int deliver(struct reader *reader, struct slice piece)
 static int read_single(struct reader *reader, struct byte_source source, ssize_t got)
 {
 	start_file(reader, "");
-	for (; got > 0; got = source.read(source.context, reader->piece, UNPACKED_MAX_LEN, reader->err))
+	for (; got > 0;
+	     got = source.read(source.context, reader->piece, UNPACKED_MAX_LEN, reader->err))
 		if (deliver(reader, (struct slice){ reader->piece, (size_t)got }) < 0)
 			return -1;
 	return got < 0 ? reader->failure : 1;
@@ -141,7 +142,8 @@ static int read_archive(struct reader *reader, int fd)
 }
 #endif
 
-/* A header starts with a name and NULs, and has its checksum in octal.  An empty archive is NULs. */
+/* A header starts with a name and NULs, and has its checksum in octal.  An empty archive is NULs.
+ */
 static bool may_be_tar(struct slice start)
 {
 	enum { HEADER_LEN = 512, CHECKSUM_DIGIT = 152 };
@@ -168,8 +170,10 @@ int log_stream(const char *path, const char *name, const struct log_sink *sink, 
 
 	if (fd < 0)
 		return error_errno(err, IN_FILE(name), "cannot open");
-	struct reader reader = { name, .piece = arena_text(arena, UNPACKED_MAX_LEN),
-				 failure_for(fd), sink, arena, err };
+	struct reader reader = {
+		name, .piece = arena_text(arena, UNPACKED_MAX_LEN), failure_for(fd), sink, arena,
+		err
+	};
 	const struct byte_source source = file_source(fd, name, arena);
 	const ssize_t got = source.read(source.context, reader.piece, UNPACKED_MAX_LEN, err);
 	const int status = may_be_tar((struct slice){ reader.piece, (size_t)MAX(got, 0) }) ?

@@ -48,14 +48,13 @@ static int describe(enum format *format, const struct validation *validation, en
 	struct slice standard = slice_of("");
 
 	output->standard = file_exists(output->destination) ? output->destination : NULL;
-	if (output->standard &&
-	    file_view_start(&standard, output->standard, trial->arena, err) < 0)
+	if (output->standard && file_view_start(&standard, output->standard, trial->arena, err) < 0)
 		return -1;
 	*format = output->spec.format ? format_named(output->spec.format) :
 					format_of(output->destination, standard);
 	if (*format == FORMAT_NONE)
 		*format = own ? own : validation->artifact->format;
-	if (output->spec.as_text)
+	if (output->spec.as_text || (output->spec.through && !output->spec.format))
 		*format = FORMAT_NONE;
 	output->store_whole = *format != FORMAT_NONE;
 	return reference_keys_apply(&output->spec, *format, validation, err);
@@ -199,19 +198,20 @@ static int judge(const struct validation *validation, struct trial *trial, struc
 	struct output *output = &((struct reference *)validation->data)->output;
 	const struct compare_spec *spec = &output->spec;
 	const struct content *content;
+	const bool is_parsed = spec->format && !spec->through;
 	int parses = 1;
 
-	if (spec->format && !output->standard &&
+	if (is_parsed && !output->standard &&
 	    (parses = artifact_content(&content, validation->artifact, trial, err)) <= 0)
 		return parses;
 	const int state = standard_check(trial, output, NULL, err);
 
 	if (state < 0)
-		return spec->format && artifact_content(&content, validation->artifact, trial,
-							&(struct error){ 0 }) == 0 ?
+		return is_parsed && artifact_content(&content, validation->artifact, trial,
+						     &(struct error){ 0 }) == 0 ?
 			       0 :
 			       -1;
-	if (output->standard && spec->columns.len + spec->row_tests.len > 0 &&
+	if (is_parsed && output->standard && spec->columns.len + spec->row_tests.len > 0 &&
 	    (state == OUTPUT_DIFFERS || trial->run->keeps_all) &&
 	    forbid_loss(validation, trial, err) < 0)
 		return -1;
@@ -231,7 +231,8 @@ static int run_reference(const struct validation *validation, struct trial *tria
 {
 	struct output *output = &((struct reference *)validation->data)->output;
 	struct artifact *artifact = validation->artifact;
-	const bool has_chosen_format = output->spec.format || output->spec.as_text;
+	const bool has_chosen_format =
+		output->spec.format || output->spec.as_text || output->spec.through;
 	struct slice actual;
 	enum format format;
 
@@ -250,7 +251,7 @@ static int run_reference(const struct validation *validation, struct trial *tria
 			   format_name(own), format_name(format));
 		return 0;
 	}
-	if (format != FORMAT_NONE)
+	if (format != FORMAT_NONE && !output->spec.through)
 		artifact->format = format;
 	output->actual = artifact->path;
 	return judge(validation, trial, err);
