@@ -20,6 +20,7 @@ static const double max_drift = 1e-5; /* as a share of the number */
 static const double max_small_share = 1e-6; /* of the scale, where the number has moved further */
 static const double coarsest_last_digit = 1e-3; /* as a share of the number */
 static const double fine_unit = 1.5e-6; /* rounding may tip such a last place in any number */
+static const double coarse_unit = 1.5e-3;
 static const double smallest_large = 1e-3; /* as a share of the scale */
 
 /* What cancellation leaves is `plain_share` of the numbers that went in, within these bounds. */
@@ -171,16 +172,17 @@ static struct need need_of(const struct noise_sample *sample)
 {
 	const struct error_sizes sizes = { sample->error, relative_of(sample),
 					   sample->is_scale_shared ? share_of(sample) : INFINITY };
-	const bool is_rounded = is_last_digit(sample);
+	/* An absolute tolerance of such a last place would let 0.5 become 0.6. */
+	const bool is_coarse = is_last_digit(sample) && sample->unit > coarse_unit;
 	/* Six digits of %g can be 1e-5 apart; where more is a last digit, the point is fixed. */
-	const bool keeps_digits =
-		sizes.relative <= max_drift * MAX_UNITS || (is_rounded && sample->has_exponent);
+	const bool keeps_digits = sizes.relative <= max_drift * MAX_UNITS ||
+				  (is_last_digit(sample) && sample->has_exponent);
 	const bool is_small = fabs(sample->standard) < sample->scale * smallest_large;
 	struct need need = { .largest_integer = sample->largest_integer,
 			     .kinds = kind_of(sample),
 			     .count = 1 };
 
-	if (keeps_digits && !(is_small && sample->is_scale_shared))
+	if (is_coarse || (keeps_digits && !(is_small && sample->is_scale_shared)))
 		need.large = sizes;
 	else if (sizes.scaled <= max_drift)
 		need.small = sizes;

@@ -249,6 +249,21 @@ static void add_selector(struct buffer *selector, const struct text_sampler *sam
 	}
 }
 
+/* All that a rule says but its amounts, which come last. */
+static void add_selector_of_rule(struct buffer *selector, const char *rule)
+{
+	static const char *const amounts[] = { "{ABS ", "{REL ", "{DIGITS ", "{SCALED " };
+	struct slice start = slice_of(rule);
+
+	for (size_t i = 0; i < ARRAY_LEN(amounts); i++) {
+		const char *amount = slice_find(start, slice_of(amounts[i]));
+
+		start.len = amount ? (size_t)(amount - rule) : start.len;
+	}
+	if (!strstr(rule + start.len, "{WORD ") && !strstr(rule + start.len, "{COLUMN "))
+		buffer_add(selector, start.len > 0 ? start : slice_of("^"));
+}
+
 static void keep_if_failing(void *context, const struct number_pair *numbers)
 {
 	struct text_sampler *sampler = context;
@@ -267,6 +282,10 @@ static void add_numbers(struct noise *noise, struct text_sampler *sampler,
 	struct buffer selector = { 0 };
 
 	add_selector(&selector, sampler, lines->standard, numbers->standard.text.ptr);
+	/* A wider copy of any later rule would take numbers from those before it. */
+	if (selector.len == 0 && site.is_under_rule &&
+	    numbers->tolerance == &text->matcher->rules->items[0].tolerance)
+		add_selector_of_rule(&selector, text->matcher->rules->items[0].text);
 	site.selector = selector.len > 0 ? buffer_string(&selector) : "";
 	if (numbers->tolerance)
 		site.in_force = *numbers->tolerance;

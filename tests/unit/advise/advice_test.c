@@ -65,6 +65,7 @@ static void noisy_numbers_get_the_narrowest_tolerance(void **state)
 		  "last digit",
 		  "-t ^e err{WORD 3}{REL 2e-5} -t ^e{WORD 2}{REL 1e-5}" },
 		{ { "$HOME {a} (b) 1.00001\n", "$HOME {a} (b) 1.00002\n" }, "last digit" },
+		{ { "1 0.5\n2 1000.5\n", "1 0.5\n2 1000.6\n" }, "last digit", "-r 2e-4 --exact-integers" },
 		/* Small components carry the round-off of the large ones. */
 		{ { "1 2.5e-2 6.0e-20\n2 -0.8 0.1\n", "1 2.5e-2 1.8e-19\n2 -0.8 0.1\n" },
 		  "noise around zero",
@@ -107,6 +108,8 @@ static void advice_builds_on_the_settings_in_force(void **state)
 		  "general drift",
 		  "-t ^e{WORD 2}{REL 1e-5}",
 		  "[tolerance_rules]\nout:{CLEAR LIST}\nout:^e{WORD 2}{REL 1e-5}\nout:^e|$$X{REL 1e-9}" },
+		{ { "2.000000 1\n", "2.000010 1\n", RULE("out", "{WORD 1}{REL 1e-9}") }, "general drift", "-t {WORD 1}{REL 1e-5}" },
+		{ { "2.000000\n", "2.000010\n", RULE("out", "{REL 1e-9}{ABS 1e-9}") }, "general drift", "-t ^{ABS 1e-9}{REL 1e-5}" },
 		{ { "skip 1\ne 1.00001\n", "skip 2\ne 1.00002\n",
 		    "[run_dependent_text]\nout:^skip\n" },
 		  "last digit" },
