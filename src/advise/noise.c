@@ -51,7 +51,6 @@ struct noise {
 	} sites;
 	size_t counts[CHANGE_RANK + 1];
 	size_t drifts[CHANGE_RANK]; /* those of `counts` that kept their leading digits */
-	double levels[CHANGE_RANK];
 	double plain_level; /* the error that the samples of rank 0 vouch for */
 	struct candidate worst[MAX_OUTLIERS];
 	size_t worst_count;
@@ -277,8 +276,6 @@ struct discrepancy *noise_add(struct noise *noise, const struct noise_site *site
 
 		need_merge(&site_for(noise, *site)->needs[rank], &need);
 		noise->drifts[rank] += relative_of(sample) <= max_drift;
-		if (!is_around_zero(sample))
-			noise->levels[rank] = MAX(noise->levels[rank], share);
 	}
 	if (rank == CHANGE_RANK && noise->is_measured)
 		site_for(noise, *site)->is_sensitive = true;
@@ -336,11 +333,8 @@ struct judgement noise_judge(const struct noise *noise)
 		if (noisy.need.count > 0)
 			VEC_PUSH(noise->arena, &out.sites, noisy);
 	}
-	for (int rank = 0; rank <= CHANGE_RANK; rank++)
-		if (rank <= out.cutoff)
-			out.level = MAX(out.level, noise->levels[rank]);
-		else
-			out.change_count += noise->counts[rank];
+	for (int rank = out.cutoff + 1; rank <= CHANGE_RANK; rank++)
+		out.change_count += noise->counts[rank];
 	for (size_t i = 0; i < noise->worst_count && noise->worst[i].rank > out.cutoff; i++)
 		out.outliers[out.outlier_count++] = noise->worst[i].found;
 	return out;
@@ -376,7 +370,6 @@ void judgement_merge(struct judgement *all, const struct judgement *one, struct 
 	for (size_t i = 0; i < one->sites.len; i++)
 		merge_site(all, one->sites.items[i], arena);
 	need_merge(&all->need, &one->need);
-	all->level = MAX(all->level, one->level);
 	all->change_count += one->change_count;
 	for (size_t i = 0; i < one->outlier_count && all->outlier_count < MAX_OUTLIERS; i++) {
 		struct discrepancy *copy = &all->outliers[all->outlier_count++];

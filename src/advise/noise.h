@@ -72,7 +72,6 @@ struct judgement {
 		VEC_OF(struct noisy_site);
 	} sites;
 	struct need need; /* of them all; its count is that of the differences that are noise */
-	double level; /* the largest error in the noise, as a share of its scale */
 	size_t change_count; /* the numbers that are no noise */
 	struct discrepancy outliers[MAX_OUTLIERS]; /* the worst of those, the very worst first */
 	size_t outlier_count;

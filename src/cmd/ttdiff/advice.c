@@ -1,5 +1,6 @@
 #include "advise/advice/advice.h"
 
+#include "base/compression.h"
 #include "base/escape.h"
 #include "base/path.h"
 #include "cmd/ttdiff/job.h"
@@ -46,8 +47,10 @@ static void advise_on_file(const struct job *job, struct difference *file)
 	}
 	const struct comparison comparison = {
 		.spec = &spec,
-		.standard.path = path_join(job->arena, request->standard, file->name),
-		.actual.path = path_join(job->arena, request->actual, file->name),
+		.standard.path = path_or_compressed(
+			path_join(job->arena, request->standard, file->name), job->arena),
+		.actual.path = path_or_compressed(
+			path_join(job->arena, request->actual, file->name), job->arena),
 		.filtered = request->filtered,
 		.rules_may_be_idle = true,
 	};

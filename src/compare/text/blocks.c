@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
-#include "compare/text/row_shape.h"
 
 struct sign_evidence {
 	bool fails_kept, fails_flipped;
@@ -267,50 +266,4 @@ void settle_signs(const struct texts *texts, const line_index *partners, size_t 
 		if (block)
 			block->is_settled = true;
 	}
-}
-
-static struct number_place block_round(struct slice text, struct slice line)
-{
-	const char *start = line.ptr, *end = line.ptr;
-	struct slice rest = slice_between(line.ptr, slice_end(text));
-	struct number_place place = { 0 };
-
-	while (start > text.ptr &&
-	       !is_empty(line = slice_line_at(text, (size_t)(start - text.ptr) - 1)))
-		start = line.ptr;
-	while (slice_next_line(&rest, &line) && !is_empty(line))
-		end = rest.ptr;
-	place.block = slice_between(start, end);
-	struct number_scanner scanner = number_scanner_for(place.block);
-
-	for (struct decimal number; scan_number(&scanner, &number);)
-		place.scale = larger_scale(place.scale, &number);
-	return place;
-}
-
-struct number_place place_of_number(struct place_finder *finder, const char *at)
-{
-	const struct slice row = slice_line_at(finder->text, (size_t)(at - finder->text.ptr));
-	struct number_place *place = &finder->latest;
-
-	if (!place->block.ptr || at < place->block.ptr || at >= slice_end(place->block))
-		*place = block_round(finder->text, row);
-	if (!finder->read_to || row.ptr < finder->read_to) {
-		finder->read_to = finder->text.ptr;
-		finder->header = (struct slice){ finder->text.ptr, 0 };
-	}
-	for (struct slice rest = slice_between(finder->read_to, row.ptr), line;
-	     slice_next_line(&rest, &line);) {
-		const char *separators[MAX_HEADER_SEPARATORS];
-
-		header_separators(separators, line, NULL);
-		const struct row_shape shape = row_shape_of(line, separators[0]);
-
-		if (shape.words > 0 && shape.numbers == 0 &&
-		    header_width(header_names_of(line, separators[0])) > 0)
-			finder->header = line;
-	}
-	finder->read_to = row.ptr;
-	place->column = header_name_over(finder->header, row, at);
-	return *place;
 }

@@ -20,22 +20,4 @@ void measure_blocks(const struct coverage **coverages, const struct texts *texts
  * from `ordered` on are in unordered groups. */
 void settle_signs(const struct texts *texts, const line_index *partners, size_t ordered);
 
-/* Where a number of a standard stands, for advice and summaries. */
-struct number_place {
-	struct slice block; /* the run of non-empty lines */
-	double scale; /* the largest finite magnitude in it, integers apart; else 0 */
-	struct slice column; /* its name in the nearest line above without numbers, or empty */
-};
-
-/* Start with all but `text` zero.  Questions in the order of the text cost one pass over it. */
-struct place_finder {
-	struct slice text;
-	struct number_place latest;
-	struct slice header;
-	const char *read_to;
-};
-
-/* `at` points at a number in the text. */
-struct number_place place_of_number(struct place_finder *finder, const char *at);
-
 #endif

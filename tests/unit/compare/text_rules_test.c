@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/buffer.h"
-#include "compare/text/blocks.h"
+#include "compare/rules.h"
 #include "texts.h"
 
 #define RULE(text)                        \
@@ -318,21 +318,6 @@ static void the_reach_names_what_decided_nothing(void **state)
 	assert_true(rules[2] == SURELY && reach.has_other_numbers);
 }
 
-static void a_number_knows_its_block_and_column(void **state)
-{
-	const char *const text = "title 9.5\n\n# step force [N]\n100 -2.5\n200 1e-3\n\n7.5 1 2\n";
-	struct place_finder finder = { slice_of(text) };
-	struct number_place place = place_of_number(&finder, strstr(text, "1e-3"));
-
-	(void)state;
-	assert_slice_is(place.block, "# step force [N]\n100 -2.5\n200 1e-3\n");
-	assert_slice_is(place.column, "force");
-	assert_true(place.scale == 2.5);
-	place = place_of_number(&finder, strstr(text, "7.5"));
-	assert_true(place.scale == 7.5 && place.column.len == 0);
-	assert_slice_is(place_of_number(&finder, strstr(text, "100")).column, "step");
-}
-
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -346,7 +331,6 @@ int main(void)
 		UNIT_TEST(many_rules_decide_as_they_would_one_by_one),
 		UNIT_TEST(scales_and_signs_agree_with_plain_arithmetic),
 		UNIT_TEST(the_reach_names_what_decided_nothing),
-		UNIT_TEST(a_number_knows_its_block_and_column),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
