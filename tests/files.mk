@@ -85,6 +85,7 @@ program_tests = \
 	tests/e2e/noise_advice_test.py \
 	tests/e2e/options_test.py \
 	tests/e2e/passed_over_test.py \
+	tests/e2e/plain_suite_test.py \
 	tests/e2e/recheck_test.py \
 	tests/e2e/recipes_test.py \
 	tests/e2e/report_files_test.py \

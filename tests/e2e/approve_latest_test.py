@@ -7,7 +7,7 @@ import signal
 import subprocess
 
 from approval import ApprovalTest
-from three_formats import PROGRAM, CheckPair, PairTest, TextTestPair, WorkflowPair, table
+from three_formats import PROGRAM, CheckPair, PairTest, PlainPair, TextTestPair, WorkflowPair, table
 
 
 class EveryFormat:
@@ -144,6 +144,10 @@ class InWorkflows(EveryFormat, WorkflowPair, PairTest):
         self.ttrun(status=1)
         self.approve("--all")
         self.assertEqual(self.read("out.ref"), self.read("now"))
+
+
+class InPlainSuites(EveryFormat, PlainPair, PairTest):
+    pass
 
 
 class InCheckFiles(EveryFormat, CheckPair, PairTest):

@@ -17,6 +17,8 @@ applications:
   - test_outputs: [{file: result, validations: [{type: reference, file: expected}]}]
 """
 SUITES = {
+    "plain": {"ttkit.ini": "[tests.t]\neach = *.in\nrun = old/solver {name}\n", "a.in": "",
+              "a.expected": "x = 1\n"},
     "texttest": {"config.app": "executable:${TEXTTEST_ROOT}/old/solver\n"
                                "filename_convention_scheme:standard\n",
                  "testsuite.app": "t\n", "t/options.app": "a\n", "t/stdout.app": "x = 1\n",

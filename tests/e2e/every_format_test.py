@@ -30,6 +30,12 @@ class Format:
     gaps: tuple = ()
 
 
+def plain(lines, limit):
+    return {"ttkit.ini": "[tests.t]\neach = *.in\nrun = ./program\n", "t.in": "",
+            "ttkit.rules": f"[tolerance_rules]\nstdout:{{COLUMN force}}{{ABS {limit}}}\n[end]\n"
+                           + lines}
+
+
 def texttest(lines, limit):
     return {"config.app": "executable:$TEXTTEST_ROOT/program\n"
                           "filename_convention_scheme:standard\n"
@@ -64,6 +70,7 @@ def case_list(_, limit):
 
 
 FORMATS = [
+    Format("Plain", plain, "t.expected"),
     Format("TextTest", texttest, "t/stdout.app"),
     Format("Workflow", workflow("t.ref"), "t.ref"),
     Format("Workflow", workflow("t.csv"), "t.csv", ",", gaps=("advice", "learn")),

@@ -2,7 +2,7 @@
 
 from approval import ApprovalTest
 from harness import ProgramTest
-from three_formats import PROGRAM, CheckPair, PairTest, TextTestPair, WorkflowPair, table
+from three_formats import PROGRAM, CheckPair, PairTest, PlainPair, TextTestPair, WorkflowPair, table
 
 
 class EveryFormat:
@@ -79,6 +79,10 @@ class InTextTest(EveryFormat, TextTestPair, PairTest):
 
 
 class InWorkflows(EveryFormat, WorkflowPair, PairTest):
+    pass
+
+
+class InPlainSuites(EveryFormat, PlainPair, PairTest):
     pass
 
 

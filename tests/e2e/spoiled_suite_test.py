@@ -47,6 +47,23 @@ def texttest(values):
                        ("executable", "collate_file", "relative_float_tolerance")])
 
 
+def plain(values):
+    return Suite({"ttkit.ini": "[tests.t]\neach = *.in\nrun = ./solver\n"
+                               "compare = {name}.txt={name}.ref\n",
+                  "ttkit.rules": "[relative_float_tolerance]\n*.txt:1e-6\n",
+                  "result.in": "", "result.ref": table(values)},
+                 "result.ref", result="result.txt",
+                 keys=[("ttkit.rules", "relative_float_tolerance"),
+                       *(("ttkit.ini", word) for word in ("tests", "each", "compare", "name"))])
+
+
+def plain_folder(values):
+    return Suite({"ttkit.ini": "[tests.t]\neach = */\nrun = ./solver\n"
+                               "compare = result.txt={name}/result.ref\n",
+                  "t/result.ref": table(values)},
+                 "t/result.ref", result="result.txt", keys=[("ttkit.ini", "compare")])
+
+
 def check_file(values):
     return Suite({"t.check": "@Command './solver';\n@Precision 1e-6;\n@TestType Relative;\n"
                              "@Test 'result.txt' 'result.ref' 2;\n",
@@ -95,7 +112,8 @@ def ttdiff_run(values):
                  command=["ttdiff", "-c", "config.app", "stdout.app", "--run", "./solver"])
 
 
-FORMATS = (texttest, check_file, check_file_under_ttcheck, workflow, case_list, ttdiff_run)
+FORMATS = (plain, plain_folder, texttest, check_file, check_file_under_ttcheck, workflow, case_list,
+           ttdiff_run)
 
 
 class Spoiling:

@@ -54,6 +54,16 @@ class CheckPair:
 """ for name in "ab"})
 
 
+class PlainPair:
+    ids = {"a": "t:a", "b": "t:b"}
+    standards = {"a": "a.ref", "b": "b.ref"}
+
+    def define(self, tolerance):
+        self.write({"ttkit.ini": "[tests.t]\neach = *.job\nrun = ./prog {name}\n"
+                                 "compare = stdout={name}.ref\n", "a.job": "", "b.job": "",
+                    "ttkit.rules": f"[floating_point_tolerance]\nstdout:{tolerance}\n"})
+
+
 class PairTest(ProgramTest):
     def make_pair(self, a, b, tolerance=0.01):
         """Both standards hold 1.0, and the programs print A and B."""

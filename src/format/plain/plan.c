@@ -122,7 +122,6 @@ static void add_step(struct trial *trial, const struct strings *env)
 	const struct plain_settings *settings = test->settings;
 	struct arena *arena = trial->arena;
 	struct step step = {
-		.at = test->test.at,
 		.command = { command_words(trial), env, trial->sandbox,
 			     .timeout = settings->timeout },
 		.expect = EXPECT_STATUS,

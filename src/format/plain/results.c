@@ -20,6 +20,7 @@ struct stored_file {
 struct result_pair {
 	const char *name, *actual, *standard;
 	bool is_stored_as_folder;
+	struct stat about_standard; /* all zero if there is none */
 	struct {
 		VEC_OF(struct stored_file);
 	} stored; /* as they were before the program ran */
@@ -79,11 +80,10 @@ static int find_stored(struct result_pair *pair, struct trial *trial, struct err
 {
 	struct arena *arena = trial->arena;
 	struct strings files = { 0 };
-	struct stat about;
-	const bool exists = stat(pair->standard, &about) == 0;
+	const bool exists = stat(pair->standard, &pair->about_standard) == 0;
 
-	pair->is_stored_as_folder = exists && S_ISDIR(about.st_mode);
-	if (exists && !pair->is_stored_as_folder && !S_ISREG(about.st_mode))
+	pair->is_stored_as_folder = exists && S_ISDIR(pair->about_standard.st_mode);
+	if (exists && !pair->is_stored_as_folder && !S_ISREG(pair->about_standard.st_mode))
 		return error_set(err, IN_FILE(pair->standard),
 				 "a standard must be a regular file or a folder");
 	if (!pair->is_stored_as_folder)
@@ -153,6 +153,11 @@ int plain_list_standards(struct outputs *out, struct trial *trial, const struct 
 	return 0;
 }
 
+static int refuse_link(const char *name, struct error *err)
+{
+	return error_set(err, NOWHERE, "the result '%s' is a link to its own standard", name);
+}
+
 static int check_actual(const struct output *output, struct error *err)
 {
 	struct stat about;
@@ -163,8 +168,7 @@ static int check_actual(const struct output *output, struct error *err)
 		return error_set(err, NOWHERE, "the result '%s' is not a regular file",
 				 output->name);
 	if (output->standard && paths_meet(output->actual, output->standard))
-		return error_set(err, NOWHERE, "the result '%s' is a link to its own standard",
-				 output->name);
+		return refuse_link(output->name, err);
 	return 0;
 }
 
@@ -262,6 +266,8 @@ static int compare_pair(const struct result_pair *pair, struct trial *trial, str
 		return error_set(
 			err, IN_FILE(pair->standard),
 			"does not exist, so nothing was compared; xfail does not excuse that");
+	if (exists && about.st_ino == pair->about_standard.st_ino && about.st_dev == pair->about_standard.st_dev)
+		return refuse_link(pair->name, err);
 	if (!exists)
 		trial_find(trial, VERDICT_FAIL, "%s is missing", pair->name)->name = pair->name;
 	else if (has_standard && is_folder != pair->is_stored_as_folder)
@@ -372,8 +378,8 @@ int plain_plan_checks(struct trial *trial, const struct strings *env, struct err
 		}
 	}
 	VEC_PUSH(arena, &trial->plan.checks,
-		 (struct check){ &freshness, "results", trial->test->at, .data = pairs });
+		 (struct check){ &freshness, "results", .data = pairs });
 	VEC_PUSH(arena, &trial->plan.checks,
-		 (struct check){ &comparison, "results", trial->test->at, .data = pairs });
+		 (struct check){ &comparison, "results", .data = pairs });
 	return 0;
 }
