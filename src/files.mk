@@ -472,6 +472,8 @@ libttkit_a_SOURCES = \
 	src/format/texttest/variables.h \
 	src/format/texttest/versions.c \
 	src/format/texttest/versions.h \
+	src/format/texttest/written_files.c \
+	src/format/texttest/written_files.h \
 	src/format/typed_test.c \
 	src/format/typed_test.h \
 	src/format/workflow/axis_use.c \

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "base/buffer.h"
 #include "base/utf8.h"
 
 /* Step over one character, or one byte that is not UTF-8. */
@@ -104,4 +105,13 @@ bool glob_any_matches(const struct strings *globs, const char *name)
 		if (glob_matches(globs->items[i], name))
 			return true;
 	return false;
+}
+
+const char *glob_literal(struct arena *arena, const char *text)
+{
+	struct buffer glob = { 0 };
+
+	for (; *text; text++)
+		buffer_printf(&glob, strchr("*?[", *text) ? "[%c]" : "%c", *text);
+	return buffer_finish(&glob, arena).ptr;
 }

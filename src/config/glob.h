@@ -20,4 +20,7 @@ bool is_glob(const char *pattern);
 
 bool glob_any_matches(const struct strings *globs, const char *name);
 
+/* The glob that matches only `text`. */
+const char *glob_literal(struct arena *arena, const char *text);
+
 #endif

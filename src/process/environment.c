@@ -95,3 +95,15 @@ const char *environment_expand(struct arena *arena, const struct strings *env, c
 	}
 	return buffer_finish(&expanded, arena).ptr;
 }
+
+const char *environment_literal(struct arena *arena, const char *text)
+{
+	struct buffer out = { 0 };
+
+	for (; *text; text++) {
+		if (*text == '$')
+			buffer_add_char(&out, '$');
+		buffer_add_char(&out, *text);
+	}
+	return buffer_finish(&out, arena).ptr;
+}

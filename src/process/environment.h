@@ -20,4 +20,7 @@ bool environment_next_name(const char **text, struct slice *name);
  * `env` is our own.  Returns `text` itself if it holds no `$`. */
 const char *environment_expand(struct arena *arena, const struct strings *env, const char *text);
 
+/* `text` as it must be written to come through that unchanged. */
+const char *environment_literal(struct arena *arena, const char *text);
+
 #endif

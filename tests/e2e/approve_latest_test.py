@@ -70,7 +70,7 @@ class EveryFormat:
         self.make_pair(2.0, 1.0)
         self.ttrun(status=1)
         [kept] = [path for path in (self.home / "runs").rglob("*")
-                  if path.is_file() and path.read_text() == table(2.0)]
+                  if path.is_file() and path.name != "a.in" and path.read_text() == table(2.0)]
         kept.write_text(table(7.0))
         self.assertRegex(self.approve("--all", status=2).stderr,
                          r"it is broken: \S+ has been changed or removed since the run")

@@ -67,6 +67,15 @@ applications:
                          {"p/a;b [$x\\.check": "Passed", "p/m[n=1]": "Passed",
                           "p/later": "Skipped", "p/typo": "Failed"})
 
+    def test_a_plain_suite_with_a_restart(self):
+        self.without_program()
+        self.write({"other/ttkit.ini": "[tests.p]\neach = *.sh\nrun = sh {file}\n"
+                                       "[override.restart]\nmatch = read\ncontinues = write\n",
+                    "other/write.sh": "echo 1 >state", "other/write.expected": "",
+                    "other/read.sh": "cat state", "other/read.expected": "1\n", "other/new.sh": ""})
+        self.assertEqual(self.ctest("-j2", status=8),
+                         {"p:write": "Passed", "p:read": "Passed", "p:new": "Failed"})
+
     def test_a_suite_that_cannot_be_listed_fails(self):
         self.without_program()
         self.write({"other/a.check": '@Command "true";\n', "other/ttkit.ini": "[rnu]\n"})

@@ -61,11 +61,14 @@ class OrdinaryTest(ClusterTest):
         self.env["TEXTTEST_TMP"] = str(self.home / f"runs of {odd}")
         self.suite({"good": OK, "bad one": "echo wrong"}, folder=odd)
         self.write({f"{odd}/{name}": text for name, text in {
-            "ttkit.ini": "[workflow]\nfiles = *.yml\n", "refine.yml": MATRIX,
+            "ttkit.ini": "[workflow]\nfiles = *.yml\n[tests.p]\neach = *.sh\nrun = sh {file}\n"
+                         "[override.restart]\nmatch = read\ncontinues = write\n",
+            "write.sh": "echo 1 >state", "write.expected": "", "read.sh": "cat state",
+            "read.expected": "1\n", "refine.yml": MATRIX,
             "checks/a.check": '@Command "touch made";', "checks/b.check": '@Command "rm made";',
         }.items()})
         local = self.ttrun(cwd=odd, status=1).results
-        self.assertEqual(len(local), 8)
+        self.assertEqual((len(local), local["p:read"]), (10, "pass"))
         self.assertEqual(self.ttrun(*SLURM, cwd=odd, status=1).results, local)
         self.call("ttapprove", "--all", cwd=odd)
         self.assertEqual(self.read(f"{odd}/bad one/stdout.app"), "wrong\n")

@@ -250,10 +250,9 @@ cores = 2""", a="echo $A$B", b="echo $A$B", c="", d="", e="echo ok", f="kill -SE
         self.ttrun("--approve")
         self.assertEqual(gzip.decompress((self.folder / "ref/p.gz").read_bytes()), b"2\n")
 
-    def test_advice_covers_the_result_of_every_test(self):
-        self.suite("run = cp {file} {name}.dat\ncompare = {name}.dat={name}.ref",
-                   {"a.in": "x 1.2345678\n", "a.ref": "x 1.2345679\n"})
-        self.assertRegex(self.ttrun(status=1).stdout, r"ttkit\.rules(.*\n)+ +\*\.dat:")
+    def test_what_is_learned_covers_the_result_of_every_test(self):
+        self.scripts("compare = {name}.dat={name}.expected", a="echo process id $$ >a.dat")
+        self.assertRegex(self.call("ttrun", "--learn").stdout, r"ttkit\.rules(.*\n)+\*\.dat:")
 
     def test_a_masked_variable_is_not_shown(self):
         self.scripts("env = TOKEN=x$SEED", a="echo $TOKEN; echo $TOKEN >&2")

@@ -1,5 +1,7 @@
 """ttrun --init and --add."""
 
+import re
+
 from harness import ProgramTest
 
 SOLVER = "#!/bin/sh\nprintf '<%s>\\n' \"$@\"\n"
@@ -36,7 +38,7 @@ class Starting(ProgramTest):
                          stdin="piped\n")
         self.assertEqual(self.read("first/stdout.calc"), "piped\nfile\n")
         self.assertEqual(self.read("data/in.txt"), "file\n")
-        self.assertRegex(done.stdout, r"did not exit with status 0(.|\n)*also holds out\.csv")
+        self.assertRegex(done.stdout, r"did not exit with status 0(.|\n)*out\.csv is compared as out_csv")
         self.ttrun()
 
     def test_the_run_that_makes_the_standards_is_no_failure(self):
@@ -59,6 +61,63 @@ class Starting(ProgramTest):
         self.assertEqual(self.read("testsuite.app"), "# mine\ndeep\n")
         self.assertEqual(self.ttrun().results, {"app:deep/er/one": "pass", "app:deep/two": "pass"})
 
+    def test_written_files_are_tested_and_shown(self):
+        program = ('#!/bin/sh\necho sum,1 >"$2"; mkdir d; echo 2 >"d/[a] \\$HOME"\n'
+                   "echo 3 >options; : >part$$; : >.cache\n")
+        self.write({"prog": program, "result.csv": "sum,1\n"})
+        shown = self.call("ttrun", "--init", "app", "--run", "./prog", "-o", "result.csv").stdout
+        self.assertIn("first/result_csv.app:\n\tsum,1\n", shown)
+        self.assertRegex(shown, r"\npart\d+ is not compared, since the second run did not write it")
+        self.assertEqual(self.read("first/config.app").partition("[collate_file]\n")[2],
+                         "d__a___HOME_file:d/[[]a] $$HOME\noptions_file:options\n"
+                         "result_csv:result.csv\n")
+        self.ttrun()
+        for old, new in ("sum,1", "sum,2"), ('>"$2"', ">&-"), ("echo 2", "echo 4"):
+            self.write({"prog": program.replace(old, new)})
+            self.ttrun(status=1)
+
+    def test_what_the_application_collates_is_not_collated_again(self):
+        self.write({"config.app": "executable:/bin/sh\n[collate_file]\ntable:*.csv\n",
+                    "testsuite.app": ""})
+        self.call("ttrun", "--add", "t", "--run", "/bin/sh", "-c", "echo 1 >a.csv")
+        self.assertEqual(self.read("t/table.app"), "1\n")
+        self.assertFalse((self.folder / "t/config.app").exists())
+
+    def test_inputs_and_variables(self):
+        self.write({"data/mesh": "cells\n", "prog": '#!/bin/sh\ncat mesh; echo "$MODE"\n'})
+        self.call("ttrun", "--init", "app", "--input", "data/mesh", "--env", "MODE=a:$b=c",
+                  "--run", "./prog")
+        self.assertEqual(self.read("first/stdout.app"), "cells\na:$b=c\n")
+        self.write({"data/mesh": "other\n"})
+        self.ttrun(status=1)
+
+    def test_an_untouched_input_that_is_named_like_a_result_is_none(self):
+        self.write({"sum.calc": "1 + 2\n"})
+        self.call("ttrun", "--init", "calc", "--run", "head", "-n1", "sum.calc")
+        self.write({"sum.calc": "1 + 2\n# a remark\n"})
+        self.ttrun()
+
+    def test_stored_input_is_shown(self):
+        self.assertIn("add '</dev/null'.\nfirst/stdin.app:\n\tb\n\tc\n",
+                      self.call("ttrun", "--init", "app", "--run", "true", stdin="b\nc\n").stdout)
+
+    def test_the_offered_rules_pass_what_varies(self):
+        self.write({"prog": '#!/bin/sh\necho "started at $(date +%T)" >log; echo "process id $$"\n'})
+        shown = self.call("ttrun", "--init", "app", "--run", "./prog").stdout
+        offers = re.findall(r"at the end of config\.app:\n((?:[#[].*\n|\w+:.*\n)+)", shown)
+        self.assertEqual(len(offers), 2, shown)
+        self.ttrun(status=1)
+        self.write({"config.app": self.read("config.app") + "".join(offers)})
+        self.ttrun()
+
+    def test_a_stored_path_of_the_program_is_named_with_a_rule(self):
+        self.write({"prog": '#!/bin/sh\necho "usage: $0 FILE"\n', "tests/.keep": ""})
+        shown = self.call("ttrun", "--init", "app", "--run", "../prog", cwd="tests").stdout
+        rule = re.search(r"stdout\.app holds the absolute path .*another clone.*\n(.*\n)", shown)[1]
+        self.write({"tests/config.app": f"{self.read('tests/config.app')}[run_dependent_text]\n{rule}"})
+        self.folder = self.folder.rename(self.home / "clone")
+        self.ttrun(cwd="tests")
+
     def test_mistakes_change_nothing(self):
         self.assertIn("--init", self.call("ttrun", "--add", "t", "--run", "true", status=2).stderr)
         self.call("ttrun", "--init", "one", "--run", "true")
@@ -68,6 +127,9 @@ class Starting(ProgramTest):
                 ("--init one --run true", "exists already"),
                 ("--init a.b --run true", "cannot name an application"),
                 ("--init three --run ./absent", "no program './absent'"),
+                ("--init three --input absent --run true", "no file or folder 'absent'"),
+                ("--init three --input . --run true", "this folder holds the suite"),
+                ("--init three --env A --run true", "--env needs NAME=VALUE"),
                 ("--add t --run true", "with -a: one or two"),
                 ("-a one --add first --run true", "exists already"),
                 ("-a one --add first/inner --run true", "not a suite"),

@@ -162,17 +162,21 @@ static bool is_matched_by_any(const struct plain_test *test, const struct string
 	return is_any;
 }
 
-static void name_idle_glob(const struct discovery *self, const char *section, const char *glob)
+static const char *likely_test(const struct discovery *self, const char *name)
 {
-	struct suggestion suggestion = { .typed = glob };
+	struct suggestion suggestion = { .typed = name };
 
 	for (size_t i = 0; i < self->tests->len; i++) {
-		suggestion_offer(&suggestion, short_id(self->tests->items[i]));
-		suggestion_offer(&suggestion, self->tests->items[i]->path);
-		suggestion_offer(&suggestion, self->tests->items[i]->test.id);
+		const struct plain_test *test = self->tests->items[i];
+
+		suggestion_offer(&suggestion, strchr(name, ':') ? test->test.id : *path_suffix(name) ? test->path : short_id(test));
 	}
-	ini_error(self->err, self->ini, section, "match", "'%s' matches no test%s", glob,
-		  suggestion_text(self->arena, &suggestion));
+	return suggestion_text(self->arena, &suggestion);
+}
+
+static void name_idle_glob(const struct discovery *self, const char *section, const char *glob)
+{
+	ini_error(self->err, self->ini, section, "match", "'%s' matches no test%s", glob, likely_test(self, glob));
 	add_problem(self);
 }
 
@@ -286,17 +290,12 @@ static void find_predecessor(const struct discovery *self, struct plain_test *te
 	const char *name =
 		plain_fill(test, test->settings->continues, self->shared->root, NULL, self->arena);
 	struct plain_test *found = map_get(&self->by_id, slice_of(name));
-	struct suggestion suggestion = { .typed = name };
 
 	test->predecessor = found ? found : test_in_section(self, test, name);
 	if (test->predecessor)
 		return;
-	for (size_t i = 0; i < self->tests->len; i++) {
-		suggestion_offer(&suggestion, short_id(self->tests->items[i]));
-		suggestion_offer(&suggestion, self->tests->items[i]->test.id);
-	}
 	error_set(self->err, test->settings->continues_at, "continues: there is no test '%s'%s",
-		  name, suggestion_text(self->arena, &suggestion));
+		  name, likely_test(self, name));
 	test->test.broken_reason = arena_strdup(self->arena, self->err->message);
 }
 

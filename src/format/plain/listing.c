@@ -160,12 +160,3 @@ bool path_glob_matches(const char *glob, const char *path, struct arena *arena)
 
 	return names_match(&globs, 0, &names, 0);
 }
-
-const char *glob_literal(struct arena *arena, const char *text)
-{
-	struct buffer glob = { 0 };
-
-	for (; *text; text++)
-		buffer_printf(&glob, strchr("*?[", *text) ? "[%c]" : "%c", *text);
-	return buffer_finish(&glob, arena).ptr;
-}

@@ -26,7 +26,4 @@ int path_glob_expand(struct strings *out, struct listings *listings, const char 
 
 bool path_glob_matches(const char *glob, const char *path, struct arena *arena);
 
-/* The glob that matches only `text`. */
-const char *glob_literal(struct arena *arena, const char *text);
-
 #endif

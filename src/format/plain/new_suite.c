@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/write.h"
+#include "config/glob.h"
 #include "format/plain/discover.h"
 #include "process/words.h"
 

@@ -12,15 +12,6 @@ static const char *program_root(const struct trial *trial)
 	return trial->run->program_root ? trial->run->program_root : trial->run->root;
 }
 
-static const char *with_dollars_doubled(struct arena *arena, const char *value)
-{
-	struct buffer doubled = { 0 };
-
-	for (; *value; value++)
-		buffer_printf(&doubled, *value == '$' ? "$%c" : "%c", *value);
-	return buffer_finish(&doubled, arena).ptr;
-}
-
 const struct strings *plain_environment(const struct trial *trial)
 {
 	const struct plain_test *test = trial->test->source;
@@ -39,7 +30,7 @@ const struct strings *plain_environment(const struct trial *trial)
 		environment_set(arena, env, arena_string(arena, name),
 				environment_expand(arena, env,
 						   plain_fill(test, value.ptr, program_root(trial),
-							      with_dollars_doubled, arena)));
+							      environment_literal, arena)));
 	}
 	return env;
 }

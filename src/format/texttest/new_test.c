@@ -6,13 +6,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "approve/approve.h"
-#include "base/escape.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/utf8.h"
 #include "base/write.h"
-#include "format/texttest/checks/sandbox.h"
 #include "format/texttest/homes.h"
 #include "format/texttest/typed_command.h"
 #include "format/texttest/variables.h"
@@ -111,11 +108,16 @@ static int write_files(struct new_test *out, const struct draft *draft, struct s
 	out->folder = path_join(arena, draft->folder, draft->path);
 	out->application = draft->application;
 	out->data_names = command->data_names;
-	out->copied_folders = command->copied_folders;
+	out->data_sources = command->data_sources;
+	out->input_file = input.len > 0 ? named_file(draft, draft->path, draft->input_stem) : NULL;
+	out->program = command->program;
+	out->config_file = named_file(draft, draft->path, "config");
 	for (size_t i = 0; i < command->data.len; i++)
 		config = arena_printf(arena, "%scopy_test_path:%s\n", config,
 				      command->data.items[i]);
+	out->config = config;
 	if (folder_make(out->folder, err) < 0 ||
+	    write_unless_empty(draft, "environment", slice_of(command->environment), err) < 0 ||
 	    write_unless_empty(draft, "config", slice_of(config), err) < 0 ||
 	    write_unless_empty(draft, "options", slice_of(options), err) < 0 ||
 	    write_unless_empty(draft, draft->input_stem, input, err) < 0)
@@ -171,9 +173,9 @@ static int write_test(struct new_test *out, const struct draft *draft, struct er
 	return status;
 }
 
-int new_test_init(struct new_test *out, const char *root, const char *name,
-		  const struct strings *command, struct arena *arena, struct error *err)
+int new_test_init(struct new_test *out, const char *root, const struct typed_test *typed, struct arena *arena, struct error *err)
 {
+	const char *name = typed->name;
 	struct draft draft = { .arena = arena,
 			       .folder = root,
 			       .application = name,
@@ -193,14 +195,14 @@ int new_test_init(struct new_test *out, const char *root, const char *name,
 			"this exists already; 'ttrun --add NAME --run COMMAND...' adds a test");
 	if (file_exists(path_join(arena, root, draft.path)))
 		draft.path = arena_printf(arena, "%s-first", name);
-	if (test_command_from(&draft.command, command, root, name, arena, err) < 0)
+	if (test_command_from(&draft.command, typed, root, name, arena, err) < 0)
 		return -1;
 	const char *interpreter =
 		*draft.command.interpreter ?
 			arena_printf(arena, "interpreter:%s\n", draft.command.interpreter) :
 			"";
 
-	*out = (struct new_test){ .root = root };
+	*out = (struct new_test){ 0 };
 	if (write_test(out, &draft, err) < 0)
 		return -1;
 	return file_write(
@@ -261,8 +263,20 @@ static bool inherits_options(const struct draft *draft)
 	return false;
 }
 
-int new_test_add(struct new_test *out, const char *root, const char *name,
-		 const struct strings *command, const struct texttest_flags *flags,
+static struct strings collated_patterns(const struct scope *scope)
+{
+	const struct config_entries *entries = config_entries(scope->config, "collate_file");
+	struct strings all = { 0 };
+
+	for (size_t i = 0; i < entries->len; i++) {
+		const struct strings patterns = config_expand_all(scope->arena, &scope->env, &entries->items[i]->values);
+
+		strings_extend(scope->arena, &all, &patterns);
+	}
+	return all;
+}
+
+int new_test_add(struct new_test *out, const char *root, const struct typed_test *typed, const struct texttest_flags *flags,
 		 struct arena *arena, struct error *err)
 {
 	struct site *site =
@@ -278,80 +292,13 @@ int new_test_add(struct new_test *out, const char *root, const char *name,
 			       .folder = application->folder,
 			       .application = application->name,
 			       .input_stem = application->input_stem,
-			       .path = path_clean(arena, name) };
+			       .path = path_clean(arena, typed->name) };
 
-	if (test_command_from(&draft.command, command, draft.folder, draft.application, arena,
+	if (test_command_from(&draft.command, typed, draft.folder, draft.application, arena,
 			      err) < 0)
 		return -1;
 	draft.own_settings = program_settings(&scope, &draft.command);
 	draft.clears_options = inherits_options(&draft);
-	*out = (struct new_test){ .root = root };
+	*out = (struct new_test){ .collated = collated_patterns(&scope) };
 	return write_test(out, &draft, err);
-}
-
-static void PRINTF_LIKE(2, 3) say(struct arena *arena, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	escape_terminal(stdout, slice_of(arena_vprintf(arena, format, args)));
-	va_end(args);
-	putchar('\n');
-}
-
-static void mention_other_files(const struct new_test *start, const char *sandbox,
-				struct arena *arena)
-{
-	struct entries entries = { 0 };
-	struct strings names = { 0 };
-	struct error ignored;
-
-	folder_list(&entries, sandbox, arena, &ignored);
-	for (size_t i = 0; i < entries.len; i++) {
-		const char *name = entries.items[i].name;
-
-		if (strcmp(name, FRAMEWORK_FOLDER) != 0 &&
-		    !is_result_name(name, start->application) &&
-		    !strings_contain(&start->data_names, name))
-			strings_add(arena, &names, name);
-	}
-	if (names.len > 0)
-		say(arena,
-		    "Only files named under [collate_file] in config.%s are compared; the sandbox also holds %s.",
-		    start->application, strings_join(arena, &names, ", "));
-	for (size_t i = 0; i < start->copied_folders.len; i++)
-		say(arena,
-		    "Each run works on a copy of the folder %s; what it writes there is compared only if [collate_file] names it.",
-		    start->copied_folders.items[i]);
-}
-
-int new_test_finish(const struct new_test *start, const struct record *record, struct arena *arena,
-		    struct error *err)
-{
-	const struct result *result = record->results.len ? record->results.items[0] : NULL;
-	const char *here = path_absolute(arena, ".");
-
-	if (!result || result->verdict == VERDICT_BROKEN || result->was_cut_short ||
-	    result->outputs.len == 0)
-		return error_set(err, IN_FILE(start->folder),
-				 "the test is there, but has no standards: %s",
-				 result && result->summary ? result->summary : "it gave no result");
-	const struct approval_outcome outcome = approve_results(&record->results, true, arena);
-
-	if (outcome.refusals.len > 0 || outcome.passed_over.len > 0)
-		return error_set(err, NOWHERE, "%s",
-				 outcome.refusals.len ? outcome.refusals.items[0] :
-							outcome.passed_over.items[0]);
-	say(arena, "Made the test %s, with these standards:", result->id);
-	for (size_t i = 0; i < outcome.files.len; i++)
-		say(arena, "  %s", path_relative(arena, here, outcome.files.items[i].path));
-	for (size_t i = 0; i < result->outputs.len; i++)
-		if (strcmp(result->outputs.items[i]->name, "exitcode") == 0)
-			say(arena,
-			    "The program did not exit with status 0, and the test now expects that.");
-	mention_other_files(start, result->sandbox, arena);
-	say(arena,
-	    "Check that they are right. Then 'ttrun' runs the tests, 'ttapprove' reviews what has changed,");
-	say(arena, "and 'ttrun --add NAME --run COMMAND...' adds a test.");
-	return 0;
 }

@@ -1,4 +1,4 @@
-"""Running TextTest suites."""
+"""Running TextTest and plain suites."""
 
 import re
 
@@ -19,6 +19,14 @@ def bench_suite(bench):
         bench.report(one, bench.time("texttest", "-d", folder, "-con", "-vanilla"), target=10)
     bench.report(passed(bench, bench.time("ttrun", "--jobs", 2), len(names)), one,
                  label="suite, two jobs")
+
+
+def bench_suite_plain(bench):
+    folders = bench.workload("suite"), bench.workload("plain-suite")
+    count = len(list(folders[1].glob("*.in")))
+    texttest, plain = (passed(bench, bench.time("ttrun", folder, "--jobs", 1, name=name), count)
+                       for folder, name in zip(folders, ("as a TextTest suite", "plain")))
+    bench.report(plain, texttest, target=1)
 
 
 def bench_suite_slowest_last(bench):
