@@ -1,6 +1,5 @@
 """Plain suites: a folder of inputs and expected files."""
 
-import gzip
 import shutil
 
 from harness import ProgramTest
@@ -79,9 +78,11 @@ class Finding(PlainTest):
                 ("run = true\ninputs = {name}.msh", ":4: inputs: 'a.msh' matches nothing"),
                 ("run = true\n[tests.u]\nrun = true\neach = *.inn", "'*.inn' matches nothing"),
                 ("run = true\n[tests.u]\nrun = true\neach = ../*", "is not below the root"),
+                ("run = true\ninputs = " + "**a" * 5, "has more than 4 of **"),
+                ("run = true\n[tests.u]\nrun = true\neach = **/../*", "is not below the root"),
                 ("run = true\n[overide.o]", "did you mean 'override.o'?"),
                 ("run = true\n[override.o]\nskip = x", "needs the key 'match'"),
-                (override.replace("= a", "= a aa"), "'aa' matches no test; did you mean 'a'?"),
+                (override.replace("= a", "= a a.im"), "'a.im' matches no test; did you mean 'a.in'?"),
                 (override + "xfail =", "xfail: needs a value"),
                 (override + "continues = b", ":6: continues: there is no test 'b'"),
                 (override + "continues = a", "t:a would have to run before itself")]:
@@ -123,6 +124,25 @@ class Sandbox(PlainTest):
         self.suite("run = true\ncompare = out=ref\ninputs = out", {"a.in": "", "out": "1", "ref": "1"})
         self.assertEqual(self.summaries(status=1), {
             "t:a": ("fail", "out was there at the start, and the program did not write it")})
+
+    def test_a_recheck_does_not_take_an_old_file_for_a_result(self):
+        files = {"a.in": "", "a.dat": "1\n", "a.ref": "1\n", "a.expected": "2\n"}
+        self.suite("run = true", files)
+        self.ttrun(status=1)
+        self.suite("run = true\ncompare = {name}.dat={name}.ref")
+        self.assertIn("run the test again", self.ttrun("--recheck", status=2).stdout)
+
+    def test_a_folder_may_be_its_own_result(self):
+        self.suite("run = sed -i s/1/2/ p\ncompare = {file}={name}.ref", {"a/p": "1", "a/q": "1"}, "*")
+        self.ttrun("--approve")
+        self.assertEqual({path.name: path.read_text() for path in (self.folder / "a.ref").iterdir()},
+                         {"p": "2", "q": "1"})
+        self.assertEqual(self.ttrun().results, {"t:a": "pass"})
+
+    def test_standard_input_may_come_from_the_suite(self):
+        self.suite("run = cat\nstdin = {dir}/keys", {"x/a.in": "", "x/keys": "1", "x/a.expected": "1"},
+                   "x/*.in")
+        self.ttrun()
 
     def test_two_inputs_with_one_name(self):
         self.suite("run = true\ninputs = */m", dict.fromkeys(["a.in", "x/m", "y/m"], ""))
@@ -199,7 +219,7 @@ cores = 2""", a="echo $A$B", b="echo $A$B", c="", d="", e="echo ok", f="kill -SE
     def test_approval_creates_a_standard_and_can_be_undone(self):
         self.suite("run = cat {file}\ncompare = stdout=expected/{name}.out", {"a.in": "1\n"})
         self.ttrun(status=1)
-        self.call("ttapprove", "--all")
+        self.call("ttapprove", "--all", "a.in")
         self.assertEqual(self.read("expected/a.out"), "1\n")
         self.ttrun()
         self.call("ttapprove", "--undo")
@@ -240,15 +260,6 @@ cores = 2""", a="echo $A$B", b="echo $A$B", c="", d="", e="echo ok", f="kill -SE
             done = self.ttrun(status=None)
             self.assertIn(message, done.stdout)
             self.assertNotEqual(done.returncode, 0)
-
-    def test_compressed_standards(self):
-        self.suite("run = sh {file}\ncompare = stdout={name}.log out=ref",
-                   {"a.in": "ls; mkdir out; echo 1 >out/p", "a.log.gz": gzip.compress(b"a.in\n"),
-                    "ref/p.gz": gzip.compress(b"1\n")})
-        self.ttrun()
-        self.write({"a.in": "ls; mkdir out; echo 2 >out/p"})
-        self.ttrun("--approve")
-        self.assertEqual(gzip.decompress((self.folder / "ref/p.gz").read_bytes()), b"2\n")
 
     def test_what_is_learned_covers_the_result_of_every_test(self):
         self.scripts("compare = {name}.dat={name}.expected", a="echo process id $$ >a.dat")

@@ -83,7 +83,7 @@ static struct plain_test *new_test(const struct discovery *self, const char *sec
 
 static bool is_passed_over(const struct discovery *self, const char *path)
 {
-	if (strcmp(path, INI_NAME) == 0 || strcmp(path, RULES_FILE_NAME) == 0)
+	if (!*path || strcmp(path, INI_NAME) == 0 || strcmp(path, RULES_FILE_NAME) == 0)
 		return true;
 	for (; self->exclusions.len > 0 && strcmp(path, ".") != 0;
 	     path = path_folder(self->arena, path))
@@ -96,9 +96,10 @@ static int find_inputs(struct strings *out, const struct discovery *self, const 
 		       const char *glob)
 {
 	const char *root = self->shared->root;
+	const struct strings names = strings_split(self->arena, glob, "/");
 	struct strings found = { 0 };
 
-	if (path_escapes(self->arena, glob) || strcmp(path_clean(self->arena, glob), ".") == 0)
+	if (*glob == '/' || strings_contain(&names, "..") || strcmp(path_clean(self->arena, glob), ".") == 0)
 		return ini_error(self->err, self->ini, section, "each",
 				 "'%s' is not below the root", glob);
 	if (path_glob_expand(&found, &self->shared->listings, root, glob, self->arena, self->err) <
@@ -109,8 +110,7 @@ static int find_inputs(struct strings *out, const struct discovery *self, const 
 		add_problem(self);
 	}
 	for (size_t i = 0; i < found.len; i++)
-		if (path_below(root, found.items[i])[0] &&
-		    !is_passed_over(self, path_below(root, found.items[i])))
+		if (!is_passed_over(self, path_below(root, found.items[i])))
 			strings_add(self->arena, out, found.items[i]);
 	return 0;
 }

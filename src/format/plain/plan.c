@@ -107,6 +107,14 @@ static struct strings command_words(const struct trial *trial)
 	return words;
 }
 
+static const char *input_path(const struct trial *trial, const char *written)
+{
+	const struct plain_test *test = trial->test->source;
+	const char *root = test->suite->root;
+
+	return path_join(trial->arena, slice_starts_with(slice_of(written), "{dir}") ? root : trial->sandbox, plain_fill(test, written, root, NULL, trial->arena));
+}
+
 static void add_step(struct trial *trial, const struct strings *env)
 {
 	const struct plain_test *test = trial->test->source;
@@ -125,9 +133,7 @@ static void add_step(struct trial *trial, const struct strings *env)
 				      (struct stream){ STREAM_STDOUT } :
 				      STREAM_PATH(plain_result_path(trial, "stderr"));
 	if (settings->input_file)
-		step.command.input = STREAM_PATH(path_join(
-			arena, trial->sandbox,
-			plain_fill(test, settings->input_file, test->suite->root, NULL, arena)));
+		step.command.input = STREAM_PATH(input_path(trial, settings->input_file));
 	if (!strings_contain(&test->results, "stderr"))
 		trial->plan.error_log = step.command.errors.path;
 	VEC_PUSH(arena, &trial->plan.steps, step);

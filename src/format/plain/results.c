@@ -4,6 +4,7 @@
 
 #include "base/compression.h"
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/path.h"
 #include "base/stamp.h"
 #include "format/rules_file.h"
@@ -45,6 +46,8 @@ static int list_files(struct strings *out, const char *top, const char *below, s
 	for (size_t i = 0; i < entries.len; i++) {
 		const char *path = path_join(arena, below, entries.items[i].name);
 
+		if (slice_starts_with(slice_of(path), STREAM_PREFIX))
+			continue;
 		if (entries.items[i].kind != ENTRY_FOLDER)
 			strings_add(arena, out, path);
 		else if (list_files(out, top, path, arena, err) < 0)
@@ -364,6 +367,7 @@ int plain_plan_checks(struct trial *trial, const struct strings *env, struct err
 						     .prepare = stamp_old_results };
 	static const struct check_type comparison = { .run = compare_pairs, .only_reads = true };
 	struct arena *arena = trial->arena;
+	const struct plain_test *test = trial->test->source;
 	struct result_pairs *pairs = ARENA_NEW(arena, struct result_pairs);
 
 	pairs->env = env;
@@ -378,7 +382,7 @@ int plain_plan_checks(struct trial *trial, const struct strings *env, struct err
 		}
 	}
 	VEC_PUSH(arena, &trial->plan.checks,
-		 (struct check){ &freshness, "results", .data = pairs });
+		 (struct check){ &freshness, "results", .data = pairs, .settings_hash = hash_bytes(slice_of(strings_join(arena, &test->results, "\n"))) });
 	VEC_PUSH(arena, &trial->plan.checks,
 		 (struct check){ &comparison, "results", .data = pairs });
 	return 0;

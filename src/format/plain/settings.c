@@ -5,7 +5,7 @@
 #include "base/suggest.h"
 #include "process/words.h"
 
-enum { MAX_STATUS = 255 };
+enum { MAX_STATUS = 255, MAX_DOUBLE_STARS = 4 };
 
 #define SHARED_KEYS                                                                          \
 	"run", "compare", "inputs", "stdin", "status", "skip_status", "merge_stderr", "env", \
@@ -77,6 +77,22 @@ static int read_list(struct strings *out, const struct section *section, const c
 			strings_add(section->arena, &all, arena_string(section->arena, word));
 	}
 	*out = all;
+	return 0;
+}
+
+/* Each ** doubles the ways in which a glob is tried. */
+static int read_globs(struct strings *out, const struct section *section, const char *key)
+{
+	if (read_list(out, section, key) < 0)
+		return -1;
+	for (size_t i = 0; i < out->len; i++) {
+		size_t count = 0;
+
+		for (const char *stars = out->items[i]; (stars = strstr(stars, "**")); stars += 2)
+			count++;
+		if (count > MAX_DOUBLE_STARS)
+			return key_error(section, key, "'%s' has more than %d of **", out->items[i], MAX_DOUBLE_STARS);
+	}
 	return 0;
 }
 
@@ -201,7 +217,7 @@ int plain_settings_apply(struct plain_settings *settings, const struct ini *ini,
 	    check_placeholders(section, "env", false) < 0 ||
 	    ini_command(&settings->command, ini, name, "run", err) < 0 ||
 	    read_comparisons(settings, section) < 0 ||
-	    read_list(&settings->inputs, section, "inputs") < 0 ||
+	    read_globs(&settings->inputs, section, "inputs") < 0 ||
 	    read_env(&settings->env, section) < 0 ||
 	    read_text(&settings->input_file, section, "stdin") < 0 ||
 	    read_status(&settings->status, section, "status", 0) < 0 ||
@@ -247,7 +263,7 @@ int plain_section_globs(struct strings *out, const struct ini *ini, const char *
 	*out = (struct strings){ 0 };
 	if ((is_override ? ini_check_keys(ini, name, override_keys, err) :
 			   check_tests_section(section)) < 0 ||
-	    read_list(out, section, key) < 0)
+	    read_globs(out, section, key) < 0)
 		return -1;
 	return out->len > 0 ? 0 : key_error(section, NULL, "needs the key '%s'", key);
 }

@@ -49,12 +49,10 @@ void plain_name_results(struct plain_test *test, struct arena *arena)
 	}
 }
 
-/* The streams are hidden files, so that a program which reads all that it finds passes over them.
- */
 const char *plain_result_path(const struct trial *trial, const char *result)
 {
 	return arena_printf(trial->arena, "%s/%s%s", trial->sandbox,
-			    is_stream_name(result) ? ".ttkit-" : "", result);
+			    is_stream_name(result) ? STREAM_PREFIX : "", result);
 }
 
 bool is_among_standards(const struct map *standards, const char *path, struct arena *arena)

@@ -6,6 +6,9 @@
 #include "format/plain/settings.h"
 #include "model/trial.h"
 
+/* The streams go to hidden files, which a program that reads all that it finds passes over. */
+#define STREAM_PREFIX ".ttkit-"
+
 /* What all the tests share. */
 struct plain_suite {
 	const char *root;
