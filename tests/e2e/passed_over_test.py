@@ -116,7 +116,7 @@ class Adding(SuiteTest):
                     "out/r.txt": "mine", "a/x": "mine", "b/x": "mine", "tool.py": "mine"})
         made = self.call("ttrun", "--init", "app", "--run", "./prog", "out", "a/x", "b/x",
                          self.folder / "tool.py", self.folder / "fresh").stdout
-        self.assertIn("Each run works on a copy of the folder out;", made)
+        self.assertIn("out/r.txt is compared as out_r_txt", made)
         self.assertEqual(self.read("first/options.app"), "out x b/x tool.py fresh\n")
         self.ttrun()
         self.assertEqual({self.read(name) for name in ("out/r.txt", "a/x", "b/x", "tool.py")},

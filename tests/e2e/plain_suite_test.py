@@ -44,6 +44,11 @@ class Finding(PlainTest):
             self.assertEqual(self.ids(word), [found])
         self.assertEqual(self.ids(cwd="x"), ["t:x/b"])
 
+    def test_the_audit_names_a_standard_that_has_no_input(self):
+        self.suite("run = true", dict.fromkeys(["a.in", "a.expected", "b.im", "b.expected"], "1\n"))
+        shown = self.call("ttrun", "--audit", status=1).stdout
+        self.assertEqual(("a.expected" in shown, "b.expected" in shown), (False, True), shown)
+
     def test_two_inputs_with_one_id(self):
         self.suite("run = true", dict.fromkeys(["a.c", "a.f", "a.expected"], ""), "*.c *.f")
         self.assertIn("ttkit.ini:2: [tests.t] each: a.c and a.f have the same id",

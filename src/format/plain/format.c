@@ -2,6 +2,7 @@
  */
 #include "base/path.h"
 #include "compare/from_config.h"
+#include "config/glob.h"
 #include "format/plain/discover.h"
 #include "format/plain/plan.h"
 #include "format/plain/results.h"
@@ -64,6 +65,55 @@ static int list_standards(struct outputs *out, struct trial *trial, struct error
 	return plain_list_standards(out, trial, plain_environment(trial), err);
 }
 
+static void add_rules(struct unattached *out, const struct config *rules, struct arena *arena)
+{
+	const struct strings stems = config_stems(rules, arena);
+
+	for (size_t i = 0; i < stems.len; i++) {
+		struct error reported_with_a_standard;
+		struct compare_spec spec;
+
+		if (compare_spec_from_config(&spec, rules, stems.items[i], NULL, arena, &reported_with_a_standard) == 0)
+			VEC_PUSH(arena, &out->specs, spec);
+	}
+}
+
+/* Add what is named like one of this test's standards but is none, as after an input was renamed. */
+static int add_strays(struct strings *out, struct map *seen, const struct plain_test *test, struct arena *arena, struct error *err)
+{
+	const struct placeholder places[] = { { "{name}", "*" }, { "{file}", "*" }, { "{dir}", glob_literal(arena, test->folder) }, { "{root}", "." }, { 0 } };
+	struct plain_suite *suite = test->suite;
+	struct strings found = { 0 };
+
+	for (size_t i = 0; i < test->settings->standards.len; i++) {
+		const char *glob = placeholders_fill(arena, test->settings->standards.items[i], places);
+
+		if (map_add(arena, seen, slice_of(glob)) && path_glob_expand(&found, &suite->listings, suite->root, glob, arena, err) < 0)
+			return -1;
+	}
+	for (size_t i = 0; i < found.len; i++)
+		if (!is_among_standards(&suite->standards, found.items[i], arena) && map_add(arena, seen, slice_of(found.items[i])))
+			strings_add(arena, out, found.items[i]);
+	return 0;
+}
+
+static int list_unattached(struct unattached *out, const struct suite *suite, const struct suite_request *request, struct error *err)
+{
+	const struct plain_test *test = NULL;
+	struct map seen = { 0 };
+
+	for (size_t i = 0; i < suite->cases.len; i++) {
+		if (strcmp(suite->cases.items[i]->format, plain_format.name) != 0)
+			continue;
+		test = suite->cases.items[i]->source;
+		if (request->paths.len == 0 && add_strays(&out->standards, &seen, test, suite->arena, err) < 0)
+			return -1;
+	}
+	if (test)
+		add_rules(out, test->suite->rules, suite->arena);
+	return 0;
+}
+
 /* A line for this very name overrules one for a glob. */
 static bool has_own_line(const struct config *rules, const char *name)
 {
@@ -101,6 +151,7 @@ const struct suite_format plain_format = {
 	.name = "plain",
 	.load = load,
 	.list_standards = list_standards,
+	.list_unattached = list_unattached,
 	.place_of = place_of,
 	.reads_rules_file = true,
 };
