@@ -35,7 +35,8 @@ static const char *path_in_id(const char *id)
 static bool is_named(const struct result *result, const struct map *names)
 {
 	bool found = mark_names(names, result->id);
-	bool *is_file_named = result->test_file ? map_get(names, slice_of(result->test_file)) : NULL;
+	bool *is_file_named =
+		result->test_file ? map_get(names, slice_of(result->test_file)) : NULL;
 
 	if (is_file_named)
 		found = *is_file_named = true;

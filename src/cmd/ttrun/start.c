@@ -59,8 +59,10 @@ static int run_once(struct record *out, const struct start *start, struct error 
 		return -1;
 	const struct result *result = out->results.len ? out->results.items[0] : NULL;
 
-	if (!result || result->verdict == VERDICT_BROKEN || result->was_cut_short || result->has_crashed || result->outputs.len == 0 || !result->sandbox)
-		return error_set(err, IN_FILE(start->test.folder), "the test is there, but has no standards: %s",
+	if (!result || result->verdict == VERDICT_BROKEN || result->was_cut_short ||
+	    result->has_crashed || result->outputs.len == 0 || !result->sandbox)
+		return error_set(err, IN_FILE(start->test.folder),
+				 "the test is there, but has no standards: %s",
 				 result && result->summary ? result->summary : "it gave no result");
 	return 0;
 }
@@ -73,7 +75,8 @@ static const char *first_file(const struct start *start, const char *stem)
 
 	for (size_t i = 0; i < start->written.len; i++)
 		if (start->written.items[i].stem && strcmp(start->written.items[i].stem, stem) == 0)
-			return path_join(start->arena, first->sandbox, start->written.items[i].name);
+			return path_join(start->arena, first->sandbox,
+					 start->written.items[i].name);
 	return output ? output->actual : NULL;
 }
 
@@ -85,7 +88,8 @@ static bool may_show_clock(struct slice text)
 	for (size_t i = 0; i < text.len; i++) {
 		const size_t digits = slice_leading(slice_skip(text, i), is_digit).len;
 
-		if ((digits >= CLOCK_DIGITS && (i == 0 || text.ptr[i - 1] != '.')) || (digits == 2 && i > 0 && text.ptr[i - 1] == ':'))
+		if ((digits >= CLOCK_DIGITS && (i == 0 || text.ptr[i - 1] != '.')) ||
+		    (digits == 2 && i > 0 && text.ptr[i - 1] == ':'))
 			return true;
 		i += digits;
 	}
@@ -102,7 +106,9 @@ static void wait_for_clock(const struct start *start)
 	for (size_t i = 0; !is_needed && i < outputs->len; i++)
 		is_needed = may_show_clock(text_of(outputs->items[i]->actual, start->arena));
 	for (size_t i = 0; !is_needed && i < start->written.len; i++)
-		is_needed = start->written.items[i].stem && may_show_clock(text_of(first_file(start, start->written.items[i].stem), start->arena));
+		is_needed = start->written.items[i].stem &&
+			    may_show_clock(text_of(first_file(start, start->written.items[i].stem),
+						   start->arena));
 	while (is_needed && time(NULL) == now)
 		nanosleep(&(struct timespec){ .tv_nsec = 20000000 }, NULL);
 }
@@ -115,18 +121,22 @@ static int run_twice(struct start *start, struct error *err)
 
 	if (session_load(session, err) < 0 || session_prepare_aside(session, "start", err) < 0 ||
 	    run_once(&start->first, start, err) < 0 ||
-	    written_files_find(&start->written, &start->test, start->first.results.items[0]->sandbox, start->arena, err) < 0 ||
+	    written_files_find(&start->written, &start->test,
+			       start->first.results.items[0]->sandbox, start->arena, err) < 0 ||
 	    written_files_store(&start->written, &start->test, start->arena, err) < 0)
 		return -1;
 	wait_for_clock(start);
 	*directory = arena_printf(start->arena, "%s-again", *directory);
-	if (folder_make(*directory, err) < 0 || session_load(session, err) < 0 || run_once(&start->second, start, err) < 0)
+	if (folder_make(*directory, err) < 0 || session_load(session, err) < 0 ||
+	    run_once(&start->second, start, err) < 0)
 		return -1;
 	for (size_t i = 0; i < start->written.len; i++) {
 		struct written_file *file = &start->written.items[i];
 
 		if (file->stem && !result_written(start->second.results.items[0], file->stem))
-			*file = (struct written_file){ file->name, .reason = "the second run did not write it" };
+			*file = (struct written_file){ file->name,
+						       .reason =
+							       "the second run did not write it" };
 	}
 	return written_files_store(&start->written, &start->test, start->arena, err);
 }
@@ -135,7 +145,10 @@ static void show_file(const struct start *start, const char *path)
 {
 	const struct slice text = text_of(path, start->arena);
 
-	say(start, "%s%s", from_here(start, path), text.len == 0 ? " (empty)" : is_binary(text) ? " (binary)" : ":");
+	say(start, "%s%s", from_here(start, path),
+	    text.len == 0   ? " (empty)" :
+	    is_binary(text) ? " (binary)" :
+			      ":");
 	if (!is_binary(text))
 		excerpt_start(stdout, '\t', path);
 }
@@ -143,17 +156,22 @@ static void show_file(const struct start *start, const char *path)
 static int store_standards(const struct start *start, struct error *err)
 {
 	const struct result *result = start->second.results.items[0];
-	const struct approval_outcome outcome = approve_results(&start->second.results, true, start->arena);
+	const struct approval_outcome outcome =
+		approve_results(&start->second.results, true, start->arena);
 
 	if (outcome.refusals.len > 0 || outcome.passed_over.len > 0)
-		return error_set(err, NOWHERE, "%s", outcome.refusals.len ? outcome.refusals.items[0] : outcome.passed_over.items[0]);
+		return error_set(err, NOWHERE, "%s",
+				 outcome.refusals.len ? outcome.refusals.items[0] :
+							outcome.passed_over.items[0]);
 	say(start, "Made the test %s, with these standards:", result->id);
 	for (size_t i = 0; i < outcome.files.len; i++)
 		show_file(start, outcome.files.items[i].path);
 	if (result_written(result, "exitcode"))
-		say(start, "The program did not exit with status 0, and the test now expects that.");
+		say(start,
+		    "The program did not exit with status 0, and the test now expects that.");
 	if (start->test.input_file) {
-		say(start, "All of standard input became the test's input. If it was meant for something else, such as a loop, add '</dev/null'.");
+		say(start,
+		    "All of standard input became the test's input. If it was meant for something else, such as a loop, add '</dev/null'.");
 		show_file(start, start->test.input_file);
 	}
 	return 0;
@@ -168,7 +186,8 @@ static void mention_written_files(const struct start *start)
 		const struct written_file *file = &start->written.items[i];
 
 		if (file->stem)
-			say(start, "%s is compared as %s, by [collate_file] in %s.", file->name, file->stem, from_here(start, start->test.config_file));
+			say(start, "%s is compared as %s, by [collate_file] in %s.", file->name,
+			    file->stem, from_here(start, start->test.config_file));
 		else if (++left_out <= MAX_MENTIONED)
 			say(start, "%s is not compared, since %s.", file->name, file->reason);
 	}
@@ -184,29 +203,37 @@ static void mention_paths(const struct start *start, const struct output *output
 	const char *path = strlen(root) > 1 && slice_find(text, slice_of(root)) ? root : program;
 
 	if (slice_find(text, slice_of(path)))
-		say(start, "%s holds the absolute path %s, so the test may fail in another clone. This rule under [run_dependent_text] hides the folders of all such paths:\n%s:/\\S+/{REPLACE .../}",
+		say(start,
+		    "%s holds the absolute path %s, so the test may fail in another clone. This rule under [run_dependent_text] hides the folders of all such paths:\n%s:/\\S+/{REPLACE .../}",
 		    from_here(start, output->destination), path, output->name);
 }
 
-static int offer_rules(const struct start *start, const struct output *output, struct comparer *comparer, struct error *err)
+static int offer_rules(const struct start *start, const struct output *output,
+		       struct comparer *comparer, struct error *err)
 {
 	struct arena *arena = start->arena;
 	const struct session *session = start->session;
-	const struct setting_place place = suite_place_of(session->suite.cases.items[0], output, session->settings.request.root, arena);
+	const struct setting_place place = suite_place_of(session->suite.cases.items[0], output,
+							  session->settings.request.root, arena);
 	const char *first = first_file(start, output->name);
 	const struct slice texts[] = { text_of(first, arena), text_of(output->actual, arena) };
 	struct lesson learned;
 
 	if (slice_equal(texts[0], texts[1]))
 		return 0;
-	if (learn(&learned, comparer, &(struct learn_request){ &output->spec, texts, 2 }, arena, err) < 0)
+	if (learn(&learned, comparer, &(struct learn_request){ &output->spec, texts, 2 }, arena,
+		  err) < 0)
 		return -1;
 	if (lesson_has_proposal(&learned)) {
-		say(start, "%s differed between two runs. Add these lines at the end of %s:", output->name, place.where);
+		say(start,
+		    "%s differed between two runs. Add these lines at the end of %s:", output->name,
+		    place.where);
 		lesson_write(stdout, &learned, &place, arena);
 	}
 	if (!learned.is_complete) {
-		say(start, "%s differed between two runs in a way that no rule explains, so the test will fail:", output->name);
+		say(start,
+		    "%s differed between two runs in a way that no rule explains, so the test will fail:",
+		    output->name);
 		lesson_write_leftovers(stdout, &learned, &place, arena);
 	}
 	return 0;
@@ -225,7 +252,8 @@ static int finish(const struct start *start, struct error *err)
 		if (offer_rules(start, outputs->items[i], comparer, err) < 0)
 			return -1;
 	}
-	say(start, "Check that the standards are right. Then 'ttrun' runs the tests, 'ttapprove' reviews what has changed,");
+	say(start,
+	    "Check that the standards are right. Then 'ttrun' runs the tests, 'ttapprove' reviews what has changed,");
 	say(start, "and 'ttrun --add NAME --run COMMAND...' adds a test.");
 	return 0;
 }
@@ -236,8 +264,10 @@ int start_texttest(struct session *session, struct error *err)
 	struct start start = { session, settings->arena };
 	const char *root = settings->request.root;
 
-	if ((settings->new_application ? new_test_init(&start.test, root, &settings->typed_test, start.arena, err) :
-					 new_test_add(&start.test, root, &settings->typed_test, &settings->texttest, start.arena, err)) < 0)
+	if ((settings->new_application ?
+		     new_test_init(&start.test, root, &settings->typed_test, start.arena, err) :
+		     new_test_add(&start.test, root, &settings->typed_test, &settings->texttest,
+				  start.arena, err)) < 0)
 		return -1;
 	settings->request.paths = (struct strings){ 0 };
 	strings_add(start.arena, &settings->request.paths, start.test.folder);

@@ -99,7 +99,8 @@ static int find_inputs(struct strings *out, const struct discovery *self, const 
 	const struct strings names = strings_split(self->arena, glob, "/");
 	struct strings found = { 0 };
 
-	if (*glob == '/' || strings_contain(&names, "..") || strcmp(path_clean(self->arena, glob), ".") == 0)
+	if (*glob == '/' || strings_contain(&names, "..") ||
+	    strcmp(path_clean(self->arena, glob), ".") == 0)
 		return ini_error(self->err, self->ini, section, "each",
 				 "'%s' is not below the root", glob);
 	if (path_glob_expand(&found, &self->shared->listings, root, glob, self->arena, self->err) <
@@ -169,14 +170,17 @@ static const char *likely_test(const struct discovery *self, const char *name)
 	for (size_t i = 0; i < self->tests->len; i++) {
 		const struct plain_test *test = self->tests->items[i];
 
-		suggestion_offer(&suggestion, strchr(name, ':') ? test->test.id : *path_suffix(name) ? test->path : short_id(test));
+		suggestion_offer(&suggestion, strchr(name, ':')	 ? test->test.id :
+					      *path_suffix(name) ? test->path :
+								   short_id(test));
 	}
 	return suggestion_text(self->arena, &suggestion);
 }
 
 static void name_idle_glob(const struct discovery *self, const char *section, const char *glob)
 {
-	ini_error(self->err, self->ini, section, "match", "'%s' matches no test%s", glob, likely_test(self, glob));
+	ini_error(self->err, self->ini, section, "match", "'%s' matches no test%s", glob,
+		  likely_test(self, glob));
 	add_problem(self);
 }
 

@@ -73,31 +73,42 @@ static void add_rules(struct unattached *out, const struct config *rules, struct
 		struct error reported_with_a_standard;
 		struct compare_spec spec;
 
-		if (compare_spec_from_config(&spec, rules, stems.items[i], NULL, arena, &reported_with_a_standard) == 0)
+		if (compare_spec_from_config(&spec, rules, stems.items[i], NULL, arena,
+					     &reported_with_a_standard) == 0)
 			VEC_PUSH(arena, &out->specs, spec);
 	}
 }
 
-/* Add what is named like one of this test's standards but is none, as after an input was renamed. */
-static int add_strays(struct strings *out, struct map *seen, const struct plain_test *test, struct arena *arena, struct error *err)
+/* Add what is named like one of this test's standards but is none, as after an input was renamed.
+ */
+static int add_strays(struct strings *out, struct map *seen, const struct plain_test *test,
+		      struct arena *arena, struct error *err)
 {
-	const struct placeholder places[] = { { "{name}", "*" }, { "{file}", "*" }, { "{dir}", glob_literal(arena, test->folder) }, { "{root}", "." }, { 0 } };
+	const struct placeholder places[] = { { "{name}", "*" },
+					      { "{file}", "*" },
+					      { "{dir}", glob_literal(arena, test->folder) },
+					      { "{root}", "." },
+					      { 0 } };
 	struct plain_suite *suite = test->suite;
 	struct strings found = { 0 };
 
 	for (size_t i = 0; i < test->settings->standards.len; i++) {
-		const char *glob = placeholders_fill(arena, test->settings->standards.items[i], places);
+		const char *glob =
+			placeholders_fill(arena, test->settings->standards.items[i], places);
 
-		if (map_add(arena, seen, slice_of(glob)) && path_glob_expand(&found, &suite->listings, suite->root, glob, arena, err) < 0)
+		if (map_add(arena, seen, slice_of(glob)) &&
+		    path_glob_expand(&found, &suite->listings, suite->root, glob, arena, err) < 0)
 			return -1;
 	}
 	for (size_t i = 0; i < found.len; i++)
-		if (!is_among_standards(&suite->standards, found.items[i], arena) && map_add(arena, seen, slice_of(found.items[i])))
+		if (!is_among_standards(&suite->standards, found.items[i], arena) &&
+		    map_add(arena, seen, slice_of(found.items[i])))
 			strings_add(arena, out, found.items[i]);
 	return 0;
 }
 
-static int list_unattached(struct unattached *out, const struct suite *suite, const struct suite_request *request, struct error *err)
+static int list_unattached(struct unattached *out, const struct suite *suite,
+			   const struct suite_request *request, struct error *err)
 {
 	const struct plain_test *test = NULL;
 	struct map seen = { 0 };
@@ -106,7 +117,8 @@ static int list_unattached(struct unattached *out, const struct suite *suite, co
 		if (strcmp(suite->cases.items[i]->format, plain_format.name) != 0)
 			continue;
 		test = suite->cases.items[i]->source;
-		if (request->paths.len == 0 && add_strays(&out->standards, &seen, test, suite->arena, err) < 0)
+		if (request->paths.len == 0 &&
+		    add_strays(&out->standards, &seen, test, suite->arena, err) < 0)
 			return -1;
 	}
 	if (test)

@@ -112,7 +112,9 @@ static const char *input_path(const struct trial *trial, const char *written)
 	const struct plain_test *test = trial->test->source;
 	const char *root = test->suite->root;
 
-	return path_join(trial->arena, slice_starts_with(slice_of(written), "{dir}") ? root : trial->sandbox, plain_fill(test, written, root, NULL, trial->arena));
+	return path_join(trial->arena,
+			 slice_starts_with(slice_of(written), "{dir}") ? root : trial->sandbox,
+			 plain_fill(test, written, root, NULL, trial->arena));
 }
 
 static void add_step(struct trial *trial, const struct strings *env)

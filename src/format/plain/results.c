@@ -269,7 +269,8 @@ static int compare_pair(const struct result_pair *pair, struct trial *trial, str
 		return error_set(
 			err, IN_FILE(pair->standard),
 			"does not exist, so nothing was compared; xfail does not excuse that");
-	if (exists && about.st_ino == pair->about_standard.st_ino && about.st_dev == pair->about_standard.st_dev)
+	if (exists && about.st_ino == pair->about_standard.st_ino &&
+	    about.st_dev == pair->about_standard.st_dev)
 		return refuse_link(pair->name, err);
 	if (!exists)
 		trial_find(trial, VERDICT_FAIL, "%s is missing", pair->name)->name = pair->name;
@@ -382,7 +383,9 @@ int plain_plan_checks(struct trial *trial, const struct strings *env, struct err
 		}
 	}
 	VEC_PUSH(arena, &trial->plan.checks,
-		 (struct check){ &freshness, "results", .data = pairs, .settings_hash = hash_bytes(slice_of(strings_join(arena, &test->results, "\n"))) });
+		 (struct check){ &freshness, "results", .data = pairs,
+				 .settings_hash = hash_bytes(
+					 slice_of(strings_join(arena, &test->results, "\n"))) });
 	VEC_PUSH(arena, &trial->plan.checks,
 		 (struct check){ &comparison, "results", .data = pairs });
 	return 0;

@@ -91,7 +91,8 @@ static int read_globs(struct strings *out, const struct section *section, const 
 		for (const char *stars = out->items[i]; (stars = strstr(stars, "**")); stars += 2)
 			count++;
 		if (count > MAX_DOUBLE_STARS)
-			return key_error(section, key, "'%s' has more than %d of **", out->items[i], MAX_DOUBLE_STARS);
+			return key_error(section, key, "'%s' has more than %d of **", out->items[i],
+					 MAX_DOUBLE_STARS);
 	}
 	return 0;
 }

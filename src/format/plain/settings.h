@@ -25,13 +25,13 @@ struct plain_settings {
 int plain_check_name(const char *name, struct error *err);
 
 /* Check the keys of a section of either kind, and give the globs of its `each` or `match`. */
-int plain_section_globs(struct strings *out, const struct ini *ini, const char *section,
+int plain_section_globs(struct strings *out, const struct ini *ini, const char *name,
 			struct arena *arena, struct error *err);
 
 /* Lay what a section sets over `settings`, which start zeroed.  The lists that they had are not
  * changed, so a copy of the struct may share those. */
-int plain_settings_apply(struct plain_settings *settings, const struct ini *ini,
-			 const char *section, struct arena *arena, struct error *err);
+int plain_settings_apply(struct plain_settings *settings, const struct ini *ini, const char *name,
+			 struct arena *arena, struct error *err);
 
 static inline bool is_stream_name(const char *result)
 {

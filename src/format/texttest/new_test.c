@@ -173,7 +173,8 @@ static int write_test(struct new_test *out, const struct draft *draft, struct er
 	return status;
 }
 
-int new_test_init(struct new_test *out, const char *root, const struct typed_test *typed, struct arena *arena, struct error *err)
+int new_test_init(struct new_test *out, const char *root, const struct typed_test *typed,
+		  struct arena *arena, struct error *err)
 {
 	const char *name = typed->name;
 	struct draft draft = { .arena = arena,
@@ -269,15 +270,16 @@ static struct strings collated_patterns(const struct scope *scope)
 	struct strings all = { 0 };
 
 	for (size_t i = 0; i < entries->len; i++) {
-		const struct strings patterns = config_expand_all(scope->arena, &scope->env, &entries->items[i]->values);
+		const struct strings patterns =
+			config_expand_all(scope->arena, &scope->env, &entries->items[i]->values);
 
 		strings_extend(scope->arena, &all, &patterns);
 	}
 	return all;
 }
 
-int new_test_add(struct new_test *out, const char *root, const struct typed_test *typed, const struct texttest_flags *flags,
-		 struct arena *arena, struct error *err)
+int new_test_add(struct new_test *out, const char *root, const struct typed_test *typed,
+		 const struct texttest_flags *flags, struct arena *arena, struct error *err)
 {
 	struct site *site =
 		site_new(&(struct suite_request){ .root = root, .texttest = flags }, arena);
@@ -294,8 +296,8 @@ int new_test_add(struct new_test *out, const char *root, const struct typed_test
 			       .input_stem = application->input_stem,
 			       .path = path_clean(arena, typed->name) };
 
-	if (test_command_from(&draft.command, typed, draft.folder, draft.application, arena,
-			      err) < 0)
+	if (test_command_from(&draft.command, typed, draft.folder, draft.application, arena, err) <
+	    0)
 		return -1;
 	draft.own_settings = program_settings(&scope, &draft.command);
 	draft.clears_options = inherits_options(&draft);

@@ -45,7 +45,9 @@ static bool add_data(const struct conversion *conversion, const char *path)
 
 static int refuse_suite_folder(const struct conversion *conversion, const char *path)
 {
-	return error_set(conversion->err, IN_FILE(path), "this folder holds the suite, so the test cannot work on a copy of it; name the files that the program needs");
+	return error_set(
+		conversion->err, IN_FILE(path),
+		"this folder holds the suite, so the test cannot work on a copy of it; name the files that the program needs");
 }
 
 /* The name in the sandbox for `path`, which is clean and absolute; or NULL. */
@@ -119,11 +121,15 @@ static int add_inputs(const struct conversion *conversion, const struct strings 
 		const char *path = path_absolute(conversion->arena, inputs->items[i]);
 
 		if (!file_exists(path) || strpbrk(path, "\r\n"))
-			return error_set(conversion->err, NOWHERE, "--input: there is no file or folder '%s'", inputs->items[i]);
+			return error_set(conversion->err, NOWHERE,
+					 "--input: there is no file or folder '%s'",
+					 inputs->items[i]);
 		if (path_below(path, conversion->folder))
 			return refuse_suite_folder(conversion, path);
 		if (!add_data(conversion, path))
-			return error_set(conversion->err, IN_FILE(path), "another input has this name in the sandbox already; rename one of them");
+			return error_set(
+				conversion->err, IN_FILE(path),
+				"another input has this name in the sandbox already; rename one of them");
 	}
 	return 0;
 }
@@ -138,10 +144,16 @@ static int set_environment(const struct conversion *conversion, const struct str
 		const char *value = slice_end(name) + 1;
 
 		if (name.len == 0 || value[-1] != '=')
-			return error_set(conversion->err, NOWHERE, "--env needs NAME=VALUE, not '%s'", env->items[i]);
-		if (strpbrk(value, "\r\n") || strstr(value, "{CLEAR") || trim(slice_of(value)).len != strlen(value))
-			return error_set(conversion->err, NOWHERE, "an environment file cannot hold a line break, '{CLEAR' or a blank at either end, as %.*s has", SLICE_ARG(name));
-		*lines = arena_printf(arena, "%s%.*s:%s\n", *lines, SLICE_ARG(name), environment_literal(arena, value));
+			return error_set(conversion->err, NOWHERE,
+					 "--env needs NAME=VALUE, not '%s'", env->items[i]);
+		if (strpbrk(value, "\r\n") || strstr(value, "{CLEAR") ||
+		    trim(slice_of(value)).len != strlen(value))
+			return error_set(
+				conversion->err, NOWHERE,
+				"an environment file cannot hold a line break, '{CLEAR' or a blank at either end, as %.*s has",
+				SLICE_ARG(name));
+		*lines = arena_printf(arena, "%s%.*s:%s\n", *lines, SLICE_ARG(name),
+				      environment_literal(arena, value));
 	}
 	return 0;
 }
@@ -172,7 +184,8 @@ int test_command_from(struct test_command *out, const struct typed_test *typed, 
 	}
 	out->executable = from_folder(arena, folder, program);
 	out->program = path_absolute(arena, program);
-	if (add_inputs(&conversion, &typed->inputs) < 0 || set_environment(&conversion, &typed->env) < 0)
+	if (add_inputs(&conversion, &typed->inputs) < 0 ||
+	    set_environment(&conversion, &typed->env) < 0)
 		return -1;
 	return set_options(&conversion, words, is_interpreted ? 2 : 1);
 }

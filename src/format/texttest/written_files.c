@@ -22,7 +22,8 @@ struct search {
 };
 
 /* A copy has the time of its source until it is written, even with the same content. */
-static bool is_untouched_input(const struct search *search, const char *name, const struct stat *now)
+static bool is_untouched_input(const struct search *search, const char *name,
+			       const struct stat *now)
 {
 	const struct new_test *test = search->test;
 	struct stat source;
@@ -31,7 +32,9 @@ static bool is_untouched_input(const struct search *search, const char *name, co
 		const char *below = path_below(test->data_names.items[i], name);
 
 		if (below)
-			return stat(path_join(search->arena, test->data_sources.items[i], below), &source) == 0 && is_unchanged(&source, now);
+			return stat(path_join(search->arena, test->data_sources.items[i], below),
+				    &source) == 0 &&
+			       is_unchanged(&source, now);
 	}
 	return false;
 }
@@ -45,18 +48,23 @@ static const char *new_stem(struct search *search, const char *name)
 	for (char *byte = plain; *byte; byte++)
 		if (!is_name_character(*byte))
 			*byte = '_';
-	const char *stem = strchr(name, '.') && !slice_ends_with(slice_of(plain), "_options") ? plain : arena_printf(arena, "%s_file", plain);
+	const char *stem = strchr(name, '.') && !slice_ends_with(slice_of(plain), "_options") ?
+				   plain :
+				   arena_printf(arena, "%s_file", plain);
 
-	for (unsigned count = 2; !map_add(arena, &search->stems, slice_of(lower_case(arena, stem))); count++)
+	for (unsigned count = 2; !map_add(arena, &search->stems, slice_of(lower_case(arena, stem)));
+	     count++)
 		stem = arena_printf(arena, "%s_%u", plain, count);
 	return stem;
 }
 
-static const char *why_not_compared(const struct search *search, const char *name, const struct stat *about)
+static const char *why_not_compared(const struct search *search, const char *name,
+				    const struct stat *about)
 {
 	if (!S_ISREG(about->st_mode))
 		return "it is no regular file";
-	if (strpbrk(name, "\r\n") || strstr(name, "{CLEAR") || trim(slice_of(name)).len != strlen(name))
+	if (strpbrk(name, "\r\n") || strstr(name, "{CLEAR") ||
+	    trim(slice_of(name)).len != strlen(name))
 		return "a config file cannot name it";
 	if (about->st_size > (off_t)MAX_MEGABYTES << 20)
 		return arena_printf(search->arena, "it has more than %d MB", MAX_MEGABYTES);
@@ -67,7 +75,8 @@ static const char *why_not_compared(const struct search *search, const char *nam
 
 static void add_file(struct search *search, const char *name)
 {
-	const bool is_result = !strchr(name, '/') && is_result_name(name, search->test->application);
+	const bool is_result =
+		!strchr(name, '/') && is_result_name(name, search->test->application);
 	struct written_file file = { name };
 	struct stat about;
 
@@ -76,8 +85,10 @@ static void add_file(struct search *search, const char *name)
 	const bool is_untouched = is_untouched_input(search, name, &about);
 
 	if (is_result && is_untouched)
-		strings_add(search->arena, &search->files->untouched, arena_string(search->arena, slice_between(name, strrchr(name, '.'))));
-	if (is_result || is_untouched || S_ISDIR(about.st_mode) || glob_any_matches(&search->test->collated, name))
+		strings_add(search->arena, &search->files->untouched,
+			    arena_string(search->arena, slice_between(name, strrchr(name, '.'))));
+	if (is_result || is_untouched || S_ISDIR(about.st_mode) ||
+	    glob_any_matches(&search->test->collated, name))
 		return;
 	file.reason = why_not_compared(search, name, &about);
 	file.stem = file.reason ? NULL : new_stem(search, name);
@@ -88,13 +99,15 @@ static int search_folder(struct search *search, const char *folder, struct error
 {
 	struct entries entries;
 
-	if (folder_list(&entries, path_join(search->arena, search->sandbox, folder), search->arena, err) < 0)
+	if (folder_list(&entries, path_join(search->arena, search->sandbox, folder), search->arena,
+			err) < 0)
 		return -1;
 	for (size_t i = 0; i < entries.len; i++) {
 		const struct entry *entry = &entries.items[i];
 		const char *name = path_join(search->arena, folder, entry->name);
 
-		if (*entry->name == '.' || strcmp(entry->name, "__pycache__") == 0 || strcmp(name, FRAMEWORK_FOLDER) == 0)
+		if (*entry->name == '.' || strcmp(entry->name, "__pycache__") == 0 ||
+		    strcmp(name, FRAMEWORK_FOLDER) == 0)
 			continue;
 		if (entry->kind != ENTRY_FOLDER)
 			add_file(search, name);
@@ -119,14 +132,18 @@ int written_files_store(const struct written_files *files, const struct new_test
 
 	buffer_add_string(&text, test->config);
 	for (size_t i = 0; i < files->untouched.len; i++)
-		buffer_printf(&text, "discard_file:%s\n", environment_literal(arena, files->untouched.items[i]));
+		buffer_printf(&text, "discard_file:%s\n",
+			      environment_literal(arena, files->untouched.items[i]));
 	for (size_t i = 0; i < files->len; i++) {
 		if (!files->items[i].stem)
 			continue;
-		buffer_printf(&text, "%s%s:%s\n", heading, files->items[i].stem, environment_literal(arena, glob_literal(arena, files->items[i].name)));
+		buffer_printf(
+			&text, "%s%s:%s\n", heading, files->items[i].stem,
+			environment_literal(arena, glob_literal(arena, files->items[i].name)));
 		heading = "";
 	}
 	const struct slice config = buffer_finish(&text, arena);
 
-	return config.len > 0 ? file_replace(test->config_file, config, err) : tree_remove(test->config_file, err);
+	return config.len > 0 ? file_replace(test->config_file, config, err) :
+				tree_remove(test->config_file, err);
 }
