@@ -24,7 +24,8 @@ class PlainTest(ProgramTest):
 
 class Finding(PlainTest):
     def test_globs(self):
-        self.write(dict.fromkeys(["a.in", "B.IN", ".h.in", "x/b.c.in", "x/y/c.in", ".git/d.in"], ""))
+        self.write(dict.fromkeys(["a.in", "B.IN", ".h.in", "x/b.c.in", "x/y/c.in", ".git/d.in"],
+                                 ""))
         (self.folder / "x/loop").symlink_to("..")
         for each, found in [("*.in", "B a"), ("*.[i]n", "a"), ("x/*.in", "x/b.c"),
                             ("**.in", "B a x/b.c x/y/c"), ("x/**/*.in", "x/b.c x/y/c"),
@@ -55,8 +56,9 @@ class Finding(PlainTest):
                       self.ttrun(status=2).stdout)
 
     def test_an_ini_as_people_save_it(self):
-        self.write({"ttkit.ini": "\ufeff; mine\r\n[Tests.T]\r\nEach=*.in\r\nRUN = cat {file} # all\r\n"
-                                 "Merge-Stderr = Yes", "a.in": "1\n", "a.expected": "1\n"})
+        self.write({"ttkit.ini": "\ufeff; mine\r\n[Tests.T]\r\nEach=*.in\r\n"
+                                 "RUN = cat {file} # all\r\nMerge-Stderr = Yes",
+                    "a.in": "1\n", "a.expected": "1\n"})
         self.assertEqual(self.ttrun().results, {"t:a": "pass"})
 
     def test_mistakes_are_named(self):
@@ -87,7 +89,8 @@ class Finding(PlainTest):
                 ("run = true\n[tests.u]\nrun = true\neach = **/../*", "is not below the root"),
                 ("run = true\n[overide.o]", "did you mean 'override.o'?"),
                 ("run = true\n[override.o]\nskip = x", "needs the key 'match'"),
-                (override.replace("= a", "= a a.im"), "'a.im' matches no test; did you mean 'a.in'?"),
+                (override.replace("= a", "= a a.im"),
+                 "'a.im' matches no test; did you mean 'a.in'?"),
                 (override + "xfail =", "xfail: needs a value"),
                 (override + "continues = b", ":6: continues: there is no test 'b'"),
                 (override + "continues = a", "t:a would have to run before itself")]:
@@ -108,7 +111,8 @@ class Sandbox(PlainTest):
         self.ttrun()
 
     def test_a_folder_gives_its_content_less_standards_and_old_results(self):
-        self.suite("run = ./list r {file}\ncompare = stdout={dir}/{name}/ref/log out={dir}/{name}/ref/out",
+        self.suite("run = ./list r {file}\n"
+                   "compare = stdout={dir}/{name}/ref/log out={dir}/{name}/ref/out",
                    {"list": LISTING + "mkdir out; echo $2 >out/r\n", "c/v1.2/ref/out/r": ".\n",
                     "c/v1.2/ref/log": "./deep/mesh\n./ref/notes\n", "c/v1.2/ref/notes": "",
                     "c/v1.2/deep/mesh": "", "c/v1.2/out/old": ""}, "c/*")
@@ -126,7 +130,8 @@ class Sandbox(PlainTest):
         self.ttrun()
 
     def test_an_old_result_that_inputs_names_must_be_written(self):
-        self.suite("run = true\ncompare = out=ref\ninputs = out", {"a.in": "", "out": "1", "ref": "1"})
+        self.suite("run = true\ncompare = out=ref\ninputs = out",
+                   {"a.in": "", "out": "1", "ref": "1"})
         self.assertEqual(self.summaries(status=1), {
             "t:a": ("fail", "out was there at the start, and the program did not write it")})
 
@@ -138,14 +143,16 @@ class Sandbox(PlainTest):
         self.assertIn("run the test again", self.ttrun("--recheck", status=2).stdout)
 
     def test_a_folder_may_be_its_own_result(self):
-        self.suite("run = sed -i s/1/2/ p\ncompare = {file}={name}.ref", {"a/p": "1", "a/q": "1"}, "*")
+        self.suite("run = sed -i s/1/2/ p\ncompare = {file}={name}.ref", {"a/p": "1", "a/q": "1"},
+                   "*")
         self.ttrun("--approve")
-        self.assertEqual({path.name: path.read_text() for path in (self.folder / "a.ref").iterdir()},
+        self.assertEqual({path.name: path.read_text() for path in self.folder.glob("a.ref/*")},
                          {"p": "2", "q": "1"})
         self.assertEqual(self.ttrun().results, {"t:a": "pass"})
 
     def test_standard_input_may_come_from_the_suite(self):
-        self.suite("run = cat\nstdin = {dir}/keys", {"x/a.in": "", "x/keys": "1", "x/a.expected": "1"},
+        self.suite("run = cat\nstdin = {dir}/keys",
+                   {"x/a.in": "", "x/keys": "1", "x/a.expected": "1"},
                    "x/*.in")
         self.ttrun()
 
@@ -159,14 +166,16 @@ class Sandbox(PlainTest):
         for name in names:
             self.write({f"{name}.in": "1\n", f"more/{name}.more": "2\n",
                         f"{name}.expected": "1\n1\n1\n2\n"})
-        for command in ("cat {file} {file} - {name}.more", 'sh -c "IFS=\\"\\" && set -f && %s"' % script):
+        for command in ("cat {file} {file} - {name}.more",
+                        'sh -c "IFS=\\"\\" && set -f && %s"' % script):
             self.suite(f"run = {command}\nstdin = {{file}}\ninputs = more/{{name}}.more\n"
                        "env = NAME={name}")
             self.assertEqual(list(self.ttrun().results.values()), ["pass"] * len(names))
 
     def test_a_rule_hides_its_path(self):
         self.suite("run = pwd", {"x/a b.in": "", "x/a b.expected": "here\n", "ttkit.rules":
-                                 "[run_dependent_text]\nstdout:{INTERNAL writedir}{REPLACE here}\n"},
+                                 "[run_dependent_text]\n"
+                                 "stdout:{INTERNAL writedir}{REPLACE here}\n"},
                    "x/*.in")
         self.ttrun()
 
@@ -254,13 +263,15 @@ cores = 2""", a="echo $A$B", b="echo $A$B", c="", d="", e="echo ok", f="kill -SE
         for line in "out/r is new", "out/x/p differs", "out/q is missing":
             self.assertIn(line, shown)
         self.call("ttapprove", "--all")
-        self.assertEqual(sorted(path.name for path in (self.folder / "ref/a").iterdir()), ["r", "x"])
+        self.assertEqual(sorted(path.name for path in (self.folder / "ref/a").iterdir()),
+                         ["r", "x"])
         self.ttrun()
         for script, message in [
                 ("mkdir out", "out holds no file"), (": >out", "out is no folder, unlike its"),
                 (f"ln -s {self.folder}/ref/a out", "is a link to its own standard"),
                 ("mkdir out; mkfifo out/r", "the result 'out/r' is not a regular file"),
-                (f"mkdir out; tee out/s >{self.folder}/ref/a/s", "no standard when the test started")]:
+                (f"mkdir out; tee out/s >{self.folder}/ref/a/s",
+                 "no standard when the test started")]:
             self.write({"a.in": script})
             done = self.ttrun(status=None)
             self.assertIn(message, done.stdout)
@@ -289,7 +300,8 @@ class Continuing(PlainTest):
         for arguments in [], ["read.in"], ["t:read"], ["-k", "read"], ["-j2"], ["--recheck"]:
             self.assertEqual(self.ttrun(*arguments).results.get("t:write", "pass"), "pass")
         self.assertEqual(self.ids("t:read"), ["t:write", "t:read"])
-        self.assertEqual(sorted(len(self.ids("--shard", f"{part}/3")) for part in (1, 2, 3)), [0, 0, 2])
+        self.assertEqual(sorted(len(self.ids("--shard", f"{part}/3")) for part in (1, 2, 3)),
+                         [0, 0, 2])
 
     def test_both_changes_are_approved_at_once(self):
         self.write({"write.in": "echo 2 >state; echo 2 >out"})
@@ -305,7 +317,8 @@ class Continuing(PlainTest):
         self.write({"write.in": self.read("write.in") + "; kill -SEGV $$"})
         self.assertEqual(self.summaries(status=2)["t:read"],
                          ("broken", "it continues t:write, which did not finish"))
-        self.write({"ttkit.ini": self.read("ttkit.ini") + "[override.s]\nmatch = write\nskip = x\n"})
+        self.write({"ttkit.ini": self.read("ttkit.ini")
+                    + "[override.s]\nmatch = write\nskip = x\n"})
         self.assertEqual(self.ttrun(status=2).results, {"t:write": "skip", "t:read": "skip"})
 
     def test_a_shell_opens_in_the_continued_sandbox(self):
@@ -319,7 +332,8 @@ class Revisions(PlainTest):
         shutil.copytree(self.folder, self.home / "old")
         self.call("ttrun", "--against", "../old")
         self.write({"solver": "#!/bin/sh\ncat $1 $1\n", "a.expected": "1\n1\n"})
-        self.assertIn("changed t:a/stdout", self.call("ttrun", "--against", "../old", status=1).stdout)
+        self.assertIn("changed t:a/stdout",
+                      self.call("ttrun", "--against", "../old", status=1).stdout)
         self.assertIn("t:a passes now, and fails on the old tree",
                       self.call("ttrun", "--fails-on", "../old").stdout)
 
@@ -329,17 +343,21 @@ class Adopting(PlainTest):
         self.write({"a.inp": "1\n", "a.dat.ref": "1\n", "b.inp": "2\n", "b.dat.ref": "3\n",
                     "bin/ccx": "#!/bin/sh\ncp $1.inp $1.dat\n"})
         before = self.files()
-        done = self.ttrun("--init", "ccx", "--each", "*.inp", "--compare", "{name}.dat={name}.dat.ref",
+        done = self.ttrun("--init", "ccx", "--each", "*.inp", "--compare",
+                          "{name}.dat={name}.dat.ref",
                           "--run", "bin/ccx", "{name}", status=1)
         self.assertEqual(done.results, {"ccx:a": "pass", "ccx:b": "fail"})
         self.assertEqual(self.files(), {**before, self.folder / "ttkit.ini": (
-            b"[tests.ccx]\neach = *.inp\nrun = bin/ccx {name}\ncompare = {name}.dat={name}.dat.ref\n")})
+            b"[tests.ccx]\neach = *.inp\nrun = bin/ccx {name}\n"
+            b"compare = {name}.dat={name}.dat.ref\n")})
 
     def test_the_command_reaches_the_program_as_typed(self):
         self.write({"ttkit.ini": "[run]\r\njobs = 1", "x/a.in": "in\n", "x/data/mesh": "mesh\n",
-                    "more": "more\n", "x/s.sh": 'cat - more "$1"; shift; printf "<%s>" "$@" "$V" >&2; exit 3'})
+                    "more": "more\n",
+                    "x/s.sh": 'cat - more "$1"; shift; printf "<%s>" "$@" "$V" >&2; exit 3'})
         words = ["a b", "", "x;y", "#", "$HOME", 'q"r', "\\"]
-        self.ttrun("--add", "t", "--each", "*.in", "--stdin", "{file}", "--status", 3, "--merge-stderr",
+        self.ttrun("--add", "t", "--each", "*.in", "--stdin", "{file}", "--status", 3,
+                   "--merge-stderr",
                    "--input", "../more", "--env", "V=v w", "--approve", "--run", "sh", "s.sh",
                    "data/mesh", *words, cwd="x")
         self.assertEqual(self.read("x/a.expected"),
@@ -354,9 +372,11 @@ class Adopting(PlainTest):
         for arguments, message in [
                 ("--init t --each *.in --run true", "[tests.t]: exists already"),
                 ("--init u:v --each *.in --run true", "cannot start an id"),
-                ("--init u --each *.inn --run true", "'*.inn' matches nothing; so nothing was written"),
+                ("--init u --each *.inn --run true",
+                 "'*.inn' matches nothing; so nothing was written"),
                 ("--init u --each a.in b.in --run true", "put the glob in quotes"),
-                ("--init u --each *.in --compare out --run true", "not of the form RESULT=STANDARD"),
+                ("--init u --each *.in --compare out --run true",
+                 "not of the form RESULT=STANDARD"),
                 ("--init u --each *.in --run ./absent", "no program './absent'"),
                 ("--init u --each *.in --run cat < {file}", "no shell sees this command"),
                 ("--init u --each *.in --run echo ';\"", "cannot hold the value of 'run'"),

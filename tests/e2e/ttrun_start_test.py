@@ -38,7 +38,8 @@ class Starting(ProgramTest):
                          stdin="piped\n")
         self.assertEqual(self.read("first/stdout.calc"), "piped\nfile\n")
         self.assertEqual(self.read("data/in.txt"), "file\n")
-        self.assertRegex(done.stdout, r"did not exit with status 0(.|\n)*out\.csv is compared as out_csv")
+        self.assertRegex(done.stdout,
+                         r"did not exit with status 0(.|\n)*out\.csv is compared as out_csv")
         self.ttrun()
 
     def test_the_run_that_makes_the_standards_is_no_failure(self):
@@ -102,7 +103,8 @@ class Starting(ProgramTest):
                       self.call("ttrun", "--init", "app", "--run", "true", stdin="b\nc\n").stdout)
 
     def test_the_offered_rules_pass_what_varies(self):
-        self.write({"prog": '#!/bin/sh\necho "started at $(date +%T)" >log; echo "process id $$"\n'})
+        self.write({"prog": '#!/bin/sh\necho "started at $(date +%T)" >log\n'
+                            'echo "process id $$"\n'})
         shown = self.call("ttrun", "--init", "app", "--run", "./prog").stdout
         offers = re.findall(r"at the end of config\.app:\n((?:[#[].*\n|\w+:.*\n)+)", shown)
         self.assertEqual(len(offers), 2, shown)
@@ -114,7 +116,8 @@ class Starting(ProgramTest):
         self.write({"prog": '#!/bin/sh\necho "usage: $0 FILE"\n', "tests/.keep": ""})
         shown = self.call("ttrun", "--init", "app", "--run", "../prog", cwd="tests").stdout
         rule = re.search(r"stdout\.app holds the absolute path .*another clone.*\n(.*\n)", shown)[1]
-        self.write({"tests/config.app": f"{self.read('tests/config.app')}[run_dependent_text]\n{rule}"})
+        self.write({"tests/config.app":
+                    f"{self.read('tests/config.app')}[run_dependent_text]\n{rule}"})
         self.folder = self.folder.rename(self.home / "clone")
         self.ttrun(cwd="tests")
 

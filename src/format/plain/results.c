@@ -57,16 +57,15 @@ static int list_files(struct strings *out, const char *top, const char *below, s
 }
 
 static int add_stored(struct result_pair *pair, const char *name, const char *destination,
-		      struct trial *trial, struct error *err)
+		      const char *standard, struct trial *trial, struct error *err)
 {
 	const struct plain_test *test = trial->test->source;
 	struct arena *arena = trial->arena;
 	const char *folder = path_folder(arena, destination),
 		   *base = without_compression_suffix(path_base(destination), arena);
-	struct stored_file stored = { name, destination, standard_find(arena, destination) };
+	struct stored_file stored = { name, standard ? standard : destination, standard };
 	struct entries longer;
 
-	stored.destination = stored.standard ? stored.standard : destination;
 	if (listing_find(&longer, &test->suite->listings, folder,
 			 arena_printf(arena, "%s" ALTERNATIVE_MARK, base), err) < 0)
 		return -1;
@@ -90,15 +89,18 @@ static int find_stored(struct result_pair *pair, struct trial *trial, struct err
 		return error_set(err, IN_FILE(pair->standard),
 				 "a standard must be a regular file or a folder");
 	if (!pair->is_stored_as_folder)
-		return add_stored(pair, pair->name, pair->standard, trial, err);
+		return add_stored(pair, pair->name, pair->standard,
+				  exists ? pair->standard : standard_find(arena, pair->standard),
+				  trial, err);
 	if (list_files(&files, pair->standard, "", arena, err) < 0)
 		return -1;
 	for (size_t i = 0; i < files.len; i++) {
 		const char *name = without_compression_suffix(files.items[i], arena);
+		const char *path = path_join(arena, pair->standard, files.items[i]);
 
 		if (!is_alternative_ending(path_suffix(name)) &&
-		    add_stored(pair, path_join(arena, pair->name, name),
-			       path_join(arena, pair->standard, files.items[i]), trial, err) < 0)
+		    add_stored(pair, path_join(arena, pair->name, name), path, path, trial, err) <
+			    0)
 			return -1;
 	}
 	return 0;
