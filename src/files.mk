@@ -25,8 +25,6 @@ libttkit_a_SOURCES = \
 	src/advise/learn/brief.h \
 	src/advise/learn/changes.c \
 	src/advise/learn/changes.h \
-	src/advise/learn/clocks.c \
-	src/advise/learn/clocks.h \
 	src/advise/learn/cues.c \
 	src/advise/learn/cues.h \
 	src/advise/learn/learn.c \
@@ -35,25 +33,20 @@ libttkit_a_SOURCES = \
 	src/advise/learn/learner.h \
 	src/advise/learn/leftovers.c \
 	src/advise/learn/leftovers.h \
-	src/advise/learn/lesson.c \
-	src/advise/learn/moves.c \
-	src/advise/learn/moves.h \
-	src/advise/learn/owner.c \
-	src/advise/learn/owner.h \
+	src/advise/learn/lines.c \
+	src/advise/learn/lines.h \
+	src/advise/learn/nature.c \
+	src/advise/learn/nature.h \
 	src/advise/learn/pair.c \
 	src/advise/learn/pair.h \
 	src/advise/learn/patterns.c \
 	src/advise/learn/patterns.h \
-	src/advise/learn/reorder.c \
-	src/advise/learn/reorder.h \
-	src/advise/learn/siblings.c \
-	src/advise/learn/siblings.h \
+	src/advise/learn/rounding.c \
+	src/advise/learn/rounding.h \
 	src/advise/learn/tokens.c \
 	src/advise/learn/tokens.h \
 	src/advise/learn/values.c \
 	src/advise/learn/values.h \
-	src/advise/learn/write.c \
-	src/advise/learn/write.h \
 	src/advise/noise.c \
 	src/advise/noise.h \
 	src/advise/proposed.c \

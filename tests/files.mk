@@ -76,6 +76,7 @@ program_tests = \
 	tests/e2e/html_test.py \
 	tests/e2e/invariants_test.py \
 	tests/e2e/isolation_test.py \
+	tests/e2e/learn_folders_test.py \
 	tests/e2e/learn_test.py \
 	tests/e2e/limits_test.py \
 	tests/e2e/logs_test.py \

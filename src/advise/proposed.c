@@ -33,10 +33,11 @@ static void write_file(FILE *out, const struct proposed_settings *group, struct 
 {
 	const struct setting_place *first = &group->items[0].place;
 
-	write_comment(out, first->syntax, arena_printf(arena, "Add to %s:", first->where));
+	if (*first->where)
+		write_comment(out, first->syntax, arena_printf(arena, "Add to %s:", first->where));
 	if (first->prelude)
 		fprintf(out, "%s\n", first->prelude);
-	for (enum proposal_kind kind = 0; kind <= PROPOSE_EXACT_INTEGERS; kind++) {
+	for (enum proposal_kind kind = 0; kind <= PROPOSE_ANY_BLANKS; kind++) {
 		const char *heading = syntax_heading(first->syntax, kind);
 
 		for (size_t i = 0; i < group->len; i++) {

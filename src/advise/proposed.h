@@ -15,7 +15,8 @@ struct proposed_settings {
 	VEC_OF(struct placed_proposals);
 };
 
-/* Lines to paste, file by file and section by section, each with its evidence in a comment. */
+/* Lines to paste, file by file and section by section, each with its evidence in a comment.  A
+ * place whose `where` is "" is not named. */
 void proposed_settings_write(FILE *out, const struct proposed_settings *settings,
 			     struct arena *arena);
 

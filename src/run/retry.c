@@ -2,7 +2,7 @@
 
 #include <sys/stat.h>
 
-#include "advise/learn/write.h"
+#include "advise/learn/learn.h"
 #include "base/file.h"
 #include "base/write.h"
 #include "format/suite.h"
@@ -23,8 +23,8 @@ void retry_remember(struct failed_texts *out, const struct trial *trial)
 		struct error ignored;
 		struct stat file;
 
-		if (output->state == OUTPUT_DIFFERS && !output->spec.format &&
-		    stat(output->actual, &file) == 0 && file.st_size <= MAX_BYTES &&
+		if (output->state == OUTPUT_DIFFERS && stat(output->actual, &file) == 0 &&
+		    file.st_size <= MAX_BYTES &&
 		    file_read(&failed.text, output->actual, trial->arena, &ignored) == 0)
 			VEC_PUSH(trial->arena, out, failed);
 	}
@@ -34,28 +34,37 @@ void retry_remember(struct failed_texts *out, const struct trial *trial)
 static void advise_on(struct trial *trial, const struct failed_text *failed)
 {
 	const struct output *output = failed->output;
-	struct slice texts[] = { { 0 }, failed->text };
-	const struct learn_request request = { &output->spec, texts, ARRAY_LEN(texts) };
 	const struct setting_place place =
 		suite_place_of(trial->test, output, trial->run->root, trial->arena);
+	struct output_pair pair = { output->name,
+				    &output->spec,
+				    { output->actual },
+				    { output->actual, failed->text },
+				    .is_one_build = true };
+	const struct learn_request request = { { &pair, 1 }, place };
 	struct memory_stream advice;
-	struct lesson lesson;
+	struct learned learned;
 	struct error ignored;
 
-	if (!place.syntax || file_view(&texts[0], output->actual, trial->arena, &ignored) < 0 ||
-	    learn(&lesson, trial->comparer, &request, trial->arena, &ignored) < 0 ||
-	    (lesson.is_complete && !lesson_has_proposal(&lesson)))
+	if (!place.syntax ||
+	    file_view(&pair.first.text, output->actual, trial->arena, &ignored) < 0 ||
+	    learn(&learned, &request, trial->comparer, trial->arena, &ignored) < 0 ||
+	    learned.outliers.len + learned.settings.len == 0)
 		return;
 	struct finding *finding = trial_find(
 		trial, VERDICT_PASS, "%s differed in an earlier attempt%s", output->name,
-		lesson.is_complete ?
+		learned.outliers.len == 0 ?
 			arena_printf(trial->arena, "; these lines in %s make the two agree",
 				     place.where) :
 			"");
 
 	memory_stream_open(&advice);
-	lesson_write(advice.file, &lesson, &place, trial->arena);
-	lesson_write_leftovers(advice.file, &lesson, &place, trial->arena);
+	struct placed_proposals placed = { place, learned.settings };
+
+	placed.place.where = "";
+	proposed_settings_write(advice.file, &(struct proposed_settings){ &placed, 1 },
+				trial->arena);
+	outliers_write(advice.file, &learned, place.syntax, trial->arena);
 	finding->name = output->name;
 	finding->advice = memory_stream_finish(&advice, trial->arena).ptr;
 }

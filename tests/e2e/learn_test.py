@@ -1,6 +1,5 @@
 """ttfilter --learn, ttrun --learn, and the advice of a retry that passes."""
 
-import json
 import shutil
 import textwrap
 
@@ -15,9 +14,9 @@ echo "period 2.5s"
 
 class LearnFromFiles(ProgramTest):
     def test_the_lines_are_a_config_that_makes_the_files_equal(self):
-        self.write({"out.1": "$HOME {a} took 1.5s\nx 1.000000001\njob 1\njob 2\n",
-                    "out.2": "$HOME {a} took 2.5s\nx 1.000000002\njob 2\njob 1\n",
-                    "out.3": "$HOME {a} took 2.5s\nx 1.1\njob 2\njob 1\n"})
+        self.write({"out.1": "$HOME {a} took 1.5s\nx 1.000000001\n",
+                    "out.2": "$HOME {a} took 2.5s\nx 1.000000002\n",
+                    "out.3": "$HOME {a} took 2.5s\nx 1.1\n"})
         self.write({"learned": self.call("ttfilter", "--learn", "out.1", "out.2").stdout})
         self.assertEqual(self.call("ttdiff", "-c", "learned", "out.1", "out.2").stderr, "")
         self.call("ttdiff", "-c", "learned", "out.1", "out.3", status=1)
@@ -33,27 +32,57 @@ class LearnFromFiles(ProgramTest):
     def test_what_is_not_explained_is_shown_and_only_guessed_at(self):
         self.write({"a": "seed 17 \x1b\n", "b": "seed 4 \x1b\nmore\n"})
         lines = self.call("ttfilter", "--learn", "a", "b", status=1).stdout.splitlines()
-        self.assertEqual(lines[:3] + lines[4:], [
-            "# not explained, and not hidden: 2 lines", "#   - seed 17 \\x1b",
+        self.assertEqual(lines[:3] + lines[4:5], [
+            "# a: 2 differences not explained, and not hidden", "#   - seed 17 \\x1b",
             "#   + seed 4 \\x1b", "#   + more"])
         guess = lines[3].removeprefix("#   if that is no result: a:")
-        self.assertEqual(self.call("ttfilter", "-e", guess, "a").stdout, "seed <number> \x1b\n")
+        self.assertEqual(self.call("ttfilter", "-e", guess, "a").stdout, "seed <text>\n")
 
-    def test_a_tolerance_is_proposed_only_for_the_numbers_that_it_reaches(self):
-        def learn(settings, first, other, status):
-            self.write({"c": settings, "o.1": first, "o.2": other})
-            return self.call("ttfilter", "--learn", "-c", "c", "o.1", "o.2", status=status).stdout
+    def learn(self, first, other, status=0):
+        self.write({"out.1": first, "out.2": other})
+        learned = self.call("ttfilter", "--learn", "out.1", "out.2", status=status).stdout
+        self.write({"learned": learned})
+        return learned
 
-        exact, loose = (f"[tolerance_rules]\no:^E{{WORD 2}}{{{it}}}\n" for it in ("EXACT", "ABS 1"))
-        for unit in "", " s":
-            said = learn(exact, f"E 1.0000001{unit}\n", f"E 1.0000002{unit}\n", 1)
-            self.assertIn("a tolerance rule refuses it", said)
-            self.assertNotIn("o:", said)
-        first, other = "E 1.0000001 x 2.00000000001\n", "E 1.0000002 x 2.00000000002\n"
-        self.assertIn("\no:1e-10\n", learn(loose, first, other, 0))
-        self.assertIn("\no:1e-10\n",
-                      learn(exact, first.replace(" x", "\nx"), other.replace(" x", "\nx"), 1))
-        self.assertNotIn("tolerance]", learn("", "E 1.0000001\n", "E    1.0000002\n", 1))
+    def passes(self, text):
+        self.write({"out.3": text})
+        return self.call("ttdiff", "-c", "learned", "out.1", "out.3", status=None).returncode == 0
+
+    def test_a_guess_covers_all_that_varies_in_its_line(self):
+        learned = self.learn("e -4.25\nforces | 4.19 | 4.19 | 81.16 | 7 calls\n",
+                             "e -4.25\nforces | 5.3 | 5.3 | 83.30 | 7 calls\n", 1)
+        self.write({"learned": "[run_dependent_text]\n" + learned.partition("no result: ")[2]})
+        self.assertTrue(self.passes("e -4.25\nforces | 1.0 | 2.0 | 3.0 | 7 calls\n"))
+        self.assertFalse(self.passes("e -4.25\nforces | 1.0 | 2.0 | 3.0 | 8 calls\n"))
+
+    def test_a_value_that_stayed_the_same_is_not_hidden_with_its_namesake(self):
+        text = "Simulated\nTime: {}\nWall clock\nTime: {}\n".format
+        self.learn(text("10.0", "0.53"), text("10.0", "0.61"))
+        self.assertTrue(self.passes(text("10.0", "7.5")))
+        self.assertFalse(self.passes(text("20.0", "0.53")))
+
+    def test_one_equal_time_among_many_costs_no_further_rule(self):
+        def log(shift):
+            return "".join(f"test_{chr(97 + n // 26)}{chr(97 + n % 26)} passed in "
+                           f"0.{(n * 13 + shift * (n != 50)) % 100:02} s\n" for n in range(200))
+        self.assertEqual(self.learn(log(0), log(7)).count("\nout:"), 1)
+
+    def test_lines_that_only_moved_get_a_guess(self):
+        learned = self.learn("case A\nrank 0 e=1.5\nrank 1 e=2.5\n",
+                             "case A\nrank 1 e=2.5\nrank 0 e=1.5\n", 1)
+        self.assertIn("#   it has only moved; if it may stand anywhere, past any heading, "
+                      "under [unordered_text]: out:^rank(?!\\S)\n", learned)
+        self.assertNotRegex(learned, "(?m)^[^#]")
+
+    def test_a_noisy_residual_does_not_hide_a_small_constant(self):
+        self.learn("residual 1.2e-15\ncharge 1.6e-19\n", "residual 3.1e-15\ncharge 1.6e-19\n")
+        self.assertFalse(self.passes("residual 1.2e-15\ncharge 9.9e-19\n"))
+
+    def test_a_number_under_a_tolerance_rule_is_left_to_it(self):
+        self.write({"c": "[tolerance_rules]\no:^E{WORD 2}{EXACT}\n", "o.1": "E 1.0000001\n",
+                    "o.2": "E 1.0000002\n"})
+        said = self.call("ttfilter", "--learn", "-c", "c", "o.1", "o.2", status=1).stdout
+        self.assertNotRegex(said, "(?m)^[^#]")
 
     def test_bad_usage(self):
         self.write({"a": ""})
@@ -119,20 +148,29 @@ class LearnFromRuns(ProgramTest):
         self.write({"program": program.replace("n 1", "n 2")})
         self.call("ttrun", status=1)
 
-    def test_a_workflow_has_a_key_for_order(self):
-        rule = {"type": "reference", "file": "ref.txt"}
-        entry = {"test_name": "t", "command": "./program", "integration_tests": [
-            {"test_outputs": [{"file": "out.txt", "validations": [rule]}]}]}
-        self.write({"a.workflow.yml": json.dumps({"applications": [entry]}),
-                    "program": f"#!/bin/sh\nmkdir {self.home}/once && r=-r\n"
-                               "printf 'job a\\njob b\\n' | sort $r >out.txt\n"})
-        self.assertIn("unordered:\n# the order of lines: job b\n- '^job\\b'\n",
-                      self.call("ttrun", "--learn").stdout)
+    def test_standards_from_another_machine_are_learned_from_but_no_bug(self):
+        program = '#!/bin/sh\necho "host here\nseed $$\nx 1.00000000$1\nenergy {}"\n'.format
+        self.suite(program("2.5"), "one", "two", "three")
+        for index, test in enumerate(("one", "two", "three")):
+            self.write({f"{test}/options.app": str(index + 1), f"{test}/stderr.app": "",
+                        f"{test}/stdout.app": "host there\nseed 1\nx 1.000000000\nenergy 2.5\n"})
+        learned = self.call("ttrun", "--learn", "--from-standards", "--apply").stdout
+        self.assertIn("# 6 of 6 outputs agree with their standards in 2 runs, with these", learned)
+        self.call("ttrun")
+        config = self.read("config.app")
+        self.write({"program": program("2.6")})
+        self.assertIn("# app:one, stdout: 1 difference not explained, and not hidden\n",
+                      self.call("ttrun", "--learn", "--from-standards", "--apply", status=1).stdout)
+        self.assertEqual(self.read("config.app"), config)
+
+    def test_from_standards_goes_with_learn(self):
+        self.assertIn("--from-standards goes with --learn",
+                      self.call("ttrun", "--from-standards", status=2).stderr)
 
     def test_a_result_that_varies_is_reported(self):
         self.suite("#!/bin/sh\necho answer $$\n", "one")
         done = self.call("ttrun", "--learn", status=1)
-        self.assertIn("# app:one, stdout:\n# not explained", done.stdout)
+        self.assertIn("# app:one, stdout: 1 difference not explained", done.stdout)
         self.assertNotIn("[run_dependent_text]", done.stdout)
 
     def test_a_test_that_cannot_run_is_trouble(self):

@@ -115,25 +115,23 @@ static bool hide_well_known(struct survey *survey, const struct line_pair *lines
 					   .absolute.text = among_noise ? "1e-8" : NULL,
 					   .relative.text = among_noise ? "1e-3" : NULL };
 	struct buffer standard = { 0 }, actual = { 0 };
-	struct lesson lesson;
+	struct proposals rules;
 	struct error ignored;
 
 	for (size_t i = 0; i < count; i++) {
 		buffer_add(&standard, lines[i].standard);
 		buffer_add(&actual, lines[i].actual);
 	}
-	const struct slice texts[] = { buffer_finish(&standard, survey->arena),
-				       buffer_finish(&actual, survey->arena) };
-	const struct learn_request request = { &spec, texts, ARRAY_LEN(texts),
-					       .only_well_known = true };
+	const struct output_pair pair = { "lines",
+					  &spec,
+					  { "standard", buffer_finish(&standard, survey->arena) },
+					  { "actual", buffer_finish(&actual, survey->arena) } };
 
-	if (learn(&lesson, survey->comparer, &request, survey->arena, &ignored) < 0 ||
-	    !lesson.is_complete)
+	if (learn_well_known(&rules, &pair, survey->comparer, survey->arena, &ignored) <= 0)
 		return false;
-	for (size_t i = 0; i < lesson.rules.len; i++)
-		hide(survey, learned_kind_name(lesson.rules.items[i].kind),
-		     lesson.rules.items[i].text);
-	return lesson.rules.len > 0;
+	for (size_t i = 0; i < rules.len; i++)
+		hide(survey, rules.items[i].evidence, rules.items[i].value);
+	return rules.len > 0;
 }
 
 static bool hide_either_way(struct survey *survey, const struct line_pair *lines, size_t count)

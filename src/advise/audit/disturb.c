@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "advise/learn/patterns.h"
+#include "base/ascii.h"
 #include "base/hash.h"
 #include "number/scan.h"
 

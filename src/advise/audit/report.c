@@ -2,10 +2,11 @@
 
 #include <stdlib.h>
 
-#include "advise/learn/anchor.h"
+#include "base/buffer.h"
 #include "base/escape.h"
 #include "base/path.h"
 #include "base/plural.h"
+#include "filter/syntax.h"
 
 enum { MOST_LISTED = 10, FEW_EMPTY = 3 };
 

@@ -3,7 +3,7 @@
 #include "advise/learn/brief.h"
 #include "base/utf8.h"
 
-enum { MOST_TOKENS_BEFORE = 32, MOST_TOKENS_AFTER = 6, SHORTEST_RULER = 4 };
+enum { MAX_TOKENS_BEFORE = 32, MAX_TOKENS_AFTER = 6, SHORTEST_RULER = 4 };
 
 static void add_with_any_digits(struct buffer *out, struct slice text)
 {
@@ -85,7 +85,7 @@ static size_t context_start(const struct line_tokens *line, size_t index, unsign
 			start--;
 		start--;
 	}
-	for (; start > 0 && index - start < MOST_TOKENS_BEFORE; start--) {
+	for (; start > 0 && index - start < MAX_TOKENS_BEFORE; start--) {
 		const struct line_token *token = &line->items[start - 1];
 
 		if (words == most_words && (words > 0 || token->type != TOKEN_MARK))
@@ -111,20 +111,20 @@ static size_t ruler_len(const struct line_tokens *line, size_t index, size_t end
 	return len;
 }
 
-/* Gives what the replacement starts with.  `frame` matches what comes before `line`, or is NULL. */
+/* Gives what the replacement starts with. */
 static const char *add_before(struct buffer *out, const struct line_tokens *line, size_t index,
-			      unsigned words, const char *frame)
+			      unsigned words)
 {
 	const struct line_token *value = &line->items[index];
 	const size_t start = context_start(line, index, words);
 
-	if (frame || start == 0)
-		buffer_printf(out, "^%s", frame ? frame : "");
+	if (start == 0)
+		buffer_add_char(out, '^');
 	if (index == 0) {
 		buffer_add_string(out, "\\s*");
-		return frame ? " " : "";
+		return "";
 	}
-	buffer_add_string(out, frame && start > 0 ? "(.*?" : "(");
+	buffer_add_char(out, '(');
 	if (start == index)
 		buffer_add_string(out, "\\S");
 	else if (start > 0 && is_plain_word(&line->items[start]) &&
@@ -156,11 +156,10 @@ static size_t context_end(const struct line_tokens *line, size_t index, unsigned
 	unsigned words = 0;
 	size_t end = index + 1;
 
-	for (; end - index <= MOST_TOKENS_AFTER; end++) {
+	for (; end - index <= MAX_TOKENS_AFTER; end++) {
 		const struct line_token *token = &line->items[end];
 
-		if (token->differs || token->is_frame ||
-		    (token->type != TOKEN_MARK && token->type != TOKEN_WORD) ||
+		if (token->differs || (token->type != TOKEN_MARK && token->type != TOKEN_WORD) ||
 		    (words == most_words && (token->type == TOKEN_WORD || token->padding.len > 0)))
 			break;
 		words += token->type == TOKEN_WORD;
@@ -190,89 +189,16 @@ static const char *add_after(struct buffer *out, const struct line_tokens *line,
 	return is_padded ? " " : "";
 }
 
-static unsigned count_groups(struct slice regex)
-{
-	unsigned count = 0;
-
-	for (size_t i = 0; i + 1 < regex.len; i += regex.ptr[i] == '\\' ? 2 : 1)
-		count += regex.ptr[i] == '(' && regex.ptr[i + 1] != '?';
-	return count;
-}
-
-/* The rulers shrink as the value grows, so the rule gives them a fixed length. */
-static const char *framed_value_rule(const struct line_tokens *line, size_t index,
-				     struct anchor_reach reach, struct arena *arena)
-{
-	const struct line_tokens inside = { line->items + 1, line->len - 1 };
-	const struct line_token *value = &line->items[index];
-	const char mark = line->items[0].text.ptr[0], ruler[] = { mark, mark, mark, '\0' };
-	const char *run = arena_printf(arena, "[%c]+", mark);
-	const char *lead =
-		arena_printf(arena, "%s%s", line->items[0].padding.len ? "\\s*" : "", run);
-	struct buffer rule = { 0 };
-	const char *start = add_before(&rule, &inside, index - 1, reach.before, lead), *end = " ";
-
-	buffer_add_string(&rule, regex_of(value));
-	if (value[1].is_frame) {
-		buffer_add_string(&rule, "\\s*");
-	} else {
-		end = add_after(&rule, line, index, reach.after);
-		buffer_printf(&rule, "(.*[^%c\\n])", mark);
-		end = arena_printf(arena, "%s\\%u", end, count_groups(buffer_slice(&rule)));
-	}
-	buffer_printf(&rule, "%s{REPLACE %s%s%s%s%s}", run, ruler, start,
-		      value->pattern->placeholder, end, ruler);
-	return buffer_finish(&rule, arena).ptr;
-}
-
 const char *value_rule(const struct line_tokens *line, size_t index, struct anchor_reach reach,
 		       struct arena *arena)
 {
-	if (line->items[0].is_frame)
-		return framed_value_rule(line, index, reach, arena);
 	const struct pattern *pattern = line->items[index].pattern;
 	struct buffer rule = { 0 };
-	const char *start = add_before(&rule, line, index, reach.before, NULL);
+	const char *start = add_before(&rule, line, index, reach.before);
 
 	buffer_add_string(&rule, regex_of(&line->items[index]));
 	const char *end = add_after(&rule, line, index, reach.after);
 
 	buffer_printf(&rule, "{REPLACE %s%s%s}", start, pattern->placeholder, end);
 	return buffer_finish(&rule, arena).ptr;
-}
-
-static const char *rule_for_start(const struct line_tokens *line, struct arena *arena)
-{
-	struct buffer rule = { 0 };
-
-	if (line->len == 1)
-		return NULL;
-	buffer_add_char(&rule, '^');
-	for (size_t i = 0; i + 1 < line->len && i < MOST_TOKENS_BEFORE; i++) {
-		const struct line_token *token = &line->items[i];
-		const bool is_placeholder = i > 0 && slice_is(token[-1].text, "<");
-
-		add_padding(&rule, token, i == 0);
-		if (token->type != TOKEN_WORD) {
-			add_token(&rule, token);
-			continue;
-		}
-		add_with_any_digits(&rule, token->text);
-		if (is_placeholder)
-			continue;
-		if (is_name_character(slice_end(token->text)[-1]))
-			buffer_add_string(&rule, "\\b");
-		break;
-	}
-	return buffer_finish(&rule, arena).ptr;
-}
-
-int order_rule(const char **out, struct slice line, struct arena *arena, struct error *err)
-{
-	struct line_tokens tokens;
-
-	if (tokenize(&tokens, &(struct tokenizer){ 0 }, slice_chomp(line), arena, err) < 0)
-		return -1;
-	*out = rule_for_start(&tokens, arena);
-	return 0;
 }

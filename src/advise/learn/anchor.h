@@ -11,14 +11,11 @@ struct anchor_reach {
 	unsigned before, after;
 };
 
-enum { MOST_WORDS_BEFORE = 4, MOST_WORDS_AFTER = 2 };
+enum { MAX_WORDS_BEFORE = 4, MAX_WORDS_AFTER = 2 };
 
 /* The rule that replaces token `index` by its pattern's placeholder.  It follows the rules of the
  * hidden tokens before it. */
 const char *value_rule(const struct line_tokens *line, size_t index, struct anchor_reach reach,
 		       struct arena *arena);
-
-/* The rule that collects the lines that start as this one does; NULL if it is blank. */
-int order_rule(const char **out, struct slice line, struct arena *arena, struct error *err);
 
 #endif

@@ -99,11 +99,9 @@ int choose_brief(struct line_token *token, struct slice other, struct tokenizer 
 	const struct pattern *shape = token->pattern;
 	const struct regex **compiled = tokenizer->briefs[shape - shapes];
 
-	if (tokenizer->covers_any_format)
-		return 0;
 	if (shape->kind == LEARNED_DATE || shape->kind == LEARNED_TIME)
 		token->regex = moment_regex(token->text, other, arena);
-	for (size_t i = 0; !token->regex && i < MOST_BRIEFS && shape->briefs[i]; i++) {
+	for (size_t i = 0; !token->regex && i < MAX_BRIEFS && shape->briefs[i]; i++) {
 		if (may_gain_exponent(token->text) && !strstr(shape->briefs[i], EXPONENT))
 			continue;
 		if (!compiled[i] &&

@@ -3,13 +3,11 @@
 #include <stdlib.h>
 
 #include "advise/learn/pair.h"
-#include "base/alloc.h"
-#include "base/hash.h"
 #include "base/map.h"
 #include "base/utf8.h"
 #include "number/scan.h"
 
-enum { MOST_MASKED = 1000 };
+enum { MAX_MASKED = 1000 };
 
 struct line {
 	struct slice text;
@@ -34,12 +32,12 @@ static struct slice without_lf(struct slice line)
 	return line;
 }
 
-static struct side_lines lines_of(const struct text_difference *text, bool of_actual, size_t most,
+static struct side_lines lines_of(const struct text_difference *text, bool of_actual,
 				  struct arena *arena)
 {
 	struct side_lines lines = { 0 };
 
-	for (size_t i = 0; i < text->hunks.len && lines.len < most; i++) {
+	for (size_t i = 0; i < text->hunks.len; i++) {
 		const struct hunk *hunk = &text->hunks.items[i];
 		struct slice line, rest = of_actual ?
 						  line_range_text(text->actual, hunk->actual) :
@@ -48,7 +46,7 @@ static struct side_lines lines_of(const struct text_difference *text, bool of_ac
 			text->coverages && !of_actual ? text->coverages + hunk->standard.first :
 							NULL;
 
-		while (lines.len < most && slice_next_line(&rest, &line))
+		while (slice_next_line(&rest, &line))
 			VEC_PUSH(NULL, &lines,
 				 (struct line){ without_lf(line), .hunk = i,
 						.coverage = coverage ? *coverage++ : NULL });
@@ -64,7 +62,7 @@ static int mask_lines(const struct side_lines *lines, struct tokenizer *tokenize
 	struct buffer masked = { 0 };
 	int status = 0;
 
-	for (size_t i = 0, count = 0; status == 0 && i < lines->len && count < MOST_MASKED; i++) {
+	for (size_t i = 0, count = 0; status == 0 && i < lines->len && count < MAX_MASKED; i++) {
 		struct line *line = &lines->items[i];
 		struct line_tokens tokens;
 
@@ -76,8 +74,7 @@ static int mask_lines(const struct side_lines *lines, struct tokenizer *tokenize
 		for (size_t j = 0; j < tokens.len; j++) {
 			const struct line_token *token = &tokens.items[j];
 
-			if (token->type != TOKEN_VALUE && !token->is_in_temporary_path &&
-			    !token->is_frame)
+			if (token->type != TOKEN_VALUE && !token->is_in_temporary_path)
 				buffer_add(&masked, token->text);
 			buffer_add_char(&masked, ' ');
 		}
@@ -179,6 +176,7 @@ static struct changes list_changes(const struct side_lines *firsts, const struct
 				   struct arena *arena)
 {
 	struct changes changes = { 0 };
+	const struct line *latest = NULL;
 
 	pair_by_place(firsts, others);
 	VEC_RESERVE(arena, &changes, MAX(firsts->len, others->len));
@@ -188,9 +186,9 @@ static struct changes list_changes(const struct side_lines *firsts, const struct
 
 		if (line->partner) {
 			change.other = line->partner->text;
-			/* Within one hunk, equal lines differ in their LF. */
-			change.has_moved = slice_equal(change.first, change.other) &&
-					   line->hunk != line->partner->hunk;
+			change.has_moved = line->hunk != line->partner->hunk ||
+					   (latest && line->partner < latest);
+			latest = line->partner;
 		}
 		VEC_PUSH(arena, &changes, change);
 	}
@@ -204,8 +202,8 @@ static struct changes list_changes(const struct side_lines *firsts, const struct
 int changes_paired(struct changes *out, const struct text_difference *text,
 		   struct tokenizer *tokenizer, struct arena *arena, struct error *err)
 {
-	const struct side_lines firsts = lines_of(text, false, SIZE_MAX, arena);
-	const struct side_lines others = lines_of(text, true, SIZE_MAX, arena);
+	const struct side_lines firsts = lines_of(text, false, arena);
+	const struct side_lines others = lines_of(text, true, arena);
 
 	pair_by_key(&firsts, &others, BY_TEXT);
 	if (mask_lines(&firsts, tokenizer, arena, err) < 0 ||
@@ -218,62 +216,48 @@ int changes_paired(struct changes *out, const struct text_difference *text,
 	return 0;
 }
 
-struct changes changes_in_place(const struct text_difference *text, size_t most,
-				struct arena *arena)
+/* "steps[3].dt" stands for "steps[*].dt".  NULL if a rule cannot name the value. */
+static const char *ignoring_rule(const char *where, enum shape shape, struct slice *name,
+				 struct arena *arena)
 {
-	const struct side_lines firsts = lines_of(text, false, most, arena);
-	const struct side_lines others = lines_of(text, true, most, arena);
+	const char *column = shape == SHAPE_TABLE ? strstr(where, ", column ") : NULL;
+	struct buffer path = { 0 };
 
-	return list_changes(&firsts, &others, arena);
+	*name = slice_of(column ? column + strlen(", column ") : where);
+	if (strpbrk(name->ptr, "{}$*\r\n") || (!column && shape == SHAPE_TABLE) || !*where)
+		return NULL;
+	if (column)
+		return arena_printf(arena, "{COLUMN %s}{IGNORE}", name->ptr);
+	while (*where) {
+		const size_t digits = *where == '[' ? strspn(where + 1, "0123456789") : 0;
+
+		buffer_add_char(&path, *where);
+		buffer_add_string(&path, digits ? "*" : "");
+		where += 1 + digits;
+	}
+	return arena_printf(arena, "{PATH %s}{IGNORE}", buffer_finish(&path, arena).ptr);
 }
 
-void add_unchanged(struct buffer *out, const struct text_difference *text)
+struct changes changes_of_values(const struct difference *difference, struct arena *arena)
 {
-	size_t start = 0;
+	struct changes changes = { 0 };
 
-	for (size_t i = 0; i < text->hunks.len; i++) {
-		const struct line_range *range = &text->hunks.items[i].standard;
+	for (size_t i = 0; i < difference->values.len; i++) {
+		const struct discrepancy *value = &difference->values.items[i];
+		struct slice name;
+		const char *rule = ignoring_rule(value->where, difference->shape, &name, arena);
+		struct changed_line change = { .ignoring_rule = value->standard && value->actual ?
+									rule :
+									NULL };
 
-		buffer_add(out, (struct slice){ text->standard.ptr + start, range->start - start });
-		start = range->end;
+		if (value->standard)
+			change.first =
+				slice_of(arena_printf(arena, "%s: %s", name.ptr, value->standard));
+		if (value->actual)
+			change.other =
+				slice_of(arena_printf(arena, "%s: %s", name.ptr, value->actual));
+		if (value->standard || value->actual)
+			VEC_PUSH(arena, &changes, change);
 	}
-	buffer_add(out, slice_skip(text->standard, start));
-	buffer_add_char(out, '\n');
-}
-
-/* Counts by hash.  A collision can only lower the total. */
-struct tally {
-	int *counts;
-	size_t len;
-};
-
-static void tally_lines(const struct tally *tally, struct slice lines, int step)
-{
-	struct slice line, word;
-
-	while (slice_next_line(&lines, &line)) {
-		tally->counts[hash_more(1, line) % tally->len] += step;
-		while (line.len > 0) {
-			slice_cut(line, ' ', &word, &line);
-			if (word.len > 0)
-				tally->counts[hash_bytes(word) % tally->len] += step;
-		}
-	}
-}
-
-size_t count_unmatched(const struct text_difference *text)
-{
-	enum { SLOTS = 65521 };
-	const struct tally tally = { xcalloc(SLOTS, sizeof(int)), SLOTS };
-	size_t count = 0;
-
-	for (size_t i = 0; i < text->hunks.len; i++) {
-		tally_lines(&tally, line_range_text(text->standard, text->hunks.items[i].standard),
-			    1);
-		tally_lines(&tally, line_range_text(text->actual, text->hunks.items[i].actual), -1);
-	}
-	for (size_t i = 0; i < tally.len; i++)
-		count += (size_t)abs(tally.counts[i]);
-	free(tally.counts);
-	return count;
+	return changes;
 }

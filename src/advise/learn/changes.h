@@ -5,13 +5,15 @@
 
 #include "advise/learn/tokens.h"
 #include "base/buffer.h"
+#include "compare/difference.h"
 #include "compare/text/difference.h"
 
 /* A NULL `ptr` on the side that lacks the line. */
 struct changed_line {
 	struct slice first, other;
 	const struct coverage *coverage; /* of `first` by tolerance rules; or NULL */
-	bool has_moved; /* it is the same on both sides */
+	bool has_moved; /* past another line; it may differ too */
+	const char *ignoring_rule; /* for a value of a table or a tree, if a rule can name it */
 };
 
 struct changes {
@@ -22,14 +24,7 @@ struct changes {
 int changes_paired(struct changes *out, const struct text_difference *text,
 		   struct tokenizer *tokenizer, struct arena *arena, struct error *err);
 
-/* Up to `most` changes, each of the lines at the same place in a hunk. */
-struct changes changes_in_place(const struct text_difference *text, size_t most,
-				struct arena *arena);
-
-/* Append the lines outside the hunks. */
-void add_unchanged(struct buffer *out, const struct text_difference *text);
-
-/* How many lines and words of the hunks have no equal on the other side, wherever it may stand. */
-size_t count_unmatched(const struct text_difference *text);
+/* The listed values of a table or a tree, each as a line "name: value". */
+struct changes changes_of_values(const struct difference *difference, struct arena *arena);
 
 #endif

@@ -10,7 +10,7 @@ static const char result_words[] = "checksum crc hash digest sha md seed version
 static const struct vocabulary {
 	const char *varies, *results;
 	const char *varies_alone; /* if no other word leads up to the value */
-} vocabularies[LEARNED_ORDER] = {
+} vocabularies[LEARNED_USAGE + 1] = {
 	[LEARNED_DURATION] = { CLOCK_WORDS " timing real user sys eta",
 			       "simulation sim model physical travel period step timestep dt t at "
 			       "final timeout limit interval" },
@@ -25,7 +25,7 @@ static const struct vocabulary {
 static const char work_done[] = "passed failed ok done finished completed solved built compiled "
 				"ran tests loaded read wrote written processed parsed generated";
 static const char work[] = "run solve solver setup build compile compilation computation "
-			   "processing execution";
+			   "processing execution loop";
 
 static bool is_placeholder(const struct line_token *tokens, size_t index)
 {
@@ -115,28 +115,11 @@ static enum cue cue_of_words(const struct line_token *tokens, size_t index,
 /* The system moves what it maps in a space of 48 bits; a word of 32 or 64 is likelier data. */
 static bool is_mapped_address(struct slice text)
 {
-	enum { LEAST_DIGITS = 9, MOST_DIGITS = 12 };
+	enum { LEAST_DIGITS = 9, MAX_DIGITS = 12 };
 
 	for (text = slice_skip(text, strlen("0x")); slice_starts_with(text, "0");)
 		text = slice_skip(text, 1);
-	return text.len >= LEAST_DIGITS && text.len <= MOST_DIGITS;
-}
-
-/* Open MPI starts its lines with "[host:pid]".  "a[n:10000]" and "[main.c:10000]" are not that. */
-static bool follows_host(const struct line_token *tokens, size_t index)
-{
-	size_t start = index - 1;
-
-	while (start > 0 && tokens[start].padding.len == 0 && !slice_is(tokens[start].text, "["))
-		start--;
-	const bool is_source = index > 2 && slice_is(tokens[index - 3].text, ".") &&
-			       word_is_among(tokens[index - 2].text,
-					     "c cc cpp cxx cu h hpp f f90 py rs go js java txt");
-
-	return slice_is(tokens[start].text, "[") && tokens[start + 1].type == TOKEN_WORD &&
-	       !is_source &&
-	       (start == 0 || tokens[start].padding.len > 0 ||
-		tokens[start - 1].type == TOKEN_MARK);
+	return text.len >= LEAST_DIGITS && text.len <= MAX_DIGITS;
 }
 
 enum cue cue_for(const struct line_tokens *line, size_t index, const struct pattern *pattern)
@@ -146,9 +129,6 @@ enum cue cue_for(const struct line_tokens *line, size_t index, const struct patt
 
 	if (kind == LEARNED_DURATION && times_some_work(tokens, index))
 		return CUE_VARIES;
-	if (kind == LEARNED_PROCESS_ID && tokens[index].type == TOKEN_VALUE &&
-	    slice_is(tokens[index - 1].text, ":"))
-		return follows_host(tokens, index) ? CUE_VARIES : CUE_RESULT;
 	const enum cue cue = cue_of_words(tokens, index, pattern);
 
 	if (kind == LEARNED_ADDRESS && slice_starts_with(tokens[index].text, "0x"))

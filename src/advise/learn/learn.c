@@ -1,192 +1,148 @@
 #include "advise/learn/learn.h"
 
-#include <math.h>
-
-#include "advise/learn/clocks.h"
-#include "advise/learn/learner.h"
 #include "advise/learn/leftovers.h"
-#include "advise/learn/reorder.h"
+#include "advise/learn/lines.h"
+#include "advise/learn/rounding.h"
 #include "advise/learn/values.h"
-#include "base/utf8.h"
 
-/* A tolerance leaves this much room for noise that was not seen. */
-static const double margin = 10;
+enum { MAX_ROUNDS = 12, MAX_TRIAL_BYTES = 32 * 1024 * 1024 };
 
-static bool raise_tolerance(struct learner *learner, const char **tolerance, struct setting now,
-			    double noise)
+static int learn_all_values(struct learner *learner, struct error *err)
 {
-	double amount = 0;
-
-	if (now.text)
-		parse_double(&amount, trim(slice_of(now.text)));
-	if (noise <= amount)
-		return false;
-	*tolerance = arena_printf(learner->arena, "1e%d", (int)ceil(log10(margin * noise)));
-	return true;
-}
-
-static int learn_values(struct learner *learner, struct error *err)
-{
-	const struct round_request request = { &learner->spec, learner->difference.text,
-					       &learner->tokenizer };
-	struct lesson *lesson = learner->lesson;
-	struct learning_round round;
-	bool has_learned = false;
-
-	if (round_run(&round, &request, learner->scratch, err) < 0)
-		return -1;
-	if (learner->request->only_well_known && round.has_unexplained)
-		return 0;
-	for (size_t i = 0; i < round.rules.len; i++)
-		has_learned |= learner_add_rule(learner, round.rules.items[i]);
-	has_learned |= raise_tolerance(learner, &lesson->absolute, learner->spec.absolute,
-				       round.noise.absolute);
-	has_learned |= raise_tolerance(learner, &lesson->relative, learner->spec.relative,
-				       round.noise.relative);
-	return has_learned;
-}
-
-static int measure(size_t *out, struct learner *learner, const struct lesson *lesson,
-		   struct error *err)
-{
-	*out = 0;
-	for (size_t i = 1; i < learner->request->count; i++) {
-		if (learner_compare(learner, lesson, i, err) < 0)
+	for (size_t round = 0; round < MAX_ROUNDS; round++) {
+		if (learn_values(learner, err) < 0)
 			return -1;
-		if (learner_has_changes(learner))
-			*out += count_unmatched(learner->difference.text);
+		if (!learner->is_stale)
+			break;
 	}
 	return 0;
 }
 
-/* Lines that were wrongly taken for one another give rules that hide what never varied, and a wide
- * rule may do the work of an earlier one. */
-static int drop_needless_rules(struct learner *learner, struct error *err)
+/* Lines that were wrongly taken for one another give rules that hide what never varied, and one
+ * rule may do the work of another.  Each trial is a comparison, so large outputs keep all theirs.
+ */
+static int drop_needless_rules(struct learner *learner, size_t first, struct error *err)
 {
-	struct lesson *lesson = learner->lesson;
-	size_t with, without;
+	size_t bytes = 0;
 
-	if (lesson->rules.len < 2)
-		return 0;
-	if (measure(&with, learner, lesson, err) < 0)
+	if (learner_compare(learner, err) < 0)
 		return -1;
-	for (size_t i = lesson->rules.len; i-- > 0;) {
-		struct lesson trial = *lesson;
+	const size_t left = count_left(learner);
 
-		trial.rules = (struct learned_rules){ 0 };
-		for (size_t j = 0; j < lesson->rules.len; j++)
-			if (j != i)
-				VEC_PUSH(learner->arena, &trial.rules, lesson->rules.items[j]);
-		if (measure(&without, learner, &trial, err) < 0)
+	for (size_t i = 0; i < learner->pairs->len; i++)
+		bytes += learner->samples[i].text.len;
+	if (learner->settings.len < first + 2 ||
+	    bytes * (learner->settings.len - first) > MAX_TRIAL_BYTES)
+		return 0;
+	for (size_t i = learner->settings.len; i-- > first;) {
+		const struct proposals all = learner->settings;
+		struct hits hits;
+
+		if (all.items[i].kind != PROPOSE_RUN_DEPENDENT)
+			continue;
+		learner_remove(learner, i, i + 1);
+		if (learner_compare(learner, err) < 0 ||
+		    learner_hits(&hits, learner, all.items[i].value, err) < 0)
 			return -1;
-		if (without <= with) {
-			*lesson = trial;
-			with = without;
+		if (hits.changed > 0 || count_left(learner) > left) {
+			learner->settings = all;
+			learner->is_stale = true;
 		}
 	}
 	return 0;
 }
 
-static int count_changed(size_t *out, struct learner *learner, struct error *err)
+static int take_known_rules(struct learner *learner, const struct proposals *known,
+			    struct error *err)
 {
-	*out = 0;
-	for (size_t i = 1; i < learner->request->count; i++) {
-		if (learner_compare(learner, learner->lesson, i, err) < 0)
+	for (size_t i = 0; i < known->len; i++) {
+		const struct proposal *rule = &known->items[i];
+		struct slices lines = { 0 };
+
+		if (rule->kind != PROPOSE_RUN_DEPENDENT)
+			continue;
+		if (learner_compare(learner, err) < 0)
 			return -1;
-		for (size_t j = 0;
-		     learner_has_changes(learner) && j < learner->difference.text->hunks.len; j++)
-			*out += learner->difference.text->hunks.items[j].standard.count;
+		for (size_t j = 0; j < learner->pairs->len; j++) {
+			const struct sample *sample = &learner->samples[j];
+
+			if (sample->changes.len > 0 && sample->difference.text &&
+			    (lines_hit(&lines, rule->value, sample->text, learner, err) < 0 ||
+			     lines_hit(&lines, rule->value, sample->difference.text->actual,
+				       learner, err) < 0))
+				return -1;
+		}
+		if (lines.len > 0)
+			learner_add(learner, *rule);
 	}
 	return 0;
 }
 
-/* A tolerance that settles no line, as for a number inside a word, only loosens the others. */
-static int drop_needless_tolerance(struct learner *learner, const char **tolerance,
-				   struct error *err)
+/* Lines are judged under a first tolerance, so that noise is no change.  It is then taken out,
+ * since it may also cover lines that have rules by now. */
+static int learn_lines_under_tolerance(struct learner *learner, struct error *err)
 {
-	const char *const amount = *tolerance;
-	size_t with, without;
+	struct proposals *settings = &learner->settings;
+	const size_t start = settings->len;
 
-	if (!amount)
-		return 0;
-	if (count_changed(&with, learner, err) < 0)
+	if (learn_tolerances(learner, err) < 0)
 		return -1;
-	*tolerance = NULL;
-	if (count_changed(&without, learner, err) < 0)
+	const size_t end = settings->len;
+
+	if (learn_marks(learner, err) < 0 || learn_timing_tables(learner, err) < 0 ||
+	    learn_all_values(learner, err) < 0 || learn_lines(learner, err) < 0 ||
+	    learn_blanks(learner, err) < 0 || drop_needless_rules(learner, end, err) < 0)
 		return -1;
-	if (without > with)
-		*tolerance = amount;
+	learner_remove(learner, start, end);
 	return 0;
 }
 
-static int learn_clocks(struct learner *learner, struct error *err)
+static struct learner learner_for(const struct output_pairs *pairs, const struct syntax *syntax,
+				  struct comparer *comparer, struct arena *arena)
 {
-	struct learned_rules rules;
-	struct slice text;
-
-	if (learner_filter_first(&text, learner, err) < 0 ||
-	    clocks_find(&rules, &learner->tokenizer, text, learner->scratch, err) < 0)
-		return -1;
-	for (size_t i = 0; i < rules.len; i++)
-		learner_add_rule(learner, rules.items[i]);
-	return 0;
+	return (struct learner){ pairs,
+				 syntax,
+				 comparer,
+				 arena,
+				 .strict = { arena, true },
+				 .lenient = { arena },
+				 .scratch = arena_new() };
 }
 
-static int learn_well_known(struct learner *learner, struct error *err)
-{
-	const int are_equal = learner_repeat(learner, learn_values, err);
-
-	learner->lesson->is_complete = are_equal > 0;
-	if (are_equal < 0 ||
-	    (are_equal && learner->request->count > 2 && check_lesson(learner, err) < 0))
-		return -1;
-	if (!learner->lesson->is_complete)
-		*learner->lesson = (struct lesson){ 0 };
-	return 0;
-}
-
-static int learn_all(struct learner *learner, struct error *err)
-{
-	if (learner_repeat(learner, learn_values, err) < 0 ||
-	    drop_needless_rules(learner, err) < 0 || learn_clocks(learner, err) < 0 ||
-	    (!learner->request->keeps_order && learn_all_order(learner, err) < 0) ||
-	    drop_needless_tolerance(learner, &learner->lesson->absolute, err) < 0 ||
-	    drop_needless_tolerance(learner, &learner->lesson->relative, err) < 0)
-		return -1;
-	return check_lesson(learner, err);
-}
-
-/* A short rule knows the format of the first pair that it was made for, and another line or text
- * may bring a second. */
-static int learn_briefly_or_fully(struct learner *learner, struct error *err)
-{
-	struct lesson *lesson = learner->lesson;
-
-	if (learn_all(learner, err) < 0)
-		return -1;
-	if (lesson->is_complete || lesson->rules.len == 0)
-		return 0;
-	const struct lesson brief = *lesson;
-
-	*lesson = (struct lesson){ 0 };
-	learner->tokenizer.covers_any_format = true;
-	if (learn_all(learner, err) < 0)
-		return -1;
-	if (lesson->leftover_count >= brief.leftover_count)
-		*lesson = brief;
-	return 0;
-}
-
-int learn(struct lesson *out, struct comparer *comparer, const struct learn_request *request,
+int learn(struct learned *out, const struct learn_request *request, struct comparer *comparer,
 	  struct arena *arena, struct error *err)
 {
-	struct learner learner = { request, out,	 comparer,
-				   arena,   arena_new(), { arena, request->only_well_known } };
+	struct learner learner =
+		learner_for(&request->pairs, request->place.syntax, comparer, arena);
 
-	*out = (struct lesson){ 0 };
-	const int status = request->only_well_known ? learn_well_known(&learner, err) :
-						      learn_briefly_or_fully(&learner, err);
+	*out = (struct learned){ 0 };
+	const bool has_failed = take_known_rules(&learner, &request->known, err) < 0 ||
+				learn_lines_under_tolerance(&learner, err) < 0 ||
+				learn_all_values(&learner, err) < 0 ||
+				learn_clocks(&learner, err) < 0 ||
+				learn_tolerances(&learner, err) < 0 ||
+				list_outliers(out, &learner, request->place.key, err) < 0;
 
+	out->settings = learner.settings;
+	arena_free(learner.scratch);
+	return has_failed ? -1 : 0;
+}
+
+int learn_well_known(struct proposals *out, const struct output_pair *pair,
+		     struct comparer *comparer, struct arena *arena, struct error *err)
+{
+	struct output_pair copy = *pair;
+	const struct output_pairs pairs = { &copy, 1 };
+	struct learner learner = learner_for(&pairs, &config_syntax, comparer, arena);
+	int status = -1;
+
+	learner.lenient.needs_cues = true;
+	if (learn_all_values(&learner, err) == 0 && learner_compare(&learner, err) == 0)
+		status = learner.samples->difference.same;
+	*out = learner.settings;
+	for (struct proposal *rule = out->items; rule && rule < out->items + out->len; rule++)
+		rule->evidence = arena_string(
+			arena, (struct slice){ rule->evidence, strcspn(rule->evidence, ":") });
 	arena_free(learner.scratch);
 	return status;
 }

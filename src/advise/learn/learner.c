@@ -2,79 +2,166 @@
 
 #include "compare/comparer.h"
 
-enum { MOST_ROUNDS = 12 };
+enum { MAX_SETTINGS = 100, MAX_EVIDENCE_LEN = 160 };
 
-int learner_compare(struct learner *learner, const struct lesson *lesson, size_t index,
-		    struct error *err)
+struct comparison comparison_of(const struct sample *sample)
 {
-	const struct learn_request *request = learner->request;
-	const struct comparison comparison = { &learner->spec,
-					       { "the first text", request->texts[0] },
-					       { "the other text", request->texts[index] } };
-
-	arena_reset(learner->scratch);
-	learner->spec = lesson_apply(lesson, request->spec, learner->scratch);
-	if (request->difference && index == 1 && !lesson_has_proposal(lesson)) {
-		learner->difference = *request->difference;
-		return 0;
-	}
-	return compare(&learner->difference, learner->comparer, &comparison, learner->scratch, err);
+	return (struct comparison){ &sample->spec, sample->pair->first, sample->pair->other,
+				    .rules_may_be_idle = sample->pair->rules_may_be_idle };
 }
 
-bool learner_has_changes(const struct learner *learner)
+static int take_sample(struct sample *sample, struct learner *learner, struct error *err)
 {
-	return !learner->difference.same && learner->difference.shape == SHAPE_TEXT;
-}
-
-struct slice learner_keep(const struct learner *learner, struct slice text)
-{
-	text.len = MIN(text.len, LONGEST_EXAMPLE);
-	return text.ptr ? arena_slice(learner->arena, text) : text;
-}
-
-bool learner_add_rule(struct learner *learner, struct learned_rule rule)
-{
-	struct learned_rules *rules = &learner->lesson->rules;
-
-	if (rules->len == MOST_RULES || lesson_has_rule(learner->lesson, rule.text))
-		return false;
-	rule.text = arena_strdup(learner->arena, rule.text);
-	rule.example = learner_keep(learner, rule.example);
-	rule.other_example = learner_keep(learner, rule.other_example);
-	VEC_PUSH(learner->arena, rules, rule);
-	return true;
-}
-
-int learner_repeat(struct learner *learner, int (*step)(struct learner *, struct error *),
-		   struct error *err)
-{
-	bool are_equal = true;
-
-	for (size_t i = 1; i < learner->request->count; i++) {
-		int learned = 1;
-
-		for (size_t round = 0; learned > 0; round++) {
-			if (learner_compare(learner, learner->lesson, i, err) < 0)
-				return -1;
-			learned = round < MOST_ROUNDS && learner_has_changes(learner) ?
-					  step(learner, err) :
-					  0;
-		}
-		if (learned < 0)
-			return -1;
-		are_equal &= learner->difference.same;
-	}
-	return are_equal;
-}
-
-int learner_filter_first(struct slice *out, struct learner *learner, struct error *err)
-{
+	const struct output_pair *pair = sample->pair;
+	struct difference *difference = &sample->difference;
 	struct arena *scratch = learner->scratch;
-	const struct compare_spec spec =
-		lesson_apply(learner->lesson, learner->request->spec, scratch);
+	const struct comparison comparison = comparison_of(sample);
 	const struct filter *filter;
 
-	if (comparer_filter(&filter, learner->comparer, &spec.filter, err) < 0)
+	sample->spec = spec_with_proposals(pair->spec, &learner->settings, scratch);
+	if (compare(difference, learner->comparer, &comparison, scratch, err) < 0) {
+		/* A rule for a column, say, may not fit every file. */
+		*difference = (struct difference){ SHAPE_BYTES };
+		strings_add(scratch, &difference->notes, arena_strdup(scratch, err->message));
+		return learner->settings.len > 0 ? 0 : -1;
+	}
+	if (difference->shape != SHAPE_TEXT || !pair->first.text.ptr) {
+		sample->changes = changes_of_values(difference, scratch);
+		return 0;
+	}
+	if (!difference->same) {
+		sample->text = difference->text->standard;
+		return changes_paired(&sample->changes, difference->text, &learner->lenient,
+				      scratch, err);
+	}
+	if (comparer_filter(&filter, learner->comparer, &sample->spec.filter, err) < 0)
 		return -1;
-	return filter_run_dependent(out, filter, learner->request->texts[0], scratch, err);
+	return filter_run_dependent(&sample->text, filter, pair->first.text, scratch, err);
+}
+
+int learner_compare(struct learner *learner, struct error *err)
+{
+	const struct output_pairs *pairs = learner->pairs;
+
+	if (learner->samples && !learner->is_stale)
+		return 0;
+	arena_reset(learner->scratch);
+	learner->samples = ARENA_ARRAY(learner->scratch, struct sample, pairs->len);
+	learner->is_stale = false;
+	learner->name_count = 0;
+	for (size_t i = 0; i < pairs->len; i++) {
+		const struct output_pair *pair = &pairs->items[i];
+
+		learner->name_count += i == 0 || strcmp(pair->name, pair[-1].name) != 0;
+		learner->samples[i] = (struct sample){ pair, learner->name_count };
+		if (take_sample(&learner->samples[i], learner, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+void learner_add(struct learner *learner, struct proposal setting)
+{
+	struct proposals *settings = &learner->settings;
+
+	if (settings->len == MAX_SETTINGS ||
+	    !syntax_can_say(learner->syntax, setting.kind, learner->scratch))
+		return;
+	for (size_t i = 0; i < settings->len; i++)
+		if (settings->items[i].kind == setting.kind &&
+		    strcmp(settings->items[i].value, setting.value) == 0)
+			return;
+	setting.value = arena_strdup(learner->arena, setting.value);
+	setting.evidence = arena_printf(learner->arena, "%.*s", MAX_EVIDENCE_LEN, setting.evidence);
+	VEC_PUSH(learner->arena, settings, setting);
+	learner->is_stale = true;
+}
+
+void learner_remove(struct learner *learner, size_t start, size_t end)
+{
+	const struct proposals all = learner->settings;
+
+	learner->settings = (struct proposals){ 0 };
+	for (size_t i = 0; i < all.len; i++)
+		if (i < start || i >= end)
+			VEC_PUSH(learner->arena, &learner->settings, all.items[i]);
+	learner->is_stale |= start < end;
+}
+
+void count_name(struct name_count *names, const struct sample *sample)
+{
+	names->count += names->latest != sample->name;
+	names->latest = sample->name;
+}
+
+bool is_most(const struct learner *learner, struct name_count names)
+{
+	return names.count > 1 && 2 * names.count > learner->name_count;
+}
+
+int lines_hit(struct slices *out, const char *rule, struct slice text, struct learner *learner,
+	      struct error *err)
+{
+	const struct filter_spec spec = { .run_dependent = { &(struct rule_text){ rule }, 1 } };
+	const bool drops = !strstr(rule, "{REPLACE");
+	struct arena *arena = arena_new();
+	const struct filter *filter;
+	struct slice left = { 0 };
+	const bool has_failed = comparer_filter(&filter, learner->comparer, &spec, err) < 0 ||
+				filter_run_dependent(&left, filter, text, arena, err) < 0;
+
+	for (struct slice line; !has_failed && slice_next_line(&text, &line);) {
+		struct slice rest = left, kept = { "", 0 };
+		const bool is_kept = slice_next_line(&rest, &kept) &&
+				     slice_equal(slice_chomp(line), slice_chomp(kept));
+
+		if (!is_kept)
+			VEC_PUSH(learner->scratch, out, slice_chomp(line));
+		if (is_kept || !drops)
+			left = rest;
+	}
+	arena_free(arena);
+	return has_failed ? -1 : 0;
+}
+
+int learner_hits(struct hits *out, struct learner *learner, const char *rule, struct error *err)
+{
+	*out = (struct hits){ 0 };
+	for (size_t i = 0; i < learner->pairs->len; i++) {
+		const struct sample *sample = &learner->samples[i];
+		const struct changed_line *change = sample->changes.items;
+		size_t left = sample->changes.len;
+		struct slices lines = { 0 };
+
+		if (sample->text.len > 0 && lines_hit(&lines, rule, sample->text, learner, err) < 0)
+			return -1;
+		for (size_t j = 0; j < lines.len; j++) {
+			const struct slice line = lines.items[j];
+
+			for (; left > 0 && change->first.ptr && change->first.ptr < line.ptr;
+			     left--)
+				change++;
+			if (left > 0 && change->first.ptr == line.ptr &&
+			    !slice_equal(change->first, change->other))
+				out->changed++;
+			else
+				VEC_PUSH(learner->scratch, &out->steady, line);
+		}
+	}
+	return 0;
+}
+
+size_t count_left(const struct learner *learner)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < learner->pairs->len; i++) {
+		const struct sample *sample = &learner->samples[i];
+
+		if (!sample->difference.same && sample->difference.shape == SHAPE_BYTES)
+			count += UINT32_MAX;
+		count += sample->difference.text ? sample->changes.len :
+						   sample->difference.values.total;
+	}
+	return count;
 }

@@ -2,41 +2,70 @@
 #ifndef ADVISE_LEARN_LEARNER_H
 #define ADVISE_LEARN_LEARNER_H
 
-#include "advise/learn/tokens.h"
+#include "advise/learn/changes.h"
+#include "advise/learn/learn.h"
 
-enum { MOST_RULES = 100, LONGEST_EXAMPLE = 1000 };
-
-struct learner {
-	const struct learn_request *request;
-	struct lesson *lesson;
-	struct comparer *comparer;
-	struct arena *arena;
-	struct arena *scratch; /* holds the latest comparison */
-	struct tokenizer tokenizer;
-	struct compare_spec spec; /* of that comparison */
+/* A pair under the settings so far. */
+struct sample {
+	const struct output_pair *pair;
+	size_t name; /* counted from 1 */
+	struct compare_spec spec;
 	struct difference difference;
+	struct slice text; /* the first side, filtered; empty unless it is compared as text */
+	struct changes changes;
 };
 
-/* Compare the first text with text `index`, under `lesson`. */
-int learner_compare(struct learner *learner, const struct lesson *lesson, size_t index,
-		    struct error *err);
+struct learner {
+	const struct output_pairs *pairs;
+	const struct syntax *syntax;
+	struct comparer *comparer;
+	struct arena *arena;
+	struct proposals settings;
+	struct tokenizer strict, lenient;
+	struct arena *scratch; /* holds the samples */
+	struct sample *samples; /* one for each pair */
+	size_t name_count;
+	bool is_stale; /* the settings have changed since the samples were made */
+};
 
-/* Whether the latest comparison has changed lines. */
-bool learner_has_changes(const struct learner *learner);
+/* How many names have shown something.  Start with it zeroed. */
+struct name_count {
+	size_t count, latest;
+};
 
-/* A copy of the start of `text` that lasts as long as the lesson. */
-struct slice learner_keep(const struct learner *learner, struct slice text);
+struct slices {
+	VEC_OF(struct slice);
+};
 
-/* False if the lesson has the rule already, or is full. */
-bool learner_add_rule(struct learner *learner, struct learned_rule rule);
+/* The lines of the samples that a filter rule acts on. */
+struct hits {
+	size_t changed;
+	struct slices steady;
+};
 
-/* Take `step` for each text while it helps.  It looks at the latest comparison, and returns 1 if it
- * has added to the lesson, 0, or -1.  Returns 1 if each text was equal to the first when its turn
- * ended, 0, or -1. */
-int learner_repeat(struct learner *learner, int (*step)(struct learner *, struct error *),
-		   struct error *err);
+struct comparison comparison_of(const struct sample *sample);
 
-/* The first text, as the rules so far leave it for [unordered_text]. */
-int learner_filter_first(struct slice *out, struct learner *learner, struct error *err);
+/* Bring the samples up to date. */
+int learner_compare(struct learner *learner, struct error *err);
+
+/* In lines and values.  A pair that cannot be compared is worse than any that can. */
+size_t count_left(const struct learner *learner);
+
+/* Add a copy of a setting, unless it is there, the syntax cannot say it or there are too many. */
+void learner_add(struct learner *learner, struct proposal setting);
+
+/* Take out the settings from `start` up to `end`.  A copy of the old list stays as it was. */
+void learner_remove(struct learner *learner, size_t start, size_t end);
+
+void count_name(struct name_count *names, const struct sample *sample);
+
+/* Whether that is more than half of the names, and more than one. */
+bool is_most(const struct learner *learner, struct name_count names);
+
+/* Append the lines of `text` that `rule` acts on. */
+int lines_hit(struct slices *out, const char *rule, struct slice text, struct learner *learner,
+	      struct error *err);
+
+int learner_hits(struct hits *out, struct learner *learner, const char *rule, struct error *err);
 
 #endif

@@ -1,65 +1,126 @@
 #include "advise/learn/leftovers.h"
 
-#include "advise/learn/anchor.h"
-#include "advise/learn/pair.h"
+#include <math.h>
 
-enum { LEFTOVERS_LISTED = 10 };
+#include "advise/learn/nature.h"
+#include "base/plural.h"
+#include "number/scan.h"
 
-static int guess_rule(struct leftover *out, struct learner *learner,
-		      const struct changed_line *change, struct error *err)
+enum { MAX_LISTED = 10, MAX_OUTLIERS_IN_FULL = 5, MAX_WIDTH = 160 };
+
+static bool differ_by_noise_at_most(const struct changed_line *change)
 {
-	struct examined_pair pair;
+	struct number_scanner first = number_scanner_for(change->first);
+	struct number_scanner other = number_scanner_for(change->other);
 
-	if (!change->first.ptr || !change->other.ptr)
-		return 0;
-	if (pair_examine(&pair, &learner->tokenizer, change, learner->difference.text->matcher,
-			 learner->scratch, err) < 0)
-		return -1;
-	out->is_overruled = pair.is_overruled;
-	if (pair.is_explained || pair.is_overruled || pair.first.len == 0 ||
-	    pair.first.len != pair.other.len)
-		return 0;
-	struct line_token *token = &pair.first.items[pair.unexplained];
+	for (struct decimal a, b; scan_number(&first, &a) && scan_number(&other, &b);) {
+		const struct noise_sample sample = sample_of_decimals(
+			&a, &b, fabs(decimal_to_double(&a) - decimal_to_double(&b)));
 
-	if (token->type != pair.other.items[pair.unexplained].type || token->type == TOKEN_MARK)
-		return 0;
-	if (token->type != TOKEN_VALUE)
-		token->pattern = token->type == TOKEN_NUMBER ? &any_number : &any_word;
-	out->guess = value_rule(&pair.first, pair.unexplained,
-				(struct anchor_reach){ MOST_WORDS_BEFORE, MOST_WORDS_AFTER },
-				learner->arena);
-	return 0;
+		if (!slice_equal(a.text, b.text) && is_surely_change(&sample))
+			return false;
+	}
+	return true;
 }
 
-static int note_leftovers(struct learner *learner, size_t index, struct error *err)
+/* Its `value` is NULL if there is none. */
+static struct proposal guess_for(const struct changed_line *change, bool is_text,
+				 struct arena *arena)
 {
-	struct changes changes;
-	struct lesson *lesson = learner->lesson;
+	const char *const doubt = "if that is no result";
 
-	if (changes_paired(&changes, learner->difference.text, &learner->tokenizer,
-			   learner->scratch, err) < 0)
+	if (!is_text)
+		return (struct proposal){ PROPOSE_TOLERANCE_RULE, change->ignoring_rule, doubt };
+	if (change->has_moved && differ_by_noise_at_most(change))
+		return (struct proposal){
+			PROPOSE_UNORDERED, first_word_pattern(change->first, arena),
+			"it has only moved; if it may stand anywhere, past any heading"
+		};
+	const struct judged_change judged = judge_change(change, arena);
+
+	if (judged.nature == CHANGE_OF_BLANKS)
+		return (struct proposal){ PROPOSE_ANY_BLANKS,
+					  slice_equal(change->first, change->other) ? NULL : "true",
+					  doubt };
+	return (struct proposal){ PROPOSE_RUN_DEPENDENT, judged.rule, doubt };
+}
+
+static void add_line(struct outlier *outlier, char sign, struct slice line, struct arena *arena)
+{
+	if (line.ptr)
+		strings_add(arena, &outlier->lines,
+			    arena_printf(arena, "  %c %.*s%s", sign, (int)MIN(line.len, MAX_WIDTH),
+					 line.ptr, line.len > MAX_WIDTH ? "..." : ""));
+}
+
+/* `guesses` holds those that have been made. */
+static struct outlier outlier_of(const struct sample *sample, size_t most, struct map *guesses,
+				 const char *key, const struct learner *learner)
+{
+	const struct difference *difference = &sample->difference;
+	const struct syntax *syntax = learner->syntax;
+	struct arena *arena = learner->arena;
+	struct outlier outlier = { sample->pair->name, difference->text ?
+							       sample->changes.len :
+							       difference->values.total };
+
+	if (difference->notes.len > 0)
+		strings_add(arena, &outlier.lines,
+			    arena_printf(arena, "  %s", difference->notes.items[0]));
+	for (size_t i = 0; i < MIN(sample->changes.len, most); i++) {
+		const struct changed_line *change = &sample->changes.items[i];
+		const struct proposal guess = guess_for(change, difference->text, arena);
+		const char *setting =
+			guess.value ? syntax->setting(guess.kind, key, guess.value, arena) : NULL;
+		const char *heading = guess.kind == PROPOSE_RUN_DEPENDENT ?
+					      NULL :
+					      syntax_heading(syntax, guess.kind);
+
+		add_line(&outlier, '-', change->first, arena);
+		add_line(&outlier, '+', change->other, arena);
+		if (setting && map_add(arena, guesses, slice_of(setting)))
+			strings_add(arena, &outlier.lines,
+				    arena_printf(arena, "  %s%s%s: %s", guess.evidence,
+						 heading ? ", under " : "", heading ? heading : "",
+						 setting));
+	}
+	if (outlier.count > most)
+		strings_add(arena, &outlier.lines,
+			    arena_printf(arena, "  and %zu more", outlier.count - most));
+	return outlier;
+}
+
+int list_outliers(struct learned *out, struct learner *learner, const char *key, struct error *err)
+{
+	struct name_count names = { 0 };
+	struct map guesses = { 0 };
+
+	if (learner_compare(learner, err) < 0)
 		return -1;
-	lesson->leftover_count += changes.len;
-	for (size_t i = 0; i < changes.len && lesson->leftovers.len < LEFTOVERS_LISTED; i++) {
-		const struct changed_line *change = &changes.items[i];
-		struct leftover leftover = { index, learner_keep(learner, change->first),
-					     learner_keep(learner, change->other) };
+	for (size_t i = 0; i < learner->pairs->len; i++) {
+		const struct sample *sample = &learner->samples[i];
 
-		if (guess_rule(&leftover, learner, change, err) < 0)
-			return -1;
-		VEC_PUSH(learner->arena, &lesson->leftovers, leftover);
+		if (sample->difference.same || sample->name == names.latest)
+			continue;
+		count_name(&names, sample);
+		VEC_PUSH(learner->arena, &out->outliers,
+			 outlier_of(sample, names.count > MAX_OUTLIERS_IN_FULL ? 1 : MAX_LISTED,
+				    &guesses, key, learner));
 	}
 	return 0;
 }
 
-int check_lesson(struct learner *learner, struct error *err)
+void outliers_write(FILE *out, const struct learned *learned, const struct syntax *syntax,
+		    struct arena *arena)
 {
-	learner->lesson->is_complete = true;
-	for (size_t i = 1; i < learner->request->count; i++) {
-		if (learner_compare(learner, learner->lesson, i, err) < 0 ||
-		    (learner_has_changes(learner) && note_leftovers(learner, i, err) < 0))
-			return -1;
-		learner->lesson->is_complete &= learner->difference.same;
+	for (size_t i = 0; i < learned->outliers.len; i++) {
+		const struct outlier *outlier = &learned->outliers.items[i];
+
+		write_comment(out, syntax,
+			      arena_printf(arena, "%s: %s not explained, and not hidden",
+					   outlier->name,
+					   counted(arena, MAX(outlier->count, 1), "difference")));
+		for (size_t j = 0; j < outlier->lines.len; j++)
+			write_comment(out, syntax, outlier->lines.items[j]);
 	}
-	return 0;
 }

@@ -1,10 +1,10 @@
-/* leftovers.h: the last step of learning, which notes what is not explained. */
+/* leftovers.h: the last step of learning, which names the pairs that still differ. */
 #ifndef ADVISE_LEARN_LEFTOVERS_H
 #define ADVISE_LEARN_LEFTOVERS_H
 
 #include "advise/learn/learner.h"
 
-/* Compare every text under the lesson, and fill in its `is_complete` and its leftovers. */
-int check_lesson(struct learner *learner, struct error *err);
+/* The guesses are worded for `key`. */
+int list_outliers(struct learned *out, struct learner *learner, const char *key, struct error *err);
 
 #endif

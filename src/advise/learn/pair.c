@@ -8,8 +8,7 @@
 
 enum { LEAST_RANDOM_LEN = 6, LEAST_PID_LEN = 3, PHRASE_TOKENS = 5 };
 
-static const double most_relative_noise = 1e-5;
-static const double nearly_zero = 1e-10;
+static const double least_clock_scatter = 1e-5;
 static const double least_epoch_seconds = 1e9;
 
 struct examiner {
@@ -145,38 +144,20 @@ static bool is_named_value(const struct examiner *examiner, size_t index,
 	       counts_time(line, index);
 }
 
-static bool is_noise(struct noise *noise, const struct decimal *a, const struct decimal *b)
+/* "1.0000001 s" against "1.0000002 s" is a computed time, since no clock repeats itself so well. */
+static bool is_computed(const struct decimal *a, const struct decimal *b)
 {
-	const double first = decimal_to_double(a), other = decimal_to_double(b);
-	const double error = fabs(first - other);
+	const double first = decimal_to_double(a);
 
-	if (decimal_is_integer(a) && decimal_is_integer(b))
-		return false;
-	if (error > 0 && error <= most_relative_noise * fabs(first))
-		noise->relative = fmax(noise->relative, error / fabs(first));
-	else if (fmax(fabs(first), fabs(other)) <= nearly_zero)
-		noise->absolute = fmax(noise->absolute, fmax(error, 1e-16 * (error == 0)));
-	else
-		return false;
-	return true;
+	return first < least_epoch_seconds && !decimal_is_integer(a) &&
+	       fabs(first - decimal_to_double(b)) <= least_clock_scatter * fabs(first);
 }
 
 static bool is_admitted(const struct examiner *examiner, const struct decimal *a,
 			const struct decimal *b)
 {
-	return requirement_admits(requirement_for(examiner->tolerances, a), a, b, NULL);
-}
-
-/* Leave two noisy numbers to the file's tolerance, if that can be done. */
-static bool take_noise(const struct examiner *examiner, const struct decimal *a,
-		       const struct decimal *b)
-{
-	if (requirement_for(examiner->tolerances, a).tolerance !=
-	    examiner->tolerances->matcher->tolerance) {
-		examiner->pair->is_overruled = true;
-		return false;
-	}
-	return !examiner->needs_cues && is_noise(&examiner->pair->noise, a, b);
+	return examiner->tolerances &&
+	       requirement_admits(requirement_for(examiner->tolerances, a), a, b, NULL);
 }
 
 static bool explain_number(const struct examiner *examiner, size_t index)
@@ -190,13 +171,8 @@ static bool explain_number(const struct examiner *examiner, size_t index)
 		return false;
 	if (is_admitted(examiner, &a, &b))
 		return true;
-	/* Seconds since 1970 differ only in their last digits too. */
-	const bool is_named = label && is_named_value(examiner, index, label, &a, &b);
-	const bool is_moment = is_named && decimal_to_double(&a) > least_epoch_seconds;
-
-	if (!is_moment && is_noise(&(struct noise){ 0 }, &a, &b))
-		return take_noise(examiner, &a, &b);
-	token->is_hidden = is_named;
+	token->is_hidden =
+		label && is_named_value(examiner, index, label, &a, &b) && !is_computed(&a, &b);
 	token->pattern = token->is_hidden ? label : NULL;
 	return token->is_hidden;
 }
@@ -271,11 +247,9 @@ static bool explain(const struct examiner *examiner, size_t index)
 	if (token->type == TOKEN_VALUE) {
 		struct decimal a, b;
 
-		/* "1.0000001 s" against "1.0000002 s" is a computed time, and no clock's. */
 		if (token->pattern->kind == LEARNED_DURATION &&
-		    read_amounts(&a, &b, token->text, other->text) &&
-		    is_noise(&(struct noise){ 0 }, &a, &b))
-			return is_admitted(examiner, &a, &b) || take_noise(examiner, &a, &b);
+		    read_amounts(&a, &b, token->text, other->text) && is_computed(&a, &b))
+			return is_admitted(examiner, &a, &b);
 		/* Without a cue, two values such as "5m" may be lengths. */
 		if (slice_ends_with(token->text, "m") && slice_ends_with(other->text, "m") &&
 		    token->pattern->kind == LEARNED_DURATION && !label_of(examiner, index))
@@ -290,24 +264,6 @@ static bool explain(const struct examiner *examiner, size_t index)
 	return token->is_hidden;
 }
 
-static bool are_frames(const struct line_token *token, const struct line_token *other)
-{
-	return token->is_frame && other->is_frame && token->text.ptr[0] == other->text.ptr[0];
-}
-
-/* The rule for a value evens out its frame too; without one, a frame that differs is a change. */
-static void judge_frame(struct examined_pair *pair)
-{
-	bool differs = false;
-
-	for (size_t i = 0; i < pair->first.len; i++) {
-		if (pair->first.items[i].is_hidden)
-			return;
-		differs |= pair->first.items[i].is_frame && pair->first.items[i].differs;
-	}
-	pair->is_explained &= !differs;
-}
-
 static void walk(const struct examiner *examiner)
 {
 	struct examined_pair *pair = examiner->pair;
@@ -318,12 +274,8 @@ static void walk(const struct examiner *examiner)
 
 		token->padding_differs = !slice_equal(token->padding, other->padding);
 		token->differs = !slice_equal(token->text, other->text);
-		if (!token->differs)
+		if (!token->differs || explain(examiner, i))
 			continue;
-		if (are_frames(token, other) || explain(examiner, i))
-			continue;
-		if (pair->is_explained)
-			pair->unexplained = i;
 		pair->is_explained = false;
 		/* After other words, the lines are about different things. */
 		if (token->type != other->type ||
@@ -348,9 +300,9 @@ int pair_examine(struct examined_pair *out, struct tokenizer *tokenizer,
 	    tokenize(&out->other, tokenizer, other, arena, err) < 0)
 		return -1;
 	out->is_explained = true;
-	line_tolerances_init(&tolerances, matcher, change->coverage, first);
-	walk(&(struct examiner){ out, &tolerances, tokenizer->needs_cues });
-	judge_frame(out);
+	if (matcher)
+		line_tolerances_init(&tolerances, matcher, change->coverage, first);
+	walk(&(struct examiner){ out, matcher ? &tolerances : NULL, tokenizer->needs_cues });
 	for (size_t i = 0; i < MIN(out->first.len, out->other.len); i++) {
 		struct line_token *token = &out->first.items[i];
 		const struct line_token *its_other = &out->other.items[i];

@@ -56,7 +56,7 @@ const struct pattern shapes[SHAPE_COUNT] = {
 	{ LEARNED_ADDRESS, .placeholder = "<port>", "\\d{4,5}\\b",
 	  "(?:(?<=localhost:)|(?<=127\\.0\\.0\\.1:)|(?<=0\\.0\\.0\\.0:)|(?<=::1\\]:))", ":" },
 	{ LEARNED_PROCESS_ID, .placeholder = "<pid>", "\\d+",
-	  "(?:(?<=^==)(?=\\d+==)|(?<=\\w\\[)(?=\\d{3,}\\]: )|(?<=\\w:)(?=\\d{5,7}\\]))", "=[" },
+	  "(?:(?<=^==)(?=\\d+==)|(?<=\\w\\[)(?=\\d{3,}\\]: ))", "=[" },
 	{ LEARNED_USAGE, .placeholder = "<memory>", AMOUNT " ?(?:[kKMG]i?[Bb]?|bytes)\\b", APART,
 	  NULL, MEMORY_WORDS " heap", .briefs = { "[\\d.]+ ?[kKMG]i?[Bb]?\\b" } },
 	{ LEARNED_ID, .placeholder = "<id>", HEX "{8,}\\b", APART, NULL,
@@ -77,15 +77,10 @@ const struct pattern labelled_numbers[] = {
 };
 
 const struct pattern temporary_name = { LEARNED_PATH, .placeholder = "<tmp>", "\\w+" };
-const struct pattern any_number = { .placeholder = "<number>",
-				    .regex = "[-+]?[.\\d]" NUMBER_BYTE "*" };
-const struct pattern any_word = { .placeholder = "<word>", .regex = "\\w+" };
 
 const char filler_words[] =
 	"s ms sec secs seconds kb mb kbytes in is was of at id used usage spent "
 	"taken total";
-const char profile_row[] =
-	"(?:\\d\\.\\d+ \\( *[\\d.]+%\\) +){2}|^ TOTAL +:(?: +\\d+\\.\\d+){3}|---Wall Time---";
 
 const char *learned_kind_name(enum learned_kind kind)
 {
@@ -99,7 +94,6 @@ const char *learned_kind_name(enum learned_kind kind)
 		[LEARNED_PATH] = "a temporary path",
 		[LEARNED_ID] = "an id",
 		[LEARNED_USAGE] = "the use of resources",
-		[LEARNED_ORDER] = "the order of lines",
 	};
 
 	return names[kind];

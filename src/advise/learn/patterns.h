@@ -5,14 +5,28 @@
 #ifndef ADVISE_LEARN_PATTERNS_H
 #define ADVISE_LEARN_PATTERNS_H
 
-#include "advise/learn/learn.h"
 #include "base/ascii.h"
+
+enum learned_kind {
+	LEARNED_DURATION,
+	LEARNED_DATE, /* with or without a time of day */
+	LEARNED_TIME,
+	LEARNED_ADDRESS, /* in memory, or a port */
+	LEARNED_PROCESS_ID,
+	LEARNED_UUID,
+	LEARNED_PATH,
+	LEARNED_ID, /* of a session or a request */
+	LEARNED_USAGE, /* memory, or a rate */
+};
+
+/* "a duration", "a process id". */
+const char *learned_kind_name(enum learned_kind kind);
 
 /* Fortran writes an exponent with E or D. */
 #define EXPONENT "[eEdD][-+]\\d+"
 #define NUMBER_BYTE "[-+.\\deEdD]"
 
-enum { MOST_BRIEFS = 3 };
+enum { MAX_BRIEFS = 3 };
 
 struct pattern {
 	enum learned_kind kind;
@@ -25,7 +39,7 @@ struct pattern {
 	const char *bytes; /* the line holds one of these; or NULL */
 	const char *cues; /* the line holds one of these words; or NULL */
 
-	const char *briefs[MOST_BRIEFS]; /* shorter regexes for its common formats */
+	const char *briefs[MAX_BRIEFS]; /* shorter regexes for its common formats */
 
 	/* For a value that is known by the word that names it. */
 	const char *labels; /* or NULL */
@@ -40,8 +54,8 @@ extern const struct pattern shapes[SHAPE_COUNT];
 /* Plain numbers, by their label.  A row without a regex ends them. */
 extern const struct pattern labelled_numbers[];
 
-/* A part of a temporary path; and what stands for any number, or any word. */
-extern const struct pattern temporary_name, any_number, any_word;
+/* A part of a temporary path. */
+extern const struct pattern temporary_name;
 
 #define CLOCK_WORDS \
 	"elapsed wall walltime wallclock cpu cputime clocktime executiontime took runtime"
@@ -49,9 +63,6 @@ extern const struct pattern temporary_name, any_number, any_word;
 
 /* Words that may stand between a label and its value. */
 extern const char filler_words[];
-
-/* A profiler lists only the rows that took long enough, so those are dropped whole. */
-extern const char profile_row[];
 
 /* In any letter case.  `list` may be NULL. */
 bool word_is_among(struct slice word, const char *list);

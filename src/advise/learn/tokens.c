@@ -114,45 +114,6 @@ static void cut_plain(struct line_token *token, const struct line_tokens *before
 	token->text.len = MAX(number + word, 1);
 }
 
-/* How many tokens from `token` on, going by `step`, touch one another and are the same mark. */
-static size_t touching_marks(const struct line_token *token, ptrdiff_t step, size_t most)
-{
-	size_t len = 1;
-
-	for (const struct line_token *next = token + step; len < most; next += step, len++)
-		if (!slice_equal(next->text, token->text) ||
-		    next->text.ptr != next[-step].text.ptr + step)
-			break;
-	return len;
-}
-
-/* Make one token of each ruler of a frame, since their lengths vary with what is between them. */
-static void join_frame(struct line_tokens *line)
-{
-	enum { SHORTEST_RULER = 2 };
-	const size_t count = line->len - 1;
-
-	if (count <= 2 * SHORTEST_RULER)
-		return;
-	struct line_token *first = line->items, *last = first + count - 1;
-
-	if (first->type != TOKEN_MARK || !has_any_byte(first->text, "=-*#~") ||
-	    !slice_equal(first->text, last->text))
-		return;
-	const size_t lead = touching_marks(first, 1, count),
-		     trail = touching_marks(last, -1, count);
-
-	if (MIN(lead, trail) < SHORTEST_RULER || lead + trail >= count)
-		return;
-	last -= trail - 1;
-	first->text.len = lead;
-	last->text.len = trail;
-	first->is_frame = last->is_frame = true;
-	last[1] = line->items[count];
-	memmove(first + 1, first + lead, (size_t)(last + 2 - (first + lead)) * sizeof(*first));
-	line->len -= lead + trail - 2;
-}
-
 int tokenize(struct line_tokens *out, struct tokenizer *tokenizer, struct slice line,
 	     struct arena *arena, struct error *err)
 {
@@ -173,7 +134,6 @@ int tokenize(struct line_tokens *out, struct tokenizer *tokenizer, struct slice 
 		token.text = (struct slice){ line.ptr + at, next_value - at };
 		if (at == line.len) {
 			VEC_PUSH(arena, out, token);
-			join_frame(out);
 			return 0;
 		}
 		token.is_in_temporary_path = stays_in_temporary_path(out, &token);

@@ -3,6 +3,8 @@
 #define ADVISE_LEARN_TOKENS_H
 
 #include "advise/learn/patterns.h"
+#include "base/vec.h"
+#include "number/decimal.h"
 #include "regex/regex.h"
 
 enum { LONGEST_LINE = 16384 }; /* that is worth taking apart */
@@ -14,7 +16,6 @@ struct line_token {
 	const struct pattern *pattern; /* of a value, and of whatever is hidden */
 	const char *regex; /* shorter than the pattern's; or NULL */
 	bool is_in_temporary_path;
-	bool is_frame; /* one of the two rulers that pad "=== title ===" to a fixed width */
 
 	/* What the other line shows. */
 	bool differs, padding_differs;
@@ -30,8 +31,7 @@ struct line_tokens {
 struct tokenizer {
 	struct arena *arena;
 	bool needs_cues; /* the texts may really differ */
-	bool covers_any_format; /* at the price of long rules */
-	const struct regex *shapes[SHAPE_COUNT], *briefs[SHAPE_COUNT][MOST_BRIEFS];
+	const struct regex *shapes[SHAPE_COUNT], *briefs[SHAPE_COUNT][MAX_BRIEFS];
 };
 
 /* `line` has no line end, and the tokens point into it.  A tokenizer without an arena knows no

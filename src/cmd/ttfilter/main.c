@@ -24,7 +24,7 @@ static struct request parse_request(int argc, char **argv, struct arena *arena)
 		{ .help = "Output" },
 		{ "explain", 0, NULL, "show which rule does what to each line",
 		  .flag = &request.explain },
-		{ "learn", 0, NULL, "propose rules that make two or more FILEs equal",
+		{ "learn", 0, NULL, "propose rules that make the FILEs, or two FOLDERs, agree",
 		  .flag = &request.learn },
 		{ 0 },
 	};
@@ -32,7 +32,7 @@ static struct request parse_request(int argc, char **argv, struct arena *arena)
 		rule_options_table(&request.rules, SETTINGS_OF_FILTER, arena), own, NULL
 	};
 	const struct program program = {
-		"ttfilter", "[OPTIONS] [FILE | --learn FILE FILE...]",
+		"ttfilter", "[OPTIONS] [FILE | --learn FILE FILE... | --learn FOLDER FOLDER...]",
 		"Print FILE, or standard input, without the text that varies from run to run.",
 		tables, "The rules are described in ttkit-rules(5)."
 	};

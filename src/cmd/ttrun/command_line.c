@@ -157,6 +157,8 @@ static const struct option_row *reporting_rows(struct settings *out, struct type
 		  .flag = &out->lists_unlisted, .is_mode = true, .is_rare = true },
 		{ "learn", 0, NULL, "run three times, and propose rules for what varies",
 		  .flag = &out->learns, .is_mode = true },
+		{ "from-standards", 0, NULL, "with --learn: also learn how the standards differ",
+		  .flag = &out->learns_from_standards, .is_rare = true },
 		{ "calibrate", 0, NULL, "measure each result's round-off, and propose tolerances",
 		  .flag = &out->calibrates, .is_mode = true },
 		{ "apply", 0, NULL, "write what --learn or --calibrate proposes",
@@ -256,6 +258,8 @@ static void check_usage(const struct settings *settings, const struct typed *typ
 	     settings->texttest.rewrite_passed))
 		usage_error(
 			"--learn, --calibrate and --audit work here, write no report and approve nothing");
+	if (settings->learns_from_standards && !settings->learns)
+		usage_error("--from-standards goes with --learn");
 	if (settings->applies && !settings->learns && !settings->calibrates)
 		usage_error("--apply goes with --learn or --calibrate");
 	for (size_t i = 0; settings->approves && settings->plain_keys.each.len == 0 &&

@@ -1,33 +1,46 @@
 #include "cmd/ttrun/learn.h"
 
-#include <stdlib.h>
 #include <time.h>
 
-#include "advise/learn/write.h"
-#include "base/escape.h"
-#include "base/file.h"
-#include "base/folder.h"
+#include "advise/learn/learn.h"
+#include "approve/settings_edit.h"
 #include "base/machine.h"
 #include "base/path.h"
+#include "base/unpack.h"
+#include "cmd/ttrun/apply.h"
 
-enum { RUNS = 3 };
+enum { MAX_RUNS = 3 };
 
-/* What is learned for all the outputs whose settings go to one place. */
-struct proposal {
+/* The outputs whose settings go to one place. */
+struct placed_outputs {
 	struct setting_place place;
-	struct lesson lesson;
+	struct output_pairs pairs;
+	struct family *family;
+	struct learned learned;
+};
+
+/* The outputs of one test format that have one name or suffix.  They are evidence for one another,
+ * wherever their settings go. */
+struct family {
+	struct output_pairs pairs;
+	size_t place_count;
+	bool is_learned;
+	struct learned learned;
 };
 
 struct learning {
 	struct session *session;
-	struct arena *arena, *scratch;
+	struct arena *arena;
 	struct comparer *comparer;
-	struct map results[RUNS]; /* by id */
-	struct strings directories;
-	struct map proposals_by_name;
+	bool from_standards;
+	size_t run_count;
+	struct repeat runs[MAX_RUNS];
+	struct expected_passes passes; /* every pair, until the outliers are known */
+	struct map outliers; /* their names */
+	struct map places_by_name, families;
 	struct {
-		VEC_OF(struct proposal *);
-	} proposals;
+		VEC_OF(struct placed_outputs *);
+	} places;
 	size_t compared, unexplained, broken;
 };
 
@@ -38,42 +51,18 @@ static void wait_until(double moment)
 		nanosleep(&(struct timespec){ .tv_nsec = (long)(MIN(left, 0.5) * 1e9) }, NULL);
 }
 
-/* Below a held run directory, these results are no part of the suite's history. */
-static int run_once(struct learning *learning, size_t index, struct error *err)
-{
-	struct session run = *learning->session;
-	const char **directory = &run.settings.run.context.directory;
-	struct record record;
-
-	/* Named like any run directory, for the sake of rules that hide such names. */
-	*directory = arena_printf(learning->arena, "%s/%s%zu", *directory, path_base(*directory),
-				  index + 1);
-	strings_add(learning->arena, &learning->directories, *directory);
-	message(NOWHERE, "run %zu of %d", index + 1, RUNS);
-	if (folder_make(*directory, err) < 0 ||
-	    run_cases(&run.totals, &run.suite.cases, &run.settings.run, err) < 0 ||
-	    session_record(&record, &run, err) < 0)
-		return -1;
-	for (size_t i = 0; i < record.results.len; i++)
-		map_put(learning->arena, &learning->results[index],
-			slice_of(record.results.items[i]->id), record.results.items[i]);
-	return run.totals.was_interrupted ? error_set(err, NOWHERE, "interrupted") : 0;
-}
-
 static int run_all(struct learning *learning, struct error *err)
 {
-	struct run_options *options = &learning->session->settings.run;
+	struct session *session = learning->session;
 
-	options->context.keeps_all = options->context.has_no_standards = true;
-	options->context.lists_references = true;
-	options->after_failure = CARRY_ON;
-	options->retries = 0;
-	if (session_prepare(learning->session, err) < 0 || session_hold(learning->session, err) < 0)
+	if (repeats_prepare(session, err) < 0)
 		return -1;
-	for (size_t i = 0; i < RUNS; i++) {
+	session->settings.run.context.has_no_standards = !learning->from_standards;
+	for (size_t i = 0; i < learning->run_count; i++) {
 		const double started = clock_seconds();
 
-		if (run_once(learning, i, err) < 0)
+		message(NOWHERE, "run %zu of %zu", i + 1, learning->run_count);
+		if (repeat_run(&learning->runs[i], session, i + 1, err) < 0)
 			return -1;
 		if (i == 0)
 			wait_until(started + 1);
@@ -81,168 +70,212 @@ static int run_all(struct learning *learning, struct error *err)
 	return 0;
 }
 
-static struct proposal *proposal_for(struct learning *learning, struct setting_place place)
+static const char *name_of(const char *id, const char *output, struct arena *arena)
+{
+	return arena_printf(arena, "%s, %s", id, output);
+}
+
+static struct family *family_for(struct learning *learning, const struct test_case *test,
+				 const struct output *output)
+{
+	const char *suffix = path_suffix(output->name);
+	const struct slice name = slice_of(arena_printf(learning->arena, "%s\n%s", test->format,
+							suffix && *suffix ? suffix : output->name));
+	struct family *family = map_get(&learning->families, name);
+
+	if (!family) {
+		family = ARENA_NEW(learning->arena, struct family);
+		map_put(learning->arena, &learning->families, name, family);
+	}
+	return family;
+}
+
+static struct placed_outputs *outputs_at(struct learning *learning, struct setting_place place,
+					 struct family *family)
 {
 	const struct slice name =
-		slice_of(arena_printf(learning->scratch, "%s\n%s", place.where, place.key));
-	struct proposal *proposal = map_get(&learning->proposals_by_name, name);
+		slice_of(arena_printf(learning->arena, "%s\n%s", place.where, place.key));
+	struct placed_outputs *placed = map_get(&learning->places_by_name, name);
 
-	if (!proposal) {
-		proposal = ARENA_NEW(learning->arena, struct proposal);
-		proposal->place = (struct setting_place){
-			place.syntax, arena_strdup(learning->arena, place.key),
-			arena_strdup(learning->arena, place.where),
-			place.prelude ? arena_strdup(learning->arena, place.prelude) : NULL
-		};
-		map_put(learning->arena, &learning->proposals_by_name,
-			arena_slice(learning->arena, name), proposal);
-		VEC_PUSH(learning->arena, &learning->proposals, proposal);
+	if (!placed) {
+		placed = ARENA_NEW(learning->arena, struct placed_outputs);
+		*placed = (struct placed_outputs){ place, .family = family };
+		family->place_count++;
+		map_put(learning->arena, &learning->places_by_name, name, placed);
+		VEC_PUSH(learning->arena, &learning->places, placed);
 	}
-	return proposal;
+	return placed;
 }
 
-static void print_comment(const struct setting_place *place, const char *text)
+/* The standard if it is wanted, and then the output of each run.  Returns how many sides there are,
+ * 0 if one is lacking, or -1. */
+static int read_sides(struct side sides[MAX_RUNS + 1], const struct learning *learning,
+		      const char *id, const struct output *output, struct error *err)
 {
-	printf("%s ", place->syntax->comment);
-	escape_terminal(stdout, slice_of(text));
-	putchar('\n');
-}
+	int count = 0;
 
-/* Returns 1, 0 if a run lacks the output, or -1. */
-static int read_texts(struct slice texts[RUNS], const struct learning *learning, const char *id,
-		      const char *name, struct error *err)
-{
-	for (size_t i = 0; i < RUNS; i++) {
-		const struct output *output =
-			result_written(map_get(&learning->results[i], slice_of(id)), name);
+	if (learning->from_standards)
+		sides[count++].path = output->standard;
+	for (size_t i = 0; i < learning->run_count; i++) {
+		const struct output *written =
+			result_written(repeat_result(&learning->runs[i], id), output->name);
 
-		if (!output)
+		sides[count++].path = written ? written->actual : NULL;
+	}
+	for (int i = 0; i < count; i++) {
+		if (!sides[i].path)
 			return 0;
-		if (file_view(&texts[i], output->actual, learning->scratch, err) < 0)
+		if (file_view_unpacked(&sides[i].text, sides[i].path, learning->arena, err) < 0)
 			return -1;
 	}
-	return 1;
+	return count;
 }
 
-/* Each test starts from what earlier ones have shown, so that nothing is proposed twice.  A later
- * one's rules could upset an earlier one, so it is a second pass that reports. */
-static int learn_from_output(struct learning *learning, const struct test_case *test,
-			     const struct output *output, bool reports, struct error *err)
+static int add_output(struct learning *learning, const struct test_case *test,
+		      const struct output *output, struct error *err)
 {
-	const struct setting_place place = suite_place_of(
-		test, output, learning->session->settings.request.root, learning->scratch);
+	struct arena *arena = learning->arena;
+	const struct setting_place place =
+		suite_place_of(test, output, learning->session->settings.request.root, arena);
+	const char *name = name_of(test->id, output->name, arena);
+	struct side sides[MAX_RUNS + 1];
 
 	if (!place.syntax)
 		return 0;
-	struct proposal *proposal = proposal_for(learning, place);
-	const bool keeps_order =
-		!syntax_can_say(place.syntax, PROPOSE_UNORDERED, learning->scratch);
-	struct compare_spec spec =
-		lesson_apply(&proposal->lesson, &output->spec, learning->scratch);
-	struct slice texts[RUNS];
-	struct lesson lesson = { 0 };
-	const int has_all = read_texts(texts, learning, test->id, output->name, err);
+	const int count = read_sides(sides, learning, test->id, output, err);
 
-	if (has_all < 0 || (has_all && learn(&lesson, learning->comparer,
-					     &(struct learn_request){ &spec, texts, RUNS,
-								      .keeps_order = keeps_order },
-					     learning->arena, err) < 0))
-		return -1;
-	lesson_merge(&proposal->lesson, &lesson, learning->arena);
-	if (!reports)
-		return 0;
 	learning->compared++;
-	learning->unexplained += !lesson.is_complete;
-	if (lesson.is_complete)
-		return 0;
-	print_comment(&place, arena_printf(learning->scratch, "%s, %s:%s", test->id, output->name,
-					   has_all ? "" : " only some runs write it"));
-	if (has_all)
-		lesson_write_leftovers(stdout, &lesson, &place, learning->scratch);
-	return 0;
+	if (count == 0) {
+		learning->unexplained++;
+		write_comment(stdout, place.syntax,
+			      arena_printf(arena, "%s: %s", name,
+					   learning->from_standards && !output->standard ?
+						   "it has no standard" :
+						   "not every run writes it"));
+	}
+	for (int i = 1; i < count; i++) {
+		const bool is_one_build = !learning->from_standards || i > 1;
+		const struct output_pair pair = { name, &output->spec,
+						  sides[is_one_build && learning->from_standards],
+						  sides[i], is_one_build };
+		struct placed_outputs *placed =
+			outputs_at(learning, place, family_for(learning, test, output));
+
+		if (place_is_editable(&place))
+			VEC_PUSH(arena, &learning->passes,
+				 (struct expected_pass){ test->id, output->name, pair.first,
+							 pair.other });
+		VEC_PUSH(arena, &placed->pairs, pair);
+		VEC_PUSH(arena, &placed->family->pairs, pair);
+	}
+	return MIN(count, 0);
 }
 
-static int learn_from_test(struct learning *learning, const struct test_case *test, bool reports,
-			   struct error *err)
+static int add_test(struct learning *learning, const struct test_case *test, struct error *err)
 {
 	struct map seen = { 0 };
 
-	for (size_t i = 0; i < RUNS; i++) {
-		const struct result *result = map_get(&learning->results[i], slice_of(test->id));
+	for (size_t i = 0; i < learning->run_count; i++) {
+		const char *trouble = why_incomplete(repeat_result(&learning->runs[i], test->id));
 
-		if (!result || result->verdict == VERDICT_BROKEN || result->was_cut_short) {
-			if (reports)
-				message(NOWHERE, "%s: %s", test->id,
-					result && result->summary ? result->summary :
-								    "did not end");
-			learning->broken += reports;
+		if (trouble) {
+			message(NOWHERE, "%s: %s", test->id, trouble);
+			learning->broken++;
 			return 0;
 		}
 	}
-	for (size_t i = 0; i < RUNS; i++) {
-		const struct result *result = map_get(&learning->results[i], slice_of(test->id));
+	for (size_t i = 0; i < learning->run_count; i++) {
+		const struct result *result = repeat_result(&learning->runs[i], test->id);
 
 		for (size_t j = 0; j < result->outputs.len; j++) {
 			const struct output *output = result->outputs.items[j];
 
-			if (output->actual && !output->spec.format &&
-			    map_add(learning->scratch, &seen, slice_of(output->name)) &&
-			    learn_from_output(learning, test, output, reports, err) < 0)
+			if ((output->actual || learning->from_standards) &&
+			    map_add(learning->arena, &seen, slice_of(output->name)) &&
+			    add_output(learning, test, output, err) < 0)
 				return -1;
 		}
 	}
 	return 0;
 }
 
-static int learn_from_all(struct learning *learning, bool reports, struct error *err)
+static int learn_at_place(struct learning *learning, struct placed_outputs *placed,
+			  struct error *err)
 {
-	const struct cases *cases = &learning->session->suite.cases;
+	struct family *family = placed->family;
 
-	for (size_t i = 0; i < cases->len; i++) {
-		if (learn_from_test(learning, cases->items[i], reports, err) < 0)
-			return -1;
-		arena_reset(learning->scratch);
-	}
+	if (family->place_count > 1 && !family->is_learned &&
+	    learn(&family->learned, &(struct learn_request){ family->pairs, placed->place },
+		  learning->comparer, learning->arena, err) < 0)
+		return -1;
+	family->is_learned = true;
+	const struct learn_request request = { placed->pairs, placed->place,
+					       family->learned.settings };
+
+	if (learn(&placed->learned, &request, learning->comparer, learning->arena, err) < 0)
+		return -1;
+	learning->unexplained += placed->learned.outliers.len;
+	for (size_t i = 0; i < placed->learned.outliers.len; i++)
+		map_add(learning->arena, &learning->outliers,
+			slice_of(placed->learned.outliers.items[i].name));
+	outliers_write(stdout, &placed->learned, placed->place.syntax, learning->arena);
 	return 0;
 }
 
-static int print_proposals(const struct learning *learning, struct error *err)
+static int learn_from_all(struct learning *learning, struct error *err)
 {
-	const char *place = "";
+	const struct cases *cases = &learning->session->suite.cases;
 
-	for (size_t i = 0; i < learning->proposals.len; i++) {
-		const struct proposal *proposal = learning->proposals.items[i];
+	for (size_t i = 0; i < cases->len; i++)
+		if (add_test(learning, cases->items[i], err) < 0)
+			return -1;
+	for (size_t i = 0; i < learning->places.len; i++)
+		if (learn_at_place(learning, learning->places.items[i], err) < 0)
+			return -1;
+	return 0;
+}
 
-		if (!lesson_has_proposal(&proposal->lesson))
-			continue;
-		if (strcmp(place, proposal->place.where) != 0)
-			print_comment(&proposal->place, arena_printf(learning->arena, "Add to %s:",
-								     proposal->place.where));
-		place = proposal->place.where;
-		lesson_write(stdout, &proposal->lesson, &proposal->place, learning->arena);
+static int offer_settings(const struct learning *learning, struct error *err)
+{
+	struct arena *arena = learning->arena;
+	struct proposed_settings settings = { 0 };
+	struct expected_passes passes = { 0 };
+
+	for (size_t i = 0; i < learning->places.len; i++) {
+		const struct placed_outputs *placed = learning->places.items[i];
+
+		if (placed->learned.settings.len > 0)
+			VEC_PUSH(arena, &settings,
+				 (struct placed_proposals){ placed->place,
+							    placed->learned.settings });
 	}
-	printf("# %zu of %zu outputs agree in %d runs%s\n",
-	       learning->compared - learning->unexplained, learning->compared, RUNS,
-	       *place ? ", with these lines" : ", as things are");
+	for (size_t i = 0; i < learning->passes.len; i++) {
+		const struct expected_pass *pass = &learning->passes.items[i];
+
+		if (!map_get(&learning->outliers, slice_of(name_of(pass->test, pass->name, arena))))
+			VEC_PUSH(arena, &passes, *pass);
+	}
+	if (settings_offer(learning->session, &settings, &learning->runs[0], &passes, err) < 0)
+		return -1;
+	printf("# %zu of %zu outputs agree %sin %zu runs%s\n",
+	       learning->compared - learning->unexplained, learning->compared,
+	       learning->from_standards ? "with their standards " : "", learning->run_count,
+	       settings.len > 0 ? ", with these lines" : ", as things are");
 	if (learning->broken || learning->session->suite.problems.len)
 		return error_set(err, NOWHERE, "not all tests could be run");
 	if (learning->compared == 0)
-		return error_set(err, NOWHERE, "no test has a text output to learn from");
+		return error_set(err, NOWHERE, "no test has an output to learn from");
 	return learning->unexplained ? STATUS_DIFFERENT : STATUS_SAME;
 }
 
 int run_learn(struct session *session, struct error *err)
 {
-	struct learning learning = { session, session->settings.arena, arena_new(),
-				     comparer_new() };
-	struct error ignored;
+	const bool from_standards = session->settings.learns_from_standards;
+	struct learning learning = { session, session->settings.arena, comparer_new(),
+				     from_standards, from_standards ? MAX_RUNS - 1 : MAX_RUNS };
 	const bool has_failed = session_load(session, err) < 0 || run_all(&learning, err) < 0 ||
-				learn_from_all(&learning, false, err) < 0 ||
-				learn_from_all(&learning, true, err) < 0;
+				learn_from_all(&learning, err) < 0;
 
-	arena_free(learning.scratch);
 	comparer_free(learning.comparer);
-	for (size_t i = 0; i < learning.directories.len; i++)
-		tree_remove(learning.directories.items[i], &ignored);
-	return has_failed ? -1 : print_proposals(&learning, err);
+	return has_failed ? -1 : offer_settings(&learning, err);
 }

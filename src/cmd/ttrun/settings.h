@@ -40,7 +40,7 @@ struct settings {
 
 	const char *against, *fails_on, *diff_report;
 	bool accepts_changes;
-	bool lists_unlisted, audits, learns;
+	bool lists_unlisted, audits, learns, learns_from_standards;
 	bool calibrates, applies;
 	bool rechecks, approves;
 

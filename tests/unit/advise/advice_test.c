@@ -151,7 +151,6 @@ static void noisy_text_gets_rules(void **state)
 		{ { "on 2026-01-02\n", "on 2026-03-04\n" }, "a date" },
 		{ { "at 0x7ffd12345678\n", "at 0x7ffd12345aa8\n" }, "an address" },
 		{ { "pid 123\n", "pid 4567\n" }, "a process id" },
-		{ { "[node01:12345] up\n", "[node01:12399] up\n" }, "a process id" },
 		{ { "in /tmp/tmpab12cd/x\n", "in /tmp/tmpzz99xq/x\n" }, "a temporary path" },
 		{ { "e 1.0000001 took 0.3 s\n", "e 1.0000002 took 0.5 s\n" },
 		  "a duration, last digit" },
