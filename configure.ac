@@ -27,6 +27,7 @@ AC_DEFUN([TTKIT_REQUIRE],
 TTKIT_REQUIRE([PCRE2], [libpcre2-8], [libpcre2-dev])
 TTKIT_REQUIRE([YAML], [yaml-0.1], [libyaml-dev])
 TTKIT_REQUIRE([JSON], [json-c], [libjson-c-dev])
+TTKIT_REQUIRE([EXPAT], [expat], [libexpat1-dev])
 TTKIT_REQUIRE([ZLIB], [zlib], [zlib1g-dev])
 TTKIT_REQUIRE([XXHASH], [libxxhash], [libxxhash-dev])
 AC_DEFINE([PCRE2_CODE_UNIT_WIDTH], [8], [Patterns and texts are bytes.])
@@ -53,6 +54,7 @@ TTKIT_OPTIONAL([CFITSIO], [cfitsio], [libcfitsio-dev])
 TTKIT_OPTIONAL([HDF5], [hdf5], [libhdf5-dev])
 TTKIT_OPTIONAL([ARCHIVE], [libarchive], [libarchive-dev])
 TTKIT_OPTIONAL([LZMA], [liblzma], [liblzma-dev])
+TTKIT_OPTIONAL([LZ4], [liblz4], [liblz4-dev])
 TTKIT_OPTIONAL([ZSTD], [libzstd], [libzstd-dev])
 AM_CONDITIONAL([HAVE_ARCHIVE], [test -n "$ARCHIVE_LIBS"])
 
@@ -70,7 +72,7 @@ dnl ISA-L is not linked.  It is loaded for large gzip files, where it is install
 AC_CHECK_HEADERS([isa-l/igzip_lib.h], [AC_SEARCH_LIBS([dlopen], [dl])])
 
 dnl Loading these as shared libraries would take longer than comparing two small files.
-CORE_LIBS="$PCRE2_LIBS -liniparser $YAML_LIBS $JSON_LIBS"
+CORE_LIBS="$PCRE2_LIBS -liniparser $YAML_LIBS $JSON_LIBS $EXPAT_LIBS $LZ4_LIBS"
 CORE_LIBS="$CORE_LIBS $ZLIB_LIBS $LZMA_LIBS $ZSTD_LIBS $BZIP2_LIBS"
 AC_ARG_ENABLE([static-libs],
 	      [AS_HELP_STRING([--disable-static-libs], [link every library dynamically])])

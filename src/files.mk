@@ -223,8 +223,17 @@ libttkit_a_SOURCES = \
 	src/compare/through.h \
 	src/compare/tree/blocks.c \
 	src/compare/tree/blocks.h \
+	src/compare/tree/elements.c \
+	src/compare/tree/key_set.c \
+	src/compare/tree/key_set.h \
+	src/compare/tree/paths.c \
+	src/compare/tree/report.c \
+	src/compare/tree/skim.c \
+	src/compare/tree/skim.h \
 	src/compare/tree/trees.c \
 	src/compare/tree/trees.h \
+	src/compare/tree/values.c \
+	src/compare/tree/walk.h \
 	src/compare/value/coverage.c \
 	src/compare/value/coverage.h \
 	src/compare/value/findings.c \
@@ -737,6 +746,8 @@ libttkit_a_SOURCES = \
 	src/table/columns/columns_cells.c \
 	src/table/columns/columns_split.c \
 	src/table/columns/columns_split.h \
+	src/table/cursor.c \
+	src/table/cursor.h \
 	src/table/datatype.c \
 	src/table/datatype.h \
 	src/table/delimited/byte_places.h \
@@ -763,8 +774,12 @@ libttkit_a_SOURCES = \
 	src/table/interpolate.c \
 	src/table/interpolate.h \
 	src/table/json.h \
-	src/table/json_read.c \
-	src/table/json_write.c \
+	src/table/json/cursor.c \
+	src/table/json/cursor.h \
+	src/table/json/read.c \
+	src/table/json/scan.c \
+	src/table/json/scan.h \
+	src/table/json/write.c \
 	src/table/keys.c \
 	src/table/keys.h \
 	src/table/read.c \
@@ -781,6 +796,10 @@ libttkit_a_SOURCES = \
 	src/table/unit_names.h \
 	src/table/units.c \
 	src/table/units.h \
+	src/table/xml/check.c \
+	src/table/xml/check.h \
+	src/table/xml/cursor.c \
+	src/table/xml/cursor.h \
 	src/table/yaml.h \
 	src/table/yaml_read.c \
 	src/table/yaml_write.c

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 
 #include "base/map.h"
-#include "number/decimal.h"
+#include "base/string_list.h"
+#include "number/scan.h"
 
 /* Smaller maps are searched item by item. */
 enum { INDEXED_FROM = 12 };
@@ -47,13 +48,20 @@ static size_t place_of(const struct tree *map, struct slice key)
 	return map->len;
 }
 
-const struct tree *tree_find(const struct tree *map, struct slice key)
+const struct tree_item *tree_find_item(const struct tree *map, struct slice key)
 {
 	if (!map || map->kind != TREE_MAP)
 		return NULL;
 	const size_t place = place_of(map, key);
 
-	return place < map->len ? map->items[place].value : NULL;
+	return place < map->len ? &map->items[place] : NULL;
+}
+
+const struct tree *tree_find(const struct tree *map, struct slice key)
+{
+	const struct tree_item *const item = tree_find_item(map, key);
+
+	return item ? item->value : NULL;
 }
 
 const struct tree *tree_get(const struct tree *map, const char *key)
@@ -203,15 +211,22 @@ struct tree *tree_new(struct arena *arena, enum tree_kind list_or_map)
 	return tree;
 }
 
+struct tree tree_scalar(enum tree_kind kind, struct slice text)
+{
+	struct tree tree = { kind, .text = text };
+
+	if (tree_is_number(&tree))
+		tree.number = number_of(text);
+	else if (kind == TREE_BOOL)
+		tree.number = is_one_of(text, true_words);
+	return tree;
+}
+
 struct tree *tree_new_scalar(struct arena *arena, enum tree_kind kind, struct slice text)
 {
 	struct tree *tree = tree_new(arena, kind);
 
-	tree->text = arena_slice(arena, text);
-	if (tree_is_number(tree))
-		tree->number = number_of(tree->text);
-	else if (kind == TREE_BOOL)
-		tree->number = is_one_of(tree->text, true_words);
+	*tree = tree_scalar(kind, arena_slice(arena, text));
 	return tree;
 }
 
@@ -291,4 +306,27 @@ struct tree *tree_shallow_copy(struct arena *arena, const struct tree *tree)
 	for (size_t i = 0; i < tree->len; i++)
 		copy->items[i] = tree->items[i];
 	return copy;
+}
+
+const struct tree *tree_numbers_in_string(const struct tree *tree, struct arena *arena)
+{
+	if (tree->kind != TREE_STRING || memchr(tree->text.ptr, '\0', tree->text.len))
+		return tree;
+	const struct strings words =
+		strings_split(arena, arena_string(arena, tree->text), " \t\r\n,");
+	struct tree *const list = tree_new(arena, TREE_LIST);
+	struct decimal decimal;
+
+	for (size_t i = 0; i < words.len; i++) {
+		const struct slice word = slice_of(words.items[i]);
+
+		if (!parse_quantity(&decimal, word))
+			return tree;
+		struct tree *const number = tree_new_string(arena, word.ptr);
+
+		number->kind = decimal_is_integer(&decimal) ? TREE_INTEGER : TREE_FLOAT;
+		number->number = decimal_to_double(&decimal);
+		tree_append(arena, list, number);
+	}
+	return list->len == 0 ? tree : list->len == 1 ? list->items[0].value : list;
 }

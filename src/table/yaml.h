@@ -1,7 +1,8 @@
 /* yaml.h: YAML to and from trees.
  *
- * Aliases and merge keys are resolved, !!omap is read as a map, and other tags are read through.
- * Without quotes, yes, no, on and off are bools, and 1e4 is a number.  Numbers in other bases, and
+ * Aliases and merge keys are resolved, !!omap is read as a map, and a node keeps its tag.
+ * Without quotes, yes, no, on and off are bools unless the document says that it is YAML 1.2, and
+ * 1e4 is a number.  Numbers in other bases, and
  * dates, are strings. */
 #ifndef TABLE_YAML_H
 #define TABLE_YAML_H

@@ -1,6 +1,7 @@
 #include <yaml.h>
 
 #include "base/alloc.h"
+#include "base/ascii.h"
 #include "base/map.h"
 #include "base/utf8.h"
 #include "table/yaml.h"
@@ -22,6 +23,7 @@ struct reader {
 	struct location start;
 	struct map anchors; /* of struct measured */
 	size_t aliased;
+	int minor_version; /* that the document's %YAML gives, or 0 */
 	const struct tree *parent; /* of the node that starts next */
 	struct arena *arena;
 	struct error *err;
@@ -97,6 +99,33 @@ static enum tree_quoting quoting_of(yaml_scalar_style_t style)
 	}
 }
 
+/* The yes, no, on and off that are bools only in YAML 1.1. */
+static bool is_old_bool(const struct tree *scalar)
+{
+	return scalar->kind == TREE_BOOL && scalar->text.len <= strlen("yes");
+}
+
+/* Such as 0x1f, 0o17, 017, 1_000 and 1:30, which some version takes for numbers. */
+static bool may_be_number(const char *text)
+{
+	text += is_sign(*text);
+	if (text[0] == '0' && text[1] && strchr("xob", text[1]))
+		return text[2] && !text[2 + strspn(text + 2, "0123456789abcdefABCDEF_")];
+	return is_digit(*text) && !text[strspn(text, "0123456789_:.")] &&
+	       strchr(text, '.') == strrchr(text, '.');
+}
+
+static void settle_meaning(struct tree *scalar, bool is_typed, int minor_version)
+{
+	if (!is_old_bool(scalar))
+		scalar->is_ambiguous =
+			scalar->kind == TREE_STRING && may_be_number(scalar->text.ptr);
+	else if (!is_typed && minor_version >= 2)
+		scalar->kind = TREE_STRING;
+	else
+		scalar->is_ambiguous = !is_typed && minor_version == 0;
+}
+
 static struct measured read_scalar(struct reader *reader)
 {
 	const struct slice text = { (const char *)reader->event.data.scalar.value,
@@ -105,13 +134,16 @@ static struct measured read_scalar(struct reader *reader)
 	const enum tree_quoting quoting = quoting_of(reader->event.data.scalar.style);
 	const bool is_typed = is_tag(tag, YAML_INT_TAG) || is_tag(tag, YAML_FLOAT_TAG) ||
 			      is_tag(tag, YAML_BOOL_TAG) || is_tag(tag, YAML_NULL_TAG);
-	const bool is_string = is_tag(tag, YAML_STR_TAG) || (quoting != TREE_PLAIN && !is_typed);
+	const bool is_string = is_tag(tag, YAML_STR_TAG) || is_tag(tag, "!") ||
+			       (quoting != TREE_PLAIN && !is_typed);
 	struct tree *tree = tree_new_scalar(reader->arena,
 					    is_string ? TREE_STRING : tree_plain_kind(text), text);
 
 	tree->line = (unsigned)here(reader).line;
 	tree->tag = tag;
 	tree->quoting = quoting;
+	if (!is_string)
+		settle_meaning(tree, is_typed, reader->minor_version);
 	return (struct measured){ tree, 1 + text.len / BYTES_PER_NODE, 0 };
 }
 
@@ -231,7 +263,7 @@ static int read_container(struct measured *out, struct reader *reader, unsigned 
 	const bool has_pairs = reader->event.type == YAML_MAPPING_START_EVENT;
 	const char *tag = keep(reader, has_pairs ? reader->event.data.mapping_start.tag :
 						   reader->event.data.sequence_start.tag);
-	const bool is_map = has_pairs || is_tag(tag, "tag:yaml.org,2002:omap");
+	const bool is_map = has_pairs || is_tag(tag, TREE_TAG_PREFIX "omap");
 	struct tree *tree = tree_new(reader->arena, is_map ? TREE_MAP : TREE_LIST);
 
 	if (depth == TREE_MAX_DEPTH)
@@ -278,6 +310,10 @@ static int read_documents(struct trees *out, struct reader *reader)
 		struct measured document;
 
 		if (reader->event.type == YAML_DOCUMENT_START_EVENT) {
+			const yaml_version_directive_t *const version =
+				reader->event.data.document_start.version_directive;
+
+			reader->minor_version = version ? version->minor : 0;
 			reader->anchors = (struct map){ 0 };
 			if (advance(reader) < 0 || read_node(&document, reader, 0) < 0)
 				return -1;

@@ -198,6 +198,6 @@ class Settings(ContentTest):
                 ("interpolat", "csv", "--interpolation", "spline"),
                 ("'cubic'", "csv", "--along", "x", "--interpolation", "cubic"),
                 ("no last digit", "fits", "--digits", "1"),
-                ("'xml'", "xml")]:
+                ("'toml'", "toml")]:
             with self.subTest(cause):
                 self.refused(cause, form, "x,y\n1,2\n3,4\n", "x,y\n1,2\n3,4\n", *options)

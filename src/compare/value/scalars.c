@@ -270,18 +270,30 @@ static bool differ_only_in_blanks(struct slice a, struct slice b)
 	return a.len == b.len;
 }
 
-static int compare_strings(bool *same, struct slice standard, struct slice actual,
-			   struct content_findings *findings)
+int filter_strings(struct slice *standard, struct slice *actual, struct content_findings *findings)
 {
 	const struct content_job *const job = findings->job;
 
-	if ((job->standard_filter || job->actual_filter) &&
-	    (apply_filter(&standard, job->standard_filter, findings) < 0 ||
-	     apply_filter(&actual, job->actual_filter, findings) < 0))
+	if (!job->standard_filter && !job->actual_filter)
+		return 0;
+	if (apply_filter(standard, job->standard_filter, findings) < 0)
 		return -1;
-	*same = slice_equal(standard, actual) ||
-		(findings->spec->ignore_space_change && differ_only_in_blanks(standard, actual)) ||
-		are_one_path(standard, actual, &findings->spec->path_anchors);
+	return apply_filter(actual, job->actual_filter, findings);
+}
+
+bool strings_agree(struct slice standard, struct slice actual, const struct compare_spec *spec)
+{
+	return slice_equal(standard, actual) ||
+	       (spec->ignore_space_change && differ_only_in_blanks(standard, actual)) ||
+	       are_one_path(standard, actual, &spec->path_anchors);
+}
+
+static int compare_strings(bool *same, struct slice standard, struct slice actual,
+			   struct content_findings *findings)
+{
+	if (filter_strings(&standard, &actual, findings) < 0)
+		return -1;
+	*same = strings_agree(standard, actual, findings->spec);
 	return 0;
 }
 

@@ -8,6 +8,10 @@
 int compare_cells(struct scalar_verdict *out, struct cell standard, struct cell actual,
 		  const struct tolerance *tolerance, struct content_findings *findings);
 
+/* The two steps of that for strings.  What is filtered is in the scratch arena. */
+int filter_strings(struct slice *standard, struct slice *actual, struct content_findings *findings);
+bool strings_agree(struct slice standard, struct slice actual, const struct compare_spec *spec);
+
 enum { NEGATED_TEXT_SIZE = 512 };
 
 /* A number with the other sign, whose text is in `room`; any other cell as it is. */

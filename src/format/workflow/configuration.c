@@ -52,8 +52,9 @@ static int copy_resource(const struct tree **node, struct builder *builder)
 {
 	static const char *const kinds[] = { "static/", "generated/", "downloaded/" };
 	const struct reading *reading = &builder->draft.reading;
+	const enum format format = format_of_suffix((*node)->text.ptr);
 
-	if (!is_tree_format(format_of_suffix((*node)->text.ptr)))
+	if (format != FORMAT_JSON && format != FORMAT_YAML)
 		return 0;
 	const char *path = path_clean(reading->arena, (*node)->text.ptr);
 	const char *name = path_below(builder->expansion.resources, path);
