@@ -47,7 +47,6 @@ static void advise_on(struct trial *trial, const struct failed_text *failed)
 	struct error ignored;
 
 	if (!place.syntax ||
-	    file_view(&pair.first.text, output->actual, trial->arena, &ignored) < 0 ||
 	    learn(&learned, &request, trial->comparer, trial->arena, &ignored) < 0 ||
 	    learned.outliers.len + learned.settings.len == 0)
 		return;

@@ -4,6 +4,7 @@
 #include "advise/learn/lines.h"
 #include "advise/learn/rounding.h"
 #include "advise/learn/values.h"
+#include "compare/sides.h"
 
 enum { MAX_ROUNDS = 12, MAX_TRIAL_BYTES = 32 * 1024 * 1024 };
 
@@ -97,6 +98,21 @@ static int learn_lines_under_tolerance(struct learner *learner, struct error *er
 	return 0;
 }
 
+static int convert_pairs(struct output_pairs *out, const struct output_pairs *stored,
+			 struct arena *arena, struct error *err)
+{
+	for (size_t i = 0; i < stored->len; i++) {
+		struct output_pair pair = stored->items[i];
+
+		if (side_convert(&pair.first, pair.spec, arena, err) < 0 ||
+		    side_convert(&pair.other, pair.spec, arena, err) < 0)
+			return -1;
+		pair.spec = spec_after_conversion(pair.spec, arena);
+		VEC_PUSH(arena, out, pair);
+	}
+	return 0;
+}
+
 static struct learner learner_for(const struct output_pairs *pairs, const struct syntax *syntax,
 				  struct comparer *comparer, struct arena *arena)
 {
@@ -112,11 +128,12 @@ static struct learner learner_for(const struct output_pairs *pairs, const struct
 int learn(struct learned *out, const struct learn_request *request, struct comparer *comparer,
 	  struct arena *arena, struct error *err)
 {
-	struct learner learner =
-		learner_for(&request->pairs, request->place.syntax, comparer, arena);
+	struct output_pairs pairs = { 0 };
+	struct arena *texts = arena_new();
+	struct learner learner = learner_for(&pairs, request->place.syntax, comparer, arena);
 
 	*out = (struct learned){ 0 };
-	const bool has_failed = take_known_rules(&learner, &request->known, err) < 0 ||
+	const bool has_failed = convert_pairs(&pairs, &request->pairs, texts, err) < 0 || take_known_rules(&learner, &request->known, err) < 0 ||
 				learn_lines_under_tolerance(&learner, err) < 0 ||
 				learn_all_values(&learner, err) < 0 ||
 				learn_clocks(&learner, err) < 0 ||
@@ -125,6 +142,7 @@ int learn(struct learned *out, const struct learn_request *request, struct compa
 
 	out->settings = learner.settings;
 	arena_free(learner.scratch);
+	arena_free(texts);
 	return has_failed ? -1 : 0;
 }
 

@@ -12,7 +12,7 @@
 struct output_pair {
 	const char *name; /* of the test or file; pairs of one name adjoin, and count as one */
 	const struct compare_spec *spec; /* what is in force */
-	struct side first, other; /* unfiltered; with their text, unless compared by content */
+	struct side first, other; /* as they are stored */
 	bool is_one_build; /* two runs of one program, so no bug lies between them */
 	bool rules_may_be_idle; /* as in a `struct comparison` */
 };

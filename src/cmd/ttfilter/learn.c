@@ -141,7 +141,7 @@ static int add_pairs(struct output_pairs *pairs, const struct learning *learning
 		return -1;
 	*spec = spec_with_proposals(spec, learned, arena);
 	for (size_t i = 0; i < learning->paths->len; i++) {
-		const char *path = path_join(arena, learning->paths->items[i], name);
+		const char *path = path_or_compressed(path_join(arena, learning->paths->items[i], name), arena);
 
 		if (read_side(i == 0 ? &pair.first : &pair.other, path, arena, err) < 0)
 			return -1;
@@ -153,7 +153,7 @@ static int add_pairs(struct output_pairs *pairs, const struct learning *learning
 		pair.is_one_build = i > 0;
 	}
 	/* Equal bytes agree even if no reader takes them. */
-	if (differs && !spec->format && !spec->as_text)
+	if (differs && !spec->format && !spec->as_text && !spec->through)
 		spec->format = format_name(format_of(name, pair.first.text));
 	spec->allow_no_rows = true;
 	return 0;

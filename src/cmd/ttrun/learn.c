@@ -6,7 +6,6 @@
 #include "approve/settings_edit.h"
 #include "base/machine.h"
 #include "base/path.h"
-#include "base/unpack.h"
 #include "cmd/ttrun/apply.h"
 
 enum { MAX_RUNS = 3 };
@@ -108,9 +107,9 @@ static struct placed_outputs *outputs_at(struct learning *learning, struct setti
 }
 
 /* The standard if it is wanted, and then the output of each run.  Returns how many sides there are,
- * 0 if one is lacking, or -1. */
-static int read_sides(struct side sides[MAX_RUNS + 1], const struct learning *learning,
-		      const char *id, const struct output *output, struct error *err)
+ * or 0 if one is lacking. */
+static int list_sides(struct side sides[MAX_RUNS + 1], const struct learning *learning,
+		      const char *id, const struct output *output)
 {
 	int count = 0;
 
@@ -122,27 +121,24 @@ static int read_sides(struct side sides[MAX_RUNS + 1], const struct learning *le
 
 		sides[count++].path = written ? written->actual : NULL;
 	}
-	for (int i = 0; i < count; i++) {
+	for (int i = 0; i < count; i++)
 		if (!sides[i].path)
 			return 0;
-		if (file_view_unpacked(&sides[i].text, sides[i].path, learning->arena, err) < 0)
-			return -1;
-	}
 	return count;
 }
 
-static int add_output(struct learning *learning, const struct test_case *test,
-		      const struct output *output, struct error *err)
+static void add_output(struct learning *learning, const struct test_case *test,
+		      const struct output *output)
 {
 	struct arena *arena = learning->arena;
 	const struct setting_place place =
 		suite_place_of(test, output, learning->session->settings.request.root, arena);
 	const char *name = name_of(test->id, output->name, arena);
-	struct side sides[MAX_RUNS + 1];
+	struct side sides[MAX_RUNS + 1] = { 0 };
 
 	if (!place.syntax)
-		return 0;
-	const int count = read_sides(sides, learning, test->id, output, err);
+		return;
+	const int count = list_sides(sides, learning, test->id, output);
 
 	learning->compared++;
 	if (count == 0) {
@@ -168,10 +164,9 @@ static int add_output(struct learning *learning, const struct test_case *test,
 		VEC_PUSH(arena, &placed->pairs, pair);
 		VEC_PUSH(arena, &placed->family->pairs, pair);
 	}
-	return MIN(count, 0);
 }
 
-static int add_test(struct learning *learning, const struct test_case *test, struct error *err)
+static void add_test(struct learning *learning, const struct test_case *test)
 {
 	struct map seen = { 0 };
 
@@ -181,7 +176,7 @@ static int add_test(struct learning *learning, const struct test_case *test, str
 		if (trouble) {
 			message(NOWHERE, "%s: %s", test->id, trouble);
 			learning->broken++;
-			return 0;
+			return;
 		}
 	}
 	for (size_t i = 0; i < learning->run_count; i++) {
@@ -191,12 +186,10 @@ static int add_test(struct learning *learning, const struct test_case *test, str
 			const struct output *output = result->outputs.items[j];
 
 			if ((output->actual || learning->from_standards) &&
-			    map_add(learning->arena, &seen, slice_of(output->name)) &&
-			    add_output(learning, test, output, err) < 0)
-				return -1;
+			    map_add(learning->arena, &seen, slice_of(output->name)))
+				add_output(learning, test, output);
 		}
 	}
-	return 0;
 }
 
 static int learn_at_place(struct learning *learning, struct placed_outputs *placed,
@@ -227,8 +220,7 @@ static int learn_from_all(struct learning *learning, struct error *err)
 	const struct cases *cases = &learning->session->suite.cases;
 
 	for (size_t i = 0; i < cases->len; i++)
-		if (add_test(learning, cases->items[i], err) < 0)
-			return -1;
+		add_test(learning, cases->items[i]);
 	for (size_t i = 0; i < learning->places.len; i++)
 		if (learn_at_place(learning, learning->places.items[i], err) < 0)
 			return -1;
