@@ -110,8 +110,7 @@ program_tests = \
 	tests/e2e/validators_test.py \
 	tests/e2e/workflow_mistakes_test.py \
 	tests/e2e/workflow_reference_test.py \
-	tests/e2e/workflow_test.py \
-	tests/e2e/zz_test.py
+	tests/e2e/workflow_test.py
 
 test_files = \
 	tests/bench/README \

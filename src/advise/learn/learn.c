@@ -133,7 +133,8 @@ int learn(struct learned *out, const struct learn_request *request, struct compa
 	struct learner learner = learner_for(&pairs, request->place.syntax, comparer, arena);
 
 	*out = (struct learned){ 0 };
-	const bool has_failed = convert_pairs(&pairs, &request->pairs, texts, err) < 0 || take_known_rules(&learner, &request->known, err) < 0 ||
+	const bool has_failed = convert_pairs(&pairs, &request->pairs, texts, err) < 0 ||
+				take_known_rules(&learner, &request->known, err) < 0 ||
 				learn_lines_under_tolerance(&learner, err) < 0 ||
 				learn_all_values(&learner, err) < 0 ||
 				learn_clocks(&learner, err) < 0 ||

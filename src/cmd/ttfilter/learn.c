@@ -141,7 +141,8 @@ static int add_pairs(struct output_pairs *pairs, const struct learning *learning
 		return -1;
 	*spec = spec_with_proposals(spec, learned, arena);
 	for (size_t i = 0; i < learning->paths->len; i++) {
-		const char *path = path_or_compressed(path_join(arena, learning->paths->items[i], name), arena);
+		const char *path = path_or_compressed(
+			path_join(arena, learning->paths->items[i], name), arena);
 
 		if (read_side(i == 0 ? &pair.first : &pair.other, path, arena, err) < 0)
 			return -1;

@@ -128,7 +128,7 @@ static int list_sides(struct side sides[MAX_RUNS + 1], const struct learning *le
 }
 
 static void add_output(struct learning *learning, const struct test_case *test,
-		      const struct output *output)
+		       const struct output *output)
 {
 	struct arena *arena = learning->arena;
 	const struct setting_place place =

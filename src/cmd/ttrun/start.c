@@ -2,7 +2,7 @@
 
 #include <time.h>
 
-#include "advise/learn/write.h"
+#include "advise/learn/learn.h"
 #include "approve/approve.h"
 #include "base/ascii.h"
 #include "base/escape.h"
@@ -216,25 +216,32 @@ static int offer_rules(const struct start *start, const struct output *output,
 	const struct setting_place place = suite_place_of(session->suite.cases.items[0], output,
 							  session->settings.request.root, arena);
 	const char *first = first_file(start, output->name);
-	const struct slice texts[] = { text_of(first, arena), text_of(output->actual, arena) };
-	struct lesson learned;
+	struct output_pair pair = { output->name,
+				    &output->spec,
+				    { first, text_of(first, arena) },
+				    { output->actual, text_of(output->actual, arena) },
+				    .is_one_build = true };
+	struct learned learned;
 
-	if (slice_equal(texts[0], texts[1]))
+	if (slice_equal(pair.first.text, pair.other.text))
 		return 0;
-	if (learn(&learned, comparer, &(struct learn_request){ &output->spec, texts, 2 }, arena,
+	if (learn(&learned, &(struct learn_request){ { &pair, 1, 1 }, place }, comparer, arena,
 		  err) < 0)
 		return -1;
-	if (lesson_has_proposal(&learned)) {
+	if (learned.settings.len > 0) {
 		say(start,
 		    "%s differed between two runs. Add these lines at the end of %s:", output->name,
 		    place.where);
-		lesson_write(stdout, &learned, &place, arena);
+		struct placed_proposals placed = { place, learned.settings };
+
+		placed.place.where = "";
+		proposed_settings_write(stdout, &(struct proposed_settings){ &placed, 1 }, arena);
 	}
-	if (!learned.is_complete) {
+	if (learned.outliers.len > 0) {
 		say(start,
 		    "%s differed between two runs in a way that no rule explains, so the test will fail:",
 		    output->name);
-		lesson_write_leftovers(stdout, &learned, &place, arena);
+		outliers_write(stdout, &learned, place.syntax, arena);
 	}
 	return 0;
 }
