@@ -13,6 +13,7 @@ unit_tests = \
 	tests/unit/base/text_test \
 	tests/unit/compare/content_test \
 	tests/unit/compare/folders_test \
+	tests/unit/compare/lazy_trees_test \
 	tests/unit/compare/path_globs_test \
 	tests/unit/compare/text_property_test \
 	tests/unit/compare/text_rules_test \
@@ -100,6 +101,7 @@ program_tests = \
 	tests/e2e/start_order_test.py \
 	tests/e2e/text_numbers_test.py \
 	tests/e2e/texttest_suite_test.py \
+	tests/e2e/tree_formats_test.py \
 	tests/e2e/ttapprove_prompt_test.py \
 	tests/e2e/ttapprove_test.py \
 	tests/e2e/ttdiff_pipeline_test.py \
@@ -127,6 +129,7 @@ test_files = \
 	tests/bench/cases/slurm.py \
 	tests/bench/cases/suite.py \
 	tests/bench/cases/tables.py \
+	tests/bench/cases/trees.py \
 	tests/bench/cases/workflow.py \
 	tests/bench/data-workloads \
 	tests/bench/measure.py \
@@ -202,7 +205,10 @@ test_files = \
 	tests/fuzz/seeds/content/csv \
 	tests/fuzz/seeds/content/ecsv \
 	tests/fuzz/seeds/content/json \
+	tests/fuzz/seeds/content/jsonl \
 	tests/fuzz/seeds/content/respelt \
+	tests/fuzz/seeds/content/skimmed-xml \
+	tests/fuzz/seeds/content/xml \
 	tests/fuzz/seeds/content/yaml \
 	tests/fuzz/seeds/diff/plain \
 	tests/fuzz/seeds/diff/tolerance \

@@ -94,6 +94,33 @@ static int find_in_sides(struct content_findings *findings, const struct reading
 	return find_in_parts(findings, standard, actual);
 }
 
+static int find_in_pieces(struct content_findings *findings, struct reading sides[2])
+{
+	struct lazy_file *files[2];
+
+	for (size_t i = 0; i < 2; i++) {
+		struct side *const side = &sides[i].side;
+
+		if ((!side->text.ptr &&
+		     file_view(&side->text, side->path, sides[i].arena, findings->err) < 0) ||
+		    format_reader(sides[i].format)
+				    ->open_lazily(&files[i], side->text, side->path, sides[i].arena,
+						  findings->err) < 0)
+			return -1;
+	}
+	return find_in_lazy_files(findings, files[0], files[1]);
+}
+
+static int find_in_files(struct content_findings *findings, struct reading sides[2])
+{
+	const struct compare_spec *const spec = findings->spec;
+
+	if (format_reader(sides[0].format)->open_lazily && spec->columns.len == 0 &&
+	    spec->row_tests.len == 0)
+		return find_in_pieces(findings, sides);
+	return read_sides(sides, findings->err) < 0 ? -1 : find_in_sides(findings, sides);
+}
+
 int compare_content(struct difference *out, struct comparer *comparer,
 		    const struct comparison *request, enum format format, struct arena *arena,
 		    struct error *err)
@@ -106,7 +133,7 @@ int compare_content(struct difference *out, struct comparer *comparer,
 	int result = -1;
 
 	if (content_job_compile(&job, request, format, comparer, sides[0].arena, err) == 0 &&
-	    read_sides(sides, err) == 0 && find_in_sides(&findings, sides) == 0)
+	    find_in_files(&findings, sides) == 0)
 		result = value_rules_finish(job.rules, request, out, arena, err);
 	if (!request->rules_may_be_idle || out->values.total > 0)
 		for (size_t i = 0; i < job.passed_over.len; i++)

@@ -51,7 +51,7 @@
 /* Those that a config file gives as words of [compare_format], each by its option's name. */
 #define FORMAT_SETTINGS(ROW)                                                                \
 	ROW(format, TEXT, NULL, "format", 0, "FORMAT",                                      \
-	    "csv, tsv, ecsv, columns, json, yaml, fits, hdf5 or text")                      \
+	    "csv, tsv, ecsv, columns, json, jsonl, yaml, xml, fits, hdf5 or text")          \
 	ROW(keys, TEXTS, NULL, "key", 0, "COLUMN", "pair rows off by this column; repeats") \
 	ROW(along, TEXT, NULL, "along", 0, "COLUMN", "interpolate along this column")       \
 	ROW(interpolation, TEXT, NULL, "interpolation", 0, "METHOD",                        \

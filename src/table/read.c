@@ -11,7 +11,9 @@
 #include "table/delimited/ecsv.h"
 #include "table/helper.h"
 #include "table/json.h"
+#include "table/json/cursor.h"
 #include "table/stored.h"
+#include "table/xml/cursor.h"
 #include "table/yaml.h"
 
 static struct table *new_table(struct content *content, struct arena *arena)
@@ -48,6 +50,28 @@ static int read_json(struct content *out, const char *path, struct slice text, s
 	return json_read(out->documents.items, text, IN_FILE(path), arena, err);
 }
 
+static int read_json_lines(struct content *out, const char *path, struct slice text,
+			   struct arena *arena, struct error *err)
+{
+	struct lazy_file *file;
+
+	if (json_lines_open(&file, text, path, arena, err) < 0)
+		return -1;
+	if (!file->root)
+		return 0;
+	VEC_PUSH(arena, &out->documents, NULL);
+	return tree_load(out->documents.items, file->root, SIZE_MAX, arena, err) < 0 ? -1 : 0;
+}
+
+static int check_xml(struct content *out, const char *path, struct slice text, struct arena *arena,
+		     struct error *err)
+{
+	struct lazy_file *file;
+
+	(void)out;
+	return xml_open(&file, text, path, arena, err) < 0 ? -1 : file->finish(file, err);
+}
+
 static int read_yaml(struct content *out, const char *path, struct slice text, struct arena *arena,
 		     struct error *err)
 {
@@ -76,7 +100,17 @@ static const struct format_reader readers[] = {
 	[FORMAT_TSV] = { { "tsv" }, NULL, CONTENT_TABLE, read_csv },
 	[FORMAT_ECSV] = { { "ecsv" }, is_ecsv, CONTENT_TABLE, read_ecsv },
 	[FORMAT_COLUMNS] = { { "columns" }, NULL, CONTENT_TABLE, read_columns, .is_serial = true },
-	[FORMAT_JSON] = { { "json" }, NULL, CONTENT_DOCUMENTS, read_json, .is_serial = true },
+	[FORMAT_JSON] = { { "json" },
+			  NULL,
+			  CONTENT_DOCUMENTS,
+			  read_json,
+			  .open_lazily = json_open_lazily },
+	[FORMAT_JSON_LINES] = { { "jsonl", "ndjson" },
+				NULL,
+				CONTENT_DOCUMENTS,
+				read_json_lines,
+				.open_lazily = json_lines_open },
+	[FORMAT_XML] = { { "xml" }, NULL, CONTENT_DOCUMENTS, check_xml, .open_lazily = xml_open },
 	[FORMAT_YAML] = { { "yaml", "yml" },
 			  NULL,
 			  CONTENT_DOCUMENTS,

@@ -11,12 +11,15 @@ enum format {
 	FORMAT_ECSV,
 	FORMAT_COLUMNS,
 	FORMAT_JSON,
+	FORMAT_JSON_LINES,
 	FORMAT_YAML,
+	FORMAT_XML,
 	FORMAT_FITS,
 	FORMAT_HDF5,
 };
 
 struct content;
+struct lazy_file;
 
 /* A row of the table of readers. */
 struct format_reader {
@@ -32,6 +35,10 @@ struct format_reader {
 	bool is_binary; /* its numbers have no digits, and it cannot be shown as text */
 	bool is_serial; /* it keeps to one thread, so the two sides are best read at once */
 	bool has_headers; /* its parts are HDUs: they have headers, not attributes, and an order */
+
+	/* For a tree that can be compared in pieces (cursor.h); else NULL. */
+	int (*open_lazily)(struct lazy_file **out, struct slice text, const char *path,
+			   struct arena *arena, struct error *err);
 };
 
 /* All zero for FORMAT_NONE. */
@@ -86,7 +93,7 @@ int astropy_header_read(const struct tree **out, const struct part *lines, struc
 struct content {
 	enum format format;
 	const struct table *table;
-	struct trees documents; /* JSON has one; YAML any number */
+	struct trees documents; /* JSON has one, YAML any number; XML is only checked */
 	struct parts parts;
 };
 

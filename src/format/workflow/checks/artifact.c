@@ -193,6 +193,10 @@ int artifact_tree(const struct tree **out, struct artifact *artifact, struct tri
 
 	if (status <= 0)
 		return status;
+	if (content->format == FORMAT_XML)
+		return error_set(err, NOWHERE,
+				 "%s is XML, which can be compared but has no keys to look up",
+				 artifact->name);
 	if (is_tree_format(content->format)) {
 		*out = content->documents.len ? content->documents.items[0] :
 						tree_new(trial->arena, TREE_MAP);

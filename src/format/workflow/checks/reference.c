@@ -172,7 +172,8 @@ static int name_idle_tolerance(const struct validation *validation, const struct
 	const struct strings *keys = &output->spec.tolerance_keys;
 	const struct content *content;
 
-	if (!is_tree_format(validation->artifact->format) || keys->len == 0 ||
+	if (!is_tree_format(validation->artifact->format) ||
+	    validation->artifact->format == FORMAT_XML || keys->len == 0 ||
 	    strings_contain(keys, "*") ||
 	    (!field_node(validation->rule, "tolerance") &&
 	     !field_node(validation->rule, "absolute_tolerance")))
