@@ -104,6 +104,18 @@ class Content(AdviceTest):
         self.assertRegex(self.advice(old, wrong, "--format", "csv")["partial"]["changes"][0],
                          r"^row 7, column x: 1\.\d+e\+00 became 1\.\d+e\+00$")
 
+    def test_paths_of_a_tree_get_their_own_rules(self):
+        def tree(energy, force, steps=3000000):
+            return json.dumps({"steps": steps, "runs": [{"e": energy}, {"e": 2.5}],
+                               "force": [1.5, force]})
+
+        old = tree(1.2500000001, 1e-20)
+        self.assert_advises("-t '{PATH force[*]}{ABS 6e-20}' -t '{PATH runs[*].e}{REL 5e-10}'", old,
+                            tree(1.2500000004, 4e-20), tree(1.2500000001, 1e-20, 3000001),
+                            "--format", "json")
+        partial = self.advice(old, tree(1.26, 4e-20), "--format", "json")["partial"]
+        self.assertEqual(partial["changes"], ["runs[0].e: 1.2500000001 became 1.26"])
+
     def test_a_large_table_is_called_noise_or_nothing(self):
         old, new = ("n,x,z\n" + field(60000, separator=",", **how)
                     for how in ({}, {"seed": 1, "noise": 1e-12}))
