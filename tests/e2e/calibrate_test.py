@@ -168,6 +168,13 @@ a.out:^sum{WORD 2}{REL 8e-13}
         self.move("a.expected", 1 + 1e-11)
         self.assertEqual(self.ttrun(status=1).results["t:a"], "fail")
 
+    def test_a_quiet_test_does_not_get_what_the_others_share(self):
+        self.plain("a", "b", "c", "quiet")
+        self.write({f"{job}.in": "export TERMS=10000000\n" for job in "abc"})
+        self.approve()
+        self.assert_measured("quiet.expected")
+        self.assertIn("*.out:8e-9", settings_in(self.read("ttkit.rules")))
+
     def test_a_part_of_the_suite_loosens_no_other_test(self):
         self.plain("a", "b", "c")
         self.assertEqual(settings_in(self.calibrate("t:a", "t:b")),
@@ -312,8 +319,7 @@ class Formats(CalibrationTest):
                     "long/environment.app": "TERMS:1000000\n"})
         self.approve()
         self.assert_measured("a/stdout.app")
-        self.assertEqual(settings_in(self.read("config.app"))[2:],
-                         ["stdout:^sum{WORD 2}{REL 8e-13}"])
+        self.assertEqual(settings_in(self.read("config.app"))[2:], ["stdout:8e-13", "stdout:true"])
         self.assertEqual(settings_in(self.read("long/config.app"))[-1:],
                          ["stdout:^sum{WORD 2}{REL 8e-10}"])
 
