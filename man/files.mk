@@ -5,6 +5,7 @@ dist_man_MANS = \
 	man/ttcheck.1 \
 	man/ttdiff.1 \
 	man/ttfilter.1 \
+	man/ttkit-calibration.7 \
 	man/ttkit-cases.5 \
 	man/ttkit-check.5 \
 	man/ttkit-formats.5 \

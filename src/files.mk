@@ -810,6 +810,8 @@ ttapprove_SOURCES = \
 	src/cmd/ttapprove/load.c \
 	src/cmd/ttapprove/load.h \
 	src/cmd/ttapprove/main.c \
+	src/cmd/ttapprove/offer.c \
+	src/cmd/ttapprove/offer.h \
 	src/cmd/ttapprove/patch.c \
 	src/cmd/ttapprove/patch.h \
 	src/cmd/ttapprove/prompt.c \

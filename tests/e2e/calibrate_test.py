@@ -173,7 +173,7 @@ a.out:^sum{WORD 2}{REL 8e-13}
         self.write({f"{job}.in": "export TERMS=10000000\n" for job in "abc"})
         self.approve()
         self.assert_measured("quiet.expected")
-        self.assertIn("*.out:8e-9", settings_in(self.read("ttkit.rules")))
+        self.assertIn("*.out:7e-9", settings_in(self.read("ttkit.rules")))
 
     def test_a_part_of_the_suite_loosens_no_other_test(self):
         self.plain("a", "b", "c")

@@ -13,12 +13,7 @@ PROMPT = b"?]? "
 END_OF_INPUT = "\x04"
 
 
-class Prompts(ApprovalTest):
-    def setUp(self):
-        super().setUp()
-        self.failing_suite({"a": ("old\nk\ne 1\n", "new\nk\ne 2\n"),
-                            "b": ("old\nk\ne 3\n", "new\nk\ne 4\n")})
-
+class PromptTest(ApprovalTest):
     def read_screen(self, terminal):
         """What is shown up to the next question, or to the end."""
         screen = b""
@@ -47,6 +42,13 @@ class Prompts(ApprovalTest):
             screens.append(self.read_screen(terminal))
         self.assertEqual(process.wait(SECONDS_PER_COMMAND), status, screens)
         return screens
+
+
+class Prompts(PromptTest):
+    def setUp(self):
+        super().setUp()
+        self.failing_suite({"a": ("old\nk\ne 1\n", "new\nk\ne 2\n"),
+                            "b": ("old\nk\ne 3\n", "new\nk\ne 4\n")})
 
     def test_each_change_is_asked_about_once(self):
         screens = self.converse("n\n", "Yes\n", status=1)
@@ -77,3 +79,33 @@ class Prompts(ApprovalTest):
     def test_being_ended_writes_nothing(self):
         self.converse("y\n", signal.SIGTERM, status=-signal.SIGTERM)
         self.assertEqual(self.standards("a"), ["old\nk\ne 1\n"])
+
+
+class RulesInPlaceOfApproval(PromptTest):
+    OLD = "energy 1.2345678901234\nk\nold\n"
+
+    def make_suite(self, tests, **options):
+        super().make_suite(tests, config="[floating_point_tolerance]\nstdout:0\n", **options)
+
+    def test_noise_gets_a_rule_and_a_change_is_approved(self):
+        self.failing_suite({"a": (self.OLD, "energy 1.2345678901239\nk\nnew\n")})
+        screens = self.converse("r\n", "y\n", status=0)
+        self.assertIn("stdout:^energy{WORD 2}{REL 9e-13}", screens[0])
+        self.assertIn("[y,n,r,v,a,q,?]", screens[0])
+        self.assertIn("[y,n,v,a,q,?]", screens[1])
+        self.assertIn("+stdout:^energy{WORD 2}{REL 9e-13}", screens[2])
+        self.assertEqual(self.standards("a"), [self.OLD.replace("old", "new")])
+        self.ttrun()
+
+    def test_one_rule_settles_every_change_that_it_passes(self):
+        self.failing_suite({"a": (self.OLD, self.OLD.replace("1234\n", "1239\n")),
+                            "b": ("energy 1.2345678901234 eV\n", "energy 1.2345678901235 eV\n")})
+        self.converse("r\n", status=0)
+        self.assertEqual(self.standards("a"), [self.OLD])
+        self.ttrun()
+
+    def test_ctrl_c_writes_no_rule(self):
+        self.failing_suite({"a": (self.OLD, "energy 1.2345678901239\nk\nnew\n")})
+        before = self.read("config.app")
+        self.converse("r\n", signal.SIGINT, status=-signal.SIGINT)
+        self.assertEqual(self.read("config.app"), before)

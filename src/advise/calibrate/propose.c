@@ -125,7 +125,8 @@ static bool propose(const struct proposer *self, struct placed_proposals *placed
 	const struct syntax *syntax = placed->place.syntax;
 	struct tolerance_request request = {
 		margin_for(noise),
-		syntax && syntax_can_say(syntax, PROPOSE_TOLERANCE_RULE, self->arena) ? max_rules : 0,
+		syntax && syntax_can_say(syntax, PROPOSE_TOLERANCE_RULE, self->arena) ? max_rules :
+											0,
 		!syntax || !syntax_can_say(syntax, PROPOSE_SCALED, self->arena)
 	};
 
@@ -268,7 +269,8 @@ static void propose_shared(const struct proposer *self, const struct members *gr
 	if ((count < 2 || count * MAX_SHARERS_FOR_EACH < group->len) &&
 	    !(has_own_files && count == group->len))
 		return;
-	if (!propose(self, &placed, &sharing.sharers, &sharing.noise, has_rules ? MAX_RULES : 0, false))
+	if (!propose(self, &placed, &sharing.sharers, &sharing.noise, has_rules ? MAX_RULES : 0,
+		     false))
 		return;
 	add_placed(self, placed, &sharing.sources);
 	for (size_t i = 0; i < sharing.quiet.len; i++)

@@ -1,7 +1,8 @@
 /* propose.h: settings for the measured noise of a suite, shared between outputs that are alike.
  *
  * Outputs that have a shared place get one setting there, for the noise of those near the median.
- * The far noisier and the far quieter get settings in their own places.  No tolerance is lowered. */
+ * The far noisier and the far quieter get settings in their own places.  No tolerance is lowered.
+ */
 #ifndef ADVISE_CALIBRATE_PROPOSE_H
 #define ADVISE_CALIBRATE_PROPOSE_H
 

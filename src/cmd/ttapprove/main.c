@@ -31,6 +31,7 @@ struct session {
 	struct results results; /* of the chosen ones, as they are judged today */
 	struct past_suites suites;
 	struct batch batch;
+	struct rule_offers offers;
 	bool leaves_changes; /* some were listed or declined */
 };
 
@@ -168,14 +169,18 @@ static int review_changes(struct change_ids *chosen, struct session *session,
 	struct viewer viewer = { .arena = session->arena,
 				 .palette = palette_for(stdout, request->color),
 				 .shows_all = request->verbose };
-	const int status = may_ask ? prompt_for_changes(chosen, catalog, &viewer, err) :
-				     list_changes(catalog, &viewer, err);
+
+	session->offers = rule_offers_for(catalog, &session->suites);
+	const int status =
+		may_ask ? prompt_for_changes(chosen, &session->offers, catalog, &viewer, err) :
+			  list_changes(catalog, &viewer, err);
 
 	viewer_release(&viewer);
 	for (size_t i = 0; i < catalog->refused.len; i++)
 		strings_add(session->arena, &session->batch.refusals,
 			    catalog->refused.items[i].message);
-	session->leaves_changes = chosen->map.len < catalog->change_count;
+	session->leaves_changes =
+		chosen->map.len + session->offers.passed.map.len < catalog->change_count;
 	return status;
 }
 
@@ -256,6 +261,9 @@ static int carry_out(struct session *session, struct error *err)
 			    palette_for(stdout, request->color));
 		return 0;
 	}
+	if (rule_offers_write(&session->offers, &session->results,
+			      palette_for(stdout, request->color), err) < 0)
+		return -1;
 	batch_note_partials(batch);
 	if (!request->patch) {
 		undo_prepare(batch, session->root);
@@ -316,7 +324,8 @@ static int report(const struct session *session)
 
 	list_files(out, session, &outcome);
 	if (outcome.files.len == 0) {
-		if (!session->leaves_changes && outcome.refusals.len == 0)
+		if (!session->leaves_changes &&
+		    outcome.refusals.len + session->offers.accepted.len == 0)
 			fputs("nothing to approve\n", out);
 	} else if (request->patch) {
 		say_how_to_apply(out, session, files);

@@ -3,10 +3,11 @@
 #define CMD_TTAPPROVE_PROMPT_H
 
 #include "approve/batch.h"
+#include "cmd/ttapprove/offer.h"
 #include "cmd/ttapprove/show.h"
 
-/* Adds to `chosen`, and changes no file. */
-int prompt_for_changes(struct change_ids *chosen, const struct catalog *catalog,
-		       struct viewer *viewer, struct error *err);
+/* Adds to `chosen` and `offers`, and changes no file. */
+int prompt_for_changes(struct change_ids *chosen, struct rule_offers *offers,
+		       const struct catalog *catalog, struct viewer *viewer, struct error *err);
 
 #endif

@@ -132,9 +132,9 @@ static bool is_whole_suite(const struct settings *settings)
 {
 	const struct strings *paths = &settings->request.paths;
 
-	return !settings->choice.expression && settings->choice.ids.len + settings->typed_ids.len == 0 &&
-	       !settings->only_failed && !settings->run.shard_count &&
-	       !settings->texttest.selects_tests &&
+	return !settings->choice.expression &&
+	       settings->choice.ids.len + settings->typed_ids.len == 0 && !settings->only_failed &&
+	       !settings->run.shard_count && !settings->texttest.selects_tests &&
 	       (paths->len == 0 || strings_contain(paths, settings->request.root));
 }
 
