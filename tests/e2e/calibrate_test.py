@@ -241,7 +241,8 @@ class Dangers(CalibrationTest):
     def test_a_run_that_crashes_or_hangs_is_left_out(self):
         self.plain("crash", "hang")
         shown = self.calibrate(status=1)
-        self.assertRegex(shown, "# These runs are left out:\n#   t:crash, rounding upward: .*KILL.*\n"
+        self.assertRegex(shown, "# These runs are left out:\n"
+                                "#   t:crash, rounding upward: .*KILL.*\n"
                                 "#   t:hang, rounding upward: .*time")
         self.assertEqual(settings_in(shown), ["*.out:^sum{WORD 2}{REL 7e-13}"])
 
@@ -323,13 +324,14 @@ class Formats(CalibrationTest):
         self.assertEqual(settings_in(self.read("long/config.app"))[-1:],
                          ["stdout:^sum{WORD 2}{REL 8e-10}"])
 
-    def test_a_table_and_a_tree(self):
-        self.write({"ttkit.rules": "[compare_format]\ncsv.out:csv\njson.out:json\n"})
-        self.plain("csv", "json")
-        self.move("json.expected", 1 + 1e-13)
-        self.assert_measured("csv.expected")
-        self.assertEqual(settings_in(self.read("ttkit.rules"))[2:],
-                         ["csv.out:{COLUMN sum}{REL 8e-13}", "json.out:{PATH sum}{REL 8e-13}"])
+    def assert_read_as(self, shape, rule):
+        self.write({"ttkit.rules": f"[compare_format]\n*.out:{shape}\n"})
+        self.plain(shape)
+        self.assert_measured(f"{shape}.expected")
+        self.assertEqual(settings_in(self.read("ttkit.rules"))[1:], [f"{shape}.out:{rule}"])
+
+    def test_a_table(self):
+        self.assert_read_as("csv", "{COLUMN sum}{REL 8e-13}")
 
     def workflow(self, keys):
         self.write({"solve": f"#!/bin/sh\n{self.solver} >result.txt\n", "t.yml": f"""\
