@@ -333,6 +333,9 @@ class Formats(CalibrationTest):
     def test_a_table(self):
         self.assert_read_as("csv", "{COLUMN sum}{REL 8e-13}")
 
+    def test_a_tree(self):
+        self.assert_read_as("json", "{PATH sum}{REL 8e-13}")
+
     def workflow(self, keys):
         self.write({"solve": f"#!/bin/sh\n{self.solver} >result.txt\n", "t.yml": f"""\
 applications:
@@ -395,6 +398,16 @@ class Applying(CalibrationTest):
         self.plain("a")
         self.assertIn("a.out of t:a still differs, since another setting wins; so no file is",
                       self.call("ttrun", "--calibrate", "--apply", status=2).stderr)
+        self.assertEqual(self.read("ttkit.rules"), rules)
+
+    def test_learned_rules_are_written_once(self):
+        self.plain("a")
+        self.write({"solve": "#!/bin/sh\necho sum 1.5 >$1.out\necho pid $$ >>$1.out\n"})
+        self.approve()
+        self.assertIn("\n+*.out:", self.call("ttrun", "--learn", "--apply").stdout)
+        self.call("ttrun")
+        rules = self.read("ttkit.rules")
+        self.call("ttrun", "--learn", "--apply")
         self.assertEqual(self.read("ttkit.rules"), rules)
 
     def test_it_needs_something_to_apply(self):
