@@ -1,5 +1,6 @@
 """Plain suites: a folder of inputs and expected files."""
 
+import gzip
 import shutil
 
 from harness import ProgramTest
@@ -276,6 +277,15 @@ cores = 2""", a="echo $A$B", b="echo $A$B", c="", d="", e="echo ok", f="kill -SE
             done = self.ttrun(status=None)
             self.assertIn(message, done.stdout)
             self.assertNotEqual(done.returncode, 0)
+
+    def test_compressed_standards(self):
+        self.suite("run = sh {file}\ncompare = stdout={name}.log out=ref",
+                   {"a.in": "ls; mkdir out; echo 1 >out/p", "a.log.gz": gzip.compress(b"a.in\n"),
+                    "ref/p.gz": gzip.compress(b"1\n")})
+        self.ttrun()
+        self.write({"a.in": "ls; mkdir out; echo 2 >out/p"})
+        self.ttrun("--approve")
+        self.assertEqual(gzip.decompress((self.folder / "ref/p.gz").read_bytes()), b"2\n")
 
     def test_what_is_learned_covers_the_result_of_every_test(self):
         self.scripts("compare = {name}.dat={name}.expected", a="echo process id $$ >a.dat")
