@@ -1,6 +1,8 @@
 """Plain suites: a folder of inputs and expected files."""
 
 import gzip
+import random
+import re
 import shutil
 
 from harness import ProgramTest
@@ -34,6 +36,24 @@ class Finding(PlainTest):
             with self.subTest(each):
                 self.suite("run = true", each=each)
                 self.assertEqual(self.ids(), [f"t:{name}" for name in found.split()])
+
+    def test_each_and_match_agree_with_a_regular_expression(self):
+        rng = random.Random(1)
+        paths = {"/".join(rng.choices(("a", "b", "ab", "ba"), k=rng.randint(1, 4))) + ".x"
+                 for _ in range(60)}
+        self.write(dict.fromkeys(paths, ""))
+        meanings = {"/**/": "/(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]", "/": "/", "a": "a"}
+        for _ in range(60):
+            parts = [part for _ in range(rng.randint(1, 3))
+                     for part in (rng.choice(list(meanings)), rng.choice("ab"))]
+            glob = "b" + "".join(parts) + ".x"
+            pattern = "b" + "".join(meanings.get(part, part) for part in parts) + r"\.x"
+            wanted = sorted(f"t:{path[:-2]}" for path in paths if re.fullmatch(pattern, path))
+            self.suite("run = true", each=glob)
+            self.assertEqual(sorted(self.ids(status=None)), wanted, glob)
+            self.suite(f"run = true\n[override.o]\nmatch = {glob}\ncores = 7", each="**.x")
+            needs = self.call("ttrun", "--list-needs", status=None).stdout
+            self.assertEqual(sorted(re.findall(r"^7 \d+ (.*)", needs, re.M)), wanted, glob)
 
     def test_standards_settings_and_excluded_files_are_no_inputs(self):
         self.suite("run = true\n[run]\nexclude = README", each="*", files=dict.fromkeys(
@@ -287,6 +307,12 @@ cores = 2""", a="echo $A$B", b="echo $A$B", c="", d="", e="echo ok", f="kill -SE
         self.ttrun("--approve")
         self.assertEqual(gzip.decompress((self.folder / "ref/p.gz").read_bytes()), b"2\n")
 
+    def test_a_compressed_input_is_not_taken_for_its_standard(self):
+        self.suite("run = zcat {file}\ncompare = stdout={name}", {"a.gz": gzip.compress(b"1\n")},
+                   "*.gz")
+        self.assertIn("stdout is new", self.ttrun("--approve").stdout)
+        self.assertEqual((self.read("a"), self.ttrun().results), ("1\n", {"t:a": "pass"}))
+
     def test_what_is_learned_covers_the_result_of_every_test(self):
         self.scripts("compare = {name}.dat={name}.expected", a="echo process id $$ >a.dat")
         self.assertRegex(self.call("ttrun", "--learn").stdout, r"ttkit\.rules(.*\n)+\*\.dat:")
@@ -375,6 +401,13 @@ class Adopting(PlainTest):
         self.assertIn("jobs = 1\r\n\r\n[tests.t]\r\neach = x/*.in\r\n", self.read("ttkit.ini"))
         self.folder = self.folder.rename(self.home / "moved")
         self.ttrun()
+
+    def test_only_the_first_script_is_left_in_the_suite(self):
+        self.write({"a.in": "", "format.sh": 'echo new >"$1"', "data.sh": "mine"})
+        self.ttrun("--init", "t", "--each", "*.in", "--approve", "--run", "sh", "format.sh",
+                   "data.sh")
+        self.assertIn("run = sh {root}/format.sh data.sh\n", self.read("ttkit.ini"))
+        self.assertEqual(self.read("data.sh"), "mine")
 
     def test_mistakes_change_nothing(self):
         self.suite("run = true", {"a.in": "", "b.in": ""})

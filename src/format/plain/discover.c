@@ -226,24 +226,28 @@ static void drop_standards(const struct discovery *self, size_t first)
 	size_t kept = first;
 
 	for (size_t i = first; i < tests->len; i++) {
-		const struct plain_test *test = tests->items[i];
+		struct plain_test *test = tests->items[i];
 
 		for (size_t j = 0; j < test->standards.len; j++)
-			if (strcmp(test->standards.items[j], test->test.at.file) != 0)
-				map_add(self->arena, &owners, slice_of(test->standards.items[j]));
+			map_put(self->arena, &owners, slice_of(test->standards.items[j]), test);
 	}
-	for (size_t i = first; i < tests->len; i++)
-		if (!is_among_standards(&owners, tests->items[i]->test.at.file, self->arena))
-			tests->items[kept++] = tests->items[i];
+	for (size_t i = first; i < tests->len; i++) {
+		struct plain_test *test = tests->items[i];
+		const struct plain_test *owner =
+			owner_of_standard(&owners, test->test.at.file, self->arena);
+
+		if (!owner || owner == test)
+			tests->items[kept++] = test;
+	}
 	tests->len = kept;
 }
 
-static void index_standards(const struct discovery *self, const struct plain_test *test)
+static void index_standards(const struct discovery *self, struct plain_test *test)
 {
 	for (size_t i = 0; i < test->standards.len; i++) {
 		const char *path = test->standards.items[i];
 
-		map_add(self->arena, &self->shared->standards, slice_of(path));
+		map_put(self->arena, &self->shared->standards, slice_of(path), test);
 		do
 			path = path_folder(self->arena, path);
 		while (map_add(self->arena, &self->shared->above_standards, slice_of(path)));

@@ -101,7 +101,7 @@ static int add_strays(struct strings *out, struct map *seen, const struct plain_
 			return -1;
 	}
 	for (size_t i = 0; i < found.len; i++)
-		if (!is_among_standards(&suite->standards, found.items[i], arena) &&
+		if (!owner_of_standard(&suite->standards, found.items[i], arena) &&
 		    map_add(arena, seen, slice_of(found.items[i])))
 			strings_add(arena, out, found.items[i]);
 	return 0;

@@ -19,7 +19,7 @@ static bool is_left_out(const struct placing *self, const char *source, const ch
 		if (!is_stream_name(results->items[i]) &&
 		    strcmp(path_clean(self->trial->arena, results->items[i]), target) == 0)
 			return true;
-	return is_among_standards(&self->test->suite->standards, source, self->trial->arena);
+	return owner_of_standard(&self->test->suite->standards, source, self->trial->arena);
 }
 
 static bool may_hold_left_out(const struct placing *self, const char *source, const char *target)

@@ -158,6 +158,7 @@ static int add_command(struct draft *draft, const struct strings *typed,
 			    is_result(&keys->compare, word) ?
 				    word :
 				    as_argument(draft, word, follows_interpreter));
+		follows_interpreter &= !is_script(word);
 	}
 	return add_words(draft, "run", &words);
 }

@@ -78,6 +78,15 @@ static int add_stored(struct result_pair *pair, const char *name, const char *de
 	return 0;
 }
 
+/* A test of an unpacker has the input X.gz and the standard X, and approval must not mix them up.
+ */
+static const char *other_form(const char *absent, const struct trial *trial)
+{
+	const char *found = standard_find(trial->arena, absent);
+
+	return found && strcmp(found, trial->test->at.file) != 0 ? found : NULL;
+}
+
 static int find_stored(struct result_pair *pair, struct trial *trial, struct error *err)
 {
 	struct arena *arena = trial->arena;
@@ -90,7 +99,7 @@ static int find_stored(struct result_pair *pair, struct trial *trial, struct err
 				 "a standard must be a regular file or a folder");
 	if (!pair->is_stored_as_folder)
 		return add_stored(pair, pair->name, pair->standard,
-				  exists ? pair->standard : standard_find(arena, pair->standard),
+				  exists ? pair->standard : other_form(pair->standard, trial),
 				  trial, err);
 	if (list_files(&files, pair->standard, "", arena, err) < 0)
 		return -1;

@@ -55,12 +55,15 @@ const char *plain_result_path(const struct trial *trial, const char *result)
 			    is_stream_name(result) ? STREAM_PREFIX : "", result);
 }
 
-bool is_among_standards(const struct map *standards, const char *path, struct arena *arena)
+const struct plain_test *owner_of_standard(const struct map *standards, const char *path,
+					   struct arena *arena)
 {
 	const char *unpacked = without_compression_suffix(path, arena),
 		   *ending = path_suffix(unpacked);
+	const struct plain_test *owner = map_get(standards, slice_of(path));
 
-	return map_get(standards, slice_of(path)) ||
-	       map_get(standards, is_alternative_ending(ending) ? slice_between(unpacked, ending) :
-								  slice_of(unpacked));
+	return owner ? owner :
+		       map_get(standards, is_alternative_ending(ending) ?
+						  slice_between(unpacked, ending) :
+						  slice_of(unpacked));
 }

@@ -14,8 +14,8 @@ struct plain_suite {
 	const char *root;
 	const struct config *rules;
 	struct listings listings;
-	struct map standards; /* the set of all that the tests name, as absolute paths */
-	struct map above_standards; /* and of the folders that hold one, at any depth */
+	struct map standards; /* a test for each that is named, by its absolute path */
+	struct map above_standards; /* the set of folders that hold one, at any depth */
 };
 
 struct plain_test {
@@ -47,7 +47,9 @@ void plain_name_results(struct plain_test *test, struct arena *arena);
 /* Where the stream, file or folder of that name is. */
 const char *plain_result_path(const struct trial *trial, const char *result);
 
-/* Whether `path` is in that set, or is a compressed form or an alternative of one that is. */
-bool is_among_standards(const struct map *standards, const char *path, struct arena *arena);
+/* What such a map has for `path`, or for the standard of which it is a compressed form or an
+ * alternative; or NULL. */
+const struct plain_test *owner_of_standard(const struct map *standards, const char *path,
+					   struct arena *arena);
 
 #endif
