@@ -7,11 +7,8 @@
 #include "base/utf8.h"
 #include "number/scan.h"
 
-enum { MAX_MASKED = 1000 };
-
 struct line {
 	struct slice text;
-	struct slice masked; /* without its well-known values; only the first free lines have it */
 	size_t hunk;
 	const struct coverage *coverage;
 	struct line *partner;
@@ -55,37 +52,6 @@ static struct side_lines lines_of(const struct text_difference *text, bool of_ac
 	return lines;
 }
 
-static int mask_lines(const struct side_lines *lines, struct tokenizer *tokenizer,
-		      struct arena *arena, struct error *err)
-{
-	struct arena *scratch = arena_new();
-	struct buffer masked = { 0 };
-	int status = 0;
-
-	for (size_t i = 0, count = 0; status == 0 && i < lines->len && count < MAX_MASKED; i++) {
-		struct line *line = &lines->items[i];
-		struct line_tokens tokens;
-
-		if (line->partner || line->text.len > LONGEST_LINE)
-			continue;
-		count++;
-		status = tokenize(&tokens, tokenizer, line->text, scratch, err);
-		masked.len = 0;
-		for (size_t j = 0; j < tokens.len; j++) {
-			const struct line_token *token = &tokens.items[j];
-
-			if (token->type != TOKEN_VALUE && !token->is_in_temporary_path)
-				buffer_add(&masked, token->text);
-			buffer_add_char(&masked, ' ');
-		}
-		line->masked = arena_slice(arena, buffer_slice(&masked));
-		arena_reset(scratch);
-	}
-	buffer_release(&masked);
-	arena_free(scratch);
-	return status;
-}
-
 /* Rounding leaves alone the integers and names that tell one line from its like. */
 static void add_without_decimals(struct buffer *out, struct slice line)
 {
@@ -102,15 +68,15 @@ static void add_without_decimals(struct buffer *out, struct slice line)
 	buffer_add(out, slice_between(start, slice_end(line)));
 }
 
-enum line_key { BY_TEXT, BY_MASKED, BY_COUNTS, BY_OUTLINE };
+enum line_key { BY_TEXT, BY_COUNTS, BY_OUTLINE };
 
 /* With a NULL `ptr` if the line takes no part.  The last two kinds are written into `outline`. */
 static struct slice key_of(const struct line *line, enum line_key by, struct buffer *outline)
 {
 	if (line->partner)
 		return (struct slice){ 0 };
-	if (by < BY_COUNTS)
-		return by == BY_TEXT ? line->text : line->masked;
+	if (by == BY_TEXT)
+		return line->text;
 	outline->len = 0;
 	(by == BY_COUNTS ? add_without_decimals : add_outline)(outline, line->text);
 	return buffer_slice(outline);
@@ -199,21 +165,14 @@ static struct changes list_changes(const struct side_lines *firsts, const struct
 	return changes;
 }
 
-int changes_paired(struct changes *out, const struct text_difference *text,
-		   struct tokenizer *tokenizer, struct arena *arena, struct error *err)
+struct changes changes_paired(const struct text_difference *text, struct arena *arena)
 {
 	const struct side_lines firsts = lines_of(text, false, arena);
 	const struct side_lines others = lines_of(text, true, arena);
 
-	pair_by_key(&firsts, &others, BY_TEXT);
-	if (mask_lines(&firsts, tokenizer, arena, err) < 0 ||
-	    mask_lines(&others, tokenizer, arena, err) < 0)
-		return -1;
-	pair_by_key(&firsts, &others, BY_MASKED);
-	pair_by_key(&firsts, &others, BY_COUNTS);
-	pair_by_key(&firsts, &others, BY_OUTLINE);
-	*out = list_changes(&firsts, &others, arena);
-	return 0;
+	for (enum line_key by = BY_TEXT; by <= BY_OUTLINE; by++)
+		pair_by_key(&firsts, &others, by);
+	return list_changes(&firsts, &others, arena);
 }
 
 /* "steps[3].dt" stands for "steps[*].dt".  NULL if a rule cannot name the value. */

@@ -21,8 +21,7 @@ struct changes {
 };
 
 /* In the order of the first text, and then the lines that only the other has. */
-int changes_paired(struct changes *out, const struct text_difference *text,
-		   struct tokenizer *tokenizer, struct arena *arena, struct error *err);
+struct changes changes_paired(const struct text_difference *text, struct arena *arena);
 
 /* The listed values of a table or a tree, each as a line "name: value". */
 struct changes changes_of_values(const struct difference *difference, struct arena *arena);

@@ -6,7 +6,7 @@
 #include "advise/learn/values.h"
 #include "compare/sides.h"
 
-enum { MAX_ROUNDS = 12, MAX_TRIAL_BYTES = 32 * 1024 * 1024 };
+enum { MAX_ROUNDS = 12 };
 
 static int learn_all_values(struct learner *learner, struct error *err)
 {
@@ -15,40 +15,6 @@ static int learn_all_values(struct learner *learner, struct error *err)
 			return -1;
 		if (!learner->is_stale)
 			break;
-	}
-	return 0;
-}
-
-/* Lines that were wrongly taken for one another give rules that hide what never varied, and one
- * rule may do the work of another.  Each trial is a comparison, so large outputs keep all theirs.
- */
-static int drop_needless_rules(struct learner *learner, size_t first, struct error *err)
-{
-	size_t bytes = 0;
-
-	if (learner_compare(learner, err) < 0)
-		return -1;
-	const size_t left = count_left(learner);
-
-	for (size_t i = 0; i < learner->pairs->len; i++)
-		bytes += learner->samples[i].text.len;
-	if (learner->settings.len < first + 2 ||
-	    bytes * (learner->settings.len - first) > MAX_TRIAL_BYTES)
-		return 0;
-	for (size_t i = learner->settings.len; i-- > first;) {
-		const struct proposals all = learner->settings;
-		struct hits hits;
-
-		if (all.items[i].kind != PROPOSE_RUN_DEPENDENT)
-			continue;
-		learner_remove(learner, i, i + 1);
-		if (learner_compare(learner, err) < 0 ||
-		    learner_hits(&hits, learner, all.items[i].value, err) < 0)
-			return -1;
-		if (hits.changed > 0 || count_left(learner) > left) {
-			learner->settings = all;
-			learner->is_stale = true;
-		}
 	}
 	return 0;
 }
@@ -92,7 +58,7 @@ static int learn_lines_under_tolerance(struct learner *learner, struct error *er
 
 	if (learn_marks(learner, err) < 0 || learn_timing_tables(learner, err) < 0 ||
 	    learn_all_values(learner, err) < 0 || learn_lines(learner, err) < 0 ||
-	    learn_blanks(learner, err) < 0 || drop_needless_rules(learner, end, err) < 0)
+	    learn_blanks(learner, err) < 0)
 		return -1;
 	learner_remove(learner, start, end);
 	return 0;

@@ -31,8 +31,8 @@ static int take_sample(struct sample *sample, struct learner *learner, struct er
 	}
 	if (!difference->same) {
 		sample->text = difference->text->standard;
-		return changes_paired(&sample->changes, difference->text, &learner->lenient,
-				      scratch, err);
+		sample->changes = changes_paired(difference->text, scratch);
+		return 0;
 	}
 	if (comparer_filter(&filter, learner->comparer, &sample->spec.filter, err) < 0)
 		return -1;
@@ -149,19 +149,4 @@ int learner_hits(struct hits *out, struct learner *learner, const char *rule, st
 		}
 	}
 	return 0;
-}
-
-size_t count_left(const struct learner *learner)
-{
-	size_t count = 0;
-
-	for (size_t i = 0; i < learner->pairs->len; i++) {
-		const struct sample *sample = &learner->samples[i];
-
-		if (!sample->difference.same && sample->difference.shape == SHAPE_BYTES)
-			count += UINT32_MAX;
-		count += sample->difference.text ? sample->changes.len :
-						   sample->difference.values.total;
-	}
-	return count;
 }

@@ -48,13 +48,10 @@ struct comparison comparison_of(const struct sample *sample);
 /* Bring the samples up to date. */
 int learner_compare(struct learner *learner, struct error *err);
 
-/* In lines and values.  A pair that cannot be compared is worse than any that can. */
-size_t count_left(const struct learner *learner);
-
 /* Add a copy of a setting, unless it is there, the syntax cannot say it or there are too many. */
 void learner_add(struct learner *learner, struct proposal setting);
 
-/* Take out the settings from `start` up to `end`.  A copy of the old list stays as it was. */
+/* Take out the settings from `start` up to `end`.   */
 void learner_remove(struct learner *learner, size_t start, size_t end);
 
 void count_name(struct name_count *names, const struct sample *sample);

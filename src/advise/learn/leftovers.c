@@ -79,10 +79,14 @@ static struct outlier outlier_of(const struct sample *sample, size_t most, struc
 		add_line(&outlier, '-', change->first, arena);
 		add_line(&outlier, '+', change->other, arena);
 		if (setting && map_add(arena, guesses, slice_of(setting)))
-			strings_add(arena, &outlier.lines,
-				    arena_printf(arena, "  %s%s%s: %s", guess.evidence,
-						 heading ? ", under " : "", heading ? heading : "",
-						 setting));
+			strings_add(
+				arena, &outlier.lines,
+				arena_printf(arena, "  %s%s%s%s %s", guess.evidence,
+					     heading ? ", under " : "", heading ? heading : "",
+					     heading && slice_ends_with(slice_of(heading), ":") ?
+						     "" :
+						     ":",
+					     setting));
 	}
 	if (outlier.count > most)
 		strings_add(arena, &outlier.lines,

@@ -136,8 +136,6 @@ static bool is_one_way(const struct learner *learner)
 	       is_most(learner, names);
 }
 
-/* Numbers under a tolerance rule are left to it, since a rule added after it would not reach them.
- */
 static void pool(struct pooled_noise *out, const struct judgement *judgements, size_t count,
 		 const struct learner *learner)
 {
@@ -150,7 +148,7 @@ static void pool(struct pooled_noise *out, const struct judgement *judgements, s
 			struct noisy_site *noisy = &judgements[i].sites.items[j];
 			const struct judgement one = { .sites = { noisy, 1 }, .need = noisy->need };
 
-			if (noisy->site.is_under_rule ||
+			if (noisy->need.count == 0 ||
 			    (is_bug && looseness(&noisy->need) > least_limit))
 				continue;
 			if (looseness(&noisy->need) <= limit)
@@ -178,10 +176,30 @@ static int judge_pairs(struct pooled_noise *out, struct learner *learner, struct
 				 &comparison, learner->comparer, learner->scratch, err) < 0)
 			return -1;
 		judgements[count] = noise_judge(noise);
+		/* A rule that is added after the one that covers these would not reach them. */
+		for (size_t j = 0; sample->difference.text && j < judgements[count].sites.len; j++)
+			if (judgements[count].sites.items[j].site.is_under_rule)
+				judgements[count].sites.items[j].need = (struct need){ 0 };
 		count += judgements[count].need.count > 0;
 	}
 	pool(out, judgements, count, learner);
 	return 0;
+}
+
+/* In lines and values.  A pair that cannot be compared is worse than any that can. */
+static size_t count_left(const struct learner *learner)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < learner->pairs->len; i++) {
+		const struct sample *sample = &learner->samples[i];
+
+		if (!sample->difference.same && sample->difference.shape == SHAPE_BYTES)
+			count += UINT32_MAX;
+		count += sample->difference.text ? sample->changes.len :
+						   sample->difference.values.total;
+	}
+	return count;
 }
 
 static void add_tolerances(struct learner *learner, const struct judgement *judgement,

@@ -9,7 +9,7 @@
 #include "base/map.h"
 #include "filter/syntax.h"
 
-enum { MAX_EXAMINED = 1000, MAX_OF_ONE_OUTLINE = 16, NEIGHBOURS = 64 };
+enum { MAX_EXAMINED = 1000, MAX_OF_ONE_OUTLINE = 16 };
 
 /* A clock is faster by this factor in some pairs and slower in others; a bug seldom is. */
 static const double least_scatter = 1.02;
@@ -152,41 +152,6 @@ static int take_sandbox(struct study *study, const struct sample *sample,
 	return 1;
 }
 
-static bool is_in_neighbour(const struct changes *changes, const struct changed_line *change,
-			    struct slice text)
-{
-	const size_t index = (size_t)(change - changes->items);
-
-	for (size_t i = index - MIN(index, NEIGHBOURS); i < MIN(changes->len, index + NEIGHBOURS);
-	     i++)
-		if (i != index && changes->items[i].other.ptr &&
-		    slice_find(changes->items[i].other, text))
-			return true;
-	return false;
-}
-
-/* If lines have changed places, the pair may be two different ones, and a value that another line
- * has may not vary at all.  It waits until the line's last difference is out of the way. */
-static void spare_moved_values(const struct changes *changes, const struct changed_line *change,
-			       const struct examined_pair *pair)
-{
-	const char *start = change->first.ptr;
-	size_t last = MAX(pair->first.len, 1) - 1;
-
-	while (last > 0 && !pair->first.items[last].differs)
-		last--;
-	for (size_t i = 0; i < last; i++) {
-		struct line_token *token = &pair->first.items[i];
-
-		if (!token->is_hidden)
-			continue;
-		token->is_hidden = !is_in_neighbour(changes, change,
-						    slice_between(start, slice_end(token->text)));
-		if (token->is_hidden)
-			start = slice_end(token->text);
-	}
-}
-
 static bool hides_any(const struct examined_pair *pair)
 {
 	for (size_t i = 0; i < pair->first.len; i++)
@@ -206,16 +171,19 @@ static int take_change(struct study *study, const struct sample *sample,
 
 	if (taken != 0)
 		return MIN(taken, 0);
-	if (!sample->pair->is_one_build &&
+	/* A line that has moved may have been taken for another. */
+	const bool is_one_build = sample->pair->is_one_build && !change->has_moved;
+
+	if (!is_one_build &&
 	    pair_examine(&pair, &learner->strict, change, matcher, study->arena, err) < 0)
 		return -1;
 	const bool is_vouched_for = hides_any(&pair);
-	const bool is_sure = is_vouched_for || sample->pair->is_one_build;
+	const bool is_sure = is_vouched_for || is_one_build;
 
 	if (!is_vouched_for &&
 	    pair_examine(&pair, &learner->lenient, change, matcher, study->arena, err) < 0)
 		return -1;
-	spare_moved_values(&sample->changes, change, &pair);
+
 	for (size_t i = 0; i < pair.first.len; i++) {
 		const struct line_token *token = &pair.first.items[i];
 
