@@ -11,6 +11,7 @@ unit_tests = \
 	tests/unit/base/file_test \
 	tests/unit/base/machine_test \
 	tests/unit/base/text_test \
+	tests/unit/base/unpack_test \
 	tests/unit/compare/content_test \
 	tests/unit/compare/folders_test \
 	tests/unit/compare/lazy_trees_test \
@@ -72,6 +73,7 @@ program_tests = \
 	tests/e2e/content_rules_test.py \
 	tests/e2e/content_test.py \
 	tests/e2e/debugging_test.py \
+	tests/e2e/diff_habits_test.py \
 	tests/e2e/every_format_test.py \
 	tests/e2e/faults_test.py \
 	tests/e2e/folders_test.py \
@@ -83,6 +85,7 @@ program_tests = \
 	tests/e2e/limits_test.py \
 	tests/e2e/logs_test.py \
 	tests/e2e/manual_test.py \
+	tests/e2e/many_files_test.py \
 	tests/e2e/mistyped_settings_test.py \
 	tests/e2e/named_tests_test.py \
 	tests/e2e/noise_advice_test.py \
@@ -102,6 +105,7 @@ program_tests = \
 	tests/e2e/start_order_test.py \
 	tests/e2e/text_numbers_test.py \
 	tests/e2e/texttest_suite_test.py \
+	tests/e2e/through_test.py \
 	tests/e2e/tree_formats_test.py \
 	tests/e2e/ttapprove_prompt_test.py \
 	tests/e2e/ttapprove_test.py \
@@ -128,6 +132,7 @@ test_files = \
 	tests/bench/cases/numeric.py \
 	tests/bench/cases/report.py \
 	tests/bench/cases/slurm.py \
+	tests/bench/cases/stored.py \
 	tests/bench/cases/suite.py \
 	tests/bench/cases/tables.py \
 	tests/bench/cases/trees.py \

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/suggest.h"
+#include "compare/settings.h"
 #include "config/ini.h"
 #include "format/rules_file.h"
 #include "format/search.h"
@@ -153,6 +154,18 @@ static bool is_wanted(const struct suite_request *request, const struct strings 
 	return names->len == 0 || strings_contain(names, format->name);
 }
 
+static bool has_only_commands(const char *root, struct arena *arena)
+{
+	const struct config *rules;
+	struct error unread;
+
+	if (rules_file_load(&rules, root, arena, &unread) < 0)
+		return false;
+	const struct strings keys = config_keys(rules, arena);
+
+	return keys.len == 1 && strcmp(keys.items[0], THROUGH_KEY) == 0;
+}
+
 static void watch_rules_file(struct suite *suite, const struct suite_request *request)
 {
 	const char *path = path_join(suite->arena, request->root, RULES_FILE_NAME);
@@ -166,8 +179,15 @@ static void watch_rules_file(struct suite *suite, const struct suite_request *re
 	for (const struct suite_format *const *format = suite_formats; *format; format++)
 		rules.is_partial |=
 			(*format)->excludes_others && (*format)->excludes_others(request);
-	for (size_t i = 0; !is_read && i < suite->cases.len; i++)
-		is_read = suite_format_named(suite->cases.items[i]->format)->reads_rules_file;
+	const bool is_only_commands = has_only_commands(request->root, suite->arena);
+
+	for (size_t i = 0; !is_read && i < suite->cases.len; i++) {
+		const struct suite_format *format =
+			suite_format_named(suite->cases.items[i]->format);
+
+		is_read = format->reads_rules_file ||
+			  (format->reads_only_commands && is_only_commands);
+	}
 	if (!is_read && !rules.is_partial && suite->cases.len > 0)
 		strings_add(suite->arena, &suite->problems,
 			    arena_printf(suite->arena,

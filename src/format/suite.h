@@ -124,6 +124,7 @@ struct suite_format {
 
 	const struct sandbox_layout *sandbox_layout; /* NULL: --against compares a test's outputs */
 	bool reads_rules_file; /* its specs start from ttkit.rules */
+	bool reads_only_commands; /* of that file, it takes [compare_through] alone */
 	bool has_test_folders; /* a test is a folder, which holds its standards */
 };
 

@@ -6,7 +6,7 @@ import lzma
 import subprocess
 
 from harness import ProgramTest
-from three_formats import CheckPair, PairTest, TextTestPair, WorkflowPair, table
+from three_formats import CheckPair, PairTest, PlainPair, TextTestPair, WorkflowPair, table
 
 
 def zstd(data, *options):
@@ -189,6 +189,10 @@ class InTextTest(EveryFormat, TextTestPair, PairTest):
 
 
 class InWorkflow(EveryFormat, WorkflowPair, PairTest):
+    pass
+
+
+class InPlain(EveryFormat, PlainPair, PairTest):
     pass
 
 

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/path.h"
+#include "compare/spec.h"
 #include "format/check/checks/freshness.h"
 
 #define HASH_VALUE(hash, value) \
@@ -46,6 +47,8 @@ static uint64_t hash_comparison(uint64_t hash, const struct column_comparison *c
 				     sampling->method, sampling->allows_fewer_results };
 
 	hash = hash_column(HASH_VALUE(hash, choices), sampling->abscissa);
+	if (comparison->conversion)
+		hash = hash_text(hash, comparison->conversion->through);
 	for (int side = 0; side < SIDE_COUNT; side++)
 		hash = hash_column(hash_text(hash, comparison->files[side]),
 				   comparison->columns[side]);

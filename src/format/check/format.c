@@ -68,5 +68,6 @@ const struct suite_format check_format = {
 	.owns = owns,
 	.load = load,
 	.list_standards = check_list_standards,
+	.reads_only_commands = true,
 	.place_of = check_place_of,
 };

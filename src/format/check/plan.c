@@ -1,12 +1,15 @@
 #include "format/check/plan.h"
 
+#include "base/file.h"
 #include "base/path.h"
+#include "compare/from_config.h"
 #include "format/check/checks/cleaning.h"
 #include "format/check/checks/findings.h"
 #include "format/check/checks/forgiveness.h"
 #include "format/check/checks/freshness.h"
 #include "format/check/checks/references.h"
 #include "format/check/criteria.h"
+#include "format/rules_file.h"
 #include "process/environment.h"
 
 static const struct strings *environment_of(const struct check_file *file, struct arena *arena)
@@ -76,11 +79,36 @@ static struct command_check *add_commands(struct trial *trial, const struct chec
 	return checks;
 }
 
+/* Of ttkit.rules, a .check test takes only the command whose key names one of the two files. */
+static int find_conversion(struct column_comparison *comparison, const struct config *rules,
+			   struct arena *arena, struct error *err)
+{
+	for (int side = 0; rules && !comparison->conversion && side < SIDE_COUNT; side++) {
+		struct compare_spec *conversion = ARENA_NEW(arena, struct compare_spec);
+		struct compare_spec whole;
+
+		if (compare_spec_from_config(&whole, rules,
+					     path_clean(arena, comparison->files[side]), NULL,
+					     arena, err) < 0)
+			return -1;
+		conversion->through = whole.through;
+		conversion->through_folder = whole.through_folder;
+		comparison->conversion = whole.through ? conversion : NULL;
+	}
+	return 0;
+}
+
 static struct column_comparisons *add_comparisons(struct trial *trial,
-						  const struct check_file *file, const char *folder)
+						  const struct check_file *file, const char *folder,
+						  struct error *err)
 {
 	struct column_comparisons *comparisons = ARENA_NEW(trial->arena, struct column_comparisons);
+	const char *root = trial->run->root;
+	const struct config *rules = NULL;
 
+	if (root && file_exists(path_join(trial->arena, root, RULES_FILE_NAME)) &&
+	    rules_file_load(&rules, root, trial->arena, err) < 0)
+		return NULL;
 	comparisons->folder = folder;
 	comparisons->earlier = trial->earlier;
 	comparisons->cleaned = &file->script.files_to_clean;
@@ -89,6 +117,8 @@ static struct column_comparisons *add_comparisons(struct trial *trial,
 
 		if (comparison.criterion.type == TEST_MIXED && file->options->mixed_is_sum)
 			comparison.criterion.type = TEST_MIXED_SUM;
+		if (find_conversion(&comparison, rules, trial->arena, err) < 0)
+			return NULL;
 		find_compressed_reference(&comparison, comparisons, trial->arena);
 		VEC_PUSH(trial->arena, comparisons, comparison);
 		for (int side = 0; side < SIDE_COUNT; side++)
@@ -124,7 +154,6 @@ int check_make_plan(struct trial *trial, struct error *err)
 	const char *folder = path_folder(trial->arena, file->path);
 	struct command_check *commands = add_commands(trial, file, folder);
 
-	(void)err;
 	for (size_t i = 0; !trial->earlier && i < file->script.warnings.len; i++)
 		trial_warn(trial, file->script.warnings.items[i].at, "%s",
 			   file->script.warnings.items[i].text);
@@ -133,7 +162,8 @@ int check_make_plan(struct trial *trial, struct error *err)
 			strings_add(trial->arena, &trial->plan.locks, folder);
 		strings_add(trial->arena, &trial->plan.locks, file->path);
 	}
-	add_comparisons(trial, file, folder);
+	if (!add_comparisons(trial, file, folder, err))
+		return -1;
 	if (!file->options->never_forgives && file->script.comparisons.len > 0)
 		add_check(trial, &forgiveness_check, "forgiveness", trial->test->at, commands);
 	add_cleaning(trial, file, folder);
@@ -144,10 +174,11 @@ int check_make_plan(struct trial *trial, struct error *err)
 int check_list_standards(struct outputs *out, struct trial *trial, struct error *err)
 {
 	const struct check_file *file = trial->test->source;
+	const struct column_comparisons *comparisons =
+		add_comparisons(trial, file, path_folder(trial->arena, file->path), err);
 
-	(void)err;
-	comparisons_list_standards(
-		out, add_comparisons(trial, file, path_folder(trial->arena, file->path)),
-		trial->arena);
+	if (!comparisons)
+		return -1;
+	comparisons_list_standards(out, comparisons, trial->arena);
 	return 0;
 }

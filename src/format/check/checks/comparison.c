@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/machine.h"
 #include "base/path.h"
+#include "compare/spec.h"
 #include "format/check/checks/findings.h"
 #include "format/check/checks/freshness.h"
 #include "format/check/checks/match.h"
@@ -193,25 +194,31 @@ static struct conclusion conclude(struct match *match, struct arena *arena)
 			&detail,
 			"\na column's number may count cells, or also commas and other marks as in tfel-check, so both columns were compared; give the column's name to choose one");
 	conclusion.detail = buffer_finish(&detail, arena).ptr;
+	conclusion.is_broken = match->sources[RESULTS]->has_conversion_failed ||
+			       match->sources[REFERENCE]->has_conversion_failed;
 	conclusion.warnings = warnings_of(match, arena);
 	return conclusion;
 }
 
 static struct linked_file *file_named(struct map *files,
 				      const struct column_comparisons *comparisons,
-				      const char *name, struct arena *arena)
+				      const struct column_comparison *comparison, int side,
+				      struct arena *arena)
 {
+	const char *name = comparison->files[side];
+	const char *command = comparison->conversion ? comparison->conversion->through : "";
 	const char *path = data_file_path(comparisons, name, arena);
 	struct stat status;
-	const struct slice key = slice_of(
-		stat(path, &status) < 0 ? path :
-					  arena_printf(arena, "%jx:%jx", (uintmax_t)status.st_dev,
-						       (uintmax_t)status.st_ino));
+	const struct slice key =
+		slice_of(stat(path, &status) < 0 ?
+				 path :
+				 arena_printf(arena, "%jx:%jx %s", (uintmax_t)status.st_dev,
+					      (uintmax_t)status.st_ino, command));
 	struct linked_file *file = map_get(files, key);
 
 	if (!file) {
 		file = ARENA_NEW(arena, struct linked_file);
-		file->source = (struct data_source){ .name = name, .path = path };
+		file->source = (struct data_source){ name, path, comparison->conversion };
 		map_put(arena, files, key, file);
 	}
 	return file;
@@ -237,9 +244,9 @@ static struct match *link_files(const struct column_comparisons *comparisons, st
 
 		match->comparison = &comparisons->items[i];
 		for (int side = 0; side < SIDE_COUNT; side++)
-			match->sources[side] = &file_named(&files, comparisons,
-							   match->comparison->files[side], arena)
-							->source;
+			match->sources[side] =
+				&file_named(&files, comparisons, match->comparison, side, arena)
+					 ->source;
 		if (group_of(match->sources[RESULTS]) != group_of(match->sources[REFERENCE]))
 			group_of(match->sources[RESULTS])->link =
 				group_of(match->sources[REFERENCE]);

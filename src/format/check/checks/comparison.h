@@ -47,12 +47,16 @@ static inline int other_side(int side)
 	return side == RESULTS ? REFERENCE : RESULTS;
 }
 
+struct compare_spec;
+
 struct column_comparison {
 	struct location at;
 	const char *files[SIDE_COUNT]; /* as written */
 	struct column_ref columns[SIDE_COUNT]; /* none, for all */
 	struct criterion criterion;
 	struct sampling sampling;
+	const struct compare_spec
+		*conversion; /* has the command that both files go through; or NULL */
 };
 
 /* The check's data. */

@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "base/unpack.h"
 #include "base/write.h"
+#include "compare/sides.h"
 #include "format/check/checks/freshness.h"
 #include "format/check/checks/source.h"
 #include "format/standard.h"
@@ -82,20 +83,23 @@ struct data_table {
 	enum format format;
 };
 
-static void data_table_read(struct data_table *out, const char *path, struct arena *arena)
+static void data_table_read(struct data_table *out, const char *path,
+			    const struct compare_spec *conversion, struct arena *arena)
 {
 	struct content content;
-	struct slice text;
+	struct side side = { path };
 	struct error unreadable;
 
-	*out = (struct data_table){ .source = { path, path } };
+	*out = (struct data_table){ .source = { path, path, conversion } };
 	source_open(&out->source, arena);
-	if (!out->source.row || file_view_regular(&text, path, arena, &unreadable) < 0 ||
-	    unpack_start(&text, text, MAX_TABLE_BYTES + 1, path, arena, &unreadable) < 0 ||
-	    text.len > MAX_TABLE_BYTES)
+	if (!out->source.row || file_view_regular(&side.text, path, arena, &unreadable) < 0 ||
+	    (conversion && side_convert(&side, conversion, arena, &unreadable) < 0) ||
+	    unpack_start(&side.text, side.text, MAX_TABLE_BYTES + 1, path, arena, &unreadable) <
+		    0 ||
+	    side.text.len > MAX_TABLE_BYTES)
 		return;
 	out->format = out->source.row->parts.len > 2 ? FORMAT_CSV : FORMAT_COLUMNS;
-	if (content_read(&content, out->format, path, text, arena, &unreadable) == 0)
+	if (content_read(&content, out->format, path, side.text, arena, &unreadable) == 0)
 		out->table = content.table;
 }
 
@@ -148,6 +152,17 @@ static bool is_same_criterion(struct criterion a, struct criterion b)
 	       a.second_precision == b.second_precision;
 }
 
+static const struct compare_spec *conversion_of(const struct reference *reference,
+						const struct column_comparisons *comparisons)
+{
+	return comparisons->items[reference->comparisons.items[0]].conversion;
+}
+
+static struct compare_spec exact_spec(const struct compare_spec *conversion)
+{
+	return conversion ? *conversion : (struct compare_spec){ 0 };
+}
+
 /* The first comparison gives the tolerance and the abscissa, and each other one a rule if it has a
  * precision of its own.  False if no spec can stand for them. */
 static bool make_spec(struct compare_spec *spec, const struct column_comparisons *all,
@@ -157,8 +172,9 @@ static bool make_spec(struct compare_spec *spec, const struct column_comparisons
 	const struct column_comparison *first = &all->items[chosen->items[0]];
 	bool has_all_columns = false;
 
-	*spec = (struct compare_spec){ .format = format_name(data->format),
-				       .ignore_metadata = true };
+	*spec = exact_spec(first->conversion);
+	spec->format = format_name(data->format);
+	spec->ignore_metadata = true;
 	set_tolerance(spec, first, arena);
 	if (!data->table || !set_abscissa(spec, &first->sampling, data, arena))
 		return false;
@@ -207,7 +223,8 @@ void comparisons_list_standards(struct outputs *out, const struct column_compari
 		output->name = reference->results;
 		output->standard =
 			path_clean(arena, path_join(arena, comparisons->folder, reference->name));
-		data_table_read(&data, output->standard, scratch);
+		data_table_read(&data, output->standard, conversion_of(reference, comparisons),
+				scratch);
 		if (make_spec(&output->spec, comparisons, &reference->comparisons, &data, arena))
 			VEC_PUSH(arena, out, output);
 		arena_free(scratch);
@@ -269,15 +286,16 @@ static void describe(struct output *output, const struct reference *reference,
 		     const struct field_indexes *shown, const struct trial *trial)
 {
 	struct arena *scratch = arena_new();
-	struct data_source results = { output->name, output->actual };
+	const struct compare_spec *conversion = conversion_of(reference, comparisons);
+	struct data_source results = { output->name, output->actual, conversion };
 	struct data_table stored;
 	const char *refusal = reference->refusal;
 
-	data_table_read(&stored, output->destination, scratch);
+	data_table_read(&stored, output->destination, conversion, scratch);
 	source_open(&results, scratch);
 	if (!make_spec(&output->spec, comparisons, shown, &stored, trial->arena) ||
 	    !gives_same_verdict(output, trial, scratch))
-		output->spec = (struct compare_spec){ 0 };
+		output->spec = exact_spec(conversion);
 	if (!refusal && would_lose_columns(&stored.source, &results))
 		refusal = "would lose columns";
 	if (refusal) {
@@ -293,6 +311,7 @@ static void describe(struct output *output, const struct reference *reference,
 static bool describe_for_learning(struct output *output, const struct column_comparison *comparison,
 				  struct arena *arena)
 {
+	output->spec = exact_spec(comparison->conversion);
 	set_tolerance(&output->spec, comparison, arena);
 	output->spec.formula = TOLERANCE_EITHER;
 	return comparison->criterion.type <= TEST_RELATIVE_AND_ABSOLUTE;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/suggest.h"
+#include "compare/sides.h"
 #include "expr/formula.h"
 #include "number/decimal.h"
 
@@ -30,13 +31,27 @@ static void release_kept(void *object)
 	free(source->lines.items);
 }
 
+static int open_reader(struct data_source *source, struct arena *arena, struct error *err)
+{
+	struct side side = { source->path };
+
+	if (!source->conversion)
+		return columns_open(&source->reader, source->path, source->name, arena, err);
+	if (side_view(&side, arena, err) < 0)
+		return -1;
+	source->has_conversion_failed = side_convert(&side, source->conversion, arena, err) < 0;
+	if (source->has_conversion_failed)
+		return -1;
+	return columns_open_text(&source->reader, side.text, source->name, arena, err);
+}
+
 void source_open(struct data_source *source, struct arena *arena)
 {
 	struct error err;
 
 	source->arena = arena;
 	arena_defer(arena, release_kept, source);
-	if (columns_open(&source->reader, source->path, source->name, arena, &err) < 0 ||
+	if (open_reader(source, arena, &err) < 0 ||
 	    columns_pass_titles(source->reader, arena, &err) < 0) {
 		source->trouble = arena_strdup(arena, err.message);
 		return;

@@ -9,11 +9,13 @@
 
 struct data_source {
 	const char *name, *path;
+	const struct compare_spec *conversion; /* or NULL */
 	struct arena *arena;
 	struct columns_reader *reader;
 	const struct legend *legend;
 	const struct field_row *row; /* the current one; NULL at the end, or after trouble */
 	const char *trouble; /* why it could not be read to the end, or NULL */
+	bool has_conversion_failed; /* which says nothing about the results */
 
 	/* Of the rows so far. */
 	size_t row_count;
