@@ -73,7 +73,7 @@ FORMATS = [
     Format("Plain", plain, "t.expected"),
     Format("TextTest", texttest, "t/stdout.app"),
     Format("Workflow", workflow("t.ref"), "t.ref"),
-    Format("Workflow", workflow("t.csv"), "t.csv", ",", gaps=("advice", "learn")),
+    Format("Workflow", workflow("t.csv"), "t.csv", ","),
     Format(".check", check, "t.ref"),
     Format("Case list", case_list, "unused",
            gaps=("own tolerance", "advice", "plot", "approval", "learn", "audit")),
