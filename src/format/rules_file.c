@@ -42,7 +42,13 @@ int rules_file_describe(struct output *output, const struct config *rules,
 	return compare_spec_from_config(&output->spec, rules, output->name, env, arena, err);
 }
 
-struct setting_place rules_file_place(const struct output *output)
+struct setting_place rules_file_place(const struct output *output, struct arena *arena)
 {
-	return (struct setting_place){ &config_syntax, output->name, RULES_FILE_NAME };
+	char *key = arena_strdup(arena, output->name);
+
+	/* These would be read as part of a glob, a variable, a comment or the line's own syntax. */
+	for (char *at = key; *at; at++)
+		if (strchr("*[:$\r\n", *at) || (at == key && strchr("# \t", *at)))
+			*at = '?';
+	return (struct setting_place){ &config_syntax, key, RULES_FILE_NAME };
 }

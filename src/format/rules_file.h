@@ -20,6 +20,6 @@ int rules_file_load(const struct config **out, const char *root, struct arena *a
 int rules_file_describe(struct output *output, const struct config *rules,
 			const struct strings *env, struct arena *arena, struct error *err);
 
-struct setting_place rules_file_place(const struct output *output);
+struct setting_place rules_file_place(const struct output *output, struct arena *arena);
 
 #endif

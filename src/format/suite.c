@@ -50,7 +50,8 @@ struct setting_place suite_place_of(const struct test_case *test, const struct o
 
 	if (format->place_of)
 		return format->place_of(test, output, root, arena);
-	return format->reads_rules_file ? rules_file_place(output) : (struct setting_place){ 0 };
+	return format->reads_rules_file ? rules_file_place(output, arena) :
+					  (struct setting_place){ 0 };
 }
 
 static bool is_set_in(const struct setting *setting, const char *file)
@@ -68,7 +69,7 @@ struct setting_place suite_editable_place_of(const struct test_case *test,
 	    is_set_in(&output->spec.absolute, test->at.file) ||
 	    is_set_in(&output->spec.relative, test->at.file))
 		return place;
-	return rules_file_place(output);
+	return rules_file_place(output, arena);
 }
 
 const char *suite_target_of(const struct test_case *test)

@@ -410,6 +410,10 @@ class Applying(CalibrationTest):
         self.call("ttrun", "--learn", "--apply")
         self.assertEqual(self.read("ttkit.rules"), rules)
 
+    def test_a_name_stays_a_name(self):
+        self.plain("#a[1]:$b")
+        self.assert_measured("#a[1]:$b.expected")
+
     def test_it_needs_something_to_apply(self):
         self.assertIn("--apply goes with --learn or --calibrate",
                       self.call("ttrun", "--apply", status=2).stderr)

@@ -150,7 +150,7 @@ static void find_places(struct measured_output *out, const struct calibration *s
 	else if (out->own.own_where)
 		out->own.where = out->own.own_where;
 	else if (place_is_editable(&out->own))
-		out->own = rules_file_place(output);
+		out->own = rules_file_place(output, self->arena);
 	if (!is_whole_suite(&self->session->settings))
 		out->shared = out->own;
 }

@@ -145,7 +145,7 @@ static struct setting_place place_of(const struct test_case *source, const struc
 {
 	static const struct placeholder stars[] = { { "{name}", "*" }, { 0 } };
 	const struct plain_test *test = source->source;
-	struct setting_place place = rules_file_place(output);
+	struct setting_place place = rules_file_place(output, arena);
 
 	(void)root;
 	for (size_t i = 0; i < test->results.len; i++) {
