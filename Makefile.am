@@ -6,6 +6,7 @@ include tests/files.mk
 AM_CPPFLAGS = -include build-config.h -I$(srcdir)/src -I$(srcdir)/tests/unit \
 	-DBINDIR='"$(bindir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"' \
 	$(PCRE2_CFLAGS) $(YAML_CFLAGS) $(JSON_CFLAGS) $(ARCHIVE_CFLAGS) $(XXHASH_CFLAGS) \
+	$(DEFLATE_CFLAGS) \
 	$(ZLIB_CFLAGS) $(LZMA_CFLAGS) $(ZSTD_CFLAGS) $(EXPAT_CFLAGS) $(LZ4_CFLAGS) \
 	$(CFITSIO_CFLAGS) $(HDF5_CFLAGS) $(CMOCKA_CFLAGS)
 # Hidden, or our file_read() would take the place of the one inside cfitsio.

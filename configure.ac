@@ -29,6 +29,7 @@ TTKIT_REQUIRE([YAML], [yaml-0.1], [libyaml-dev])
 TTKIT_REQUIRE([JSON], [json-c], [libjson-c-dev])
 TTKIT_REQUIRE([EXPAT], [expat], [libexpat1-dev])
 TTKIT_REQUIRE([ZLIB], [zlib], [zlib1g-dev])
+TTKIT_REQUIRE([DEFLATE], [libdeflate], [libdeflate-dev])
 TTKIT_REQUIRE([XXHASH], [libxxhash], [libxxhash-dev])
 AC_DEFINE([PCRE2_CODE_UNIT_WIDTH], [8], [Patterns and texts are bytes.])
 
@@ -73,7 +74,7 @@ AC_CHECK_HEADERS([isa-l/igzip_lib.h], [AC_SEARCH_LIBS([dlopen], [dl])])
 
 dnl Loading these as shared libraries would take longer than comparing two small files.
 CORE_LIBS="$PCRE2_LIBS -liniparser $YAML_LIBS $JSON_LIBS $EXPAT_LIBS $LZ4_LIBS"
-CORE_LIBS="$CORE_LIBS $ZLIB_LIBS $LZMA_LIBS $ZSTD_LIBS $BZIP2_LIBS"
+CORE_LIBS="$CORE_LIBS $ZLIB_LIBS $DEFLATE_LIBS $LZMA_LIBS $ZSTD_LIBS $BZIP2_LIBS"
 AC_ARG_ENABLE([static-libs],
 	      [AS_HELP_STRING([--disable-static-libs], [link every library dynamically])])
 AS_IF([test "$enable_static_libs" != no], [

@@ -169,12 +169,17 @@ libttkit_a_SOURCES = \
 	src/compare/strictness.c \
 	src/compare/strictness.h \
 	src/compare/table/along.c \
+	src/compare/table/cells.c \
 	src/compare/table/parts.c \
 	src/compare/table/parts.h \
+	src/compare/table/pieces.c \
 	src/compare/table/rows.c \
+	src/compare/table/screen.c \
+	src/compare/table/screen.h \
 	src/compare/table/tables.c \
 	src/compare/table/tables.h \
 	src/compare/table/tolerances.c \
+	src/compare/table/worker.h \
 	src/compare/text/align.c \
 	src/compare/text/align.h \
 	src/compare/text/blocks.c \
@@ -737,6 +742,30 @@ libttkit_a_SOURCES = \
 	src/run/steps.h \
 	src/run/worker.c \
 	src/run/worker.h \
+	src/table/binary/chunks.c \
+	src/table/binary/chunks.h \
+	src/table/binary/helper.c \
+	src/table/binary/helper.h \
+	src/table/binary/messages.c \
+	src/table/binary/messages.h \
+	src/table/binary/netcdf.c \
+	src/table/binary/netcdf.h \
+	src/table/binary/npy_header.c \
+	src/table/binary/npy_header.h \
+	src/table/binary/numpy.c \
+	src/table/binary/numpy.h \
+	src/table/binary/packing.c \
+	src/table/binary/packing.h \
+	src/table/binary/parts.c \
+	src/table/binary/parts.h \
+	src/table/binary/records.c \
+	src/table/binary/records.h \
+	src/table/binary/source.c \
+	src/table/binary/source.h \
+	src/table/binary/values.c \
+	src/table/binary/values.h \
+	src/table/binary/zip.c \
+	src/table/binary/zip.h \
 	src/table/cell.c \
 	src/table/cell.h \
 	src/table/columns/column_table.c \
@@ -769,8 +798,6 @@ libttkit_a_SOURCES = \
 	src/table/fields.h \
 	src/table/header.c \
 	src/table/header.h \
-	src/table/helper.c \
-	src/table/helper.h \
 	src/table/interpolate.c \
 	src/table/interpolate.h \
 	src/table/json.h \
@@ -855,14 +882,12 @@ ttkit_read_SOURCES = \
 	src/cmd/ttkit-read/fits_data.c \
 	src/cmd/ttkit-read/fits_header.c \
 	src/cmd/ttkit-read/hdf5.c \
+	src/cmd/ttkit-read/hdf5_dataset.c \
+	src/cmd/ttkit-read/hdf5_file.h \
 	src/cmd/ttkit-read/hdf5_type.c \
-	src/cmd/ttkit-read/hdf5_type.h \
-	src/cmd/ttkit-read/hdf5_values.c \
-	src/cmd/ttkit-read/hdf5_values.h \
 	src/cmd/ttkit-read/main.c \
-	src/cmd/ttkit-read/readers.h \
-	src/cmd/ttkit-read/values.c \
-	src/cmd/ttkit-read/values.h
+	src/cmd/ttkit-read/netcdf4.c \
+	src/cmd/ttkit-read/readers.h
 
 ttkit_unpack_SOURCES = \
 	src/cmd/ttkit-unpack/main.c

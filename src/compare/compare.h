@@ -32,6 +32,7 @@ struct compared_cell {
 	bool is_close;
 	const char *path; /* of a value in a tree, which has no name, column or row; else NULL */
 	bool is_in_array; /* so `name` is none that a rule can use */
+	const struct part *array; /* if `row` counts its elements, for their shape; else NULL */
 	struct slice standard_text, actual_text; /* with a NULL `ptr` unless they were printed */
 	const struct tolerance *tolerance; /* NULL for none */
 	bool is_under_rule; /* that tolerance is not the file's */

@@ -22,7 +22,7 @@ static void read_side(void *context, size_t index)
 {
 	struct reading *const reading = (struct reading *)context + index;
 
-	reading->result = content_read(&reading->content, reading->format, reading->side.path,
+	reading->result = content_open(&reading->content, reading->format, reading->side.path,
 				       reading->side.text, reading->arena, &reading->err);
 }
 
@@ -48,6 +48,9 @@ static int read_sides(struct reading sides[2], struct error *err)
 	for (size_t i = 0; i < 2; i++)
 		if (sides[i].result < 0)
 			return error_set(err, NOWHERE, "%s", sides[i].err.message);
+	for (size_t i = 0; i < 2; i++)
+		if (parts_list(&sides[i].content.parts, err) < 0)
+			return -1;
 	return 0;
 }
 
@@ -75,7 +78,7 @@ static int find_in_documents(struct content_findings *findings, const struct tre
 	return 0;
 }
 
-static int find_in_sides(struct content_findings *findings, const struct reading sides[2])
+static int find_in_sides(struct content_findings *findings, struct reading sides[2])
 {
 	const struct content *const standard = &sides[0].content, *const actual = &sides[1].content;
 	const struct compare_spec *const spec = findings->spec;
@@ -83,7 +86,9 @@ static int find_in_sides(struct content_findings *findings, const struct reading
 
 	if (standard->table || spec->columns.len > 0 || spec->row_tests.len > 0) {
 		for (size_t i = 0; i < 2; i++)
-			if (content_table(&tables[i], &sides[i].content, sides[i].side.path,
+			if (parts_load(&sides[i].content.parts, sides[i].arena, findings->err) <
+				    0 ||
+			    content_table(&tables[i], &sides[i].content, sides[i].side.path,
 					  findings->arena, findings->err) < 0)
 				return -1;
 		return find_in_tables(findings, tables[0], tables[1], NULL);

@@ -1,15 +1,19 @@
 #include "table/read.h"
 
+#include <stdio.h>
 #include <strings.h>
 
 #include "base/file.h"
 #include "base/path.h"
 #include "base/string_list.h"
 #include "base/unpack.h"
+#include "table/binary/helper.h"
+#include "table/binary/netcdf.h"
+#include "table/binary/npy_header.h"
+#include "table/binary/numpy.h"
 #include "table/columns/column_table.h"
 #include "table/delimited/csv.h"
 #include "table/delimited/ecsv.h"
-#include "table/helper.h"
 #include "table/json.h"
 #include "table/json/cursor.h"
 #include "table/stored.h"
@@ -81,7 +85,7 @@ static int read_yaml(struct content *out, const char *path, struct slice text, s
 static int read_in_helper(struct content *out, const char *path, struct slice text,
 			  struct arena *arena, struct error *err)
 {
-	return helper_read(&out->parts, format_name(out->format), path, text, arena, err);
+	return helper_open(&out->parts, format_name(out->format), path, text, arena, err);
 }
 
 static bool is_fits(struct slice content)
@@ -90,9 +94,52 @@ static bool is_fits(struct slice content)
 	       !memchr(content.ptr, '\n', MIN(content.len, (size_t)81));
 }
 
+#define HDF5_SIGNATURE "\x89HDF\r\n\x1a\n"
+
 static bool is_hdf5(struct slice content)
 {
-	return slice_starts_with(content, "\x89HDF\r\n\x1a\n");
+	return slice_starts_with(content, HDF5_SIGNATURE);
+}
+
+/* A NetCDF-4 file is an HDF5 file, and the attributes of libnetcdf's own come early in it. */
+static bool is_netcdf(struct slice content)
+{
+	enum { SEARCHED_BYTES = 1 << 16 };
+	const struct slice start = { content.ptr, MIN(content.len, (size_t)SEARCHED_BYTES) };
+
+	return is_classic_netcdf(content) ||
+	       (is_hdf5(content) && (slice_find(start, slice_of("_NCProperties")) ||
+				     slice_find(start, slice_of("_Netcdf4"))));
+}
+
+static bool is_other_hdf5(struct slice content)
+{
+	return is_hdf5(content) && !is_netcdf(content);
+}
+
+static int read_netcdf(struct content *out, const char *path, struct slice text,
+		       struct arena *arena, struct error *err)
+{
+	struct slice file = text;
+
+	if (!file.ptr && file_view(&file, path, arena, err) < 0)
+		return -1;
+	if (is_classic_netcdf(file))
+		return classic_netcdf_open(&out->parts, file, path, arena, err);
+	if (!slice_find(file, slice_of(HDF5_SIGNATURE)))
+		return error_set(
+			err, IN_FILE(path),
+			"cannot be read as NetCDF: it starts as neither CDF nor HDF5 does");
+	return read_in_helper(out, path, text, arena, err);
+}
+
+static int read_numpy(struct content *out, const char *path, struct slice text, struct arena *arena,
+		      struct error *err)
+{
+	if (!text.ptr && file_view(&text, path, arena, err) < 0)
+		return -1;
+	return (out->format == FORMAT_NPZ ? npz_open : npy_open)(&out->parts, text, path, arena,
+								 err);
 }
 
 static const struct format_reader readers[] = {
@@ -123,10 +170,17 @@ static const struct format_reader readers[] = {
 			  .is_binary = true,
 			  .has_headers = true },
 	[FORMAT_HDF5] = { { "hdf5", "h5" },
-			  is_hdf5,
+			  is_other_hdf5,
 			  CONTENT_PARTS,
 			  read_in_helper,
 			  .is_binary = true },
+	[FORMAT_NETCDF] = { { "netcdf", "nc", "nc4", "exo" },
+			    is_netcdf,
+			    CONTENT_PARTS,
+			    read_netcdf,
+			    .is_binary = true },
+	[FORMAT_NPY] = { { "npy" }, is_npy, CONTENT_PARTS, read_numpy, .is_binary = true },
+	[FORMAT_NPZ] = { { "npz" }, is_npz, CONTENT_PARTS, read_numpy, .is_binary = true },
 };
 
 const struct format_reader *format_reader(enum format format)
@@ -174,13 +228,21 @@ enum format format_of_suffix(const char *path)
 
 enum format format_of(const char *path, struct slice content)
 {
+	const enum format by_suffix = format_of_suffix(path);
+
+	if (is_hdf5(content) && (by_suffix == FORMAT_HDF5 || by_suffix == FORMAT_NETCDF))
+		return by_suffix;
 	for (enum format format = FORMAT_CSV; format < ARRAY_LEN(readers); format++)
 		if (readers[format].knows_start && readers[format].knows_start(content))
 			return format;
-	return format_of_suffix(path);
+	/* Programs for machine tools end in .nc too. */
+	if (by_suffix == FORMAT_NETCDF && content.len > 0 &&
+	    !memchr(content.ptr, '\0', MIN(content.len, (size_t)BUFSIZ)))
+		return FORMAT_NONE;
+	return by_suffix;
 }
 
-int content_read(struct content *out, enum format format, const char *path, struct slice text,
+int content_open(struct content *out, enum format format, const char *path, struct slice text,
 		 struct arena *arena, struct error *err)
 {
 	bool can_open_again = !text.ptr && is_regular_file(path);
@@ -198,6 +260,19 @@ int content_read(struct content *out, enum format format, const char *path, stru
 	if (is_binary_format(out->format) && can_open_again)
 		text = (struct slice){ 0 };
 	return readers[out->format].read(out, path, text, arena, err);
+}
+
+static int read_whole(struct parts *parts, struct arena *arena, struct error *err)
+{
+	return parts_list(parts, err) < 0 ? -1 : parts_load(parts, arena, err);
+}
+
+int content_read(struct content *out, enum format format, const char *path, struct slice text,
+		 struct arena *arena, struct error *err)
+{
+	if (content_open(out, format, path, text, arena, err) < 0)
+		return -1;
+	return read_whole(&out->parts, arena, err);
 }
 
 #define ASTROPY_HEADER_SUFFIX ".__table_column_meta__"
@@ -286,6 +361,7 @@ int content_table(const struct table **out, const struct content *content, const
 
 int hdf5_list(struct parts *out, const char *path, struct arena *arena, struct error *err)
 {
-	*out = (struct parts){ 0 };
-	return helper_read(out, "hdf5-list", path, (struct slice){ 0 }, arena, err);
+	if (helper_open(out, "hdf5-list", path, (struct slice){ 0 }, arena, err) < 0)
+		return -1;
+	return read_whole(out, arena, err);
 }

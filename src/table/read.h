@@ -2,7 +2,7 @@
 #ifndef TABLE_READ_H
 #define TABLE_READ_H
 
-#include "table/table.h"
+#include "table/binary/parts.h"
 
 enum format {
 	FORMAT_NONE,
@@ -16,6 +16,9 @@ enum format {
 	FORMAT_XML,
 	FORMAT_FITS,
 	FORMAT_HDF5,
+	FORMAT_NETCDF,
+	FORMAT_NPY,
+	FORMAT_NPZ,
 };
 
 struct content;
@@ -68,22 +71,6 @@ int format_find(enum format *out, const char *name, struct location at, struct a
 /* By the first bytes, if a reader knows them; else by the suffix. */
 enum format format_of(const char *path, struct slice content);
 
-/* An HDU of a FITS file, or an object of an HDF5 file. */
-struct part {
-	const char *name; /* "PRIMARY", "EVENTS", "HDU 2"; "/", "/group/data" */
-	enum part_kind { PART_GROUP, PART_TABLE, PART_ARRAY, PART_LINK, PART_DATATYPE } kind;
-	const uint64_t *shape; /* of a table or an array, the slowest dimension first */
-	size_t rank; /* 0 for a lone value */
-
-	/* Every part has one.  Its metadata is the header or the attributes.  An array's has one
-	 * column, "value", and a row for each element. */
-	struct table table;
-};
-
-struct parts {
-	VEC_OF(struct part);
-};
-
 /* astropy keeps the units and metadata of an HDF5 table beside it, as lines of YAML. */
 bool is_astropy_header(const struct part *part);
 int astropy_header_read(const struct tree **out, const struct part *lines, struct arena *arena,
@@ -103,7 +90,11 @@ struct content {
 int content_read(struct content *out, enum format format, const char *path, struct slice text,
 		 struct arena *arena, struct error *err);
 
-/* The table in `content`: in FITS or HDF5, the only one.  An error names them if there are more. */
+/* The same, but parts are only named, once parts_list() is called, and are read when opened. */
+int content_open(struct content *out, enum format format, const char *path, struct slice text,
+		 struct arena *arena, struct error *err);
+
+/* The table in `content`: among parts, the only one.  An error names them if there are more. */
 int content_table(const struct table **out, const struct content *content, const char *path,
 		  struct arena *arena, struct error *err);
 

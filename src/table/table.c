@@ -147,7 +147,7 @@ bool tables_laid_out_alike(const struct table *a, const struct table *b)
 	if (a->column_count != b->column_count || !a->text != !b->text)
 		return false;
 	for (size_t i = 0; i < a->column_count; i++)
-		if (a->columns[i].datatype != b->columns[i].datatype ||
+		if (!stored_alike(&a->columns[i], &b->columns[i]) ||
 		    strcmp(a->columns[i].name, b->columns[i].name) != 0)
 			return false;
 	return !a->text ||
@@ -155,51 +155,30 @@ bool tables_laid_out_alike(const struct table *a, const struct table *b)
 		a->text->dialect.has_decimal_comma == b->text->dialect.has_decimal_comma);
 }
 
-static bool is_masked(const struct column *column, size_t row)
-{
-	return column->masked && column->masked[row];
-}
-
 bool rows_identical(const struct table *a, size_t a_row, const struct table *b, size_t b_row)
 {
 	if (a->text)
 		return slice_equal(text_rows_span(a->text, a_row), text_rows_span(b->text, b_row));
-	for (size_t i = 0; i < a->column_count; i++) {
-		const struct column *const in_a = &a->columns[i], *const in_b = &b->columns[i];
-
-		if (is_masked(in_a, a_row) != is_masked(in_b, b_row) ||
-		    !slice_equal(stored_bytes(in_a, a_row), stored_bytes(in_b, b_row)))
+	for (size_t i = 0; i < a->column_count; i++)
+		if (!stored_cells_identical(&a->columns[i], a_row, &b->columns[i], b_row))
 			return false;
-	}
 	return true;
 }
 
 enum { RUN = 128 };
 
-static bool runs_identical(const struct table *a, const struct table *b, size_t first)
+static struct slice run_from(const struct table *table, size_t first)
 {
-	if (a->text)
-		return slice_equal(slice_between(a->text->starts.items[first],
-						 a->text->starts.items[first + RUN]),
-				   slice_between(b->text->starts.items[first],
-						 b->text->starts.items[first + RUN]));
-	for (size_t i = 0; i < a->column_count; i++) {
-		const struct column *const in_a = &a->columns[i], *const in_b = &b->columns[i];
-		const size_t size = datatype_size(in_a->datatype);
-
-		if (size == 0 || in_a->masked || in_b->masked ||
-		    memcmp(stored_bytes(in_a, first).ptr, stored_bytes(in_b, first).ptr,
-			   RUN * size) != 0)
-			return false;
-	}
-	return true;
+	return slice_between(table->text->starts.items[first],
+			     table->text->starts.items[first + RUN]);
 }
 
 size_t identical_row_run(const struct table *a, const struct table *b, size_t first, size_t end)
 {
 	size_t row = first;
 
-	while (row % RUN == 0 && row + RUN < end && runs_identical(a, b, row))
+	while (a->text && row % RUN == 0 && row + RUN < end &&
+	       slice_equal(run_from(a, row), run_from(b, row)))
 		row += RUN;
 	return row - first;
 }

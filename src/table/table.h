@@ -25,6 +25,7 @@ struct column {
 	const void *values;
 	const char *strings;
 	const uint8_t *masked;
+	const struct packing *packing;
 };
 
 struct table {
@@ -32,6 +33,7 @@ struct table {
 	struct column *columns;
 	size_t column_count, row_count;
 	const struct tree *meta; /* a map, perhaps empty; a CSV file's title is its key "title" */
+	const struct source *source; /* NULL if the values are at hand; see binary/source.h */
 	struct map by_name; /* private */
 	const struct text_rows *text; /* private; NULL unless the rows are text */
 };

@@ -34,7 +34,13 @@ static const char *name_hdu(const struct tree *meta, int number, struct map *cou
 	return name.ptr;
 }
 
-static int read_hdu(struct part *part, fitsfile *file, struct arena *arena, struct error *err)
+struct fits {
+	struct file_reader reader;
+	fitsfile *file;
+};
+
+static int describe_hdu(struct opened_part *out, fitsfile *file, size_t *allowance,
+			struct arena *arena, struct error *err)
 {
 	LONGLONG header_start, data_start, end;
 	int status = 0, type;
@@ -45,66 +51,99 @@ static int read_hdu(struct part *part, fitsfile *file, struct arena *arena, stru
 		return -1;
 	if (end > file->Fptr->logfilesize)
 		return error_set(err, NOWHERE, "the file is cut short");
-	if (type == IMAGE_HDU ? fits_read_image_part(part, file, arena, err) < 0 :
-				fits_read_table_part(part, file, arena, err) < 0)
+	out->storage.offset = (uint64_t)data_start;
+	if (type == IMAGE_HDU ? fits_image_part(out, file, allowance, arena, err) < 0 :
+				fits_table_part(out, file, allowance, arena, err) < 0)
 		return -1;
-	return fits_read_meta(&part->table.meta, file, arena, err);
+	return fits_read_meta(&out->part.table.meta, file, arena, err);
+}
+
+/* cfitsio 4.2 remembers that a compressed image was lossless, and misreads the next one. */
+static int move_to_hdu(fitsfile *file, int number)
+{
+	int status = 0, current;
+
+	if (fits_get_hdu_num(file, &current) != number + 1)
+		file->Fptr->quantize_level = 0;
+	return fits_movabs_hdu(file, number + 1, NULL, &status);
 }
 
 /* cfitsio takes whatever does not look like an HDU for the end of the file. */
-static int move_to_next_hdu(bool *is_there, fitsfile *file, struct error *err)
+static int move_to_next_hdu(bool *is_there, fitsfile *file, int number, struct error *err)
 {
 	LONGLONG header_start, data_start, end;
 	int status = 0;
 
 	fits_get_hduaddrll(file, &header_start, &data_start, &end, &status);
-
-	/* cfitsio 4.2 remembers that a compressed image was lossless, and misreads the next one. */
-	file->Fptr->quantize_level = 0;
 	*is_there = end < file->Fptr->logfilesize;
-	if (*is_there && fits_movrel_hdu(file, 1, NULL, &status) != 0)
+	if (*is_there && move_to_hdu(file, number + 1) != 0)
 		return error_set(err, NOWHERE, "the %lld bytes after it are not a whole HDU",
 				 file->Fptr->logfilesize - end);
 	return 0;
 }
 
-int read_fits(FILE *out, const char *path, struct error *err)
+static int list_hdus(struct fits *fits, size_t allowance, struct arena *arena, struct error *err)
 {
-	fitsfile *file;
-	int status = 0, result = 0;
-
-	fits_open_diskfile(&file, path, READONLY, &status);
-	if (fits_check(status, err) < 0)
-		return -1;
-	struct arena *const names = arena_new(), *const arena = arena_new();
+	struct arena *const scratch = arena_new();
 	struct map counts = { 0 };
 	bool is_there = true;
+	int result = 0;
 
 	for (int number = 0; is_there && result == 0; number++) {
-		struct part part = { 0 };
+		struct opened_part hdu = { 0 };
 
-		if (read_hdu(&part, file, arena, err) < 0 ||
-		    move_to_next_hdu(&is_there, file, err) < 0) {
+		if (describe_hdu(&hdu, fits->file, &allowance, scratch, err) < 0 ||
+		    move_to_next_hdu(&is_there, fits->file, number, err) < 0)
 			result = error_set(err, NOWHERE, "HDU %d: %s", number, err->message);
-		} else {
-			part.name = name_hdu(part.table.meta, number, &counts, names);
-			stored_write_part(out, &part, arena);
-		}
-		arena_reset(arena);
+		else
+			strings_add(arena, &fits->reader.names,
+				    name_hdu(hdu.part.table.meta, number, &counts, arena));
+		arena_reset(scratch);
 	}
-	fits_close_file(file, &status);
-	arena_free(arena);
-	arena_free(names);
+	arena_free(scratch);
 	return result;
+}
+
+static int open_hdu(struct file_reader *reader, struct opened_part *out, size_t index,
+		    struct arena *arena, struct error *err)
+{
+	fitsfile *const file = ((struct fits *)reader)->file;
+	size_t already_counted = SIZE_MAX / 2;
+
+	if (fits_check(move_to_hdu(file, (int)index), err) < 0)
+		return -1;
+	return describe_hdu(out, file, &already_counted, arena, err);
+}
+
+static void close_file(void *file)
+{
+	int status = 0;
+
+	fits_close_file(file, &status);
+}
+
+struct file_reader *fits_reader(const struct input *input, struct arena *arena, struct error *err)
+{
+	struct fits *const fits = ARENA_NEW(arena, struct fits);
+	int status = 0;
+
+	/* Unlike fits_open_file(), this knows no URLs and no filters in brackets. */
+	fits_open_diskfile(&fits->file, input->path, READONLY, &status);
+	if (fits_check(status, err) < 0)
+		return NULL;
+	arena_defer(arena, close_file, fits->file);
+	fits->reader.open = open_hdu;
+	return list_hdus(fits, max_value_bytes(input->size), arena, err) < 0 ? NULL : &fits->reader;
 }
 
 #else
 
-int read_fits(FILE *out, const char *path, struct error *err)
+struct file_reader *fits_reader(const struct input *input, struct arena *arena, struct error *err)
 {
-	(void)out;
-	(void)path;
-	return error_set(err, NOWHERE, "FITS cannot be read: ttkit was built without cfitsio");
+	(void)input;
+	(void)arena;
+	(void)error_set(err, NOWHERE, "FITS cannot be read: ttkit was built without cfitsio");
+	return NULL;
 }
 
 #endif

@@ -71,9 +71,10 @@ static int exact_integer(int64_t *out, double rough, const struct ascii_field *f
 	return 0;
 }
 
-int fits_read_ascii_numbers(struct column *column, fitsfile *file, int number, size_t rows,
-			    struct arena *arena, struct error *err)
+int fits_read_ascii_numbers(struct column *column, fitsfile *file, int number,
+			    struct row_range range, struct arena *arena, struct error *err)
 {
+	const size_t rows = range.count;
 	double *const floats = ARENA_ARRAY(arena, double, rows);
 	int64_t *const integers =
 		column->datatype == DATATYPE_INT64 ? ARENA_ARRAY(arena, int64_t, rows) : NULL;
@@ -82,18 +83,19 @@ int fits_read_ascii_numbers(struct column *column, fitsfile *file, int number, s
 	int status = 0, has_nulls = 0;
 
 	if (rows > 0)
-		fits_read_colnull(file, TDOUBLE, number, 1, 1, (LONGLONG)rows, floats, nulls,
-				  &has_nulls, &status);
+		fits_read_colnull(file, TDOUBLE, number, (LONGLONG)range.first + 1, 1,
+				  (LONGLONG)rows, floats, nulls, &has_nulls, &status);
 	if (fits_check(status, err) < 0 || find_field(&field, file, number, arena, err) < 0)
 		return -1;
 	for (size_t row = 0; row < rows; row++) {
 		if (nulls[row])
 			continue;
-		if (load_text(&field, row, err) < 0)
+		if (load_text(&field, range.first + row, err) < 0)
 			return -1;
 		if (!integers)
 			refine_float(&floats[row], &field);
-		else if (exact_integer(&integers[row], floats[row], &field, row, err) < 0)
+		else if (exact_integer(&integers[row], floats[row], &field, range.first + row,
+				       err) < 0)
 			return -1;
 	}
 	column->values = integers ? (const void *)integers : floats;

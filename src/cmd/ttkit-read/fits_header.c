@@ -7,24 +7,44 @@
 
 enum { CARD_LEN = FLEN_CARD - 1, KEYWORD_LEN = 8 };
 
-/* These are compared as the data's shape, types, names and values, or only follow from those.  A
- * number may come after each. */
+/* These are compared as the data's shape, types, names and values, or only follow from those.  A #
+ * stands for the number of an axis or a column. */
 static const char *const layout_keywords[] = {
-	"SIMPLE", "XTENSION", "EXTEND",	 "BITPIX", "NAXIS",    "PCOUNT",  "GCOUNT", "BSCALE",
-	"BZERO",  "BLANK",    "TFIELDS", "THEAP",  "TTYPE",    "TFORM",	  "TBCOL",  "TUNIT",
-	"TSCAL",  "TZERO",    "TNULL",	 "END",	   "CHECKSUM", "DATASUM",
+	"SIMPLE", "XTENSION", "EXTEND", "BITPIX",   "NAXIS",   "NAXIS#",
+	"PCOUNT", "GCOUNT",   "END",	"CHECKSUM", "DATASUM", NULL,
+};
+static const char *const image_keywords[] = { "BSCALE", "BZERO", "BLANK", NULL };
+static const char *const table_keywords[] = {
+	"TFIELDS", "THEAP",  "TTYPE#", "TFORM#", "TBCOL#",
+	"TUNIT#",  "TSCAL#", "TZERO#", "TNULL#", NULL,
 };
 
-static bool is_layout_keyword(const char *keyword)
-{
-	for (size_t i = 0; i < ARRAY_LEN(layout_keywords); i++) {
-		const size_t len = strlen(layout_keywords[i]);
+/* What the HDU is, as far as that gives keywords their meaning. */
+struct layout {
+	bool is_table;
+	int axes, columns;
+};
 
-		if (strncmp(keyword, layout_keywords[i], len) == 0 &&
-		    keyword[len + strspn(keyword + len, "0123456789")] == '\0')
+static bool is_among(const char *keyword, const char *const *patterns, int highest)
+{
+	for (; *patterns; patterns++) {
+		const size_t len = strcspn(*patterns, "#");
+		char *end;
+
+		if (strncmp(keyword, *patterns, len) != 0)
+			continue;
+		if ((*patterns)[len] ? is_digit(keyword[len]) && keyword[len] != '0' &&
+					       strtol(keyword + len, &end, 10) <= highest && !*end :
+				       !keyword[len])
 			return true;
 	}
 	return false;
+}
+
+static bool is_layout_keyword(const char *keyword, struct layout layout)
+{
+	return is_among(keyword, layout_keywords, layout.axes) ||
+	       is_among(keyword, layout.is_table ? table_keywords : image_keywords, layout.columns);
 }
 
 struct card {
@@ -126,7 +146,7 @@ static void gather(struct gathering *into, const char *key, const struct tree *v
 }
 
 static int read_keyword(struct gathering *values, struct gathering *comments, struct slice *cards,
-			struct arena *arena, struct error *err)
+			struct layout layout, struct arena *arena, struct error *err)
 {
 	struct buffer text = { 0 }, comment = { 0 };
 	struct card card;
@@ -142,9 +162,9 @@ static int read_keyword(struct gathering *values, struct gathering *comments, st
 	const struct tree *const remark = string_tree(arena, trim_right(buffer_slice(&comment)));
 
 	if (card.is_commentary) {
-		if (remark->text.len > 0 || (*card.keyword && !is_layout_keyword(key)))
+		if (remark->text.len > 0 || (*card.keyword && !is_layout_keyword(key, layout)))
 			gather(values, key, remark, true, arena);
-	} else if (!is_layout_keyword(key)) {
+	} else if (!is_layout_keyword(key, layout)) {
 		gather(values, key,
 		       is_string ? string_tree(arena, buffer_slice(&text)) :
 				   plain_value(card.value, arena),
@@ -157,22 +177,68 @@ static int read_keyword(struct gathering *values, struct gathering *comments, st
 	return result;
 }
 
+/* The keywords of a compressed image's table, and those that say how it is compressed. */
+static bool is_compression_keyword(const char *keyword)
+{
+	static const char *const patterns[] = {
+		"ZIMAGE",   "ZCMPTYPE", "ZBITPIX",  "ZNAXIS",	"ZNAXIS#",  "ZTILE#",
+		"ZNAME#",   "ZVAL#",	"ZMASKCMP", "ZQUANTIZ", "ZDITHER0", "ZSIMPLE",
+		"ZTENSION", "ZEXTEND",	"ZBLOCKED", "ZPCOUNT",	"ZGCOUNT",  "ZHECKSUM",
+		"ZDATASUM", "ZSCALE",	"ZZERO",    "ZBLANK",	"NAXIS2",   NULL,
+	};
+
+	return is_among(keyword, patterns, INT_MAX) || is_among(keyword, table_keywords, INT_MAX);
+}
+
+/* Leave the header that a compressed image would have if it were not.  cfitsio does that only if
+ * the cards come in the order that it writes them in. */
+static struct slice without_compression(struct slice cards, struct arena *arena)
+{
+	struct buffer kept = { 0 };
+
+	for (; cards.len >= CARD_LEN; cards = slice_skip(cards, CARD_LEN)) {
+		const char *const keyword =
+			arena_string(arena, trim_right((struct slice){ cards.ptr, KEYWORD_LEN }));
+
+		if (!is_compression_keyword(keyword) &&
+		    !slice_starts_with(cards, "EXTNAME = 'COMPRESSED_IMAGE'"))
+			buffer_add(&kept, (struct slice){ cards.ptr, CARD_LEN });
+	}
+	return buffer_finish(&kept, arena);
+}
+
+static struct layout layout_of(fitsfile *file, int *status)
+{
+	struct layout layout = { .axes = 2 };
+	int type = IMAGE_HDU;
+
+	fits_get_hdu_type(file, &type, status);
+	layout.is_table = type != IMAGE_HDU;
+	if (layout.is_table)
+		fits_get_num_cols(file, &layout.columns, status);
+	else
+		fits_get_img_dim(file, &layout.axes, status);
+	return layout;
+}
+
 int fits_read_meta(const struct tree **out, fitsfile *file, struct arena *arena, struct error *err)
 {
 	struct gathering values = { tree_new(arena, TREE_MAP) };
 	struct gathering comments = { tree_new(arena, TREE_MAP) };
 	char *header = NULL;
 	int status = 0, count;
+	const struct layout layout = layout_of(file, &status);
 
-	/* For a compressed image, this is the header that it would have if it were not. */
-	fits_convert_hdr2str(file, 0, NULL, 0, &header, &count, &status);
+	fits_hdr2str(file, 0, NULL, 0, &header, &count, &status);
 	if (fits_check(status, err) < 0)
 		return -1;
 	struct slice cards = arena_slice(arena, slice_of(header));
 
 	fits_free_memory(header, &status);
+	if (fits_is_compressed_image(file, &status))
+		cards = without_compression(cards, arena);
 	while (cards.len >= CARD_LEN)
-		if (read_keyword(&values, &comments, &cards, arena, err) < 0)
+		if (read_keyword(&values, &comments, &cards, layout, arena, err) < 0)
 			return -1;
 	tree_set(arena, values.map, "comments", comments.map);
 	*out = values.map;

@@ -2,10 +2,11 @@
 
 #ifdef HAVE_HDF5
 
-#include "base/string_list.h"
-#include "cmd/ttkit-read/hdf5_type.h"
+#include "cmd/ttkit-read/hdf5_file.h"
 
-enum { MAX_NESTING = 32 };
+_Static_assert(sizeof(struct sequence) == sizeof(hvl_t) &&
+		       offsetof(struct sequence, items) == offsetof(hvl_t, p),
+	       "a sequence is laid out as the library does it");
 
 static herr_t word_innermost(unsigned depth, const H5E_error2_t *entry, void *err)
 {
@@ -38,6 +39,7 @@ hid_t hdf5_hold(struct arena *arena, hid_t id)
 }
 
 struct describer {
+	const struct hdf5_file *file;
 	struct arena *arena;
 	struct error *err;
 	unsigned depth;
@@ -50,13 +52,18 @@ static int unsupported(const char *what, struct describer by)
 	return error_set(by.err, NOWHERE, "%s are not supported", what);
 }
 
+/* Takes over a string that the library made, or NULL. */
+static const char *library_text(char *text, struct arena *arena)
+{
+	const char *const copy = valid_text(arena, slice_of(text ? text : ""));
+
+	H5free_memory(text);
+	return copy;
+}
+
 static const char *member_name(hid_t type, unsigned index, struct arena *arena)
 {
-	char *const name = H5Tget_member_name(type, index);
-	const char *const copy = valid_text(arena, slice_of(name ? name : ""));
-
-	H5free_memory(name);
-	return copy;
+	return library_text(H5Tget_member_name(type, index), arena);
 }
 
 static int describe_element(struct value_type *type, hid_t native, hid_t stored,
@@ -99,7 +106,7 @@ static int describe_float(struct value_type *type, hid_t native, hid_t stored, s
 
 static bool is_named(const struct value_type *type, char value, const char *name)
 {
-	const char *const found = map_get(&type->enum_names, (struct slice){ &value, 1 });
+	const char *const found = map_get(type->names, (struct slice){ &value, 1 });
 
 	return found && strcmp(found, name) == 0;
 }
@@ -107,13 +114,15 @@ static bool is_named(const struct value_type *type, char value, const char *name
 static int describe_enum(struct value_type *type, hid_t native, hid_t stored, struct describer by)
 {
 	const int count = H5Tget_nmembers(native);
+	struct map *const names = ARENA_NEW(by.arena, struct map);
 
+	type->names = names;
 	for (int i = 0; i < count; i++) {
 		char *const value = arena_alloc(by.arena, type->size, 1);
 
 		if (H5Tget_member_value(native, (unsigned)i, value) < 0)
 			return hdf5_error(by.err);
-		map_put(by.arena, &type->enum_names, (struct slice){ value, type->size },
+		map_put(by.arena, names, (struct slice){ value, type->size },
 			arena_strdup(by.arena, member_name(native, (unsigned)i, by.arena)));
 	}
 	/* This is how h5py stores bools. */
@@ -129,8 +138,6 @@ static int describe_enum(struct value_type *type, hid_t native, hid_t stored, st
 static int describe_compound(struct value_type *type, hid_t native, hid_t stored,
 			     struct describer by)
 {
-	struct strings names = { 0 };
-
 	type->class = VALUE_COMPOUND;
 	type->member_count = (size_t)MAX(H5Tget_nmembers(native), 0);
 	type->members = ARENA_ARRAY(by.arena, struct member, type->member_count);
@@ -142,10 +149,8 @@ static int describe_compound(struct value_type *type, hid_t native, hid_t stored
 		if (describe(&member->type, hdf5_hold(by.arena, H5Tget_member_type(native, i)),
 			     hdf5_hold(by.arena, H5Tget_member_type(stored, i)), by) < 0)
 			return -1;
-		strings_add(by.arena, &names,
-			    arena_printf(by.arena, "%s: %s", member->name, member->type->name));
 	}
-	type->name = arena_printf(by.arena, "{%s}", strings_join(by.arena, &names, ", "));
+	name_nested_type(type, by.arena);
 	return 0;
 }
 
@@ -153,20 +158,17 @@ static int describe_array(struct value_type *type, hid_t native, hid_t stored, s
 {
 	hsize_t shape[H5S_MAX_RANK];
 	const int rank = H5Tget_array_dims2(native, shape);
-	struct strings sizes = { 0 };
+	uint64_t *const sizes = ARENA_ARRAY(by.arena, uint64_t, H5S_MAX_RANK);
 
 	if (rank < 0)
 		return hdf5_error(by.err);
 	if (describe_element(type, native, stored, by) < 0)
 		return -1;
 	type->class = VALUE_ARRAY;
-	for (; type->rank < (size_t)rank; type->rank++) {
-		type->shape[type->rank] = shape[type->rank];
-		strings_add(by.arena, &sizes,
-			    arena_printf(by.arena, "%zu", (size_t)shape[type->rank]));
-	}
-	type->name = arena_printf(by.arena, "%s[%s]", type->element->name,
-				  strings_join(by.arena, &sizes, ","));
+	for (; type->rank < (size_t)rank; type->rank++)
+		sizes[type->rank] = shape[type->rank];
+	type->shape = sizes;
+	name_nested_type(type, by.arena);
 	return 0;
 }
 
@@ -180,16 +182,25 @@ static int describe_class(struct value_type *type, hid_t native, hid_t stored, s
 	case H5T_STRING:
 		type->class =
 			H5Tis_variable_str(native) > 0 ? VALUE_STRING_POINTER : VALUE_FIXED_STRING;
-		type->padding = H5Tget_strpad(native);
+		if (H5Tget_strpad(native) == H5T_STR_SPACEPAD)
+			type->padding = PADDED_BY_BLANKS;
+		else if (H5Tget_strpad(native) == H5T_STR_NULLTERM && !by.file->is_netcdf)
+			type->padding = ENDED_BY_NUL;
 		return 0;
 	case H5T_BITFIELD:
+		type->class = VALUE_BYTES;
+		return 0;
 	case H5T_OPAQUE:
 		type->class = VALUE_BYTES;
+		type->tag = library_text(H5Tget_tag(stored), by.arena);
+		if (!*type->tag)
+			type->tag = NULL;
 		return 0;
 	case H5T_ENUM:
 		return describe_enum(type, native, stored, by);
 	case H5T_REFERENCE:
 		type->class = VALUE_REFERENCE;
+		type->names = &by.file->names;
 		return H5Tequal(native, H5T_STD_REF_OBJ) > 0 ? 0 :
 							       unsupported("region references", by);
 	case H5T_COMPOUND:
@@ -213,8 +224,9 @@ static int describe(const struct value_type **out, hid_t native, hid_t stored, s
 
 	if (native < 0 || stored < 0)
 		return hdf5_error(by.err);
-	if (++by.depth > MAX_NESTING)
-		return error_set(by.err, NOWHERE, "datatypes nest more than %d deep", MAX_NESTING);
+	if (++by.depth > MAX_TYPE_NESTING)
+		return error_set(by.err, NOWHERE, "datatypes nest more than %d deep",
+				 MAX_TYPE_NESTING);
 	type->size = H5Tget_size(native);
 	type->datatype = DATATYPE_STRING;
 	if (describe_class(type, native, stored, by) < 0)
@@ -225,13 +237,45 @@ static int describe(const struct value_type **out, hid_t native, hid_t stored, s
 	return 0;
 }
 
-int hdf5_type_describe(const struct value_type **out, hid_t *native, hid_t stored,
+int hdf5_type_describe(struct hdf5_type *out, hid_t stored, const struct hdf5_file *file,
 		       struct arena *arena, struct error *err)
 {
 	if (stored < 0)
 		return hdf5_error(err);
-	*native = hdf5_hold(arena, H5Tget_native_type(stored, H5T_DIR_ASCEND));
-	return describe(out, *native, stored, (struct describer){ arena, err, 0 });
+	out->stored = stored;
+	out->native = hdf5_hold(arena, H5Tget_native_type(stored, H5T_DIR_ASCEND));
+	return describe(&out->layout, out->native, stored, (struct describer){ file, arena, err });
+}
+
+struct held_values {
+	hid_t type, space;
+	void *data;
+};
+
+static void reclaim(void *object)
+{
+	const struct held_values *const held = object;
+
+	H5Dvlen_reclaim(held->type, held->space, H5P_DEFAULT, held->data);
+}
+
+static bool holds_pointers(const struct value_type *type)
+{
+	for (size_t i = 0; i < type->member_count; i++)
+		if (holds_pointers(type->members[i].type))
+			return true;
+	return type->class == VALUE_STRING_POINTER || type->class == VALUE_SEQUENCE ||
+	       (type->element && holds_pointers(type->element));
+}
+
+void hdf5_hold_values(struct arena *arena, const struct hdf5_type *type, hid_t space, void *data)
+{
+	if (!holds_pointers(type->layout))
+		return;
+	struct held_values *const held = ARENA_NEW(arena, struct held_values);
+
+	*held = (struct held_values){ type->native, space, data };
+	arena_defer(arena, reclaim, held);
 }
 
 #endif

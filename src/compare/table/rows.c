@@ -1,292 +1,10 @@
-#include <inttypes.h>
-
+/* Pairing the rows of two tables off, and sharing the pairs out among threads. */
 #include "base/machine.h"
 #include "base/plural.h"
-#include "compare/table/tables.h"
-#include "compare/tree/trees.h"
-#include "compare/value/scalars.h"
-#include "table/json.h"
+#include "compare/table/worker.h"
 #include "table/keys.h"
 
-enum { MAX_CELLS_SHOWN = 8, LOOKAHEAD = 8 };
-
-/* Which actual row goes with each standard row.  Both are known by their selected positions. */
-struct pairing {
-	const struct table_pair *tables;
-	uint32_t *partners; /* NO_ROW for none; NULL if they pair off in order */
-	size_t count; /* of standard positions to visit */
-	bool needs_values; /* even of cells that are written alike */
-	bool skips_identical; /* rows of the same bytes */
-	bool may_hold_lists; /* both tables */
-};
-
-/* One thread's share of the rows. */
-struct worker {
-	const struct pairing *pairing;
-	size_t start, end;
-	struct content_findings findings;
-	struct difference found;
-	int result;
-
-	struct row standard, actual;
-	const struct column_pair *columns; /* the cell being compared */
-
-	struct movement **movements; /* of each column, once it has one; worded only at the end */
-	size_t quoting_row; /* the standard row, from 1, that the next member is about */
-	bool quotes_only_text;
-
-	/* The worst number so far, which is worded only at the end. */
-	size_t worst_standard, worst_actual;
-	const struct column_pair *worst_columns;
-	struct scalar_verdict worst;
-
-	struct error err; /* last, to keep two workers' busy members off one cache line */
-};
-
-static const char *indices_of(const struct part *array, size_t element, struct arena *arena)
-{
-	const char *text = "";
-
-	for (size_t axis = array->rank; axis-- > 0;) {
-		text = arena_printf(arena, "%s%" PRIu64 "%s", axis ? "," : "[",
-				    element % array->shape[axis], *text ? text : "]");
-		element /= array->shape[axis];
-	}
-	return text;
-}
-
-static const char *name_of_row(const struct table_pair *tables, const struct row *row,
-			       struct arena *arena)
-{
-	const bool is_standard = row->table == tables->standard.table;
-
-	if (tables->standard_key.len > 0)
-		return arena_printf(
-			arena, "row %s",
-			key_text(arena, row,
-				 is_standard ? &tables->standard_key : &tables->actual_key));
-	return tables->array ? indices_of(tables->array, row->index, arena) :
-			       row_name(arena, row->table, row->index);
-}
-
-static const char *name_of_cell(const void *context, struct arena *arena)
-{
-	const struct worker *const worker = context;
-	const struct table_pair *const tables = worker->pairing->tables;
-	const char *const row = name_of_row(tables, &worker->actual, arena);
-
-	if (tables->array && tables->array->kind == PART_ARRAY)
-		return row;
-	return arena_printf(arena, "%s%scolumn %s", row, *row ? ", " : "",
-			    worker->columns->standard->name);
-}
-
-static void describe_cell(struct worker *worker, unsigned keep,
-			  const struct scalar_verdict *verdict)
-{
-	struct arena *const scratch = worker->findings.scratch;
-
-	findings_describe(
-		&worker->findings, keep, verdict, name_of_cell(worker, scratch),
-		cell_shown(scratch, row_cell(&worker->standard, worker->columns->standard)),
-		cell_shown(scratch, row_cell(&worker->actual, worker->columns->actual)));
-}
-
-static void add_to_movement(struct worker *worker, const struct scalar_verdict *verdict)
-{
-	const struct table_pair *const tables = worker->pairing->tables;
-	const bool is_array = tables->array && tables->array->kind == PART_ARRAY;
-	struct moved_value value = moved_value_of(verdict);
-
-	if (!worker->movements)
-		worker->movements =
-			ARENA_ARRAY(worker->findings.arena, struct movement *, tables->columns.len);
-	struct movement **const slot = &worker->movements[worker->columns - tables->columns.items];
-
-	if (!*slot)
-		*slot = findings_movement(&worker->findings,
-					  is_array ? "" : worker->columns->standard->name);
-	value.row = worker->standard.index;
-	value.actual_row = worker->actual.index;
-	movement_add(*slot, &value);
-}
-
-/* Whether the rows in hand are known by their first cell, as by a step or a time. */
-static bool is_named_by_first_cell(const struct worker *worker)
-{
-	const struct table_pair *const tables = worker->pairing->tables;
-	const struct column_pair *const first = tables->columns.items;
-
-	return !tables->array && tables->standard_key.len == 0 && first != worker->columns &&
-	       first->standard == tables->standard.table->columns &&
-	       cells_equal(row_cell(&worker->standard, first->standard),
-			   row_cell(&worker->actual, first->actual));
-}
-
-/* Load two rows, and give their short name: "Step 250". */
-static const char *load_and_name(struct worker *worker, size_t standard, size_t actual)
-{
-	const struct table_pair *const tables = worker->pairing->tables;
-	const struct column *const first = tables->standard.table->columns;
-	struct arena *const arena = worker->findings.arena;
-
-	row_load(&worker->standard, standard);
-	row_load(&worker->actual, actual);
-	if (!is_named_by_first_cell(worker))
-		return name_of_row(tables, &worker->actual, arena);
-	return arena_printf(arena, "%s %s", first->name,
-			    cell_shown(arena, row_cell(&worker->standard, first)));
-}
-
-static void describe_movement(struct worker *worker, struct movement *movement)
-{
-	const struct table_pair *const tables = worker->pairing->tables;
-	const struct moved_example *const first = &movement->examples[EXAMPLE_FIRST];
-	struct arena *const arena = worker->findings.arena;
-
-	for (struct moved_example *example = movement->examples;
-	     example < movement->examples + EXAMPLE_KINDS; example++) {
-		if (example->count == 0)
-			continue;
-		example->where =
-			load_and_name(worker, example->value.row, example->value.actual_row);
-		example_describe(
-			example, example->where,
-			cell_shown(arena, row_cell(&worker->standard, worker->columns->standard)),
-			cell_shown(arena, row_cell(&worker->actual, worker->columns->actual)),
-			arena);
-	}
-	if (first->count == 0 || tables->array || worker->pairing->partners ||
-	    tables->standard.rows || tables->actual.rows)
-		return;
-	movement->starts_in_first_row = first->value.row == 0;
-	if (first->value.row > 0)
-		movement->row_before =
-			load_and_name(worker, first->value.row - 1, first->value.row - 1);
-}
-
-static void report_cell(struct worker *worker, const struct scalar_verdict *verdict)
-{
-	const unsigned keep = findings_count(&worker->findings, verdict);
-
-	add_to_movement(worker, verdict);
-	if (worker->columns->misses)
-		++*worker->columns->misses;
-	if (keep & KEEP_LISTED)
-		describe_cell(worker, KEEP_LISTED, verdict);
-	if (keep & KEEP_WORST) {
-		worker->worst_standard = worker->standard.index;
-		worker->worst_actual = worker->actual.index;
-		worker->worst_columns = worker->columns;
-		worker->worst = *verdict;
-	}
-}
-
-static const struct tree *tree_in_cell(struct cell cell, const struct content_findings *findings)
-{
-	const struct tree *tree = NULL;
-	struct error ignored;
-
-	if (cell.kind == CELL_JSON &&
-	    json_read(&tree, cell.text, NOWHERE, findings->scratch, &ignored) == 0)
-		return tree;
-	if (cell.kind == CELL_STRING && findings->spec->json_in_strings)
-		return json_in_string(cell.text, findings->scratch);
-	return NULL;
-}
-
-static int compare_values(struct worker *worker)
-{
-	const struct cell standard = row_cell(&worker->standard, worker->columns->standard);
-	struct cell actual = row_cell(&worker->actual, worker->columns->actual);
-	struct content_findings *const findings = &worker->findings;
-	char negated[NEGATED_TEXT_SIZE];
-	struct scalar_verdict verdict;
-
-	if (worker->columns->is_negated)
-		actual = negated_cell(actual, negated);
-	if (standard.kind >= CELL_STRING && !cells_equal(standard, actual)) {
-		arena_reset(findings->scratch);
-		const struct tree *const in_standard = tree_in_cell(standard, findings);
-		const struct tree *const in_actual =
-			in_standard ? tree_in_cell(actual, findings) : NULL;
-
-		if (in_actual)
-			return find_in_trees(findings, in_standard, in_actual,
-					     (struct tree_holder){ name_of_cell, worker,
-								   worker->columns->rule });
-	}
-	if (compare_cells(&verdict, standard, actual, worker->columns->tolerance, findings) < 0)
-		return -1;
-	const struct column_pair *const columns = worker->columns;
-
-	if (worker->pairing->needs_values)
-		watch_cells(
-			(struct compared_cell){
-				.name = columns->standard->name,
-				.column =
-					(size_t)(columns - worker->pairing->tables->columns.items),
-				.row = worker->actual.index },
-			standard, actual, &verdict, columns->tolerance, findings);
-	if (!verdict.same)
-		report_cell(worker, &verdict);
-	return 0;
-}
-
-static bool has_unquoted_number(const struct row *row)
-{
-	for (size_t i = 0; i < row->table->column_count; i++)
-		if (!row_is_quoted(row, &row->table->columns[i]) &&
-		    row_cell(row, &row->table->columns[i]).kind == CELL_NUMBER)
-			return true;
-	return false;
-}
-
-/* Quotes mark text, such as the version "3.10", unless the writer puts them round every number.
- * The lists 10,2 and 10,20 differ too. */
-static bool are_texts_despite_digits(struct worker *worker)
-{
-	const struct column_pair *const columns = worker->columns;
-
-	if (worker->pairing->may_hold_lists && !columns->tolerance &&
-	    !columns->rule->allows_any_sign)
-		return row_cell(&worker->standard, columns->standard).kind == CELL_NUMBER;
-	if (!row_is_quoted(&worker->standard, columns->standard) ||
-	    !row_is_quoted(&worker->actual, columns->actual) ||
-	    row_cell(&worker->standard, columns->standard).kind != CELL_NUMBER)
-		return false;
-	if (!columns->tolerance && !columns->rule->allows_any_sign)
-		return true;
-	if (worker->quoting_row != worker->standard.index + 1) {
-		worker->quoting_row = worker->standard.index + 1;
-		worker->quotes_only_text = has_unquoted_number(&worker->standard);
-	}
-	return worker->quotes_only_text;
-}
-
-static int compare_cell(struct worker *worker)
-{
-	const struct column_pair *const columns = worker->columns;
-	const struct slice standard = row_text(&worker->standard, columns->standard);
-	const struct slice actual = row_text(&worker->actual, columns->actual);
-	const bool needs_values = worker->pairing->needs_values;
-	struct scalar_verdict verdict;
-
-	if (!standard.ptr || !actual.ptr ||
-	    columns->standard->datatype != columns->actual->datatype)
-		return compare_values(worker);
-	if (slice_equal(standard, actual))
-		return needs_values ? compare_values(worker) : 0;
-	if (are_texts_despite_digits(worker))
-		verdict = (struct scalar_verdict){ 0 };
-	else if (needs_values || !columns->tolerance ||
-		 !compare_number_texts(&verdict, standard, actual, columns->standard->datatype,
-				       columns->tolerance, &worker->findings))
-		return compare_values(worker);
-	if (!verdict.same)
-		report_cell(worker, &verdict);
-	return 0;
-}
+enum { MAX_CELLS_SHOWN = 8, LOOKAHEAD = 8, MAX_LISTED_ELEMENTS = 10 };
 
 static int compare_share(struct worker *worker)
 {
@@ -322,35 +40,63 @@ static int compare_share(struct worker *worker)
 				return -1;
 		}
 	}
+	describe_findings(worker);
 	return 0;
 }
 
 static void work(void *context, size_t index)
 {
 	struct worker *const worker = (struct worker *)context + index;
-	const struct discrepancy *const worst = &worker->found.values.worst;
 
-	row_init(&worker->standard, worker->pairing->tables->standard.table);
-	row_init(&worker->actual, worker->pairing->tables->actual.table);
-	worker->result = compare_share(worker);
-	if (worst->is_numeric && !worst->where) {
-		row_load(&worker->standard, worker->worst_standard);
-		row_load(&worker->actual, worker->worst_actual);
-		worker->columns = worker->worst_columns;
-		describe_cell(worker, KEEP_WORST, &worker->worst);
-	}
-	for (size_t i = 0; worker->movements && i < worker->pairing->tables->columns.len; i++) {
-		worker->columns = &worker->pairing->tables->columns.items[i];
-		if (worker->movements[i])
-			describe_movement(worker, worker->movements[i]);
-	}
+	row_init(&worker->standard, worker->tables->standard.table);
+	row_init(&worker->actual, worker->tables->actual.table);
+	worker->result = worker->pairing->tiling ? compare_pieces(worker) : compare_share(worker);
 	row_release(&worker->standard);
 	row_release(&worker->actual);
 }
 
+/* The first elements of an array say little, so list the worst, and one that is no number. */
+static void shorten_list(struct content_findings *found, size_t element_count)
+{
+	struct discrepancies *const values = &found->out->values;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < values->len && kept == 0; i++)
+		if (!values->items[i].is_numeric)
+			values->items[kept++] = values->items[i];
+	values->len = kept;
+	if (values->worst.where)
+		VEC_PUSH(found->arena, values, values->worst);
+	findings_note(found, "%zu of %zu values differ", values->total,
+		      MAX(element_count, values->total));
+}
+
+static void merge_workers(struct content_findings *findings, const struct worker *workers,
+			  size_t count)
+{
+	const struct pairing *const pairing = workers->pairing;
+	struct content_findings all = *findings;
+	struct difference found = { SHAPE_TABLE };
+
+	all.out = &found;
+	for (size_t i = 0; i < count; i++)
+		findings_merge(&all, &workers[i].found);
+	if (pairing->tables->array && found.values.total > MAX_LISTED_ELEMENTS)
+		shorten_list(&all, pairing->count * pairing->tables->columns.len);
+	findings_merge(findings, &found);
+}
+
+static size_t workers_for(const struct pairing *pairing, const struct content_findings *findings)
+{
+	if (pairing->tiling)
+		return pairing->tiling->threads;
+	return findings->job->request->watch ? 1 : workers_for_rows(pairing->count);
+}
+
 static int compare_pairs(struct content_findings *findings, const struct pairing *pairing)
 {
-	const size_t count = findings->job->request->watch ? 1 : workers_for_rows(pairing->count);
+	const size_t count = workers_for(pairing, findings);
+	const size_t shared = pairing->tiling ? pairing->tiling->count : pairing->count;
 	struct worker *const workers = ARENA_ARRAY(findings->scratch, struct worker, count);
 	int result = 0;
 
@@ -361,20 +107,41 @@ static int compare_pairs(struct content_findings *findings, const struct pairing
 		if (count > 1)
 			arena_adopt(findings->arena, arena);
 		worker->pairing = pairing;
-		worker->start = pairing->count * i / count;
-		worker->end = pairing->count * (i + 1) / count;
+		worker->tables = pairing->tables;
+		worker->start = shared * i / count;
+		worker->end = shared * (i + 1) / count;
 		worker->findings = findings_begin(&worker->found, SHAPE_TABLE, findings->job, arena,
 						  &worker->err);
 		worker->findings.spec = findings->spec;
 		worker->findings.part = findings->part;
 	}
 	run_in_parallel(work, workers, count);
-	for (struct worker *worker = workers; worker < workers + count; worker++) {
+	for (struct worker *worker = workers; worker < workers + count; worker++)
 		if (findings_end(&worker->findings, worker->result) < 0 && result == 0)
 			result = error_set(findings->err, NOWHERE, "%s", worker->err.message);
-		findings_merge(findings, &worker->found);
-	}
+	if (result == 0)
+		merge_workers(findings, workers, count);
 	return result;
+}
+
+/* Stored tables that pair off row by row need not be in memory whole. */
+static int compare_in_step(struct content_findings *findings, struct pairing pairing)
+{
+	const struct table_pair *const tables = pairing.tables;
+	const struct table *const standard = tables->standard.table, *const actual =
+									     tables->actual.table;
+	const uint64_t rows = pairing.count;
+
+	if (rows == 0)
+		return 0;
+	if (standard->text || actual->text || tables->standard.rows || tables->actual.rows)
+		return compare_pairs(findings, &pairing);
+	const struct tiling tiling =
+		tiling_for(standard, actual, tables->array ? tables->array->shape : &rows,
+			   tables->array ? tables->array->rank : 1, findings->job->request->watch);
+
+	pairing.tiling = &tiling;
+	return compare_pairs(findings, &pairing);
 }
 
 static const char *row_shown(const struct row *row, struct arena *arena)
@@ -389,9 +156,15 @@ static const char *row_shown(const struct row *row, struct arena *arena)
 	return strings_join(arena, &cells, ", ");
 }
 
-/* `side` is one of the two in `tables`. */
+static struct movement *lone_rows(struct content_findings *findings, bool is_standard)
+{
+	return findings_movement(findings, is_standard ? "missing rows" : "new rows");
+}
+
+/* `side` is one of the two in `tables`.  Its rows come after `skipped` others. */
 static void report_lone_row(struct content_findings *findings, const struct table_pair *tables,
-			    const struct row_selection *side, size_t position, const char *remark)
+			    const struct row_selection *side, size_t position, size_t skipped,
+			    const char *remark)
 {
 	struct arena *const scratch = findings->scratch;
 	const bool is_standard = side == &tables->standard;
@@ -399,8 +172,7 @@ static void report_lone_row(struct content_findings *findings, const struct tabl
 		is_standard ? &tables->standard_key : &tables->actual_key;
 	const struct scalar_verdict verdict = { 0 };
 	const unsigned keep = findings_count(findings, &verdict);
-	struct movement *const movement =
-		findings_movement(findings, is_standard ? "missing rows" : "new rows");
+	struct movement *const movement = lone_rows(findings, is_standard);
 	const bool is_example = movement_add(movement, &(struct moved_value){ .is_word = true });
 	struct row row;
 
@@ -409,8 +181,8 @@ static void report_lone_row(struct content_findings *findings, const struct tabl
 	row_init(&row, side->table);
 	row_load(&row, selected_row(side, position));
 	const char *const cells = row_shown(&row, scratch);
-	const char *const where =
-		arena_printf(scratch, "%s%s", name_of_row(tables, &row, scratch), remark);
+	const char *const where = arena_printf(
+		scratch, "%s%s", name_of_row(tables, &row, skipped + row.index, scratch), remark);
 	const char *const standard = is_standard ? cells : NULL;
 	const char *const actual = is_standard ? NULL : cells;
 
@@ -471,13 +243,41 @@ static int pair_by_key(struct pairing *pairing, struct content_findings *finding
 		if (first < count && pairing->partners[first] == NO_ROW)
 			pairing->partners[first] = position;
 		else
-			report_lone_row(findings, tables, &tables->actual, position,
+			report_lone_row(findings, tables, &tables->actual, position, 0,
 					first == count + position ? "" : " (a repeated key)");
 	}
 	for (size_t position = 0; position < count; position++)
 		if (pairing->partners[position] == NO_ROW)
-			report_lone_row(findings, tables, &tables->standard, position, "");
+			report_lone_row(findings, tables, &tables->standard, position, 0, "");
 	return 0;
+}
+
+/* The rows from `first` on, which only the longer table has.  Of a source, only those are read
+ * that can be listed. */
+static int report_further_rows(struct content_findings *findings, struct table_pair tables,
+			       size_t first)
+{
+	const bool is_standard = tables.standard.count > first;
+	struct row_selection *const side = is_standard ? &tables.standard : &tables.actual;
+	const size_t count = side->count - first, listed = MIN(count, (size_t)MAX_LISTED_VALUES);
+	struct piece piece;
+
+	if (!side->table->source || count == 0) {
+		for (size_t position = first; position < side->count; position++)
+			report_lone_row(findings, &tables, side, position, 0, "");
+		return 0;
+	}
+	piece_init(&piece);
+	const int result = piece_read(&piece, side->table, side->table->source->shape,
+				      &(struct box){ 1, { first }, { listed } }, findings->err);
+
+	*side = select_all(&piece.table);
+	for (size_t position = 0; position < listed && result == 0; position++)
+		report_lone_row(findings, &tables, side, position, first, "");
+	findings->out->values.total += count - listed;
+	lone_rows(findings, is_standard)->examples[EXAMPLE_WORD].count += count - listed;
+	piece_release(&piece);
+	return result;
 }
 
 static bool needs_values(const struct content_findings *findings, const struct table_pair *tables)
@@ -492,8 +292,6 @@ int find_in_rows(struct content_findings *findings, const struct table_pair *tab
 {
 	const struct row_selection *const standard = &tables->standard;
 	const struct row_selection *const actual = &tables->actual;
-	const struct row_selection *const longer =
-		standard->count > actual->count ? standard : actual;
 	struct pairing pairing = {
 		.tables = tables,
 		.count = MIN(standard->count, actual->count),
@@ -509,9 +307,7 @@ int find_in_rows(struct content_findings *findings, const struct table_pair *tab
 			      standard->count, plural(standard->count), actual->count);
 	if (tables->standard_key.len > 0)
 		return pair_by_key(&pairing, findings) < 0 ? -1 : compare_pairs(findings, &pairing);
-	if (standard->table != actual->table && compare_pairs(findings, &pairing) < 0)
+	if (standard->table != actual->table && compare_in_step(findings, pairing) < 0)
 		return -1;
-	for (size_t position = pairing.count; position < longer->count; position++)
-		report_lone_row(findings, tables, longer, position, "");
-	return 0;
+	return report_further_rows(findings, *tables, pairing.count);
 }

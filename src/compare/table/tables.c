@@ -25,7 +25,7 @@ static const char *about_column(const struct content_findings *findings,
 				const struct table_pair *tables, const char *aspect,
 				const struct column *column)
 {
-	if (tables->array && tables->array->kind == PART_ARRAY)
+	if (is_lone_column(tables))
 		return aspect;
 	return arena_printf(findings->scratch, "%s of column %s", aspect, column->name);
 }
@@ -302,9 +302,8 @@ static int find_in_columns_and_rows(struct content_findings *findings, const str
 	/* With every column ignored, the number of rows does not count either. */
 	if (!can_pair_rows || (tables.columns.len == 0 && findings->job->rules->has_ignored))
 		return 0;
-	if (choose_rows(&tables, findings) < 0)
+	if (choose_rows(&tables, findings) < 0 || fit_tolerances(&tables, findings) < 0)
 		return -1;
-	fit_tolerances(&tables, findings);
 	return choose_signs(&tables, findings) < 0 ? -1 : find_in_paired_columns(findings, &tables);
 }
 

@@ -36,9 +36,16 @@ struct table_pair {
 	bool lacks_column; /* the actual table lacks one that is to be compared */
 };
 
+/* Whether the cells are the elements of an array, whose one column goes unnamed. */
+static inline bool is_lone_column(const struct table_pair *tables)
+{
+	return tables->array && tables->array->kind == PART_ARRAY &&
+	       tables->standard.table->column_count == 1;
+}
+
 /* tolerances.c: fit each column's tolerance to the size of the standard's numbers; and give each
  * column that may change sign the one under which fewer of its cells differ. */
-void fit_tolerances(struct table_pair *tables, const struct content_findings *findings);
+int fit_tolerances(struct table_pair *tables, const struct content_findings *findings);
 int choose_signs(struct table_pair *tables, struct content_findings *findings);
 
 /* Whichever of the next two the spec asks for. */

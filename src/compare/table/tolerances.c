@@ -1,13 +1,15 @@
 /* Each column's tolerance and sign, which may depend on all of its numbers. */
 #include <math.h>
 
-#include "compare/table/tables.h"
+#include "compare/table/screen.h"
 #include "compare/value/scalars.h"
+#include "table/binary/source.h"
 
 /* What is known of one column of the standard so far. */
 struct column_size {
 	double largest; /* among finite numbers */
 	double scale; /* among those of them that are not written as integers */
+	bool is_scanned; /* the scale is not sought cell by cell */
 };
 
 static bool may_hold_numbers(const struct column *column)
@@ -28,44 +30,103 @@ static bool needs_more_rows(const struct column_pair *pair, const struct column_
 {
 	if (!may_hold_numbers(pair->standard) || pair->pairs_rows)
 		return false;
-	return is_scaled(pair) || (findings->job->rules->is_traced && !pair->rule->has_decided) ||
+	return (is_scaled(pair) && !size->is_scanned) ||
+	       (findings->job->rules->is_traced && !pair->rule->has_decided) ||
 	       (pair->rule->keeps_tolerance && size->largest < uncapped_magnitude(findings));
 }
 
-static void measure_columns(struct column_size *sizes, const struct table_pair *tables,
-			    const struct content_findings *findings)
+static void measure_cell(struct column_size *size, const struct column_pair *pair, struct cell cell,
+			 const struct content_findings *findings)
 {
+	rule_decides(findings->job->rules, pair->rule,
+		     cell.kind == CELL_NUMBER || cell.kind == CELL_JSON);
+	if (cell.kind == CELL_NUMBER && isfinite(cell.number))
+		size->largest = MAX(size->largest, fabs(cell.number));
+	size->scale = scale_with(size->scale, cell);
+}
+
+/* `rows` are those of the standard, or of a piece of it. */
+static void measure_rows(struct column_size *sizes, const struct table_pair *tables,
+			 const struct row_selection *rows, const struct content_findings *findings)
+{
+	const struct column *const columns = rows->table->columns;
 	bool is_searching = true;
 	struct row row;
 
-	row_init(&row, tables->standard.table);
-	for (size_t position = 0; position < tables->standard.count && is_searching; position++) {
-		row_load(&row, selected_row(&tables->standard, position));
+	for (size_t i = 0; i < tables->columns.len; i++) {
+		const struct column_pair *const pair = &tables->columns.items[i];
+		const struct column *const column =
+			columns + (pair->standard - tables->standard.table->columns);
+
+		sizes[i].is_scanned = is_scaled(pair) && !rows->table->text && !rows->rows &&
+				      datatype_size(column->datatype) > 0;
+		if (sizes[i].is_scanned && datatype_is_float(column->datatype))
+			sizes[i].largest = sizes[i].scale =
+				MAX(sizes[i].scale, largest_float(column, rows->count));
+	}
+	row_init(&row, rows->table);
+	for (size_t position = 0; position < rows->count && is_searching; position++) {
+		row_load(&row, selected_row(rows, position));
 		is_searching = false;
 		for (size_t i = 0; i < tables->columns.len; i++) {
 			const struct column_pair *const pair = &tables->columns.items[i];
+			const ptrdiff_t place = pair->standard - tables->standard.table->columns;
 
 			if (!needs_more_rows(pair, &sizes[i], findings))
 				continue;
-			const struct cell cell = row_cell(&row, pair->standard);
-
 			is_searching = true;
-			rule_decides(findings->job->rules, pair->rule,
-				     cell.kind == CELL_NUMBER || cell.kind == CELL_JSON);
-			if (cell.kind == CELL_NUMBER && isfinite(cell.number))
-				sizes[i].largest = MAX(sizes[i].largest, fabs(cell.number));
-			sizes[i].scale = scale_with(sizes[i].scale, cell);
+			measure_cell(&sizes[i], pair, row_cell(&row, columns + place), findings);
 		}
 	}
 	row_release(&row);
 }
 
-void fit_tolerances(struct table_pair *tables, const struct content_findings *findings)
+static bool needs_more_pieces(const struct column_size *sizes, const struct table_pair *tables,
+			      const struct content_findings *findings)
+{
+	for (size_t i = 0; i < tables->columns.len; i++) {
+		const struct column_pair *const pair = &tables->columns.items[i];
+
+		if (needs_more_rows(pair, &sizes[i], findings) ||
+		    (sizes[i].is_scanned && datatype_is_float(pair->standard->datatype)))
+			return true;
+	}
+	return false;
+}
+
+static int measure_pieces(struct column_size *sizes, const struct table_pair *tables,
+			  const struct content_findings *findings)
+{
+	const struct table *const table = tables->standard.table;
+	const struct tiling tiling =
+		tiling_for(table, table, table->source->shape, table->source->rank, false);
+	struct piece piece;
+	int result = 0;
+
+	piece_init(&piece);
+	for (size_t i = 0; i < tiling.count && needs_more_pieces(sizes, tables, findings); i++) {
+		const struct box box = tiling_box(&tiling, i);
+
+		result = piece_read(&piece, table, tiling.shape, &box, findings->err);
+		if (result < 0)
+			break;
+		const struct row_selection rows = select_all(&piece.table);
+
+		measure_rows(sizes, tables, &rows, findings);
+	}
+	piece_release(&piece);
+	return result;
+}
+
+int fit_tolerances(struct table_pair *tables, const struct content_findings *findings)
 {
 	struct column_size *const sizes =
 		ARENA_ARRAY(findings->scratch, struct column_size, tables->columns.len);
 
-	measure_columns(sizes, tables, findings);
+	if (!tables->standard.table->source)
+		measure_rows(sizes, tables, &tables->standard, findings);
+	else if (measure_pieces(sizes, tables, findings) < 0)
+		return -1;
 	for (size_t i = 0; i < tables->columns.len; i++) {
 		struct column_pair *const pair = &tables->columns.items[i];
 		const bool is_capped =
@@ -80,6 +141,7 @@ void fit_tolerances(struct table_pair *tables, const struct content_findings *fi
 		fitted->scale = sizes[i].scale;
 		pair->tolerance = fitted;
 	}
+	return 0;
 }
 
 /* Compare the rows for nothing but each column's count of `misses`. */
@@ -152,7 +214,7 @@ int choose_signs(struct table_pair *tables, struct content_findings *findings)
 		pair->is_negated = misses < unchanged[i];
 		if (pair->is_negated && misses > 0)
 			findings_note(findings, "%s is compared with its sign changed",
-				      tables->array && tables->array->kind == PART_ARRAY ?
+				      is_lone_column(tables) ?
 					      "the array" :
 					      arena_printf(findings->scratch, "column %s",
 							   pair->standard->name));

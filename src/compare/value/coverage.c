@@ -91,18 +91,27 @@ void place_settle(struct covered_place *place, struct value_rules *rules)
 	place->rule = MIN(place->rule, MIN(printed, inner));
 }
 
+static void mark_part(struct value_rules *rules, const struct glob_state *state, const char *part)
+{
+	for (size_t i = 0; state && i < state->matched.len; i++)
+		rules->items[state->matched.items[i]].part = part;
+}
+
 struct covered_place place_of_part(struct value_rules *rules, const char *part)
 {
 	struct covered_place place = { rules->general, path_globs_start(&rules->globs) };
 
-	/* A group covers what is in it, and may be written with its slash or without. */
-	for (const char *at = part; at && *at && place.printed; at++) {
+	/* A group covers what is in it, and may be written with its slash or without.  So may the
+	 * root, as NetCDF's users name a variable. */
+	for (const char *at = part; at && *at && (place.printed || place.inner); at++) {
 		place_append(&place, rules, (struct slice){ at, 1 });
-		if (!place.printed || (at[0] != '/' && at[1] != '/' && at[1] != '\0'))
+		if (at == part && at[0] == '/' && at[1] != '\0')
+			place.inner = path_globs_start(&rules->globs);
+		if (at[0] != '/' && at[1] != '/' && at[1] != '\0')
 			continue;
 		place_settle(&place, rules);
-		for (size_t i = 0; i < place.printed->matched.len; i++)
-			rules->items[place.printed->matched.items[i]].part = part;
+		mark_part(rules, place.printed, part);
+		mark_part(rules, place.inner, part);
 	}
 	return place;
 }

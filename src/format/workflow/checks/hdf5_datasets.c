@@ -74,7 +74,8 @@ static int run_hdf5_datasets(const struct validation *validation, struct trial *
 
 	if (artifact_text(&text, artifact, trial, err) < 0)
 		return -1;
-	if (format_of_suffix(artifact->path) != FORMAT_HDF5 || format_of("", text) != FORMAT_HDF5) {
+	if (format_of_suffix(artifact->path) != FORMAT_HDF5 ||
+	    format_of(artifact->path, text) != FORMAT_HDF5 || !format_of("", text)) {
 		trial_find(trial, VERDICT_FAIL, "%s is not an HDF5 file that ends in .h5 or .hdf5",
 			   artifact->name);
 		return 0;

@@ -1,6 +1,6 @@
-/* values.h: what the readers of FITS and HDF5 share. */
-#ifndef CMD_TTKIT_READ_VALUES_H
-#define CMD_TTKIT_READ_VALUES_H
+/* values.h: what the readers of binary formats share. */
+#ifndef TABLE_BINARY_VALUES_H
+#define TABLE_BINARY_VALUES_H
 
 #include "table/stored.h"
 
@@ -17,9 +17,13 @@ void add_json_list(struct buffer *json, const struct column *column, size_t firs
 /* Append a JSON string. */
 void add_json_string(struct buffer *json, struct slice text);
 
-/* The elements of an array of that shape, each of `element_size` bytes.  Fails past our limits. */
+/* The most bytes of values that a file of that size may claim to hold. */
+size_t max_value_bytes(size_t file_size);
+
+/* The elements of an array of that shape.  At `element_size` each, their bytes are taken from
+ * `*allowance`, and it is an error if that is too little. */
 int count_elements(size_t *out, const uint64_t *shape, size_t rank, size_t element_size,
-		   struct error *err);
+		   size_t *allowance, struct error *err);
 
 /* The integer type of that many bytes.  False if there is none. */
 bool integer_datatype(enum datatype *out, size_t size, bool is_signed);

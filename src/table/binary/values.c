@@ -1,11 +1,12 @@
-#include "cmd/ttkit-read/values.h"
+#include "table/binary/values.h"
 
 #include <math.h>
 
 #include "base/utf8.h"
 #include "table/json.h"
 
-enum { MAX_GIBIBYTES = 16 };
+/* Deflate packs zeros about a thousand times, and what was never written takes no room at all. */
+enum { FREE_GIBIBYTES = 16, MAX_EXPANSION = 2000 };
 
 const char *valid_text(struct arena *arena, struct slice text)
 {
@@ -67,17 +68,28 @@ void add_json_list(struct buffer *json, const struct column *column, size_t firs
 	buffer_add_char(json, ']');
 }
 
-int count_elements(size_t *out, const uint64_t *shape, size_t rank, size_t element_size,
-		   struct error *err)
+size_t max_value_bytes(size_t file_size)
 {
-	double count = 1;
+	return (size_t)MIN(ldexp(FREE_GIBIBYTES, 30) + (double)file_size * MAX_EXPANSION,
+			   (double)(SIZE_MAX / 4));
+}
 
-	for (size_t i = 0; i < rank; i++)
-		count = shape[i] == 0 ? 0 : count * (double)shape[i];
-	if (count > TABLE_MAX_ROWS || count * (double)element_size > ldexp(MAX_GIBIBYTES, 30))
-		return error_set(err, NOWHERE, "larger than the limit of %d elements or %d GiB",
-				 TABLE_MAX_ROWS, MAX_GIBIBYTES);
-	*out = (size_t)count;
+int count_elements(size_t *out, const uint64_t *shape, size_t rank, size_t element_size,
+		   size_t *allowance, struct error *err)
+{
+	double bytes = (double)MAX(element_size, 1);
+
+	*out = 1;
+	for (size_t i = 0; i < rank; i++) {
+		bytes = shape[i] == 0 ? 0 : bytes * (double)shape[i];
+		*out *= shape[i];
+	}
+	if (bytes > (double)*allowance)
+		return error_set(
+			err, NOWHERE,
+			"the values would exceed the limit of %d GiB plus %d times the file's size",
+			FREE_GIBIBYTES, MAX_EXPANSION);
+	*allowance -= MIN((size_t)bytes, *allowance);
 	return 0;
 }
 
