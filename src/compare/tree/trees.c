@@ -51,21 +51,59 @@ static bool has_rules_below(const struct place *place)
 	return place->covered.printed || place->covered.inner;
 }
 
+/* A tolerance that admits no more than any rule does; all zero if their formulas differ. */
+static struct tolerance strictest_tolerance(const struct value_rules *rules)
+{
+	struct tolerance strictest = { .absolute.value = INFINITY, .relative.value = INFINITY };
+	bool is_first = true;
+
+	for (const struct value_rule *rule = rules->items; rule <= rules->general; rule++) {
+		if (rule->ignores)
+			continue;
+		if (!rule->tolerance || (!is_first && rule->tolerance->formula != strictest.formula))
+			return (struct tolerance){ 0 };
+		strictest.formula = rule->tolerance->formula;
+		strictest.absolute.value = MIN(strictest.absolute.value, rule->tolerance->absolute.value);
+		strictest.relative.value = MIN(strictest.relative.value, rule->tolerance->relative.value);
+		strictest.has_exact_integers |= rule->tolerance->has_exact_integers;
+		is_first = false;
+	}
+	return is_first ? (struct tolerance){ 0 } : strictest;
+}
+
+/* Whether each rule has been seen to apply, so that the walk has no more to learn of them. */
+static bool are_rules_settled(struct walk *walk)
+{
+	const struct value_rules *const rules = walk->rules;
+
+	while (walk->settled_count < rules->len) {
+		const struct value_rule *const rule = &rules->items[walk->settled_count];
+
+		if (!rule->column && !(rule->is_found && (rule->has_decided || rule > rules->general)))
+			return false;
+		if (++walk->settled_count == rules->len)
+			walk->strictest = strictest_tolerance(rules);
+	}
+	return true;
+}
+
 bool prepare_skimmer(struct walk *walk, const struct place *place)
 {
 	const struct content_job *const job = walk->findings->job;
 	const struct value_rule *const rule = place->covered.rule;
+	const struct tolerance *tolerance = rule->keeps_tolerance ? place->tolerance : rule->tolerance;
 
-	if (has_rules_below(place) || walk->rules->has_blocks || job->request->watch ||
-	    (walk->rules->is_traced && !rule->has_decided))
+	if (walk->rules->has_blocks || job->request->watch ||
+	    (walk->rules->is_traced && !rule->has_decided) ||
+	    (has_rules_below(place) && !are_rules_settled(walk)))
 		return false;
+	if (has_rules_below(place) && tolerance)
+		tolerance = &walk->strictest;
 	/* Equal numbers agree in any case.  In XML, a filter may change the numbers of a text. */
-	const bool is_plain = !job->measures && !walk->spec->cap_absolute &&
-			      !(walk->is_xml && job->standard_filter);
-
-	skimmer_set_tolerance(&walk->skimmer, !is_plain		    ? NULL :
-					      rule->keeps_tolerance ? place->tolerance :
-								      rule->tolerance);
+	if (job->measures || walk->spec->cap_absolute || (walk->is_xml && job->standard_filter) ||
+	    (has_rules_below(place) && walk->spec->tolerance_keys.len > 0))
+		tolerance = NULL;
+	skimmer_set_tolerance(&walk->skimmer, tolerance);
 	return true;
 }
 

@@ -48,6 +48,8 @@ struct walk {
 	struct buffer path;
 	struct buffer ignored; /* the spec's ignored paths as globs, each with its NUL */
 	struct skimmer skimmer;
+	size_t settled_count; /* of the first rules, which are known to have applied */
+	struct tolerance strictest; /* once all are */
 
 	/* The worst number so far, which is worded only at the end. */
 	struct buffer worst_path, worst_standard, worst_actual;
