@@ -124,6 +124,10 @@ class Xml(TreeTest):
                          ["/a/c[1]: only in the actual: <c>",
                           "/a/c[1]: only in the standard: <c>"])
 
+    def test_digits_that_are_no_quantity_get_no_tolerance(self):
+        for text in ("version 1.{}", "1.2.{}", "00{}", "20260301120000.{}0000", "run_1.{}000"):
+            self.diff(*(f"<a>{text.format(digit)}</a>" for digit in "12"), "-r1", status=1)
+
     def test_a_long_text_is_shown_where_it_differs(self):
         self.assertEqual(self.lines(f"<a>{'1 ' * 99}yes</a>", f"<a>{'1 ' * 99}no</a>"),
                          ['/a/text(): standard "...yes", actual "...no"'])

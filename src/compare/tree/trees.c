@@ -60,11 +60,14 @@ static struct tolerance strictest_tolerance(const struct value_rules *rules)
 	for (const struct value_rule *rule = rules->items; rule <= rules->general; rule++) {
 		if (rule->ignores)
 			continue;
-		if (!rule->tolerance || (!is_first && rule->tolerance->formula != strictest.formula))
+		if (!rule->tolerance ||
+		    (!is_first && rule->tolerance->formula != strictest.formula))
 			return (struct tolerance){ 0 };
 		strictest.formula = rule->tolerance->formula;
-		strictest.absolute.value = MIN(strictest.absolute.value, rule->tolerance->absolute.value);
-		strictest.relative.value = MIN(strictest.relative.value, rule->tolerance->relative.value);
+		strictest.absolute.value =
+			MIN(strictest.absolute.value, rule->tolerance->absolute.value);
+		strictest.relative.value =
+			MIN(strictest.relative.value, rule->tolerance->relative.value);
 		strictest.has_exact_integers |= rule->tolerance->has_exact_integers;
 		is_first = false;
 	}
@@ -79,7 +82,8 @@ static bool are_rules_settled(struct walk *walk)
 	while (walk->settled_count < rules->len) {
 		const struct value_rule *const rule = &rules->items[walk->settled_count];
 
-		if (!rule->column && !(rule->is_found && (rule->has_decided || rule > rules->general)))
+		if (!rule->column &&
+		    !(rule->is_found && (rule->has_decided || rule > rules->general)))
 			return false;
 		if (++walk->settled_count == rules->len)
 			walk->strictest = strictest_tolerance(rules);
@@ -91,7 +95,8 @@ bool prepare_skimmer(struct walk *walk, const struct place *place)
 {
 	const struct content_job *const job = walk->findings->job;
 	const struct value_rule *const rule = place->covered.rule;
-	const struct tolerance *tolerance = rule->keeps_tolerance ? place->tolerance : rule->tolerance;
+	const struct tolerance *tolerance =
+		rule->keeps_tolerance ? place->tolerance : rule->tolerance;
 
 	if (walk->rules->has_blocks || job->request->watch ||
 	    (walk->rules->is_traced && !rule->has_decided) ||

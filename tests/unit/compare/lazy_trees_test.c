@@ -187,10 +187,11 @@ static struct compare_spec any_spec(struct writer *writer, struct arena *arena)
 	static const char *const amounts[] = {
 		NULL, "1e-3", "1e-5", "1e-7", "1e-9", "1e-11", "0.5"
 	};
-	static const char *const rules[] = { "{PATH a}{IGNORE}",    "{PATH *b}{ABS 1e-4}",
-					     "{PATH [0]}{EXACT}",   "{PATH /a/b}{IGNORE}",
-					     "{PATH *c*}{ANYSIGN}", "{PATH *a*}{REL 1e-8}", "{PATH *[1]}{REL 1e-2}", "{PATH *b}{IGNORE}", "{SCALED 1e-6}",
-					     "{REL 1e-6}" };
+	static const char *const rules[] = { "{PATH a}{IGNORE}",      "{PATH *b}{ABS 1e-4}",
+					     "{PATH [0]}{EXACT}",     "{PATH /a/b}{IGNORE}",
+					     "{PATH *c*}{ANYSIGN}",   "{PATH *a*}{REL 1e-8}",
+					     "{PATH *[1]}{REL 1e-2}", "{PATH *b}{IGNORE}",
+					     "{SCALED 1e-6}",	      "{REL 1e-6}" };
 	struct compare_spec spec = {
 		.relative = { ANY_OF(writer, amounts) },
 		.absolute = { chance(writer, 3) ? ANY_OF(writer, amounts) : NULL },
