@@ -53,6 +53,11 @@ class LearnFromFolders(ProgramTest):
         self.learn(lambda n: text(5.5, 9.5, 1.5), lambda n: text(n + 0.25, 8.5, 1.75))
         self.assertTrue(self.passes(text(1.5, 1.5, 1.5), text(2.5, 2.5, 2.5)))
 
+    def test_the_time_of_some_work_may_fall_in_every_pair(self):
+        self.learn(lambda n: f"solver time {n}.5 for 7 steps\n",
+                   lambda n: f"solver time 0.{n} for 7 steps\n")
+        self.assertFalse(self.passes("solver time 1.5 for 7 steps", "solver time 1.5 for 8 steps"))
+
     def test_a_mark_is_one_rule_that_spares_results(self):
         text = "% host {0}\n% user {0}\n% input {0}\n% title {1}\n% total {2}\n".format
         body = "line\n" * 9

@@ -21,11 +21,9 @@ static const struct vocabulary {
 	[LEARNED_USAGE] = { MEMORY_WORDS, "leak leaked lost limit" },
 };
 
-/* As in "solved in 3 s" and "setup time 3 s". */
+/* As in "solved in 3 s". */
 static const char work_done[] = "passed failed ok done finished completed solved built compiled "
 				"ran tests loaded read wrote written processed parsed generated";
-static const char work[] = "run solve solver setup build compile compilation computation "
-			   "processing execution loop";
 
 static bool is_placeholder(const struct line_token *tokens, size_t index)
 {
@@ -65,7 +63,7 @@ static bool times_some_work(const struct line_token *tokens, size_t index)
 	if (word_is_among(word, "passed failed ok done"))
 		return true;
 	return step_to_word(tokens, &index) &&
-	       ((word_is_among(word, "time") && word_is_among(tokens[index].text, work)) ||
+	       ((word_is_among(word, "time") && word_is_among(tokens[index].text, WORK_WORDS)) ||
 		(word_is_among(word, "used") && word_is_among(tokens[index].text, "time")));
 }
 

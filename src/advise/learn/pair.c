@@ -85,8 +85,9 @@ static const struct pattern *label_of(const struct examiner *examiner, size_t in
 			break;
 		const struct slice phrase =
 			slice_between(tokens[i ? i - 1 : 0].text.ptr, slice_end(tokens[i].text));
-		const struct pattern *pattern = named_by(
-			examiner, tokens[i].text, has_word_among(phrase, "elapsed wall cpu"));
+		const struct pattern *pattern =
+			named_by(examiner, tokens[i].text,
+				 has_word_among(phrase, "elapsed wall cpu " WORK_WORDS));
 
 		if (pattern || !word_is_among(tokens[i].text, filler_words))
 			return pattern;

@@ -59,6 +59,9 @@ extern const struct pattern temporary_name;
 
 #define CLOCK_WORDS \
 	"elapsed wall walltime wallclock cpu cputime clocktime executiontime took runtime"
+/* As in "setup time". */
+#define WORK_WORDS \
+	"run solve solver setup build compile compilation computation processing execution loop"
 #define MEMORY_WORDS "memory mem rss maxrss resident maxresident"
 
 /* Words that may stand between a label and its value. */

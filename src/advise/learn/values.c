@@ -16,7 +16,7 @@ static const double least_scatter = 1.02;
 
 /* Not "elapsed" or "took", which simulations say of their own time too. */
 static const char clock_phrase[] =
-	"(?i)\\b(?:wall[- ]?(?:clock )?time|cpu time|time used|time \\(real\\)|"
+	"(?i)\\b(?:wall[- ]?(?:clock )?time|cpu(?: time| ?=)|time used|time \\(real\\)|"
 	"(?:passed|failed|tests?) in)[:=\\t ]+(?=\\d)";
 
 /* From narrow to wide.  A wider one is taken if it does the work of so many narrow rules, and hides
