@@ -68,11 +68,12 @@ static int compare_doubles(const void *first, const void *second)
 }
 
 /* Share the needs of the noisy pairs, and give the loosest that is no outlier's.  A drift in only a
- * pair or two of many has nothing to vouch for it. */
+ * few pairs of many has nothing to vouch for it. */
 static double shared_limit(const struct judgement *judgements, size_t count,
 			   const struct learner *learner)
 {
-	double *levels = ARENA_ARRAY(learner->scratch, double, count + LEAST_NOISY_PAIRS);
+	double *levels =
+		ARENA_ARRAY(learner->scratch, double, learner->pairs->len + LEAST_NOISY_PAIRS);
 	struct need all = { 0 };
 	size_t in_blocks = 0;
 
@@ -95,7 +96,7 @@ static double shared_limit(const struct judgement *judgements, size_t count,
 		}
 	}
 	if (all.kinds & NOISE_DRIFT && learner->name_count > LEAST_NOISY_PAIRS)
-		count = MAX(count, LEAST_NOISY_PAIRS);
+		count = MAX(count, MAX(learner->name_count / 2, LEAST_NOISY_PAIRS));
 	qsort(levels, count, sizeof(*levels), compare_doubles);
 	return fmin(fmax(levels[(MAX(count, 1) - 1) / 2] * outlier_gap,
 			 by_blocks ? least_block_limit : least_limit),
