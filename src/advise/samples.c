@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "base/buffer.h"
+#include "compare/table/tables.h"
 
 /* Beyond this many, numbers are judged against the scale that their column has so far. */
 enum { MAX_WAITING = 50000 };
@@ -12,6 +13,7 @@ enum { MAX_WAITING = 50000 };
 struct watched_column {
 	struct noise_site site;
 	const char *name; /* for the user: "column energy", or the dataset */
+	struct part array; /* only its shape, if the column holds its elements */
 	double scale, largest_integer;
 };
 
@@ -39,6 +41,18 @@ static const char *shown(const char *text, double value, struct arena *arena)
 	return text ? arena_strdup(arena, text) : arena_printf(arena, "%.15g", value);
 }
 
+static const char *place_of(const struct failing_number *number, struct arena *arena)
+{
+	const struct watched_column *column = number->column;
+
+	if (number->path)
+		return arena_strdup(arena, number->path);
+	if (column->array.rank > 0)
+		return arena_printf(arena, "%s%s", column->name,
+				    indices_of(&column->array, number->row, arena));
+	return arena_printf(arena, "row %zu, %s", number->row + 1, column->name);
+}
+
 static void add_waiting(struct watcher *watcher)
 {
 	struct arena *arena = watcher->arena;
@@ -54,9 +68,7 @@ static void add_waiting(struct watcher *watcher)
 
 		if (!outlier)
 			continue;
-		outlier->where = number->path ? arena_strdup(arena, number->path) :
-						arena_printf(arena, "row %zu, %s", number->row + 1,
-							     number->column->name);
+		outlier->where = place_of(number, arena);
 		outlier->standard = shown(number->standard, number->sample.standard, arena);
 		outlier->actual = shown(number->actual, number->sample.actual, arena);
 	}
@@ -116,6 +128,12 @@ static struct watched_column *column_of(struct watcher *watcher, const struct co
 					arena_string(arena, selector) :
 					"";
 	column->site.is_under_rule = cell->is_under_rule;
+	if (cell->is_in_array && cell->array && cell->array->rank > 0) {
+		uint64_t *shape = ARENA_ARRAY(arena, uint64_t, cell->array->rank);
+
+		memcpy(shape, cell->array->shape, cell->array->rank * sizeof(*shape));
+		column->array = (struct part){ .rank = cell->array->rank, .shape = shape };
+	}
 	if (cell->is_in_array)
 		column->name = cell->part ? arena_strdup(arena, cell->part) : "the array";
 	else if (!cell->path)

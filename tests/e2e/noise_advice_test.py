@@ -3,6 +3,7 @@
 import json
 import random
 import shlex
+import struct
 
 from harness import ProgramTest
 
@@ -115,6 +116,15 @@ class Content(AdviceTest):
                             "--format", "json")
         partial = self.advice(old, tree(1.26, 4e-20), "--format", "json")["partial"]
         self.assertEqual(partial["changes"], ["runs[0].e: 1.2500000001 became 1.26"])
+
+    def test_an_outlier_of_an_array_is_named_by_its_indices(self):
+        header = b"{'descr': '<f8', 'fortran_order': False, 'shape': (2, 2), }".ljust(117) + b"\n"
+        start = b"\x93NUMPY\x01\x00" + struct.pack("<H", len(header)) + header
+        old, new = (start + struct.pack("<4d", 1.5, *middle, 3.0)
+                    for middle in ((1e-18, 2.5), (3e-17, 2.6)))
+        partial = self.advice(old, new)["partial"]
+        self.assertEqual(partial["options"], ["-t", "{PATH array}{ABS 6e-17}"])
+        self.assertEqual(partial["changes"], ["array[1,0]: 2.5 became 2.6"])
 
     def test_a_large_table_is_called_noise_or_nothing(self):
         old, new = ("n,x,z\n" + field(60000, separator=",", **how)

@@ -7,7 +7,7 @@
 #include "table/json.h"
 #include "table/keys.h"
 
-static const char *indices_of(const struct part *array, size_t element, struct arena *arena)
+const char *indices_of(const struct part *array, size_t element, struct arena *arena)
 {
 	const char *text = "";
 

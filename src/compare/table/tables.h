@@ -15,6 +15,9 @@ int find_in_tables(struct content_findings *findings, const struct table *standa
 /* Whether the rules pass whatever the cells of that part hold. */
 bool ignores_all_cells(const struct content_findings *findings, const struct part *part);
 
+/* "[3,4]" */
+const char *indices_of(const struct part *array, size_t element, struct arena *arena);
+
 /* The steps of that. */
 
 struct column_pair {
