@@ -120,6 +120,8 @@ libttkit_a_SOURCES = \
 	src/base/secrets.h \
 	src/base/slice.c \
 	src/base/slice.h \
+	src/base/small_files.c \
+	src/base/small_files.h \
 	src/base/stamp.c \
 	src/base/stamp.h \
 	src/base/string_list.c \

@@ -6,6 +6,7 @@
 #include "base/machine.h"
 #include "base/path.h"
 #include "base/plural.h"
+#include "base/small_files.h"
 #include "base/unpack.h"
 #include "compare/binary.h"
 #include "compare/folder_names.h"
@@ -34,6 +35,7 @@ struct worker {
 	struct rule_reach *reach;
 	struct arena *arena; /* for what is kept */
 	struct arena *scratch; /* for one file */
+	struct small_files *readers[2]; /* one for each side */
 	bool is_alone;
 	size_t tables, texts, troubles;
 	bool has_compared_values; /* the rules left something of some file */
@@ -57,11 +59,13 @@ struct file_pair {
 };
 
 /* A compressed file that is small is unpacked at once. */
-static int view_side(struct side *side, struct slice *start, struct file_pair *pair)
+static int view_side(struct side *side, struct slice *start, struct small_files *reader,
+		     struct file_pair *pair)
 {
 	if (!side->path)
 		return 0;
-	if (file_view_regular(&side->text, side->path, pair->arena, &pair->err) < 0) {
+	if (!small_file_read(&side->text, reader, side->path, pair->arena) &&
+	    file_view_regular(&side->text, side->path, pair->arena, &pair->err) < 0) {
 		if (is_regular_file(side->path))
 			return -1;
 		return error_set(&pair->err, IN_FILE(side->path), "%s",
@@ -191,8 +195,8 @@ static int compare_pair(struct difference *out, struct file_pair *pair, struct w
 	const struct compare_spec *const spec = comparison->spec;
 	enum format format = FORMAT_NONE;
 
-	if (view_side(standard, &pair->starts[0], pair) < 0 ||
-	    view_side(actual, &pair->starts[1], pair) < 0)
+	if (view_side(standard, &pair->starts[0], worker->readers[0], pair) < 0 ||
+	    view_side(actual, &pair->starts[1], worker->readers[1], pair) < 0)
 		return -1;
 	if (spec->format &&
 	    format_find(&format, spec->format, NOWHERE, pair->arena, &pair->err) < 0)
@@ -326,7 +330,7 @@ static void raise_to(struct rule_reach *reach, const struct rule_reach *other)
 }
 
 /* Compare the files that can share the cores, and add up what was found in the first worker. */
-static void compare_on_threads(struct walk *walk, size_t threads)
+static void compare_on_threads(struct walk *walk, size_t threads, struct arena *lasting)
 {
 	struct worker *const first = walk->workers;
 
@@ -336,7 +340,9 @@ static void compare_on_threads(struct walk *walk, size_t threads)
 		arena_adopt(first->arena, arena);
 		*worker = (struct worker){ comparer_new_in(arena),
 					   first->reach ? empty_like(first->reach, arena) : NULL,
-					   arena, arena_new() };
+					   arena,
+					   arena_new(),
+					   { small_files_new(lasting), small_files_new(lasting) } };
 	}
 	walk->files_per_turn = MIN(walk->file_count / (threads * MAX_FILES_PER_TURN) + 1,
 				   (size_t)MAX_FILES_PER_TURN);
@@ -375,12 +381,15 @@ static void compare_files(struct walk *walk)
 {
 	struct worker *const first = walk->workers;
 	const size_t threads = threads_for(walk->request, walk->file_count);
+	struct arena *const lasting = arena_new(); /* until the last file is compared */
 
 	first->scratch = arena_new();
+	for (size_t i = 0; i < ARRAY_LEN(first->readers); i++)
+		first->readers[i] = small_files_new(lasting);
 	if (threads > 1) {
 		for (size_t i = 0; i < walk->file_count; i++)
 			choose_spec(&walk->files[i], walk->request, first->arena);
-		compare_on_threads(walk, threads);
+		compare_on_threads(walk, threads, lasting);
 	}
 	first->is_alone = true;
 	for (size_t i = 0; i < walk->file_count; i++) {
@@ -389,6 +398,7 @@ static void compare_files(struct walk *walk)
 		compare_file(&walk->files[i], walk->request, first);
 	}
 	arena_free(first->scratch);
+	arena_free(lasting);
 }
 
 static int check_walk(const struct walk *walk, const struct difference *out, struct error *err)

@@ -22,3 +22,10 @@ class ManyFiles(ProgramTest):
                           "standard"])
         alone = self.call("taskset", "-c", min(os.sched_getaffinity(0)), *command, status=1)
         self.assertEqual((done.stdout, done.stderr), (alone.stdout, alone.stderr))
+
+    def test_a_change_in_the_last_byte_is_seen_at_any_size(self):
+        sizes = [1, 511, 512, 513, 4096, 16383, 16384, 16385, 262143, 262144]
+        for size in sizes:
+            self.write({f"s/{size}": "x" * size, f"a/{size}": "x" * (size - 1) + "y"})
+        done = self.call("ttdiff", "-q", "s", "a", status=1)
+        self.assertEqual(len(done.stdout.splitlines()), len(sizes))

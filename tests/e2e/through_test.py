@@ -25,6 +25,7 @@ class Command(ProgramTest):
         scratch.mkdir()
         self.through("sort {}", "a.txt.gz", stdin=self.read("b"), env={"TMPDIR": str(scratch)})
         self.assertEqual(list(scratch.iterdir()), [])
+        self.through("sort {}", "-e", "y", "a", stdin=self.read("b"))
 
     def test_trouble(self):
         for command, message in (

@@ -67,5 +67,8 @@ int load_settings(struct job *job, struct error *err)
 	if (rule_options_load(&job->rules, &options, named, job->arena, err) < 0 ||
 	    spec_for_stem(&job->spec, job, job->rules.stem, job->arena, err) < 0)
 		return -1;
+	/* What goes through a command is the file itself, even from a pipe. */
+	if (job->spec.through && !option_is_given(&request->rules.line, "filter"))
+		job->request.filtered = FILTER_BOTH;
 	return check_spec(job, err);
 }
