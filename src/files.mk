@@ -825,6 +825,12 @@ libttkit_a_SOURCES = \
 	src/table/unit_names.h \
 	src/table/units.c \
 	src/table/units.h \
+	src/table/vtk/array.c \
+	src/table/vtk/array.h \
+	src/table/vtk/bytes.c \
+	src/table/vtk/bytes.h \
+	src/table/vtk/vtk.c \
+	src/table/vtk/vtk.h \
 	src/table/xml/check.c \
 	src/table/xml/check.h \
 	src/table/xml/cursor.c \

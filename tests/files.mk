@@ -115,6 +115,7 @@ program_tests = \
 	tests/e2e/ttrun_start_test.py \
 	tests/e2e/upgrade_test.py \
 	tests/e2e/validators_test.py \
+	tests/e2e/vtk_test.py \
 	tests/e2e/workflow_mistakes_test.py \
 	tests/e2e/workflow_reference_test.py \
 	tests/e2e/workflow_test.py
@@ -192,7 +193,9 @@ test_files = \
 	tests/e2e/scripts.py \
 	tests/e2e/suites.py \
 	tests/e2e/three_formats.py \
+	tests/e2e/vtk_samples.tar.xz \
 	tests/e2e/workflows.py \
+	tests/e2e/write_vtk_samples \
 	tests/fuzz/cases.c \
 	tests/fuzz/check.c \
 	tests/fuzz/content.c \

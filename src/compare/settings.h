@@ -49,16 +49,16 @@
 	ROW(split, TEXT, "floating_point_split", NULL)
 
 /* Those that a config file gives as words of [compare_format], each by its option's name. */
-#define FORMAT_SETTINGS(ROW)                                                                         \
-	ROW(format, TEXT, NULL, "format", 0, "FORMAT",                                               \
-	    "csv, tsv, ecsv, columns, json, jsonl, yaml, xml, fits, hdf5, netcdf, npy, npz or text") \
-	ROW(keys, TEXTS, NULL, "key", 0, "COLUMN", "pair rows off by this column; repeats")          \
-	ROW(along, TEXT, NULL, "along", 0, "COLUMN", "interpolate along this column")                \
-	ROW(interpolation, TEXT, NULL, "interpolation", 0, "METHOD",                                 \
-	    "linear, spline or local-spline", true)                                                  \
-	ROW(allow_fewer_rows, SWITCH, NULL, "allow-fewer-rows", 0, NULL,                             \
-	    "with --along, pass an output that has fewer rows")                                      \
-	ROW(ignored, TEXTS, NULL, "ignore", 0, "NAME",                                               \
+#define FORMAT_SETTINGS(ROW)                                                                              \
+	ROW(format, TEXT, NULL, "format", 0, "FORMAT",                                                    \
+	    "csv, tsv, ecsv, columns, json, jsonl, yaml, xml, fits, hdf5, netcdf, npy, npz, vtk or text") \
+	ROW(keys, TEXTS, NULL, "key", 0, "COLUMN", "pair rows off by this column; repeats")               \
+	ROW(along, TEXT, NULL, "along", 0, "COLUMN", "interpolate along this column")                     \
+	ROW(interpolation, TEXT, NULL, "interpolation", 0, "METHOD",                                      \
+	    "linear, spline or local-spline", true)                                                       \
+	ROW(allow_fewer_rows, SWITCH, NULL, "allow-fewer-rows", 0, NULL,                                  \
+	    "with --along, pass an output that has fewer rows")                                           \
+	ROW(ignored, TEXTS, NULL, "ignore", 0, "NAME",                                                    \
 	    "any value passes at this path or in this column; repeats")
 
 /* Those that have neither an option nor a key: test formats set them. */

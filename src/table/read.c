@@ -17,6 +17,7 @@
 #include "table/json.h"
 #include "table/json/cursor.h"
 #include "table/stored.h"
+#include "table/vtk/vtk.h"
 #include "table/xml/cursor.h"
 #include "table/yaml.h"
 
@@ -142,6 +143,14 @@ static int read_numpy(struct content *out, const char *path, struct slice text, 
 								 err);
 }
 
+static int read_vtk(struct content *out, const char *path, struct slice text, struct arena *arena,
+		    struct error *err)
+{
+	if (!text.ptr && file_view(&text, path, arena, err) < 0)
+		return -1;
+	return vtk_read(&out->parts, text, path, arena, err);
+}
+
 static const struct format_reader readers[] = {
 	[FORMAT_CSV] = { { "csv" }, NULL, CONTENT_TABLE, read_csv },
 	[FORMAT_TSV] = { { "tsv" }, NULL, CONTENT_TABLE, read_csv },
@@ -181,6 +190,11 @@ static const struct format_reader readers[] = {
 			    .is_binary = true },
 	[FORMAT_NPY] = { { "npy" }, is_npy, CONTENT_PARTS, read_numpy, .is_binary = true },
 	[FORMAT_NPZ] = { { "npz" }, is_npz, CONTENT_PARTS, read_numpy, .is_binary = true },
+	[FORMAT_VTK] = { { "vtk", "vtu", "vti", "vtp", "vtr", "vts" },
+			 is_encoded_vtk,
+			 CONTENT_PARTS,
+			 read_vtk,
+			 .is_binary = true },
 };
 
 const struct format_reader *format_reader(enum format format)
@@ -235,6 +249,8 @@ enum format format_of(const char *path, struct slice content)
 	for (enum format format = FORMAT_CSV; format < ARRAY_LEN(readers); format++)
 		if (readers[format].knows_start && readers[format].knows_start(content))
 			return format;
+	if (by_suffix == FORMAT_VTK && is_legacy_vtk(content))
+		return FORMAT_NONE;
 	/* Programs for machine tools end in .nc too. */
 	if (by_suffix == FORMAT_NETCDF && content.len > 0 &&
 	    !memchr(content.ptr, '\0', MIN(content.len, (size_t)BUFSIZ)))

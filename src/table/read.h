@@ -19,6 +19,7 @@ enum format {
 	FORMAT_NETCDF,
 	FORMAT_NPY,
 	FORMAT_NPZ,
+	FORMAT_VTK,
 };
 
 struct content;
@@ -27,7 +28,7 @@ struct lazy_file;
 /* A row of the table of readers. */
 struct format_reader {
 	const char
-		*names[5]; /* up to a NULL; each is a suffix too, and the first is the usual name */
+		*names[7]; /* up to a NULL; each is a suffix too, and the first is the usual name */
 	bool (*knows_start)(struct slice content); /* NULL if the first bytes tell nothing */
 	enum content_shape { CONTENT_TABLE, CONTENT_DOCUMENTS, CONTENT_PARTS } shape;
 

@@ -1,4 +1,4 @@
-/* CSV, ECSV, column text, JSON and YAML.  Parts: the format's name, options, standard, actual. */
+/* Each format that is text, and VTK.  Parts: the format's name, options, standard, actual. */
 #include "fuzz.h"
 
 #include "base/write.h"
@@ -98,7 +98,7 @@ void fuzz(struct slice input, struct arena *arena)
 	struct difference difference;
 	struct error err;
 
-	if (format == FORMAT_NONE || is_binary_format(format))
+	if (format == FORMAT_NONE || (is_binary_format(format) && format != FORMAT_VTK))
 		return;
 	spec.format = format_name(format);
 	check_reading(format, standard, arena);
