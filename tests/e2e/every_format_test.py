@@ -173,6 +173,17 @@ class Scenario:
         self.prints(energy="2.2600000")
         self.run_it(status=1)
 
+    @needs("learn")
+    def test_what_is_learned_from_the_standard_passes_the_noise(self):
+        self.prints(energy="2.2500001")
+        self.run_it(status=1)
+        learned = self.call("ttrun", "--learn", "--from-standards").stdout
+        self.settings(learned.rpartition("\n#")[0] + "\n")
+        self.run_it(status=0)
+        self.prints(energy="2.2600000")
+        self.run_it(status=1)
+        self.call("ttrun", "--learn", "--from-standards", status=1)
+
     @needs("audit")
     def test_the_audit_sees_what_a_tolerance_hides(self):
         def share(limit):

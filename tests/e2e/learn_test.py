@@ -163,6 +163,16 @@ class LearnFromRuns(ProgramTest):
                       self.call("ttrun", "--learn", "--from-standards", "--apply", status=1).stdout)
         self.assertEqual(self.read("config.app"), config)
 
+    def test_a_test_of_an_area_is_not_turned_into_another_kind(self):
+        self.write({"t.ref": "t e\n1 2.2500000\n2 3.5\n",
+                    "program": "#!/bin/sh\nprintf 't e\\n1 2.2500001\\n2 3.5\\n'\n",
+                    "t.check": "@Command './program'; @Precision 1e-12;\n"
+                               "@TestType Area interpolation Linear using 't';\n"
+                               "@Test 't-Exec-1.out' 't.ref' 'e';\n"})
+        said = self.call("ttrun", "--learn", "--from-standards", status=1).stdout
+        self.assertIn("no setting can be learned for this comparison", said)
+        self.assertNotIn("@Precision", said)
+
     def test_from_standards_goes_with_learn(self):
         self.assertIn("--from-standards goes with --learn",
                       self.call("ttrun", "--from-standards", status=2).stderr)

@@ -127,6 +127,14 @@ static int list_sides(struct side sides[MAX_RUNS + 1], const struct learning *le
 	return count;
 }
 
+static bool has_tolerance(const struct compare_spec *spec)
+{
+	struct tolerance tolerance;
+	struct error ignored;
+
+	return spec_tolerance(&tolerance, spec, &ignored) == 0 && tolerance_is_on(&tolerance);
+}
+
 static void add_output(struct learning *learning, const struct test_case *test,
 		       const struct output *output)
 {
@@ -141,6 +149,18 @@ static void add_output(struct learning *learning, const struct test_case *test,
 	const int count = list_sides(sides, learning, test->id, output);
 
 	learning->compared++;
+	/* A prelude restates the tolerance in force, so without one it would change the test. */
+	if (count > 0 && learning->from_standards && place.prelude &&
+	    !has_tolerance(&output->spec)) {
+		learning->unexplained += output->state != OUTPUT_SAME;
+		if (output->state != OUTPUT_SAME)
+			write_comment(
+				stdout, place.syntax,
+				arena_printf(arena,
+					     "%s: no setting can be learned for this comparison",
+					     name));
+		return;
+	}
 	if (count == 0) {
 		learning->unexplained++;
 		write_comment(stdout, place.syntax,
