@@ -217,6 +217,8 @@ test_files = \
 	tests/fuzz/seeds/content/jsonl \
 	tests/fuzz/seeds/content/respelt \
 	tests/fuzz/seeds/content/skimmed-xml \
+	tests/fuzz/seeds/content/vtk \
+	tests/fuzz/seeds/content/vtk-strings \
 	tests/fuzz/seeds/content/xml \
 	tests/fuzz/seeds/content/yaml \
 	tests/fuzz/seeds/diff/plain \
