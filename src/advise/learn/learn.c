@@ -118,16 +118,24 @@ int learn_well_known(struct proposals *out, const struct output_pair *pair,
 {
 	struct output_pair copy = *pair;
 	const struct output_pairs pairs = { &copy, 1 };
-	struct learner learner = learner_for(&pairs, &config_syntax, comparer, arena);
+	/* It is called for each file that differs, and its compiled patterns take 100 kB. */
+	struct arena *own = arena_new();
+	struct learner learner = learner_for(&pairs, &config_syntax, comparer, own);
 	int status = -1;
 
 	learner.lenient.needs_cues = true;
 	if (learn_all_values(&learner, err) == 0 && learner_compare(&learner, err) == 0)
 		status = learner.samples->difference.same;
-	*out = learner.settings;
-	for (struct proposal *rule = out->items; rule && rule < out->items + out->len; rule++)
-		rule->evidence = arena_string(
-			arena, (struct slice){ rule->evidence, strcspn(rule->evidence, ":") });
+	*out = (struct proposals){ .overrules = learner.settings.overrules };
+	for (size_t i = 0; i < learner.settings.len; i++) {
+		const struct proposal *rule = &learner.settings.items[i];
+		const struct slice kind = { rule->evidence, strcspn(rule->evidence, ":") };
+
+		VEC_PUSH(arena, out,
+			 (struct proposal){ rule->kind, arena_strdup(arena, rule->value),
+					    arena_string(arena, kind) });
+	}
 	arena_free(learner.scratch);
+	arena_free(own);
 	return status;
 }
