@@ -122,10 +122,8 @@ static void narrow_fits(struct movement *movement, const struct moved_value *val
 static void start_afresh(struct movement *movement)
 {
 	struct moved_example *const examples = movement->examples;
-	struct moved_example earlier = examples[EXAMPLE_WORST];
 
-	earlier.size = error_of(&earlier.value);
-	merge_example(&examples[EXAMPLE_NEAR_ZERO], &earlier);
+	merge_example(&examples[EXAMPLE_NEAR_ZERO], &examples[EXAMPLE_LARGEST]);
 	for (enum example_kind kind = EXAMPLE_WORST; kind < EXAMPLE_KINDS; kind++)
 		examples[kind] = (struct moved_example){ 0 };
 }
@@ -141,19 +139,17 @@ static unsigned add_number(struct movement *movement, const struct moved_value *
 
 	if (has_numbers(movement) && movement->largest_magnitude < magnitude * near_zero_share)
 		start_afresh(movement);
-	if (!has_numbers(movement)) {
+	if (!has_numbers(movement))
 		movement->factor = movement->offset = (struct fit){ -INFINITY, INFINITY };
-		movement->largest_error = 0;
-	}
 	narrow_fits(movement, value);
 	movement->largest_magnitude = MAX(movement->largest_magnitude, magnitude);
-	movement->largest_error = MAX(movement->largest_error, error);
 	movement->last_error = error;
 	const bool changes_sign = value->standard != 0 && value->actual != 0 &&
 				  (value->standard < 0) != (value->actual < 0);
 
 	return offer(movement, EXAMPLE_FIRST, value, 0) |
-	       offer(movement, EXAMPLE_WORST, value, relative_change(value)) |
+	       offer(movement, EXAMPLE_LARGEST, value, error) |
+	       offer(movement, EXAMPLE_WORST, value, changes_sign ? -1 : relative_change(value)) |
 	       (changes_sign ? offer(movement, EXAMPLE_SIGN, value, error) : 0);
 }
 
@@ -210,7 +206,6 @@ void movements_merge(struct movements *movements, const struct movement *later, 
 		movement->last_error = later->last_error;
 	}
 	movement->scale = MAX(movement->scale, later->scale);
-	movement->largest_error = MAX(movement->largest_error, later->largest_error);
 	movement->largest_magnitude = MAX(movement->largest_magnitude, later->largest_magnitude);
 	for (enum example_kind kind = 0; kind < EXAMPLE_KINDS; kind++)
 		merge_example(&movement->examples[kind], &later->examples[kind]);

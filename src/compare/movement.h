@@ -43,7 +43,8 @@ enum example_kind {
 	EXAMPLE_NEAR_ZERO, /* the largest error among values a billion times below the others */
 
 	/* Of all the other values */
-	EXAMPLE_WORST, /* the largest relative change */
+	EXAMPLE_WORST, /* the largest relative change that keeps its sign, if one does */
+	EXAMPLE_LARGEST, /* the largest error */
 	EXAMPLE_FIRST,
 	EXAMPLE_SIGN, /* the largest error among those that change sign */
 	EXAMPLE_KINDS
@@ -77,7 +78,7 @@ struct movement {
 
 	/* Of the values that EXAMPLE_WORST counts */
 	struct fit factor, offset; /* as far as the printed digits tell */
-	double last_error, largest_error, largest_magnitude;
+	double last_error, largest_magnitude;
 
 	/* The caller's, for a column whose rows follow one another.  They are about EXAMPLE_FIRST.
 	 */

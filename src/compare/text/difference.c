@@ -100,6 +100,63 @@ void text_each_changed_pair(const struct text_difference *text, const struct hun
 	}
 }
 
+struct row_walk {
+	struct cursor standard, actual; /* what is left of the hunk */
+	row_visitor *visit;
+	void *context;
+	size_t pairs;
+};
+
+static void visit_lone_line(struct row_walk *walk, bool is_standard)
+{
+	struct diff_row row = { { { walk->standard.rest.ptr, 0 },
+				  { walk->actual.rest.ptr, 0 },
+				  walk->standard.index,
+				  walk->actual.index },
+				walk->pairs };
+
+	if (is_standard)
+		row.lines.standard = take_line(&walk->standard);
+	else
+		row.lines.actual = take_line(&walk->actual);
+	walk->visit(walk->context, &row);
+}
+
+static void visit_lone_lines(struct row_walk *walk, const char *standard_end,
+			     const char *actual_end)
+{
+	while (walk->standard.rest.ptr < standard_end)
+		visit_lone_line(walk, true);
+	while (walk->actual.rest.ptr < actual_end)
+		visit_lone_line(walk, false);
+}
+
+static void visit_up_to_pair(void *context, const struct line_pair *pair)
+{
+	struct row_walk *walk = context;
+
+	visit_lone_lines(walk, pair->standard.ptr, pair->actual.ptr);
+	walk->visit(walk->context, &(struct diff_row){ *pair, walk->pairs++ });
+	walk->standard = (struct cursor){ slice_skip(walk->standard.rest, pair->standard.len),
+					  pair->standard_index + 1 };
+	walk->actual = (struct cursor){ slice_skip(walk->actual.rest, pair->actual.len),
+					pair->actual_index + 1 };
+}
+
+void hunk_each_row(const struct text_difference *text, const struct hunk *hunk, row_visitor *visit,
+		   void *context)
+{
+	struct row_walk walk = {
+		{ line_range_text(text->standard, hunk->standard), hunk->standard.first },
+		{ line_range_text(text->actual, hunk->actual), hunk->actual.first },
+		visit,
+		context,
+	};
+
+	text_each_changed_pair(text, hunk, visit_up_to_pair, &walk);
+	visit_lone_lines(&walk, slice_end(walk.standard.rest), slice_end(walk.actual.rest));
+}
+
 static void each_unequal_match(struct cursor standard, struct cursor actual, size_t end,
 			       line_visitor *visit, void *context)
 {

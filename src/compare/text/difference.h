@@ -60,6 +60,19 @@ void text_each_changed_pair(const struct text_difference *text, const struct hun
 /* The same for every hunk, and for the matching lines between them that are not the same bytes. */
 void text_each_unequal_pair(const struct text_difference *text, line_visitor *visit, void *context);
 
+/* A changed line, beside the one that it became or came from.  A side that has none has no
+ * bytes, and stands where the line would go. */
+struct diff_row {
+	struct line_pair lines;
+	size_t pairs_before; /* the earlier rows of its hunk that have both sides */
+};
+
+typedef void row_visitor(void *context, const struct diff_row *row);
+
+/* Visit every line of a hunk, in order. */
+void hunk_each_row(const struct text_difference *text, const struct hunk *hunk, row_visitor *visit,
+		   void *context);
+
 /* A line of `standard` for messages: "line 12" of the stored file, or else "filtered line 9". */
 const char *text_line_name(const struct text_difference *text, size_t index, struct arena *arena);
 

@@ -23,8 +23,7 @@ struct tally {
 	struct mismatch worst, listed[NUMBERS_LISTED];
 };
 
-/* "word 3" as {WORD 3} counts, or "field 3" in a line that only commas or the like divide. */
-static const char *place_in_line(struct slice line, const char *number, struct arena *arena)
+const char *place_in_line(struct slice line, const char *number, struct arena *arena)
 {
 	const struct slice before = slice_between(line.ptr, number);
 	const size_t words = word_holding(line, number);
@@ -81,6 +80,14 @@ static void count_mismatch(void *context, const struct number_pair *numbers)
 	tally->total++;
 }
 
+bool can_judge_plainly(const struct text_difference *text, const struct line_pair *lines)
+{
+	const struct tolerance *const tolerance = text->matcher->shortcut.tolerance;
+
+	return tolerance && tolerance->formula != TOLERANCE_SUM && tolerance->scaled.value == 0 &&
+	       !(text->coverages && text->coverages[lines->standard_index]->count > 0);
+}
+
 /* Once the list is full, most lines only add to the total.  False if these need a closer look. */
 static bool count_plainly(struct tally *tally)
 {
@@ -91,10 +98,8 @@ static bool count_plainly(struct tally *tally)
 	size_t count = 0, at = 0;
 	int status;
 
-	if (tally->total < NUMBERS_LISTED || !shortcut->tolerance ||
-	    shortcut->tolerance->formula == TOLERANCE_SUM ||
-	    shortcut->tolerance->scaled.value > 0 || lines->standard.len != lines->actual.len ||
-	    (text->coverages && text->coverages[lines->standard_index]->count > 0))
+	if (tally->total < NUMBERS_LISTED || lines->standard.len != lines->actual.len ||
+	    !can_judge_plainly(text, lines))
 		return false;
 	while ((status = next_plain_difference(&difference, lines->standard, lines->actual.ptr,
 					       &at)) > 0) {

@@ -13,7 +13,7 @@ static void show(struct shown_line *shown, struct slice line, bool hide_carriage
 			      slice_chomp(line) :
 			      (struct slice){ line.ptr, line.len - slice_ends_with(line, "\n") };
 	shown->focus = 0;
-	shown->marks.len = 0;
+	shown->marks.len = shown->marks.focus_count = 0;
 }
 
 void line_prepare(struct shown_line *shown, struct slice line, const struct printer *printer)
@@ -24,8 +24,11 @@ void line_prepare(struct shown_line *shown, struct slice line, const struct prin
 static void find_marks(struct shown_line *standard, struct shown_line *actual,
 		       const struct line_pair *lines, const struct text_difference *text)
 {
-	if (text->matcher && text->matcher->is_tolerant &&
-	    mark_offending_numbers(&standard->marks, &actual->marks, lines, text)) {
+	/* Words are told apart only up to a count, which such a line may be past. */
+	const bool is_long = MAX(standard->text.len, actual->text.len) > MAX_WORDS;
+
+	if (text->matcher && (text->matcher->is_tolerant || is_long) &&
+	    mark_offending_numbers(&standard->marks, &actual->marks, lines, text, is_long)) {
 		standard->focus = (size_t)(standard->marks.items[0].ptr - standard->text.ptr);
 		actual->focus = (size_t)(actual->marks.items[0].ptr - actual->text.ptr);
 	} else {
@@ -61,6 +64,30 @@ size_t line_first_shown(const struct shown_line *line, size_t width)
 {
 	return line->focus > width - width / 4 && line->text.len > width ? line->focus - width / 2 :
 									   0;
+}
+
+size_t line_parts(struct slice out[MAX_FOCI], const struct shown_line *line, size_t width)
+{
+	const size_t first = width ? line_first_shown(line, width) : 0;
+	const struct marks *const marks = &line->marks;
+	size_t count = 0;
+
+	out[0] = width ? characters_between(line->text, first, first + width) : line->text;
+	if (marks->focus_count == 0 || slice_end(marks->foci[marks->focus_count - 1]) <= slice_end(out[0]))
+		return 1;
+	const size_t margin = width / marks->focus_count / 2;
+
+	for (size_t i = 0; i < marks->focus_count; i++) {
+		const size_t at = (size_t)(marks->foci[i].ptr - line->text.ptr);
+		const struct slice part = characters_between(line->text, at - MIN(at, margin),
+							     at + MAX(margin, MIN(marks->foci[i].len, width)));
+
+		if (count > 0 && part.ptr <= slice_end(out[count - 1]))
+			out[count - 1] = slice_between(out[count - 1].ptr, MAX(slice_end(part), slice_end(out[count - 1])));
+		else
+			out[count++] = part;
+	}
+	return count;
 }
 
 void line_print_part(const struct printer *printer, const struct shown_line *line,

@@ -22,6 +22,10 @@ void line_prepare(struct shown_line *shown, struct slice line, const struct prin
 /* The first byte to show so that the focus is in sight, if there is room for `width`. */
 size_t line_first_shown(const struct shown_line *line, size_t width);
 
+/* The parts that have room, in order: one, or one round each of the marks' foci.  Returns how many
+ * there are.  A `width` of 0 is no limit. */
+size_t line_parts(struct slice out[MAX_FOCI], const struct shown_line *line, size_t width);
+
 /* Print `part` of the line's text, with its marks.  `print` is given each piece. */
 void line_print_part(const struct printer *printer, const struct shown_line *line,
 		     struct slice part, void (*print)(void *context, struct slice piece),

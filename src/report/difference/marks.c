@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/ascii.h"
+#include "compare/movement.h"
 #include "diff/scan.h"
 
 /* A word is a name or a number with its sign and exponent, or any other single character.  The
@@ -144,27 +145,84 @@ void mark_changed_words(struct marks *standard_marks, struct marks *actual_marks
 	}
 }
 
+struct marked_pair {
+	struct slice standard, actual;
+	double size;
+};
+
 struct number_marks {
 	struct marks *standard, *actual;
+	struct marked_pair furthest, oddest; /* with its sign kept; and not */
+	struct marked_pair last; /* that was visited */
 };
 
 static void mark_if_offending(void *context, const struct number_pair *numbers)
 {
-	const struct number_marks *marks = context;
+	struct number_marks *marks = context;
 
-	if (numbers->is_close || marks->standard->len == MAX_WORDS)
+	marks->last = (struct marked_pair){ numbers->standard.text, numbers->actual.text };
+	if (numbers->is_close)
+		return;
+	const struct moved_value value = moved_decimals(&numbers->standard, &numbers->actual);
+	const double size =
+		isfinite(value.standard) && isfinite(value.actual) ? relative_change(&value) : INFINITY;
+	struct marked_pair *const rival = size > 1 ? &marks->oddest : &marks->furthest;
+
+	if (size > rival->size)
+		*rival = (struct marked_pair){ numbers->standard.text, numbers->actual.text, size };
+	if (marks->standard->len == MAX_WORDS)
 		return;
 	marks->standard->items[marks->standard->len++] = numbers->standard.text;
 	marks->actual->items[marks->actual->len++] = numbers->actual.text;
 }
 
+/* Foci come in order, and may be past the marks that had room. */
+static void add_focus(struct marks *marks, struct slice focus)
+{
+	if (!focus.ptr || (marks->focus_count > 0 && focus.ptr <= marks->foci[marks->focus_count - 1].ptr))
+		return;
+	marks->foci[marks->focus_count++] = focus;
+	if (focus.ptr > marks->items[marks->len - 1].ptr)
+		marks->items[marks->len++] = focus;
+}
+
+static void add_foci(const struct number_marks *marks, struct marked_pair pair)
+{
+	add_focus(marks->standard, pair.standard);
+	add_focus(marks->actual, pair.actual);
+}
+
+static struct marked_pair first_changed_words(const struct line_pair *lines, struct marked_pair after)
+{
+	struct marked_pair rest = {
+		slice_chomp(slice_between(slice_end(after.standard), slice_end(lines->standard))),
+		slice_chomp(slice_between(slice_end(after.actual), slice_end(lines->actual))),
+	};
+
+	trim_equal_words(&rest.standard, &rest.actual);
+	return rest;
+}
+
 bool mark_offending_numbers(struct marks *standard_marks, struct marks *actual_marks,
-			    const struct line_pair *lines, const struct text_difference *text)
+			    const struct line_pair *lines, const struct text_difference *text,
+			    bool may_have_words)
 {
 	struct number_marks marks = { standard_marks, actual_marks };
 
 	standard_marks->len = actual_marks->len = 0;
-	return text_compare_lines(text, lines, mark_if_offending, &marks) ==
-		       LINES_DIFFER_IN_NUMBERS &&
-	       standard_marks->len > 0;
+	standard_marks->focus_count = actual_marks->focus_count = 0;
+	const bool has_words =
+		text_compare_lines(text, lines, mark_if_offending, &marks) == LINES_DIFFER_IN_TEXT;
+
+	if (standard_marks->len == 0 || (has_words && !may_have_words))
+		return false;
+	const bool is_odd_first = marks.oddest.size > 0 && marks.furthest.size > 0 &&
+				  marks.oddest.standard.ptr < marks.furthest.standard.ptr;
+
+	add_foci(&marks, (struct marked_pair){ standard_marks->items[0], actual_marks->items[0] });
+	add_foci(&marks, is_odd_first ? marks.oddest : marks.furthest);
+	add_foci(&marks, is_odd_first ? marks.furthest : marks.oddest);
+	if (has_words)
+		add_foci(&marks, first_changed_words(lines, marks.last));
+	return true;
 }

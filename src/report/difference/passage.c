@@ -92,45 +92,6 @@ struct hunk passage_context(const struct passage *passage, size_t index)
 			      between(before.actual, after.actual) };
 }
 
-struct row_walk {
-	struct slice standard, actual; /* what is left of the hunk */
-	row_visitor *visit;
-	void *context;
-	size_t pairs;
-};
-
-static void visit_lone_lines(struct row_walk *walk, const char *standard_end,
-			     const char *actual_end)
-{
-	const struct slice none = slice_of("");
-	struct slice line;
-
-	while (walk->standard.ptr < standard_end && slice_next_line(&walk->standard, &line))
-		walk->visit(walk->context, &(struct diff_row){ { line, none }, walk->pairs });
-	while (walk->actual.ptr < actual_end && slice_next_line(&walk->actual, &line))
-		walk->visit(walk->context, &(struct diff_row){ { none, line }, walk->pairs });
-}
-
-static void visit_up_to_pair(void *context, const struct line_pair *pair)
-{
-	struct row_walk *walk = context;
-
-	visit_lone_lines(walk, pair->standard.ptr, pair->actual.ptr);
-	walk->visit(walk->context, &(struct diff_row){ *pair, walk->pairs++ });
-	walk->standard = slice_skip(walk->standard, pair->standard.len);
-	walk->actual = slice_skip(walk->actual, pair->actual.len);
-}
-
-void hunk_each_row(const struct text_difference *text, const struct hunk *hunk, row_visitor *visit,
-		   void *context)
-{
-	struct row_walk walk = { line_range_text(text->standard, hunk->standard),
-				 line_range_text(text->actual, hunk->actual), visit, context };
-
-	text_each_changed_pair(text, hunk, visit_up_to_pair, &walk);
-	visit_lone_lines(&walk, slice_end(walk.standard), slice_end(walk.actual));
-}
-
 /* With many small hunks, fprintf() would take a tenth of the whole time. */
 static void print_number(const struct printer *printer, size_t number)
 {

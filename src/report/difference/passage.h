@@ -24,19 +24,6 @@ struct passage passage_of(const struct text_difference *text, size_t first, size
 /* The unchanged lines before hunk `index` of the passage, or after the last if that is `count`. */
 struct hunk passage_context(const struct passage *passage, size_t index);
 
-/* A changed line, beside the one that it became or came from.
- * A side that has none has no bytes. */
-struct diff_row {
-	struct line_pair lines;
-	size_t pairs_before; /* the earlier rows of its hunk that have both sides */
-};
-
-typedef void row_visitor(void *context, const struct diff_row *row);
-
-/* Visit every line of a hunk, in order. */
-void hunk_each_row(const struct text_difference *text, const struct hunk *hunk, row_visitor *visit,
-		   void *context);
-
 /* The "@@" line. */
 void passage_print_heading(struct printer *printer, const struct passage *passage);
 

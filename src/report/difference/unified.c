@@ -16,18 +16,27 @@ static void print_piece(void *printer, struct slice piece)
 static void print_shown(struct printer *printer, char sign, const char *color,
 			const struct shown_line *line)
 {
-	const size_t width = printer->style.max_width;
-	const size_t first = width ? line_first_shown(line, width) : 0;
-	const struct slice part =
-		width ? characters_between(line->text, first, first + width) : line->text;
+	struct slice parts[MAX_FOCI];
+	const size_t count = line_parts(parts, line, printer->style.max_width);
 
 	print_string(printer, color);
 	putc_unlocked(sign, printer->out);
-	print_string(printer, part.ptr > line->text.ptr ? "..." : "");
-	line_print_part(printer, line, part, print_piece, printer);
-	print_string(printer, slice_end(part) < slice_end(line->text) ? "..." : "");
+	for (size_t i = 0; i < count; i++) {
+		print_string(printer, parts[i].ptr > line->text.ptr ? "..." : "");
+		line_print_part(printer, line, parts[i], print_piece, printer);
+	}
+	print_string(printer, slice_end(parts[count - 1]) < slice_end(line->text) ? "..." : "");
 	print_string(printer, *color ? printer->style.palette->reset : "");
 	putc_unlocked('\n', printer->out);
+}
+
+void print_lone_line(struct printer *printer, char sign, struct slice line)
+{
+	const struct palette *palette = printer->style.palette;
+	struct shown_line shown;
+
+	line_prepare(&shown, line, printer);
+	print_shown(printer, sign, sign == '-' ? palette->bad : palette->good, &shown);
 }
 
 static void print_ending(struct printer *printer, struct slice lines)

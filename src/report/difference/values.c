@@ -1,9 +1,5 @@
 #include "report/difference/values.h"
 
-#include <float.h>
-
-enum { USUAL_DIGITS = 3 };
-
 bool start_line(struct printer *printer, struct lead_in lead_in)
 {
 	if (!printer_takes_line(printer))
@@ -14,20 +10,6 @@ bool start_line(struct printer *printer, struct lead_in lead_in)
 		print_string(printer, ": ");
 	}
 	return true;
-}
-
-/* With as many digits as it takes to see that the error is the larger. */
-static void print_margin(const struct printer *printer, const struct discrepancy *value)
-{
-	char error[32], limit[32];
-
-	for (int digits = USUAL_DIGITS; digits <= DBL_DIG; digits++) {
-		snprintf(error, sizeof(error), "%.*g", digits, value->error);
-		snprintf(limit, sizeof(limit), "%.*g", digits, value->limit);
-		if (strcmp(error, limit) != 0)
-			break;
-	}
-	fprintf(printer->out, " (error %s, limit %s)", error, limit);
 }
 
 static void print_side(const struct printer *printer, const char *words, const char *color,
@@ -54,7 +36,7 @@ static void print_value(const struct printer *printer, const struct discrepancy 
 			   value->actual);
 	/* Numbers that differ beyond the digits of a double have no error to show. */
 	if (value->is_numeric && value->error > 0)
-		print_margin(printer, value);
+		print_string(printer, margin_text(value->error, value->limit, (char[MARGIN_SIZE]){ 0 }));
 	print_string(printer, "\n");
 }
 
@@ -68,8 +50,14 @@ void print_values(struct printer *printer, const struct discrepancies *values, s
 			print_value(printer, &values->items[i]);
 	if (values->total <= shown || !start_line(printer, lead_in))
 		return;
-	fprintf(printer->out, "and %zu more, %zu in all%s", values->total - shown, values->total,
-		values->worst.where ? "; the worst is at " : "\n");
-	if (values->worst.where)
+	/* Without a tolerance, the largest error is seldom the one that matters. */
+	const bool has_worst = values->worst.where && values->worst.limit > 0;
+
+	if (shown > 0)
+		fprintf(printer->out, "and %zu more, %zu in all", values->total - shown, values->total);
+	else
+		fprintf(printer->out, "%zu values differ in all", values->total);
+	print_string(printer, has_worst ? "; the furthest past its limit is at " : "\n");
+	if (has_worst)
 		print_value(printer, &values->worst);
 }

@@ -12,7 +12,8 @@ struct lead_in {
 /* Take a line from the budget, and start it. */
 bool start_line(struct printer *printer, struct lead_in lead_in);
 
-/* The first `most` values; then, if there are more, their count and the worst. */
+/* The first `most` values; then, if there are more, their count and the one furthest past
+ * its limit. */
 void print_values(struct printer *printer, const struct discrepancies *values, size_t most,
 		  struct lead_in lead_in);
 

@@ -7,8 +7,11 @@
 #include "report/difference/layouts.h"
 #include "report/difference/values.h"
 
-/* A text's numbers are in its diff too, so a few are enough. */
-enum { NUMBERS_EXPLAINED = 5 };
+enum {
+	MIN_SUMMED_VALUES = 3, /* of a table or a tree; the list of fewer says it all */
+	MAX_BRIEF_NOTES = 10,
+	BRIEF_VALUES = 5, /* after a summary, unless all of them fit */
+};
 
 static void print_label(struct printer *printer, const char *sign, const char *label, bool is_path)
 {
@@ -35,28 +38,16 @@ static void print_header(struct printer *printer)
 	print_label(printer, "+++ ", style->actual_label, style->labels_are_paths);
 }
 
-static void print_passage(struct printer *printer, const struct text_difference *text, size_t first,
-			  size_t count)
+static struct item_range all_hunks(const struct text_difference *text)
 {
-	const struct passage passage = passage_of(text, first, count, &printer->style);
-
-	if (!printer->style.side_by_side || printer->style.context != WHOLE_CONTEXT)
-		passage_print_heading(printer, &passage);
-	if (printer->style.side_by_side)
-		print_side_by_side(printer, text, &passage);
-	else
-		print_unified(printer, text, &passage);
+	return (struct item_range){ 0, text->hunks.len };
 }
 
 static void print_diff(struct printer *printer, const struct text_difference *text)
 {
 	if (text->hunks.len > 0)
 		print_header(printer);
-	for (size_t first = 0, count; first < text->hunks.len && !ferror_unlocked(printer->out);
-	     first += count) {
-		count = passage_length(text, first, printer->style.context);
-		print_passage(printer, text, first, count);
-	}
+	print_hunks(printer, text, all_hunks(text));
 }
 
 static void print_bytes(struct printer *printer)
@@ -141,20 +132,54 @@ static void print_difference(struct printer *printer, const struct difference *d
 	}
 }
 
+/* A line of a summary cuts its own values, so it is printed whole. */
+static void print_summary(struct printer *printer, const struct summary *summary,
+			  struct lead_in lead_in)
+{
+	const size_t width = printer->style.max_width;
+
+	printer->style.max_width = 0;
+	for (size_t i = 0; i < summary->lines.len; i++)
+		print_note(printer, summary->lines.items[i], lead_in);
+	printer->style.max_width = width;
+}
+
+static bool is_worth_summing(const struct difference *difference)
+{
+	return !difference->same &&
+	       (has_diff(difference) || difference->values.total >= MIN_SUMMED_VALUES);
+}
+
+static void print_what_moved(struct printer *printer, const struct difference *difference,
+			     struct lead_in lead_in)
+{
+	struct arena *const arena = arena_new();
+	const struct summary summary = summary_of(difference, SUMMARY_OF_START, arena);
+
+	print_summary(printer, &summary, lead_in);
+	if (summary.is_partial && summary.lines.len > 0)
+		print_note(printer, "that is of the first changes only", lead_in);
+	if (summary.is_partial)
+		print_values(printer, &difference->values, 0, lead_in);
+	arena_free(arena);
+}
+
 static void print_explanation(struct printer *printer, const struct difference *difference,
 			      struct lead_in lead_in)
 {
 	print_notes(printer, difference, lead_in);
-	if (has_diff(difference))
-		print_values(printer, &difference->values, NUMBERS_EXPLAINED, lead_in);
+	if (is_worth_summing(difference))
+		print_what_moved(printer, difference, lead_in);
 	for (size_t i = 0; i < difference->files.len; i++) {
 		const struct difference *file = difference->files.items[i];
+		const struct lead_in named = { lead_in.prefix, file->name };
 
 		if (file->trouble)
 			print_note(printer, file->trouble, lead_in);
 		else if (file->same || has_diff(file))
-			print_explanation(printer, file,
-					  (struct lead_in){ lead_in.prefix, file->name });
+			print_explanation(printer, file, named);
+		else if (is_worth_summing(file))
+			print_what_moved(printer, file, named);
 	}
 }
 
@@ -173,30 +198,57 @@ void difference_explain(FILE *out, const struct difference *difference, const ch
 	print_explanation(&printer, difference, (struct lead_in){ prefix, NULL });
 }
 
-void difference_write_brief(FILE *out, const struct difference *difference, size_t max_lines,
-			    size_t max_width)
+static size_t room_of(const struct difference_style *style)
 {
-	struct printer printer = printer_for(out, &(struct difference_style){
-							  .context = DEFAULT_CONTEXT,
-							  .harmless = true,
-							  .max_width = max_width,
-						  });
-	const size_t budget = max_lines ? max_lines : SIZE_MAX;
+	return style->max_lines ? style->max_lines : SIZE_MAX;
+}
 
-	/* However much there is to explain, half of the lines are kept for the diff. */
-	printer.lines_left = budget - budget / 2;
-	print_explanation(&printer, difference, (struct lead_in){ "", NULL });
-	printer.lines_left += budget / 2;
-	print_difference(&printer, difference);
+void difference_write_summed(FILE *out, const struct difference *difference,
+			     const struct summary *summary, const struct difference_style *style)
+{
+	const struct lead_in none = { "", NULL };
+	const size_t room = room_of(style);
+	struct printer printer = printer_for(out, style);
+
+	printer.lines_left = style->max_lines ? MAX_BRIEF_NOTES : SIZE_MAX;
+	print_notes(&printer, difference, none);
+	printer.lines_left = SIZE_MAX;
+	if (is_worth_summing(difference))
+		print_summary(&printer, summary, none);
+	if (has_diff(difference)) {
+		print_excerpt(&printer, difference->text, all_hunks(difference->text),
+			      &summary->rows, room);
+	} else if (difference->values.total > room / 2 && summary->lines.len > 0) {
+		print_values(&printer, &difference->values, style->max_lines ? BRIEF_VALUES : room, none);
+	} else {
+		printer.lines_left = room;
+		print_difference(&printer, difference);
+	}
 	if (printer.lines_dropped > 0)
 		fprintf(out, "[%zu more line%s not shown]\n", printer.lines_dropped,
 			plural(printer.lines_dropped));
 }
 
+void difference_write_brief(FILE *out, const struct difference *difference, size_t max_lines,
+			    size_t max_width)
+{
+	struct arena *const arena = arena_new();
+	const struct summary summary = summary_of(difference, SUMMARY_OF_ALL, arena);
+
+	difference_write_summed(out, difference, &summary,
+				&(struct difference_style){ .context = DEFAULT_CONTEXT,
+							    .harmless = true,
+							    .max_width = max_width,
+							    .max_lines = max_lines });
+	arena_free(arena);
+}
+
 void difference_write_hunk(FILE *out, const struct text_difference *text, size_t index,
-			   const struct difference_style *style)
+			   const struct summary *summary, const struct difference_style *style)
 {
 	struct printer printer = printer_for(out, style);
 
-	print_passage(&printer, text, index, 1);
+	print_summary(&printer, summary, (struct lead_in){ "", NULL });
+	print_excerpt(&printer, text, (struct item_range){ index, 1 }, &summary->rows,
+		      room_of(style));
 }

@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdio.h>
 
+#include "advise/summary/summary.h"
 #include "base/color.h"
 #include "base/json_writer.h"
 #include "compare/difference.h"
@@ -20,6 +21,7 @@ struct difference_style {
 	const struct palette *palette; /* NULL for no colour */
 	bool harmless; /* control characters and stray bytes are escaped, as a terminal needs */
 	size_t max_width; /* longer lines are cut to the part that differs; 0 for no limit */
+	size_t max_lines; /* of a diff that follows a summary, about; 0 for no limit */
 	size_t side_by_side; /* the width of two columns, or 0 for a unified diff */
 };
 
@@ -27,17 +29,26 @@ struct difference_style {
 void difference_write(FILE *out, const struct difference *difference,
 		      const struct difference_style *style);
 
-/* What that leaves unsaid: the notes, and a text's numbers that are out of tolerance.  Each line
- * starts with `prefix`, and is harmless. */
+/* What that leaves unsaid: the notes and the summary.  Each line starts with `prefix`, and is
+ * harmless. */
 void difference_explain(FILE *out, const struct difference *difference, const char *prefix);
 
-/* The explanation and then the difference, as harmless plain text of at most `max_lines` lines of
- * about `max_width` characters, and a line on what was left out.  0 is no limit. */
+/* The notes, the summary and then the difference.  If that is cut, the rows that the summary points
+ * to stay, and a line counts the others. */
+void difference_write_summed(FILE *out, const struct difference *difference,
+			     const struct summary *summary, const struct difference_style *style);
+
+/* The same as harmless plain text, in lines of about `max_width` characters.  0 is no limit. */
 void difference_write_brief(FILE *out, const struct difference *difference, size_t max_lines,
 			    size_t max_width);
 
-/* One of the hunks of a text, with its "@@" line and with context up to the hunks beside it. */
+/* The same for one hunk of a text, with context up to the hunks beside it. */
 void difference_write_hunk(FILE *out, const struct text_difference *text, size_t index,
+			   const struct summary *summary, const struct difference_style *style);
+
+/* A file that is new ('+') or gone ('-').  If it is cut, its last line and a line with a NaN or an
+ * infinity stay.  A binary file is only measured. */
+void difference_write_file(FILE *out, struct slice text, char sign,
 			   const struct difference_style *style);
 
 /* One JSON object, on one line. */

@@ -2,7 +2,6 @@
 
 #include "base/buffer.h"
 #include "report/difference/line.h"
-#include "report/html/plots.h"
 
 enum { MAX_LINE_WIDTH = 400 };
 
@@ -14,43 +13,9 @@ struct sheet {
 	struct printer printer; /* only its style is used */
 	size_t rows_left, dropped;
 	size_t standard_index, actual_index; /* of the next lines */
-	const char *worst_line; /* in the standard, or NULL */
+	const struct diff_row *kept, *kept_end; /* the rows to come that are never left out */
 	struct buffer piece;
 };
-
-struct worst_search {
-	const struct text_difference *text;
-	const char *line, *worst_line;
-	struct deviation worst;
-};
-
-static void weigh_number(void *context, const struct number_pair *numbers)
-{
-	struct worst_search *search = context;
-
-	if (numbers->is_close ||
-	    (search->worst_line && !is_further_out(numbers->deviation, search->worst)))
-		return;
-	search->worst = numbers->deviation;
-	search->worst_line = search->line;
-}
-
-static void weigh_line(void *context, const struct line_pair *lines)
-{
-	struct worst_search *search = context;
-
-	search->line = lines->standard.ptr;
-	text_compare_lines(search->text, lines, weigh_number, search);
-}
-
-static const char *find_worst_line(const struct text_difference *text, struct item_range hunks)
-{
-	struct worst_search search = { .text = text };
-
-	for (size_t i = hunks.first; i < hunks.first + hunks.count; i++)
-		text_each_changed_pair(text, &text->hunks.items[i], weigh_line, &search);
-	return search.worst_line;
-}
 
 static void write_gap(struct sheet *sheet)
 {
@@ -74,11 +39,9 @@ static void write_piece(struct sheet *sheet, struct slice text)
 	sheet->piece.len = 0;
 }
 
-/* Plain and marked strings by turns, cut to the part round the line's focus. */
-static void write_pieces(struct sheet *sheet, const struct shown_line *line)
+/* What follows the part's last mark stays in `piece`. */
+static void write_part(struct sheet *sheet, const struct shown_line *line, struct slice part)
 {
-	const size_t first = line_first_shown(line, MAX_LINE_WIDTH);
-	const struct slice part = characters_between(line->text, first, first + MAX_LINE_WIDTH);
 	const char *done = part.ptr;
 
 	buffer_add_string(&sheet->piece, part.ptr > line->text.ptr ? ellipsis : "");
@@ -93,7 +56,18 @@ static void write_pieces(struct sheet *sheet, const struct shown_line *line)
 		done = end;
 	}
 	buffer_add(&sheet->piece, slice_between(done, slice_end(part)));
-	write_piece(sheet, slice_of(slice_end(part) < slice_end(line->text) ? ellipsis : ""));
+}
+
+/* Plain and marked strings by turns, cut to the parts round the line's changes. */
+static void write_pieces(struct sheet *sheet, const struct shown_line *line)
+{
+	struct slice parts[MAX_FOCI];
+	const size_t count = line_parts(parts, line, MAX_LINE_WIDTH);
+
+	for (size_t i = 0; i < count; i++)
+		write_part(sheet, line, parts[i]);
+	write_piece(sheet,
+		    slice_of(slice_end(parts[count - 1]) < slice_end(line->text) ? ellipsis : ""));
 }
 
 static void write_changed_line(struct sheet *sheet, const struct shown_line *line, bool is_there)
@@ -107,13 +81,24 @@ static void write_changed_line(struct sheet *sheet, const struct shown_line *lin
 	json_close(sheet->json, ']');
 }
 
+static bool is_kept(struct sheet *sheet, const struct diff_row *row)
+{
+	const bool is_next = sheet->kept != sheet->kept_end &&
+			     sheet->kept->lines.standard.ptr == row->lines.standard.ptr &&
+			     sheet->kept->lines.actual.ptr == row->lines.actual.ptr;
+
+	if (is_next)
+		sheet->kept++;
+	return is_next;
+}
+
 static void write_changed_row(void *context, const struct diff_row *row)
 {
 	struct sheet *sheet = context;
 	const bool has_standard = row->lines.standard.len > 0;
 	const bool has_actual = row->lines.actual.len > 0;
 
-	if (sheet->rows_left > 0 || row->lines.standard.ptr == sheet->worst_line) {
+	if (is_kept(sheet, row) || sheet->rows_left > 0) {
 		struct shown_line standard, actual;
 
 		if (sheet->dropped)
@@ -176,7 +161,7 @@ static void write_passage(struct sheet *sheet, const struct passage *passage)
 }
 
 void rows_write(struct json *json, const char *key, const struct text_difference *text,
-		struct item_range hunks, size_t most)
+		struct item_range hunks, const struct diff_rows *kept, size_t most)
 {
 	static const struct palette marking = { .is_colored = true };
 	const struct difference_style style = { .context = DEFAULT_CONTEXT,
@@ -188,7 +173,8 @@ void rows_write(struct json *json, const char *key, const struct text_difference
 			       .text = text,
 			       .printer = printer_for(json->out, &style),
 			       .rows_left = most,
-			       .worst_line = find_worst_line(text, hunks) };
+			       .kept = kept->items,
+ .kept_end = kept->len ? kept->items + kept->len : kept->items };
 	const size_t end = hunks.first + hunks.count;
 
 	json_open(json, key, '[');

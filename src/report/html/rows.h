@@ -7,11 +7,11 @@
 #ifndef REPORT_HTML_ROWS_H
 #define REPORT_HTML_ROWS_H
 
+#include "advise/summary/summary.h"
 #include "base/json_writer.h"
-#include "compare/text/difference.h"
 
-/* The first `most` rows of those hunks and their context, and the row with the worst number. */
+/* The first `most` rows of those hunks and their context, and the `kept` rows. */
 void rows_write(struct json *json, const char *key, const struct text_difference *text,
-		struct item_range hunks, size_t most);
+		struct item_range hunks, const struct diff_rows *kept, size_t most);
 
 #endif
