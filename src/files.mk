@@ -53,6 +53,12 @@ libttkit_a_SOURCES = \
 	src/advise/proposed.h \
 	src/advise/samples.c \
 	src/advise/samples.h \
+	src/advise/summary/lines.c \
+	src/advise/summary/lines.h \
+	src/advise/summary/names.c \
+	src/advise/summary/names.h \
+	src/advise/summary/summary.h \
+	src/advise/summary/text.c \
 	src/advise/text_samples.c \
 	src/advise/tolerances.c \
 	src/advise/tolerances.h \
@@ -66,6 +72,8 @@ libttkit_a_SOURCES = \
 	src/approve/catalog.h \
 	src/approve/edit.c \
 	src/approve/edit.h \
+	src/approve/family.c \
+	src/approve/family.h \
 	src/approve/pending.c \
 	src/approve/pending.h \
 	src/approve/review.c \
@@ -628,12 +636,16 @@ libttkit_a_SOURCES = \
 	src/regex/template.h \
 	src/regex/traits.c \
 	src/regex/tree.h \
+	src/report/change.c \
+	src/report/change.h \
 	src/report/ci.c \
 	src/report/ci.h \
 	src/report/console.c \
 	src/report/console.h \
 	src/report/difference/edit.c \
 	src/report/difference/edit.h \
+	src/report/difference/excerpt.c \
+	src/report/difference/file.c \
 	src/report/difference/json.c \
 	src/report/difference/layouts.h \
 	src/report/difference/line.c \
@@ -650,6 +662,8 @@ libttkit_a_SOURCES = \
 	src/report/difference/values.h \
 	src/report/difference/write.c \
 	src/report/difference/write.h \
+	src/report/failures.c \
+	src/report/failures.h \
 	src/report/file.c \
 	src/report/file.h \
 	src/report/findings.c \
@@ -684,6 +698,8 @@ libttkit_a_SOURCES = \
 	src/run/attempt.h \
 	src/run/baseline.c \
 	src/run/baseline.h \
+	src/run/changes.c \
+	src/run/changes.h \
 	src/run/choose.c \
 	src/run/choose.h \
 	src/run/collector.c \
@@ -842,6 +858,8 @@ libttkit_a_SOURCES = \
 ttapprove_SOURCES = \
 	src/cmd/ttapprove/choose.c \
 	src/cmd/ttapprove/choose.h \
+	src/cmd/ttapprove/keys.c \
+	src/cmd/ttapprove/keys.h \
 	src/cmd/ttapprove/load.c \
 	src/cmd/ttapprove/load.h \
 	src/cmd/ttapprove/main.c \

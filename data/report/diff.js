@@ -56,12 +56,8 @@ function valueTable(values, count) {
   ];
 }
 
-function worstNumber(worst, leadIn) {
-  const [error, limit] = errorAndLimit(worst.error, worst.limit);
-  return element("p", { class: "worst" },
-    `${leadIn} ${worst.where}: `, element("code", {}, worst.standard), " became ",
-    element("code", {}, worst.actual), worst.error > 0 && ` (error ${error}, limit ${limit})`, ".");
-}
+// The lines of a summary: one for each column, block or dataset that moved.
+const whatMoved = (lines) => lines?.map((line) => element("p", { class: "moved" }, line));
 
 // Text that ttrun laid out itself. It may hold a unified diff.
 function detailText(text) {

@@ -25,14 +25,13 @@ function adviceBox({ advice }, label) {
 
 // All that a finding has to show, but for its heading.
 function evidence(finding) {
-  const { trouble, notes, worst, values, rows, detail, plots, series } = finding;
+  const { trouble, notes, summary, values, rows, detail, plots, series } = finding;
   const valueCount = finding.total_values;
-  const leadIn = valueCount > 1 ? `${whole(valueCount)} values differ. The worst is at` : "At";
   return [
     trouble && remark(`It could not be compared again for this report: ${trouble}`),
     finding.isCut && remark("The page has no room for more details. Run this test alone for them."),
     notes?.map((note) => element("p", {}, `Note: ${note}`)),
-    worst && worstNumber(worst, leadIn),
+    whatMoved(summary),
     values?.length > 0 && valueTable(values, valueCount),
     rows && diffTable(rows),
     detail && detailText(detail),
@@ -86,17 +85,6 @@ function testEntry(test, isOpen = false) {
   ], () => testBody(test), isOpen);
 }
 
-function changeGist({ kind, rows, worst }) {
-  const wordings = { whole: "differs as a whole", new: "is new", missing: "is missing" };
-  if (kind !== "hunk" || !rows) return wordings[kind] ?? "differs";
-  if (worst) return `${worst.standard} → ${worst.actual}`;
-  const changed = rows.find((row) => Array.isArray(row) && typeof row[2] !== "string");
-  if (!changed) return "differs";
-  const [standard, actual] = changed.slice(2).map((line) => line && lineText(line).trim());
-  if (standard === null) return `+ ${actual}`;
-  return actual === null ? `− ${standard}` : `${standard} → ${actual}`;
-}
-
 // The worst plot that has something wrong among these rows of a diff.
 function worstPlotAmong(plots, rows) {
   const [first, last] = extent(rows.filter((row) => Array.isArray(row?.[2])).map(([line]) => line));
@@ -104,22 +92,24 @@ function worstPlotAmong(plots, rows) {
     ({ row, offends }) => offends && row >= first && row <= last));
 }
 
-function hunkEvidence({ worst, rows }, finding) {
-  const plot = worst && worstPlotAmong(finding.plots ?? [], rows);
+function hunkEvidence({ summary, rows }, finding) {
+  const plot = summary.length > 0 && worstPlotAmong(finding.plots ?? [], rows);
   return [
-    worst && worstNumber(worst, "The worst number is at"),
+    whatMoved(summary),
     diffTable(rows),
     plot && columnPlot(plot),
   ];
 }
 
 function changeBody(change) {
-  const { example, forms, rows } = change;
+  const { example, forms, places, rows } = change;
   const finding = detailsOf(example).findings[change.finding] ?? {};
-  const among = counted(change.tests.length, "test");
+  const among = counted(change.tests.length, "test") +
+    (places > change.tests.length ? `, in ${whole(places)} places` : "");
   return [
     remark("As seen in ", element("code", {}, example.id),
-      forms > 1 && `, the worst of ${whole(forms)} forms that differ only in their numbers`, "."),
+      forms > 1 && `, the worst of ${whole(forms)} forms that ` +
+        (change.isNoise ? "are all noise" : "differ only in their numbers"), "."),
     adviceBox(finding, "Advice on that test's whole file"),
     rows ? hunkEvidence(change, finding) : evidence(finding),
     run.approve && (change.approvable ?
@@ -133,7 +123,7 @@ function changeEntry(change, isOpen) {
   return disclosure({ class: "change" }, [
     element("span", { class: "badge fail" }, counted(change.tests.length, "test")),
     element("span", { class: "title" }, change.name),
-    element("span", { class: "gist" }, changeGist(change)),
+    element("span", { class: "gist" }, change.gist),
     element("code", { class: "aside" }, change.id),
   ], () => changeBody(change), isOpen);
 }

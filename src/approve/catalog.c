@@ -1,62 +1,100 @@
 #include "approve/catalog.h"
 
+#include "approve/family.h"
 #include "base/map.h"
 
 struct listing {
 	struct catalog catalog;
-	struct map changes, families; /* by id */
-	struct arena *arena;
+	struct map by_id;
+	struct {
+		VEC_OF(struct listed_change *);
+	} changes;
+	struct arena *arena, *summary_arena;
 };
 
-static struct change_family *family_of(struct listing *listing, const struct change *change)
+static void take_summary(struct listing *listing, struct listed_change *listed,
+			 struct change_reader *reader, size_t index)
 {
-	struct change_family *family =
-		map_get(&listing->families, change_id_bytes(&change->family));
+	const struct change_summary found = change_summary_of(reader, index, listing->summary_arena);
 
-	if (!family) {
-		family = ARENA_NEW(listing->arena, struct change_family);
-		family->id = change->family;
-		map_put(listing->arena, &listing->families, change_id_bytes(&family->id), family);
-		VEC_PUSH(listing->arena, &listing->catalog.families, family);
+	if (!listed->gist || !found.summary.is_noise) {
+		listed->family = found.family;
+		listed->gist = arena_strdup(listing->arena, found.summary.gist);
+		listed->gravity = found.summary.gravity;
+		listed->is_noise = found.summary.is_noise;
 	}
-	return family;
-}
-
-static struct listed_change *list_new(struct listing *listing, struct change_family *family,
-				      const struct change *change, size_t index)
-{
-	struct arena *arena = listing->arena;
-	struct listed_change *listed = ARENA_NEW(arena, struct listed_change);
-	struct discrepancy *worst = &listed->change.worst;
-
-	*listed = (struct listed_change){ .change = *change, .index = index };
-	if (worst->is_numeric) {
-		worst->where = arena_strdup(arena, worst->where);
-		worst->standard = arena_strdup(arena, worst->standard);
-		worst->actual = arena_strdup(arena, worst->actual);
-	}
-	if (!family->worst || is_worse_number(worst, &family->worst->change.worst))
-		family->worst = listed;
-	map_put(arena, &listing->changes, change_id_bytes(&listed->change.id), listed);
-	VEC_PUSH(arena, family, listed);
-	listing->catalog.change_count++;
-	return listed;
+	arena_reset(listing->summary_arena);
 }
 
 static void list_change(struct listing *listing, struct test_output subject,
-			const struct change *change, size_t index)
+			struct change_reader *reader, size_t index)
 {
-	struct change_family *family = family_of(listing, change);
-	struct listed_change *listed = map_get(&listing->changes, change_id_bytes(&change->id));
+	const struct change *change = &reader->review->changes.items[index];
+	struct listed_change *listed = map_get(&listing->by_id, change_id_bytes(&change->id));
 
-	if (!listed)
-		listed = list_new(listing, family, change, index);
+	if (!listed) {
+		listed = ARENA_NEW(listing->arena, struct listed_change);
+		*listed = (struct listed_change){ .change = *change, .index = index };
+		map_put(listing->arena, &listing->by_id, change_id_bytes(&listed->change.id), listed);
+		VEC_PUSH(listing->arena, &listing->changes, listed);
+	}
 	struct test_outputs *outputs = &listed->outputs;
 
+	if (!listed->gist || listed->is_noise)
+		take_summary(listing, listed, reader, index);
 	if (outputs->len == 0 || outputs->items[outputs->len - 1].output != subject.output)
 		VEC_PUSH(listing->arena, outputs, subject);
-	family->test_count += family->last_result != subject.result;
-	family->last_result = subject.result;
+	listed->places++;
+}
+
+static size_t count_tests(const struct change_family *family, struct arena *scratch)
+{
+	struct map seen = { 0 };
+
+	for (size_t i = 0; i < family->len; i++)
+		for (size_t j = 0; j < family->items[i]->outputs.len; j++)
+			map_add(scratch, &seen, slice_of(family->items[i]->outputs.items[j].result->id));
+	return seen.len;
+}
+
+struct change_family family_of_one(struct listed_change **listed)
+{
+	struct change_family family = { (*listed)->change.id, listed, 1, 1, *listed,
+					.places = (*listed)->places };
+	struct arena *scratch = arena_new();
+
+	family.test_count = count_tests(&family, scratch);
+	arena_free(scratch);
+	return family;
+}
+
+static void form_families(struct listing *listing, struct arena *scratch)
+{
+	struct catalog *catalog = &listing->catalog;
+	struct arena *arena = listing->arena;
+	struct map by_id = { 0 };
+
+	for (size_t i = 0; i < listing->changes.len; i++) {
+		struct listed_change *listed = listing->changes.items[i];
+		struct change_family *family = map_get(&by_id, change_id_bytes(&listed->family));
+
+		if (!family) {
+			family = ARENA_NEW(arena, struct change_family);
+			*family = (struct change_family){ listed->family, .worst = listed };
+			map_put(arena, &by_id, change_id_bytes(&family->id), family);
+			VEC_PUSH(arena, &catalog->families, family);
+		}
+		VEC_PUSH(arena, family, listed);
+		family->places += listed->places;
+		if (listed->gravity > family->worst->gravity)
+			family->worst = listed;
+	}
+	for (size_t i = 0; i < catalog->families.len; i++) {
+		catalog->families.items[i]->test_count =
+			count_tests(catalog->families.items[i], scratch);
+		arena_reset(scratch);
+	}
+	catalog->change_count = listing->changes.len;
 }
 
 static void list_output(struct listing *listing, struct test_output subject,
@@ -72,8 +110,10 @@ static void list_output(struct listing *listing, struct test_output subject,
 						  arena_strdup(listing->arena, err.message) });
 		return;
 	}
+	struct change_reader reader = { &review, scratch };
+
 	for (size_t i = 0; i < review.changes.len; i++)
-		list_change(listing, subject, &review.changes.items[i], i);
+		list_change(listing, subject, &reader, i);
 	if (review.changes.len > 0)
 		VEC_PUSH(listing->arena, &catalog->outputs, subject);
 }
@@ -81,7 +121,7 @@ static void list_output(struct listing *listing, struct test_output subject,
 struct catalog catalog_of(const struct results *results, enum review_basis basis,
 			  struct arena *arena)
 {
-	struct listing listing = { .arena = arena };
+	struct listing listing = { .arena = arena, .summary_arena = arena_new() };
 	struct comparer *comparer = comparer_new();
 	struct arena *scratch = arena_new();
 
@@ -98,6 +138,8 @@ struct catalog catalog_of(const struct results *results, enum review_basis basis
 		}
 		listing.catalog.test_count += listing.catalog.outputs.len > outputs_before;
 	}
+	form_families(&listing, scratch);
+	arena_free(listing.summary_arena);
 	arena_free(scratch);
 	comparer_free(comparer);
 	return listing.catalog;

@@ -11,16 +11,25 @@ struct listed_change {
 	struct change change;
 	size_t index; /* among the changes of its first output */
 	struct test_outputs outputs;
+	size_t places; /* how often it appears in them */
+
+	/* From its summary.  A change that is noise in one file and not in another counts as none. */
+	uint64_t family;
+	const char *gist;
+	double gravity;
+	bool is_noise;
 };
 
-/* Changes that differ only in their numbers; most often just one. */
+/* See family.h.  Most often it has just one change. */
 struct change_family {
 	uint64_t id;
 	VEC_OF(struct listed_change *);
-	const struct listed_change *worst; /* the one with the worst number */
-	size_t test_count;
-	const struct result *last_result;
+	const struct listed_change *worst; /* by its gravity */
+	size_t test_count, places;
 };
+
+/* One change as a family of its own, which borrows the pointer. */
+struct change_family family_of_one(struct listed_change **listed);
 
 /* An output that cannot be approved. */
 struct refused_output {

@@ -103,6 +103,18 @@ static const struct stored_field series_fields[] = {
 	{ 0 },
 };
 
+static const struct stored_field change_fields[] = {
+	{ FIELD(finding_change, family, HASH) },
+	{ FIELD(finding_change, id, HASH) },
+	{ FIELD(finding_change, gist, NAME) },
+	{ FIELD(finding_change, text, TEXT) },
+	{ FIELD(finding_change, gravity, DOUBLE) },
+	{ FIELD(finding_change, is_noise, BOOL) },
+	{ FIELD(finding_change, has_forms, BOOL) },
+	{ FIELD(finding_change, places, SIZE) },
+	{ 0 },
+};
+
 static const struct stored_field finding_fields[] = {
 	{ FIELD(finding, verdict, ENUM), .names = verdict_names },
 	{ FIELD(finding, name, TEXT) },
@@ -117,6 +129,7 @@ static const struct stored_field finding_fields[] = {
 	{ FIELD(finding, is_repeatable, BOOL) },
 	{ FIELD(finding, output, SHARED), .size = offsetof(struct result, outputs) },
 	{ FIELD(finding, series, POINTER), OF_STRUCT(series, series_fields) },
+	{ FIELD(finding, changes, LIST), OF_STRUCT(finding_change, change_fields) },
 	{ 0 },
 };
 

@@ -52,6 +52,22 @@ struct series {
 	double order; /* the slope that was asked for on log axes, or 0 */
 };
 
+/* The changes of one family in a failed comparison: see approve/family.h. */
+struct finding_change {
+	uint64_t family;
+	uint64_t id; /* of the first; 0 if this stands for a whole file, whose ids are not known */
+	const char *gist; /* of the worst */
+	const char *text; /* that shows the worst; NULL if the finding's detail shows nothing else */
+	double gravity;
+	bool is_noise;
+	bool has_forms; /* they are not all the same */
+	size_t places;
+};
+
+struct finding_changes {
+	VEC_OF(struct finding_change);
+};
+
 /* What one step or check found.  Only `verdict` and `message` are always there. */
 struct finding {
 	enum verdict verdict; /* VERDICT_PASS for a note, a warning, or a step that is listed */
@@ -68,6 +84,7 @@ struct finding {
 	bool is_repeatable; /* its check only reads, so a recheck makes the finding afresh */
 	const struct output *output; /* one of the result's, or NULL */
 	const struct series *series;
+	struct finding_changes changes;
 	const struct difference *difference; /* not stored */
 };
 

@@ -1,5 +1,6 @@
 #include "report/ci.h"
 
+#include "approve/review.h"
 #include "base/escape.h"
 #include "base/path.h"
 #include "base/plural.h"
@@ -13,6 +14,7 @@ enum {
 	MAX_SUMMARY_BYTES = 55000, /* GitHub takes comments of 65,536 characters */
 	MAX_FINDINGS_BYTES = 4000,
 	MAX_LINE_BYTES = 500,
+	MAX_GROUPS = 20,
 	MAX_ANNOTATIONS = 10, /* GitHub shows no more errors from one step */
 };
 
@@ -25,10 +27,11 @@ static const char *shortened(const char *text, size_t max, struct arena *arena)
 	return arena_printf(arena, "%.*s...", (int)max, text);
 }
 
-static const char *findings_text(const struct result *result, const char *root, struct arena *arena)
+static const char *findings_text(const struct result *result, const char *root,
+ const struct failure_groups *shown, struct arena *arena)
 {
 	const struct findings_style style = { "", palette_for(stdout, COLOR_NEVER), root,
-					      VERDICT_FAIL };
+					      VERDICT_FAIL, shown };
 	struct memory_stream text;
 
 	findings_write(memory_stream_open(&text), result, &style);
@@ -95,12 +98,36 @@ static void write_test(FILE *out, const char *label, const struct result *result
 	fputc('\n', out);
 }
 
+static void write_groups(FILE *out, const struct results *results, struct arena *arena)
+{
+	struct failure_groups groups = { arena };
+
+	for (size_t i = 0; i < results->len; i++)
+		failures_add(&groups, results->items[i]);
+	if (groups.test_count < 2)
+		return;
+	failures_sort(&groups);
+	fputs("\n| Tests | What changed | Change | In |\n|---:|---|---|---|\n", out);
+	for (size_t i = 0; i < MIN(groups.len, (size_t)MAX_GROUPS); i++) {
+		const struct failure_group *group = groups.items[i];
+
+		fprintf(out, "| %zu | ", group->test_count);
+		markdown_code(out, shortened(failure_group_text(group, arena), MAX_LINE_BYTES, arena), true);
+		fprintf(out, " | %s | ", group->id ? id_text(group->id).digits : "");
+		markdown_code(out, shortened(failure_group_tests(group, arena), MAX_LINE_BYTES, arena), true);
+		fputs(" |\n", out);
+	}
+	if (groups.len > MAX_GROUPS)
+		fprintf(out, "\nNot listed: %s.\n", counted(arena, groups.len - MAX_GROUPS, "more change"));
+}
+
 void ci_write_summary(FILE *out, const struct record *record)
 {
 	struct arena *arena = arena_new();
 	struct results listed = failures_of(record, arena);
 	struct memory_stream stream;
 	FILE *page = memory_stream_open(&stream);
+	struct failure_groups earlier = { arena };
 	size_t shown = 0;
 
 	for (size_t i = 0; i < record->results.len; i++)
@@ -108,10 +135,11 @@ void ci_write_summary(FILE *out, const struct record *record)
 		    record->results.items[i]->verdict < VERDICT_FAIL)
 			VEC_PUSH(arena, &listed, record->results.items[i]);
 	write_heading(page, record, arena);
+	write_groups(page, &listed, arena);
 	for (; shown < listed.len && ftell(page) < MAX_SUMMARY_BYTES; shown++) {
 		const struct result *result = listed.items[shown];
 		const char *text = ftell(page) < MAX_DETAILED_BYTES ?
-					   findings_text(result, record->root, arena) :
+					   findings_text(result, record->root, &earlier, arena) :
 					   "";
 
 		write_test(page,
@@ -119,6 +147,7 @@ void ci_write_summary(FILE *out, const struct record *record)
 			   result, arena);
 		if (*text)
 			markdown_diff(page, slice_of(text));
+		failures_add(&earlier, result);
 	}
 	if (shown < listed.len)
 		fprintf(page, "\nNot listed: %zu more test%s.\n", listed.len - shown,
@@ -192,7 +221,7 @@ void ci_write_annotations(FILE *out, const struct record *record, const char *wo
 				path_clean(arena, path_join(arena, record->root, at.file)));
 		write_error(out, result->id, at,
 			    arena_printf(arena, "%s\n%s", result->summary ? result->summary : "",
-					 findings_text(result, record->root, arena)));
+					 findings_text(result, record->root, NULL, arena)));
 	}
 	if (shown < failures.len)
 		write_error(out, "More failures", NOWHERE,

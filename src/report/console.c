@@ -3,11 +3,13 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "approve/review.h"
 #include "base/escape.h"
 #include "base/machine.h"
+#include "base/plural.h"
 #include "report/findings.h"
 
-enum { USUAL_COLUMNS = 80 };
+enum { USUAL_COLUMNS = 80, MAX_GROUPS = 20 };
 
 static const char indent[] = "    ";
 
@@ -16,6 +18,7 @@ struct console {
 	struct console_settings settings;
 	struct arena *arena;
 	struct cases running;
+	struct failure_groups failures;
 	size_t ended, failed;
 	double started;
 	bool shows_progress;
@@ -117,7 +120,7 @@ static void write_hints(const struct console_settings *settings, const struct re
 
 static bool is_worth_a_line(const struct console_settings *settings, const struct result *result)
 {
-	if (!settings->is_live || settings->is_verbose || settings->shows_tolerance)
+	if ((!settings->is_live && !settings->is_brief) || settings->is_verbose || settings->shows_tolerance)
 		return true;
 	return result->attempts > 0 &&
 	       (result->summary || result->is_flaky || result->assertions_passed);
@@ -129,19 +132,22 @@ static void on_result(struct reporter *self, const struct test_case *test,
 	struct console *console = (struct console *)self;
 	const struct console_settings *settings = &console->settings;
 	const struct findings_style style = { indent, settings->palette, settings->root,
-					      settings->is_verbose ? VERDICT_PASS : VERDICT_FAIL };
+					      settings->is_verbose ? VERDICT_PASS : VERDICT_FAIL,
+ settings->is_verbose ? NULL : &console->failures };
 
 	forget(&console->running, test);
 	console->ended++;
 	console->failed += result->verdict >= VERDICT_FAIL;
-	if (!is_worth_a_line(settings, result))
-		return;
-	erase_progress(console);
-	write_line(settings, result);
-	if (result->findings.len > 0)
-		findings_write(stdout, result, &style);
-	if (result->verdict >= VERDICT_FAIL && result->attempts > 0)
-		write_hints(settings, result);
+	if (is_worth_a_line(settings, result)) {
+		erase_progress(console);
+		write_line(settings, result);
+		if (result->findings.len > 0 && !settings->is_brief)
+			findings_write(stdout, result, &style);
+		if (result->verdict >= VERDICT_FAIL && result->attempts > 0 && !settings->is_brief &&
+		    !findings_are_all_shown(result, style.shown))
+			write_hints(settings, result);
+	}
+	failures_add(&console->failures, result);
 }
 
 struct reporter *console_reporter(const struct console_settings *settings, struct arena *arena)
@@ -150,7 +156,7 @@ struct reporter *console_reporter(const struct console_settings *settings, struc
 
 	console->reporter = (struct reporter){ on_start, on_result, on_tick, !settings->is_live };
 	console->settings = *settings;
-	console->arena = arena;
+	console->arena = console->failures.arena = arena;
 	console->started = clock_seconds();
 	return &console->reporter;
 }
@@ -189,6 +195,38 @@ static void write_notices(const struct console_settings *settings, enum notice_k
 	}
 }
 
+static void write_group(const struct failure_group *group, const struct palette *palette, int width,
+			struct arena *arena)
+{
+	printf("%s%*zu test%s%s  ", group->is_noise ? palette->notice : palette->bad, width + 2,
+	       group->test_count, group->test_count == 1 ? " " : "s", palette->reset);
+	escape_terminal(stdout, slice_of(failure_group_text(group, arena)));
+	printf("\n%*s%s", width + 10, "", palette->faint);
+	if (group->id)
+		printf("change %s in ", id_text(group->id).digits);
+	escape_terminal(stdout, slice_of(failure_group_tests(group, arena)));
+	printf("%s\n", palette->reset);
+}
+
+/* One failure that has just been shown needs no list. */
+static void write_groups(const struct console *console)
+{
+	const struct failure_groups *failures = &console->failures;
+	const struct console_settings *settings = &console->settings;
+	const size_t shown = settings->is_verbose ? failures->len : MIN(failures->len, (size_t)MAX_GROUPS);
+
+	if (failures->test_count < (settings->is_brief ? 1 : 2))
+		return;
+	failures_sort(failures);
+	printf("\n%sFailures by change:%s\n", settings->palette->strong, settings->palette->reset);
+	for (size_t i = 0; i < shown; i++)
+		write_group(failures->items[i], settings->palette,
+			    snprintf(NULL, 0, "%zu", failures->test_count), console->arena);
+	if (shown < failures->len)
+		printf("  and %s, which --verbose lists\n",
+		       counted(console->arena, failures->len - shown, "more change"));
+}
+
 void console_clear(struct reporter *console)
 {
 	erase_progress((struct console *)console);
@@ -201,6 +239,7 @@ void console_finish(struct reporter *console, const struct run_totals *totals)
 	const size_t assertions = totals->assertions_passed + totals->assertions_failed;
 
 	console_clear(console);
+	write_groups((struct console *)console);
 	fputs(run_status(totals) == STATUS_SAME ? palette->good : palette->bad, stdout);
 	totals_write(stdout, totals);
 	printf("%s in %.2f s", palette->reset, totals->seconds);

@@ -1,7 +1,8 @@
 /* console.h: a run on standard output.
  *
  * A terminal gets a progress line, and each test that does not simply pass as it ends.  Anything
- * else gets a plain line for each test, in the order of the cases. */
+ * else gets a plain line for each test, in the order of the cases.  A change is shown once, and
+ * later tests that have it refer back. */
 #ifndef REPORT_CONSOLE_H
 #define REPORT_CONSOLE_H
 
@@ -16,7 +17,8 @@ struct console_settings {
 	struct notices notices; /* those of the suite itself */
 	size_t case_count;
 	bool is_live; /* show the progress line */
-	bool is_verbose; /* show passes and their notes too */
+	bool is_verbose; /* show passes and their notes too, and each failure in full */
+	bool is_brief; /* show only a line for each test that does not simply pass */
 	bool shows_tolerance;
 };
 
@@ -25,7 +27,7 @@ struct reporter *console_reporter(const struct console_settings *settings, struc
 /* Take the progress line away. */
 void console_clear(struct reporter *console);
 
-/* The same, and print the totals and the counts of notices. */
+/* The same, and print the failures by change, the totals and the counts of notices. */
 void console_finish(struct reporter *console, const struct run_totals *totals);
 
 #endif

@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "approve/family.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/suggest.h"
@@ -159,11 +160,11 @@ static bool names_id(const struct map *by_prefix, uint64_t id)
 	return found;
 }
 
-static bool names_change(const struct map *by_prefix, const struct change *change)
+static bool names_change(const struct map *by_prefix, uint64_t id, uint64_t family)
 {
-	const bool is_family_named = names_id(by_prefix, change->family);
+	const bool is_family_named = names_id(by_prefix, family);
 
-	return names_id(by_prefix, change->id) || is_family_named;
+	return names_id(by_prefix, id) || is_family_named;
 }
 
 static void refuse_unapprovable(struct strings *refusals, const struct catalog *catalog,
@@ -175,13 +176,15 @@ static void refuse_unapprovable(struct strings *refusals, const struct catalog *
 	for (size_t i = 0; i < catalog->refused.len; i++) {
 		const struct refused_output *refusal = &catalog->refused.items[i];
 		struct review review;
+		struct change_reader reader = { &review, scratch };
 		struct error err;
 		bool is_wanted = false;
 
 		if (pending_review(&review, refusal->subject, BASIS_RUN, comparer, scratch, &err) ==
 		    0)
 			for (size_t j = 0; j < review.changes.len; j++)
-				is_wanted |= names_change(by_prefix, &review.changes.items[j]);
+				is_wanted |= names_change(by_prefix, review.changes.items[j].id,
+ change_summary_of(&reader, j, scratch).family);
 		if (is_wanted)
 			strings_add(arena, refusals, refusal->message);
 		arena_reset(scratch);
@@ -211,7 +214,7 @@ int choose_changes(struct change_ids *chosen, struct strings *refusals,
 		const struct change_family *family = catalog->families.items[i];
 
 		for (size_t j = 0; j < family->len; j++)
-			if (names_change(&by_prefix, &family->items[j]->change))
+			if (names_change(&by_prefix, family->items[j]->change.id, family->id))
 				change_ids_add(chosen, family->items[j]->change.id, arena);
 	}
 	refuse_unapprovable(refusals, catalog, &by_prefix, arena);

@@ -2,12 +2,9 @@
 
 #include "base/escape.h"
 #include "base/plural.h"
-#include "base/write.h"
 #include "cmd/ttapprove/choose.h"
 #include "cmd/ttapprove/refresh.h"
-#include "compare/binary.h"
-#include "diff/scan.h"
-#include "report/difference/write.h"
+#include "report/change.h"
 
 enum { MAX_LINES = 40, MAX_WIDTH = 400, MAX_TESTS = 4, MAX_VARIANTS = 8 };
 
@@ -45,6 +42,7 @@ static int open_review(struct viewer *viewer, const struct listed_change *listed
 				   viewer->review_arena, err) < 0)
 			return -1;
 		viewer->output = subject.output;
+		viewer->reader = (struct change_reader){ review, viewer->review_arena };
 	}
 	if (listed->index >= review->changes.len ||
 	    review->changes.items[listed->index].id != listed->change.id)
@@ -53,82 +51,22 @@ static int open_review(struct viewer *viewer, const struct listed_change *listed
 	return 0;
 }
 
-static void write_file(FILE *out, const struct viewer *viewer, struct slice text, char sign)
-{
-	const struct palette *palette = viewer->palette;
-
-	if (is_binary(text) || text.len == 0) {
-		fprintf(out, "(%s)\n", counted(viewer->arena, text.len, "byte"));
-		return;
-	}
-	for (struct slice line; slice_next_line(&text, &line);) {
-		struct slice shown = slice_chomp(line);
-		const size_t len = shown.len;
-
-		shown.len = limit(viewer, len, MAX_WIDTH);
-		fprintf(out, "%s%c", sign == '+' ? palette->good : palette->bad, sign);
-		escape_terminal(out, shown);
-		fprintf(out, "%s%s\n", shown.len < len ? "..." : "", palette->reset);
-	}
-}
-
-static void write_notes(FILE *out, const struct strings *notes)
-{
-	for (size_t i = 0; i < notes->len; i++) {
-		escape_terminal(out, slice_of(notes->items[i]));
-		fputc('\n', out);
-	}
-}
-
-static void write_content(FILE *out, const struct viewer *viewer,
-			  const struct listed_change *listed)
-{
-	const struct review *review = &viewer->review;
-	const struct difference_style style = { .context = DEFAULT_CONTEXT,
-						.palette = viewer->palette,
-						.harmless = true,
-						.max_width = viewer->shows_all ? 0 : MAX_WIDTH };
-
-	switch (listed->change.kind) {
-	case CHANGE_HUNK:
-		if (review->changes.len == 1)
-			write_notes(out, &review->difference.notes);
-		difference_write_hunk(out, review->difference.text, listed->index, &style);
-		break;
-	case CHANGE_WHOLE:
-		if (review->request.spec->columns.len > 0 ||
-		    review->request.spec->row_tests.len > 0)
-			fputs("only the columns and rows that the test compares are shown; the whole file is stored\n",
-			      out);
-		write_notes(out, &review->difference.notes);
-		difference_write(out, &review->difference, &style);
-		break;
-	case CHANGE_NEW:
-		write_file(out, viewer, review->request.actual.text, '+');
-		break;
-	case CHANGE_MISSING:
-		write_file(out, viewer, review->request.standard.text, '-');
-		break;
-	}
-}
-
 static int show_content(struct viewer *viewer, const struct listed_change *listed,
 			struct error *err)
 {
-	struct memory_stream stream;
+	const struct difference_style style = { .context = DEFAULT_CONTEXT,
+						.palette = viewer->palette,
+						.harmless = true,
+						.max_width = viewer->shows_all ? 0 : MAX_WIDTH,
+						.max_lines = viewer->shows_all ? 0 : MAX_LINES };
 
 	if (open_review(viewer, listed, err) < 0)
 		return -1;
-	write_content(memory_stream_open(&stream), viewer, listed);
-	struct slice rest = memory_stream_finish(&stream, viewer->review_arena);
-	struct slice line;
+	struct arena *arena = arena_new();
+	const struct change_summary found = change_summary_of(&viewer->reader, listed->index, arena);
 
-	for (size_t left = limit(viewer, SIZE_MAX, MAX_LINES);
-	     left && slice_next_line(&rest, &line); left--)
-		fwrite(line.ptr, 1, line.len, stdout);
-	if (rest.len)
-		printf("%s... and %s, which --verbose shows\n", viewer->palette->reset,
-		       counted(viewer->arena, count_lines(rest), "more line"));
+	change_write(stdout, &viewer->review, listed->index, &found.summary, &style);
+	arena_free(arena);
 	return 0;
 }
 
@@ -152,88 +90,72 @@ static void put_tests(const struct viewer *viewer, const struct test_outputs *ou
 		printf(" and %zu more", outputs->len - shown);
 }
 
-static void put_number(const struct viewer *viewer, const struct discrepancy *number)
-{
-	put_text(arena_printf(viewer->arena, "%s became %s, an error of %.3g", number->standard,
-			      number->actual, number->error));
-	if (number->limit > 0)
-		printf(" where %.3g is allowed", number->limit);
-}
-
 static const char *name_of(const struct listed_change *listed)
 {
 	return listed->outputs.items[0].output->name;
 }
 
-static size_t count_tests(const struct test_outputs *outputs)
-{
-	size_t count = 0;
-
-	for (size_t i = 0; i < outputs->len; i++)
-		count += i == 0 || outputs->items[i].result != outputs->items[i - 1].result;
-	return count;
-}
-
-static int show_change(struct viewer *viewer, const struct listed_change *listed, struct error *err)
+/* "change 1f0c: stdout differs in 3 tests, in 5 places" */
+static void put_heading(const struct viewer *viewer, const struct change_family *family)
 {
 	static const char *const verbs[] = { [CHANGE_HUNK] = "differs",
 					     [CHANGE_WHOLE] = "differs",
 					     [CHANGE_NEW] = "is new",
 					     [CHANGE_MISSING] = "is gone" };
-	const struct change *change = &listed->change;
+	const struct listed_change *worst = family->worst;
 
-	printf("%schange %s%s: ", viewer->palette->heading, id_text(change->id).digits,
+	printf("%schange %s%s: ", viewer->palette->heading,
+	       id_text(family->len > 1 ? family->id : worst->change.id).digits,
 	       viewer->palette->reset);
-	put_text(name_of(listed));
-	printf(" %s in %s: ", verbs[change->kind],
-	       counted(viewer->arena, count_tests(&listed->outputs), "test"));
-	put_tests(viewer, &listed->outputs, name_of(listed), MAX_TESTS);
-	putchar('\n');
-	if (show_content(viewer, listed, err) < 0)
-		return -1;
-	if (change->worst.limit > 0) {
-		fputs("worst: ", stdout);
-		put_number(viewer, &change->worst);
-		putchar('\n');
-	}
-	return 0;
+	put_text(name_of(worst));
+	printf(" %s in %s", verbs[worst->change.kind],
+	       counted(viewer->arena, family->test_count, "test"));
+	if (family->places > family->test_count)
+		printf(", in %zu places", family->places);
 }
 
 static void put_variant(const struct viewer *viewer, const struct listed_change *listed,
 			const char *usual)
 {
-	printf("%s in ", id_text(listed->change.id).digits);
+	printf("  %s in ", id_text(listed->change.id).digits);
 	put_tests(viewer, &listed->outputs, usual, 1);
-	if (listed->change.worst.is_numeric) {
-		fputs(": ", stdout);
-		put_number(viewer, &listed->change.worst);
-	}
+	fputs(": ", stdout);
+	put_text(listed->gist);
 	putchar('\n');
+}
+
+static void put_variants(const struct viewer *viewer, const struct change_family *family)
+{
+	const size_t most = limit(viewer, family->len, MAX_VARIANTS);
+	size_t shown = 1;
+
+	put_variant(viewer, family->worst, name_of(family->worst));
+	for (size_t i = 0; shown < most; i++) {
+		if (family->items[i] == family->worst)
+			continue;
+		put_variant(viewer, family->items[i], name_of(family->worst));
+		shown++;
+	}
+	if (shown < family->len)
+		printf("  and %zu more\n", family->len - shown);
 }
 
 int show_family(struct viewer *viewer, const struct change_family *family, struct error *err)
 {
-	const struct listed_change *first = family->items[0];
-	const size_t shown = limit(viewer, family->len, MAX_VARIANTS);
+	const struct listed_change *worst = family->worst;
 
-	if (family->len == 1)
-		return show_change(viewer, first, err);
-	printf("%schange %s%s: ", viewer->palette->heading, id_text(family->id).digits,
-	       viewer->palette->reset);
-	put_text(name_of(first));
-	printf(" differs in %s, in %zu ways that are alike but for their numbers; the first is:\n",
-	       counted(viewer->arena, family->test_count, "test"), family->len);
-	if (show_content(viewer, first, err) < 0)
+	put_heading(viewer, family);
+	if (family->len > 1) {
+		printf(", in %zu ways that are %s; the worst is:", family->len,
+		       worst->is_noise ? "all noise" : "alike but for their numbers");
+	} else {
+		fputs(": ", stdout);
+		put_tests(viewer, &worst->outputs, name_of(worst), MAX_TESTS);
+	}
+	putchar('\n');
+	if (show_content(viewer, worst, err) < 0)
 		return -1;
-	for (size_t i = 0; i < shown; i++) {
-		fputs("  ", stdout);
-		put_variant(viewer, family->items[i], name_of(first));
-	}
-	if (shown < family->len)
-		printf("  and %zu more\n", family->len - shown);
-	if (family->worst->change.worst.is_numeric) {
-		fputs("worst: ", stdout);
-		put_variant(viewer, family->worst, name_of(first));
-	}
+	if (family->len > 1)
+		put_variants(viewer, family);
 	return 0;
 }

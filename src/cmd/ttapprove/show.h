@@ -3,6 +3,7 @@
 #define CMD_TTAPPROVE_SHOW_H
 
 #include "approve/catalog.h"
+#include "approve/family.h"
 #include "base/color.h"
 
 /* Longer lists of files or tests are only counted, unless --verbose is given. */
@@ -17,6 +18,7 @@ struct viewer {
 
 	const struct output *output;
 	struct review review;
+	struct change_reader reader;
 	struct arena *review_arena;
 	struct comparer *comparer;
 };

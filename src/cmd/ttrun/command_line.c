@@ -137,6 +137,8 @@ static const struct option_row *reporting_rows(struct settings *out, struct type
 		{ "annotations", 0, NULL, "also print the failures as GitHub's annotations",
 		  .flag = &out->annotates, .key = "run.annotations", .not_in_rerun = true,
 		  .is_rare = true },
+		{ "brief", 0, NULL, "show a line for each failure, and the changes",
+		  .flag = &out->is_brief, .not_in_rerun = true },
 		{ "verbose", 0, NULL, "show passes and their notes too", .flag = &out->is_verbose },
 		{ "tolerance-used", 0, NULL, "show how much of its tolerance each test uses",
 		  .flag = &out->run.context.measures_tolerance },

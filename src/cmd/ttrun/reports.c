@@ -216,6 +216,7 @@ int reports_open(struct reports *out, struct session *session, struct error *err
 		.case_count = session->suite.cases.len,
 		.is_live = is_live_terminal() && !settings->run.stream,
 		.is_verbose = settings->is_verbose,
+		.is_brief = settings->is_brief && !settings->is_verbose,
 		.shows_tolerance = settings->run.context.measures_tolerance,
 	};
 

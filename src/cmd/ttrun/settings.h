@@ -33,7 +33,7 @@ struct settings {
 	struct slurm_options slurm;
 	const char *slurm_task; /* we are a task of a job array, and this is its list */
 
-	bool is_verbose, annotates;
+	bool is_verbose, is_brief, annotates;
 	const char *report_files[MAX_REPORTS]; /* one for each row of the table in reports.c */
 	const char *report_stub;
 	struct strings merged; /* the runs that --merge joins */

@@ -203,6 +203,13 @@ static size_t room_of(const struct difference_style *style)
 	return style->max_lines ? style->max_lines : SIZE_MAX;
 }
 
+void summary_write(FILE *out, const struct summary *summary)
+{
+	struct printer printer = printer_for(out, &(struct difference_style){ .harmless = true });
+
+	print_summary(&printer, summary, (struct lead_in){ "", NULL });
+}
+
 void difference_write_summed(FILE *out, const struct difference *difference,
 			     const struct summary *summary, const struct difference_style *style)
 {

@@ -33,6 +33,9 @@ void difference_write(FILE *out, const struct difference *difference,
  * harmless. */
 void difference_explain(FILE *out, const struct difference *difference, const char *prefix);
 
+/* The lines of a summary, made harmless. */
+void summary_write(FILE *out, const struct summary *summary);
+
 /* The notes, the summary and then the difference.  If that is cut, the rows that the summary points
  * to stay, and a line counts the others. */
 void difference_write_summed(FILE *out, const struct difference *difference,

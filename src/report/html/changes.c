@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "approve/catalog.h"
+#include "approve/family.h"
 #include "base/map.h"
 #include "base/write.h"
-#include "report/difference/write.h"
 #include "report/html/rows.h"
 
 enum {
@@ -21,7 +21,7 @@ struct group {
 	size_t order; /* of first appearance */
 	struct group *next; /* with its example in the same output */
 	size_t finding_index;
-	const char *rows; /* JSON, or NULL */
+	const char *rows, *summary; /* JSON, or NULL */
 	bool has_example;
 };
 
@@ -100,6 +100,9 @@ bool changes_want_example(const struct changes *changes, const struct finding *f
 void changes_take_examples(struct changes *changes, const struct finding *finding,
 			   size_t finding_index, const struct review *review)
 {
+	struct arena *scratch = arena_new();
+	struct change_reader reader = { review, scratch };
+
 	for (struct group *group = map_get(&changes->by_output, key_of(&finding->output)); group;
 	     group = group->next) {
 		const struct listed_change *listed = group->family->worst;
@@ -112,12 +115,17 @@ void changes_take_examples(struct changes *changes, const struct finding *findin
 		group->finding_index = finding_index;
 		if (listed->change.kind != CHANGE_HUNK)
 			continue;
+		const struct summary summary = change_summary_of(&reader, listed->index, scratch).summary;
+
+		json_strings(&(struct json){ memory_stream_open(&rows) }, NULL, &summary.lines);
+		group->summary = memory_stream_finish(&rows, changes->arena).ptr;
 		rows_write(&(struct json){ memory_stream_open(&rows) }, NULL,
 			   review->difference.text, (struct item_range){ listed->index, 1 },
-			   rows_for_example(changes));
+			   &summary.rows, rows_for_example(changes));
 		group->rows = memory_stream_finish(&rows, changes->arena).ptr;
-		changes->row_bytes += strlen(group->rows);
+		changes->row_bytes += strlen(group->rows) + strlen(group->summary);
 	}
+	arena_free(scratch);
 }
 
 static size_t index_of(const struct changes *changes, const struct result *result)
@@ -159,8 +167,11 @@ static void write_group(struct json *json, const struct changes *changes, const 
 	json_count(json, "example", index_of(changes, example_of(group)->result));
 	if (group->has_example)
 		json_count(json, "finding", group->finding_index);
-	if (change->worst.is_numeric)
-		discrepancy_write_json(json, "worst", &change->worst);
+	json_count(json, "places", family->places);
+	json_string(json, "gist", family->worst->gist);
+	json_flag(json, "isNoise", family->worst->is_noise);
+	if (group->summary)
+		json_literal(json, "summary", "%s", group->summary);
 	if (group->rows)
 		json_literal(json, "rows", "%s", group->rows);
 	json_flag(json, "approvable", write_tests(json, changes, family));

@@ -69,11 +69,15 @@ static bool write_difference(const struct writer *writer, const struct review *r
 	}
 	if (difference->notes.len > 0)
 		json_strings(json, "notes", &difference->notes);
-	if (difference->values.total > 0)
-		discrepancies_write_json(json, &difference->values, text ? 0 : writer->max_rows);
+	const struct summary summary = summary_of(difference, SUMMARY_OF_ALL, writer->scratch);
+
+	if (summary.lines.len > 0)
+		json_strings(json, "summary", &summary.lines);
+	if (!text && difference->values.total > 0)
+		discrepancies_write_json(json, &difference->values, writer->max_rows);
 	if (text)
 		rows_write(json, "rows", text, (struct item_range){ 0, text->hunks.len },
-			   writer->max_rows);
+			   &summary.rows, writer->max_rows);
 	return text || difference->notes.len > 0 || difference->values.total > 0;
 }
 

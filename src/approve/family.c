@@ -1,0 +1,57 @@
+#include "approve/family.h"
+
+#include "base/hash.h"
+#include "compare/text/line_match.h"
+
+/* The padding that touches a number goes with it. */
+static uint64_t hash_words(uint64_t hash, struct slice text)
+{
+	struct number_scanner scanner = number_scanner_for(text);
+	const char *done = text.ptr;
+
+	for (struct decimal number; scan_number(&scanner, &number); done = slice_end(number.text))
+		hash = hash_more(hash, without_padding(slice_between(done, number.text.ptr)));
+	return hash_more(hash, without_padding(slice_between(done, slice_end(text))));
+}
+
+static struct change_summary summary_of_hunk(struct change_reader *reader, size_t index,
+					     struct arena *arena)
+{
+	const struct text_difference *const text = reader->review->difference.text;
+	const struct hunk *const hunk = &text->hunks.items[index];
+
+	if (!reader->survey)
+		reader->survey = text_survey_new(text, reader->arena);
+	struct change_summary found = {
+		reader->review->changes.items[index].id,
+		summary_of_hunks(reader->survey, (struct item_range){ index, 1 }, SUMMARY_OF_ALL, arena),
+	};
+
+	if (found.summary.pattern) {
+		const uint64_t old =
+			hash_words(found.summary.pattern, line_range_text(text->standard, hunk->standard));
+
+		found.family = hash_words(hash_more(old, slice_of("becomes")),
+					  line_range_text(text->actual, hunk->actual));
+	}
+	return found;
+}
+
+struct change_summary change_summary_of(struct change_reader *reader, size_t index,
+					struct arena *arena)
+{
+	static const char *const plain_gists[] = { [CHANGE_HUNK] = "differs",
+						   [CHANGE_WHOLE] = "differs",
+						   [CHANGE_NEW] = "is new",
+						   [CHANGE_MISSING] = "is gone" };
+	const struct change *const change = &reader->review->changes.items[index];
+	struct change_summary found = { change->id };
+
+	if (change->kind == CHANGE_HUNK)
+		found = summary_of_hunk(reader, index, arena);
+	else if (change->kind == CHANGE_WHOLE)
+		found.summary = summary_of(&reader->review->difference, SUMMARY_OF_ALL, arena);
+	if (!found.summary.gist)
+		found.summary.gist = plain_gists[change->kind];
+	return found;
+}
