@@ -26,7 +26,7 @@ const lineText = (line) => (Array.isArray(line) ? line.join("") : line ?? "");
 function findingTexts(finding) {
   const { message, name, place, reason, advice, detail } = finding;
   return [
-    message, name, place, reason, advice, detail, finding.notes,
+    message, name, place, reason, advice, detail, finding.notes, finding.summary,
     finding.values?.map((value) => [value.where, value.standard, value.actual]),
     finding.rows?.filter(Array.isArray).map((row) => row.slice(2).map(lineText)),
   ];

@@ -50,7 +50,7 @@ struct change_summary change_summary_of(struct change_reader *reader, size_t ind
 	if (change->kind == CHANGE_HUNK)
 		found = summary_of_hunk(reader, index, arena);
 	else if (change->kind == CHANGE_WHOLE)
-		found.summary = summary_of(&reader->review->difference, SUMMARY_OF_ALL, arena);
+		found.summary = summary_of_difference(&reader->review->difference, SUMMARY_OF_ALL, arena);
 	if (!found.summary.gist)
 		found.summary.gist = plain_gists[change->kind];
 	return found;

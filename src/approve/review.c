@@ -3,12 +3,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "base/buffer.h"
 #include "base/hash.h"
 #include "base/unpack.h"
 #include "compare/comparer.h"
-#include "compare/text/numbers.h"
-#include "number/scan.h"
+#include "compare/text/difference.h"
 
 struct id_text id_text(uint64_t id)
 {
@@ -19,49 +17,14 @@ struct id_text id_text(uint64_t id)
 	return text;
 }
 
-bool is_worse_number(const struct discrepancy *a, const struct discrepancy *b)
-{
-	if (!a->is_numeric || !b->is_numeric)
-		return a->is_numeric;
-	const double a_ratio = deviation_ratio((struct deviation){ a->error, a->limit });
-	const double b_ratio = deviation_ratio((struct deviation){ b->error, b->limit });
-
-	return a_ratio != b_ratio ? a_ratio > b_ratio : a->error > b->error;
-}
-
 static uint64_t hash_pair(const char *kind, struct slice standard, struct slice actual)
 {
 	return hash_more(hash_more(hash_bytes(slice_of(kind)), standard), actual);
 }
 
-/* Append what stands between numbers, less the padding that touches them. */
-static void add_unpadded(struct buffer *out, struct slice text)
-{
-	while (slice_starts_with(text, " "))
-		text = slice_skip(text, 1);
-	while (slice_ends_with(text, " "))
-		text.len--;
-	buffer_add(out, text);
-}
-
-static struct slice without_numbers(struct buffer *scratch, struct slice text)
-{
-	struct number_scanner scanner = number_scanner_for(text);
-	const char *done = text.ptr;
-
-	scratch->len = 0;
-	for (struct decimal number; scan_number(&scanner, &number); done = slice_end(number.text)) {
-		add_unpadded(scratch, slice_between(done, number.text.ptr));
-		buffer_add_char(scratch, '0');
-	}
-	add_unpadded(scratch, slice_between(done, slice_end(text)));
-	return buffer_slice(scratch);
-}
-
 static void add_hunks(struct review *review, struct arena *arena)
 {
 	const struct text_difference *text = review->difference.text;
-	struct buffer old_words = { 0 }, new_words = { 0 };
 
 	VEC_RESERVE(arena, &review->changes, text->hunks.len);
 	for (size_t i = 0; i < text->hunks.len; i++) {
@@ -71,26 +34,16 @@ static void add_hunks(struct review *review, struct arena *arena)
 		const struct change change = {
 			.kind = CHANGE_HUNK,
 			.id = hash_pair("hunk", standard, actual),
-			.family = hash_pair("family", without_numbers(&old_words, standard),
-					    without_numbers(&new_words, actual)),
-			.worst = numbers_out_of_tolerance(text, hunk, 1, arena).worst,
 		};
 
 		VEC_PUSH(arena, &review->changes, change);
 	}
-	buffer_release(&old_words);
-	buffer_release(&new_words);
 }
 
 static void add_only_change(struct review *review, enum change_kind kind, uint64_t id,
 			    struct arena *arena)
 {
-	const struct discrepancy *worst = &review->difference.values.worst;
-	struct change change = { .kind = kind, .id = id, .family = id };
-
-	if (worst->is_numeric)
-		change.worst = *worst;
-	VEC_PUSH(arena, &review->changes, change);
+	VEC_PUSH(arena, &review->changes, (struct change){ kind, id });
 }
 
 /* New files are one change if only what is filtered away tells them apart. */

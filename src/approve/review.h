@@ -16,8 +16,6 @@ enum change_kind {
 struct change {
 	enum change_kind kind;
 	uint64_t id;
-	uint64_t family; /* shared by the hunks that differ only in their numbers */
-	struct discrepancy worst; /* its worst number, if `is_numeric` */
 };
 
 enum { ID_DIGITS = 12 };
@@ -59,8 +57,5 @@ int review_compare(struct review *review, struct comparer *comparer, struct aren
 
 /* The same after review_unpack(), where the request has been compared already. */
 void review_adopt(struct review *review, const struct difference *difference, struct arena *arena);
-
-/* Whether `a` is further out than `b`: by its multiple of the limit, then by its error. */
-bool is_worse_number(const struct discrepancy *a, const struct discrepancy *b);
 
 #endif

@@ -138,7 +138,7 @@ void finding_describe(struct finding *finding, struct arena *arena)
 	if (finding->changes.len > 0 || (finding->detail && !finding->difference))
 		return;
 	if (finding->difference)
-		summary = summary_of(finding->difference, SUMMARY_OF_ALL, arena);
+		summary = summary_of_difference(finding->difference, SUMMARY_OF_ALL, arena);
 	write_detail(finding, &summary, arena);
 	if (!lists_hunks(finding, arena) &&
 	    (summary.gist || (output && (output->state == OUTPUT_NEW || output->state == OUTPUT_MISSING))))

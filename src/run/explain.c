@@ -3,21 +3,9 @@
 #include "advise/advice/advice.h"
 #include "base/write.h"
 #include "format/suite.h"
-#include "report/difference/write.h"
+#include "run/changes.h"
 #include "run/commands.h"
 #include "run/excerpt.h"
-
-enum { MAX_LINES = 40, MAX_WIDTH = 200 };
-
-static void write_detail(FILE *out, const struct finding *finding)
-{
-	if (finding->difference)
-		difference_write_brief(out, finding->difference, MAX_LINES, MAX_WIDTH);
-	else if (finding->output->state == OUTPUT_NEW)
-		excerpt_start(out, '+', finding->output->actual);
-	else if (finding->output->state == OUTPUT_MISSING)
-		excerpt_start(out, '-', finding->output->standard);
-}
 
 static const char *advice_on(const struct trial *trial, const struct finding *finding)
 {
@@ -93,16 +81,13 @@ void trial_explain(struct trial *trial)
 
 	for (size_t i = 0; i < result->findings.len; i++) {
 		struct finding *finding = result->findings.items[i];
-		struct memory_stream text;
 
 		if (finding->verdict >= VERDICT_KNOWN && !finding->reason)
 			finding->reason = trial->plan.reason;
 		if (wants_advice(result, finding))
 			finding->advice = advice_on(trial, finding);
-		if (finding->detail || (!finding->difference && !finding->output))
-			continue;
-		write_detail(memory_stream_open(&text), finding);
-		finding->detail = memory_stream_finish(&text, trial->arena).ptr;
+		if (finding->difference || finding->output)
+			finding_describe(finding, trial->arena);
 	}
 	if (trial->plan.error_log)
 		add_error_log(trial);

@@ -413,7 +413,7 @@ void lines_word(struct summary *summary, const struct summary_lines *lines, size
 	summary->is_noise = gravest->kind == LINE_NOISE;
 }
 
-struct summary summary_of(const struct difference *difference, enum summary_extent extent,
+struct summary summary_of_difference(const struct difference *difference, enum summary_extent extent,
 			  struct arena *arena)
 {
 	struct summary summary = { 0 };

@@ -39,7 +39,7 @@ enum summary_extent {
 };
 
 /* Of a text, a table or a tree.  Any other difference has only a gist. */
-struct summary summary_of(const struct difference *difference, enum summary_extent extent,
+struct summary summary_of_difference(const struct difference *difference, enum summary_extent extent,
 			  struct arena *arena);
 
 /* For summaries of single hunks.  It tells noise from changes over the whole text. */

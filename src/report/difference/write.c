@@ -154,7 +154,7 @@ static void print_what_moved(struct printer *printer, const struct difference *d
 			     struct lead_in lead_in)
 {
 	struct arena *const arena = arena_new();
-	const struct summary summary = summary_of(difference, SUMMARY_OF_START, arena);
+	const struct summary summary = summary_of_difference(difference, SUMMARY_OF_START, arena);
 
 	print_summary(printer, &summary, lead_in);
 	if (summary.is_partial && summary.lines.len > 0)
@@ -240,7 +240,7 @@ void difference_write_brief(FILE *out, const struct difference *difference, size
 			    size_t max_width)
 {
 	struct arena *const arena = arena_new();
-	const struct summary summary = summary_of(difference, SUMMARY_OF_ALL, arena);
+	const struct summary summary = summary_of_difference(difference, SUMMARY_OF_ALL, arena);
 
 	difference_write_summed(out, difference, &summary,
 				&(struct difference_style){ .context = DEFAULT_CONTEXT,

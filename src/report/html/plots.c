@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "approve/review.h"
 
 enum {
 	MIN_ROWS = 3,
@@ -32,9 +31,9 @@ struct plotted_column {
 
 bool is_further_out(struct deviation a, struct deviation b)
 {
-	return is_worse_number(
-		&(struct discrepancy){ .is_numeric = true, .error = a.error, .limit = a.limit },
-		&(struct discrepancy){ .is_numeric = true, .error = b.error, .limit = b.limit });
+	const double a_ratio = deviation_ratio(a), b_ratio = deviation_ratio(b);
+
+	return a_ratio != b_ratio ? a_ratio > b_ratio : a.error > b.error;
 }
 
 static bool is_worse(const struct sample *a, const struct sample *b)

@@ -125,11 +125,8 @@ static void a_change_is_named_by_its_lines_alone(void **state)
 	const struct change cousin = only_change("x -7  3\n", "x 2 3\n", *state);
 
 	assert_true(change.id == elsewhere.id);
-	assert_true(change.id != cousin.id && change.family == cousin.family);
-	assert_true(change.family != only_change("x 1 10.0\n", "y 1.5 12.0\n", *state).family);
+	assert_true(change.id != cousin.id);
 	assert_true(only_change("a\n", "", *state).id != only_change("", "a\n", *state).id);
-	assert_string_equal(change.worst.standard, "10.0");
-	assert_string_equal(change.worst.actual, "12.0");
 }
 
 int main(void)

@@ -88,7 +88,7 @@ static void the_context_of_one_hunk_stops_at_its_neighbours(void **state)
 		compared(*state, "a\n1\nb\n2\n3\nc\n", "x\nx\n1\n2\n3\nz\n", NULL);
 	struct memory_stream stream;
 
-	difference_write_hunk(memory_stream_open(&stream), difference.text, 1,
+	difference_write_hunk(memory_stream_open(&stream), difference.text, 1, &(struct summary){ 0 },
 			      &(struct difference_style){ .context = DEFAULT_CONTEXT });
 	assert_slice_is(memory_stream_finish(&stream, *state), "@@ -2,4 +3,3 @@\n 1\n-b\n 2\n 3\n");
 }
