@@ -858,6 +858,8 @@ libttkit_a_SOURCES = \
 ttapprove_SOURCES = \
 	src/cmd/ttapprove/choose.c \
 	src/cmd/ttapprove/choose.h \
+	src/cmd/ttapprove/keys.c \
+	src/cmd/ttapprove/keys.h \
 	src/cmd/ttapprove/load.c \
 	src/cmd/ttapprove/load.h \
 	src/cmd/ttapprove/main.c \

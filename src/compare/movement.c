@@ -2,6 +2,9 @@
 
 static const double near_zero_share = 1e-9;
 
+/* A solver leaves errors of about this share of the scale in every value, however small. */
+static const double solver_share = 1e-6;
+
 /* Arithmetic may have moved a value by this share of it, besides the rounding of its digits. */
 static const double slack_share = 4 * DBL_EPSILON;
 
@@ -112,7 +115,7 @@ static void narrow_fits(struct movement *movement, const struct moved_value *val
 	} else if (movement->factor.low <= movement->factor.high) {
 		const double factor = value->actual / value->standard;
 		const double margin =
-			(slack + fabs(factor) * value->standard_unit / 2) / fabs(value->standard);
+			(slack + fabs(factor) * value->standard_unit / 2 + solver_share * movement->scale) / fabs(value->standard);
 
 		narrow(&movement->factor, (struct fit){ factor - margin, factor + margin });
 	}

@@ -18,14 +18,28 @@ static struct slice view(struct arena *arena, const char *path)
 	return text;
 }
 
-static void write_lines(FILE *out, struct slice text)
+/* Returns what is left. */
+static struct slice write_lines(FILE *out, char sign, struct slice text)
 {
-	for (struct slice line; slice_next_line(&text, &line);) {
+	struct slice line;
+
+	for (int count = 0; count < MAX_LINES && slice_next_line(&text, &line); count++) {
 		line = slice_chomp(line);
-		fputc(' ', out);
+		fputc(sign, out);
 		escape_terminal(out, (struct slice){ line.ptr, MIN(line.len, MAX_LINE_BYTES) });
 		fputs(line.len > MAX_LINE_BYTES ? "...\n" : "\n", out);
 	}
+	return text;
+}
+
+void excerpt_start(FILE *out, char sign, const char *path)
+{
+	struct arena *arena = arena_new();
+	const size_t left = write_lines(out, sign, view(arena, path)).len;
+
+	if (left > 0)
+		fprintf(out, "... and %zu more bytes\n", left);
+	arena_free(arena);
 }
 
 void excerpt_end(FILE *out, const char *heading, const char *path)
@@ -35,7 +49,7 @@ void excerpt_end(FILE *out, const char *heading, const char *path)
 
 	if (text.len > 0)
 		fprintf(out, "%s\n", heading);
-	write_lines(out, last_lines(text, MAX_LINES));
+	write_lines(out, ' ', last_lines(text, MAX_LINES));
 	arena_free(arena);
 }
 

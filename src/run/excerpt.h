@@ -8,6 +8,9 @@
 
 #include "base/arena.h"
 
+/* The first lines, each after `sign`, and how many are left out. */
+void excerpt_start(FILE *out, char sign, const char *path);
+
 /* `heading`, then the last lines. */
 void excerpt_end(FILE *out, const char *heading, const char *path);
 

@@ -11,6 +11,8 @@ enum {
 	MAX_VALUE_BYTES = 70,
 	USUAL_DIGITS = 3,
 	MIN_FITTED = 3, /* fewer values have too much in common by chance */
+	ROUGHLY = 2, /* times the common change */
+	MAX_NAMES_LEFT_OUT = 8,
 	GROWTH = 3, /* an error that ends so many times as large as it began has grown */
 };
 
@@ -260,6 +262,17 @@ static const char *common_change(const struct movement *movement, struct arena *
 	return offset && (!factor || strlen(offset) < strlen(factor) - 1) ? offset : factor;
 }
 
+/* A factor leaves room for small values that have moved much further. */
+static void say_common(struct sentence *sentence, const char *common)
+{
+	const struct moved_example *const examples = sentence->movement->examples;
+	const bool is_rough = slice_starts_with(slice_of(common), TIMES) &&
+			      relative_change(&examples[EXAMPLE_WORST].value) >
+				      ROUGHLY * relative_change(&examples[EXAMPLE_LARGEST].value);
+
+	buffer_printf(&sentence->text, ", all %s%s", common, is_rough ? " but for small ones" : "");
+}
+
 static void say_trend(struct sentence *sentence)
 {
 	const struct movement *const movement = sentence->movement;
@@ -291,10 +304,10 @@ static void say_several(struct sentence *sentence, const struct summary_line *li
 		say_trend(sentence);
 	buffer_printf(&sentence->text, "%zu values", example->count);
 	if (common) {
-		buffer_printf(&sentence->text, ", all %s", common);
+		say_common(sentence, common);
 		if (movement->row_before)
 			buffer_printf(&sentence->text, ", after %s", movement->row_before);
-		say_example(sentence, "; the first", &movement->examples[EXAMPLE_FIRST]);
+		say_example(sentence, "; the worst", example);
 		return;
 	}
 	say(sentence, is_noise		      ? " differ by noise" :
@@ -366,48 +379,63 @@ static const char *line_text(const struct summary_line *line, struct arena *aren
 
 static const char *gist_of(const struct summary_line *line, size_t total, struct arena *arena)
 {
-	struct sentence sentence = { .movement = line->movement, .arena = arena };
+	const struct movement *const movement = line->movement;
+	struct sentence sentence = { .movement = movement, .arena = arena };
 	struct moved_example example = *example_of(line);
 	const char *const common = line->kind == LINE_NUMBERS || line->kind == LINE_SIGN ?
-					   common_change(line->movement, arena) :
+					   common_change(movement, arena) :
 					   NULL;
-	const size_t told = common ? count_of(line->movement, EXAMPLE_WORST) : 1;
+	const size_t told = common ? count_of(movement, EXAMPLE_WORST) : 1;
 
 	example.value.limit = 0;
-	if (common)
-		buffer_printf(&sentence.text, "%s%s%zu values, all %s", line->movement->name,
-			      *line->movement->name ? ": " : "", told, common);
-	else
+	if (common) {
+		buffer_printf(&sentence.text, "%s%s%zu values", movement->name,
+			      *movement->name ? ": " : "", told);
+		say_common(&sentence, common);
+	} else {
 		say_named_example(&sentence, &example);
+	}
 	if (total > told)
 		buffer_printf(&sentence.text, ", and %zu more", total - told);
 	say(&sentence, line->kind == LINE_NOISE ? " (noise)" : "");
 	return buffer_finish(&sentence.text, arena).ptr;
 }
 
+static void count_left_out(struct summary *summary, const struct summary_lines *lines, size_t chosen,
+			   struct arena *arena)
+{
+	struct strings names = { 0 };
+	size_t count = 0;
+
+	for (size_t i = chosen; i < lines->len; i++) {
+		const char *const name = lines->items[i].movement->name;
+
+		count += lines->items[i].count;
+		if (lines->items[i].count > 0 && *name && names.len <= MAX_NAMES_LEFT_OUT)
+			strings_add(arena, &names, names.len < MAX_NAMES_LEFT_OUT ? name : "...");
+	}
+	if (count > 0)
+		strings_add(arena, &summary->lines,
+			    arena_printf(arena, "and %s%s%s", counted(arena, count, "more value"),
+					 names.len > 0 ? ", of " : "", strings_join(arena, &names, ", ")));
+}
+
 void lines_word(struct summary *summary, const struct summary_lines *lines, size_t chosen,
 		struct arena *arena)
 {
-	const struct summary_line *gravest = NULL;
-	size_t total = 0, left_out = 0;
+	const struct summary_line *gravest = lines->items;
+	size_t total = 0;
 
-	for (size_t i = 0; i < lines->len; i++) {
-		const struct summary_line *const line = &lines->items[i];
-
-		total += line->count;
-		left_out += i < chosen ? 0 : line->count;
-		if (i >= chosen)
-			continue;
-		strings_add(arena, &summary->lines, line_text(line, arena));
-		if (!gravest || gravity_of(line) > gravity_of(gravest))
-			gravest = line;
-	}
-	if (left_out > 0)
-		strings_add(arena, &summary->lines,
-			    arena_printf(arena, "and %s elsewhere, of %zu in all",
-					 counted(arena, left_out, "more value"), total));
-	if (!gravest)
+	if (chosen == 0)
 		return;
+	for (size_t i = 0; i < lines->len; i++)
+		total += lines->items[i].count;
+	for (size_t i = 0; i < chosen; i++) {
+		strings_add(arena, &summary->lines, line_text(&lines->items[i], arena));
+		if (gravity_of(&lines->items[i]) > gravity_of(gravest))
+			gravest = &lines->items[i];
+	}
+	count_left_out(summary, lines, chosen, arena);
 	summary->gist = gist_of(gravest, total, arena);
 	summary->gravity = gravity_of(gravest);
 	summary->is_noise = gravest->kind == LINE_NOISE;

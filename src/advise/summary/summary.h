@@ -11,7 +11,7 @@
 #include "compare/difference.h"
 #include "compare/text/difference.h"
 
-enum { SUMMARY_LINES = 10, MARGIN_SIZE = 96 };
+enum { SUMMARY_LINES = 15, MARGIN_SIZE = 96 };
 
 struct summary {
 	/* One for each column, block or dataset, and a last one that counts what has no room.  A

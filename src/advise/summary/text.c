@@ -132,7 +132,7 @@ static struct moved_value value_of(const struct walk *walk, const struct number_
 }
 
 /* Only noise that is such whatever the other errors are has no size. */
-static bool judge_noise(struct walk *walk, const struct number_pair *numbers)
+static bool judge_noise(struct walk *walk, struct movement *movement, const struct number_pair *numbers)
 {
 	const struct text_survey *const survey = walk->survey;
 	const struct noise_sample sample =
@@ -140,6 +140,7 @@ static bool judge_noise(struct walk *walk, const struct number_pair *numbers)
 				  sample_of_decimals(&numbers->standard, &numbers->actual,
 						     numbers->deviation.error);
 
+	movement->scale = MAX(movement->scale, sample.scale);
 	if (!is_noise(&survey->judgement, &sample))
 		return false;
 	if (!is_noise(&(struct judgement){ 0 }, &sample))
@@ -191,8 +192,10 @@ static void add_number(void *context, const struct number_pair *numbers)
 		movement_add(walk->further, &value);
 		return;
 	}
-	value.is_noise = judge_noise(walk, numbers);
-	movement_add(movement_of(walk, at), &value);
+	struct movement *const movement = movement_of(walk, at);
+
+	value.is_noise = judge_noise(walk, movement, numbers);
+	movement_add(movement, &value);
 	if (value.is_noise)
 		return;
 	struct number_scanner scanner = number_scanner_for(slice_between(walk->counted_to, at));
