@@ -27,7 +27,7 @@ class NumbersTest(ProgramTest):
 
     def test_a_failure_gives_the_scaled_limit(self):
         done = self.diff("100.0 0.5\n", "100.0 0.7\n", "--scaled", "1e-3", status=1)
-        self.assertIn("ttdiff: line 1, word 2: standard 0.5, actual 0.7 (error 0.2, limit 0.1)\n",
+        self.assertIn("ttdiff: column 2 at line 1: 0.5 → 0.7 (error 0.2, limit 0.1)\n",
                       done.stderr)
 
     def test_a_column_of_a_text_can_be_ignored(self):

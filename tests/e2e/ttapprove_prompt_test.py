@@ -47,38 +47,53 @@ class PromptTest(ApprovalTest):
 class Prompts(PromptTest):
     def setUp(self):
         super().setUp()
-        self.failing_suite({"a": ("old\nk\ne 1\n", "new\nk\ne 2\n"),
-                            "b": ("old\nk\ne 3\n", "new\nk\ne 4\n")})
+        self.failing_suite({"a": ("old\nk\ne 11\n", "new\nk\ne 12\n"),
+                            "b": ("old\nk\ne 13\n", "new\nk\ne 14\n")})
 
     def test_each_change_is_asked_about_once(self):
         screens = self.converse("n\n", "Yes\n", status=1)
         self.assertIn("2 tests: app:a, app:b", screens[0])
         self.assertIn("+new", screens[0])
         self.assertIn("(2/2) Approve these changes", screens[1])
-        self.assertEqual(self.standards("a", "b"), ["old\nk\ne 2\n", "old\nk\ne 4\n"])
+        self.assertEqual(self.standards("a", "b"), ["old\nk\ne 12\n", "old\nk\ne 14\n"])
 
     def test_a_family_can_be_taken_one_by_one(self):
         self.converse("y\n", "e\n", "n\n", "y\n", status=1)
-        self.assertEqual(self.standards("a", "b"), ["new\nk\ne 1\n", "new\nk\ne 4\n"])
+        self.assertEqual(self.standards("a", "b"), ["new\nk\ne 11\n", "new\nk\ne 14\n"])
 
     def test_an_unclear_answer_gets_help_and_approves_nothing(self):
-        screens = self.converse("\n", "yikes\n", "v\n", "q\n", status=1)
+        screens = self.converse("?", "yikes\n", "v\n", "q\n", status=1)
         self.assertIn("leave it", screens[1])
         self.assertIn("leave it", screens[2])
         self.assertIn("+new", screens[3])
-        self.assertEqual(self.standards("a"), ["old\nk\ne 1\n"])
+        self.assertEqual(self.standards("a"), ["old\nk\ne 11\n"])
 
-    def test_all_takes_the_rest(self):
-        self.converse("a\n", status=0)
+    def test_single_keys_need_no_enter_and_can_go_back(self):
+        screens = self.converse("y", "e", "y", "b", "\x7f", "\x1b[D", "n", "y", status=1)
+        self.assertIn("(2/2) Approve this change", screens[4])
+        self.assertIn("(2/2) Approve these changes", screens[5])
+        self.assertIn("(1/2) Approve this change [y,n,v,a,q,?]", screens[6])
+        self.assertEqual(self.standards("a", "b"), ["old\nk\ne 12\n", "old\nk\ne 14\n"])
+
+    def test_no_arrow_or_letter_of_a_word_approves_all(self):
+        self.converse("\x1b[A", "n", "e", "a", "c", "h", "q", status=1)
+        self.assertEqual(self.standards("a"), ["old\nk\ne 11\n"])
+
+    def test_ctrl_c_as_a_key_writes_nothing(self):
+        self.converse("y", "\x03", status=-signal.SIGINT)
+        self.assertEqual(self.standards("a"), ["old\nk\ne 11\n"])
+
+    def test_all_takes_the_rest_and_shows_it(self):
+        self.assertIn("+e 12", self.converse("a", status=0)[1])
         self.ttrun()
 
     def test_the_end_of_input_keeps_what_was_approved(self):
         self.converse("y\n", END_OF_INPUT, status=1)
-        self.assertEqual(self.standards("a"), ["new\nk\ne 1\n"])
+        self.assertEqual(self.standards("a"), ["new\nk\ne 11\n"])
 
     def test_being_ended_writes_nothing(self):
         self.converse("y\n", signal.SIGTERM, status=-signal.SIGTERM)
-        self.assertEqual(self.standards("a"), ["old\nk\ne 1\n"])
+        self.assertEqual(self.standards("a"), ["old\nk\ne 11\n"])
 
 
 class RulesInPlaceOfApproval(PromptTest):
@@ -92,7 +107,7 @@ class RulesInPlaceOfApproval(PromptTest):
         screens = self.converse("r\n", "y\n", status=0)
         self.assertIn("stdout:^energy{WORD 2}{REL 9e-13}", screens[0])
         self.assertIn("[y,n,r,v,a,q,?]", screens[0])
-        self.assertIn("[y,n,v,a,q,?]", screens[1])
+        self.assertIn("[y,n,b,v,a,q,?]", screens[1])
         self.assertIn("+stdout:^energy{WORD 2}{REL 9e-13}", screens[2])
         self.assertEqual(self.standards("a"), [self.OLD.replace("old", "new")])
         self.ttrun()
@@ -103,6 +118,12 @@ class RulesInPlaceOfApproval(PromptTest):
         self.converse("r\n", status=0)
         self.assertEqual(self.standards("a"), [self.OLD])
         self.ttrun()
+
+    def test_going_back_takes_a_rule_back(self):
+        self.failing_suite({"a": (self.OLD, "energy 1.2345678901239\nk\nnew\n")})
+        before = self.read("config.app")
+        self.converse("r", "b", "n", "n", status=1)
+        self.assertEqual(self.read("config.app"), before)
 
     def test_ctrl_c_writes_no_rule(self):
         self.failing_suite({"a": (self.OLD, "energy 1.2345678901239\nk\nnew\n")})

@@ -32,22 +32,22 @@ class Listing(ApprovalTest):
         self.ttrun()
 
     def test_hunks_that_differ_in_numbers_are_listed_together_with_the_worst(self):
-        self.failing_suite({"a": ("e 1.0\n", "e 1.5\n"), "b": ("e 20.0\n", "e 23.0\n"),
-                            "c": ("e 3.0\n", "e 3.1\n")})
+        self.failing_suite({"a": ("e 1.0\n", "e 1.1\n"), "b": ("e 20.0\n", "e 23.0\n"),
+                            "c": ("e 3.0\n", "e 3.2\n")})
         listing = self.approve(status=1).stdout
-        worst = re.search(r"^worst: (\w+) in app:b: 20.0 became 23.0, an error of 3 where 0.01 is",
-                          listing, re.MULTILINE)
+        self.assertIn("the worst is:\ne at line 1: 20.0 → 23.0 (error 3, limit 0.01)\n", listing)
+        worst = re.search(r"^  (\w+) in app:b: e at line 1: 20.0 → 23.0$", listing, re.MULTILINE)
         [family] = self.change_ids()
         self.approve("--change", worst[1])
         self.assertEqual(self.standards("a", "b"), ["e 1.0\n", "e 23.0\n"])
         self.approve("--change", family)
-        self.assertEqual(self.standards("a", "c"), ["e 1.5\n", "e 3.1\n"])
+        self.assertEqual(self.standards("a", "c"), ["e 1.1\n", "e 3.2\n"])
 
     def test_a_long_change_is_cut_and_control_characters_stay_text(self):
         self.failing_suite({"a": (None, "\x1b[2J\n" + "line\n" * 100)})
         listing = self.approve(status=1).stdout
         self.assertIn("stdout is new in 1 test: app:a\n+\\x1b[2J\n", listing)
-        self.assertIn("... and 61 more lines", listing)
+        self.assertIn("+line\n[60 more lines not shown]\n+line\n", listing)
 
     def test_a_dry_run_shows_the_edit_and_makes_none(self):
         self.failing_suite({"a": TWO_CHANGES})

@@ -63,7 +63,7 @@ class Unified(DiffTest):
     def test_a_text_with_stray_nuls_gets_its_diff(self):
         done = self.diff("title \0\0\0\nx 1.0\n", "title \0\0\0\nx 2.0\n", "-a", "0.5")
         self.assertIn(" title \0\0\0\n-x 1.0\n+x 2.0\n", done.stdout)
-        self.assertIn("line 2, word 2", done.stderr)
+        self.assertIn("x at line 2: 1.0 → 2.0", done.stderr)
         for binary in (NUMBERS.encode("utf-16"), random.Random(1).randbytes(5000), bytes(5000)):
             self.assertEqual(self.diff(NUMBERS, binary).stdout, "Binary files old and new differ\n")
 
@@ -137,23 +137,20 @@ class Numbers(DiffTest):
         self.diff("y 10.0\n", "y 10.5\n", "-c", "config", status=0)
         self.diff("y 10.0\n", "y 10.5\n", "-c", "config", "-t", "^y{EXACT}")
 
-    def test_the_first_numbers_are_explained_and_then_the_worst(self):
+    def test_numbers_are_counted_and_the_worst_is_shown(self):
         done = self.diff("e 1.0\n" * 8, "e 1.5\n" * 7 + "e 4.0\n", "-a", "0.25")
-        lines = done.stderr.splitlines()
-        self.assertEqual(len(lines), 7)
-        self.assertRegex(lines[0], r"^ttdiff: line 1\b.*: standard 1.0, actual 1.5 "
-                                   r"\(error 0.5, limit 0.25\)$")
-        self.assertRegex(lines[5], r"and 3 more, 8 in all; the worst is at line 8\b.*actual 4.0")
+        self.assertEqual(done.stderr.splitlines()[0], "ttdiff: e: 8 values, the worst at line 8: "
+                                                      "1.0 → 4.0 (error 3, limit 0.25)")
 
     def test_messages_give_the_lines_of_the_stored_standard(self):
         options = ("-e", "^time", "-u", "^rank", "-a", "0.1")
         done = self.diff("time 1\nrank 7.0\ntime 2\nx 1.0\nsame\nend \n",
                          "x 2.0\nsame\nend\nrank 8.0\n", *options)
-        for message in ("line 4, word 2: standard 1.0", "line 2, word 2: standard 7.0",
+        for message in ("x at line 4: 1.0 → 2.0", "rank at line 2: 7.0 → 8.0",
                         "line 6 differs only in trailing blanks"):
             self.assertIn(f"ttdiff: {message}", done.stderr)
         done = self.diff("time\n" * 100000 + "x 1.0\n", "x 2.0\n", *options)
-        self.assertIn("ttdiff: filtered line 1, word 2: standard 1.0", done.stderr)
+        self.assertIn("ttdiff: x at filtered line 1: 1.0 → 2.0", done.stderr)
 
     def test_a_narrow_miss_gets_enough_digits(self):
         self.assertIn("(error 0.10001, limit 0.1)", self.diff("1.0\n", "1.10001\n", "-a.1").stderr)

@@ -364,6 +364,13 @@ static const char *shown_words(struct slice line, size_t start, struct arena *ar
 	return arena_printf(arena, "%s%s", is_cut ? "..." : "", shortened_value(trim(line), arena));
 }
 
+/* For a line whose blanks or line end are what differs. */
+static const char *quoted(struct slice line, struct arena *arena)
+{
+	line.len -= slice_ends_with(line, "\n");
+	return arena_printf(arena, "\"%s\"", shortened_value(line, arena));
+}
+
 /* Keep the rarest rows, and make a movement of the very rarest. */
 static void sum_up_words(struct summary *summary, struct walk *walk, struct summary_lines *lines)
 {
@@ -390,6 +397,12 @@ static void sum_up_words(struct summary *summary, struct walk *walk, struct summ
 		.standard = shown_words(pair->standard, start, arena),
 		.actual = shown_words(pair->actual, start, arena),
 	};
+	struct moved_example *const example = &words->examples[EXAMPLE_WORD];
+
+	if (example->standard && example->actual && strcmp(example->standard, example->actual) == 0) {
+		example->standard = quoted(pair->standard, arena);
+		example->actual = quoted(pair->actual, arena);
+	}
 	lines_add(lines, words, arena);
 }
 

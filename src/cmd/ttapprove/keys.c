@@ -3,11 +3,10 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
-#include <strings.h>
 #include <termios.h>
 #include <unistd.h>
 
-#include "base/slice.h"
+#include "base/ascii.h"
 
 enum { ESCAPE = 0x1b, DELETE = 0x7f };
 
@@ -17,12 +16,16 @@ static void drop(struct keyboard *keyboard, size_t count)
 	memmove(keyboard->typed, keyboard->typed + count, keyboard->len);
 }
 
-void key_skip(struct keyboard *keyboard, const char *rest)
+struct slice key_rest_of_word(struct keyboard *keyboard)
 {
-	const size_t len = strlen(rest);
+	const size_t len = slice_leading((struct slice){ keyboard->typed, keyboard->len }, is_letter).len;
 
-	if (keyboard->len >= len && strncasecmp(keyboard->typed, rest, len) == 0)
-		drop(keyboard, len);
+	/* Without Enter after them, they are keys that were pressed while we were busy. */
+	if (len == keyboard->len || !strchr("\r\n", keyboard->typed[len]))
+		return slice_of("");
+	memcpy(keyboard->word, keyboard->typed, len);
+	drop(keyboard, len + 1);
+	return (struct slice){ keyboard->word, len };
 }
 
 /* The letter that ends an arrow's sequence must not be taken for an answer. */

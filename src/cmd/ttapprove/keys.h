@@ -2,13 +2,13 @@
 #ifndef CMD_TTAPPROVE_KEYS_H
 #define CMD_TTAPPROVE_KEYS_H
 
-#include <stddef.h>
+#include "base/slice.h"
 
 enum { KEY_END = -1, KEY_BACK = -2, KEY_OTHER = -3 };
 
 /* Start with it zeroed.  It holds what was typed ahead. */
 struct keyboard {
-	char typed[64];
+	char typed[64], word[64];
 	size_t len;
 };
 
@@ -17,7 +17,8 @@ struct keyboard {
  * terminal is as it was when this returns. */
 int key_read(struct keyboard *keyboard, const char *question);
 
-/* Drop `rest` if it has been typed ahead, as when a whole word was sent for its first letter. */
-void key_skip(struct keyboard *keyboard, const char *rest);
+/* The letters that came together with the last key, as when a whole word is sent.  They are taken
+ * away, and the result lasts until the next call. */
+struct slice key_rest_of_word(struct keyboard *keyboard);
 
 #endif

@@ -1,5 +1,8 @@
 #include "cmd/ttapprove/prompt.h"
 
+#include <strings.h>
+
+#include "base/ascii.h"
 #include "cmd/ttapprove/choose.h"
 #include "cmd/ttapprove/keys.h"
 
@@ -48,7 +51,7 @@ struct dialogue {
 		VEC_OF(struct question);
 	} answered;
 	bool takes_all;
-	bool follows_each; /* the last key was the first letter of that word */
+	bool may_be_in_word; /* the last key may have been the start of "each", "back" or "what" */
 };
 
 static struct change_family subject_of(const struct dialogue *dialogue, struct question question)
@@ -77,19 +80,26 @@ static bool is_open(const struct dialogue *dialogue, const struct question *ques
 static enum answer read_answer(struct dialogue *dialogue, const char *question)
 {
 	const int key = key_read(&dialogue->keyboard, question);
-	const bool follows_each = dialogue->follows_each;
+	const bool may_be_in_word = dialogue->may_be_in_word;
 	enum answer answer = 0;
 
-	dialogue->follows_each = false;
+	dialogue->may_be_in_word = false;
 	if (key == KEY_END || key == KEY_BACK)
 		return key == KEY_END ? ANSWER_QUIT : ANSWER_BACK;
-	while (answer < ANSWER_COUNT && (key | 0x20) != answers[answer].word[0])
-		answer++;
-	/* Whoever types "each" in full must not approve all by its second letter. */
-	if (answer == ANSWER_COUNT || (answer == ANSWER_ALL && follows_each))
+	if (key < 0 || !is_letter((char)key))
 		return ANSWER_COUNT;
-	key_skip(&dialogue->keyboard, answers[answer].word + 1);
-	dialogue->follows_each = answer == ANSWER_EACH && dialogue->keyboard.len == 0;
+	const struct slice rest = key_rest_of_word(&dialogue->keyboard);
+
+	while (answer < ANSWER_COUNT && ((key | 0x20) != answers[answer].word[0] ||
+					 strncasecmp(answers[answer].word + 1, rest.ptr, rest.len) != 0))
+		answer++;
+	/* Whoever types such a word must not approve all by its second or third letter. */
+	if (answer == ANSWER_ALL && may_be_in_word && rest.len == 0) {
+		fputs("\nTo approve all, press a again.", stdout);
+		return ANSWER_COUNT;
+	}
+	dialogue->may_be_in_word =
+		answer == ANSWER_EACH || answer == ANSWER_BACK || answer == ANSWER_COUNT;
 	return answer;
 }
 

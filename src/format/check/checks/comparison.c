@@ -132,6 +132,23 @@ static void read_group(const struct matches *group, struct arena *arena)
 	}
 }
 
+static const char *column_text(struct column_ref column, struct arena *arena)
+{
+	return column.text ? column.text : arena_printf(arena, "%zu", column.number);
+}
+
+static const char *columns_text(const struct column_comparison *comparison, struct arena *arena)
+{
+	const char *first = column_text(comparison->columns[RESULTS], arena);
+	const char *second = column_text(comparison->columns[REFERENCE], arena);
+
+	if (!column_is_given(comparison->columns[RESULTS]))
+		return "all columns";
+	return strcmp(first, second) == 0 ?
+		       arena_printf(arena, "column '%s'", first) :
+		       arena_printf(arena, "column '%s' against '%s'", first, second);
+}
+
 static int match_finish(struct conclusion *out, struct buffer *detail, struct match *match,
 			struct arena *arena, struct error *err)
 {
@@ -148,7 +165,7 @@ static int match_finish(struct conclusion *out, struct buffer *detail, struct ma
 					      rows_finish(match, sources[RESULTS]->row_count,
 							  sources[REFERENCE]->row_count, err) < 0)
 		return -1;
-	pair_tally_difference(&out->difference, &match->tally, arena);
+	pair_tally_difference(&out->difference, &match->tally, columns_text(match->comparison, arena), arena);
 	if (!out->difference.same)
 		out->advice = failure_advice(&match->tally.noise, match->tally.scale,
 					     match->comparison, arena);
@@ -274,23 +291,6 @@ static void compare_group(struct conclusion *conclusions, const struct match *al
 	for (size_t i = 0; i < group->len; i++)
 		conclusions[group->items[i] - all].seconds = share;
 	arena_free(scratch);
-}
-
-static const char *column_text(struct column_ref column, struct arena *arena)
-{
-	return column.text ? column.text : arena_printf(arena, "%zu", column.number);
-}
-
-static const char *columns_text(const struct column_comparison *comparison, struct arena *arena)
-{
-	const char *first = column_text(comparison->columns[RESULTS], arena);
-	const char *second = column_text(comparison->columns[REFERENCE], arena);
-
-	if (!column_is_given(comparison->columns[RESULTS]))
-		return "all columns";
-	return strcmp(first, second) == 0 ?
-		       arena_printf(arena, "column '%s'", first) :
-		       arena_printf(arena, "column '%s' against '%s'", first, second);
 }
 
 static struct finding *add_findings(struct trial *trial, size_t number,

@@ -35,6 +35,20 @@ static bool admits(const struct tolerance *tolerance, const struct value_pair *p
 	return tolerance_admits(tolerance, pair->result, pair->reference, deviation);
 }
 
+static void add_to_movement(struct pair_tally *tally, const struct value_pair *pair, double limit)
+{
+	struct arena *const arena = tally->noise.arena;
+
+	while (tally->movements.len <= pair->column)
+		VEC_PUSH(arena, &tally->movements, NULL);
+	struct movement **const slot = &tally->movements.items[pair->column];
+
+	if (!*slot)
+		*slot = ARENA_NEW(arena, struct movement);
+	movement_add(*slot, &(struct moved_value){ pair->reference, pair->result, .limit = limit,
+						   .row = pair->line });
+}
+
 static void count_failure(struct pair_tally *tally, const struct value_pair *pair)
 {
 	struct tolerance sum = tally->tolerance;
@@ -65,7 +79,8 @@ void pair_tally_add(struct pair_tally *tally, const struct value_pair *pair)
 {
 	struct deviation deviation;
 
-	tally->count++;
+	if (tally->count++ == 0)
+		tally->first_line = pair->line;
 	if (fabs(pair->reference) > tally->scale && isfinite(pair->reference))
 		tally->scale = fabs(pair->reference);
 	if (is_unremarkable(tally, pair))
@@ -76,6 +91,7 @@ void pair_tally_add(struct pair_tally *tally, const struct value_pair *pair)
 			return;
 	} else {
 		count_failure(tally, pair);
+		add_to_movement(tally, pair, deviation.limit);
 	}
 	/* Errors rank by how much of their limit they take, unless there can be none. */
 	const double error = deviation.error == 0 || !tolerance_is_on(&tally->tolerance) ?
@@ -155,7 +171,26 @@ static struct discrepancy discrepancy_of(const struct pair_tally *tally,
 				     deviation.limit };
 }
 
-void pair_tally_difference(struct difference *out, const struct pair_tally *tally,
+static void describe_movement(struct movement *movement, const struct pair_tally *tally,
+			      struct arena *arena)
+{
+	const size_t first = movement->examples[EXAMPLE_FIRST].value.row;
+
+	for (enum example_kind kind = 0; kind < EXAMPLE_KINDS; kind++) {
+		struct moved_example *const example = &movement->examples[kind];
+
+		if (example->count == 0)
+			continue;
+		example->where = arena_printf(arena, "line %zu", example->value.row);
+		example->standard = arena_printf(arena, "%.15g", example->value.standard);
+		example->actual = arena_printf(arena, "%.15g", example->value.actual);
+	}
+	movement->starts_in_first_row = first == tally->first_line;
+	if (first > tally->first_line)
+		movement->row_before = arena_printf(arena, "line %zu", first - 1);
+}
+
+void pair_tally_difference(struct difference *out, const struct pair_tally *tally, const char *name,
 			   struct arena *arena)
 {
 	*out = (struct difference){ SHAPE_TABLE, tally->failed == 0,
@@ -166,4 +201,13 @@ void pair_tally_difference(struct difference *out, const struct pair_tally *tall
 	}
 	VEC_PUSH(arena, &out->values, discrepancy_of(tally, &tally->first_failure, arena));
 	out->values.worst = discrepancy_of(tally, &tally->worst, arena);
+	for (size_t column = 0; column < tally->movements.len; column++) {
+		struct movement *const movement = tally->movements.items[column];
+
+		if (!movement)
+			continue;
+		movement->name = column ? arena_printf(arena, "column %zu", column) : name;
+		describe_movement(movement, tally, arena);
+		movements_merge(&out->movements, movement, arena);
+	}
 }

@@ -3,6 +3,7 @@
 #define FORMAT_CHECK_CHECKS_TALLY_H
 
 #include "base/buffer.h"
+#include "compare/movement.h"
 #include "format/check/checks/advice.h"
 #include "number/tolerance.h"
 
@@ -23,6 +24,10 @@ struct pair_tally {
 	double worst_error;
 	double scale; /* the largest finite magnitude of the reference */
 	struct failure_noise noise;
+	struct {
+		VEC_OF(struct movement *);
+	} movements; /* by column, NULL where none failed; they are worded at the end */
+	unsigned long first_line;
 };
 
 struct pair_tally pair_tally_for(struct criterion criterion, struct arena *arena);
@@ -31,8 +36,8 @@ void pair_tally_add(struct pair_tally *tally, const struct value_pair *pair);
 /* Append a few lines, of which the first stands alone.  `file` names the results. */
 void pair_tally_describe(struct buffer *out, const struct pair_tally *tally, const char *file);
 
-/* The same record that compare() gives. */
-void pair_tally_difference(struct difference *out, const struct pair_tally *tally,
+/* The same record that compare() gives.  `name` is that of the column, if there is only one. */
+void pair_tally_difference(struct difference *out, const struct pair_tally *tally, const char *name,
 			   struct arena *arena);
 
 #endif
