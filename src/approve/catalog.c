@@ -15,7 +15,8 @@ struct listing {
 static void take_summary(struct listing *listing, struct listed_change *listed,
 			 struct change_reader *reader, size_t index)
 {
-	const struct change_summary found = change_summary_of(reader, index, listing->summary_arena);
+	const struct change_summary found =
+		change_summary_of(reader, index, listing->summary_arena);
 
 	if (!listed->gist || !found.summary.is_noise) {
 		listed->family = found.family;
@@ -35,7 +36,8 @@ static void list_change(struct listing *listing, struct test_output subject,
 	if (!listed) {
 		listed = ARENA_NEW(listing->arena, struct listed_change);
 		*listed = (struct listed_change){ .change = *change, .index = index };
-		map_put(listing->arena, &listing->by_id, change_id_bytes(&listed->change.id), listed);
+		map_put(listing->arena, &listing->by_id, change_id_bytes(&listed->change.id),
+			listed);
 		VEC_PUSH(listing->arena, &listing->changes, listed);
 	}
 	struct test_outputs *outputs = &listed->outputs;
@@ -53,13 +55,14 @@ static size_t count_tests(const struct change_family *family, struct arena *scra
 
 	for (size_t i = 0; i < family->len; i++)
 		for (size_t j = 0; j < family->items[i]->outputs.len; j++)
-			map_add(scratch, &seen, slice_of(family->items[i]->outputs.items[j].result->id));
+			map_add(scratch, &seen,
+				slice_of(family->items[i]->outputs.items[j].result->id));
 	return seen.len;
 }
 
 struct change_family family_of_one(struct listed_change **listed)
 {
-	struct change_family family = { (*listed)->change.id, listed, 1, 1, *listed,
+	struct change_family family = { (*listed)->change.id,	    listed, 1, 1, *listed,
 					.places = (*listed)->places };
 	struct arena *scratch = arena_new();
 

@@ -13,7 +13,8 @@ struct listed_change {
 	struct test_outputs outputs;
 	size_t places; /* how often it appears in them */
 
-	/* From its summary.  A change that is noise in one file and not in another counts as none. */
+	/* From its summary.  A change that is noise in one file and not in another counts as none.
+	 */
 	uint64_t family;
 	const char *gist;
 	double gravity;

@@ -24,12 +24,13 @@ static struct change_summary summary_of_hunk(struct change_reader *reader, size_
 		reader->survey = text_survey_new(text, reader->arena);
 	struct change_summary found = {
 		reader->review->changes.items[index].id,
-		summary_of_hunks(reader->survey, (struct item_range){ index, 1 }, SUMMARY_OF_ALL, arena),
+		summary_of_hunks(reader->survey, (struct item_range){ index, 1 }, SUMMARY_OF_ALL,
+				 arena),
 	};
 
 	if (found.summary.pattern) {
-		const uint64_t old =
-			hash_words(found.summary.pattern, line_range_text(text->standard, hunk->standard));
+		const uint64_t old = hash_words(found.summary.pattern,
+						line_range_text(text->standard, hunk->standard));
 
 		found.family = hash_words(hash_more(old, slice_of("becomes")),
 					  line_range_text(text->actual, hunk->actual));
@@ -50,7 +51,8 @@ struct change_summary change_summary_of(struct change_reader *reader, size_t ind
 	if (change->kind == CHANGE_HUNK)
 		found = summary_of_hunk(reader, index, arena);
 	else if (change->kind == CHANGE_WHOLE)
-		found.summary = summary_of_difference(&reader->review->difference, SUMMARY_OF_ALL, arena);
+		found.summary =
+			summary_of_difference(&reader->review->difference, SUMMARY_OF_ALL, arena);
 	if (!found.summary.gist)
 		found.summary.gist = plain_gists[change->kind];
 	return found;

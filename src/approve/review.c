@@ -87,13 +87,13 @@ int review_unpack(struct review *review, struct arena *arena, struct error *err)
 	review->stored_actual = actual->text;
 	/* The rules apply to what the command prints, and the file is what is stored. */
 	review->store_filtered &= !review->request.spec->through;
+	/* The comparison reports a damaged standard.  Without one, it can still be replaced. */
+	unpack_whole(&standard->text, standard->path, arena, &(struct error){ 0 });
 	if (!actual->text.ptr)
 		return 0;
 	if (refuse_if_only_magic(actual->text, actual->path, err) < 0 ||
 	    unpack_whole(&actual->text, actual->path, arena, err) < 0)
 		return -1;
-	/* The comparison reports a damaged standard.  Without one, it can still be replaced. */
-	unpack_whole(&standard->text, standard->path, arena, &(struct error){ 0 });
 	return 0;
 }
 

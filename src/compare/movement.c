@@ -114,8 +114,9 @@ static void narrow_fits(struct movement *movement, const struct moved_value *val
 		movement->factor = (struct fit){ INFINITY, -INFINITY };
 	} else if (movement->factor.low <= movement->factor.high) {
 		const double factor = value->actual / value->standard;
-		const double margin =
-			(slack + fabs(factor) * value->standard_unit / 2 + solver_share * movement->scale) / fabs(value->standard);
+		const double margin = (slack + fabs(factor) * value->standard_unit / 2 +
+				       solver_share * movement->scale) /
+				      fabs(value->standard);
 
 		narrow(&movement->factor, (struct fit){ factor - margin, factor + margin });
 	}

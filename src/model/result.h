@@ -57,7 +57,8 @@ struct finding_change {
 	uint64_t family;
 	uint64_t id; /* of the first; 0 if this stands for a whole file, whose ids are not known */
 	const char *gist; /* of the worst */
-	const char *text; /* that shows the worst; NULL if the finding's detail shows nothing else */
+	const char
+		*text; /* that shows the worst; NULL if the finding's detail shows nothing else */
 	double gravity;
 	bool is_noise;
 	bool has_forms; /* they are not all the same */

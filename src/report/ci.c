@@ -28,7 +28,7 @@ static const char *shortened(const char *text, size_t max, struct arena *arena)
 }
 
 static const char *findings_text(const struct result *result, const char *root,
- const struct failure_groups *shown, struct arena *arena)
+				 const struct failure_groups *shown, struct arena *arena)
 {
 	const struct findings_style style = { "", palette_for(stdout, COLOR_NEVER), root,
 					      VERDICT_FAIL, shown };
@@ -112,13 +112,18 @@ static void write_groups(FILE *out, const struct results *results, struct arena 
 		const struct failure_group *group = groups.items[i];
 
 		fprintf(out, "| %zu | ", group->test_count);
-		markdown_code(out, shortened(failure_group_text(group, arena), MAX_LINE_BYTES, arena), true);
+		markdown_code(out,
+			      shortened(failure_group_text(group, arena), MAX_LINE_BYTES, arena),
+			      true);
 		fprintf(out, " | %s | ", group->id ? id_text(group->id).digits : "");
-		markdown_code(out, shortened(failure_group_tests(group, arena), MAX_LINE_BYTES, arena), true);
+		markdown_code(out,
+			      shortened(failure_group_tests(group, arena), MAX_LINE_BYTES, arena),
+			      true);
 		fputs(" |\n", out);
 	}
 	if (groups.len > MAX_GROUPS)
-		fprintf(out, "\nNot listed: %s.\n", counted(arena, groups.len - MAX_GROUPS, "more change"));
+		fprintf(out, "\nNot listed: %s.\n",
+			counted(arena, groups.len - MAX_GROUPS, "more change"));
 }
 
 void ci_write_summary(FILE *out, const struct record *record)

@@ -120,7 +120,8 @@ static void write_hints(const struct console_settings *settings, const struct re
 
 static bool is_worth_a_line(const struct console_settings *settings, const struct result *result)
 {
-	if ((!settings->is_live && !settings->is_brief) || settings->is_verbose || settings->shows_tolerance)
+	if ((!settings->is_live && !settings->is_brief) || settings->is_verbose ||
+	    settings->shows_tolerance)
 		return true;
 	return result->attempts > 0 &&
 	       (result->summary || result->is_flaky || result->assertions_passed);
@@ -133,7 +134,7 @@ static void on_result(struct reporter *self, const struct test_case *test,
 	const struct console_settings *settings = &console->settings;
 	const struct findings_style style = { indent, settings->palette, settings->root,
 					      settings->is_verbose ? VERDICT_PASS : VERDICT_FAIL,
- settings->is_verbose ? NULL : &console->failures };
+					      settings->is_verbose ? NULL : &console->failures };
 
 	forget(&console->running, test);
 	console->ended++;
@@ -143,8 +144,8 @@ static void on_result(struct reporter *self, const struct test_case *test,
 		write_line(settings, result);
 		if (result->findings.len > 0 && !settings->is_brief)
 			findings_write(stdout, result, &style);
-		if (result->verdict >= VERDICT_FAIL && result->attempts > 0 && !settings->is_brief &&
-		    !findings_are_all_shown(result, style.shown))
+		if (result->verdict >= VERDICT_FAIL && result->attempts > 0 &&
+		    !settings->is_brief && !findings_are_all_shown(result, style.shown))
 			write_hints(settings, result);
 	}
 	failures_add(&console->failures, result);
@@ -213,7 +214,8 @@ static void write_groups(const struct console *console)
 {
 	const struct failure_groups *failures = &console->failures;
 	const struct console_settings *settings = &console->settings;
-	const size_t shown = settings->is_verbose ? failures->len : MIN(failures->len, (size_t)MAX_GROUPS);
+	const size_t shown =
+		settings->is_verbose ? failures->len : MIN(failures->len, (size_t)MAX_GROUPS);
 
 	if (failures->test_count < (settings->is_brief ? 1 : 2))
 		return;

@@ -52,9 +52,8 @@ static void add_message(struct failure_groups *groups, const struct result *resu
 			const char *message)
 {
 	add_change(groups, result, NULL,
-		   &(struct finding_change){ .family = hash_bytes(slice_of(message)),
-					     .gist = message,
-					     .places = 1 });
+		   &(struct finding_change){
+			   .family = hash_bytes(slice_of(message)), .gist = message, .places = 1 });
 }
 
 void failures_add(struct failure_groups *groups, const struct result *result)
@@ -71,7 +70,8 @@ void failures_add(struct failure_groups *groups, const struct result *result)
 		if (finding->verdict < VERDICT_FAIL)
 			continue;
 		for (size_t j = 0; j < finding->changes.len; j++)
-			add_change(groups, result, finding->output ? finding->output->name : finding->name,
+			add_change(groups, result,
+				   finding->output ? finding->output->name : finding->name,
 				   &finding->changes.items[j]);
 		if (finding->changes.len == 0)
 			add_message(groups, result, finding->message);

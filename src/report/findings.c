@@ -96,7 +96,8 @@ static void write_changes(FILE *out, const struct finding *finding,
 		if (first || *more)
 			write_lines(out,
 				    arena_printf(arena, "%s%s%s%s%s", first ? "as in " : "",
-						 first ? first : "", first ? ": " : "", change->gist, more),
+						 first ? first : "", first ? ": " : "",
+						 change->gist, more),
 				    "", style);
 	}
 }
@@ -131,7 +132,8 @@ void findings_write(FILE *out, const struct result *result, const struct finding
 		if (finding->verdict >= style->least || finding->advice)
 			write_finding(out, finding, result, style, arena);
 	}
-	for (size_t i = 0; i < result->commands.len && !findings_are_all_shown(result, style->shown); i++)
+	for (size_t i = 0;
+	     i < result->commands.len && !findings_are_all_shown(result, style->shown); i++)
 		write_lines(out, arena_printf(arena, "command: %s", result->commands.items[i]),
 			    style->palette->faint, style);
 	arena_free(arena);

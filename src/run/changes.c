@@ -26,7 +26,8 @@ static void read_side(struct side *side, const char *path, struct arena *arena)
 		side->text = (struct slice){ 0 };
 }
 
-static void write_detail(struct finding *finding, const struct summary *summary, struct arena *arena)
+static void write_detail(struct finding *finding, const struct summary *summary,
+			 struct arena *arena)
 {
 	const struct output *const output = finding->output;
 	struct difference_style style = brief;
@@ -43,11 +44,12 @@ static void write_detail(struct finding *finding, const struct summary *summary,
 	} else if (finding->difference) {
 		difference_write_summed(out, finding->difference, summary, &style);
 	} else if (output->state == OUTPUT_NEW || output->state == OUTPUT_MISSING) {
-		read_side(&file, output->state == OUTPUT_NEW ? output->actual : output->standard, arena);
+		read_side(&file, output->state == OUTPUT_NEW ? output->actual : output->standard,
+			  arena);
 		style.max_lines = MAX_FILE_LINES;
 		if (file.text.len > 0)
-			difference_write_file(out, file.text, output->state == OUTPUT_NEW ? '+' : '-',
-					      &style);
+			difference_write_file(out, file.text,
+					      output->state == OUTPUT_NEW ? '+' : '-', &style);
 	}
 	finding->detail = memory_stream_finish(&text, arena).ptr;
 }
@@ -104,8 +106,8 @@ static bool lists_hunks(struct finding *finding, struct arena *arena)
 		finding->difference ? finding->difference->text : NULL;
 	const struct output *const output = finding->output;
 
-	if (!text || !output || output->store_whole || output->spec.through || text->hunks.len == 0 ||
-	    text->hunks.len > MAX_HUNKS || is_large_difference(text))
+	if (!text || !output || output->store_whole || output->spec.through ||
+	    text->hunks.len == 0 || text->hunks.len > MAX_HUNKS || is_large_difference(text))
 		return false;
 	struct review review = { .request.spec = &output->spec, .name = output->name };
 
@@ -141,6 +143,7 @@ void finding_describe(struct finding *finding, struct arena *arena)
 		summary = summary_of_difference(finding->difference, SUMMARY_OF_ALL, arena);
 	write_detail(finding, &summary, arena);
 	if (!lists_hunks(finding, arena) &&
-	    (summary.gist || (output && (output->state == OUTPUT_NEW || output->state == OUTPUT_MISSING))))
+	    (summary.gist ||
+	     (output && (output->state == OUTPUT_NEW || output->state == OUTPUT_MISSING))))
 		list_as_whole(finding, &summary, arena);
 }

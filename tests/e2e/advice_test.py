@@ -68,6 +68,7 @@ class Ttdiff(ProgramTest):
 
     def test_a_real_change_gets_no_settings(self):
         self.assertEqual(self.diff(STANDARD, STANDARD.replace("steps 12", "steps 13")),
+                         "ttdiff: steps at line 6: 12 → 13\n"
                          "ttdiff: this looks like a real change\n")
 
     def test_moved_lines_get_a_commented_guess(self):

@@ -30,7 +30,7 @@ class CiReportsTest(ScriptSuiteTest):
                          f"`not all tests could be loaded: {self.folder}: found no test`\n")
 
     def test_many_failures_fit_into_a_comment_and_ten_annotations(self):
-        self.suite({f"{'t' * 200}{n}": "seq -f %0150g 40" for n in range(120)})
+        self.suite({f"{'t' * 200}{n}": f"seq -f {n}x%0150g 40" for n in range(120)})
         done = self.call("ttrun", "--markdown", "out.md", "--annotations", status=1)
         text = self.read("out.md")
         self.assertLess(len(text.encode()), 65000)

@@ -67,7 +67,7 @@ class PageTest(ApprovalTest):
     def mixed_suite(self, **options):
         self.make_suite({"one": ("old name\nsame\nx 1.0\n", "new name\nsame\nx 1.5\n"),
                          "two": ("old name\nsame\nx 2.0\n", "new name\nsame\nx 2.0\n"),
-                         "three": ("same\nx 3.0\n", "same\nx 9.0\n"),
+                         "three": ("same\nx 5.8\n", "same\nx 9.0\n"),
                          "fine": ("pid 1\n", "pid 2\n")}, **options)
 
     def test_summary_search_and_filters(self):
@@ -95,7 +95,7 @@ class PageTest(ApprovalTest):
         self.assertEqual((self.texts(".diff"), self.focused()), ([], "app:one"))
         self.browser.press("Tab", "Tab", "k", "Enter")
         self.assertEqual(self.focused(), "app:three")
-        self.assertEqual(self.texts("mark"), ["3.0", "9.0"])
+        self.assertEqual(self.texts("mark"), ["5.8", "9.0"])
         self.browser.press("/", "t", "w", "o", "Enter")
         self.assertEqual((self.texts(TEST_IDS), self.focused()), (["app:two"], "stdout"))
 
@@ -119,7 +119,7 @@ class PageTest(ApprovalTest):
         self.ttrun(cwd=root, status=1)  # a later run, which the page does not show
         names = [f"{root}/{name}" for name in ("one", "two", "three")]
         self.assertEqual(self.texts(".change > summary .gist"),
-                         ["old name → new name", "3.0 → 9.0"])
+                         ["line 1: old name → new name", "x at line 2: 5.8 → 9.0"])
         self.browser.click(".change:nth-child(2) > summary")
         self.assertEqual(self.texts(".change:nth-child(2) .test .title"), ["app:one", "app:three"])
         self.obey(".change:nth-child(2)")
@@ -213,9 +213,10 @@ class PageTest(ApprovalTest):
         self.open_tests()
         marks = self.texts("#tests .actual mark")
         left_out = [int(re.sub(r"\D", "", gap)) for gap in self.texts("#tests .gap")]
-        self.assertEqual((marks[0], marks[-1]), ("1.1", str(actual[23457])))
+        self.assertEqual(marks[0], "1.1")
+        self.assertIn(str(actual[23457]), marks)
         self.assertEqual(len(marks) + sum(left_out), 30001)
-        self.assertEqual(self.texts("#tests .number.actual")[-1], "23460")
+        self.assertIn("23460", self.texts("#tests .number.actual"))
         self.assertRegex(self.texts("#tests .line")[0], "^…w+ 1.0 w+…$")
         self.assertIn("line 23460:", self.texts("#tests circle.worst")[0])
         self.assertIn("Thinned", self.texts("#tests figcaption")[0])

@@ -10,7 +10,8 @@ import shutil
 from harness import SOURCE, ProgramTest
 
 MARK = "--- next command ---"
-ESCAPES = {"e": "\\", "\\": "\\", "-": "-", "&": "", "(aq": "'", "(dq": '"', "(ha": "^",
+ESCAPES = {"(->": "→", "(mu": "×",
+           "e": "\\", "\\": "\\", "-": "-", "&": "", "(aq": "'", "(dq": '"', "(ha": "^",
            "(ti": "~", "(ga": "`", "(rs": "\\", "(mi": "-", " ": " "}
 
 

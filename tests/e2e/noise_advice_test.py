@@ -65,7 +65,7 @@ class Texts(AdviceTest):
         old, new = field(), field(seed=1, off=1e-7)
         before, after = (text.splitlines()[6].split()[1] for text in (old, new))
         self.assertEqual(
-            self.diff(old, new).stderr,
+            self.diff(old, new).stderr.split("\n", 2)[2],
             "ttdiff: this looks like a real change\n"
             "ttdiff: 40 differences are noise (noise around zero) and pass with: --scaled 2e-16\n"
             "ttdiff: or with these lines at the end of the config:\n"

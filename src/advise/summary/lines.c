@@ -183,7 +183,8 @@ static void say_values(struct sentence *sentence, const struct moved_example *ex
 
 	say(sentence, sentence->text.len > 0 ? ": " : "");
 	if (!example->standard || !example->actual) {
-		say(sentence, example->standard ? "only in the standard: " : "only in the actual: ");
+		say(sentence,
+		    example->standard ? "only in the standard: " : "only in the actual: ");
 		say_value(sentence, example->standard ? example->standard : example->actual);
 		return;
 	}
@@ -239,9 +240,11 @@ static const char *fitted_amount(struct fit fit, double neutral, const char *sig
 		double rounded;
 
 		snprintf(text, sizeof(text), "%.*g", digits, middle);
-		if (parse_double(&rounded, slice_of(text)) && rounded >= fit.low && rounded <= fit.high)
-			return arena_printf(arena, "%s%.*g", rounded < 0 && *sign == '+' ? "" : sign,
-					    MAX(digits, 6), rounded);
+		if (parse_double(&rounded, slice_of(text)) && rounded >= fit.low &&
+		    rounded <= fit.high)
+			return arena_printf(arena, "%s%.*g",
+					    rounded < 0 && *sign == '+' ? "" : sign, MAX(digits, 6),
+					    rounded);
 	}
 	return NULL;
 }
@@ -401,8 +404,8 @@ static const char *gist_of(const struct summary_line *line, size_t total, struct
 	return buffer_finish(&sentence.text, arena).ptr;
 }
 
-static void count_left_out(struct summary *summary, const struct summary_lines *lines, size_t chosen,
-			   struct arena *arena)
+static void count_left_out(struct summary *summary, const struct summary_lines *lines,
+			   size_t chosen, struct arena *arena)
 {
 	struct strings names = { 0 };
 	size_t count = 0;
@@ -417,7 +420,8 @@ static void count_left_out(struct summary *summary, const struct summary_lines *
 	if (count > 0)
 		strings_add(arena, &summary->lines,
 			    arena_printf(arena, "and %s%s%s", counted(arena, count, "more value"),
-					 names.len > 0 ? ", of " : "", strings_join(arena, &names, ", ")));
+					 names.len > 0 ? ", of " : "",
+					 strings_join(arena, &names, ", ")));
 }
 
 void lines_word(struct summary *summary, const struct summary_lines *lines, size_t chosen,
@@ -441,8 +445,8 @@ void lines_word(struct summary *summary, const struct summary_lines *lines, size
 	summary->is_noise = gravest->kind == LINE_NOISE;
 }
 
-struct summary summary_of_difference(const struct difference *difference, enum summary_extent extent,
-			  struct arena *arena)
+struct summary summary_of_difference(const struct difference *difference,
+				     enum summary_extent extent, struct arena *arena)
 {
 	struct summary summary = { 0 };
 	struct summary_lines lines = { 0 };

@@ -98,8 +98,8 @@ static bool fits_under(struct slice header, struct slice row)
 {
 	struct slice words;
 
-	return first_name(header, row).len > 0 &&
-	       (read_line(&words, row) > 1 || words.len == 0 || memchr(header.ptr, ',', header.len));
+	return first_name(header, row).len > 0 && (read_line(&words, row) > 1 || words.len == 0 ||
+						   memchr(header.ptr, ',', header.len));
 }
 
 static bool is_empty_line_at(struct slice text, const char *at)
@@ -181,8 +181,8 @@ static void read_label(struct namer *namer, const char *at)
 {
 	struct decimal number;
 
-	for (const char *done = namer->scanner.at; done <= at && scan_number(&namer->scanner, &number);
-	     done = namer->scanner.at) {
+	for (const char *done = namer->scanner.at;
+	     done <= at && scan_number(&namer->scanner, &number); done = namer->scanner.at) {
 		const struct slice words = words_of(slice_between(done, number.text.ptr));
 
 		namer->numbers_read++;
@@ -219,5 +219,6 @@ const char *row_label(struct slice header, struct slice row, struct slice other,
 
 	if (name.len == 0 || !slice_equal(first_cell(header, row), first_cell(header, other)))
 		return NULL;
-	return arena_printf(arena, "%.*s %.*s", SLICE_ARG(name), SLICE_ARG(first_cell(header, row)));
+	return arena_printf(arena, "%.*s %.*s", SLICE_ARG(name),
+			    SLICE_ARG(first_cell(header, row)));
 }

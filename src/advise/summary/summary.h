@@ -39,8 +39,8 @@ enum summary_extent {
 };
 
 /* Of a text, a table or a tree.  Any other difference has only a gist. */
-struct summary summary_of_difference(const struct difference *difference, enum summary_extent extent,
-			  struct arena *arena);
+struct summary summary_of_difference(const struct difference *difference,
+				     enum summary_extent extent, struct arena *arena);
 
 /* For summaries of single hunks.  It tells noise from changes over the whole text. */
 struct text_survey *text_survey_new(const struct text_difference *text, struct arena *arena);

@@ -132,7 +132,8 @@ static struct moved_value value_of(const struct walk *walk, const struct number_
 }
 
 /* Only noise that is such whatever the other errors are has no size. */
-static bool judge_noise(struct walk *walk, struct movement *movement, const struct number_pair *numbers)
+static bool judge_noise(struct walk *walk, struct movement *movement,
+			const struct number_pair *numbers)
 {
 	const struct text_survey *const survey = walk->survey;
 	const struct noise_sample sample =
@@ -188,7 +189,8 @@ static void add_number(void *context, const struct number_pair *numbers)
 
 	if (!takes_room(walk)) {
 		if (!walk->further)
-			walk->further = movement_named(&walk->movements, slice_of(unnamed), walk->arena);
+			walk->further =
+				movement_named(&walk->movements, slice_of(unnamed), walk->arena);
 		movement_add(walk->further, &value);
 		return;
 	}
@@ -203,7 +205,8 @@ static void add_number(void *context, const struct number_pair *numbers)
 	for (struct decimal number; scan_number(&scanner, &number);)
 		walk->word++;
 	walk->counted_to = at;
-	walk->pattern = hash_number(hash_number(walk->pattern, (long)walk->row_count), (long)walk->word);
+	walk->pattern =
+		hash_number(hash_number(walk->pattern, (long)walk->row_count), (long)walk->word);
 	walk->pattern = hash_change(walk->pattern, numbers, &value);
 }
 
@@ -224,11 +227,13 @@ static bool count_plainly(struct walk *walk, const struct line_pair *lines)
 		return false;
 	while ((status = next_plain_difference(&difference, lines->standard, lines->actual.ptr,
 					       &at)) > 0) {
-		const double ratio = shortcut->tolerance ? rough_ratio(shortcut, difference) : INFINITY;
+		const double ratio =
+			shortcut->tolerance ? rough_ratio(shortcut, difference) : INFINITY;
 
 		if (ratio * ROUGH_RATIO_MARGIN < 1)
 			continue;
-		if (!(ratio > ROUGH_RATIO_MARGIN) || difference.gap > worst->size * difference.standard)
+		if (!(ratio > ROUGH_RATIO_MARGIN) ||
+		    difference.gap > worst->size * difference.standard)
 			return false;
 		count++;
 	}
@@ -301,8 +306,8 @@ static void add_word_row(struct walk *walk, const struct diff_row *row)
 		walk->pattern = hash_number(walk->pattern, (long)change.key);
 	}
 	change.key = hash_letters(hash_letters(change.key, row->lines.standard), row->lines.actual);
-	struct word_change *known =
-		map_get(&walk->word_keys, (struct slice){ (char *)&change.key, sizeof(change.key) });
+	struct word_change *known = map_get(
+		&walk->word_keys, (struct slice){ (char *)&change.key, sizeof(change.key) });
 
 	if (!known) {
 		known = ARENA_NEW(walk->arena, struct word_change);
@@ -334,7 +339,8 @@ static void add_row(void *context, const struct diff_row *row)
 					       text_compare_lines(text, lines, add_number, walk) :
 					       LINES_DIFFER_IN_TEXT;
 
-	if (likeness == LINES_DIFFER_IN_TEXT || (likeness == LINES_MATCH && !text->matcher->is_tolerant))
+	if (likeness == LINES_DIFFER_IN_TEXT ||
+	    (likeness == LINES_MATCH && !text->matcher->is_tolerant))
 		add_word_row(walk, row);
 	walk->row_count++;
 }
@@ -399,7 +405,8 @@ static void sum_up_words(struct summary *summary, struct walk *walk, struct summ
 	};
 	struct moved_example *const example = &words->examples[EXAMPLE_WORD];
 
-	if (example->standard && example->actual && strcmp(example->standard, example->actual) == 0) {
+	if (example->standard && example->actual &&
+	    strcmp(example->standard, example->actual) == 0) {
 		example->standard = quoted(pair->standard, arena);
 		example->actual = quoted(pair->actual, arena);
 	}
@@ -407,7 +414,8 @@ static void sum_up_words(struct summary *summary, struct walk *walk, struct summ
 }
 
 /* The pair of lines that hold a value. */
-static struct line_pair lines_of(const struct text_difference *text, const struct moved_value *value)
+static struct line_pair lines_of(const struct text_difference *text,
+				 const struct moved_value *value)
 {
 	size_t low = 0, high = text->hunks.len - 1;
 
@@ -478,9 +486,23 @@ static void describe_start(struct movement *movement, struct slice header, const
 	const struct slice before = slice_line_at(text, (size_t)(row.ptr - text.ptr) - 1);
 
 	if (before.ptr == header.ptr)
-		movement->starts_in_first_row = !slice_find(slice_between(text.ptr, header.ptr), header);
+		movement->starts_in_first_row =
+			!slice_find(slice_between(text.ptr, header.ptr), header);
 	else if (!has_one_number(before) && number_at(before.ptr, before).len > 0)
 		movement->row_before = row_label(header, before, before, walk->arena);
+}
+
+/* Noise beside real changes needs no row of the diff, nor does an error that is hardly larger. */
+static bool is_worth_a_row(const struct movement *movement, enum example_kind kind)
+{
+	const struct moved_example *const worst = &movement->examples[EXAMPLE_WORST];
+
+	if (kind == EXAMPLE_NOISE)
+		return worst->count == 0 || movement->examples[kind].size > worst->size;
+	if (kind == EXAMPLE_LARGEST)
+		return movement->examples[kind].size >
+		       1.1 * fabs(worst->value.actual - worst->value.standard);
+	return kind != EXAMPLE_FIRST;
 }
 
 static void describe_movement(struct summary *summary, struct movement *movement,
@@ -497,8 +519,7 @@ static void describe_movement(struct summary *summary, struct movement *movement
 		const struct line_pair lines = lines_of(walk->survey->text, &example->value);
 
 		describe_example(example, &lines, header, is_column, walk);
-		if (kind == EXAMPLE_WORST || kind == EXAMPLE_NON_FINITE || kind == EXAMPLE_SIGN ||
-		    movement->examples[EXAMPLE_WORST].count == 0 || kind == EXAMPLE_NEAR_ZERO)
+		if (is_worth_a_row(movement, kind))
 			VEC_PUSH(walk->arena, &summary->rows, (struct diff_row){ lines });
 	}
 	if (header)
@@ -534,7 +555,8 @@ struct summary summary_of_hunks(struct text_survey *survey, struct item_range hu
 	struct summary summary = { 0 };
 	struct summary_lines lines = { 0 };
 
-	for (size_t i = 0; i < hunks.count && !(walk.is_past_room && extent == SUMMARY_OF_START); i++)
+	for (size_t i = 0; i < hunks.count && !(walk.is_past_room && extent == SUMMARY_OF_START);
+	     i++)
 		hunk_each_row(survey->text, &survey->text->hunks.items[hunks.first + i], add_row,
 			      &walk);
 	for (size_t i = 0; i < walk.movements.len; i++)

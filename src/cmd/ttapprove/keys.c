@@ -18,7 +18,8 @@ static void drop(struct keyboard *keyboard, size_t count)
 
 struct slice key_rest_of_word(struct keyboard *keyboard)
 {
-	const size_t len = slice_leading((struct slice){ keyboard->typed, keyboard->len }, is_letter).len;
+	const size_t len =
+		slice_leading((struct slice){ keyboard->typed, keyboard->len }, is_letter).len;
 
 	/* Without Enter after them, they are keys that were pressed while we were busy. */
 	if (len == keyboard->len || !strchr("\r\n", keyboard->typed[len]))
@@ -87,11 +88,14 @@ int key_read(struct keyboard *keyboard, const char *question)
 		/* A Ctrl-D that was typed ahead arrives as a NUL. */
 		if (key == 0 || key == usual.c_cc[VEOF])
 			return KEY_END;
-		if (key != usual.c_cc[VINTR] && key != usual.c_cc[VSUSP] && key != usual.c_cc[VQUIT])
+		if (key != usual.c_cc[VINTR] && key != usual.c_cc[VSUSP] &&
+		    key != usual.c_cc[VQUIT])
 			return key;
 		putchar('\n');
 		fflush(stdout);
-		raise(key == usual.c_cc[VINTR] ? SIGINT : key == usual.c_cc[VSUSP] ? SIGTSTP : SIGQUIT);
+		raise(key == usual.c_cc[VINTR] ? SIGINT :
+		      key == usual.c_cc[VSUSP] ? SIGTSTP :
+						 SIGQUIT);
 	}
 	return KEY_END;
 }

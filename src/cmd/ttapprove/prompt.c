@@ -56,7 +56,8 @@ struct dialogue {
 
 static struct change_family subject_of(const struct dialogue *dialogue, struct question question)
 {
-	const struct change_family *const family = dialogue->catalog->families.items[question.family];
+	const struct change_family *const family =
+		dialogue->catalog->families.items[question.family];
 
 	return question.member ? family_of_one(&family->items[question.member - 1]) : *family;
 }
@@ -90,8 +91,9 @@ static enum answer read_answer(struct dialogue *dialogue, const char *question)
 		return ANSWER_COUNT;
 	const struct slice rest = key_rest_of_word(&dialogue->keyboard);
 
-	while (answer < ANSWER_COUNT && ((key | 0x20) != answers[answer].word[0] ||
-					 strncasecmp(answers[answer].word + 1, rest.ptr, rest.len) != 0))
+	while (answer < ANSWER_COUNT &&
+	       ((key | 0x20) != answers[answer].word[0] ||
+		strncasecmp(answers[answer].word + 1, rest.ptr, rest.len) != 0))
 		answer++;
 	/* Whoever types such a word must not approve all by its second or third letter. */
 	if (answer == ANSWER_ALL && may_be_in_word && rest.len == 0) {
@@ -114,10 +116,11 @@ static const char *question_text(const struct dialogue *dialogue, const struct q
 			*end++ = ',';
 		}
 	}
-	return arena_printf(viewer->arena, "%s(%zu/%zu) Approve %s [%s?]?%s ", viewer->palette->strong,
-			    question->family + 1, dialogue->catalog->families.len,
-			    is_open(dialogue, question, ANSWER_EACH) ? "these changes" : "this change",
-			    keys, viewer->palette->reset);
+	return arena_printf(
+		viewer->arena, "%s(%zu/%zu) Approve %s [%s?]?%s ", viewer->palette->strong,
+		question->family + 1, dialogue->catalog->families.len,
+		is_open(dialogue, question, ANSWER_EACH) ? "these changes" : "this change", keys,
+		viewer->palette->reset);
 }
 
 static enum answer ask(struct dialogue *dialogue, const struct question *question)

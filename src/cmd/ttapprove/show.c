@@ -63,7 +63,8 @@ static int show_content(struct viewer *viewer, const struct listed_change *liste
 	if (open_review(viewer, listed, err) < 0)
 		return -1;
 	struct arena *arena = arena_new();
-	const struct change_summary found = change_summary_of(&viewer->reader, listed->index, arena);
+	const struct change_summary found =
+		change_summary_of(&viewer->reader, listed->index, arena);
 
 	change_write(stdout, &viewer->review, listed->index, &found.summary, &style);
 	arena_free(arena);

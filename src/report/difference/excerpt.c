@@ -46,7 +46,8 @@ static size_t hunks_that_fit(const struct printer *printer, const struct text_di
 
 	while (count < hunks.count) {
 		const struct passage passage = next_passage(
-			printer, text, (struct item_range){ hunks.first + count, hunks.count - count });
+			printer, text,
+			(struct item_range){ hunks.first + count, hunks.count - count });
 
 		if (passage_height(&passage) > room)
 			break;

@@ -23,7 +23,8 @@ static struct slice find_non_finite(struct slice text)
 	for (size_t i = 0; i < ARRAY_LEN(spellings); i++) {
 		const char *found;
 
-		for (struct slice rest = text; (found = slice_find(rest, slice_of(spellings[i])));) {
+		for (struct slice rest = text;
+		     (found = slice_find(rest, slice_of(spellings[i])));) {
 			const struct slice line = slice_line_at(text, (size_t)(found - text.ptr));
 
 			if (has_non_finite(line))
@@ -53,11 +54,12 @@ void difference_write_file(FILE *out, struct slice text, char sign,
 			plural(text.len));
 		return;
 	}
-	for (size_t left = style->max_lines ? style->max_lines : SIZE_MAX; left > 0 && slice_next_line(&text, &line); left--)
+	for (size_t left = style->max_lines ? style->max_lines : SIZE_MAX;
+	     left > 0 && slice_next_line(&text, &line); left--)
 		print_lone_line(&printer, sign, line);
 	const struct slice last = last_lines(text, 1);
-	const struct slice odd =
-		sign == '+' ? find_non_finite(slice_between(text.ptr, last.ptr)) : (struct slice){ 0 };
+	const struct slice odd = sign == '+' ? find_non_finite(slice_between(text.ptr, last.ptr)) :
+					       (struct slice){ 0 };
 
 	if (odd.len > 0) {
 		print_gap(&printer, slice_between(text.ptr, odd.ptr));

@@ -73,17 +73,21 @@ size_t line_parts(struct slice out[MAX_FOCI], const struct shown_line *line, siz
 	size_t count = 0;
 
 	out[0] = width ? characters_between(line->text, first, first + width) : line->text;
-	if (marks->focus_count == 0 || slice_end(marks->foci[marks->focus_count - 1]) <= slice_end(out[0]))
+	if (marks->focus_count == 0 ||
+	    slice_end(marks->foci[marks->focus_count - 1]) <= slice_end(out[0]))
 		return 1;
 	const size_t margin = width / marks->focus_count / 2;
 
 	for (size_t i = 0; i < marks->focus_count; i++) {
 		const size_t at = (size_t)(marks->foci[i].ptr - line->text.ptr);
-		const struct slice part = characters_between(line->text, at - MIN(at, margin),
-							     at + MAX(margin, MIN(marks->foci[i].len, width)));
+		const struct slice part =
+			characters_between(line->text, at - MIN(at, margin),
+					   at + MAX(margin, MIN(marks->foci[i].len, width)));
 
 		if (count > 0 && part.ptr <= slice_end(out[count - 1]))
-			out[count - 1] = slice_between(out[count - 1].ptr, MAX(slice_end(part), slice_end(out[count - 1])));
+			out[count - 1] =
+				slice_between(out[count - 1].ptr,
+					      MAX(slice_end(part), slice_end(out[count - 1])));
 		else
 			out[count++] = part;
 	}

@@ -164,8 +164,9 @@ static void mark_if_offending(void *context, const struct number_pair *numbers)
 	if (numbers->is_close)
 		return;
 	const struct moved_value value = moved_decimals(&numbers->standard, &numbers->actual);
-	const double size =
-		isfinite(value.standard) && isfinite(value.actual) ? relative_change(&value) : INFINITY;
+	const double size = isfinite(value.standard) && isfinite(value.actual) ?
+				    relative_change(&value) :
+				    INFINITY;
 	struct marked_pair *const rival = size > 1 ? &marks->oddest : &marks->furthest;
 
 	if (size > rival->size)
@@ -179,7 +180,8 @@ static void mark_if_offending(void *context, const struct number_pair *numbers)
 /* Foci come in order, and may be past the marks that had room. */
 static void add_focus(struct marks *marks, struct slice focus)
 {
-	if (!focus.ptr || (marks->focus_count > 0 && focus.ptr <= marks->foci[marks->focus_count - 1].ptr))
+	if (!focus.ptr ||
+	    (marks->focus_count > 0 && focus.ptr <= marks->foci[marks->focus_count - 1].ptr))
 		return;
 	marks->foci[marks->focus_count++] = focus;
 	if (focus.ptr > marks->items[marks->len - 1].ptr)
@@ -192,7 +194,8 @@ static void add_foci(const struct number_marks *marks, struct marked_pair pair)
 	add_focus(marks->actual, pair.actual);
 }
 
-static struct marked_pair first_changed_words(const struct line_pair *lines, struct marked_pair after)
+static struct marked_pair first_changed_words(const struct line_pair *lines,
+					      struct marked_pair after)
 {
 	struct marked_pair rest = {
 		slice_chomp(slice_between(slice_end(after.standard), slice_end(lines->standard))),

@@ -25,6 +25,6 @@ void mark_changed_words(struct marks *standard_marks, struct marks *actual_marks
  * `may_have_words`, a changed word may follow them, and is marked too. */
 bool mark_offending_numbers(struct marks *standard_marks, struct marks *actual_marks,
 			    const struct line_pair *lines, const struct text_difference *text,
- bool may_have_words);
+			    bool may_have_words);
 
 #endif

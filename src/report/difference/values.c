@@ -36,7 +36,8 @@ static void print_value(const struct printer *printer, const struct discrepancy 
 			   value->actual);
 	/* Numbers that differ beyond the digits of a double have no error to show. */
 	if (value->is_numeric && value->error > 0)
-		print_string(printer, margin_text(value->error, value->limit, (char[MARGIN_SIZE]){ 0 }));
+		print_string(printer,
+			     margin_text(value->error, value->limit, (char[MARGIN_SIZE]){ 0 }));
 	print_string(printer, "\n");
 }
 
@@ -54,7 +55,8 @@ void print_values(struct printer *printer, const struct discrepancies *values, s
 	const bool has_worst = values->worst.where && values->worst.limit > 0;
 
 	if (shown > 0)
-		fprintf(printer->out, "and %zu more, %zu in all", values->total - shown, values->total);
+		fprintf(printer->out, "and %zu more, %zu in all", values->total - shown,
+			values->total);
 	else
 		fprintf(printer->out, "%zu values differ in all", values->total);
 	print_string(printer, has_worst ? "; the furthest past its limit is at " : "\n");

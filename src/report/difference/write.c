@@ -226,7 +226,8 @@ void difference_write_summed(FILE *out, const struct difference *difference,
 		print_excerpt(&printer, difference->text, all_hunks(difference->text),
 			      &summary->rows, room);
 	} else if (difference->values.total > room / 2 && summary->lines.len > 0) {
-		print_values(&printer, &difference->values, style->max_lines ? BRIEF_VALUES : room, none);
+		print_values(&printer, &difference->values, style->max_lines ? BRIEF_VALUES : room,
+			     none);
 	} else {
 		printer.lines_left = room;
 		print_difference(&printer, difference);

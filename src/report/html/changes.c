@@ -115,7 +115,8 @@ void changes_take_examples(struct changes *changes, const struct finding *findin
 		group->finding_index = finding_index;
 		if (listed->change.kind != CHANGE_HUNK)
 			continue;
-		const struct summary summary = change_summary_of(&reader, listed->index, scratch).summary;
+		const struct summary summary =
+			change_summary_of(&reader, listed->index, scratch).summary;
 
 		json_strings(&(struct json){ memory_stream_open(&rows) }, NULL, &summary.lines);
 		group->summary = memory_stream_finish(&rows, changes->arena).ptr;

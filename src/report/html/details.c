@@ -69,7 +69,8 @@ static bool write_difference(const struct writer *writer, const struct review *r
 	}
 	if (difference->notes.len > 0)
 		json_strings(json, "notes", &difference->notes);
-	const struct summary summary = summary_of_difference(difference, SUMMARY_OF_ALL, writer->scratch);
+	const struct summary summary =
+		summary_of_difference(difference, SUMMARY_OF_ALL, writer->scratch);
 
 	if (summary.lines.len > 0)
 		json_strings(json, "summary", &summary.lines);

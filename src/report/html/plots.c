@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-
 enum {
 	MIN_ROWS = 3,
 	MAX_PLOTS = 8,

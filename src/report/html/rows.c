@@ -174,7 +174,7 @@ void rows_write(struct json *json, const char *key, const struct text_difference
 			       .printer = printer_for(json->out, &style),
 			       .rows_left = most,
 			       .kept = kept->items,
- .kept_end = kept->len ? kept->items + kept->len : kept->items };
+			       .kept_end = kept->len ? kept->items + kept->len : kept->items };
 	const size_t end = hunks.first + hunks.count;
 
 	json_open(json, key, '[');

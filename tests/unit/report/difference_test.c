@@ -35,8 +35,7 @@ static void a_brief_diff_says_how_much_it_left_out(void **state)
 
 	assert_slice_is(brief(*state, difference, 0, 0),
 			"@@ -1,3 +1,3 @@\n-a\n-b\n+x\n+y\\x1b\n c\n");
-	assert_slice_is(brief(*state, difference, 3, 0),
-			"@@ -1,2 +1,2 @@\n-a\n-b\n+x\n+y\\x1b\n");
+	assert_slice_is(brief(*state, difference, 3, 0), "@@ -1,2 +1,2 @@\n-a\n-b\n+x\n+y\\x1b\n");
 	assert_slice_is(brief(*state, compared(*state, "a\n", "b\nb\nb\nb\nb\nb\nb\n", NULL), 3, 0),
 			"@@ -1 +1,4 @@\n-a\n+b\n+b\n+b\n+b\n[3 more changed lines not shown]\n");
 }
@@ -90,7 +89,8 @@ static void the_context_of_one_hunk_stops_at_its_neighbours(void **state)
 		compared(*state, "a\n1\nb\n2\n3\nc\n", "x\nx\n1\n2\n3\nz\n", NULL);
 	struct memory_stream stream;
 
-	difference_write_hunk(memory_stream_open(&stream), difference.text, 1, &(struct summary){ 0 },
+	difference_write_hunk(memory_stream_open(&stream), difference.text, 1,
+			      &(struct summary){ 0 },
 			      &(struct difference_style){ .context = DEFAULT_CONTEXT });
 	assert_slice_is(memory_stream_finish(&stream, *state), "@@ -2,4 +3,3 @@\n 1\n-b\n 2\n 3\n");
 }

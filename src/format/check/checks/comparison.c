@@ -165,7 +165,8 @@ static int match_finish(struct conclusion *out, struct buffer *detail, struct ma
 					      rows_finish(match, sources[RESULTS]->row_count,
 							  sources[REFERENCE]->row_count, err) < 0)
 		return -1;
-	pair_tally_difference(&out->difference, &match->tally, columns_text(match->comparison, arena), arena);
+	pair_tally_difference(&out->difference, &match->tally,
+			      columns_text(match->comparison, arena), arena);
 	if (!out->difference.same)
 		out->advice = failure_advice(&match->tally.noise, match->tally.scale,
 					     match->comparison, arena);
