@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 from content_rules_test import RulesTest
 from harness import BIN
+from workflows import WorkflowTest
 
 IS_SANITIZED = b"__asan_init" in (BIN / "ttdiff").read_bytes()
 
@@ -128,6 +129,10 @@ class Xml(TreeTest):
         for text in ("version 1.{}", "1.2.{}", "00{}", "20260301120000.{}0000", "run_1.{}000"):
             self.diff(*(f"<a>{text.format(digit)}</a>" for digit in "12"), "-r1", status=1)
 
+    def test_a_hint_names_the_format(self):
+        self.write({"a": '<a x="1" y="2"/>', "b": '<a y="2" x="1"/>'})
+        self.assertIn("--format xml", self.call("ttdiff", "a", "b", status=1).stderr)
+
     def test_a_long_text_is_shown_where_it_differs(self):
         self.assertEqual(self.lines(f"<a>{'1 ' * 99}yes</a>", f"<a>{'1 ' * 99}no</a>"),
                          ['/a/text(): standard "...yes", actual "...no"'])
@@ -196,6 +201,20 @@ class Xml(TreeTest):
                     + "]>" + use)
             self.assertRegex(self.diff(text, text, status=2).stderr,
                              "^ttdiff: a:1: (entities make the text more than 10|.* amplif)")
+
+
+class InWorkflows(WorkflowTest):
+    def test_a_reference_has_the_tolerance_of_a_text_and_can_be_approved(self):
+        for name, stored, actual in [("a.xml", '<a n="1" e="1.0"/>', '<a e="1.000001" n="1"/>'),
+                                     ("a.jsonl", '{"n":1,"e":1.0}', '{"e":1.000001,"n":1}')]:
+            self.write({f"ref/{name}": stored, f"new/{name}": actual})
+            for keys, status in ({"tolerance": 0.01}, 0), ({}, 1):
+                rule = {"type": "reference", "file": f"ref/{name}", **keys}
+                self.run_entries([{"test_name": "t", "command": f"cp {{root}}/new/{name} .",
+                                   "integration_tests": [{"test_outputs": [
+                                       {"file": name, "validations": [rule]}]}]}], status=status)
+            self.call("ttapprove", "--all")
+            self.assertEqual(self.read(f"ref/{name}"), actual)
 
 
 class LargeTrees(TreeTest):

@@ -45,6 +45,7 @@ class Vtk(RulesTest):
             with self.subTest(name):
                 self.call("ttdiff", "--format=vtk", re.sub(r"\..*\.", ".ascii.", name), name)
         self.diff(GRID, "\ufeff" + GRID.replace("\n", "\r\n"), status=0)
+        self.diff(GRID, GRID.replace(' format="ascii"', ""), status=0)
 
     def test_any_one_changed_value_is_found_at_its_place(self):
         count = 0

@@ -107,7 +107,7 @@ static bool has_structure(enum format format, struct slice text)
 
 	if (has_some && content.table)
 		has_some = content.table->column_count > 1 && content.table->row_count > 0;
-	else if (has_some)
+	else if (has_some && format != FORMAT_XML)
 		has_some = content.documents.len > 0 && !tree_is_scalar(content.documents.items[0]);
 	arena_free(arena);
 	return has_some;
@@ -116,7 +116,7 @@ static bool has_structure(enum format format, struct slice text)
 /* A format under which two texts that differ would agree, or FORMAT_NONE. */
 static enum format format_that_passes(const struct job *job)
 {
-	static const enum format guesses[] = { FORMAT_JSON, FORMAT_CSV, FORMAT_YAML };
+	static const enum format guesses[] = { FORMAT_JSON, FORMAT_XML, FORMAT_CSV, FORMAT_YAML };
 	struct side standard = job->comparison.standard;
 	struct error unreadable;
 

@@ -382,10 +382,19 @@ static bool pass_element(struct pair *pair, unsigned depth)
 	return false;
 }
 
+/* An element's first text is skimmed whatever its length, since it may be a whole array. */
+static const char *part_end(const struct lazy_node *element)
+{
+	const char *const end = slice_end(element->file->text);
+	const char *const tag = memchr(element->start + 1, '<', (size_t)(end - element->start - 1));
+
+	return tag ? tag + MIN(end - tag, MAX_PART) : end;
+}
+
 bool skim_elements(struct skimmer *skimmer, const struct tree *standard, const struct tree *actual)
 {
 	const struct lazy_node *const a = standard->lazy, *const b = actual->lazy;
-	struct pair pair = pair_at(skimmer, a->file, a->start + 1, b->file, b->start + 1);
+	struct pair pair = { a->start + 1, part_end(a), b->start + 1, part_end(b), skimmer };
 
 	if (!pass_element(&pair, a->depth))
 		return false;

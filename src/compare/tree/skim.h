@@ -1,4 +1,4 @@
-/* skim.h: the quick way past small parts of two files that are written alike but for close numbers.
+/* skim.h: the quick way past parts of two files that are written alike but for close numbers.
  *
  * It goes through both texts in step, builds nothing and words nothing.  It passes a part only if
  * both sides of it are well formed and the walk would find no difference; on anything unusual it

@@ -130,13 +130,12 @@ static int find_input(struct vtk_array *array, const struct reader *reader,
 	const char *const format = attribute(element->attributes, "format", "");
 	uint64_t offset = UINT64_MAX;
 
-	array->is_ascii = strcmp(format, "ascii") == 0;
 	array->input = (struct vtk_input){ element->text, .is_base64 = true };
-	if (array->is_ascii || strcmp(format, "binary") == 0)
+	if (strcmp(format, "appended") != 0) {
+		/* Some writers leave "ascii" out, or spell it otherwise. */
+		array->is_ascii = strcmp(format, "binary") != 0;
 		return 0;
-	if (strcmp(format, "appended") != 0)
-		return error_set(reader->err, NOWHERE,
-				 "the format '%s' is none of ascii, binary and appended", format);
+	}
 	if (count_attribute(&offset, element->attributes, "offset", reader->err) < 0)
 		return -1;
 	if (offset >= reader->appended.rest.len)

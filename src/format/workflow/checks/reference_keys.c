@@ -199,7 +199,12 @@ int reference_keys_apply(struct compare_spec *spec, enum format format,
 			       -1 :
 			       fields_forbid(&reading, rule, tree_keys, "to text");
 	}
-	add_defaults(spec, rule, reading.arena);
+	/* These are written like any log, so their numbers get just the tolerance that a text's do.
+	 */
+	if (format != FORMAT_XML && format != FORMAT_JSON_LINES)
+		add_defaults(spec, rule, reading.arena);
+	else if (!is_given(rule, "tolerance_keys"))
+		spec->tolerance_keys = (struct strings){ 0 };
 	/* The headers and attributes of a file of several parts count, unless cells are picked. */
 	if (is_binary_format(format) &&
 	    spec->columns.len + spec->keys.len + spec->row_tests.len == 0)
