@@ -99,6 +99,7 @@ program_tests = \
 	tests/e2e/run_test.py \
 	tests/e2e/saved_tables_test.py \
 	tests/e2e/secrets_test.py \
+	tests/e2e/seen_changes_test.py \
 	tests/e2e/settings_test.py \
 	tests/e2e/slurm_test.py \
 	tests/e2e/spoiled_suite_test.py \
@@ -116,6 +117,7 @@ program_tests = \
 	tests/e2e/upgrade_test.py \
 	tests/e2e/validators_test.py \
 	tests/e2e/vtk_test.py \
+	tests/e2e/what_moved_test.py \
 	tests/e2e/workflow_mistakes_test.py \
 	tests/e2e/workflow_reference_test.py \
 	tests/e2e/workflow_test.py

@@ -16,7 +16,7 @@ static void take_summary(struct listing *listing, struct listed_change *listed,
 			 struct change_reader *reader, size_t index)
 {
 	const struct change_summary found =
-		change_summary_of(reader, index, listing->summary_arena);
+		change_summary_of(reader, index, SUMMARY_GIST, listing->summary_arena);
 
 	if (!listed->gist || !found.summary.is_noise) {
 		listed->family = found.family;

@@ -15,7 +15,7 @@ static uint64_t hash_words(uint64_t hash, struct slice text)
 }
 
 static struct change_summary summary_of_hunk(struct change_reader *reader, size_t index,
-					     struct arena *arena)
+					     enum summary_extent extent, struct arena *arena)
 {
 	const struct text_difference *const text = reader->review->difference.text;
 	const struct hunk *const hunk = &text->hunks.items[index];
@@ -24,8 +24,7 @@ static struct change_summary summary_of_hunk(struct change_reader *reader, size_
 		reader->survey = text_survey_new(text, reader->arena);
 	struct change_summary found = {
 		reader->review->changes.items[index].id,
-		summary_of_hunks(reader->survey, (struct item_range){ index, 1 }, SUMMARY_OF_ALL,
-				 arena),
+		summary_of_hunks(reader->survey, (struct item_range){ index, 1 }, extent, arena),
 	};
 
 	if (found.summary.pattern) {
@@ -39,7 +38,7 @@ static struct change_summary summary_of_hunk(struct change_reader *reader, size_
 }
 
 struct change_summary change_summary_of(struct change_reader *reader, size_t index,
-					struct arena *arena)
+					enum summary_extent extent, struct arena *arena)
 {
 	static const char *const plain_gists[] = { [CHANGE_HUNK] = "differs",
 						   [CHANGE_WHOLE] = "differs",
@@ -49,10 +48,9 @@ struct change_summary change_summary_of(struct change_reader *reader, size_t ind
 	struct change_summary found = { change->id };
 
 	if (change->kind == CHANGE_HUNK)
-		found = summary_of_hunk(reader, index, arena);
+		found = summary_of_hunk(reader, index, extent, arena);
 	else if (change->kind == CHANGE_WHOLE)
-		found.summary =
-			summary_of_difference(&reader->review->difference, SUMMARY_OF_ALL, arena);
+		found.summary = summary_of_difference(&reader->review->difference, extent, arena);
 	if (!found.summary.gist)
 		found.summary.gist = plain_gists[change->kind];
 	return found;

@@ -23,6 +23,6 @@ struct change_reader {
 
 /* Changes in their order cost least. */
 struct change_summary change_summary_of(struct change_reader *reader, size_t index,
-					struct arena *arena);
+					enum summary_extent extent, struct arena *arena);
 
 #endif

@@ -10,9 +10,11 @@ static const double slack_share = 4 * DBL_EPSILON;
 
 static double unit_of(const struct decimal *number)
 {
-	return number->kind != DECIMAL_FINITE || decimal_is_integer(number) ?
-		       0 :
-		       power_of_ten(number->last_place);
+	if (number->kind != DECIMAL_FINITE || decimal_is_integer(number))
+		return 0;
+	const double unit = power_of_ten(number->last_place);
+
+	return isnan(unit) ? 0 : unit;
 }
 
 struct moved_value moved_decimals(const struct decimal *standard, const struct decimal *actual)

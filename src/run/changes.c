@@ -71,7 +71,8 @@ static bool list_hunks(struct finding *finding, const struct review *review, str
 	size_t worst[MAX_FAMILIES];
 
 	for (size_t i = 0; i < review->changes.len; i++) {
-		const struct change_summary found = change_summary_of(&reader, i, arena);
+		const struct change_summary found =
+			change_summary_of(&reader, i, SUMMARY_OF_ALL, arena);
 		const uint64_t id = review->changes.items[i].id;
 		struct finding_change *change = change_of_family(&changes, found.family);
 

@@ -11,6 +11,7 @@ enum {
 	MAX_VALUE_BYTES = 70,
 	USUAL_DIGITS = 3,
 	MIN_FITTED = 3, /* fewer values have too much in common by chance */
+	FEW_GRAVEST = 2,
 	ROUGHLY = 2, /* times the common change */
 	MAX_NAMES_LEFT_OUT = 8,
 	GROWTH = 3, /* an error that ends so many times as large as it began has grown */
@@ -156,6 +157,29 @@ size_t lines_choose(struct summary_lines *lines, struct arena *arena)
 	for (size_t i = 0; i < lines->len; i++)
 		lines->items[i] = ranked[i].line;
 	return SUMMARY_LINES;
+}
+
+size_t lines_choose_gravest(struct summary_lines *lines)
+{
+	for (size_t i = 1; i < lines->len; i++) {
+		const struct summary_line first = lines->items[0];
+
+		if (gravity_of(&lines->items[i]) > gravity_of(&first)) {
+			lines->items[0] = lines->items[i];
+			lines->items[i] = first;
+		}
+	}
+	return lines->len > 0;
+}
+
+bool line_stands_out(const struct summary_lines *lines, size_t index, size_t chosen)
+{
+	const struct summary_line *const line = &lines->items[index];
+	size_t graver = 0;
+
+	for (size_t i = 0; i < chosen; i++)
+		graver += lines->items[i].kind == line->kind && lines->items[i].size > line->size;
+	return line->kind >= LINE_SIGN || graver < FEW_GRAVEST;
 }
 
 struct sentence {
@@ -425,7 +449,7 @@ static void count_left_out(struct summary *summary, const struct summary_lines *
 }
 
 void lines_word(struct summary *summary, const struct summary_lines *lines, size_t chosen,
-		struct arena *arena)
+		bool is_gist_enough, struct arena *arena)
 {
 	const struct summary_line *gravest = lines->items;
 	size_t total = 0;
@@ -435,11 +459,13 @@ void lines_word(struct summary *summary, const struct summary_lines *lines, size
 	for (size_t i = 0; i < lines->len; i++)
 		total += lines->items[i].count;
 	for (size_t i = 0; i < chosen; i++) {
-		strings_add(arena, &summary->lines, line_text(&lines->items[i], arena));
+		if (!is_gist_enough)
+			strings_add(arena, &summary->lines, line_text(&lines->items[i], arena));
 		if (gravity_of(&lines->items[i]) > gravity_of(gravest))
 			gravest = &lines->items[i];
 	}
-	count_left_out(summary, lines, chosen, arena);
+	if (!is_gist_enough)
+		count_left_out(summary, lines, chosen, arena);
 	summary->gist = gist_of(gravest, total, arena);
 	summary->gravity = gravity_of(gravest);
 	summary->is_noise = gravest->kind == LINE_NOISE;
@@ -457,7 +483,7 @@ struct summary summary_of_difference(const struct difference *difference,
 					   extent, arena);
 	for (size_t i = 0; i < difference->movements.len; i++)
 		lines_add(&lines, difference->movements.items[i], arena);
-	lines_word(&summary, &lines, lines_choose(&lines, arena), arena);
+	lines_word(&summary, &lines, lines_choose(&lines, arena), extent == SUMMARY_GIST, arena);
 	if (!summary.gist && !difference->same)
 		summary.gist = difference->notes.len ? difference->notes.items[0] : "differs";
 	return summary;

@@ -23,10 +23,16 @@ void lines_add(struct summary_lines *lines, struct movement *movement, struct ar
 /* Move the lines that have room to the front, in their order, and return how many they are. */
 size_t lines_choose(struct summary_lines *lines, struct arena *arena);
 
-/* Fill in the summary's lines, gist, gravity and noise.  By now the examples of the `chosen` first
- * must have been described. */
+/* The same for the gravest line alone. */
+size_t lines_choose_gravest(struct summary_lines *lines);
+
+/* Whether a chosen line is one of the few gravest, or is about more than the size of numbers. */
+bool line_stands_out(const struct summary_lines *lines, size_t index, size_t chosen);
+
+/* Fill in the summary's gist, gravity and noise, and unless `is_gist_enough` its lines.  By now the
+ * examples of the `chosen` first must have been described. */
 void lines_word(struct summary *summary, const struct summary_lines *lines, size_t chosen,
-		struct arena *arena);
+		bool is_gist_enough, struct arena *arena);
 
 /* `text` cut to what a line has room for. */
 const char *shortened_value(struct slice text, struct arena *arena);

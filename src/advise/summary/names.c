@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "base/utf8.h"
-#include "table/header.h"
 
 enum {
 	MAX_NAME = 48,
@@ -93,19 +92,42 @@ static struct slice first_name(struct slice header, struct slice row)
 	return header_name_over(header, row, first_cell(header, row).ptr);
 }
 
-/* Two words over "energy 1.5" are seldom a header. */
+/* Two words over "energy 1.5" are seldom a header, nor is "WARNING: lost atoms". */
 static bool fits_under(struct slice header, struct slice row)
 {
+	const struct slice name = first_name(header, row);
 	struct slice words;
 
-	return first_name(header, row).len > 0 && (read_line(&words, row) > 1 || words.len == 0 ||
-						   memchr(header.ptr, ',', header.len));
+	return name.len > 0 && !slice_ends_with(name, ":") &&
+	       (read_line(&words, row) > 1 || words.len == 0 ||
+		memchr(header.ptr, ',', header.len));
 }
 
 static bool is_empty_line_at(struct slice text, const char *at)
 {
 	return at >= text.ptr && at < slice_end(text) &&
 	       trim_left(slice_line_at(text, (size_t)(at - text.ptr))).len == 0;
+}
+
+static void take_header(struct namer *namer, struct slice header)
+{
+	const char *separators[MAX_HEADER_SEPARATORS];
+
+	header_separators(separators, header, NULL);
+	namer->header = header;
+	namer->separator = separators[0];
+	namer->width = header_width(header_names_of(header, namer->separator));
+}
+
+static bool is_under_header(struct namer *namer)
+{
+	if (namer->header.len == 0 || namer->line.len > MAX_TABLE_LINE)
+		return false;
+	namer->names = header_names_of(namer->header, namer->separator);
+	namer->cells = cells_of(namer->line, namer->separator);
+	/* A row of numbers alone needs only the right width. */
+	return (!last_word_letter(namer->line) && fields_count(namer->cells) == namer->width) ||
+	       fits_under(namer->header, namer->line);
 }
 
 /* Take the title and the header from the lines `above` the one in hand, if they have any. */
@@ -128,7 +150,7 @@ static void look_above(struct namer *namer, struct slice above)
 			namer->title = words;
 		has_title = true;
 		if (numbers == 0 && !ends_block && fits_under(line, namer->line)) {
-			namer->header = line;
+			take_header(namer, line);
 			return;
 		}
 		if (ends_block || (line.ptr > text.ptr && is_empty_line_at(text, line.ptr - 1))) {
@@ -146,9 +168,10 @@ static void start_line(struct namer *namer, struct slice line)
 
 	namer->line = line;
 	look_above(namer, slice_between(read_to, line.ptr));
-	namer->is_under_header = fits_under(namer->header, line);
+	namer->is_under_header = is_under_header(namer);
 	namer->scanner = number_scanner_for(line);
 	namer->label.len = namer->numbers_read = 0;
+	namer->cell_end = line.ptr;
 }
 
 /* Only the end of a long label, and the start of a long title, tell much. */
@@ -191,12 +214,23 @@ static void read_label(struct namer *namer, const char *at)
 	}
 }
 
+static struct slice name_in_header(struct namer *namer, const char *at)
+{
+	struct slice cell;
+
+	while (namer->cell_end <= at && fields_next(&namer->cells, &cell) &&
+	       header_next_name(&namer->names, &namer->label))
+		namer->cell_end = slice_end(cell);
+	return namer->label.len > 0 ? namer->label : slice_of("");
+}
+
 struct slice name_of_number(struct namer *namer, struct slice line, const char *at)
 {
-	if (!namer->scanner.start || line.ptr != namer->line.ptr || at < namer->scanner.at)
+	if (!namer->scanner.start || line.ptr != namer->line.ptr || at <= namer->latest)
 		start_line(namer, line);
+	namer->latest = at;
 	if (namer->is_under_header)
-		return header_name_over(namer->header, line, at);
+		return name_in_header(namer, at);
 	read_label(namer, at);
 	if (namer->label.len > 0)
 		return namer->label;

@@ -7,16 +7,23 @@
 
 #include "base/arena.h"
 #include "number/scan.h"
+#include "table/header.h"
 
 /* Start with all but `text` zero.  Numbers in the order of the text cost least. */
 struct namer {
 	struct slice text;
 	struct slice line; /* in hand */
 	struct slice title, header; /* above it; each may be empty */
+	const char *separator; /* of the header */
+	size_t width;
 	bool is_under_header;
-	struct number_scanner scanner; /* along the line */
+	struct header_names names; /* along the header */
+	struct fields cells; /* and, in step, along the line */
+	const char *cell_end;
+	struct number_scanner scanner; /* along a line that is under no header */
 	struct slice label;
 	size_t numbers_read;
+	const char *latest; /* the number that was named last */
 	char column[32];
 };
 

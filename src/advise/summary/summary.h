@@ -35,6 +35,7 @@ struct summary {
 
 enum summary_extent {
 	SUMMARY_OF_ALL,
+	SUMMARY_GIST, /* of all, but with no lines and not all rows */
 	SUMMARY_OF_START, /* where the whole diff is shown, a large one is not read to its end */
 };
 

@@ -188,6 +188,8 @@ static void add_number(void *context, const struct number_pair *numbers)
 	struct moved_value value = value_of(walk, numbers);
 
 	if (!takes_room(walk)) {
+		if (walk->extent == SUMMARY_OF_START)
+			return;
 		if (!walk->further)
 			walk->further =
 				movement_named(&walk->movements, slice_of(unnamed), walk->arena);
@@ -210,6 +212,18 @@ static void add_number(void *context, const struct number_pair *numbers)
 	walk->pattern = hash_change(walk->pattern, numbers, &value);
 }
 
+/* One that is within a hundredth of the worst so far would tell nothing new. */
+static bool is_new_worst(const struct movement *movement, struct plain_difference difference,
+			 bool grows)
+{
+	const double gap = difference.gap * 0.99;
+
+	return gap > movement->examples[EXAMPLE_WORST].size *
+			       (difference.standard + (grows ? difference.gap : 0)) ||
+	       !(gap * power_of_ten(difference.last_place) <=
+		 movement->examples[EXAMPLE_LARGEST].size);
+}
+
 /* Count two lines without parsing them, if they only have plain differences that are no new worst
  * and surely fail.  What is counted so has no common factor that we know of. */
 static bool count_plainly(struct walk *walk, const struct line_pair *lines)
@@ -219,21 +233,24 @@ static bool count_plainly(struct walk *walk, const struct line_pair *lines)
 	struct moved_example *const worst =
 		walk->further ? &walk->further->examples[EXAMPLE_WORST] : NULL;
 	struct plain_difference difference;
-	size_t count = 0, at = 0;
+	size_t count = 0, at = 0, from = 0;
 	int status;
 
 	if (!worst || worst->count == 0 || lines->standard.len != lines->actual.len ||
 	    (text->matcher->is_tolerant && !can_judge_plainly(text, lines)))
 		return false;
-	while ((status = next_plain_difference(&difference, lines->standard, lines->actual.ptr,
-					       &at)) > 0) {
+	for (; (status = next_plain_difference(&difference, lines->standard, lines->actual.ptr,
+					       &at)) > 0;
+	     from = at) {
 		const double ratio =
 			shortcut->tolerance ? rough_ratio(shortcut, difference) : INFINITY;
 
 		if (ratio * ROUGH_RATIO_MARGIN < 1)
 			continue;
-		if (!(ratio > ROUGH_RATIO_MARGIN) ||
-		    difference.gap > worst->size * difference.standard)
+		const bool grows =
+			memcmp(lines->actual.ptr + from, lines->standard.ptr + from, at - from) > 0;
+
+		if (!(ratio > ROUGH_RATIO_MARGIN) || is_new_worst(walk->further, difference, grows))
 			return false;
 		count++;
 	}
@@ -505,7 +522,8 @@ static bool is_worth_a_row(const struct movement *movement, enum example_kind ki
 	return kind != EXAMPLE_FIRST;
 }
 
-static void describe_movement(struct summary *summary, struct movement *movement,
+/* The rows of its examples go to `rows`, unless that is NULL. */
+static void describe_movement(struct diff_rows *rows, struct movement *movement,
 			      const struct walk *walk)
 {
 	const struct slice *const header = map_get(&walk->headers, slice_of(movement->name));
@@ -514,13 +532,14 @@ static void describe_movement(struct summary *summary, struct movement *movement
 	for (enum example_kind kind = EXAMPLE_NON_FINITE; kind < EXAMPLE_KINDS; kind++) {
 		struct moved_example *const example = &movement->examples[kind];
 
-		if (example->count == 0 || example->where)
+		if (example->count == 0)
 			continue;
 		const struct line_pair lines = lines_of(walk->survey->text, &example->value);
 
-		describe_example(example, &lines, header, is_column, walk);
-		if (is_worth_a_row(movement, kind))
-			VEC_PUSH(walk->arena, &summary->rows, (struct diff_row){ lines });
+		if (!example->where)
+			describe_example(example, &lines, header, is_column, walk);
+		if (rows && is_worth_a_row(movement, kind))
+			VEC_PUSH(walk->arena, rows, (struct diff_row){ lines });
 	}
 	if (header)
 		describe_start(movement, *header, walk);
@@ -562,11 +581,13 @@ struct summary summary_of_hunks(struct text_survey *survey, struct item_range hu
 	for (size_t i = 0; i < walk.movements.len; i++)
 		lines_add(&lines, walk.movements.items[i], arena);
 	sum_up_words(&summary, &walk, &lines);
-	const size_t chosen = lines_choose(&lines, arena);
+	const size_t chosen =
+		extent == SUMMARY_GIST ? lines_choose_gravest(&lines) : lines_choose(&lines, arena);
 
 	for (size_t i = 0; i < chosen; i++)
-		describe_movement(&summary, lines.items[i].movement, &walk);
-	lines_word(&summary, &lines, chosen, arena);
+		describe_movement(line_stands_out(&lines, i, chosen) ? &summary.rows : NULL,
+				  lines.items[i].movement, &walk);
+	lines_word(&summary, &lines, chosen, extent == SUMMARY_GIST, arena);
 	sort_rows(&summary.rows);
 	if (walk.movements.len == 0)
 		summary.lines.len = 0;

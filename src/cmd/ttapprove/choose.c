@@ -183,9 +183,10 @@ static void refuse_unapprovable(struct strings *refusals, const struct catalog *
 		if (pending_review(&review, refusal->subject, BASIS_RUN, comparer, scratch, &err) ==
 		    0)
 			for (size_t j = 0; j < review.changes.len; j++)
-				is_wanted |=
-					names_change(by_prefix, review.changes.items[j].id,
-						     change_summary_of(&reader, j, scratch).family);
+				is_wanted |= names_change(
+					by_prefix, review.changes.items[j].id,
+					change_summary_of(&reader, j, SUMMARY_GIST, scratch)
+						.family);
 		if (is_wanted)
 			strings_add(arena, refusals, refusal->message);
 		arena_reset(scratch);

@@ -64,7 +64,7 @@ static int show_content(struct viewer *viewer, const struct listed_change *liste
 		return -1;
 	struct arena *arena = arena_new();
 	const struct change_summary found =
-		change_summary_of(&viewer->reader, listed->index, arena);
+		change_summary_of(&viewer->reader, listed->index, SUMMARY_OF_ALL, arena);
 
 	change_write(stdout, &viewer->review, listed->index, &found.summary, &style);
 	arena_free(arena);

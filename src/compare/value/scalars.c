@@ -170,8 +170,16 @@ static const struct tolerance *fit_to_integers(struct tolerance *room,
 
 static struct moved_value moved_cells(struct cell standard, struct cell actual)
 {
+	const size_t point = standard.text.ptr ? plain_decimal_point(standard.text) : 0;
 	struct decimal a, b;
 
+	/* Most are plain decimals of one width, which need not be read again. */
+	if (point && actual.text.len == standard.text.len &&
+	    plain_decimal_point(actual.text) == point) {
+		const double unit = power_of_ten((long)point + 1 - (long)standard.text.len);
+
+		return (struct moved_value){ standard.number, actual.number, unit, unit };
+	}
 	if (read_decimal(&a, standard) && read_decimal(&b, actual))
 		return moved_decimals(&a, &b);
 	return moved_floats(standard.number, actual.number, standard.precision == DATATYPE_FLOAT32);

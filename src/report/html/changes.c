@@ -116,7 +116,7 @@ void changes_take_examples(struct changes *changes, const struct finding *findin
 		if (listed->change.kind != CHANGE_HUNK)
 			continue;
 		const struct summary summary =
-			change_summary_of(&reader, listed->index, scratch).summary;
+			change_summary_of(&reader, listed->index, SUMMARY_OF_ALL, scratch).summary;
 
 		json_strings(&(struct json){ memory_stream_open(&rows) }, NULL, &summary.lines);
 		group->summary = memory_stream_finish(&rows, changes->arena).ptr;
