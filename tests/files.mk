@@ -16,6 +16,7 @@ unit_tests = \
 	tests/unit/compare/folders_test \
 	tests/unit/compare/lazy_trees_test \
 	tests/unit/compare/path_globs_test \
+	tests/unit/compare/screen_test \
 	tests/unit/compare/text_property_test \
 	tests/unit/compare/text_rules_test \
 	tests/unit/compare/text_test \
@@ -57,7 +58,9 @@ unit_tests = \
 program_tests = \
 	tests/e2e/advice_test.py \
 	tests/e2e/approve_latest_test.py \
+	tests/e2e/array_storage_test.py \
 	tests/e2e/audit_test.py \
+	tests/e2e/binary_details_test.py \
 	tests/e2e/binary_formats_test.py \
 	tests/e2e/build_systems_test.py \
 	tests/e2e/calibrate_test.py \
@@ -88,7 +91,9 @@ program_tests = \
 	tests/e2e/many_files_test.py \
 	tests/e2e/mistyped_settings_test.py \
 	tests/e2e/named_tests_test.py \
+	tests/e2e/netcdf_test.py \
 	tests/e2e/noise_advice_test.py \
+	tests/e2e/numpy_test.py \
 	tests/e2e/options_test.py \
 	tests/e2e/passed_over_test.py \
 	tests/e2e/plain_suite_test.py \
@@ -198,6 +203,7 @@ test_files = \
 	tests/e2e/vtk_samples.tar.xz \
 	tests/e2e/workflows.py \
 	tests/e2e/write_vtk_samples \
+	tests/e2e/written_files.py \
 	tests/fuzz/cases.c \
 	tests/fuzz/check.c \
 	tests/fuzz/content.c \

@@ -3,6 +3,11 @@
 #include <float.h>
 #include <math.h>
 
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+#include "base/machine.h"
 #include "base/string_list.h"
 #include "base/utf8.h"
 #include "table/binary/values.h"
@@ -54,26 +59,65 @@ static float float_of_half(uint16_t bits)
 	return bits >> 15 ? -magnitude : magnitude;
 }
 
-#define SWAP_EACH(bits)                                             \
-	for (size_t i = 0; i < count; i++) {                        \
-		uint##bits##_t word;                                \
-		memcpy(&word, from + i * step, sizeof(word));       \
-		word = __builtin_bswap##bits(word);                 \
-		memcpy(to + i * sizeof(word), &word, sizeof(word)); \
+enum { VECTOR_BYTES = 32 };
+
+#ifdef __x86_64__
+/* For numbers with no gaps between them.  Returns how many it has done. */
+static __attribute__((target("avx2"))) size_t swap_with_avx2(char *to, const char *from,
+							     size_t count, size_t size)
+{
+	const __m128i places = _mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+	const __m256i order =
+		_mm256_broadcastsi128_si256(_mm_xor_si128(places, _mm_set1_epi8((char)(size - 1))));
+	size_t at = 0;
+
+	for (; at + VECTOR_BYTES <= count * size; at += VECTOR_BYTES)
+		_mm256_storeu_si256(
+			(void *)(to + at),
+			_mm256_shuffle_epi8(_mm256_loadu_si256((const void *)(from + at)), order));
+	return at / size;
+}
+#endif
+
+/* With a constant `size`, each number takes a few instructions. */
+static inline void swap_each(char *to, const char *from, size_t step, size_t count, size_t size)
+{
+	for (size_t i = 0; i < count; i++) {
+		uint64_t word = 0;
+
+		memcpy(&word, from + i * step, size);
+		word = __builtin_bswap64(word);
+		memcpy(to + i * size, (const char *)&word + sizeof(word) - size, size);
 	}
+}
+
+static void swap_numbers(char *to, const char *from, size_t step, size_t count, size_t size)
+{
+#ifdef __x86_64__
+	const size_t done = step == size && count >= VECTOR_BYTES && has_avx2() ?
+				    swap_with_avx2(to, from, count, size) :
+				    0;
+
+	to += done * size;
+	from += done * size;
+	count -= done;
+#endif
+	if (size == sizeof(uint16_t))
+		swap_each(to, from, step, count, sizeof(uint16_t));
+	else if (size == sizeof(uint32_t))
+		swap_each(to, from, step, count, sizeof(uint32_t));
+	else
+		swap_each(to, from, step, count, sizeof(uint64_t));
+}
 
 /* Copy numbers that lie `step` bytes apart, and give them the form of stored.h. */
 static void copy_numbers(char *to, const struct value_type *type, const char *from, size_t step,
 			 size_t count)
 {
-	if (!type->is_swapped)
-		copy_box(to, &type->size, from, &step, &(uint64_t){ count }, 1, type->size);
-	else if (type->size == sizeof(uint16_t))
-		SWAP_EACH(16)
-	else if (type->size == sizeof(uint32_t))
-		SWAP_EACH(32)
+	if (type->is_swapped)
+		swap_numbers(to, from, step, count, type->size);
 	else
-		SWAP_EACH(64)
+		copy_box(to, &type->size, from, &step, &(uint64_t){ count }, 1, type->size);
 	for (size_t i = count; type->size < datatype_size(type->datatype) && i-- > 0;) {
 		uint16_t half;
 
