@@ -204,6 +204,7 @@ test_files = \
 	tests/e2e/workflows.py \
 	tests/e2e/write_vtk_samples \
 	tests/e2e/written_files.py \
+	tests/fuzz/arrays.c \
 	tests/fuzz/cases.c \
 	tests/fuzz/check.c \
 	tests/fuzz/content.c \
@@ -214,6 +215,12 @@ test_files = \
 	tests/fuzz/numbers.c \
 	tests/fuzz/regex.c \
 	tests/fuzz/run \
+	tests/fuzz/seeds/arrays/cdf1 \
+	tests/fuzz/seeds/arrays/cdf5 \
+	tests/fuzz/seeds/arrays/deflated \
+	tests/fuzz/seeds/arrays/fields \
+	tests/fuzz/seeds/arrays/fortran \
+	tests/fuzz/seeds/arrays/stored \
 	tests/fuzz/seeds/cases/list \
 	tests/fuzz/seeds/check/script \
 	tests/fuzz/seeds/content/along \

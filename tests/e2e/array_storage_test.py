@@ -133,7 +133,8 @@ def write(path, values):
     fits = astropy.io.fits
     image = fits.ImageHDU(values, name="X")
     if values.ndim < 4 and values.dtype in ("i2", "i4", "u1") and pick(False, True):
-        image = fits.CompImageHDU(values, name="X", compression_type=pick("RICE_1", "GZIP_1"))
+        image = fits.CompImageHDU(values, name="X", compression_type=pick("RICE_1", "GZIP_1"),
+                                  tile_size=chunks_for(values.shape)[::-1])
     fits.HDUList([fits.PrimaryHDU(), image]).writeto(path)
     with fits.open(path, mode="update", disable_image_compression=True) as written:
         written[1].header["EXTNAME"] = ("X", "")

@@ -2,6 +2,7 @@
 
 import gzip
 import struct
+import zipfile
 
 from harness import ProgramTest
 from written_files import WrittenFilesTest, skip_unless_read
@@ -77,6 +78,12 @@ class Fits(ProgramTest):
         self.assertEqual(self.differences(*(
             gzip.compress(primary()) + gzip.compress(table("J", struct.pack(">i", value)))
             for value in (1, 2))), ["HDU 1, row 1, column 1: standard 1, actual 2"])
+
+    def test_a_file_that_only_cfitsio_would_unpack_is_refused(self):
+        with zipfile.ZipFile(self.folder / "a", "w", zipfile.ZIP_DEFLATED) as packed:
+            packed.writestr("a.fits", primary())
+        self.assertEqual(self.call("ttdiff", "--format", "fits", "a", "a", status=2).stderr,
+                         "ttdiff: a: cannot be read as FITS: it does not start with a header\n")
 
 
 class Hdf5(WrittenFilesTest):

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from harness import BIN
 from workflows import WorkflowTest
-
-PYTHON = "/usr/bin/python3"
+from written_files import PYTHON
 
 # Each script writes `plain`, and a file for each of CHANGES, in which v() gives its second value.
 WRITE_EACH = """

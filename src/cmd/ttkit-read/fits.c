@@ -122,11 +122,30 @@ static void close_file(void *file)
 	fits_close_file(file, &status);
 }
 
+/* cfitsio would unpack some other kinds of file, and then give offsets that are not the file's. */
+static bool starts_with_header(const char *path)
+{
+	FILE *const file = fopen(path, "r");
+	char start[sizeof("XTENSION")] = "";
+
+	if (!file)
+		return false;
+	const struct slice word = { start, fread(start, 1, sizeof(start) - 1, file) };
+
+	fclose(file);
+	return slice_starts_with(word, "SIMPLE") || slice_is(word, "XTENSION");
+}
+
 struct file_reader *fits_reader(const struct input *input, struct arena *arena, struct error *err)
 {
 	struct fits *const fits = ARENA_NEW(arena, struct fits);
 	int status = 0;
 
+	if (!starts_with_header(input->path)) {
+		(void)error_set(err, NOWHERE,
+				"cannot be read as FITS: it does not start with a header");
+		return NULL;
+	}
 	/* Unlike fits_open_file(), this knows no URLs and no filters in brackets. */
 	fits_open_diskfile(&fits->file, input->path, READONLY, &status);
 	if (fits_check(status, err) < 0)

@@ -15,6 +15,8 @@ enum {
 	/* Asking where a chunk lies visits all the chunks before it.  Each visit costs as much as
 	 * sending this many bytes. */
 	BYTES_PER_VISIT = 64,
+
+	MAX_REPLY_BYTES = 1 << 24, /* a thin box may cut through a great many chunks */
 };
 
 struct dataset {
@@ -151,7 +153,7 @@ static bool add_chunks(struct buffer *reply, const struct source *source, const 
 		chunk_start(start, &chunks, dataset->chunk, i);
 		for (size_t axis = 0; axis < box->rank; axis++)
 			indices[axis] = start[axis];
-		if (!add_chunk(reply, dataset, indices))
+		if (reply->len > MAX_REPLY_BYTES || !add_chunk(reply, dataset, indices))
 			return false;
 	}
 	return true;

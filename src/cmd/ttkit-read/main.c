@@ -1,6 +1,7 @@
 /* ttkit-read: serve the parts of a FITS, HDF5 or NetCDF-4 file, as table/binary/messages.h has it.
  * It is a program of its own so that the others start without those libraries, and outlive a crash
  * in them. */
+#include <malloc.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -10,6 +11,10 @@
 
 /* Values that take no more come with their part's description. */
 enum { FEW_BYTES = 1 << 14 };
+
+/* The libraries take and free their buffers for each box, and fresh pages cost more than the work.
+ */
+enum { KEPT_BYTES = 1 << 23 };
 
 static const struct job {
 	const char *name;
@@ -131,6 +136,10 @@ static int run(const struct job *job, const char *path)
 	struct stat about;
 	struct error err;
 
+#ifdef M_TRIM_THRESHOLD
+	mallopt(M_MMAP_THRESHOLD, KEPT_BYTES / 2);
+	mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
+#endif
 	/* A library's plugin might print. */
 	dup2(STDERR_FILENO, STDOUT_FILENO);
 	if (stat(input.path, &about) == 0)

@@ -173,12 +173,25 @@ static void grow_tile(struct tiling *tiling, size_t rows)
 	}
 }
 
-static void shrink_tile(struct tiling *tiling, size_t rows)
+static void shrink_run(struct tiling *tiling, size_t rows)
 {
 	for (size_t axis = 0; axis < tiling->rank; axis++) {
 		const size_t rest = product(tiling->tile + axis + 1, tiling->rank - axis - 1);
 
 		tiling->tile[axis] = MIN(tiling->tile[axis], MAX(rows / rest, 1));
+	}
+}
+
+/* Where the two sides' chunks lie across each other, a cube cuts through the fewest of them. */
+static void shrink_box(struct tiling *tiling, size_t rows)
+{
+	while (product(tiling->tile, tiling->rank) > rows) {
+		uint64_t *longest = tiling->tile;
+
+		for (size_t axis = 1; axis < tiling->rank; axis++)
+			if (tiling->tile[axis] > *longest)
+				longest = &tiling->tile[axis];
+		*longest = (*longest + 1) / 2;
 	}
 }
 
@@ -208,11 +221,15 @@ struct tiling tiling_for(const struct table *a, const struct table *b, const uin
 	for (size_t axis = 0; axis < rank; axis++)
 		tiling.tile[axis] = 1;
 	const size_t chunk_a = cover_chunk(&tiling, a), chunk_b = cover_chunk(&tiling, b);
+	const size_t most_rows = MAX(MAX(chunk_a, chunk_b), MAX_PIECE_BYTES / row_size);
 
 	in_order |= is_serial(a) || is_serial(b);
-	if (in_order || takes_only_runs(a) || takes_only_runs(b))
+	if (in_order || takes_only_runs(a) || takes_only_runs(b)) {
 		make_run(&tiling);
-	shrink_tile(&tiling, MAX(MAX(chunk_a, chunk_b), MAX_PIECE_BYTES / row_size));
+		shrink_run(&tiling, most_rows);
+	} else {
+		shrink_box(&tiling, most_rows);
+	}
 	grow_tile(&tiling, PIECE_BYTES / row_size);
 	tiling.count = 1;
 	for (size_t axis = 0; axis < rank; axis++)

@@ -18,6 +18,7 @@ def compare_arrays(bench, suffix, peer, target):
     bench.check(ours.read().count(b"]") == 1, "not the one changed value")
     bench.report(ours, peer and bench.time(*peer, *failing, status=1),
                  label=f"{bench.name}, one changed")
+    bench.report(bench.time("ttdiff", *passing, status=1), label=f"{bench.name}, all differ")
 
 
 def bench_hdf5(bench):
@@ -26,6 +27,17 @@ def bench_hdf5(bench):
 
 def bench_hdf5_deflated(bench):
     compare_arrays(bench, "h5", H5DIFF, 2)
+
+
+def bench_netcdf(bench):
+    compare_arrays(bench, "nc", ("nccmp", "-d", "-m", "-T", "1e-7"), 2)  # in percent
+
+
+def bench_hdf5_small(bench):
+    """Files so small that starting the programs is all that counts."""
+    bench.data_workload(bench.name)
+    files = "standard.h5", "actual.h5"
+    bench.report(bench.time(*TTDIFF, *files), bench.time(*H5DIFF, *files))
 
 
 def bench_csv_keyed(bench):

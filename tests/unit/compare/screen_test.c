@@ -8,8 +8,9 @@
 #include "table/stored.h"
 #include "unit.h"
 
-#define ONE_OF(seed, ...) \
-	((const double[]){ __VA_ARGS__ })[random_below(seed, ARRAY_LEN(((double[]){ __VA_ARGS__ })))]
+#define ONE_OF(seed, ...)  \
+	((const double[]){ \
+		__VA_ARGS__ })[random_below(seed, ARRAY_LEN(((double[]){ __VA_ARGS__ })))]
 
 static void store(void *values, enum datatype type, size_t row, double number)
 {
@@ -33,10 +34,11 @@ static struct tolerance random_tolerance(uint64_t *seed)
 	struct error err;
 
 	for (size_t i = 0; i < ARRAY_LEN(bounds); i++)
-		assert_succeeds(bound_parse(bounds[i],
-					    slice_of(amounts[random_below(seed, ARRAY_LEN(amounts))]),
-					    "amount", NOWHERE, &err),
-				&err);
+		assert_succeeds(
+			bound_parse(bounds[i],
+				    slice_of(amounts[random_below(seed, ARRAY_LEN(amounts))]),
+				    "amount", NOWHERE, &err),
+			&err);
 	tolerance.scale = ONE_OF(seed, 0, 0, 10);
 	tolerance.has_exact_integers = random_below(seed, 4) == 0;
 	return tolerance;
@@ -68,8 +70,9 @@ static struct column random_column(enum datatype type, size_t rows, uint64_t *se
 static void fill_columns(const struct column columns[2], size_t rows, uint64_t *seed)
 {
 	for (size_t row = 0; row < rows; row++) {
-		const double standard = ONE_OF(seed, 0, -0.0, 1, 10, 11, -20, 0.3, 1e9, 0x1p53, 0x1p60,
-					       DBL_MAX, DBL_MIN, 5e-324, NAN, INFINITY, -INFINITY);
+		const double standard =
+			ONE_OF(seed, 0, -0.0, 1, 10, 11, -20, 0.3, 1e9, 0x1p53, 0x1p60, DBL_MAX,
+			       DBL_MIN, 5e-324, NAN, INFINITY, -INFINITY);
 		double actual = standard * ONE_OF(seed, 1, 1, 1, -1, 1.1, 0.9, 1.5, 2, 1 + 1e-9) +
 				ONE_OF(seed, 0, 0, 0, 1, -0.5, 0.1, 1e-9, 1e-300, 5, NAN);
 
