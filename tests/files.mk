@@ -51,6 +51,7 @@ unit_tests = \
 	tests/unit/table/read_test \
 	tests/unit/table/select_test \
 	tests/unit/table/split_test \
+	tests/unit/table/tiling_test \
 	tests/unit/table/tree_test \
 	tests/unit/table/typed_rows_test \
 	tests/unit/table/units_test

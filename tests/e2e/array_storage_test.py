@@ -135,9 +135,11 @@ def write(path, values):
     if values.ndim < 4 and values.dtype in ("i2", "i4", "u1") and pick(False, True):
         image = fits.CompImageHDU(values, name="X", compression_type=pick("RICE_1", "GZIP_1"),
                                   tile_size=chunks_for(values.shape)[::-1])
+    if values.dtype in ("i2", "i4") and pick(False, True):
+        image.header["BLANK"] = 120
     fits.HDUList([fits.PrimaryHDU(), image]).writeto(path)
     with fits.open(path, mode="update", disable_image_compression=True) as written:
         written[1].header["EXTNAME"] = ("X", "")
 
-write_cases(write, NUMBERS)
+write_cases(write, NUMBERS + ["i2", "i4", "u1"] * 2)
 """

@@ -115,7 +115,8 @@ moved = x.copy()
 moved[100:400] += 0.25
 moved[350, 7] = 3
 rows = np.zeros(100000, "i4,f8")
-for name, values in dict(standard=x, moved=moved, flipped=-x, rows=rows, fewer=rows[:60000]).items():
+files = dict(standard=x, moved=moved, flipped=-x, rows=rows, fewer=rows[:60000])
+for name, values in files.items():
     np.savez_compressed(name, x=values)
     np.save(name, values)
 """

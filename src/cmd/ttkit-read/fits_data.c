@@ -148,7 +148,11 @@ static int describe_pixels(struct image *image, struct storage *storage, struct 
 	image->scaling = by;
 	image->is_long = stored == LONGLONG_IMG;
 	image->type = image->is_long ? scaled_long_type(by) : find_type(scaled, true);
-	image->looks_for_nulls = stored > 0 || (is_compressed && file->Fptr->cn_zscale != 0);
+	image->looks_for_nulls = stored > 0;
+	/* cfitsio 4.2 crashes if it is asked for the nulls of a cached tile that can have none. */
+	if (is_compressed)
+		image->looks_for_nulls =
+			(stored > 0 || file->Fptr->cn_zscale != 0) && file->Fptr->cn_zblank != 0;
 	storage->is_contiguous = !is_compressed && !scales(by) &&
 				 (stored < 0 || isnan(number_keyword(file, "BLANK", NAN)));
 	storage->is_swapped = IS_LITTLE_ENDIAN;

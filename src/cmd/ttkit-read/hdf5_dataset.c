@@ -15,8 +15,6 @@ enum {
 	/* Asking where a chunk lies visits all the chunks before it.  Each visit costs as much as
 	 * sending this many bytes. */
 	BYTES_PER_VISIT = 64,
-
-	MAX_REPLY_BYTES = 1 << 24, /* a thin box may cut through a great many chunks */
 };
 
 struct dataset {
@@ -146,6 +144,8 @@ static bool add_chunks(struct buffer *reply, const struct source *source, const 
 {
 	const struct dataset *const dataset = (const struct dataset *)source;
 	const struct box chunks = chunks_touching(box, dataset->chunk);
+	/* A thin box may cut through a great many chunks, which the library takes one at a time. */
+	const size_t most = BUFSIZ + box_count(box) * source->row_size * 5 / 4;
 	uint64_t start[MAX_RANK];
 	hsize_t indices[MAX_RANK];
 
@@ -153,7 +153,7 @@ static bool add_chunks(struct buffer *reply, const struct source *source, const 
 		chunk_start(start, &chunks, dataset->chunk, i);
 		for (size_t axis = 0; axis < box->rank; axis++)
 			indices[axis] = start[axis];
-		if (reply->len > MAX_REPLY_BYTES || !add_chunk(reply, dataset, indices))
+		if (reply->len > most || !add_chunk(reply, dataset, indices))
 			return false;
 	}
 	return true;
