@@ -33,7 +33,7 @@ ttcheck_LDADD = $(program_libs)
 ttkit_read_LDADD = $(program_libs) $(CFITSIO_LIBS) $(HDF5_LIBS)
 ttkit_unpack_LDADD = $(program_libs) $(ARCHIVE_LIBS)
 
-EXTRA_DIST = README.md bootstrap src/README $(example_files) $(program_tests) $(test_files)
+EXTRA_DIST = README.md bootstrap dist-bin.sh src/README $(example_files) $(program_tests) $(test_files)
 
 # ttrun --calibrate preloads this into other people's programs, so it never has sanitizers.
 preloaddir = $(pkglibexecdir)
@@ -94,6 +94,9 @@ JSONL_LOG_COMPILER = python3 $(srcdir)/tests/conformance/run --bin .
 bench: all
 	python3 $(srcdir)/tests/bench/run --bin . $(BENCH_FLAGS)
 
+dist-bin:
+	CC="$(CC)" $(abs_srcdir)/dist-bin.sh $(distdir)-linux-$$(uname -m)
+
 fuzz:
 	$(srcdir)/tests/fuzz/run $(FUZZ_TARGETS)
 
@@ -106,4 +109,4 @@ analyzed: lint
 	git -C $(srcdir) diff --exit-code --stat HEAD
 	git -C $(srcdir) rev-parse HEAD >$(srcdir)/tests/lint/analyzed
 
-.PHONY: analyzed bench fuzz lint
+.PHONY: analyzed bench dist-bin fuzz lint

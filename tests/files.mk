@@ -268,6 +268,7 @@ test_files = \
 	tests/lint/layers \
 	tests/lint/run \
 	tests/portability/aarch64 \
+	tests/portability/binary \
 	tests/portability/old-glibc \
 	tests/slurm-local \
 	tests/unit/advise/advising.h \

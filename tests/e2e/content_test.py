@@ -77,7 +77,8 @@ class Tables(ContentTest):
     def test_a_first_row_that_may_be_data_is_said_to_be_the_header(self):
         done = self.diff("csv", "a,1.0\nb,2.0\n", "a,1.0000001\nb,2.0\n", "-r", "1e-3", status=1)
         self.assertIn("a:1: the first row was taken for the header", done.stderr)
-        self.assertEqual(self.diff("csv", "a,x\nb,2\n", "a,y\nb,2\n", status=1).stderr, "")
+        self.assertEqual(self.diff("csv", "a,x\nb,2\n", "a,y\nb,2\n", status=1).stderr,
+                         "ttdiff: this looks like a real change\n")
 
     def test_a_title_is_compared(self):
         self.assertEqual(self.changes("csv", "Run 1,\nx,y\n1,2\n", "Run 2\nx,y\n1,2\n"),

@@ -79,7 +79,7 @@ static void bad_settings_say_where_and_why(void **state)
 		{ "[compare_format]\nout:key=a",
 		  "[compare_format] needs the name of a format first" },
 		{ "[compare_format]\nout:cvs",
-		  "the format 'cvs' is none of csv, tsv, ecsv, columns, json, yaml, fits, hdf5" },
+		  "the format 'cvs' is none of csv, tsv, ecsv, columns, json, jsonl, yaml, xml, fits, hdf5, netcdf, npy, npz, vtk" },
 		{ "[compare_format]\nout:csv kye=a",
 		  "[compare_format] has no option 'kye'; did you mean 'key'?" },
 		{ "[compare_format]\nout:csv a", "[compare_format] has no option 'a'" },
