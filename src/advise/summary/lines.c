@@ -111,7 +111,7 @@ void lines_add(struct summary_lines *lines, struct movement *movement, struct ar
 
 static double gravity_of(const struct summary_line *line)
 {
-	return line->kind + line->size;
+	return (double)line->kind + line->size;
 }
 
 struct ranked_line {

@@ -130,7 +130,7 @@ static void describe(struct content_findings *findings, unsigned keep, const str
 static void add_to_movement(struct content_findings *findings, const struct sample *sample,
 			    struct movement **slot)
 {
-	struct moved_value value = moved_value_of(&sample->verdict);
+	struct moved_value value = moved_value_of(findings, &sample->verdict);
 
 	if (!*slot)
 		*slot = findings_movement(findings, sample->column->name);

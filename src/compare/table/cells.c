@@ -71,7 +71,7 @@ static void describe_cell(struct worker *worker, unsigned keep,
 static void add_to_movement(struct worker *worker, const struct scalar_verdict *verdict)
 {
 	const struct table_pair *const tables = worker->tables;
-	struct moved_value value = moved_value_of(verdict);
+	struct moved_value value = moved_value_of(&worker->findings, verdict);
 
 	if (!worker->movements)
 		worker->movements = ARENA_ARRAY(worker->findings.arena, struct column_movement,

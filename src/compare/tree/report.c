@@ -69,7 +69,7 @@ static void add_to_movement(struct walk *walk, const struct scalar_verdict *verd
 {
 	struct arena *const scratch = walk->findings->scratch;
 	struct movement *const movement = movement_at(walk, step);
-	const struct moved_value value = moved_value_of(verdict);
+	const struct moved_value value = moved_value_of(walk->findings, verdict);
 	const unsigned kinds = movement_add(movement, &value);
 
 	if (!kinds)

@@ -58,9 +58,10 @@ static const char *place_in_part(const struct content_findings *findings, const 
 			    findings->part && *where && *where != '[' ? ", " : "", where);
 }
 
-struct moved_value moved_value_of(const struct scalar_verdict *verdict)
+struct moved_value moved_value_of(const struct content_findings *findings,
+				  const struct scalar_verdict *verdict)
 {
-	struct moved_value value = verdict->numbers;
+	struct moved_value value = findings->numbers;
 
 	value.is_word = !verdict->is_numeric;
 	value.limit = verdict->deviation.limit;

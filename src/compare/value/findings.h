@@ -12,6 +12,10 @@ struct content_findings {
 	struct arena *arena;
 	struct arena *scratch; /* for one pair of values; reset by whoever starts on the next */
 	struct error *err;
+
+	/* The last two numbers that were found to differ.  In the verdict, they would slow down the
+	 * pairs that pass. */
+	struct moved_value numbers;
 	bool has_explained_comma, has_explained_keys;
 };
 
@@ -19,7 +23,6 @@ struct content_findings {
 struct scalar_verdict {
 	bool same, is_numeric;
 	struct deviation deviation;
-	struct moved_value numbers; /* if they are numbers that differ: their values and units */
 };
 
 struct content_findings findings_begin(struct difference *out, enum shape shape,
@@ -38,8 +41,9 @@ void findings_describe(struct content_findings *findings, unsigned keep,
 		       const struct scalar_verdict *verdict, const char *where,
 		       const char *standard, const char *actual);
 
-/* What a movement takes of a verdict. */
-struct moved_value moved_value_of(const struct scalar_verdict *verdict);
+/* What a movement takes of the latest verdict. */
+struct moved_value moved_value_of(const struct content_findings *findings,
+				  const struct scalar_verdict *verdict);
 
 /* The movement of the quantity `name` in the part that is being compared. */
 struct movement *findings_movement(struct content_findings *findings, const char *name);

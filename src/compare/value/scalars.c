@@ -57,7 +57,7 @@ static struct scalar_verdict compare_decimals(const struct decimal *standard,
 		measure(findings, verdict.deviation);
 	}
 	if (!verdict.same)
-		verdict.numbers = moved_decimals(standard, actual);
+		findings->numbers = moved_decimals(standard, actual);
 	return verdict;
 }
 
@@ -203,7 +203,7 @@ static struct scalar_verdict compare_numbers(struct cell standard, struct cell a
 		verdict = compare_decimals(&a, &b, tolerance, findings);
 		if (verdict.same && tolerance == &exact) {
 			verdict.same = false;
-			verdict.numbers = moved_decimals(&a, &b);
+			findings->numbers = moved_decimals(&a, &b);
 		}
 		return verdict;
 	}
@@ -217,7 +217,7 @@ static struct scalar_verdict compare_numbers(struct cell standard, struct cell a
 				verdict.deviation.limit;
 	measure(findings, verdict.deviation);
 	if (!verdict.same)
-		verdict.numbers = moved_cells(standard, actual);
+		findings->numbers = moved_cells(standard, actual);
 	return verdict;
 }
 
