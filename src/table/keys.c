@@ -19,7 +19,10 @@ struct search {
 	struct keyed_rows sides[SIDES];
 	size_t count;
 	uint32_t *hashes, *first_alike;
-	double *numbers; /* of keys that a double stands for, else NaN; NULL for several columns */
+
+	/* A number that stands for the key and for no other, or 0, so that most rows need not be
+	 * read again.  NULL unless the key is one column, typed on both sides or on neither. */
+	uint64_t *codes;
 	size_t workers;
 };
 
@@ -79,26 +82,51 @@ static uint64_t hash_of_key_cell(uint64_t earlier, struct cell cell)
 	return cell_hash(earlier + (is_beyond_doubles(cell.number) ? 0 : digits), cell);
 }
 
-/* The number that stands for a short text of digits and for no other text, or NaN. */
-static double number_of_digits(struct slice text)
+static bool is_untyped(const struct column_list *key)
 {
-	uint64_t number = 1; /* in front, so that leading zeros count */
+	return key->items[0]->datatype == DATATYPE_ANY;
+}
 
-	if (text.len >= DBL_DIG)
-		return NAN;
+static uint64_t code_of_digits(struct slice text)
+{
+	enum { MAX_DIGITS = 18 };
+	uint64_t code = 1; /* in front, so that leading zeros count */
+
 	for (size_t i = 0; i < text.len; i++) {
-		if (!is_digit(text.ptr[i]))
-			return NAN;
-		number = number * 10 + (uint64_t)(text.ptr[i] - '0');
+		if (i == MAX_DIGITS || !is_digit(text.ptr[i]))
+			return 0;
+		code = code * 10 + (uint64_t)(text.ptr[i] - '0');
 	}
-	return (double)number;
+	return code;
+}
+
+/* A short ASCII text takes seven bits a character, under a top bit that digits never reach. */
+static uint64_t code_of_text(struct slice text)
+{
+	enum { BITS = 7, MAX_CHARACTERS = 63 / BITS };
+	uint64_t code = 0;
+
+	if (text.len > MAX_CHARACTERS)
+		return code_of_digits(text);
+	for (size_t i = 0; i < text.len; i++) {
+		const unsigned char byte = (unsigned char)text.ptr[i];
+
+		if (byte == 0 || byte >> BITS)
+			return 0;
+		code = code << BITS | byte;
+	}
+	return code | UINT64_C(1) << 63;
 }
 
 /* No two decimals of DBL_DIG digits share a normal double. */
-static bool is_just_a_double(struct cell cell)
+static uint64_t code_of_number(struct cell cell)
 {
-	return cell.kind == CELL_NUMBER && isnormal(cell.number) &&
-	       !is_beyond_doubles(cell.number) && (!cell.is_exact || cell.text.len <= DBL_DIG);
+	uint64_t code = 0;
+
+	if (cell.kind == CELL_NUMBER && isnormal(cell.number) && !is_beyond_doubles(cell.number) &&
+	    (!cell.is_exact || cell.text.len <= DBL_DIG))
+		memcpy(&code, &cell.number, sizeof(code));
+	return code;
 }
 
 static void hash_share(void *context, size_t worker)
@@ -116,12 +144,10 @@ static void hash_share(void *context, size_t worker)
 			const struct cell cell = key_cell(&view, i);
 
 			hash = hash_of_key_cell(hash, cell);
-			if (search->numbers)
-				search->numbers[position] =
-					view.key->items[i]->datatype == DATATYPE_ANY ?
-						number_of_digits(cell.text) :
-					is_just_a_double(cell) ? cell.number :
-								 NAN;
+			if (search->codes)
+				search->codes[position] = is_untyped(view.key) ?
+								  code_of_text(cell.text) :
+								  code_of_number(cell);
 		}
 		search->hashes[position] = (uint32_t)hash;
 	}
@@ -130,7 +156,7 @@ static void hash_share(void *context, size_t worker)
 
 static bool keys_equal(struct key_view views[2], const struct search *search, size_t a, size_t b)
 {
-	if (search->numbers && search->numbers[a] == search->numbers[b])
+	if (search->codes && search->codes[a] && search->codes[a] == search->codes[b])
 		return true;
 	view_load(&views[0], search, a);
 	view_load(&views[1], search, b);
@@ -144,6 +170,19 @@ static bool keys_equal(struct key_view views[2], const struct search *search, si
 static size_t worker_for(const struct search *search, uint32_t hash)
 {
 	return (size_t)((uint64_t)hash * search->workers >> 32);
+}
+
+/* Fetch the slot of a key far ahead, and what the slot of a nearer one leads to. */
+static void prefetch_slots(const struct search *search, const uint32_t *slots, size_t capacity,
+			   size_t position)
+{
+	const uint32_t slot = slots[search->hashes[position + LOOKAHEAD] & (capacity - 1)];
+	const size_t earlier = slot - (slot > 0);
+
+	__builtin_prefetch(&slots[search->hashes[position + 2 * LOOKAHEAD] & (capacity - 1)]);
+	__builtin_prefetch(&search->hashes[earlier]);
+	if (search->codes)
+		__builtin_prefetch(&search->codes[earlier]);
 }
 
 static void match_share(void *context, size_t worker)
@@ -165,10 +204,10 @@ static void match_share(void *context, size_t worker)
 		const uint32_t hash = hashes[position];
 		size_t at = hash & (capacity - 1);
 
+		if (position + 2 * LOOKAHEAD < search->count)
+			prefetch_slots(search, slots, capacity, position);
 		if (worker_for(search, hash) != worker)
 			continue;
-		if (position + LOOKAHEAD < search->count)
-			__builtin_prefetch(&slots[hashes[position + LOOKAHEAD] & (capacity - 1)]);
 		while (slots[at] && !(hashes[slots[at] - 1] == hash &&
 				      keys_equal(views, search, slots[at] - 1, position)))
 			at = (at + 1) & (capacity - 1);
@@ -192,14 +231,16 @@ const uint32_t *keys_first_alike_in_both(const struct row_selection *rows,
 		count,
 		xcalloc(count, sizeof(uint32_t)),
 		ARENA_ARRAY(arena, uint32_t, count),
-		key->len == 1 ? xcalloc(count, sizeof(double)) : NULL,
+		key->len == 1 && is_untyped(key) == is_untyped(more_key) ?
+			xcalloc(count, sizeof(uint64_t)) :
+			NULL,
 		workers_for_rows(count),
 	};
 
 	run_in_parallel(hash_share, &search, search.workers);
 	run_in_parallel(match_share, &search, search.workers);
 	free(search.hashes);
-	free(search.numbers);
+	free(search.codes);
 	return search.first_alike;
 }
 

@@ -31,7 +31,7 @@ int hdf5_open_object(struct part *out, hid_t *object, struct hdf5_file *file, co
 
 /* Give a dataset or a named datatype its columns.  The part's shape may be larger than the
  * dataset's, or may lack the last axis of an array of characters. */
-int hdf5_add_columns(struct opened_part *part, hid_t object, size_t index, struct hdf5_file *file,
+int hdf5_add_columns(struct opened_part *opened, hid_t object, size_t index, struct hdf5_file *file,
 		     struct arena *arena, struct error *err);
 
 /* hdf5_type.c: word the library's latest error. */
@@ -54,7 +54,7 @@ int hdf5_type_describe(struct hdf5_type *out, hid_t stored, const struct hdf5_fi
 void hdf5_hold_values(struct arena *arena, const struct hdf5_type *type, hid_t space, void *data);
 
 /* hdf5_dataset.c: give the part a source, and say how it is stored. */
-int hdf5_add_source(struct opened_part *part, hid_t dataset, const struct hdf5_type *type,
+int hdf5_add_source(struct opened_part *opened, hid_t id, const struct hdf5_type *type,
 		    const struct hdf5_file *file, struct arena *arena, struct error *err);
 
 #endif
