@@ -106,7 +106,7 @@ static const struct stored_field series_fields[] = {
 static const struct stored_field change_fields[] = {
 	{ FIELD(finding_change, family, HASH) },
 	{ FIELD(finding_change, id, HASH) },
-	{ FIELD(finding_change, gist, NAME) },
+	{ FIELD(finding_change, gist, TEXT) },
 	{ FIELD(finding_change, text, TEXT) },
 	{ FIELD(finding_change, gravity, DOUBLE) },
 	{ FIELD(finding_change, is_noise, BOOL) },

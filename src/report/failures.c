@@ -34,7 +34,7 @@ static void add_change(struct failure_groups *groups, const struct result *resul
 	}
 	if (!group->gist || change->gravity > group->gravity) {
 		group->name = name ? arena_strdup(arena, name) : NULL;
-		group->gist = arena_strdup(arena, change->gist);
+		group->gist = arena_strdup(arena, change->gist ? change->gist : "");
 		group->gravity = change->gravity;
 		group->is_noise = change->is_noise;
 	}

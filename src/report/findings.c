@@ -97,7 +97,7 @@ static void write_changes(FILE *out, const struct finding *finding,
 			write_lines(out,
 				    arena_printf(arena, "%s%s%s%s%s", first ? "as in " : "",
 						 first ? first : "", first ? ": " : "",
-						 change->gist, more),
+						 change->gist ? change->gist : "", more),
 				    "", style);
 	}
 }

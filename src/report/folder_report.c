@@ -55,6 +55,18 @@ static void write_item(FILE *out, const char *text)
 	fputc('\n', out);
 }
 
+/* The table of values may be cut before the one that matters. */
+static void write_summary(FILE *out, const struct difference *file)
+{
+	struct arena *const arena = arena_new();
+	const struct summary summary = summary_of_difference(file, SUMMARY_OF_ALL, arena);
+
+	fputs(summary.lines.len > 0 && file->notes.len == 0 ? "\n" : "", out);
+	for (size_t i = 0; i < summary.lines.len; i++)
+		write_item(out, summary.lines.items[i]);
+	arena_free(arena);
+}
+
 static void write_file(FILE *out, const struct difference *file)
 {
 	fputs("\n## ", out);
@@ -69,6 +81,8 @@ static void write_file(FILE *out, const struct difference *file)
 		fputs(file->notes.len > 0 ? "\n" : "", out);
 		for (size_t i = 0; i < file->notes.len; i++)
 			write_item(out, file->notes.items[i]);
+		if (file->values.total >= MIN_SUMMED_VALUES)
+			write_summary(out, file);
 		if (file->values.len > 0)
 			write_values(out, &file->values);
 	}

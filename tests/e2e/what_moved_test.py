@@ -82,6 +82,12 @@ class WhatMoved(ProgramTest):
         self.assertIn("qdj at line 40: 10.0 → inf", said)
         self.assertRegex(said[-1], r"^and 25 more values, of q")
 
+    def test_the_report_on_two_folders(self):
+        self.write({"old/a.csv": thermo(separator=","),
+                    "new/a.csv": thermo(lambda step, x: x + 0.5, ",")})
+        self.assertIn("\n- `TotEng: 5 values, all +0.5; the worst at Step 0: ",
+                      self.call("ttdiff", "--report", "-", "old", "new", status=1).stdout)
+
     def test_a_check_file(self):
         self.write({"a.check": "@Precision 1e-6;\n@Test 'a.res' 'a.ref' 2;\n",
                     "a.ref": "".join(f"{n} {n}.5\n" for n in range(1, 6)),

@@ -11,7 +11,11 @@
 #include "compare/difference.h"
 #include "compare/text/difference.h"
 
-enum { SUMMARY_LINES = 15, MARGIN_SIZE = 96 };
+enum {
+	SUMMARY_LINES = 15,
+	MIN_SUMMED_VALUES = 3, /* of a table or a tree; the list of fewer says it all */
+	MARGIN_SIZE = 96,
+};
 
 struct summary {
 	/* One for each column, block or dataset, and a last one that counts what has no room.  A
@@ -35,7 +39,7 @@ struct summary {
 
 enum summary_extent {
 	SUMMARY_OF_ALL,
-	SUMMARY_GIST, /* of all, but with no lines and not all rows */
+	SUMMARY_GIST, /* of all, but for the gist alone */
 	SUMMARY_OF_START, /* where the whole diff is shown, a large one is not read to its end */
 };
 

@@ -8,7 +8,6 @@
 #include "report/difference/values.h"
 
 enum {
-	MIN_SUMMED_VALUES = 3, /* of a table or a tree; the list of fewer says it all */
 	MAX_BRIEF_NOTES = 10,
 	BRIEF_VALUES = 5, /* after a summary, unless all of them fit */
 };
