@@ -13,9 +13,9 @@ tree=$scratch/$name
 lacks() { grep -q "^#define HAVE_$1 " "$scratch/build-config.h" || echo "  $2"; }
 binaries() { find "$tree/bin" "$tree/libexec" -type f -print0; }
 
-# These four libraries bring dozens of others with them, which cannot all be linked statically.
+# These three libraries bring dozens of others with them, which cannot all be linked statically.
 (cd "$scratch" && "$source/configure" --quiet --prefix="/$name" --disable-dependency-tracking \
-	--without-cfitsio --without-hdf5 --without-netcdf --without-libarchive CFLAGS=-O2)
+	--without-cfitsio --without-hdf5 --without-libarchive CFLAGS=-O2)
 make -s -C "$scratch" -j"$(nproc)" install-strip DESTDIR="$scratch" >/dev/null
 
 others=$(binaries | xargs -0 objdump -p | awk '$1 == "NEEDED" { print $2 }' | sort -u |
@@ -31,8 +31,7 @@ cp "$source"/{README,NEWS} "$tree"
 	echo "Put bin/ on your PATH.  The folder may be moved, and needs only glibc ${glibc#*_} or later."
 	echo "These programs cannot read the following; build ttkit from source for them."
 	lacks CFITSIO FITS
-	lacks HDF5 HDF5
-	lacks NETCDF NetCDF
+	lacks HDF5 "HDF5 and NetCDF-4"
 	lacks ARCHIVE "tar files of logs"
 	lacks LZMA "files compressed with xz"
 	lacks ZSTD "files compressed with zstd"

@@ -80,7 +80,8 @@ static struct slice replaced(struct slice text, struct slice part, const char *l
 	struct buffer out = { 0 };
 
 	buffer_add(&out, slice_between(text.ptr, part.ptr));
-	if (skip_bom(buffer_slice(&out)).len > 0 && !strchr("\r\n", part.ptr[-1]))
+	if (skip_bom(buffer_slice(&out)).len > 0 &&
+	    !strchr("\r\n", buffer_slice(&out).ptr[out.len - 1]))
 		buffer_add_string(&out, line_end);
 	for (; *lines; lines++)
 		buffer_add(&out, *lines == '\n' ? slice_of(line_end) : (struct slice){ lines, 1 });

@@ -14,6 +14,7 @@
 /* A row of the table.  The one destination that is set says what kind of option it is; a row with
  * only `help` is a heading, and one with a `key` but no name is only in ttkit.ini.  An empty row
  * ends the table. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): rows are written in this order. */
 struct option_row {
 	const char *name; /* the long name, or NULL */
 	char letter; /* or 0 */

@@ -76,6 +76,7 @@
 	ROW(path_anchors, TEXTS, NULL)     \
 	ROW(json_in_strings, SWITCH, NULL)
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): rows are written in this order. */
 struct spec_setting {
 	enum setting_group { SETTINGS_OF_FILTER, SETTINGS_OF_SECTIONS, SETTINGS_OF_FORMAT } group;
 	size_t offset; /* in a `struct compare_spec` */

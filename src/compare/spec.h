@@ -22,6 +22,7 @@ struct row_test {
 	struct location at;
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): members are grouped by subject. */
 struct compare_spec {
 	struct filter_spec filter; /* by content, it applies to each string */
 

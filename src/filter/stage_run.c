@@ -3,6 +3,8 @@
 #include "filter/output.h"
 #include "filter/stage.h"
 
+#include <assert.h>
+
 #include "base/line_ends.h"
 #include "base/utf8.h"
 
@@ -84,6 +86,7 @@ static void set_pending(struct stage_run *run, size_t index, size_t pending)
 static void log_act(struct stage_run *run, const struct rule *rule, size_t number,
 		    enum line_fate fate, struct slice text)
 {
+	assert(rule);
 	if (run->setup.log)
 		VEC_PUSH(NULL, run->setup.log,
 			 (struct filter_act){

@@ -1,5 +1,7 @@
 #include "format/suite.h"
 
+#include <assert.h>
+
 #include "approve/settings_edit.h"
 #include "base/ascii.h"
 #include "base/file.h"
@@ -122,6 +124,7 @@ const char *suite_find_root(struct arena *arena, const char *path)
 	for (const char *folder = start;; folder = path_folder(arena, folder)) {
 		const char *root = root_marked_in(arena, folder);
 
+		assert(folder);
 		if (root)
 			return root;
 		if (strcmp(folder, "/") == 0 || strcmp(folder, ".") == 0)

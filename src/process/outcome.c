@@ -8,6 +8,7 @@ enum { SHELL_SIGNAL_BASE = 128 };
 
 #define NAMED(signal) signal, #signal
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): rows are written in this order. */
 static const struct known_signal {
 	int number;
 	const char *name;

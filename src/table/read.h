@@ -26,6 +26,7 @@ struct content;
 struct lazy_file;
 
 /* A row of the table of readers. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): rows are written in this order. */
 struct format_reader {
 	const char
 		*names[7]; /* up to a NULL; each is a suffix too, and the first is the usual name */

@@ -1,5 +1,6 @@
 #include "compare/text/blocks.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -75,6 +76,7 @@ static void measure_number(struct measurer *measurer, const struct tolerance_rul
 					    NULL });
 		*place = measurer->parts.len;
 	}
+	assert(measurer->parts.items);
 	struct block_part *part = &measurer->parts.items[*place - 1];
 
 	if (has_scale)

@@ -1,5 +1,7 @@
 #include "compare/text/reach.h"
 
+#include <assert.h>
+
 #include "compare/comparer.h"
 
 struct survey {
@@ -16,6 +18,7 @@ struct survey {
 static bool raise_one(struct survey *survey, const struct tolerance_rule *rule,
 		      enum certainty certainty, bool is_noted)
 {
+	assert(!rule || survey->matcher->rules);
 	struct rule_reach *reach = survey->request->reach;
 	const size_t ignored = survey->request->spec->ignored.len;
 	const size_t index = rule ? (size_t)(rule - survey->matcher->rules->items) : 0;

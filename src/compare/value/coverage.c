@@ -195,7 +195,7 @@ int value_rules_finish(const struct value_rules *rules, const struct comparison 
 		/* An ignored name is two rules, and the one for its column speaks for both. */
 		if (!rule->source && (rule->path || rule[1].is_found))
 			continue;
-		if (!rule->ignores && out->values.total == 0)
+		if (rule->source && !rule->ignores && out->values.total == 0)
 			return error_set(err, rule->source->at, "%s", absence_of(rule, arena));
 		if (!request->reach)
 			strings_add(arena, &out->notes, absence_of(rule, arena));

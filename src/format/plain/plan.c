@@ -101,7 +101,7 @@ static struct strings command_words(const struct trial *trial)
 				    fill_script(trial, written->items[i]) :
 				    plain_fill(test, written->items[i], program_root(trial), NULL,
 					       arena));
-	if (strchr(words.items[0], '/'))
+	if (words.len > 0 && strchr(words.items[0], '/'))
 		words.items[0] =
 			path_clean(arena, path_join(arena, program_root(trial), words.items[0]));
 	return words;

@@ -1,5 +1,7 @@
 #include "format/texttest/selection.h"
 
+#include <assert.h>
+
 #include "base/file.h"
 #include "base/path.h"
 #include "base/unpack.h"
@@ -345,8 +347,10 @@ static int criterion_holds(const struct criterion *criterion, const struct node 
 	case BY_DESCRIPTION:
 		return any_matches(criterion, description ? description : "", err);
 	case BY_APPLICATION:
+		assert(test->application);
 		return any_matches(criterion, test->application->name, err);
 	case BY_CONTENT:
+		assert(test->application);
 		return content_matches(criterion, test, scratch, err);
 	case BY_PLACE:
 		return reaches(criterion, test->path);

@@ -32,9 +32,11 @@ static const struct tree *find_word(const struct tree *node, const char *word)
 {
 	const struct tree *found = NULL;
 
-	if (node && tree_is_scalar(node))
+	if (!node)
+		return NULL;
+	if (tree_is_scalar(node))
 		return holds_word(node->text.ptr, word) ? node : NULL;
-	for (size_t i = 0; !found && i < item_count(node); i++)
+	for (size_t i = 0; !found && i < node->len; i++)
 		found = find_word(node->items[i].value, word);
 	return found;
 }
