@@ -17,12 +17,12 @@ enum { MAX_WRITERS = 32 };
 
 void change_ids_add(struct change_ids *ids, uint64_t id, struct arena *arena)
 {
-	map_add(arena, &ids->map, arena_slice(arena, change_id_bytes(&id)));
+	map_add(arena, &ids->map, arena_slice(arena, BYTES_OF(id)));
 }
 
 static bool change_ids_contain(const struct change_ids *ids, uint64_t id)
 {
-	return map_get(&ids->map, change_id_bytes(&id)) != NULL;
+	return map_get(&ids->map, BYTES_OF(id)) != NULL;
 }
 
 static const char *real_path_of(const char *path, struct arena *arena)
@@ -174,7 +174,7 @@ static int plan_output(struct batch *batch, struct test_output subject,
 		approved[i] = !chosen || change_ids_contain(chosen, id);
 		count += approved[i];
 		if (approved[i])
-			file.changes_hash = hash_more(file.changes_hash, change_id_bytes(&id));
+			file.changes_hash = hash_more(file.changes_hash, BYTES_OF(id));
 	}
 	if (count == 0 && output->state != OUTPUT_SAME)
 		return 0;

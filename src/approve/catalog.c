@@ -31,13 +31,12 @@ static void list_change(struct listing *listing, struct test_output subject,
 			struct change_reader *reader, size_t index)
 {
 	const struct change *change = &reader->review->changes.items[index];
-	struct listed_change *listed = map_get(&listing->by_id, change_id_bytes(&change->id));
+	struct listed_change *listed = map_get(&listing->by_id, BYTES_OF(change->id));
 
 	if (!listed) {
 		listed = ARENA_NEW(listing->arena, struct listed_change);
 		*listed = (struct listed_change){ .change = *change, .index = index };
-		map_put(listing->arena, &listing->by_id, change_id_bytes(&listed->change.id),
-			listed);
+		map_put(listing->arena, &listing->by_id, BYTES_OF(listed->change.id), listed);
 		VEC_PUSH(listing->arena, &listing->changes, listed);
 	}
 	struct test_outputs *outputs = &listed->outputs;
@@ -79,12 +78,12 @@ static void form_families(struct listing *listing, struct arena *scratch)
 
 	for (size_t i = 0; i < listing->changes.len; i++) {
 		struct listed_change *listed = listing->changes.items[i];
-		struct change_family *family = map_get(&by_id, change_id_bytes(&listed->family));
+		struct change_family *family = map_get(&by_id, BYTES_OF(listed->family));
 
 		if (!family) {
 			family = ARENA_NEW(arena, struct change_family);
 			*family = (struct change_family){ listed->family, .worst = listed };
-			map_put(arena, &by_id, change_id_bytes(&family->id), family);
+			map_put(arena, &by_id, BYTES_OF(family->id), family);
 			VEC_PUSH(arena, &catalog->families, family);
 		}
 		VEC_PUSH(arena, family, listed);

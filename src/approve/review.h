@@ -26,12 +26,6 @@ struct id_text {
 };
 struct id_text id_text(uint64_t id);
 
-/* An id as the key of a map. */
-static inline struct slice change_id_bytes(const uint64_t *id)
-{
-	return (struct slice){ (const char *)id, sizeof(*id) };
-}
-
 struct review {
 	/* The caller's part.  The texts are borrowed, and a side that is absent has a NULL one. */
 	struct comparison request;

@@ -1,7 +1,5 @@
 #include "approve/settings_edit.h"
 
-#include <strings.h>
-
 #include "base/file.h"
 #include "base/line_ends.h"
 #include "base/path.h"
@@ -20,11 +18,6 @@ struct found {
 	bool has_same;
 };
 
-static bool is_text(struct slice text, const char *wanted)
-{
-	return text.len == strlen(wanted) && strncasecmp(text.ptr, wanted, text.len) == 0;
-}
-
 static struct found search(struct slice text, const char *key, const struct proposal *proposal)
 {
 	const char *heading = syntax_heading(&config_syntax, proposal->kind), *comment = NULL;
@@ -38,7 +31,7 @@ static struct found search(struct slice text, const char *key, const struct prop
 
 		text = slice_skip(text, whole.len);
 		if (slice_starts_with(line, "[") && slice_ends_with(line, "]")) {
-			is_inside = is_text(line, heading);
+			is_inside = slice_is_any_case(line, heading);
 			found.section_end = is_inside ? text.ptr : found.section_end;
 			found.section_start =
 				found.section_start ? found.section_start : found.section_end;
@@ -69,7 +62,7 @@ static bool is_there(const struct found *found, const struct proposal *proposal)
 		return found->has_same;
 	if (parse_double(&old, found->old_value) && parse_double(&new, slice_of(proposal->value)))
 		return old >= new;
-	return is_text(found->old_value, proposal->value);
+	return slice_is_any_case(found->old_value, proposal->value);
 }
 
 /* `text` with `lines`, which end in LF, in place of its `part`. */

@@ -36,6 +36,13 @@ const char *path_folder(struct arena *arena, const char *path)
 	return slash == path ? "/" : arena_string(arena, slice_between(path, slash));
 }
 
+const char *path_stem(struct arena *arena, const char *path)
+{
+	const char *base = path_base(path);
+
+	return arena_string(arena, (struct slice){ base, strcspn(base, ".") });
+}
+
 const char *path_suffix(const char *path)
 {
 	const char *base = path_base(path);

@@ -14,6 +14,9 @@ const char *path_folder(struct arena *arena, const char *path);
 /* The last component's last extension, with its dot, or "". */
 const char *path_suffix(const char *path);
 
+/* The last component up to its first dot. */
+const char *path_stem(struct arena *arena, const char *path);
+
 /* Without ".", "name/.." and spare slashes.  Links are not looked at. */
 const char *path_clean(struct arena *arena, const char *path);
 

@@ -1,5 +1,7 @@
 #include "base/slice.h"
 
+#include <strings.h>
+
 #include "base/macros.h"
 
 int slice_compare(struct slice a, struct slice b)
@@ -31,6 +33,11 @@ struct slice slice_chomp(struct slice line)
 	if (slice_ends_with(line, "\n"))
 		line.len -= slice_ends_with(line, "\r\n") ? 2 : 1;
 	return line;
+}
+
+bool slice_is_any_case(struct slice text, const char *other)
+{
+	return text.len == strlen(other) && strncasecmp(text.ptr, other, text.len) == 0;
 }
 
 bool slice_is_among(struct slice text, const char *const *words)

@@ -14,6 +14,9 @@ struct slice {
 /* The arguments of a "%.*s" in a message. */
 #define SLICE_ARG(text) (int)(text).len, (text).ptr
 
+/* The bytes of a variable, to hash or as the key of a map. */
+#define BYTES_OF(object) ((struct slice){ (const char *)&(object), sizeof(object) })
+
 static inline struct slice slice_of(const char *text)
 {
 	return (struct slice){ text, strlen(text) };
@@ -89,6 +92,8 @@ static inline struct slice slice_line_at(struct slice text, size_t place)
 
 	return slice_between(before ? before + 1 : text.ptr, after ? after + 1 : slice_end(text));
 }
+
+bool slice_is_any_case(struct slice text, const char *other);
 
 /* Whether `text` is one of `words`, which end in NULL. */
 bool slice_is_among(struct slice text, const char *const *words);

@@ -124,11 +124,7 @@ void rule_options_apply(struct compare_spec *spec, const struct rule_options *op
 
 static const char *default_stem(const char *path, struct arena *arena)
 {
-	if (!path || strcmp(path, "-") == 0)
-		return "stdout";
-	const char *name = path_base(path);
-
-	return arena_string(arena, (struct slice){ name, strcspn(name, ".") });
+	return !path || strcmp(path, "-") == 0 ? "stdout" : path_stem(arena, path);
 }
 
 static void check_default_stem(const struct chosen_rules *chosen, struct arena *arena)

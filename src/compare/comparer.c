@@ -43,7 +43,7 @@ struct comparer *comparer_new_in(struct arena *arena)
 
 static void add_to_key(struct buffer *key, const struct rule_texts *rules)
 {
-	buffer_add(key, (struct slice){ (const char *)&rules->len, sizeof(rules->len) });
+	buffer_add(key, BYTES_OF(rules->len));
 	for (size_t i = 0; i < rules->len; i++) {
 		buffer_add_string(key, rules->items[i].text);
 		buffer_add_char(key, '\0');

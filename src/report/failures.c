@@ -9,7 +9,7 @@ enum { TESTS_NAMED = 4 };
 
 static struct failure_group *group_of(const struct failure_groups *groups, uint64_t family)
 {
-	return map_get(&groups->by_family, change_id_bytes(&family));
+	return map_get(&groups->by_family, BYTES_OF(family));
 }
 
 const char *failures_first_with(const struct failure_groups *groups,
@@ -29,7 +29,7 @@ static void add_change(struct failure_groups *groups, const struct result *resul
 	if (!group) {
 		group = ARENA_NEW(arena, struct failure_group);
 		*group = (struct failure_group){ change->family, change->id, .order = groups->len };
-		map_put(arena, &groups->by_family, change_id_bytes(&group->family), group);
+		map_put(arena, &groups->by_family, BYTES_OF(group->family), group);
 		VEC_PUSH(arena, groups, group);
 	}
 	if (!group->gist || change->gravity > group->gravity) {

@@ -3,15 +3,9 @@
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
-#include <strings.h>
 
 #include "base/hash.h"
 #include "number/exact.h"
-
-static bool is_word(struct slice text, const char *word)
-{
-	return text.len == strlen(word) && strncasecmp(text.ptr, word, text.len) == 0;
-}
 
 struct cell cell_of_text(struct slice text, enum datatype type)
 {
@@ -25,9 +19,9 @@ struct cell cell_of_text(struct slice text, enum datatype type)
 				      !datatype_is_float(type) || type == DATATYPE_FLOAT128, type,
 				      datatype_round(type, decimal_to_double(&decimal)), text };
 	if (type == DATATYPE_BOOL || type == DATATYPE_ANY) {
-		const bool is_true = is_word(text, "true") || slice_is(text, "1");
+		const bool is_true = slice_is_any_case(text, "true") || slice_is(text, "1");
 
-		if (is_true || is_word(text, "false") || slice_is(text, "0"))
+		if (is_true || slice_is_any_case(text, "false") || slice_is(text, "0"))
 			return (struct cell){ CELL_BOOL, .number = is_true, .text = text };
 	}
 	return (struct cell){ CELL_STRING, .text = text };
@@ -144,5 +138,5 @@ uint64_t cell_hash(uint64_t earlier, struct cell cell)
 
 	if (is_beyond_doubles(number) && isfinite(number))
 		earlier += last_digits(cell);
-	return hash_more(earlier, (struct slice){ (const char *)&number, sizeof(number) });
+	return hash_more(earlier, BYTES_OF(number));
 }

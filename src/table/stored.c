@@ -107,7 +107,7 @@ bool stored_cells_identical(const struct column *a, size_t a_row, const struct c
 
 static void add_offset(struct string_cells *cells, uint64_t offset)
 {
-	buffer_add(&cells->offsets, (struct slice){ (const char *)&offset, sizeof(offset) });
+	buffer_add(&cells->offsets, BYTES_OF(offset));
 }
 
 void string_cells_end_cell(struct string_cells *cells)

@@ -24,7 +24,7 @@ static inline void check_case(const struct test_case *test, struct arena *arena)
 static inline void check_suite(struct suite_request request, const char *const *names,
 			       struct slice input, struct arena *arena)
 {
-	enum { MOST_PLANS = 8 };
+	enum { MAX_PLANS = 8 };
 	struct suite suite;
 	struct error err;
 
@@ -35,7 +35,7 @@ static inline void check_suite(struct suite_request request, const char *const *
 	if (ini_load(&request.settings, INI_NAME, arena, &err) < 0 ||
 	    suite_load(&suite, &request, arena, &err) < 0)
 		return;
-	for (size_t i = 0; i < MIN(suite.cases.len, MOST_PLANS); i++)
+	for (size_t i = 0; i < MIN(suite.cases.len, MAX_PLANS); i++)
 		check_case(suite.cases.items[i], arena);
 }
 

@@ -58,7 +58,7 @@ static bool has_change(const struct review *review, uint64_t id, const struct ch
 	for (size_t i = 0; i < review->changes.len; i++) {
 		const uint64_t *found = &review->changes.items[i].id;
 
-		if (*found == id || !map_get(&known->map, change_id_bytes(found)))
+		if (*found == id || !map_get(&known->map, BYTES_OF(*found)))
 			return true;
 	}
 	return false;
@@ -182,8 +182,7 @@ static const char *still_failing(const struct rule_offers *offers, const struct 
 		const struct change_family *family = catalog.families.items[i];
 
 		for (size_t j = 0; j < family->len; j++)
-			if (map_get(&offers->passed.map,
-				    change_id_bytes(&family->items[j]->change.id)))
+			if (map_get(&offers->passed.map, BYTES_OF(family->items[j]->change.id)))
 				return family->items[j]->outputs.items[0].result->id;
 	}
 	return NULL;

@@ -32,7 +32,7 @@ static void advise_on_file(const struct job *job, struct difference *file)
 {
 	const struct request *request = &job->request;
 	const char *stem =
-		request->rules.stem ? request->rules.stem : stem_of_file(file->name, job->arena);
+		request->rules.stem ? request->rules.stem : path_stem(job->arena, file->name);
 	struct compare_spec spec;
 	struct error ignored;
 

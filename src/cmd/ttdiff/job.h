@@ -32,9 +32,6 @@ struct job {
 /* settings.c: read the config files and fill in `rules` and `spec`, refusing what is malformed. */
 int load_settings(struct job *job, struct error *err);
 
-/* The stem of a file in a folder. */
-const char *stem_of_file(const char *path, struct arena *arena);
-
 /* The config's spec for `stem`, with the command line's settings laid over it. */
 int spec_for_stem(struct compare_spec *out, const struct job *job, const char *stem,
 		  struct arena *arena, struct error *err);

@@ -1,5 +1,6 @@
 /* ttdiff: compare an output with its standard. */
 #include "base/file.h"
+#include "base/path.h"
 #include "cmd/ttdiff/job.h"
 #include "compare/mask.h"
 
@@ -16,7 +17,7 @@ static const struct compare_spec *choose_spec(void *context, const char *name, s
 {
 	struct spec_chooser *chooser = context;
 	struct compare_spec *spec = ARENA_NEW(arena, struct compare_spec);
-	const char *stem = stem_of_file(name, arena);
+	const char *stem = path_stem(arena, name);
 
 	if (!chooser->has_failed)
 		chooser->has_failed =

@@ -1,17 +1,9 @@
 #include "base/file.h"
-#include "base/path.h"
 #include "cmd/ttdiff/job.h"
 #include "compare/binary.h"
 #include "compare/comparer.h"
 #include "compare/from_config.h"
 #include "compare/through.h"
-
-const char *stem_of_file(const char *path, struct arena *arena)
-{
-	const char *base = path_base(path);
-
-	return arena_string(arena, (struct slice){ base, strcspn(base, ".") });
-}
 
 int spec_for_stem(struct compare_spec *out, const struct job *job, const char *stem,
 		  struct arena *arena, struct error *err)

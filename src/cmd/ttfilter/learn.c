@@ -81,13 +81,6 @@ static int learn_from_runs(struct learning *learning, struct error *err)
 	return 0;
 }
 
-static const char *stem_of(const char *name, struct arena *arena)
-{
-	const char *base = path_base(name);
-
-	return arena_string(arena, (struct slice){ base, strcspn(base, ".") });
-}
-
 static struct file_group *group_for(struct file_groups *groups, const char *label,
 				    struct arena *arena)
 {
@@ -113,7 +106,7 @@ static struct file_groups group_files(const struct strings *names, const char *s
 			    names->items[i]);
 	for (size_t i = 0; i < by_name.len; i++) {
 		const struct strings *alike = &by_name.items[i]->names;
-		const char *own = stem_of(alike->items[0], arena);
+		const char *own = path_stem(arena, alike->items[0]);
 		const bool has_key = !stem && by_name.len > 1 && alike->len > 1 && *own &&
 				     !strpbrk(own, ":#[*?$");
 		const char *suffix = path_suffix(alike->items[0]);
@@ -132,7 +125,8 @@ static int add_pairs(struct output_pairs *pairs, const struct learning *learning
 		     const struct proposals *learned, struct error *err)
 {
 	struct arena *arena = learning->arena;
-	const char *stem = learning->options->stem ? learning->options->stem : stem_of(name, arena);
+	const char *stem =
+		learning->options->stem ? learning->options->stem : path_stem(arena, name);
 	struct compare_spec *spec = ARENA_NEW(arena, struct compare_spec);
 	struct output_pair pair = { name, spec, .rules_may_be_idle = true };
 	bool differs = false;

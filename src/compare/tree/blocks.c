@@ -1,17 +1,12 @@
 #include "compare/tree/blocks.h"
 
-static struct slice bytes_of(const struct block_key *key)
-{
-	return (struct slice){ (const char *)key, sizeof(*key) };
-}
-
 struct block *blocks_find(struct blocks *blocks, struct block_key key)
 {
 	if (!blocks->first.key.rule)
 		blocks->first.key = key;
 	if (blocks->first.key.rule == key.rule && blocks->first.key.column == key.column)
 		return &blocks->first;
-	struct block *block = map_get(&blocks->others, bytes_of(&key));
+	struct block *block = map_get(&blocks->others, BYTES_OF(key));
 
 	if (block)
 		return block;
@@ -19,7 +14,7 @@ struct block *blocks_find(struct blocks *blocks, struct block_key key)
 		blocks->arena = arena_new();
 	block = ARENA_NEW(blocks->arena, struct block);
 	block->key = key;
-	map_put(blocks->arena, &blocks->others, bytes_of(&block->key), block);
+	map_put(blocks->arena, &blocks->others, BYTES_OF(block->key), block);
 	return block;
 }
 

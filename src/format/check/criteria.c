@@ -7,9 +7,6 @@
 #include "compare/spec.h"
 #include "format/check/checks/freshness.h"
 
-#define HASH_VALUE(hash, value) \
-	hash_more(hash, (struct slice){ (const char *)&(value), sizeof(value) })
-
 static uint64_t hash_text(uint64_t hash, const char *text)
 {
 	return hash_more(hash, slice_of(text ? text : ""));
@@ -20,7 +17,7 @@ uint64_t command_settings_hash(const struct check_command *command)
 	const struct expected_output *output = &command->output;
 	const double numbers[] = { command->shall_fail, output->kind, output->value,
 				   output->criterion };
-	uint64_t hash = hash_text(HASH_VALUE(0, numbers), output->pattern);
+	uint64_t hash = hash_text(hash_more(0, BYTES_OF(numbers)), output->pattern);
 
 	for (size_t i = 0; i < output->lines.len; i++)
 		hash = hash_text(hash, output->lines.items[i]);
@@ -29,15 +26,16 @@ uint64_t command_settings_hash(const struct check_command *command)
 
 static uint64_t hash_column(uint64_t hash, struct column_ref column)
 {
-	return hash_text(HASH_VALUE(hash, column.number), column.text);
+	return hash_text(hash_more(hash, BYTES_OF(column.number)), column.text);
 }
 
 static uint64_t hash_stamp(uint64_t hash, const char *path)
 {
 	struct stat about;
 
-	return stat(path, &about) < 0 ? hash :
-					HASH_VALUE(HASH_VALUE(hash, about.st_size), about.st_mtim);
+	if (stat(path, &about) < 0)
+		return hash;
+	return hash_more(hash_more(hash, BYTES_OF(about.st_size)), BYTES_OF(about.st_mtim));
 }
 
 static uint64_t hash_comparison(uint64_t hash, const struct column_comparison *comparison)
@@ -46,7 +44,7 @@ static uint64_t hash_comparison(uint64_t hash, const struct column_comparison *c
 	const unsigned choices[] = { comparison->criterion.type, sampling->interpolates,
 				     sampling->method, sampling->allows_fewer_results };
 
-	hash = hash_column(HASH_VALUE(hash, choices), sampling->abscissa);
+	hash = hash_column(hash_more(hash, BYTES_OF(choices)), sampling->abscissa);
 	if (comparison->conversion)
 		hash = hash_text(hash, comparison->conversion->through);
 	for (int side = 0; side < SIDE_COUNT; side++)

@@ -50,7 +50,7 @@ static struct slice proper_stem(struct slice stem)
 					     "knownbugs" };
 
 	for (size_t i = 0; i < ARRAY_LEN(stems); i++)
-		if (stem.len == strlen(stems[i]) && strncasecmp(stem.ptr, stems[i], stem.len) == 0)
+		if (slice_is_any_case(stem, stems[i]))
 			return slice_of(stems[i]);
 	return stem;
 }

@@ -63,11 +63,6 @@ static void read_line(struct gathering *gathering, struct slice line)
 	} while (step != STEP_LINE_END);
 }
 
-static struct slice key_of(const uint64_t *hash)
-{
-	return (struct slice){ (const char *)hash, sizeof(*hash) };
-}
-
 static void note_changed_shape(void *context, const struct line_pair *lines)
 {
 	struct gathering *gathering = context;
@@ -75,9 +70,9 @@ static void note_changed_shape(void *context, const struct line_pair *lines)
 
 	read_line(gathering, lines->standard);
 	if (gathering->numbers.len > 0 &&
-	    !map_get(&gathering->changed_shapes, key_of(&gathering->shape)))
+	    !map_get(&gathering->changed_shapes, BYTES_OF(gathering->shape)))
 		map_add(arena, &gathering->changed_shapes,
-			arena_slice(arena, key_of(&gathering->shape)));
+			arena_slice(arena, BYTES_OF(gathering->shape)));
 }
 
 static struct strings names_in(struct slice header, struct arena *arena)
@@ -118,11 +113,11 @@ static struct plotted_table *table_of_line(struct gathering *gathering)
 	struct arena *arena = gathering->plots->arena;
 	const uint64_t key = gathering->has_words ? gathering->shape :
 						    hash_more(gathering->shape, gathering->header);
-	struct plotted_table *table = map_get(&gathering->tables, key_of(&key));
+	struct plotted_table *table = map_get(&gathering->tables, BYTES_OF(key));
 
 	if (!table) {
 		table = new_table(gathering);
-		map_put(arena, &gathering->tables, arena_slice(arena, key_of(&key)), table);
+		map_put(arena, &gathering->tables, arena_slice(arena, BYTES_OF(key)), table);
 	}
 	return table;
 }
@@ -162,7 +157,7 @@ static void gather_pair(void *context, const struct line_pair *lines)
 	read_line(gathering, lines->standard);
 	if (gathering->numbers.len == 0 && gathering->has_words)
 		gathering->header = lines->standard;
-	if (!map_get(&gathering->changed_shapes, key_of(&gathering->shape)) ||
+	if (!map_get(&gathering->changed_shapes, BYTES_OF(gathering->shape)) ||
 	    (!slice_equal(lines->standard, lines->actual) &&
 	     text_compare_lines(text, lines, take_partner, gathering) == LINES_DIFFER_IN_TEXT))
 		return;

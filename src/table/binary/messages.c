@@ -26,7 +26,7 @@ char *reply_add_room(struct buffer *reply, size_t size)
 	return block + WORD;
 }
 
-void reply_add(struct buffer *reply, const void *bytes, size_t size)
+static void reply_add(struct buffer *reply, const void *bytes, size_t size)
 {
 	char *const room = reply_add_room(reply, size);
 

@@ -42,7 +42,6 @@ struct chunk_place {
 
 /* Writing.  A reply is begun in an empty buffer. */
 void reply_begin(struct buffer *reply, enum reply_kind kind);
-void reply_add(struct buffer *reply, const void *bytes, size_t size);
 void reply_add_text(struct buffer *reply, const char *text);
 void reply_add_part(struct buffer *reply, const struct part *part, const struct storage *storage,
 		    struct arena *arena);

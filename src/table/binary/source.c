@@ -221,14 +221,14 @@ struct tiling tiling_for(const struct table *a, const struct table *b, const uin
 	for (size_t axis = 0; axis < rank; axis++)
 		tiling.tile[axis] = 1;
 	const size_t chunk_a = cover_chunk(&tiling, a), chunk_b = cover_chunk(&tiling, b);
-	const size_t most_rows = MAX(MAX(chunk_a, chunk_b), MAX_PIECE_BYTES / row_size);
+	const size_t max_rows = MAX(MAX(chunk_a, chunk_b), MAX_PIECE_BYTES / row_size);
 
 	in_order |= is_serial(a) || is_serial(b);
 	if (in_order || takes_only_runs(a) || takes_only_runs(b)) {
 		make_run(&tiling);
-		shrink_run(&tiling, most_rows);
+		shrink_run(&tiling, max_rows);
 	} else {
-		shrink_box(&tiling, most_rows);
+		shrink_box(&tiling, max_rows);
 	}
 	grow_tile(&tiling, PIECE_BYTES / row_size);
 	tiling.count = 1;

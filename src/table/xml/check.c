@@ -19,7 +19,8 @@ static void free_parser(void *parser)
 	XML_ParserFree(parser);
 }
 
-XML_Parser xml_parser_new(struct arena *arena)
+/* A parser that is freed with the arena. */
+static XML_Parser xml_parser_new(struct arena *arena)
 {
 	XML_Parser parser = must_have(XML_ParserCreate(NULL));
 
@@ -27,8 +28,9 @@ XML_Parser xml_parser_new(struct arena *arena)
 	return parser;
 }
 
-/* The pieces grow, since expat starts a long token anew with each. */
-bool xml_feed(XML_Parser parser, struct slice piece, bool is_last)
+/* False if the parser has failed, or a handler has stopped it.  The pieces grow, since expat starts
+ * a long token anew with each. */
+static bool xml_feed(XML_Parser parser, struct slice piece, bool is_last)
 {
 	for (size_t size = FIRST_PIECE; piece.len > size; size = MIN(2 * size, (size_t)MAX_PIECE)) {
 		if (XML_Parse(parser, piece.ptr, (int)size, false) != XML_STATUS_OK)
@@ -38,7 +40,7 @@ bool xml_feed(XML_Parser parser, struct slice piece, bool is_last)
 	return XML_Parse(parser, piece.ptr, (int)piece.len, is_last) == XML_STATUS_OK;
 }
 
-int xml_failure(XML_Parser parser, const char *path, struct error *err)
+static int xml_failure(XML_Parser parser, const char *path, struct error *err)
 {
 	const struct location at = AT_LINE(path, XML_GetCurrentLineNumber(parser));
 

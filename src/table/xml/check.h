@@ -10,16 +10,6 @@
 
 struct XML_ParserStruct;
 
-/* A parser that is freed with the arena. */
-struct XML_ParserStruct *xml_parser_new(struct arena *arena);
-
-/* Give a parser the next piece of its text.  False if it has failed, or a handler has stopped it.
- */
-bool xml_feed(struct XML_ParserStruct *parser, struct slice piece, bool is_last);
-
-/* Word that failure. */
-int xml_failure(struct XML_ParserStruct *parser, const char *path, struct error *err);
-
 /* Make `text` one in UTF-8 that declares nothing, if it is not, and find its root element. */
 int xml_simplify(struct slice *text, const char **root, const char *path, struct arena *arena,
 		 struct error *err);

@@ -2,7 +2,7 @@
 
 import math
 
-MOST_MEGABYTES = 64
+MAX_MEGABYTES = 64
 
 
 def passed(bench, timing, comparisons):
@@ -13,9 +13,9 @@ def passed(bench, timing, comparisons):
 def bench_check_numeric_same(bench):
     bench.workload("numeric-same")
     ours = passed(bench, bench.time("ttcheck", "table.check"), 8)
-    met = "met" if ours.megabytes < MOST_MEGABYTES else "MISSED"
+    met = "met" if ours.megabytes < MAX_MEGABYTES else "MISSED"
     bench.report(ours, bench.time("tfel-check", "table.check", slow=True), target=100,
-                 note=f"(under {MOST_MEGABYTES} MB: {met})")
+                 note=f"(under {MAX_MEGABYTES} MB: {met})")
 
 
 def bench_check_formula(bench):

@@ -17,14 +17,14 @@ def check_patch(bench, timing):
                 "the diff does not turn the standard into the actual text")
 
 
-def race(bench, target, label=None, slow=False, most_longer=None):
+def race(bench, target, label=None, slow=False, max_longer=None):
     ours = bench.time("ttdiff", "standard", "actual", status=1)
     check_patch(bench, ours)
     peer = bench.time("diff", "-u", "standard", "actual", status=1, slow=slow)
     note = f"{changed_lines(ours)} changed lines"
     if peer:
         note += f" against {changed_lines(peer)}"
-        bench.check(not most_longer or changed_lines(ours) <= changed_lines(peer) * most_longer,
+        bench.check(not max_longer or changed_lines(ours) <= changed_lines(peer) * max_longer,
                     note)
     bench.report(ours, peer, target=target, label=label, note=note)
 
@@ -39,22 +39,22 @@ def bench_diff_same(bench):
 
 def bench_diff_sparse(bench):
     bench.workload("diff-sparse")
-    race(bench, 5, most_longer=1.01)
+    race(bench, 5, max_longer=1.01)
 
 
 def bench_diff_dense(bench):
     bench.workload("diff-dense")
-    race(bench, 2, most_longer=1.01)
+    race(bench, 2, max_longer=1.01)
 
 
 def bench_diff_repetitive(bench):
     bench.workload("diff-repetitive")
-    race(bench, 2, most_longer=1.01)
+    race(bench, 2, max_longer=1.01)
 
 
 def bench_diff_small(bench):
     bench.workload("diff-small")
-    race(bench, 1 / 1.5, most_longer=1)
+    race(bench, 1 / 1.5, max_longer=1)
 
 
 def bench_diff_styles(bench):

@@ -5,7 +5,7 @@ import re
 import subprocess
 
 RULES = ("--config", "config.app", "--stem", "stdout")
-MOST_PRIVATE_KB = 16 * 1024
+MAX_PRIVATE_KB = 16 * 1024
 
 
 def compare(bench, ours, *peers, target=1, **options):
@@ -18,7 +18,7 @@ def compare(bench, ours, *peers, target=1, **options):
 
 def within_memory(bench, *arguments, longest_line=0):
     """Say whether ttfilter still works with only so much private memory."""
-    limit = MOST_PRIVATE_KB + 2 * longest_line // 1024
+    limit = MAX_PRIVATE_KB + 2 * longest_line // 1024
     # Threads reserve far more stack than they touch, and the limit counts what is reserved.
     script = f'ulimit -s 512 && ulimit -d {limit} && exec ttfilter "$@"'
     done = subprocess.run(["sh", "-c", script, "sh", *arguments], cwd=bench.folder, env=bench.env,

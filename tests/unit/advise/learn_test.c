@@ -293,7 +293,7 @@ static void a_second_format_gets_the_full_pattern(void **state)
 	assert_true(learn_from_pairs(*state, pairs, ARRAY_LEN(pairs)).is_complete);
 }
 
-enum { VALUE_KINDS = 7, MOST_LINES = 12 };
+enum { VALUE_KINDS = 7, MAX_LINES = 12 };
 
 static void add_value(struct buffer *out, size_t kind, uint64_t *seed)
 {
@@ -323,7 +323,7 @@ static void add_value(struct buffer *out, size_t kind, uint64_t *seed)
 static const char *output_of(struct arena *arena, uint64_t layout, uint64_t run, size_t planted)
 {
 	static const char *const names[] = { "load", "mesh $1", "solve{x}", "c++ (io)", "[t]" };
-	const size_t count = 1 + random_below(&layout, MOST_LINES);
+	const size_t count = 1 + random_below(&layout, MAX_LINES);
 	struct buffer text = { 0 };
 
 	for (size_t line = 0; line < count; line++) {

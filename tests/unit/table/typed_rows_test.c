@@ -6,7 +6,7 @@
 
 #define PICK(seed, array) (array)[random_below(seed, ARRAY_LEN(array))]
 
-enum { MOST_COLUMNS = 45 };
+enum { MAX_COLUMNS = 45 };
 
 static struct table random_table(uint64_t *seed, struct arena *arena)
 {
@@ -14,7 +14,7 @@ static struct table random_table(uint64_t *seed, struct arena *arena)
 					       DATATYPE_UINT32,	 DATATYPE_INT64,  DATATYPE_UINT8,
 					       DATATYPE_FLOAT32, DATATYPE_FLOAT64 };
 	struct table table = {
-		.column_count = 1 + random_below(seed, random_below(seed, 4) ? 6 : MOST_COLUMNS)
+		.column_count = 1 + random_below(seed, random_below(seed, 4) ? 6 : MAX_COLUMNS)
 	};
 
 	table.columns = ARENA_ARRAY(arena, struct column, table.column_count);
@@ -79,7 +79,7 @@ static void plain_rows_are_taken_and_only_right_ones(void **state)
 			skip();
 		const struct slice row =
 			random_row(&table, dialect.delimiter, is_spoilt, &seed, *state);
-		struct slice rest = row, fields[MOST_COLUMNS];
+		struct slice rest = row, fields[MAX_COLUMNS];
 		const char *start;
 		struct error err;
 
@@ -88,7 +88,7 @@ static void plain_rows_are_taken_and_only_right_ones(void **state)
 			continue;
 		}
 		const struct split split =
-			split_row_plainly(row, dialect.delimiter, fields, MOST_COLUMNS, &scratch);
+			split_row_plainly(row, dialect.delimiter, fields, MAX_COLUMNS, &scratch);
 
 		assert_false(is_skipped_line(row, &dialect));
 		assert_int_equal(split.fault, SPLIT_OK);

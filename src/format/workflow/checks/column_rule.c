@@ -85,16 +85,11 @@ struct allowed {
 	const struct allowed *next;
 };
 
-static struct slice hash_key(const uint64_t *hash)
-{
-	return (struct slice){ (const char *)hash, sizeof(*hash) };
-}
-
 static bool is_allowed(struct cell cell, const void *by_hash)
 {
 	const uint64_t hash = cell_hash(0, cell);
 
-	for (const struct allowed *one = map_get(by_hash, hash_key(&hash)); one; one = one->next)
+	for (const struct allowed *one = map_get(by_hash, BYTES_OF(hash)); one; one = one->next)
 		if (cells_equal(cell, one->cell))
 			return true;
 	return false;
@@ -124,8 +119,8 @@ void subject_check_allowed(const struct column_subject *subject, const struct tr
 	for (size_t i = 0; i < values->len; i++) {
 		all[i].cell = cell_of_scalar(values->items[i].value, subject->column);
 		all[i].hash = cell_hash(0, all[i].cell);
-		all[i].next = map_get(&by_hash, hash_key(&all[i].hash));
-		map_put(arena, &by_hash, hash_key(&all[i].hash), &all[i]);
+		all[i].next = map_get(&by_hash, BYTES_OF(all[i].hash));
+		map_put(arena, &by_hash, BYTES_OF(all[i].hash), &all[i]);
 	}
 	if (few_are_all_allowed(subject, &by_hash))
 		return;
