@@ -70,11 +70,12 @@ static struct slice replaced(struct slice text, struct slice part, const char *l
 			     struct arena *arena)
 {
 	const char *line_end = slice_find(text, slice_of("\r\n")) ? "\r\n" : "\n";
+	const struct slice before = slice_between(text.ptr, part.ptr);
 	struct buffer out = { 0 };
 
-	buffer_add(&out, slice_between(text.ptr, part.ptr));
-	if (skip_bom(buffer_slice(&out)).len > 0 &&
-	    !strchr("\r\n", buffer_slice(&out).ptr[out.len - 1]))
+	buffer_add(&out, before);
+	if (skip_bom(before).len > 0 && !slice_ends_with(before, "\n") &&
+	    !slice_ends_with(before, "\r"))
 		buffer_add_string(&out, line_end);
 	for (; *lines; lines++)
 		buffer_add(&out, *lines == '\n' ? slice_of(line_end) : (struct slice){ lines, 1 });
