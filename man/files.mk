@@ -12,6 +12,7 @@ dist_man_MANS = \
 	man/ttkit-plain.5 \
 	man/ttkit-rules.5 \
 	man/ttkit-suites.5 \
+	man/ttkit-tutorial.7 \
 	man/ttkit-workflow.5 \
 	man/ttkit.7 \
 	man/ttkit.ini.5 \

@@ -1,7 +1,6 @@
 /* rod: heat flowing along a rod whose ends are held at zero.  The demo's program under test.
  *
- * Usage: rod CELLS SECONDS < profile
- *
+ * Its standard input gives the number of cells, the seconds to simulate, and a profile.
  * The profile is a list of temperatures, spread evenly from one end to the other.  The rod is cut
  * into blocks, which are dealt with in a different order on every run, as threads or MPI ranks
  * would be.  So the output has all the usual noise: a date, a process id, a run time, lines in
@@ -11,13 +10,13 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { BLOCKS = 4, REPORTS = 4, MOST_CELLS = 1000, MOST_POINTS = 100 };
+enum { BLOCKS = 4, REPORTS = 4, MAX_CELLS = 1000, MAX_POINTS = 100 };
 
 static const double diffusivity = 0.1;
 
 struct rod {
 	int cells;
-	double temperature[MOST_CELLS];
+	double temperature[MAX_CELLS];
 };
 
 static void shuffle_blocks(int order[BLOCKS])
@@ -36,14 +35,22 @@ static int first_cell(const struct rod *rod, int block)
 	return block * rod->cells / BLOCKS;
 }
 
+/* Gives 0 at the end of the input. */
+static double read_number(void)
+{
+	char word[64];
+
+	return scanf("%63s", word) == 1 ? strtod(word, NULL) : 0;
+}
+
 /* Each cell starts at the profile's value at its centre. */
 static int read_profile(struct rod *rod)
 {
-	double points[MOST_POINTS];
+	double points[MAX_POINTS];
 	char word[64];
 	int count = 0;
 
-	while (count < MOST_POINTS && scanf("%63s", word) == 1)
+	while (count < MAX_POINTS && scanf("%63s", word) == 1)
 		points[count++] = strtod(word, NULL);
 	if (count < 2)
 		return -1;
@@ -110,17 +117,18 @@ static void solve(struct rod *rod, double seconds)
 	}
 }
 
-int main(int argc, char **argv)
+int main(void)
 {
 	static struct rod rod;
 	const time_t now = time(NULL);
-	const long cells = argc == 3 ? strtol(argv[1], NULL, 10) : 0;
+	const double cells = read_number();
+	const double seconds = read_number();
 
 	srand((unsigned)now ^ (unsigned)getpid());
 	printf("rod: process %ld, started %s", (long)getpid(), ctime(&now));
-	if (cells < BLOCKS || cells > MOST_CELLS) {
-		fprintf(stderr, "usage: rod CELLS SECONDS, with %d to %d cells\n", BLOCKS,
-			MOST_CELLS);
+	if (!(cells >= BLOCKS && cells <= MAX_CELLS)) {
+		fprintf(stderr, "rod: there must be %d to %d cells\n", BLOCKS,
+			MAX_CELLS);
 		return 2;
 	}
 	rod.cells = (int)cells;
@@ -128,7 +136,7 @@ int main(int argc, char **argv)
 		fprintf(stderr, "rod: the profile needs at least two temperatures\n");
 		return 1;
 	}
-	solve(&rod, strtod(argv[2], NULL));
+	solve(&rod, seconds);
 	printf("finished in %.6f s\n", (double)clock() / CLOCKS_PER_SEC);
 	return 0;
 }

@@ -21,8 +21,7 @@ def unescape(text):
 
 
 def man_blocks(page):
-    examples = page.read_text().partition(".SH EXAMPLES\n")[2].partition("\n.SH ")[0]
-    return map(unescape, re.findall(r"^\.EX\n(.*?)^\.EE", examples, re.M | re.S))
+    return map(unescape, re.findall(r"^\.EX\n(.*?)^\.EE", page.read_text(), re.M | re.S))
 
 
 def steps_of(blocks):
