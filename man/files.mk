@@ -10,7 +10,10 @@ dist_man_MANS = \
 	man/ttkit-check.5 \
 	man/ttkit-formats.5 \
 	man/ttkit-plain.5 \
+	man/ttkit-reports.7 \
+	man/ttkit-revisions.7 \
 	man/ttkit-rules.5 \
+	man/ttkit-slurm.7 \
 	man/ttkit-suites.5 \
 	man/ttkit-tutorial.7 \
 	man/ttkit-workflow.5 \

@@ -127,8 +127,7 @@ int main(void)
 	srand((unsigned)now ^ (unsigned)getpid());
 	printf("rod: process %ld, started %s", (long)getpid(), ctime(&now));
 	if (!(cells >= BLOCKS && cells <= MAX_CELLS)) {
-		fprintf(stderr, "rod: there must be %d to %d cells\n", BLOCKS,
-			MAX_CELLS);
+		fprintf(stderr, "rod: there must be %d to %d cells\n", BLOCKS, MAX_CELLS);
 		return 2;
 	}
 	rod.cells = (int)cells;

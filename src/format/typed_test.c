@@ -6,6 +6,13 @@
 #include "base/file.h"
 #include "base/path.h"
 
+static const char *hint_for(const char *name)
+{
+	if (is_regular_file(name))
+		return strchr(name, '/') ? "; make it executable" : "; put ./ before it";
+	return strchr(name, ' ') ? "; put no quotes round the whole command" : "";
+}
+
 const char *typed_program(struct arena *arena, const char *name, struct error *err)
 {
 	const char *search_path = strchr(name, '/') ? "." : getenv("PATH");
@@ -17,8 +24,7 @@ const char *typed_program(struct arena *arena, const char *name, struct error *e
 		if (is_regular_file(path) && access(path, X_OK) == 0)
 			return path;
 	}
-	error_format(err, NOWHERE, 0, "there is no program '%s' to run%s", name,
-		     is_regular_file(name) && !strchr(name, '/') ? "; put ./ before it" : "");
+	error_format(err, NOWHERE, 0, "there is no program '%s' to run%s", name, hint_for(name));
 	return NULL;
 }
 

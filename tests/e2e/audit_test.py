@@ -19,8 +19,8 @@ class Audit(ProgramTest):
     def test_a_strict_suite_lets_nothing_through(self):
         self.assertEqual(self.audit("").splitlines()[1:], [
             "empty standards (1)", "    stderr: in 1 test",
-            "tests: 1, standards: 2, rules: 0, changes tried: 12, "
-            "let through by the mean test: 0%, faults: 0"])
+            "audited 1 test, 2 standards and 0 rules, and found 0 faults",
+            "tried 12 wrong outputs; the average test would pass 0% of them"])
 
     def test_a_regex_by_accident_is_a_fault(self):
         shown = self.audit("[run_dependent_text]\nstdout:g++\nstdout:[INFO]\nstdout:[xy]z\n",
@@ -45,12 +45,12 @@ class Audit(ProgramTest):
                       "    config.app:8: ^energy{ABS 1}\n    config.app:9: ^enrgy{EXACT}\n"
                       "    config.app:10: ^force{EXACT}\n"
                       "    config.app:11: ^energy{EXACT}   (no standard has its stem)\n", shown)
-        self.assertIn("rules: 7,", shown)
+        self.assertIn(" and 7 rules,", shown)
 
     def test_a_loose_tolerance_makes_a_test_blind(self):
         shown = self.audit("[relative_float_tolerance]\nstdout:0.5\n",
                            files={"one/stdout.app": "energy 1.50\n"})
-        self.assertIn(" 33%  app:one   (1 of 1 wrong numbers)\n", shown)
+        self.assertIn(" 33%  app:one   (passes 1 of 1 wrong numbers)\n", shown)
 
     def test_a_test_that_checks_nothing_is_a_fault(self):
         self.assertIn("the rules leave nothing (1)\n    app:one\n",

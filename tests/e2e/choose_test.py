@@ -49,6 +49,12 @@ class ChoosingTest(ScriptSuiteTest):
         self.assertIn("none of its 2 tests", self.ttrun("-k", "gamma", status=2).stderr)
         self.assertIn("no test has the id", self.ttrun("--id", "app:bet", status=2).stderr)
 
+    def test_a_refusal_is_the_only_message(self):
+        self.write({"ttkit.ini": "[tests.t]\neach = *.in\nrun = cat\n"})
+        self.assertEqual(
+            self.ttrun(status=2).stderr,
+            f"ttrun: {self.folder}/ttkit.ini:2: [tests.t] each: '*.in' matches nothing\n")
+
     def test_a_mistyped_option_is_not_taken_for_another(self):
         self.suite({"a": OK})
         for words, complaint in (("-keeptemp", "did you mean '-keeptmp'"),

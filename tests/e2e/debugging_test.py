@@ -146,4 +146,4 @@ class DebuggingTest(ProgramTest):
         self.make("texttest")
         self.write(SUITES["check"])
         self.assertEqual(self.call("ttrun", "--shell", status=2).stderr,
-                         "ttrun: --shell takes one test, but 2 are chosen; use --id\n")
+                         "ttrun: --shell takes one test, but 2 are chosen; name one\n")

@@ -189,7 +189,7 @@ class Scenario:
         def share(limit):
             self.settings(limit=limit)
             report = self.call("ttrun", "--audit", status=None).stdout
-            return int(re.search(r"standards: [1-9].*by the mean test: (\d+)%", report)[1])
+            return int(re.search(r"[1-9]\d* standard.*\n.*would pass (\d+)%", report)[1])
         self.assertEqual(share(1e-6), 0)
         self.assertGreater(share(100), 0)
 

@@ -421,10 +421,15 @@ class Adopting(PlainTest):
                 ("--init u --each *.in --compare out --run true",
                  "not of the form RESULT=STANDARD"),
                 ("--init u --each *.in --run ./absent", "no program './absent'"),
+                ("--init u --each *.in --run ./a.in", "'./a.in' to run; make it executable"),
                 ("--init u --each *.in --run cat < {file}", "no shell sees this command"),
                 ("--init u --each *.in --run echo ';\"", "cannot hold the value of 'run'"),
                 ("--init u --compare a=b --run true", "go with --each"),
                 ("--each *.in", "go with --init or --add")]:
             with self.subTest(arguments):
                 self.assertIn(message, self.call("ttrun", *arguments.split(), status=2).stderr)
+        quoted = self.call("ttrun", "--init", "u", "--each", "*.in", "--run", "cat {file}",
+                           status=2)
+        self.assertEqual(quoted.stderr, "ttrun: there is no program 'cat {file}' to run; "
+                                        "put no quotes round the whole command\n")
         self.assertEqual(self.files(), before)

@@ -161,8 +161,8 @@ static const char *blindness_line(const struct audited_test *test, struct arena 
 
 	if (test->numbers_unnoticed == 0)
 		return line;
-	return arena_printf(arena, "%s   (%zu of %zu wrong numbers)", line, test->numbers_unnoticed,
-			    test->numbers_tried);
+	return arena_printf(arena, "%s   (passes %zu of %zu wrong numbers)", line,
+			    test->numbers_unnoticed, test->numbers_tried);
 }
 
 /* Gives the mean percentage. */
@@ -187,7 +187,8 @@ static double write_tests(struct writer *writer, struct audit *audit)
 	}
 	write_list(writer, "tests of whose standards the rules leave nothing", true, &wholly_blind);
 	write_list(writer, "tests that expect no text at all", false, &silent);
-	write_list(writer, "tests that let changes through, with the share of them", false, &blind);
+	write_list(writer, "tests that would pass some wrong outputs, and what share", false,
+		   &blind);
 	return sum / (double)MAX(audit->tests.len - silent.len, 1);
 }
 
@@ -198,11 +199,13 @@ size_t audit_write(FILE *out, struct audit *audit, const struct audit_style *sty
 	write_rules(&writer, audit);
 	write_standards(&writer, audit);
 	const double mean = write_tests(&writer, audit);
+	struct arena *arena = audit->arena;
 
-	fprintf(out,
-		"tests: %zu, standards: %zu, rules: %zu, changes tried: %zu, "
-		"let through by the mean test: %.0f%%, faults: %zu\n",
-		audit->tests.len, audit->standards, audit->rules.len, audit->changes, mean,
-		writer.faults);
+	fprintf(out, "audited %s, %s and %s, and found %s\n",
+		counted(arena, audit->tests.len, "test"),
+		counted(arena, audit->standards, "standard"),
+		counted(arena, audit->rules.len, "rule"), counted(arena, writer.faults, "fault"));
+	fprintf(out, "tried %s; the average test would pass %.0f%% of them\n",
+		counted(arena, audit->changes, "wrong output"), mean);
 	return writer.faults;
 }

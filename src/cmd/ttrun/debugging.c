@@ -85,7 +85,7 @@ int run_interactively(struct session *session, struct error *err)
 	    session_load(session, err) < 0)
 		return -1;
 	if (!is_one_test(cases))
-		return error_set(err, NOWHERE, "%s takes one test, but %zu are chosen; use --id",
+		return error_set(err, NOWHERE, "%s takes one test, but %zu are chosen; name one",
 				 settings->debugger ? "--debug" : "--shell", cases->len);
 	const struct test_case *test = cases->items[--cases->len];
 

@@ -38,16 +38,23 @@ int session_load(struct session *session, struct error *err)
 
 	if (status == 0 && !settings->audits)
 		name_idle_settings(suite, &run->context, suite->cases.len < found);
+	/* Where the problems explain why there is no test, the last of them is the error. */
+	const char *refusal = status == 0 && found == 0 && suite->problems.len > 0 ?
+				      suite->problems.items[--suite->problems.len] :
+				      NULL;
+
 	session_set_problems(session, suite->problems);
 	if (status < 0)
 		return -1;
+	if (refusal)
+		return error_set(err, NOWHERE, "%s", refusal);
 	if (suite->cases.len == 0 && found > 0)
 		return error_set(err, IN_FILE(settings->request.root),
 				 "none of its %zu tests is chosen", found);
 	if (suite->cases.len == 0)
 		return error_set(
 			err, IN_FILE(settings->request.root), "found no test%s",
-			settings->arguments.len || suite->problems.len ?
+			settings->arguments.len ?
 				"" :
 				"; 'ttrun --init NAME --each GLOB --run COMMAND...' starts a suite");
 	/* Shards come first, since each one that runs changes which tests have failed. */
@@ -84,7 +91,10 @@ void session_announce(const struct session *session)
 			separator = ", ";
 		}
 	}
-	puts(cases->len ? "" : ": no test to run");
+	if (cases->len == 0)
+		fputs(session->settings.rechecks ? ": no kept output to judge" : ": no test to run",
+		      stdout);
+	putchar('\n');
 }
 
 int session_prepare(struct session *session, struct error *err)

@@ -137,7 +137,9 @@ static int add_command(struct draft *draft, const struct strings *typed,
 	struct strings words = { 0 };
 	bool follows_interpreter = false;
 
-	if (!strchr(program, '{') && !typed_program(draft->arena, program, draft->err))
+	/* A placeholder hides which program is meant, unless it starts an argument. */
+	if ((!strchr(program, '{') || strstr(program, " {")) &&
+	    !typed_program(draft->arena, program, draft->err))
 		return -1;
 	if (strchr(program, '/'))
 		program = from_root(draft, program);

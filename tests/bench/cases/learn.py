@@ -42,5 +42,5 @@ def bench_audit(bench):
             "executable:/bin/cat\n[run_dependent_text]\noutput:took\n"
             "[relative_float_tolerance]\noutput:0.05\n")
         ours = bench.time("ttrun", "--audit")
-        bench.check(b"let changes through" in ours.read(), "the loose tolerance was not found")
+        bench.check(b"would pass some wrong" in ours.read(), "the loose tolerance was not found")
         bench.report(ours, bench.time("ttrun"), label=f"audit, {label}")
