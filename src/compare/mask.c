@@ -2,6 +2,7 @@
 
 #include "base/unpack.h"
 #include "compare/comparer.h"
+#include "compare/sides.h"
 
 #define UNMASKED_START "holds the value of $"
 
@@ -110,6 +111,29 @@ static int mask_plain(struct masked *out, struct comparer *comparer,
 	return 0;
 }
 
+/* A file may hold a secret in a form that only the spec's command reads.  Nothing can take it out
+ * of that form, so what the command prints is all that may be kept. */
+static void mask_converted(struct masked *out, const struct masking *self,
+			   const struct compare_spec *spec, const struct secrets *secrets,
+			   const char *path, struct slice standard)
+{
+	struct side file = { path, out->text }, stored = { path, standard };
+	struct error reported_by_the_comparison;
+
+	if (side_convert(&file, spec, self->arena, &reported_by_the_comparison) < 0 ||
+	    !secrets_find(secrets, file.text))
+		return;
+	if (standard.len == 0 ||
+	    side_convert(&stored, spec, self->arena, &reported_by_the_comparison) < 0 ||
+	    apply_rules(&stored.text, self, spec, false, stored.text) < 0)
+		stored.text = slice_of("");
+	const struct secrets hidden = secrets_absent_from(secrets, stored.text, self->arena);
+
+	out->unmasked_name = secrets_find(&hidden, file.text);
+	if (out->unmasked_name)
+		out->text = without_secrets(&hidden, file.text, self->arena);
+}
+
 int mask_text(struct masked *out, struct comparer *comparer, const struct compare_spec *spec,
 	      const struct secrets *secrets, struct side file, struct slice standard,
 	      struct arena *arena, struct error *err)
@@ -126,6 +150,9 @@ int mask_text(struct masked *out, struct comparer *comparer, const struct compar
 		standard = (struct slice){ 0 };
 	if (mask_plain(out, comparer, spec, secrets, file, standard, arena, err) < 0)
 		return -1;
+	if (spec->through && secrets->len > 0 && !out->unmasked_name)
+		mask_converted(out, &(struct masking){ comparer, arena, &damage }, spec, secrets,
+			       file.path, standard);
 	if (out->text.ptr != file.text.ptr)
 		return pack_whole(&out->text, compression_of(stored), file.path, arena, err);
 	out->text = stored;

@@ -244,6 +244,17 @@ int ini_check_keys(const struct ini *ini, const char *section, const char *const
 	return 0;
 }
 
+int ini_check_keys_of_all(const struct ini *ini, const char *prefix, const char *const *known,
+			  struct arena *arena, struct error *err)
+{
+	const struct strings sections = ini_sections(ini, prefix, arena);
+
+	for (size_t i = 0; i < sections.len; i++)
+		if (ini_check_keys(ini, sections.items[i], known, err) < 0)
+			return -1;
+	return 0;
+}
+
 struct location ini_location(const struct ini *ini, const char *section, const char *key)
 {
 	const struct section *found = find_section(ini, section);

@@ -46,6 +46,8 @@ struct strings ini_sections(const struct ini *ini, const char *prefix, struct ar
 int ini_check_sections(const struct ini *ini, const char *const *known, struct error *err);
 int ini_check_keys(const struct ini *ini, const char *section, const char *const *known,
 		   struct error *err);
+int ini_check_keys_of_all(const struct ini *ini, const char *prefix, const char *const *known,
+			  struct arena *arena, struct error *err); /* in each such section */
 
 /* Where a key is set; or else, or for a NULL key, its section; or else only the file. */
 struct location ini_location(const struct ini *ini, const char *section, const char *key);

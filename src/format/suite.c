@@ -9,6 +9,7 @@
 #include "base/suggest.h"
 #include "compare/settings.h"
 #include "config/ini.h"
+#include "format/plain/settings.h"
 #include "format/rules_file.h"
 #include "format/search.h"
 
@@ -79,6 +80,14 @@ const char *suite_target_of(const struct test_case *test)
 	const struct suite_format *format = suite_format_named(test->format);
 
 	return format->target_of ? format->target_of(test->id) : NULL;
+}
+
+int suite_check_keys(const struct ini *settings, struct arena *arena, struct error *err)
+{
+	for (const struct suite_format *const *format = suite_formats; *format; format++)
+		if ((*format)->check_keys && (*format)->check_keys(settings, arena, err) < 0)
+			return -1;
+	return 0;
 }
 
 int suite_report(const struct finished_run *run, struct error *err)
@@ -202,6 +211,66 @@ static void watch_rules_file(struct suite *suite, const struct suite_request *re
 		VEC_PUSH(suite->arena, &suite->watched, rules);
 }
 
+static bool has_sections(const struct ini *ini, const char *prefix, struct arena *arena)
+{
+	return ini_sections(ini, prefix, arena).len > 0;
+}
+
+/* Whether a ttkit.rules or ttkit.ini below the root would decide something about a test. */
+static bool would_decide(const char *path, const struct suite_format *format, struct arena *arena)
+{
+	const struct ini *ini;
+	struct error unread;
+
+	if (strcmp(path_base(path), RULES_FILE_NAME) == 0)
+		return format->reads_rules_file;
+	ini_load(&ini, path, arena, &unread);
+	return ini_text(ini, "run", "timeout") || has_sections(ini, format->name, arena) ||
+	       (format->own_sections && has_sections(ini, format->own_sections, arena));
+}
+
+/* Only the root's settings are read, so these must not seem to be in force. */
+static void name_inner_settings(struct suite *suite, const char *root, const char *file)
+{
+	struct arena *arena = suite->arena;
+	const char *path = path_join(arena, root, file), *folder = path_folder(arena, path);
+	const struct suite_format *last = NULL;
+	const struct ini *ini;
+	struct error unread;
+
+	for (size_t i = 0; i < suite->cases.len; i++) {
+		const struct test_case *test = suite->cases.items[i];
+		const struct suite_format *format = suite_format_named(test->format);
+		const char *below =
+			format != last && test->at.file ?
+				path_below(folder, path_join(arena, root, test->at.file)) :
+				NULL;
+
+		if (!below || !*below)
+			continue;
+		last = format;
+		if (!would_decide(path, format, arena))
+			continue;
+		strings_add(
+			arena, &suite->problems,
+			arena_printf(
+				arena,
+				"%s: is not read for %s, since it is below the root; run that folder apart, and exclude it here",
+				path, test->id));
+		return;
+	}
+	if (strcmp(path_base(path), INI_NAME) == 0 && ini_load(&ini, path, arena, &unread) == 0 &&
+	    has_sections(ini, TESTS_PREFIX, arena))
+		warning(IN_FILE(path), "is another suite, whose tests are not run from here");
+}
+
+static bool is_inner_settings(const char *file)
+{
+	const char *name = path_base(file);
+
+	return name != file && (strcmp(name, INI_NAME) == 0 || strcmp(name, RULES_FILE_NAME) == 0);
+}
+
 static int load_formats(struct suite *suite, const struct suite_request *request,
 			const struct strings *names, struct error *err)
 {
@@ -225,6 +294,9 @@ static int load_formats(struct suite *suite, const struct suite_request *request
 		    format->load(suite, request, &files, err) < 0)
 			return -1;
 	}
+	for (size_t i = 0; i < found.len; i++)
+		if (is_inner_settings(found.items[i]))
+			name_inner_settings(suite, request->root, found.items[i]);
 	return 0;
 }
 

@@ -83,6 +83,10 @@ struct suite_format {
 	/* Whether a file, named relative to the root, is this format's.  NULL: it finds its own. */
 	bool (*owns)(const struct suite_request *request, const char *path);
 
+	/* Refuse unknown keys in its sections of ttkit.ini.  This is asked even if it has no tests,
+	 * since such a key may have been meant to find them, or for another section. */
+	int (*check_keys)(const struct ini *settings, struct arena *arena, struct error *err);
+
 	/* `files` are those that it owns: a folder's before its subfolders', each in byte order.
 	 * A file that is wrong becomes a broken case or a problem; -1 is for what makes the whole
 	 * request wrong. */
@@ -122,6 +126,7 @@ struct suite_format {
 	void (*share_inputs)(struct suite_request *request, struct strings *folders,
 			     struct arena *arena);
 
+	const char *own_sections; /* how its sections of ttkit.ini start, if not with its name */
 	const struct sandbox_layout *sandbox_layout; /* NULL: --against compares a test's outputs */
 	bool reads_rules_file; /* its specs start from ttkit.rules */
 	bool reads_only_commands; /* of that file, it takes [compare_through] alone */
@@ -156,6 +161,8 @@ const char *suite_target_of(const struct test_case *test);
 /* Call `report`, and `after_run`, of each format. */
 int suite_report(const struct finished_run *run, struct error *err);
 int suite_after_run(const struct finished_run *run, struct error *err);
+
+int suite_check_keys(const struct ini *settings, struct arena *arena, struct error *err);
 
 int suite_load(struct suite *out, const struct suite_request *request, struct arena *arena,
 	       struct error *err);

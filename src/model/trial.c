@@ -55,7 +55,8 @@ void trial_excuse(struct trial *trial, const char *reason)
 	const struct findings *findings = &trial->result.findings;
 
 	for (size_t i = 0; i < findings->len; i++)
-		if (findings->items[i]->verdict == VERDICT_FAIL)
+		if (findings->items[i]->verdict == VERDICT_FAIL &&
+		    !is_status_of_no_start((int)findings->items[i]->unexpected_status))
 			findings->items[i]->verdict = VERDICT_KNOWN;
 	if (trial_verdict(trial) == VERDICT_KNOWN)
 		trial->result.summary = reason;

@@ -64,7 +64,8 @@ struct finding *trial_notice(struct trial *trial, enum notice_kind kind, const c
 /* The worst verdict so far. */
 enum verdict trial_verdict(const struct trial *trial);
 
-/* Turn the failures so far into known ones, for this reason.  A crash still fails the case. */
+/* Turn the failures so far into known ones, for this reason.  A crash still fails the case, and
+ * so does a status by which a script says that it could not start its program. */
 void trial_excuse(struct trial *trial, const char *reason);
 
 /* The same, for a reason that names the crash itself. */

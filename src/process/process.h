@@ -91,4 +91,10 @@ int outcome_signal(const struct outcome *outcome);
 /* "exited with status 3", "crashed with SIGSEGV (Segmentation fault)" and so on. */
 const char *outcome_text(struct arena *arena, const struct outcome *outcome);
 
+/* Whether a shell exits so when it cannot execute or find a program. */
+static inline bool is_status_of_no_start(int status)
+{
+	return status == 126 || status == 127;
+}
+
 #endif

@@ -39,6 +39,17 @@ static bool has_content(const char *path)
 	       status.st_size > 0;
 }
 
+/* Git's own patches have one of these lines after "diff --git", and ttapprove writes none. */
+static bool is_gits_patch(const char *start)
+{
+	static const char *const lines[] = { "\nindex ", "\nold mode ", "\nsimilarity index " };
+
+	for (size_t i = 0; i < ARRAY_LEN(lines); i++)
+		if (strstr(start, lines[i]))
+			return true;
+	return false;
+}
+
 static bool is_replaceable(const char *path, const char *also)
 {
 	char start[START_BYTES + 1] = "";
@@ -51,6 +62,8 @@ static bool is_replaceable(const char *path, const char *also)
 	for (size_t i = 0; i < ARRAY_LEN(report_starts); i++)
 		if (fnmatch(report_starts[i], start, 0) == 0)
 			return true;
+	if (strcmp(also, OR_PATCHES) == 0 && is_gits_patch(start))
+		return false;
 	return *also && fnmatch(also, start, 0) == 0;
 }
 

@@ -153,12 +153,14 @@ static uint64_t standard_fingerprint(const struct trial *trial, const char *path
 uint64_t baseline_standards(const struct trial *trial)
 {
 	const struct strings *standards = &trial->plan.standards;
-	uint64_t sum = 1;
+	uint64_t hash = 1;
 
+	/* The order counts, since two standards may change places. */
 	for (size_t i = 0; i < standards->len; i++)
-		sum += hash_more(standard_fingerprint(trial, standards->items[i]),
-				 slice_of(path_base(standards->items[i])));
-	return sum;
+		hash = hash_more(
+			hash_number(hash, standard_fingerprint(trial, standards->items[i])),
+			slice_of(path_base(standards->items[i])));
+	return hash;
 }
 
 /* The files outside the sandbox that a plan starts, names in a command, or takes as input. */

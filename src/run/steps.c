@@ -7,7 +7,7 @@
 #include "process/supervise.h"
 #include "run/excerpt.h"
 
-enum { KEPT_BYTES = 1024 * 1024, STATUS_NOT_EXECUTABLE = 126, STATUS_NOT_FOUND = 127 };
+enum { KEPT_BYTES = 1024 * 1024 };
 
 /* Give the disk back to the other tests. */
 static void shorten_output(const struct stream *stream)
@@ -30,8 +30,7 @@ static bool lacks_a_program(const struct trial *trial, const struct step *step,
 			    const struct outcome *outcome)
 {
 	return trial->run->program_top && outcome->how == ENDED_BY_EXIT &&
-	       (outcome->code == STATUS_NOT_EXECUTABLE || outcome->code == STATUS_NOT_FOUND) &&
-	       outcome->code != step->status;
+	       is_status_of_no_start(outcome->code) && outcome->code != step->status;
 }
 
 static bool expects_signal(const struct step *step, const struct outcome *outcome)

@@ -198,6 +198,16 @@ class RevisionTest(ProgramTest):
         self.write({"suite/t/script": "echo 2\n"})
         self.assertIn("the same /bin/sh runs on both sides", self.against("suite", status=1)[0])
 
+    def test_one_program_with_the_same_data_on_both_sides_proves_nothing(self):
+        self.on_main({"suite/config.app": "executable:/bin/cat\ncopy_test_path:data\n",
+                      "suite/testsuite.app": "t\n", "suite/t/options.app": "data/x",
+                      "suite/t/data/x": "1\n", "source": "old\n"})
+        self.write({"source": "new\n"})
+        self.assertIn("the same /bin/cat would run on the same data on both sides",
+                      self.against("suite", status=2)[0])
+        self.write({"suite/t/data/x": "2\n"})
+        self.against("suite", status=1)
+
     def test_a_run_that_went_wrong_on_both_sides_is_not_unchanged(self):
         declared = "  integration_tests: [{test_outputs: [{file: a.csv}]}]\n  values"
         self.on_main({"ttkit.ini": "[revision]\nbuild = cp source program\n"

@@ -12,8 +12,7 @@ static int read_section(struct disturbance *out, const struct ini *ini, const ch
 	const char *env = ini_text(ini, section, "env");
 
 	*out = (struct disturbance){ section + strlen(PREFIX) };
-	if (ini_check_keys(ini, section, (const char *const[]){ "env", NULL }, err) < 0 ||
-	    words_split(&out->variables, env ? env : "", ini_location(ini, section, "env"), arena,
+	if (words_split(&out->variables, env ? env : "", ini_location(ini, section, "env"), arena,
 			err) < 0)
 		return -1;
 	if (out->variables.len == 0)
@@ -26,6 +25,11 @@ static int read_section(struct disturbance *out, const struct ini *ini, const ch
 			return ini_error(err, ini, section, "env", "'%s' is not NAME=VALUE", word);
 	}
 	return 0;
+}
+
+int disturbances_check_keys(const struct ini *ini, struct arena *arena, struct error *err)
+{
+	return ini_check_keys_of_all(ini, PREFIX, (const char *const[]){ "env", NULL }, arena, err);
 }
 
 int disturbances_read(struct disturbances *out, const struct settings *settings, struct error *err)

@@ -22,4 +22,6 @@ int disturbances_read(struct disturbances *out, const struct settings *settings,
 int disturbances_run(struct repeat *usual, struct disturbances *disturbances,
 		     struct session *session, struct error *err);
 
+int disturbances_check_keys(const struct ini *ini, struct arena *arena, struct error *err);
+
 #endif

@@ -39,7 +39,8 @@ static const char *doubt_about(const struct recheck *self, const struct test_cas
 
 	if (test->skip_reason)
 		return NULL;
-	if (!earlier)
+	/* Only a test that was begun has a baseline; any other skip came from a setting. */
+	if (!earlier || (earlier->verdict == VERDICT_SKIP && !earlier->baseline.standards))
 		return "it has not run";
 	if (earlier->verdict == VERDICT_BROKEN)
 		return "it was broken";

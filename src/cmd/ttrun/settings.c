@@ -8,9 +8,12 @@
 #include "base/path.h"
 #include "cmd/ttrun/command_line.h"
 #include "cmd/ttrun/debugging.h"
+#include "cmd/ttrun/disturbances.h"
 #include "cmd/ttrun/operands.h"
 #include "cmd/ttrun/root.h"
 #include "config/ini.h"
+#include "format/rules_file.h"
+#include "run/revision/outputs.h"
 
 static const char *const ini_sections_known[] = {
 	"run",	    "check", "workflow", "marker.*",   "validator.*",	"target.*", "differential",
@@ -20,19 +23,20 @@ static const char *const ini_sections_known[] = {
 enum { DEFAULT_PATIENCE = 600 };
 
 /* Its settings would be passed over without a word. */
-static int refuse_misnamed_ini(const char *root, struct arena *arena, struct error *err)
+static int refuse_misnamed(const char *root, const char *name, struct arena *arena,
+			   struct error *err)
 {
 	struct entries entries = { 0 };
 	struct error unread;
 
-	if (!file_exists(path_join(arena, root, INI_NAME)))
+	if (!file_exists(path_join(arena, root, name)))
 		folder_list(&entries, root, arena, &unread);
 	for (size_t i = 0; i < entries.len; i++)
-		if (strcasecmp(entries.items[i].name, INI_NAME) == 0 &&
-		    strcmp(entries.items[i].name, INI_NAME) != 0)
+		if (strcasecmp(entries.items[i].name, name) == 0 &&
+		    strcmp(entries.items[i].name, name) != 0)
 			return error_set(err,
 					 IN_FILE(path_join(arena, root, entries.items[i].name)),
-					 "is not read; rename it to " INI_NAME);
+					 "is not read; rename it to %s", name);
 	return 0;
 }
 
@@ -41,9 +45,13 @@ static int read_ini(struct settings *out, struct error *err)
 	const struct ini **ini = &out->request.settings;
 	const char *root = out->request.root;
 
-	if (refuse_misnamed_ini(root, out->arena, err) < 0 ||
+	if (refuse_misnamed(root, INI_NAME, out->arena, err) < 0 ||
+	    refuse_misnamed(root, RULES_FILE_NAME, out->arena, err) < 0 ||
 	    ini_load(ini, path_join(out->arena, root, INI_NAME), out->arena, err) < 0 ||
-	    ini_check_sections(*ini, ini_sections_known, err) < 0)
+	    ini_check_sections(*ini, ini_sections_known, err) < 0 ||
+	    suite_check_keys(*ini, out->arena, err) < 0 || trees_check_keys(*ini, err) < 0 ||
+	    differential_check_keys(*ini, err) < 0 ||
+	    disturbances_check_keys(*ini, out->arena, err) < 0)
 		return -1;
 	return options_read_ini(&out->line, *ini, root, out->arena, err);
 }

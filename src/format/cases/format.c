@@ -218,7 +218,9 @@ static int report(const struct finished_run *run, struct error *err)
 const struct suite_format case_list_format = {
 	.name = "cases",
 	.owns = owns,
+	.check_keys = targets_check_keys,
 	.load = load,
+	.own_sections = "target.",
 	.excludes_others = excludes_others,
 	.target_of = target_of,
 	.report = report,

@@ -67,6 +67,11 @@ static const char *const *known_keys(struct arena *arena)
 	return keys.items;
 }
 
+int targets_check_keys(const struct ini *settings, struct arena *arena, struct error *err)
+{
+	return ini_check_keys_of_all(settings, prefix, known_keys(arena), arena, err);
+}
+
 static int find_sections(struct target *target, struct arena *arena, struct error *err)
 {
 	const struct ini *ini = target->request->settings;
@@ -84,8 +89,6 @@ static int find_sections(struct target *target, struct arena *arena, struct erro
 					 suggestion_text(arena, &suggestion));
 		if (strings_contain(&target->sections, section))
 			return error_set(err, at, "[%s] is its own base", section);
-		if (ini_check_keys(ini, section, known_keys(arena), err) < 0)
-			return -1;
 		strings_add(arena, &target->sections, section);
 		name = ini_text(ini, section, "base");
 		at = ini_location(ini, section, "base");

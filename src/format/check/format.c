@@ -31,8 +31,7 @@ static int read_configs(struct check_options *options, const struct suite_reques
 	return 0;
 }
 
-static int load(struct suite *suite, const struct suite_request *request,
-		const struct strings *files, struct error *err)
+static int check_keys(const struct ini *ini, struct arena *arena, struct error *err)
 {
 	static const char *const keys[] = { "config",
 					    "mixed",
@@ -40,12 +39,20 @@ static int load(struct suite *suite, const struct suite_request *request,
 					    "clean_up",
 					    "discard_clean_up_on_failure",
 					    NULL };
+
+	(void)arena;
+	return ini_check_keys(ini, SECTION, keys, err);
+}
+
+static int load(struct suite *suite, const struct suite_request *request,
+		const struct strings *files, struct error *err)
+{
 	const struct ini *ini = request->settings;
 	struct check_options *options = ARENA_NEW(suite->arena, struct check_options);
 	bool keeps_failures = true, forgives = true;
 
 	*options = (struct check_options){ .cleans_after_pass = true, .locks_folders = true };
-	if (ini_check_keys(ini, SECTION, keys, err) < 0 || read_mixed(options, ini, err) < 0 ||
+	if (read_mixed(options, ini, err) < 0 ||
 	    ini_flag(&forgives, ini, SECTION, "discard_commands_failure", err) < 0 ||
 	    ini_flag(&options->cleans_after_pass, ini, SECTION, "clean_up", err) < 0 ||
 	    ini_flag(&keeps_failures, ini, SECTION, "discard_clean_up_on_failure", err) < 0 ||
@@ -66,6 +73,7 @@ static bool owns(const struct suite_request *request, const char *path)
 const struct suite_format check_format = {
 	.name = "check",
 	.owns = owns,
+	.check_keys = check_keys,
 	.load = load,
 	.list_standards = check_list_standards,
 	.reads_only_commands = true,

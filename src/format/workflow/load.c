@@ -375,6 +375,7 @@ static const struct sandbox_layout sandbox_layout = {
 const struct suite_format workflow_format = {
 	.name = "workflow",
 	.owns = workflow_file_is_wanted,
+	.check_keys = workflow_check_keys,
 	.load = load,
 	.list_standards = list_standards,
 	.place_of = place_of,

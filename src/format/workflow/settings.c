@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/path.h"
 #include "base/utf8.h"
 #include "config/glob.h"
@@ -96,6 +97,7 @@ static int read_regexes(struct regexes *out, const struct reader *reader, const 
 				  reader->err) < 0)
 			return -1;
 		VEC_PUSH(reader->arena, out, regex);
+		out->hash = hash_more(out->hash, line);
 	}
 	return 0;
 }
@@ -103,12 +105,10 @@ static int read_regexes(struct regexes *out, const struct reader *reader, const 
 static int read_validator(struct draft_settings *out, const struct reader *reader,
 			  const char *section)
 {
-	static const char *const keys[] = { "command", NULL };
 	struct strings *command = ARENA_NEW(reader->arena, struct strings);
 	const char *type = lower_case(reader->arena, section + strlen(VALIDATOR_PREFIX));
 
-	if (ini_check_keys(reader->ini, section, keys, reader->err) < 0 ||
-	    read_command(command, reader, section, "command") < 0)
+	if (read_command(command, reader, section, "command") < 0)
 		return -1;
 	if (command->len == 0)
 		return ini_error(reader->err, reader->ini, section, NULL, "needs a command");
@@ -146,7 +146,6 @@ static int read_checks(struct draft_settings *out, const struct reader *reader)
 
 static int read_markers(struct workflow_settings *out, const struct reader *reader)
 {
-	static const char *const keys[] = { "skip_if", "xfail_output", NULL };
 	const struct strings sections = ini_sections(reader->ini, MARKER_PREFIX, reader->arena);
 
 	for (size_t i = 0; i < sections.len; i++) {
@@ -155,8 +154,7 @@ static int read_markers(struct workflow_settings *out, const struct reader *read
 		struct marker marker = { .key = section + strlen(MARKER_PREFIX),
 					 .at = ini_location(reader->ini, section, "skip_if") };
 
-		if (ini_check_keys(reader->ini, section, keys, reader->err) < 0 ||
-		    read_command(&marker.skip_if, reader, section, "skip_if") < 0)
+		if (read_command(&marker.skip_if, reader, section, "skip_if") < 0)
 			return -1;
 		if (pattern && *pattern &&
 		    regex_compile(&marker.xfail_output, pattern,
@@ -202,15 +200,26 @@ static int read_request(struct workflow_settings *out, const struct suite_reques
 	return 0;
 }
 
-int workflow_settings_read(struct workflow_settings *out, const struct suite_request *request,
-			   struct arena *arena, struct error *err)
+int workflow_check_keys(const struct ini *ini, struct arena *arena, struct error *err)
 {
+	static const char *const validator_keys[] = { "command", NULL };
+	static const char *const marker_keys[] = { "skip_if", "xfail_output", NULL };
 	static const char *const keys[] = {
 		"files",       "test_files",	 "run_in",	"stdin",	  "env",
 		"pass_config", "path_keys",	 "auto_cases",	"scan_errors",	  "scan_exempt",
 		"resources",   "variant_key",	 "ignore_keys", "tolerance_keys", "path_anchors",
 		"schema_dirs", "require_reason", NULL,
 	};
+
+	if (ini_check_keys(ini, WORKFLOW_SECTION, keys, err) < 0 ||
+	    ini_check_keys_of_all(ini, VALIDATOR_PREFIX, validator_keys, arena, err) < 0)
+		return -1;
+	return ini_check_keys_of_all(ini, MARKER_PREFIX, marker_keys, arena, err);
+}
+
+int workflow_settings_read(struct workflow_settings *out, const struct suite_request *request,
+			   struct arena *arena, struct error *err)
+{
 	const struct ini *ini = request->settings;
 	const struct reader reader = { ini, request->root, arena, err };
 	const char *variant_key = ini_text(ini, WORKFLOW_SECTION, "variant_key");
@@ -221,8 +230,7 @@ int workflow_settings_read(struct workflow_settings *out, const struct suite_req
 		.input = ini_text(ini, WORKFLOW_SECTION, "stdin"),
 		.variant_key = variant_key ? variant_key : "model_version",
 	};
-	if (ini_check_keys(ini, WORKFLOW_SECTION, keys, err) < 0 ||
-	    read_switch(&out->runs_in_root, &reader, "run_in", "scratch", "root") < 0 ||
+	if (read_switch(&out->runs_in_root, &reader, "run_in", "scratch", "root") < 0 ||
 	    read_switch(&out->passes_args, &reader, "pass_config", "file", "args") < 0 ||
 	    ini_flag(&out->has_auto_cases, ini, WORKFLOW_SECTION, "auto_cases", err) < 0 ||
 	    read_env(&out->env, &reader) < 0 || read_checks(&out->checks, &reader) < 0 ||

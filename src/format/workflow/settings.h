@@ -32,6 +32,8 @@ struct workflow_settings {
 	} markers;
 };
 
+int workflow_check_keys(const struct ini *ini, struct arena *arena, struct error *err);
+
 int workflow_settings_read(struct workflow_settings *out, const struct suite_request *request,
 			   struct arena *arena, struct error *err);
 

@@ -1,6 +1,7 @@
 #include <float.h>
 
 #include "advise/advice/advice.h"
+#include "base/secrets.h"
 #include "compare/text/difference.h"
 #include "report/difference/write.h"
 
@@ -9,12 +10,25 @@ static const char *const shape_names[] = {
 	[SHAPE_TREE] = "tree", [SHAPE_FOLDER] = "folder",
 };
 
+/* Rules do not reach every cell and line, so a secret may still be in them. */
+static void write_masked(struct json *json, const char *key, const char *text)
+{
+	struct buffer masked = { 0 };
+
+	if (text && secrets_mask(known_secrets(), slice_of(text), &masked).ptr != text) {
+		buffer_add_char(&masked, '\0');
+		text = masked.data;
+	}
+	json_string(json, key, text);
+	buffer_release(&masked);
+}
+
 void discrepancy_write_json(struct json *json, const char *key, const struct discrepancy *value)
 {
 	json_open(json, key, '{');
-	json_string(json, "where", value->where);
-	json_string(json, "standard", value->standard);
-	json_string(json, "actual", value->actual);
+	write_masked(json, "where", value->where);
+	write_masked(json, "standard", value->standard);
+	write_masked(json, "actual", value->actual);
 	if (value->is_numeric) {
 		json_number(json, "error", value->error, DBL_DIG);
 		json_number(json, "limit", value->limit, DBL_DIG);
@@ -37,12 +51,14 @@ static void write_lines(struct json *json, const char *key, struct slice text,
 			struct line_range range)
 {
 	struct slice rest = line_range_text(text, range), line;
+	struct buffer masked = { 0 };
 
 	json_open(json, key, '{');
 	json_count(json, "first", range.first + 1);
 	json_open(json, "lines", '[');
 	while (slice_next_line(&rest, &line))
-		json_slice(json, NULL, line);
+		json_slice(json, NULL, secrets_mask(known_secrets(), line, &masked));
+	buffer_release(&masked);
 	json_close(json, ']');
 	json_close(json, '}');
 }
@@ -93,7 +109,10 @@ static void write_object(struct json *json, const struct difference *difference)
 		json_string(json, "name", difference->name);
 	if (difference->trouble)
 		json_string(json, "trouble", difference->trouble);
-	json_strings(json, "notes", &difference->notes);
+	json_open(json, "notes", '[');
+	for (size_t i = 0; i < difference->notes.len; i++)
+		write_masked(json, NULL, difference->notes.items[i]);
+	json_close(json, ']');
 	if (difference->advice)
 		write_advice(json, difference->advice);
 	if (difference->same && difference->tolerance_used > 0)

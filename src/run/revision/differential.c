@@ -62,6 +62,11 @@ static const char *text_or(const struct ini *settings, const char *key, const ch
 	return text ? text : usual;
 }
 
+int differential_check_keys(const struct ini *settings, struct error *err)
+{
+	return ini_check_keys(settings, section, keys, err);
+}
+
 int differential_read(struct differential *out, const struct suite_request *request,
 		      const struct tree_pair *trees, struct arena *arena, struct error *err)
 {
@@ -80,8 +85,7 @@ int differential_read(struct differential *out, const struct suite_request *requ
 		.spec.ignored_paths = strings_split(arena, text_or(settings, "ignore", ""), " \t,"),
 		.spec.json_in_strings = true,
 	};
-	if (ini_check_keys(settings, section, keys, err) < 0 ||
-	    ini_number(&tolerance, settings, section, "tolerance", err) < 0 ||
+	if (ini_number(&tolerance, settings, section, "tolerance", err) < 0 ||
 	    written_mark(&out->start, trees, err) < 0)
 		return -1;
 	hide_paths(out, trees->old.run_directory, trees->new.run_directory, "run", arena);

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "process/environment.h"
+#include "run/revision/watch.h"
 
 /* The variables by which programs find code. */
 static const char *const search_paths[] = {
@@ -16,7 +17,7 @@ struct old_side {
 	const struct tree_pair *trees;
 	const struct run_context *run;
 	struct arena *arena;
-	bool has_old_code, has_old_data; /* of the case at hand */
+	bool has_old_code, has_old_data, has_other_data; /* of the case at hand */
 	bool has_warned;
 };
 
@@ -34,13 +35,30 @@ static bool code_is_old(const struct old_side *side, const struct command *comma
 }
 
 /* TextTest's own variables lead to the suite, whichever program runs. */
-static bool data_is_old(const struct old_side *side, const struct command *command)
+static bool variables_are_old(const struct old_side *side, const struct command *command)
 {
 	for (size_t i = 0; command->env && i < command->env->len; i++)
 		if (!slice_starts_with(slice_of(command->env->items[i]), "TEXTTEST_") &&
 		    names_old_tree(side, command->env->items[i]))
 			return true;
-	return command->input.kind == STREAM_FILE && names_old_tree(side, command->input.path);
+	return false;
+}
+
+/* Note a file or folder that the test is given a copy of. */
+static void note_data(struct old_side *side, const char *path)
+{
+	const char *name = path ? path_below(side->trees->old.top, path) : NULL;
+	struct strings changed = { 0 };
+	struct error unread;
+
+	if (!name || side->has_old_code || side->has_other_data)
+		return;
+	const char *today = path_join(side->arena, side->trees->new.top, name);
+
+	side->has_old_data = true;
+	if (is_folder(path))
+		changed_files(&changed, path, today, side->arena, &unread);
+	side->has_other_data = changed.len > 0 || !file_exists(today) || files_differ(path, today);
 }
 
 /* What `path` has below the top of today's files, or NULL if it is none of them.  The old tree, or
@@ -152,7 +170,9 @@ static const char *command_fault(struct old_side *side, const struct command *co
 	const char *program = side->trees->sets_variables ? NULL : todays_program(side, command);
 
 	side->has_old_code |= code_is_old(side, command);
-	side->has_old_data |= data_is_old(side, command);
+	side->has_other_data |= variables_are_old(side, command);
+	if (command->input.kind == STREAM_FILE)
+		note_data(side, command->input.path);
 	if (program)
 		return arena_printf(side->arena,
 				    "it would run today's %s; see [revision] in ttrun(1)", program);
@@ -170,12 +190,17 @@ static const char *plan_fault(struct old_side *side, const struct plan *plan)
 			return fault;
 	}
 	for (size_t i = 0; i < plan->placements.len; i++)
-		side->has_old_data |= names_old_tree(side, plan->placements.items[i].source);
+		note_data(side, plan->placements.items[i].source);
 	if (side->has_old_code || plan->steps.len == 0)
 		return NULL;
 	const char *program = plan->steps.items[plan->steps.len - 1].command.argv.items[0];
 
-	if (!side->has_old_data)
+	if (!side->has_other_data && side->has_old_data)
+		return arena_printf(
+			side->arena,
+			"the same %s would run on the same data on both sides; see [revision] in ttrun(1)",
+			program);
+	if (!side->has_other_data)
 		return arena_printf(side->arena,
 				    "nothing leads %s to the old tree; see [revision] in ttrun(1)",
 				    program);
@@ -201,7 +226,7 @@ void old_side_check(const struct cases *cases, const struct run_context *run,
 		if (test->broken_reason || test->skip_reason)
 			continue;
 		side.has_old_code = trees->path.len > 0 || trees->sets_variables;
-		side.has_old_data = false;
+		side.has_old_data = side.has_other_data = false;
 		const char *sandbox =
 			test->sandbox ? path_join(scratch, run->directory, test->sandbox) : NULL;
 		struct trial trial = { scratch, run, test, sandbox, .attempt = 1 };

@@ -33,4 +33,7 @@ const struct finding *shared_failure(const struct result *old, const struct resu
 void outputs_compare(struct difference *out, const struct differential *how,
 		     const struct results *old, const struct results *new, struct arena *arena);
 
+/* Refuse unknown keys in [differential]. */
+int differential_check_keys(const struct ini *settings, struct error *err);
+
 #endif

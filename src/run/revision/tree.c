@@ -183,6 +183,11 @@ static int read_search_settings(struct tree_pair *trees, const struct ini *setti
 	return 0;
 }
 
+int trees_check_keys(const struct ini *settings, struct error *err)
+{
+	return ini_check_keys(settings, section, keys, err);
+}
+
 int trees_prepare(struct tree_pair *out, const struct suite_request *request, const char *revision,
 		  const char *scratch, struct arena *arena, struct error *err)
 {
@@ -206,8 +211,7 @@ int trees_prepare(struct tree_pair *out, const struct suite_request *request, co
 					 path_join(arena, scratch, "old/run") };
 	out->new = (struct source_tree){ "the working tree", is_revision ? top : request->root,
 					 request->root, path_join(arena, scratch, "new/run") };
-	if (ini_check_keys(settings, section, keys, err) < 0 ||
-	    folder_make(out->old.run_directory, err) < 0 ||
+	if (folder_make(out->old.run_directory, err) < 0 ||
 	    folder_make(out->new.run_directory, err) < 0)
 		return -1;
 	if (is_revision ? export_old(&out->old, request->root, revision, arena, err) < 0 :

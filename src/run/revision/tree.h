@@ -24,6 +24,9 @@ struct tree_pair {
 	bool sets_variables; /* that lead to each tree */
 };
 
+/* Refuse unknown keys in [revision]. */
+int trees_check_keys(const struct ini *settings, struct error *err);
+
 /* `revision` is a folder that stands for the root, or else what git has a merge base of HEAD with.
  * The trees go into `scratch`. */
 int trees_prepare(struct tree_pair *out, const struct suite_request *request, const char *revision,

@@ -8,7 +8,7 @@
 #include "base/path.h"
 
 /* A file that cannot be read cannot be run either. */
-static bool differs(const char *first, const char *second)
+bool files_differ(const char *first, const char *second)
 {
 	struct arena *scratch = arena_new();
 	struct slice texts[2];
@@ -34,7 +34,7 @@ int changed_files(struct strings *out, const char *old, const char *today, struc
 		const char *before = path_join(arena, old, entry->name);
 		const char *now = path_join(arena, today, entry->name);
 
-		if (entry->kind == ENTRY_FILE && differs(before, now))
+		if (entry->kind == ENTRY_FILE && files_differ(before, now))
 			strings_add(arena, out, now);
 		if (entry->kind == ENTRY_FOLDER && strcmp(entry->name, ".git") != 0 &&
 		    is_folder(now) && changed_files(out, before, now, arena, err) < 0)

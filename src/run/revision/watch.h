@@ -8,6 +8,9 @@
 #include "base/error.h"
 #include "base/string_list.h"
 
+/* Whether both are files that can be read, with other content. */
+bool files_differ(const char *first, const char *second);
+
 /* Add the files below `today` that `old` has too, but with other content. */
 int changed_files(struct strings *out, const char *old, const char *today, struct arena *arena,
 		  struct error *err);

@@ -26,11 +26,9 @@ static void add_tail(struct buffer *detail, struct slice output, const char *pat
  * uncaught C++ exception ends in SIGABRT, which is how TFEL's programs refuse bad input. */
 static bool has_crashed(const struct check_command *command, const struct outcome *outcome)
 {
-	enum { STATUS_NOT_EXECUTABLE = 126, STATUS_NOT_FOUND = 127 };
-
 	if (outcome_signal(outcome))
 		return !command->shall_fail || outcome_signal(outcome) != SIGABRT;
-	return outcome->code == STATUS_NOT_EXECUTABLE || outcome->code == STATUS_NOT_FOUND;
+	return is_status_of_no_start(outcome->code);
 }
 
 /* Returns whether a failure could be forgiven: it exited, and did all that its options ask. */

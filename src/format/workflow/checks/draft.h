@@ -17,6 +17,7 @@
 
 struct regexes {
 	VEC_OF(const struct regex *);
+	uint64_t hash; /* of their patterns */
 };
 
 /* What ttkit.ini says about checks.  Paths are absolute. */

@@ -132,6 +132,8 @@ int scan_add(struct draft *draft, const struct tree *node)
 
 	scan->settings = draft->settings;
 	draft_add_check(draft, &type, "scan", node, NULL, scan);
+	draft->plan->checks.items[draft->plan->checks.len - 1].settings_hash =
+		draft->settings->scan_errors.hash - draft->settings->scan_exempt.hash;
 	return sources_for(&scan->sources, draft, node, NULL);
 }
 

@@ -1,0 +1,108 @@
+"""Settings, results and secrets that are easily overlooked, and must not be."""
+
+import base64
+
+from harness import ProgramTest
+
+SECRET = {"API_TOKEN": "sekret12345"}
+MASK = "[run_dependent_text]\ndefault:$API_TOKEN{REPLACE <token>}\n"
+
+
+class PlainSuite(ProgramTest):
+    def suite(self, lines="run = cat {file}", files=None):
+        self.write({"ttkit.ini": f"[tests.t]\neach = **.in\n{lines}\n", "a.in": "1.0\n",
+                    "a.expected": "1.0\n", **(files or {})})
+
+    def trouble(self, *arguments):
+        return self.call("ttrun", *arguments, status=2).stderr
+
+
+class Settings(PlainSuite):
+    def test_keys_are_checked_in_sections_that_this_run_does_not_use(self):
+        for section in ["check", "workflow", "marker.m", "validator.v", "target.x", "revision",
+                        "differential", "disturbance.d"]:
+            with self.subTest(section):
+                self.suite(f"run = cat {{file}}\n[{section}]\ntimeout = 1")
+                self.assertIn(f"ttkit.ini:5: [{section}] timeout: unknown key", self.trouble())
+
+    def test_rules_in_other_letter_case(self):
+        self.suite(files={"TTkit.rules": ""})
+        self.assertIn("TTkit.rules: is not read; rename it to ttkit.rules", self.trouble())
+
+    def test_rules_below_the_root(self):
+        self.suite(files={"sub/ttkit.rules": ""})
+        self.call("ttrun")
+        self.write({"sub/b.in": "", "sub/b.expected": ""})
+        self.assertIn("sub/ttkit.rules: is not read for t:sub/b", self.trouble())
+
+    def test_settings_below_the_root(self):
+        self.write({"sub/a.check": '@Command "true";\n', "sub/ttkit.ini": "[run]\njobs = 1\n"})
+        self.call("ttrun")
+        self.write({"sub/ttkit.ini": "[check]\ndiscard_commands_failure = no\n"})
+        self.assertIn("sub/ttkit.ini: is not read for sub/a.check", self.trouble())
+
+    def test_a_suite_below_the_root_is_named(self):
+        self.suite(files={"sub/ttkit.ini": "[tests.u]\neach = *.x\nrun = false\n"})
+        self.assertIn("is another suite, whose tests are not run", self.call("ttrun").stderr)
+
+    def test_xfail_does_not_excuse_a_script_that_cannot_start_its_program(self):
+        self.suite('run = sh -c ./absent\n[override.a]\nmatch = a\nxfail = a bug')
+        self.assertEqual(self.ttrun(status=1).results, {"t:a": "fail"})
+        self.call("ttrun", "--recheck", status=1)
+
+
+class Recheck(PlainSuite):
+    def test_a_test_that_is_no_longer_skipped_has_not_run(self):
+        files = {"b.in": "", "b.expected": ""}
+        self.suite("run = cat {file}\n[override.a]\nmatch = a\nskip = later", files)
+        self.call("ttrun")
+        self.call("ttrun", "--recheck")
+        self.suite()
+        self.assertIn("t:a: nothing was kept, and it has not run", self.trouble("--recheck"))
+
+    def test_standards_that_changed_places(self):
+        self.suite("run = cat {file}\ncompare = stdout=a.expected stderr=e", {"e": ""})
+        self.call("ttrun")
+        self.suite("run = cat {file}\ncompare = stdout=e stderr=a.expected")
+        self.assertIn("its standards have changed", self.trouble("--recheck"))
+
+    def test_a_new_pattern_of_scan_errors(self):
+        self.write({"ttkit.ini": "[workflow]\nscan_errors = errors\n", "errors": "FATAL\n",
+                    "w.yml": "applications:\n- test_name: w\n  command: echo WARNING\n"})
+        self.call("ttrun")
+        self.call("ttrun", "--recheck")
+        self.write({"errors": "FATAL\nWARNING\n"})
+        self.assertIn("its checks have changed", self.trouble("--recheck"))
+
+
+class Files(PlainSuite):
+    def test_a_patch_that_git_made_is_kept(self):
+        mine = "diff --git a/x b/x\nindex 1234567..89abcde 100644\n--- a/x\n+++ b/x\n"
+        self.suite("run = echo 2", {"mine.patch": mine})
+        self.call("ttrun", status=1)
+        self.call("ttapprove", "--patch", "mine.patch", status=2)
+        self.call("ttapprove", "--patch", "mine.patch", "--no-such-option", status=2)
+        self.assertEqual(self.read("mine.patch"), mine)
+        for _ in range(2):
+            self.call("ttapprove", "--patch", "ours.patch")
+
+
+class Secrets(PlainSuite):
+    def test_json_of_two_folders(self):
+        self.write({"rules": MASK, "s/c.csv": "a,b\n1,2\n", "a/c.csv": "a,b\n1,sekret12345\n",
+                    "s/j.json": '{"a": 1}', "a/j.json": '{"a": "sekret12345", "sekret12345": 1}'})
+        report = self.call("ttdiff", "-c", "rules", "--json", "-", "s", "a", status=1, env=SECRET)
+        self.assertIn("API_TOKEN>", report.stdout)
+        self.assertNotIn("sekret", report.stdout)
+
+    def test_a_secret_that_only_a_command_reads(self):
+        stored = base64.b64encode(b"x\n")
+        self.suite("run = ./encode", {
+            "encode": '#!/bin/sh\necho "t $API_TOKEN" | base64\n', "a.expected": stored,
+            "ttkit.rules": MASK + "[compare_through]\nstdout:base64 -d {}\n"})
+        self.call("ttrun", "--html", "page", status=1, env=SECRET)
+        self.assertNotIn("sekret", self.read("page"))
+        self.call("ttapprove", "--all", status=2, env=SECRET)
+        self.call("ttdiff", "-c", "ttkit.rules", "-s", "stdout", "--approve", "a.expected", "--run",
+                  "./encode", status=2, env=SECRET)
+        self.assertEqual(self.read("a.expected"), stored.decode())
