@@ -157,6 +157,8 @@ libttkit_a_SOURCES = \
 	src/compare/comparer.h \
 	src/compare/content.c \
 	src/compare/content.h \
+	src/compare/damage.c \
+	src/compare/damage.h \
 	src/compare/difference.h \
 	src/compare/folder_names.c \
 	src/compare/folder_names.h \

@@ -76,6 +76,7 @@ program_tests = \
 	tests/e2e/compressed_test.py \
 	tests/e2e/content_rules_test.py \
 	tests/e2e/content_test.py \
+	tests/e2e/damaged_files_test.py \
 	tests/e2e/debugging_test.py \
 	tests/e2e/diff_habits_test.py \
 	tests/e2e/every_format_test.py \

@@ -4,8 +4,10 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/write.h"
 
 enum { PIECE_SIZE = 64 * 1024, MEGABYTE = 1 << 20, SHARE_OF_MEMORY = 4 };
+enum { MAX_HELD_IN_MEMORY = 16 * MEGABYTE };
 enum { MAX_MAGIC_LEN = sizeof("BZh91AY&SY") - 1 };
 
 struct unpacker {
@@ -235,6 +237,22 @@ int refuse_if_only_magic(struct slice stored, const char *name, struct error *er
 	return named && ends_in_magic(stored, named) ? refuse_damaged(IN_FILE(name), err) : 0;
 }
 
+/* Add to `content` until it has `len` bytes or the source ends. */
+static int read_up_to(struct buffer *content, size_t len, struct byte_source source,
+		      struct error *err)
+{
+	ssize_t got = 1;
+
+	while (got > 0 && content->len < len) {
+		const size_t size =
+			MIN(len - content->len, MAX(content->len / 2, (size_t)PIECE_SIZE));
+
+		got = source.read(source.context, buffer_reserve(content, size), size, err);
+		content->len += (size_t)MAX(got, 0);
+	}
+	return got < 0 ? -1 : 0;
+}
+
 int unpack_start(struct slice *out, struct slice stored, size_t len, const char *name,
 		 struct arena *arena, struct error *err)
 {
@@ -242,43 +260,76 @@ int unpack_start(struct slice *out, struct slice stored, size_t len, const char 
 	if (!compression_of(stored))
 		return 0;
 	struct arena *const scratch = arena_new();
-	const struct byte_source source = unpacker_new(stored, name, scratch);
 	struct buffer content = { 0 };
-	ssize_t got = 1;
+	const int status = read_up_to(&content, len, unpacker_new(stored, name, scratch), err);
 
-	while (got > 0 && content.len < len) {
-		const size_t size =
-			MIN(len - content.len, MAX(content.len / 2, (size_t)PIECE_SIZE));
-
-		got = source.read(source.context, buffer_reserve(&content, size), size, err);
-		content.len += (size_t)MAX(got, 0);
-	}
-	if (got >= 0)
+	if (status == 0)
 		*out = buffer_finish(&content, arena);
 	buffer_release(&content);
 	arena_free(scratch);
-	return got < 0 ? -1 : 0;
+	return status;
 }
 
+/* $TMPDIR may be in memory too. */
 static size_t max_whole_len(void)
 {
 	return (size_t)sysconf(_SC_PHYS_PAGES) / SHARE_OF_MEMORY * (size_t)sysconf(_SC_PAGESIZE);
 }
 
+/* Write `piece` and then the rest of the source. */
+static int write_rest(int fd, struct buffer *piece, struct byte_source source, const char *name,
+		      struct error *err)
+{
+	const size_t limit = max_whole_len();
+
+	for (size_t total = 0; piece->len > 0;) {
+		total += piece->len;
+		if (total >= limit)
+			return error_set(err, IN_FILE(name),
+					 "holds more than %zu MB, a quarter of this machine's "
+					 "memory, and is needed whole; unpack it to a file first",
+					 limit / MEGABYTE);
+		if (write_all(fd, buffer_slice(piece)) < 0)
+			return error_errno(err, IN_FILE(name), "cannot unpack into $TMPDIR");
+		piece->len = 0;
+		if (read_up_to(piece, MEGABYTE, source, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+static int view_in_scratch_file(struct slice *out, struct buffer *start, struct byte_source source,
+				const char *name, struct arena *arena, struct error *err)
+{
+	const int fd = file_scratch(err);
+
+	if (fd < 0)
+		return -1;
+	int status = write_rest(fd, start, source, name, err);
+
+	lseek(fd, 0, SEEK_SET);
+	if (status == 0)
+		status = file_view_fd(out, fd, name, arena, err);
+	close(fd);
+	return status;
+}
+
 int unpack_whole(struct slice *text, const char *name, struct arena *arena, struct error *err)
 {
-	const size_t limit = compression_of(*text) ? max_whole_len() : SIZE_MAX;
-	struct slice content;
+	if (!compression_of(*text))
+		return 0;
+	struct arena *const scratch = arena_new();
+	const struct byte_source source = unpacker_new(*text, name, scratch);
+	struct buffer content = { 0 };
+	int status = read_up_to(&content, MAX_HELD_IN_MEMORY, source, err);
 
-	if (unpack_start(&content, *text, limit, name, arena, err) < 0)
-		return -1;
-	if (content.len >= limit)
-		return error_set(err, IN_FILE(name),
-				 "holds more than %zu MB, a quarter of this machine's memory, and "
-				 "is needed whole; unpack it to a file first",
-				 limit / MEGABYTE);
-	*text = content;
-	return 0;
+	if (status == 0 && content.len < MAX_HELD_IN_MEMORY)
+		*text = buffer_finish(&content, arena);
+	else if (status == 0)
+		status = view_in_scratch_file(text, &content, source, name, arena, err);
+	buffer_release(&content);
+	arena_free(scratch);
+	return status;
 }
 
 int file_view_unpacked(struct slice *out, const char *path, struct arena *arena, struct error *err)

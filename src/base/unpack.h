@@ -34,8 +34,8 @@ struct byte_source unpack_if_compressed(struct byte_source raw, const char *name
 /* The same for what is left in `fd`, which stays the caller's. */
 struct byte_source file_source(int fd, const char *name, struct arena *arena);
 
-/* If `*text` is compressed, put all that it holds in its place.  That is private memory, and may
- * be at most a quarter of the machine's. */
+/* If `*text` is compressed, put all that it holds in its place.  A large content is mapped from
+ * an unlinked file in $TMPDIR, and may be at most a quarter of the machine's memory. */
 int unpack_whole(struct slice *text, const char *name, struct arena *arena, struct error *err);
 
 /* A file that is named as a compressed one, but ends before its first bytes can show that, is cut

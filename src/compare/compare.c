@@ -4,6 +4,7 @@
 #include "base/unpack.h"
 #include "compare/binary.h"
 #include "compare/content.h"
+#include "compare/damage.h"
 #include "compare/folders.h"
 #include "compare/sides.h"
 #include "compare/text/text.h"
@@ -23,8 +24,8 @@ static bool needs_content(const struct compare_spec *spec)
 	return spec_pairs_rows(spec) || spec->tolerance_rules.len > 0 || spec->ignored.len > 0;
 }
 
-/* Nobody asked for this format, so files that it cannot read still get the verdict of their bytes.
- * `viewed` is the request with both texts. */
+/* Nobody asked for this format, so files that it cannot read still get the verdict of their bytes,
+ * unless they are damaged.  `viewed` is the request with both texts. */
 static int compare_recognized(struct difference *out, struct comparer *comparer,
 			      const struct comparison *request, const struct comparison *viewed,
 			      enum format format, struct arena *arena, struct error *err)
@@ -35,7 +36,8 @@ static int compare_recognized(struct difference *out, struct comparer *comparer,
 	if (!spec_pairs_rows(request->spec) && !request->reach &&
 	    slice_equal(viewed->standard.text, viewed->actual.text)) {
 		*out = (struct difference){ SHAPE_BYTES, .same = true };
-		return 0;
+		return refuse_if_damaged(request->actual, viewed->actual.text, format, comparer,
+					 err);
 	}
 	const int result = compare_content(out, comparer, request, format, arena, err);
 
@@ -44,7 +46,10 @@ static int compare_recognized(struct difference *out, struct comparer *comparer,
 	const char *const why =
 		arena_printf(arena, "the bytes were compared, not the content: %s", err->message);
 
-	if (compare_text(out, comparer, &as_bytes, arena, err) < 0)
+	if (refuse_if_damaged(request->standard, viewed->standard.text, format, comparer, err) < 0 ||
+	    (binary_format_of(&viewed->actual) == format &&
+	     refuse_if_damaged(request->actual, viewed->actual.text, format, comparer, err) < 0) ||
+	    compare_text(out, comparer, &as_bytes, arena, err) < 0)
 		return -1;
 	strings_add(arena, &out->notes, why);
 	return 0;
@@ -73,26 +78,24 @@ static int compare_plain(struct difference *out, struct comparer *comparer,
 	return compare_text(out, comparer, viewed, arena, err);
 }
 
-/* Whether large compressed sides agree as they are unpacked: 1, 0 or -1.  With 1, `out` is set. */
+/* Whether large compressed texts agree as they are unpacked: 1, 0 or -1.  With 1, `out` is set. */
 static int match_in_pieces(struct difference *out, struct comparer *comparer,
 			   const struct comparison *request, struct slice standard_start,
 			   struct error *err)
 {
-	static const struct compare_spec exact;
 	const struct side *const standard = &request->standard, *const actual = &request->actual;
-	const struct comparison as_bytes = { &exact, *standard, *actual };
 	const bool is_text = request->spec->as_text ||
 			     !binary_format_of(&(struct side){ standard->path, standard_start });
 
-	if (spec_pairs_rows(request->spec) || (!is_text && request->reach))
+	if (spec_pairs_rows(request->spec) || !is_text)
 		return 0;
 	const int verdict =
-		match_compressed_text(comparer, is_text ? request : &as_bytes, standard_start, err);
+		match_compressed_text(comparer, request, standard_start, err);
 
 	/* These word an error in a file again, with its name. */
 	if (verdict < 0 && unpack_verify(standard->text, standard->path, err) == 0)
 		unpack_verify(actual->text, actual->path, err);
-	*out = (struct difference){ is_text ? SHAPE_TEXT : SHAPE_BYTES, .same = true };
+	*out = (struct difference){ SHAPE_TEXT, .same = true };
 	return verdict;
 }
 

@@ -9,6 +9,7 @@
 #include "base/small_files.h"
 #include "base/unpack.h"
 #include "compare/binary.h"
+#include "compare/damage.h"
 #include "compare/folder_names.h"
 #include "compare/rules.h"
 #include "compare/sides.h"
@@ -169,22 +170,24 @@ static int compare_binary(struct difference *out, struct file_pair *pair, struct
 	return 0;
 }
 
-/* Equal bytes agree even if no reader takes them, and are read only to see what rules reach. */
+/* Equal bytes agree even if no reader takes them, and are read only to find damage and to see what
+ * rules reach. */
 static int compare_as_format(struct difference *out, struct file_pair *pair, enum format format,
 			     bool are_equal, struct comparer *comparer)
 {
 	struct comparison *const comparison = &pair->comparison;
 
-	if (are_equal &&
+	if (are_equal && !can_show_damage(format, pair->starts[1]) &&
 	    unpack_verify(comparison->standard.text, comparison->standard.path, &pair->err) < 0)
 		return -1;
 	if (is_binary_format(format))
 		comparison->standard.text = comparison->actual.text = (struct slice){ 0 };
 	if (!are_equal)
 		return compare(out, comparer, comparison, pair->arena, &pair->err);
-	if (!comparison->reach || compare(out, comparer, comparison, pair->arena, &pair->err) < 0)
-		*out = (struct difference){ SHAPE_BYTES, .same = true };
-	return 0;
+	if (comparison->reach && compare(out, comparer, comparison, pair->arena, &pair->err) == 0)
+		return 0;
+	*out = (struct difference){ SHAPE_BYTES, .same = true };
+	return refuse_if_damaged(comparison->actual, pair->starts[1], format, comparer, &pair->err);
 }
 
 /* Returns 0, -1 or POSTPONED. */
@@ -207,9 +210,10 @@ static int compare_pair(struct difference *out, struct file_pair *pair, struct w
 	const bool are_equal = format && is_on_both && !spec->through &&
 			       (is_tree_format(format) || !spec_pairs_rows(spec)) &&
 			       slice_equal(standard->text, actual->text);
+	const bool is_read = is_on_both && (!are_equal || comparison->reach ||
+					    can_show_damage(format, pair->starts[1]));
 
-	if (!worker->is_alone && is_on_both && !(are_equal && !comparison->reach) &&
-	    !can_share_cores(comparison, format))
+	if (!worker->is_alone && is_read && !can_share_cores(comparison, format))
 		return POSTPONED;
 	comparison->spec = fit_spec(spec, format, worker, pair->arena);
 	if (!is_on_both) {
