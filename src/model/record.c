@@ -40,12 +40,21 @@ static bool is_whole(const struct result *result)
 	return result->id && result->format;
 }
 
+static bool names_commands(const struct result *result)
+{
+	for (size_t i = 0; i < result->outputs.len; i++)
+		if (result->outputs.items[i]->spec.through)
+			return true;
+	return false;
+}
+
 int record_decode(struct result **out, const struct record *record, struct slice line,
 		  struct arena *arena, struct error *err)
 {
 	*out = ARENA_NEW(arena, struct result);
 	if (codec_read(*out, result_fields, line, bases_of(record), arena) && is_whole(*out)) {
 		(*out)->run = record;
+		(*out)->has_recorded_commands |= !record->is_this_run && names_commands(*out);
 		return 0;
 	}
 	return error_set(err, IN_FILE(path_join(arena, record->directory, RECORD_NAME)),
@@ -109,14 +118,15 @@ int record_open(struct record *out, struct slice *lines, const char *directory, 
 	return 0;
 }
 
-int record_read(struct record *out, const char *directory, const char *root, struct arena *arena,
-		struct error *err)
+static int read_whole(struct record *out, const char *directory, const char *root, bool is_this_run,
+		      struct arena *arena, struct error *err)
 {
 	struct slice lines;
 
 	if (history_find_run(&directory, directory, arena, err) < 0 ||
 	    record_open(out, &lines, directory, root, arena, err) < 0)
 		return -1;
+	out->is_this_run = is_this_run;
 	for (struct slice line; slice_next_line(&lines, &line);) {
 		struct result *result;
 
@@ -125,6 +135,18 @@ int record_read(struct record *out, const char *directory, const char *root, str
 		VEC_PUSH(arena, &out->results, result);
 	}
 	return 0;
+}
+
+int record_read(struct record *out, const char *directory, const char *root, struct arena *arena,
+		struct error *err)
+{
+	return read_whole(out, directory, root, false, arena, err);
+}
+
+int record_read_this_run(struct record *out, const char *directory, struct arena *arena,
+			 struct error *err)
+{
+	return read_whole(out, directory, NULL, true, arena, err);
 }
 
 static int open_in(const char *directory, int flags)

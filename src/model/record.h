@@ -15,6 +15,7 @@ enum { RECORD_VERSION = 1 };
 struct record {
 	unsigned version;
 	const char *directory; /* absolute; not stored */
+	bool is_this_run; /* this process is writing it, or has; not stored */
 	const char *name; /* that the directory was made with */
 	const char *root; /* absolute */
 	double started; /* seconds since 1970 */
@@ -31,7 +32,11 @@ struct record {
 int record_read(struct record *out, const char *directory, const char *root, struct arena *arena,
 		struct error *err);
 
-/* The same, but with the results left in `lines`, unread.  A last line that a crash cut off is not
+/* The same for the run that this process has made, whose commands come from today's settings. */
+int record_read_this_run(struct record *out, const char *directory, struct arena *arena,
+			 struct error *err);
+
+/* As record_read(), but with the results left in `lines`, unread.  A last line that a crash cut off is not
  * among them. */
 int record_open(struct record *out, struct slice *lines, const char *directory, const char *root,
 		struct arena *arena, struct error *err);

@@ -171,6 +171,7 @@ const struct stored_field result_fields[] = {
 	{ FIELD(result, is_flaky, BOOL) },
 	{ FIELD(result, was_cut_short, BOOL) },
 	{ FIELD(result, has_crashed, BOOL) },
+	{ FIELD(result, has_recorded_commands, BOOL) },
 	{ FIELD(result, notices, UNSIGNED) },
 	{ FIELD(result, seconds, DOUBLE) },
 	{ FIELD(result, sandbox, PATH) },

@@ -139,6 +139,9 @@ struct result {
 	bool is_flaky;
 	bool was_cut_short; /* by a timeout or Ctrl-C, so its output is never approved */
 	bool has_crashed; /* a program died by a signal that the test does not expect */
+	/* Its outputs name commands to compare through that come from an earlier record, and not
+	 * from today's settings.  They are never run, since the record may come from anyone. */
+	bool has_recorded_commands;
 	unsigned notices; /* a bit for each kind of model/notice.h */
 	unsigned attempts; /* 0 if the run never got to it */
 	double seconds;

@@ -38,6 +38,7 @@ int collector_open(struct collector *out, const struct cases *cases,
 	};
 	out->record = (struct record){
 		.directory = directory ? directory : "",
+		.is_this_run = true,
 		.root = options->context.root,
 		.shard = options->shard,
 		.shard_count = options->shard_count,

@@ -327,6 +327,7 @@ struct result *recheck_for_approval(struct trial *trial, struct arena *arena)
 		result->summary = cause ? arena_strdup(arena, cause) : NULL;
 		return result;
 	}
+	result->has_recorded_commands = today->has_recorded_commands;
 	result->outputs = (struct outputs){ 0 };
 	for (size_t i = 0; i < today->outputs.len; i++) {
 		const struct output *output = today->outputs.items[i];

@@ -87,7 +87,7 @@ int texttest_after_run(const struct finished_run *run, struct error *err)
 
 	if (!flags->batch && !flags->approve_failed && !flags->rewrite_passed)
 		return 0;
-	if (record_read(&record, run->directory, NULL, arena, err) < 0)
+	if (record_read_this_run(&record, run->directory, arena, err) < 0)
 		return -1;
 	if (!flags->batch)
 		return approve_as_asked(flags, &record, arena, err);
