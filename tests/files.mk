@@ -258,11 +258,16 @@ test_files = \
 	tests/fuzz/seeds/stored/record \
 	tests/fuzz/seeds/texttest/absolute \
 	tests/fuzz/seeds/texttest/suite \
+	tests/fuzz/seeds/unpack/bzip2 \
+	tests/fuzz/seeds/unpack/gzip \
+	tests/fuzz/seeds/unpack/xz \
+	tests/fuzz/seeds/unpack/zstd \
 	tests/fuzz/seeds/workflow/matrix \
 	tests/fuzz/seeds/workflow/validations \
 	tests/fuzz/stored.c \
 	tests/fuzz/suites.h \
 	tests/fuzz/texttest.c \
+	tests/fuzz/unpack.c \
 	tests/fuzz/workflow.c \
 	tests/install \
 	tests/lint/analyze \

@@ -46,7 +46,8 @@ static int compare_recognized(struct difference *out, struct comparer *comparer,
 	const char *const why =
 		arena_printf(arena, "the bytes were compared, not the content: %s", err->message);
 
-	if (refuse_if_damaged(request->standard, viewed->standard.text, format, comparer, err) < 0 ||
+	if (refuse_if_damaged(request->standard, viewed->standard.text, format, comparer, err) <
+		    0 ||
 	    (binary_format_of(&viewed->actual) == format &&
 	     refuse_if_damaged(request->actual, viewed->actual.text, format, comparer, err) < 0) ||
 	    compare_text(out, comparer, &as_bytes, arena, err) < 0)
@@ -89,8 +90,7 @@ static int match_in_pieces(struct difference *out, struct comparer *comparer,
 
 	if (spec_pairs_rows(request->spec) || !is_text)
 		return 0;
-	const int verdict =
-		match_compressed_text(comparer, request, standard_start, err);
+	const int verdict = match_compressed_text(comparer, request, standard_start, err);
 
 	/* These word an error in a file again, with its name. */
 	if (verdict < 0 && unpack_verify(standard->text, standard->path, err) == 0)

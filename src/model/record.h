@@ -36,8 +36,8 @@ int record_read(struct record *out, const char *directory, const char *root, str
 int record_read_this_run(struct record *out, const char *directory, struct arena *arena,
 			 struct error *err);
 
-/* As record_read(), but with the results left in `lines`, unread.  A last line that a crash cut off is not
- * among them. */
+/* As record_read(), but with the results left in `lines`, unread.  A last line that a crash cut off
+ * is not among them. */
 int record_open(struct record *out, struct slice *lines, const char *directory, const char *root,
 		struct arena *arena, struct error *err);
 
