@@ -144,7 +144,7 @@ int file_read_typed(struct slice *out, const char *path, struct arena *arena, st
 	return 0;
 }
 
-int file_temporary_ending(char path[PATH_MAX], const char *suffix, struct error *err)
+int file_temporary(char path[PATH_MAX], const char *suffix, struct error *err)
 {
 	const char *folder = getenv("TMPDIR");
 
@@ -159,7 +159,7 @@ int file_temporary_ending(char path[PATH_MAX], const char *suffix, struct error 
 int file_scratch(struct error *err)
 {
 	char path[PATH_MAX];
-	const int fd = file_temporary_ending(path, "", err);
+	const int fd = file_temporary(path, "", err);
 
 	if (fd >= 0)
 		unlink(path);

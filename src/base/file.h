@@ -49,7 +49,7 @@ int file_view_fd(struct slice *out, int fd, const char *name, struct arena *aren
 		 struct error *err);
 
 /* A new file in $TMPDIR, which the caller removes.  Returns its descriptor, or -1. */
-int file_temporary_ending(char path[PATH_MAX], const char *suffix, struct error *err);
+int file_temporary(char path[PATH_MAX], const char *suffix, struct error *err);
 
 /* The same, already unlinked. */
 int file_scratch(struct error *err);

@@ -74,7 +74,7 @@ static const char *copy_of(const struct side *side, struct arena *arena, struct 
 	const char *const suffix =
 		path_suffix(without_compression_suffix(side->path ? side->path : "", arena));
 	char *const path = arena_text(arena, PATH_MAX);
-	const int fd = file_temporary_ending(path, is_plain_name(suffix) ? suffix : "", err);
+	const int fd = file_temporary(path, is_plain_name(suffix) ? suffix : "", err);
 
 	if (fd < 0)
 		return NULL;

@@ -322,7 +322,7 @@ static int content_matches(const struct criterion *criterion, const struct node 
 			  err) < 0)
 		return -1;
 	for (size_t i = 0; found == 0 && i < listing->entries.len; i++) {
-		const char *stem = file_stem(scratch, listing->entries.items[i].name);
+		const char *stem = path_stem(scratch, listing->entries.items[i].name);
 		struct candidates named = { 0 };
 
 		if (!*stem || !glob_matches(criterion->stems, stem))

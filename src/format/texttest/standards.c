@@ -166,7 +166,7 @@ struct result_set *standards_of(struct scope *scope)
 
 		if (entry->kind == ENTRY_FOLDER || !has_extension(entry->name, set->application))
 			continue;
-		const char *stem = file_stem(arena, entry->name);
+		const char *stem = path_stem(arena, entry->name);
 
 		if (!*stem || strcmp(stem, previous) == 0 || glob_any_matches(&definitions, stem) ||
 		    strings_contain(&data, stem))

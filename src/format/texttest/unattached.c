@@ -69,7 +69,7 @@ static void add_test(struct search *search, const struct node *node)
 static int has_standard(const struct search *search, const char *folder, const struct entry *entry,
 			const char *application, struct error *err)
 {
-	const char *stem = file_stem(search->scratch, entry->name);
+	const char *stem = path_stem(search->scratch, entry->name);
 	const char *path = path_join(search->scratch, folder, entry->name);
 	struct entries entries;
 	int found = 0;

@@ -79,7 +79,7 @@ static int check_results(const struct check *check, struct trial *trial, struct 
 
 		if (name[0] == '.' || !is_result_name(name, set->application))
 			continue;
-		const char *stem = file_stem(arena, name);
+		const char *stem = path_stem(arena, name);
 		const char *path = path_join(arena, trial->sandbox, name);
 
 		if (!map_add(arena, &written, slice_of(stem)))

@@ -24,11 +24,6 @@ bool is_result_name(const char *name, const char *application)
 	return dot && strcmp(dot + 1, application) == 0;
 }
 
-const char *file_stem(struct arena *arena, const char *name)
-{
-	return arena_string(arena, (struct slice){ name, strcspn(name, ".") });
-}
-
 bool is_unchanged(const struct stat *before, const struct stat *after)
 {
 	return before->st_size == after->st_size &&

@@ -25,9 +25,6 @@ bool program_has_run(const struct trial *trial);
 const char *result_path(const struct trial *trial, const char *stem, const char *application);
 bool is_result_name(const char *name, const char *application);
 
-/* A file's name up to its first dot. */
-const char *file_stem(struct arena *arena, const char *name);
-
 /* Whether two looks at a path show the same size and time, to the nanosecond. */
 bool is_unchanged(const struct stat *before, const struct stat *after);
 
