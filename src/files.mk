@@ -236,6 +236,8 @@ libttkit_a_SOURCES = \
 	src/compare/text/texts.h \
 	src/compare/text/tolerant_diff.c \
 	src/compare/text/tolerant_diff.h \
+	src/compare/text/words.c \
+	src/compare/text/words.h \
 	src/compare/through.c \
 	src/compare/through.h \
 	src/compare/tree/blocks.c \
@@ -251,6 +253,8 @@ libttkit_a_SOURCES = \
 	src/compare/tree/trees.h \
 	src/compare/tree/values.c \
 	src/compare/tree/walk.h \
+	src/compare/trouble_words.c \
+	src/compare/trouble_words.h \
 	src/compare/value/coverage.c \
 	src/compare/value/coverage.h \
 	src/compare/value/findings.c \

@@ -76,6 +76,18 @@ class Families(SeenTest):
         self.assert_stands_alone(lambda n: ("k\n", f"k\nresidual 0.{n}\n"),
                                  ("k\n", "k\nresidual nan\n"), "residual nan")
 
+    def test_a_fall_among_rises(self):
+        self.assert_stands_alone(lambda n: ("steps 1000\n", f"steps 11{n}\n"),
+                                 ("steps 1000\n", "steps 900\n"), "1000 → 900")
+
+    def test_another_status_in_a_new_line(self):
+        self.assert_stands_alone(lambda n: ("k\n", "k\nstatus 0\n"),
+                                 ("k\n", "k\nstatus 139\n"), "status 139")
+
+    def test_another_size_in_a_line_that_is_gone(self):
+        self.assert_stands_alone(lambda n: (f"k\nlost {n}\n", "k\n"),
+                                 ("k\nlost 5000000\n", "k\n"), "lost 5000000")
+
 
 class WhatIsCut(SeenTest):
     def test_two_changes_of_one_name_in_one_test(self):
@@ -102,6 +114,25 @@ class WhatIsCut(SeenTest):
         new = old.replace("ok", "OK").replace("222 is OK", "222 fails")
         views = self.run_suite({"a": (old, new)})
         self.assert_all_show(views, "step 222 fails")
+
+    def test_the_rare_word_in_lines_that_all_have_other_names(self):
+        old = "".join(f"{a}{b} is ok\n" for a in "abcdefghijklmno" for b in "abcdefghijklmno")
+        new = old.replace("ok", "OK").replace("kk is OK", "kk is stuck")
+        self.assert_all_show(self.run_suite({"a": (old, new)}), "kk is stuck")
+
+    def test_an_error_among_new_lines_that_all_differ(self):
+        new = "".join(f"read {a}{b}\n" for a in "abcdefghijklmno" for b in "abcdefghijklmno")
+        new = new.replace("read kk", "kk: Error in input")
+        self.assert_all_show(self.run_suite({"a": ("k\n", "k\n" + new)}), "kk: Error in input")
+
+    def test_numbers_after_a_changed_word(self):
+        old = " ".join(f"{n}.000" for n in range(500)) + "\n"
+        new = old.replace(" 2.000", " 2.001").replace("300.000", "lost").replace("450.", "950.")
+        views = self.run_suite({"a": (old, new)})
+        self.assert_all_show(views, "299.000 lost 301.000")
+        for view in views[:3]:
+            self.assertIn("450.000 → 950.000", view)
+            self.assertRegex(view, r"\+0.000 1.000 2.001 .* lost .* 950.000 ")
 
     def test_the_end_of_a_large_difference(self):
         old = "".join(f"{n} {n}.500000 1.000000\n" for n in range(40000))

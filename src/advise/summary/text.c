@@ -10,6 +10,8 @@
 #include "base/utf8.h"
 #include "compare/text/line_match.h"
 #include "compare/text/numbers.h"
+#include "compare/text/words.h"
+#include "compare/trouble_words.h"
 #include "diff/scan.h"
 
 enum {
@@ -21,6 +23,7 @@ enum {
 	MAX_WORD_ROWS = 12, /* that a cut diff keeps */
 	MAX_EXAMINED_LINE = 1 << 16, /* for the numbers among changed words */
 	MAX_COUNT = 1000, /* a larger integer moves like any other number */
+	LONE_DECADES = 2, /* between the sizes of new numbers that are told apart */
 	WORDS_BEFORE = 20, /* bytes that a long line keeps before its change */
 };
 
@@ -37,8 +40,10 @@ struct text_survey {
 struct word_change {
 	uint64_t key;
 	struct diff_row row; /* the first */
+	struct changed_words words; /* of that row */
 	size_t count, place;
 	bool is_non_finite; /* it brings a NaN or an infinity */
+	bool tells_of_trouble;
 };
 
 struct walk {
@@ -56,6 +61,7 @@ struct walk {
 	} word_changes;
 	struct map word_keys;
 	size_t word_rows;
+	struct diff_row last_word_row; /* it often tells how the program ended */
 
 	const struct diff_row *row; /* in hand */
 	size_t row_count, word;
@@ -108,11 +114,12 @@ static uint64_t hash_change(uint64_t hash, const struct number_pair *numbers,
 
 	hash = hash_number(hash, numbers->standard.kind * 4L + numbers->actual.kind);
 	if (!isfinite(standard) || !isfinite(actual))
-		return hash;
+		return hash_number(hash, actual < 0);
 	if (standard == 0 || actual == 0)
 		return hash_number(hash_number(hash, step_of(fabs(standard), 1)),
 				   step_of(fabs(actual), 1) * 2 + (actual < 0));
-	hash = hash_number(hash, step_of(relative_change(value), 1));
+	hash = hash_number(hash, step_of(relative_change(value), 1) * 2 +
+					 (fabs(actual) > fabs(standard)));
 	if (decimal_is_integer(&numbers->standard) && decimal_is_integer(&numbers->actual) &&
 	    MAX(fabs(standard), fabs(actual)) < MAX_COUNT)
 		hash = hash_number(hash, lround(actual - standard));
@@ -177,7 +184,7 @@ static bool takes_room(struct walk *walk)
 	return !walk->is_past_room;
 }
 
-/* Numbers that come before a changed word count too. */
+/* The numbers beside a changed word count too. */
 static void add_number(void *context, const struct number_pair *numbers)
 {
 	struct walk *const walk = context;
@@ -277,52 +284,67 @@ static struct number_scanner scanner_at_start(struct slice line)
 	return number_scanner_for((struct slice){ line.ptr, MIN(line.len, MAX_EXAMINED_LINE) });
 }
 
-/* How the numbers move in a row whose words change: they pair off in order, and the new ones have
- * a rough size. */
+/* A number that only one side has: its sign, its rough size, and whether it is 0 or finite.  The
+ * factor keeps round numbers off the edges between sizes. */
+static uint64_t hash_lone_number(uint64_t hash, const struct decimal *number)
+{
+	const double value = decimal_to_double(number);
+
+	return hash_number(hash, step_of(fabs(value) * 1.5, LONE_DECADES) * 2 + (value < 0));
+}
+
+/* How the numbers move in a row whose words change.  They pair off in order. */
 static uint64_t hash_numbers_among_words(bool *is_non_finite, const struct walk *walk,
 					 const struct line_pair *lines)
 {
 	struct number_scanner standard = scanner_at_start(lines->standard);
 	struct number_scanner actual = scanner_at_start(lines->actual);
+	struct decimal old, new;
 	uint64_t hash = 0;
 
-	for (struct decimal old, new; scan_number(&actual, &new);) {
+	while (scan_number(&actual, &new)) {
 		*is_non_finite |= new.kind != DECIMAL_FINITE;
 		if (scan_number(&standard, &old))
 			compare_lines(walk->survey->text->matcher, NULL, old.text, new.text,
 				      hash_failing, &hash);
 		else
-			hash = hash_number(hash, step_of(MAX(1, fabs(decimal_to_double(&new))), 6) +
-							 (new.kind != DECIMAL_FINITE) * 2000L);
+			hash = hash_lone_number(hash, &new);
 	}
+	while (scan_number(&standard, &old))
+		hash = hash_lone_number(hash, &old);
 	return hash;
 }
 
-static uint64_t hash_letters(uint64_t hash, struct slice line)
+static struct slice from_changed_words(struct slice line, struct slice words)
 {
-	for (size_t i = 0; i < line.len; i++)
-		if ((unsigned char)line.ptr[i] > '9')
-			hash = hash * 131 + (unsigned char)line.ptr[i];
-	return hash * 131;
+	return slice_between(words.ptr, slice_end(line));
 }
 
-static void add_word_row(struct walk *walk, const struct diff_row *row)
+static void add_word_row(struct walk *walk, const struct diff_row *row,
+			 const struct changed_words *words)
 {
-	struct word_change change = { .row = *row, .place = walk->word_rows++ };
+	const struct line_pair *const lines = &row->lines;
+	struct word_change change = {
+		.row = *row,
+		.words = *words,
+		.place = walk->word_rows++,
+		.tells_of_trouble =
+			tells_of_trouble(from_changed_words(lines->actual, words->actual)) &&
+			!tells_of_trouble(from_changed_words(lines->standard, words->standard)),
+	};
 	const bool is_full = walk->word_changes.len >= MAX_WORD_CHANGES;
 
-	/* The last row of all often tells how the program ended. */
+	walk->last_word_row = *row;
 	if (is_full) {
-		walk->word_changes.items[MAX_WORD_CHANGES - 1]->row = *row;
-		walk->word_changes.items[MAX_WORD_CHANGES - 1]->count = 0;
 		walk->is_past_room = true;
-		return;
+		if (!change.tells_of_trouble || walk->word_changes.len >= MAX_WORD_CHANGES * 2UL)
+			return;
 	}
 	if (!walk->is_past_room) {
-		change.key = hash_numbers_among_words(&change.is_non_finite, walk, &row->lines);
+		change.key = hash_numbers_among_words(&change.is_non_finite, walk, lines);
 		walk->pattern = hash_number(walk->pattern, (long)change.key);
 	}
-	change.key = hash_letters(hash_letters(change.key, row->lines.standard), row->lines.actual);
+	change.key = hash_number(change.key, (long)words->hash);
 	struct word_change *known = map_get(
 		&walk->word_keys, (struct slice){ (char *)&change.key, sizeof(change.key) });
 
@@ -352,13 +374,13 @@ static void add_row(void *context, const struct diff_row *row)
 	walk->row = row;
 	walk->counted_to = lines->standard.ptr;
 	walk->word = 0;
-	const enum likeness likeness = lines->standard.len > 0 && lines->actual.len > 0 ?
-					       text_compare_lines(text, lines, add_number, walk) :
-					       LINES_DIFFER_IN_TEXT;
+	struct changed_words words = { lines->standard, lines->actual };
+	const enum likeness likeness =
+		text_compare_past_words(&words, text, lines, add_number, walk);
 
 	if (likeness == LINES_DIFFER_IN_TEXT ||
 	    (likeness == LINES_MATCH && !text->matcher->is_tolerant))
-		add_word_row(walk, row);
+		add_word_row(walk, row, &words);
 	walk->row_count++;
 }
 
@@ -369,14 +391,17 @@ static int rarest_first(const void *left, const void *right)
 
 	if (a->is_non_finite != b->is_non_finite)
 		return a->is_non_finite ? -1 : 1;
+	if (a->tells_of_trouble != b->tells_of_trouble)
+		return a->tells_of_trouble ? -1 : 1;
 	if (a->count != b->count)
 		return a->count < b->count ? -1 : 1;
 	return (a->place > b->place) - (a->place < b->place);
 }
 
-/* A line from a little before its change, at `start`; NULL if there is no line. */
-static const char *shown_words(struct slice line, size_t start, struct arena *arena)
+/* A line from a little before its changed `words`; NULL if there is no line. */
+static const char *shown_words(struct slice line, struct slice words, struct arena *arena)
 {
+	const size_t start = (size_t)(words.ptr - line.ptr);
 	const bool is_cut = start > 2 * (size_t)WORDS_BEFORE;
 
 	if (line.len == 0)
@@ -403,12 +428,11 @@ static void sum_up_words(struct summary *summary, struct walk *walk, struct summ
 
 	if (count == 0)
 		return;
-	VEC_PUSH(arena, &summary->rows, changes[count - 1]->row);
+	VEC_PUSH(arena, &summary->rows, walk->last_word_row);
 	qsort(changes, count, sizeof(*changes), rarest_first);
 	for (size_t i = 0; i < MIN(count, (size_t)MAX_WORD_ROWS); i++)
 		VEC_PUSH(arena, &summary->rows, changes[i]->row);
 	const struct line_pair *const pair = &changes[0]->row.lines;
-	const size_t start = common_prefix(pair->standard, pair->actual);
 	struct movement *const words = ARENA_NEW(arena, struct movement);
 
 	words->name = "";
@@ -417,8 +441,8 @@ static void sum_up_words(struct summary *summary, struct walk *walk, struct summ
 		.where = pair->standard.len ?
 				 text_line_name(walk->survey->text, pair->standard_index, arena) :
 				 "",
-		.standard = shown_words(pair->standard, start, arena),
-		.actual = shown_words(pair->actual, start, arena),
+		.standard = shown_words(pair->standard, changes[0]->words.standard, arena),
+		.actual = shown_words(pair->actual, changes[0]->words.actual, arena),
 	};
 	struct moved_example *const example = &words->examples[EXAMPLE_WORD];
 

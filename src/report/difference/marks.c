@@ -4,6 +4,7 @@
 
 #include "base/ascii.h"
 #include "compare/movement.h"
+#include "compare/text/words.h"
 #include "diff/scan.h"
 
 /* A word is a name or a number with its sign and exponent, or any other single character.  The
@@ -153,14 +154,12 @@ struct marked_pair {
 struct number_marks {
 	struct marks *standard, *actual;
 	struct marked_pair furthest, oddest; /* with its sign kept; and not */
-	struct marked_pair last; /* that was visited */
 };
 
 static void mark_if_offending(void *context, const struct number_pair *numbers)
 {
 	struct number_marks *marks = context;
 
-	marks->last = (struct marked_pair){ numbers->standard.text, numbers->actual.text };
 	if (numbers->is_close)
 		return;
 	const struct moved_value value = moved_decimals(&numbers->standard, &numbers->actual);
@@ -177,15 +176,21 @@ static void mark_if_offending(void *context, const struct number_pair *numbers)
 	marks->actual->items[marks->actual->len++] = numbers->actual.text;
 }
 
-/* Foci come in order, and may be past the marks that had room. */
+/* Foci come in order, and each is marked, even if the marks had no room for it. */
 static void add_focus(struct marks *marks, struct slice focus)
 {
 	if (!focus.ptr ||
 	    (marks->focus_count > 0 && focus.ptr <= marks->foci[marks->focus_count - 1].ptr))
 		return;
 	marks->foci[marks->focus_count++] = focus;
-	if (focus.ptr > marks->items[marks->len - 1].ptr)
-		marks->items[marks->len++] = focus;
+	size_t at = marks->len;
+
+	while (at > 0 && marks->items[at - 1].ptr > focus.ptr)
+		at--;
+	if (at > 0 && marks->items[at - 1].ptr == focus.ptr)
+		return;
+	memmove(marks->items + at + 1, marks->items + at, (marks->len++ - at) * sizeof(focus));
+	marks->items[at] = focus;
 }
 
 static void add_foci(const struct number_marks *marks, struct marked_pair pair)
@@ -194,16 +199,13 @@ static void add_foci(const struct number_marks *marks, struct marked_pair pair)
 	add_focus(marks->actual, pair.actual);
 }
 
-static struct marked_pair first_changed_words(const struct line_pair *lines,
-					      struct marked_pair after)
+/* The two sides' places rise together, and those that are not set come first. */
+static int by_place(const void *left, const void *right)
 {
-	struct marked_pair rest = {
-		slice_chomp(slice_between(slice_end(after.standard), slice_end(lines->standard))),
-		slice_chomp(slice_between(slice_end(after.actual), slice_end(lines->actual))),
-	};
+	const uintptr_t a = (uintptr_t)((const struct marked_pair *)left)->standard.ptr;
+	const uintptr_t b = (uintptr_t)((const struct marked_pair *)right)->standard.ptr;
 
-	trim_equal_words(&rest.standard, &rest.actual);
-	return rest;
+	return (a > b) - (a < b);
 }
 
 bool mark_offending_numbers(struct marks *standard_marks, struct marks *actual_marks,
@@ -214,18 +216,19 @@ bool mark_offending_numbers(struct marks *standard_marks, struct marks *actual_m
 
 	standard_marks->len = actual_marks->len = 0;
 	standard_marks->focus_count = actual_marks->focus_count = 0;
-	const bool has_words =
-		text_compare_lines(text, lines, mark_if_offending, &marks) == LINES_DIFFER_IN_TEXT;
+	struct changed_words words = { 0 };
+	const bool has_words = text_compare_past_words(&words, text, lines, mark_if_offending,
+						       &marks) == LINES_DIFFER_IN_TEXT;
 
 	if (standard_marks->len == 0 || (has_words && !may_have_words))
 		return false;
-	const bool is_odd_first = marks.oddest.size > 0 && marks.furthest.size > 0 &&
-				  marks.oddest.standard.ptr < marks.furthest.standard.ptr;
+	struct marked_pair foci[] = { { standard_marks->items[0], actual_marks->items[0] },
+				      marks.furthest,
+				      marks.oddest,
+				      { words.standard, words.actual } };
 
-	add_foci(&marks, (struct marked_pair){ standard_marks->items[0], actual_marks->items[0] });
-	add_foci(&marks, is_odd_first ? marks.oddest : marks.furthest);
-	add_foci(&marks, is_odd_first ? marks.furthest : marks.oddest);
-	if (has_words)
-		add_foci(&marks, first_changed_words(lines, marks.last));
+	qsort(foci, ARRAY_LEN(foci), sizeof(*foci), by_place);
+	for (size_t i = 0; i < ARRAY_LEN(foci); i++)
+		add_foci(&marks, foci[i]);
 	return true;
 }

@@ -22,7 +22,7 @@ void mark_changed_words(struct marks *standard_marks, struct marks *actual_marks
 			struct slice standard, struct slice actual);
 
 /* If two lines of `text` differ in numbers alone, mark those that are out of tolerance.  With
- * `may_have_words`, a changed word may follow them, and is marked too. */
+ * `may_have_words`, the first changed word is marked too. */
 bool mark_offending_numbers(struct marks *standard_marks, struct marks *actual_marks,
 			    const struct line_pair *lines, const struct text_difference *text,
 			    bool may_have_words);
