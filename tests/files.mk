@@ -138,6 +138,7 @@ test_files = \
 	tests/bench/cases/check.py \
 	tests/bench/cases/diff.py \
 	tests/bench/cases/filter.py \
+	tests/bench/cases/growth.py \
 	tests/bench/cases/learn.py \
 	tests/bench/cases/memory.py \
 	tests/bench/cases/numeric.py \

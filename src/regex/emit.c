@@ -13,10 +13,15 @@ static const char not_space[] = ASCII_NOT_SPACE
 	"\\x80-\\x84\\x86-\\x9f\\xa1-\\x{167f}\\x{1681}-\\x{1fff}\\x{200b}-\\x{2027}"
 	"\\x{202a}-\\x{202e}\\x{2030}-\\x{205e}\\x{2060}-\\x{2fff}\\x{3001}-\\x{10ffff}";
 
+struct nodes {
+	VEC_OF(const struct regex_node *);
+};
+
 struct emitter {
 	struct buffer text;
 	const char *space, *not_space;
 	const struct regex_node *top; /* nothing follows this */
+	struct nodes bounded; /* repeats that get callouts */
 };
 
 static void emit_character(struct buffer *out, uint32_t code)
@@ -61,6 +66,26 @@ static bool needs_barrier(const struct emitter *emitter, const struct regex_node
 	       node->width.min != node->width.max;
 }
 
+static void emit(struct emitter *emitter, const struct regex_node *node);
+
+static void emit_repeat(struct emitter *emitter, const struct regex_node *node)
+{
+	struct buffer *out = &emitter->text;
+	const char *callout = "";
+
+	for (size_t i = 0; i < emitter->bounded.len; i++)
+		if (emitter->bounded.items[i] == node)
+			callout = "(?C)";
+	buffer_add_string(out, callout);
+	emit(emitter, node->child);
+	if (node->count.max == UNBOUNDED)
+		buffer_printf(out, "{%zu,}%s", node->count.min, node->syntax);
+	else
+		buffer_printf(out, "{%zu,%zu}%s", node->count.min, node->count.max, node->syntax);
+	if (*node->syntax != '?')
+		buffer_add_string(out, callout);
+}
+
 static void emit(struct emitter *emitter, const struct regex_node *node)
 {
 	struct buffer *out = &emitter->text;
@@ -99,12 +124,7 @@ static void emit(struct emitter *emitter, const struct regex_node *node)
 		buffer_add_char(out, ')');
 		break;
 	case NODE_REPEAT:
-		emit(emitter, node->child);
-		if (node->count.max == UNBOUNDED)
-			buffer_printf(out, "{%zu,}%s", node->count.min, node->syntax);
-		else
-			buffer_printf(out, "{%zu,%zu}%s", node->count.min, node->count.max,
-				      node->syntax);
+		emit_repeat(emitter, node);
 		break;
 	case NODE_REFERENCE:
 		buffer_printf(out, "\\g{%zu}", node->group);
@@ -130,10 +150,6 @@ const char *tree_to_pcre2(const struct regex_tree *tree, bool for_ascii, struct 
 	return buffer_finish(&emitter.text, arena).ptr;
 }
 
-struct nodes {
-	VEC_OF(const struct regex_node *);
-};
-
 /* Add the nodes that must match one after another, looking into groups that only capture. */
 static void flatten(struct nodes *out, const struct regex_node *node, struct arena *arena)
 {
@@ -152,17 +168,50 @@ static bool is_gap(const struct regex_node *node)
 	       node->count.max == UNBOUNDED && *node->syntax != '+';
 }
 
+/* Empty unless each of them can be sought by itself. */
+static struct nodes nodes_in_turn(const struct regex_tree *tree, struct arena *arena)
+{
+	struct nodes nodes = { 0 };
+
+	if (tree->root->child->kind == NODE_SEQUENCE && !tree_refers_to_groups(tree))
+		flatten(&nodes, tree->root->child, arena);
+	return nodes;
+}
+
+struct bounded_pcre2 tree_to_bounded_pcre2(const struct regex_tree *tree, struct arena *arena)
+{
+	struct emitter whole = emitter_for(tree, false), last = whole;
+	const struct nodes nodes = nodes_in_turn(tree, arena);
+	size_t start = nodes.len;
+
+	while (start > 0 && (is_gap(nodes.items[start - 1]) || nodes.items[start - 1]->width.min == 0))
+		start--;
+	while (start > 0 && !is_gap(nodes.items[start - 1]))
+		start--;
+	if (start <= 1)
+		return (struct bounded_pcre2){ 0 };
+	for (size_t i = 0; i < start; i++)
+		if (is_gap(nodes.items[i]))
+			VEC_PUSH(arena, &whole.bounded, nodes.items[i]);
+	whole.top = tree->root->child;
+	emit(&whole, tree->root);
+	buffer_printf(&last.text, "\\A(?s:.*)\\K%s", tree->root->syntax);
+	for (size_t i = start; i < nodes.len && !is_gap(nodes.items[i]); i++)
+		emit(&last, nodes.items[i]);
+	buffer_add_char(&last.text, ')');
+	return (struct bounded_pcre2){ buffer_finish(&last.text, arena).ptr,
+				       buffer_finish(&whole.text, arena).ptr };
+}
+
 /* The first place of a part ends soonest only if its width is fixed.  So of any part but the last,
  * what follows the first node of varying width is left to the next gap. */
 const char *tree_to_linear_pcre2(const struct regex_tree *tree, bool *is_exact, struct arena *arena)
 {
 	struct emitter emitter = emitter_for(tree, false);
-	struct nodes nodes = { 0 };
+	const struct nodes nodes = nodes_in_turn(tree, arena);
 	size_t last_gap = 0;
 	bool is_skipping = false;
 
-	if (tree->root->child->kind == NODE_SEQUENCE && !tree_refers_to_groups(tree))
-		flatten(&nodes, tree->root->child, arena);
 	for (size_t i = 0; i < nodes.len; i++)
 		last_gap = is_gap(nodes.items[i]) ? i : last_gap;
 	if (last_gap == 0)

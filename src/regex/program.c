@@ -94,6 +94,11 @@ static void make_workspace_key(void)
 		out_of_memory();
 }
 
+static int is_beyond_bound(pcre2_callout_block *callout, void *bound)
+{
+	return callout->current_position > *(const size_t *)bound;
+}
+
 struct workspace *workspace_get(size_t group_count)
 {
 	struct workspace *workspace = &own_workspace;
@@ -104,6 +109,7 @@ struct workspace *workspace_get(size_t group_count)
 		pthread_once(&workspace_once, make_workspace_key);
 		pthread_setspecific(workspace_key, workspace);
 		workspace->context = must_have(pcre2_match_context_create(NULL));
+		pcre2_set_callout(workspace->context, is_beyond_bound, &workspace->callout_bound);
 	}
 	pcre2_match_data_free(workspace->match);
 	workspace->match = must_have(pcre2_match_data_create((uint32_t)group_count, NULL));

@@ -23,6 +23,7 @@ struct workspace {
 	size_t group_capacity;
 	pcre2_match_context *context;
 	uint32_t match_limit;
+	size_t callout_bound; /* a callout fails beyond this offset */
 	pcre2_jit_stack *stack;
 	size_t stack_size;
 };

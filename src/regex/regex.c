@@ -6,7 +6,7 @@
 #include "regex/program.h"
 #include "regex/subject.h"
 
-enum { QUOTED_BYTES = 60, SHORT_TEXT = 256 };
+enum { QUOTED_BYTES = 60, SHORT_TEXT = 256, WORTH_BOUNDING = 2048 };
 
 struct regex {
 	struct slice pattern; /* as written, with a NUL after it */
@@ -17,6 +17,7 @@ struct regex {
 	struct program_code *for_ascii; /* a faster one, or NULL */
 	struct program_code *linear; /* from tree_to_linear_pcre2(), or NULL */
 	bool is_linear_exact;
+	struct program_code *last_part, *bounded; /* from tree_to_bounded_pcre2(), or NULL */
 	struct precheck precheck;
 	size_t group_count; /* the whole match included */
 	bool matches_only_at_start;
@@ -60,11 +61,10 @@ static uint32_t unicode_options(const struct regex_tree *tree)
 	return tree->has_ascii_flag ? PCRE2_UTF : PCRE2_UTF | PCRE2_UCP;
 }
 
-static struct program_code *translate(const struct regex *regex, enum regex_anchor anchor,
-				      bool for_ascii, struct arena *arena)
+static struct program_code *program_of(const struct regex *regex, const char *text,
+				       enum regex_anchor anchor, bool for_ascii, struct arena *arena)
 {
 	const struct regex_tree *tree = &regex->tree;
-	const char *text = tree_to_pcre2(tree, for_ascii, arena);
 	uint32_t options = PCRE2_ALT_CIRCUMFLEX;
 
 	if (!for_ascii)
@@ -83,6 +83,13 @@ static struct program_code *translate(const struct regex *regex, enum regex_anch
 	return program_new(text, options, arena);
 }
 
+static struct program_code *translate(const struct regex *regex, enum regex_anchor anchor,
+				      bool for_ascii, struct arena *arena)
+{
+	return program_of(regex, tree_to_pcre2(&regex->tree, for_ascii, arena), anchor, for_ascii,
+			  arena);
+}
+
 static void add_shortcuts(struct regex *regex, enum regex_anchor anchor, struct arena *arena)
 {
 	const uint32_t options = PCRE2_ALT_CIRCUMFLEX | PCRE2_NO_START_OPTIMIZE |
@@ -92,6 +99,14 @@ static void add_shortcuts(struct regex *regex, enum regex_anchor anchor, struct 
 	regex->precheck = precheck_of(&regex->tree, arena);
 	regex->linear = linear ? program_new(linear, options, arena) : NULL;
 	regex->is_linear_exact &= anchor == REGEX_ANYWHERE;
+	if (!linear || regex->skipped)
+		return;
+	const struct bounded_pcre2 bounded = tree_to_bounded_pcre2(&regex->tree, arena);
+
+	if (bounded.whole) {
+		regex->last_part = program_new(bounded.last_part, options, arena);
+		regex->bounded = program_of(regex, bounded.whole, anchor, false, arena);
+	}
 }
 
 static int compile_python(struct regex *regex, enum regex_anchor anchor, bool may_be_literal,
@@ -272,8 +287,10 @@ static int visit_matches(const struct regex *regex, struct program_code *program
 	struct workspace *workspace = workspace_get(regex->group_count);
 	uint32_t options = 0;
 	size_t start = 0;
+	const size_t bound = workspace->callout_bound; /* a visitor may run other patterns */
 
 	for (int status = 0;; status = 1) {
+		workspace->callout_bound = bound;
 		const int set_count = program_run(program, text, start, options, workspace);
 
 		if (set_count == PCRE2_ERROR_NOMATCH)
@@ -309,21 +326,35 @@ static int try_linear(const struct regex *regex, struct slice text)
 	return found >= 0 && regex->is_linear_exact ? 1 : -1;
 }
 
+/* The quickest program that finds the same matches in `text`, which is valid UTF-8. */
+static struct program_code *program_for_long(const struct regex *regex, struct slice text)
+{
+	struct workspace *workspace = workspace_get(regex->group_count);
+
+	if (program_run(regex->last_part, text, 0, 0, workspace) < 0)
+		return regex->general;
+	workspace->callout_bound = workspace->offsets[0];
+	/* Callouts cost more than they save if little follows the bound. */
+	return text.len - workspace->callout_bound > SHORT_TEXT ? regex->bounded : regex->general;
+}
+
 static int visit_by_program(const struct regex *regex, struct slice text, struct visitor visitor,
 			    struct error *err)
 {
 	const int known = try_linear(regex, text);
+	const bool is_long = regex->bounded && text.len > WORTH_BOUNDING;
 	struct subject subject;
 
 	if (known == 0 || (known > 0 && !visitor.found))
 		return known;
 	if (!regex->tree.root)
 		return visit_matches(regex, regex->general, text, NULL, visitor, err);
-	if (regex->for_ascii && is_ascii(text))
+	if (!is_long && regex->for_ascii && is_ascii(text))
 		return visit_matches(regex, regex->for_ascii, text, NULL, visitor, err);
 	subject_init(&subject, text);
+	struct program_code *program = is_long ? program_for_long(regex, subject.text) : regex->general;
 	const int status =
-		visit_matches(regex, regex->general, subject.text, &subject, visitor, err);
+		visit_matches(regex, program, subject.text, &subject, visitor, err);
 
 	subject_release(&subject);
 	return status;

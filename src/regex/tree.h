@@ -89,4 +89,13 @@ const char *tree_to_pcre2(const struct regex_tree *tree, bool for_ascii, struct 
 const char *tree_to_linear_pcre2(const struct regex_tree *tree, bool *is_exact,
 				 struct arena *arena);
 
+/* For such a pattern, where the matches themselves are wanted.  No ".*" before the last part can
+ * end beyond the last place of that part.  Both are NULL if the tree has no such form. */
+struct bounded_pcre2 {
+	const char *last_part; /* its match starts at that place */
+	const char *whole; /* the tree's pattern, with a callout wherever that bound holds */
+};
+
+struct bounded_pcre2 tree_to_bounded_pcre2(const struct regex_tree *tree, struct arena *arena);
+
 #endif

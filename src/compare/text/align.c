@@ -58,6 +58,30 @@ static struct edit walk_over_small_changes(line_index *partners, const struct te
 	return part;
 }
 
+/* If each line of the shorter side finds a partner in turn, no alignment could pair more.  That is
+ * so for a curve with a finer step, where Myers would follow every one of many equal ways. */
+static bool pair_whole_side(line_index *partners, const struct texts *texts, struct edit part)
+{
+	const bool is_standard_shorter = part.standard.count < part.actual.count;
+	size_t s = part.standard.first, a = part.actual.first;
+	size_t spare = MAX(part.standard.count, part.actual.count) -
+		       MIN(part.standard.count, part.actual.count);
+
+	while (s < range_end(part.standard) && a < range_end(part.actual)) {
+		if (texts_match_at(texts, s, a)) {
+			partners[s++] = (line_index)a++;
+		} else if (spare > 0) {
+			spare--;
+			*(is_standard_shorter ? &a : &s) += 1;
+		} else {
+			while (s > part.standard.first)
+				partners[--s] = NO_LINE;
+			return false;
+		}
+	}
+	return true;
+}
+
 static bool has_both_sides(struct edit part)
 {
 	return part.standard.count > 0 && part.actual.count > 0;
@@ -70,6 +94,6 @@ void align_lines(line_index *partners, const struct texts *texts, struct edit pa
 		return;
 	if (part.standard.count >= WORTH_WALKING)
 		part = walk_over_small_changes(partners, texts, part);
-	if (has_both_sides(part))
+	if (!pair_whole_side(partners, texts, part))
 		lcs_by_index(partners, texts, part);
 }

@@ -19,6 +19,8 @@ enum {
 	SHARED_PATIENCE = 1 << 20,
 	LEAST_PATIENCE = 16,
 	SEARCH_BATCH = 256,
+	BUDGET_PER_GAP_LINE = COST_OF_TEST * 8, /* for a line between anchors */
+	MAX_SKIPPED = 32, /* lines of both sides, in the search for the next pair */
 };
 
 /* Lines in rising order. */
@@ -122,7 +124,45 @@ static bool pair_if_cheap(const struct alignment *alignment, struct line_list st
 		.alignment = alignment, .standard = standard, .actual = actual, .budget = budget });
 }
 
-static void pair_at_any_cost(const struct alignment *alignment, struct line_list standard,
+/* Move `s` and `a` over the fewest lines after which two match.  False if none are near. */
+static bool skip_to_match(struct attempt *attempt, size_t *s, size_t *a)
+{
+	for (size_t lines = 0; lines <= MAX_SKIPPED; lines++)
+		for (size_t removed = 0; removed <= lines; removed++)
+			if (*s + removed < attempt->standard.count &&
+			    *a + lines - removed < attempt->actual.count &&
+			    are_equal(attempt, *s + removed, *a + lines - removed)) {
+				*s += removed;
+				*a += lines - removed;
+				return true;
+			}
+	return false;
+}
+
+/* Take the nearest pair each time, and never go back on it. */
+static void pair_greedily(struct attempt attempt)
+{
+	attempt.budget = SIZE_MAX;
+	for (size_t s = 0, a = 0; s < attempt.standard.count && a < attempt.actual.count;) {
+		if (skip_to_match(&attempt, &s, &a)) {
+			attempt.alignment->partners[attempt.standard.lines[s++]] =
+				attempt.actual.lines[a++];
+		} else {
+			s += MAX_SKIPPED / 2;
+			a += MAX_SKIPPED / 2;
+		}
+	}
+}
+
+/* The gaps between anchors share one budget, by their size. */
+static size_t budget_of_gap(const struct alignment *alignment, size_t lines)
+{
+	const size_t all = alignment->part.standard.count + alignment->part.actual.count;
+
+	return lines * (SECOND_BUDGET / all + BUDGET_PER_GAP_LINE);
+}
+
+static void pair_gap(const struct alignment *alignment, struct line_list standard,
 			     struct line_list actual)
 {
 	const struct texts *texts = alignment->texts;
@@ -135,8 +175,11 @@ static void pair_at_any_cost(const struct alignment *alignment, struct line_list
 	for (size_t i = 0; i < actual.count; i++)
 		points[i] = row_point_projection(texts->matcher,
 						 line_at(&texts->actual, actual.lines[i]));
-	pair_by_myers(
-		(struct attempt){ alignment, standard, actual, SIZE_MAX / 2, 0, boxes, points });
+	const size_t budget = budget_of_gap(alignment, standard.count + actual.count);
+	const struct attempt attempt = { alignment, standard, actual, budget, 0, boxes, points };
+
+	if (!pair_by_myers(attempt))
+		pair_greedily(attempt);
 	free(boxes);
 	free(points);
 }
@@ -245,7 +288,7 @@ static void pair_between_anchors(const struct alignment *alignment, struct line_
 		for (; a < actual.count && actual.lines[a] < anchor; a++)
 			actual_gap.count++;
 		if (standard_gap.count > 0 && actual_gap.count > 0)
-			pair_at_any_cost(alignment, standard_gap, actual_gap);
+			pair_gap(alignment, standard_gap, actual_gap);
 	}
 }
 

@@ -10,7 +10,7 @@
 bool lcs_if_cheap(line_index *partners, const struct texts *texts, struct edit part);
 
 /* Index the lines, and set aside those that match nothing.  If Myers is still too costly, use it
- * only between anchors: lines that have just one partner. */
+ * only between anchors: lines that have just one partner.  If even that is, pair greedily there. */
 void lcs_by_index(line_index *partners, const struct texts *texts, struct edit part);
 
 #endif

@@ -96,7 +96,27 @@ static uint32_t choose_axis(const struct row_index *index, const struct node *no
 	return varying;
 }
 
-static double sample_median(const struct row_index *index, const struct node *node)
+/* A wide gap near the middle of a sample.  The median itself may lie among values that differ only
+ * by noise, and each search for one of those would then have to go both ways. */
+static double pivot_of(const double sorted[SAMPLE_ROWS])
+{
+	/* It is off centre, since another value often lies halfway between two. */
+	const double share = 0.382;
+	double pivot = sorted[SAMPLE_ROWS / 2], best = 0;
+
+	for (int i = 1; i < SAMPLE_ROWS; i++) {
+		const double low = sorted[i - 1], high = sorted[i];
+		const double merit = (high - low) / (1 << abs(2 * i - SAMPLE_ROWS));
+
+		if (merit > best) {
+			best = merit;
+			pivot = fmax(low, fmin(low * (1 - share) + high * share, high));
+		}
+	}
+	return pivot;
+}
+
+static double choose_pivot(const struct row_index *index, const struct node *node)
 {
 	double sample[SAMPLE_ROWS];
 
@@ -109,7 +129,7 @@ static double sample_median(const struct row_index *index, const struct node *no
 			sample[at] = sample[at - 1];
 		sample[at] = value;
 	}
-	return sample[SAMPLE_ROWS / 2];
+	return pivot_of(sample);
 }
 
 static void swap_rows(struct row *a, struct row *b)
@@ -124,7 +144,7 @@ static void swap_rows(struct row *a, struct row *b)
  * together unless all do, so that a search for their value has only one way to go. */
 static uint32_t split_node(struct row_index *index, const struct node *node)
 {
-	const double pivot = sample_median(index, node);
+	const double pivot = choose_pivot(index, node);
 	struct row *const rows = &index->rows[node->first];
 	uint32_t below = 0, above = node->count;
 

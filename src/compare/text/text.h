@@ -11,7 +11,8 @@
  *   1. pair the matching lines at both ends       1. pair lines that are neighbours once sorted
  *   2. Myers on the rest, if that is cheap        2. pair lines that have only one candidate
  *   3. step over small changes in a long text     3. grow a maximum bipartite matching
- *   4. set aside lines that match nothing, fix
+ *   4. see whether one side only has more lines
+ *   5. set aside lines that match nothing, fix
  *      those with one partner, and run Myers
  *      between them (lcs.h)
  *

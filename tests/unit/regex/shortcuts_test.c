@@ -1,4 +1,4 @@
-/* The precheck and the linear search, against the same pattern in a form that gets neither. */
+/* The precheck and the linear and bounded searches, against the same pattern in a form that gets none. */
 #include "unit.h"
 
 #include "base/buffer.h"
@@ -33,10 +33,16 @@ static struct slice random_line(uint64_t *seed, struct arena *arena)
 	for (size_t i = 0; i < count; i++) {
 		buffer_add_string(&text, PICK(seed, pieces));
 		if (i == padded)
-			buffer_printf(&text, "%0260d", 0);
+			buffer_printf(&text, "%0*d", random_below(seed, 8) ? 260 : 2100, 0);
 	}
 	buffer_add_string(&text, random_below(seed, 2) ? "\n" : "");
 	return buffer_finish(&text, arena);
+}
+
+static bool add_to_digest(void *digest, const struct slice *groups)
+{
+	*(size_t *)digest = (*(size_t *)digest * 31 + (size_t)groups->ptr) * 31 + groups->len;
+	return true;
 }
 
 static void shortcuts_change_no_result(void **state)
@@ -57,9 +63,12 @@ static void shortcuts_change_no_result(void **state)
 				&err);
 		for (int i = 0; i < 20; i++) {
 			const struct slice line = random_line(&seed, *state);
-			const int expected = regex_test(plain, line, &err);
+			size_t plain_matches = 0, quick_matches = 0;
+			const int expected = regex_each(plain, line, add_to_digest, &plain_matches, &err);
 
-			if (expected >= 0 && regex_test(quick, line, &err) != expected)
+			if (expected >= 0 && (regex_test(quick, line, &err) != expected ||
+			    regex_each(quick, line, add_to_digest, &quick_matches, &err) != expected ||
+			    quick_matches != plain_matches))
 				fail_msg("wrong about %s%s on \"%s\"", flag, body, line.ptr);
 		}
 		arena_reset(*state);
@@ -87,11 +96,39 @@ static void parts_between_gaps_are_sought_once(void **state)
 	}
 }
 
+static void a_match_is_not_sought_beyond_its_last_part(void **state)
+{
+	static const struct { const char *pattern, *match; } cases[] = {
+		{ ".*took.*ms\\.", "it took 5 ms." },
+		{ "took.*?ms\\.", "took 5 ms." },
+		{ "(.*)took (.*)s\\.\\s*", "it took 5 ms. " },
+	};
+	struct buffer text = { 0 };
+	struct error err;
+
+	buffer_add_string(&text, "it took 5 ms. ");
+	while (text.len < 4000000)
+		buffer_add_string(&text, "took 5 ms, ");
+	const struct slice line = buffer_finish(&text, *state);
+
+	for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
+		const struct slice match = { strstr(line.ptr, cases[i].match), strlen(cases[i].match) };
+		const struct regex *regex;
+		size_t expected = 0, found = 0;
+
+		add_to_digest(&expected, &match);
+		assert_succeeds(regex_compile(&regex, cases[i].pattern, NOWHERE, *state, &err), &err);
+		assert_int_equal(regex_each(regex, line, add_to_digest, &found, &err), 1);
+		assert_int_equal(found, expected);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		UNIT_TEST(shortcuts_change_no_result),
 		UNIT_TEST(parts_between_gaps_are_sought_once),
+		UNIT_TEST(a_match_is_not_sought_beyond_its_last_part),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
