@@ -3,11 +3,11 @@
 #include "base/map.h"
 #include "compare/rules.h"
 
-/* Both maps go by the rules' texts.  So an error in matching names the place where the same rules
+/* The maps go by the rules' texts.  So an error in matching names the place where the same rules
  * were first seen. */
 struct comparer {
 	struct arena *arena;
-	struct map filters, tolerance_rules;
+	struct map filters, tolerance_rules, regexes;
 	struct buffer key;
 };
 
@@ -75,6 +75,21 @@ int comparer_filter(const struct filter **out, struct comparer *comparer,
 		keep(comparer, &comparer->filters, filter);
 	}
 	*out = filter;
+	return 0;
+}
+
+int comparer_regex(const struct regex **out, struct comparer *comparer, const char *pattern,
+		   enum regex_anchor anchor, struct error *err)
+{
+	comparer->key.len = 0;
+	buffer_add_char(&comparer->key, (char)anchor);
+	buffer_add_string(&comparer->key, pattern);
+	*out = map_get(&comparer->regexes, buffer_slice(&comparer->key));
+	if (*out)
+		return 0;
+	if (regex_compile_anchored(out, pattern, anchor, NOWHERE, comparer->arena, err) < 0)
+		return -1;
+	keep(comparer, &comparer->regexes, (void *)*out);
 	return 0;
 }
 

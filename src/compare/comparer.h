@@ -5,6 +5,7 @@
 
 #include "compare/compare.h"
 #include "filter/filter.h"
+#include "regex/regex.h"
 
 struct tolerance_rules;
 
@@ -15,5 +16,9 @@ int comparer_filter(const struct filter **out, struct comparer *comparer,
 /* NULL if there are no `texts`. */
 int comparer_tolerance_rules(const struct tolerance_rules **out, struct comparer *comparer,
 			     const struct rule_texts *texts, struct error *err);
+
+/* As regex_compile_anchored(), for a pattern of ttkit's own. */
+int comparer_regex(const struct regex **out, struct comparer *comparer, const char *pattern,
+		   enum regex_anchor anchor, struct error *err);
 
 #endif

@@ -105,8 +105,7 @@ int choose_brief(struct line_token *token, struct slice other, struct tokenizer 
 		if (may_gain_exponent(token->text) && !strstr(shape->briefs[i], EXPONENT))
 			continue;
 		if (!compiled[i] &&
-		    regex_compile_anchored(&compiled[i], shape->briefs[i], REGEX_WHOLE, NOWHERE,
-					   tokenizer->arena, err) < 0)
+		    comparer_regex(&compiled[i], tokenizer->comparer, shape->briefs[i], REGEX_WHOLE, err) < 0)
 			return -1;
 		int fits = regex_test(compiled[i], token->text, err);
 

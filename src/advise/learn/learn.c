@@ -86,8 +86,8 @@ static struct learner learner_for(const struct output_pairs *pairs, const struct
 				 syntax,
 				 comparer,
 				 arena,
-				 .strict = { arena, true },
-				 .lenient = { arena },
+				 .strict = { comparer, true },
+				 .lenient = { comparer },
 				 .scratch = arena_new() };
 }
 
@@ -118,7 +118,6 @@ int learn_well_known(struct proposals *out, const struct output_pair *pair,
 {
 	struct output_pair copy = *pair;
 	const struct output_pairs pairs = { &copy, 1 };
-	/* It is called for each file that differs, and its compiled patterns take 100 kB. */
 	struct arena *own = arena_new();
 	struct learner learner = learner_for(&pairs, &config_syntax, comparer, own);
 	int status = -1;

@@ -41,17 +41,16 @@ static bool could_hold(const struct tokenizer *tokenizer, const struct pattern *
 	       has_word_among(line, shape->cues);
 }
 
-static int claim_values(struct claims *claims, struct tokenizer *tokenizer, struct error *err)
+static int claim_values(struct claims *claims, struct tokenizer *tokenizer, struct arena *arena, struct error *err)
 {
-	for (size_t i = 0; tokenizer->arena && i < SHAPE_COUNT; i++) {
+	for (size_t i = 0; tokenizer->comparer && i < SHAPE_COUNT; i++) {
 		const struct pattern *shape = claims->sought = &shapes[i];
 
 		if (!could_hold(tokenizer, shape, claims->line))
 			continue;
-		if (!tokenizer->shapes[i] && regex_compile(&tokenizer->shapes[i],
-							   arena_printf(tokenizer->arena, "%s%s",
+		if (!tokenizer->shapes[i] && comparer_regex(&tokenizer->shapes[i], tokenizer->comparer, arena_printf(arena, "%s%s",
 									shape->after, shape->regex),
-							   NOWHERE, tokenizer->arena, err) < 0)
+							   REGEX_ANYWHERE, err) < 0)
 			return -1;
 		if (regex_each(tokenizer->shapes[i], claims->line, claim_match, claims, err) < 0)
 			return -1;
@@ -121,7 +120,7 @@ int tokenize(struct line_tokens *out, struct tokenizer *tokenizer, struct slice 
 	size_t at = 0, next_value = 0;
 
 	*out = (struct line_tokens){ 0 };
-	if (claim_values(&claims, tokenizer, err) < 0)
+	if (claim_values(&claims, tokenizer, arena, err) < 0)
 		return -1;
 	for (;;) {
 		struct line_token token = { TOKEN_END, .padding.ptr = line.ptr + at };

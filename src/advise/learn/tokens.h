@@ -4,8 +4,8 @@
 
 #include "advise/learn/patterns.h"
 #include "base/vec.h"
+#include "compare/comparer.h"
 #include "number/decimal.h"
-#include "regex/regex.h"
 
 enum { LONGEST_LINE = 16384 }; /* that is worth taking apart */
 
@@ -29,12 +29,12 @@ struct line_tokens {
 
 /* It compiles a shape when a line first could hold it.  Start with the first two members set. */
 struct tokenizer {
-	struct arena *arena;
+	struct comparer *comparer; /* keeps what is compiled */
 	bool needs_cues; /* the texts may really differ */
 	const struct regex *shapes[SHAPE_COUNT], *briefs[SHAPE_COUNT][MAX_BRIEFS];
 };
 
-/* `line` has no line end, and the tokens point into it.  A tokenizer without an arena knows no
+/* `line` has no line end, and the tokens point into it.  A tokenizer without a comparer knows no
  * values. */
 int tokenize(struct line_tokens *out, struct tokenizer *tokenizer, struct slice line,
 	     struct arena *arena, struct error *err);
