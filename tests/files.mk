@@ -13,6 +13,7 @@ unit_tests = \
 	tests/unit/base/text_test \
 	tests/unit/base/unpack_test \
 	tests/unit/compare/content_test \
+	tests/unit/compare/crowded_test \
 	tests/unit/compare/folders_test \
 	tests/unit/compare/lazy_trees_test \
 	tests/unit/compare/path_globs_test \

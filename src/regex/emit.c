@@ -184,7 +184,8 @@ struct bounded_pcre2 tree_to_bounded_pcre2(const struct regex_tree *tree, struct
 	const struct nodes nodes = nodes_in_turn(tree, arena);
 	size_t start = nodes.len;
 
-	while (start > 0 && (is_gap(nodes.items[start - 1]) || nodes.items[start - 1]->width.min == 0))
+	while (start > 0 &&
+	       (is_gap(nodes.items[start - 1]) || nodes.items[start - 1]->width.min == 0))
 		start--;
 	while (start > 0 && !is_gap(nodes.items[start - 1]))
 		start--;

@@ -62,7 +62,8 @@ static uint32_t unicode_options(const struct regex_tree *tree)
 }
 
 static struct program_code *program_of(const struct regex *regex, const char *text,
-				       enum regex_anchor anchor, bool for_ascii, struct arena *arena)
+				       enum regex_anchor anchor, bool for_ascii,
+				       struct arena *arena)
 {
 	const struct regex_tree *tree = &regex->tree;
 	uint32_t options = PCRE2_ALT_CIRCUMFLEX;
@@ -352,9 +353,9 @@ static int visit_by_program(const struct regex *regex, struct slice text, struct
 	if (!is_long && regex->for_ascii && is_ascii(text))
 		return visit_matches(regex, regex->for_ascii, text, NULL, visitor, err);
 	subject_init(&subject, text);
-	struct program_code *program = is_long ? program_for_long(regex, subject.text) : regex->general;
-	const int status =
-		visit_matches(regex, program, subject.text, &subject, visitor, err);
+	struct program_code *program =
+		is_long ? program_for_long(regex, subject.text) : regex->general;
+	const int status = visit_matches(regex, program, subject.text, &subject, visitor, err);
 
 	subject_release(&subject);
 	return status;

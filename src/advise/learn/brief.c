@@ -104,8 +104,8 @@ int choose_brief(struct line_token *token, struct slice other, struct tokenizer 
 	for (size_t i = 0; !token->regex && i < MAX_BRIEFS && shape->briefs[i]; i++) {
 		if (may_gain_exponent(token->text) && !strstr(shape->briefs[i], EXPONENT))
 			continue;
-		if (!compiled[i] &&
-		    comparer_regex(&compiled[i], tokenizer->comparer, shape->briefs[i], REGEX_WHOLE, err) < 0)
+		if (!compiled[i] && comparer_regex(&compiled[i], tokenizer->comparer,
+						   shape->briefs[i], REGEX_WHOLE, err) < 0)
 			return -1;
 		int fits = regex_test(compiled[i], token->text, err);
 

@@ -41,16 +41,18 @@ static bool could_hold(const struct tokenizer *tokenizer, const struct pattern *
 	       has_word_among(line, shape->cues);
 }
 
-static int claim_values(struct claims *claims, struct tokenizer *tokenizer, struct arena *arena, struct error *err)
+static int claim_values(struct claims *claims, struct tokenizer *tokenizer, struct arena *arena,
+			struct error *err)
 {
 	for (size_t i = 0; tokenizer->comparer && i < SHAPE_COUNT; i++) {
 		const struct pattern *shape = claims->sought = &shapes[i];
 
 		if (!could_hold(tokenizer, shape, claims->line))
 			continue;
-		if (!tokenizer->shapes[i] && comparer_regex(&tokenizer->shapes[i], tokenizer->comparer, arena_printf(arena, "%s%s",
-									shape->after, shape->regex),
-							   REGEX_ANYWHERE, err) < 0)
+		if (!tokenizer->shapes[i] &&
+		    comparer_regex(&tokenizer->shapes[i], tokenizer->comparer,
+				   arena_printf(arena, "%s%s", shape->after, shape->regex),
+				   REGEX_ANYWHERE, err) < 0)
 			return -1;
 		if (regex_each(tokenizer->shapes[i], claims->line, claim_match, claims, err) < 0)
 			return -1;

@@ -163,7 +163,7 @@ static size_t budget_of_gap(const struct alignment *alignment, size_t lines)
 }
 
 static void pair_gap(const struct alignment *alignment, struct line_list standard,
-			     struct line_list actual)
+		     struct line_list actual)
 {
 	const struct texts *texts = alignment->texts;
 	struct interval *boxes = xcalloc(standard.count, sizeof(*boxes));

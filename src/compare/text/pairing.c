@@ -1,11 +1,12 @@
-/* Lines are first paired greedily.  Then trees of alternating paths grow breadth first from all the
- * standard lines that are left, and each tree that reaches a free line gains a pair.  The edges are
- * listed only where they are few, since they may be quadratically many: elsewhere the index finds
- * those to unvisited lines. */
+/* Lines are first paired greedily, or by rank if they are dense.  Then trees of alternating paths
+ * grow breadth first from all the standard lines that are left, and each tree that reaches a free
+ * line gains a pair.  The edges are listed only where they are few, since they may be quadratically
+ * many: elsewhere the index finds those to unvisited lines. */
 #include "compare/text/pairing.h"
 
 #include <stdlib.h>
 
+#include "base/alloc.h"
 #include "compare/text/key_search.h"
 #include "compare/text/row_index.h"
 
@@ -17,6 +18,11 @@ enum {
 	MAX_LISTED = 48, /* edges of one line */
 	STRIDE = 64,
 	LOOKAHEAD = 8,
+	SAMPLE_LINES = 16,
+	/* Once it is known that not all lines can be paired, forests grow only while they are cheap
+	 * or the diff would be short enough to read. */
+	CHEAP_BRANCHES = 1 << 18,
+	MAX_READABLE_LINES = 256,
 };
 
 /* A standard line in a tree. */
@@ -280,22 +286,101 @@ static bool pair_greedily(struct pairing *pairing)
 	return true;
 }
 
+/* Whether most lines are free, and most have too many edges to list. */
+static bool is_dense(const struct pairing *pairing)
+{
+	const struct item_range lines = pairing->part.standard;
+	line_index found[MAX_LISTED];
+	const struct row_search search = { NULL, found, MAX_LISTED, SIZE_MAX, true };
+	size_t crowded = 0;
+
+	if (pairing->pairs >= lines.count / 2)
+		return false;
+	for (size_t i = 0; i < SAMPLE_LINES; i++) {
+		row_index_set_target(pairing->index, lines.first + lines.count * i / SAMPLE_LINES);
+		crowded += row_index_search(pairing->index, search) == MAX_LISTED;
+	}
+	return crowded > SAMPLE_LINES / 2;
+}
+
+/* There, pairing each line with a near one leaves the free lines of the two sides far apart, and
+ * each forest then gains little.  Pairing by rank leaves them close together. */
+static void pair_by_rank(struct pairing *pairing, struct arena *arena)
+{
+	const struct edit part = pairing->part;
+	const uint32_t *const homes = row_index_deal(pairing->index, part.standard, arena);
+
+	pairing->pairs = 0;
+	for (size_t i = 0; i < part.standard.count; i++)
+		pairing->partners[part.standard.first + i] = NO_LINE;
+	for (size_t i = 0; i < part.actual.count; i++)
+		pairing->owners[i] = NO_LINE;
+	pair_neighbours(pairing, true);
+	for (size_t s = part.standard.first; s < range_end(part.standard); s++) {
+		if (pairing->partners[s] != NO_LINE)
+			continue;
+		line_index found;
+
+		row_index_set_target(pairing->index, s);
+		do
+			found = row_index_take_at_home(pairing->index, pairing->unclaimed,
+						       homes[s - part.standard.first]);
+		while (found != NO_LINE && *owner_of(pairing, found) != NO_LINE);
+		if (found != NO_LINE)
+			join(pairing, s, found);
+	}
+}
+
+/* The free line whose tree in the latest forest is the smallest, so the likeliest to stay free. */
+static line_index most_confined_root(const struct pairing *pairing)
+{
+	const struct item_range lines = pairing->part.standard;
+	line_index *const sizes = xcalloc(lines.count, sizeof(*sizes));
+	line_index best = NO_LINE;
+
+	for (size_t i = 0; i < pairing->branches; i++)
+		sizes[pairing->forest[i].root - lines.first]++;
+	for (line_index s = (line_index)lines.first; s < range_end(lines); s++)
+		if (pairing->partners[s] == NO_LINE &&
+		    (best == NO_LINE || sizes[s - lines.first] < sizes[best - lines.first]))
+			best = s;
+	free(sizes);
+	return best;
+}
+
+/* Whether many lines are free, and one is proved to be left over in any pairing. */
+static bool is_clear_failure(struct pairing *pairing)
+{
+	const struct edit part = pairing->part;
+
+	if (MIN(part.standard.count, part.actual.count) - pairing->pairs <= MAX_READABLE_LINES)
+		return false;
+	return part.standard.count != part.actual.count ||
+	       !grow_forest(pairing, (struct item_range){ most_confined_root(pairing), 1 });
+}
+
 static void pair_by_index(struct pairing *pairing, struct arena *arena)
 {
 	const struct edit part = pairing->part;
-	size_t grown = 0;
+	size_t grown = 0, next_trial = CHEAP_BRANCHES;
 
 	pairing->index = row_index_new(pairing->texts, part.actual, arena);
 	pairing->unclaimed = row_set_new(pairing->index, arena);
 	pairing->unvisited = row_set_new(pairing->index, arena);
 	pairing->is_visited = ARENA_ARRAY(arena, bool, part.actual.count);
 	pairing->forest = ARENA_ARRAY(arena, struct branch, part.standard.count);
+	if (is_dense(pairing))
+		pair_by_rank(pairing, arena);
 	for (bool goes_on = pair_greedily(pairing); goes_on && !is_complete(pairing);) {
 		goes_on = grow_forest(pairing, part.standard);
 		grown += pairing->branches;
 		/* Once the forests go over the same ground again, it pays to list the edges. */
 		if (!pairing->edges && grown >= part.standard.count)
 			pairing->edges = ARENA_ARRAY(arena, struct edges, part.standard.count);
+		if (goes_on && grown >= next_trial) {
+			goes_on = !is_clear_failure(pairing);
+			next_trial = 2 * grown;
+		}
 	}
 	free(pairing->ends.items);
 }

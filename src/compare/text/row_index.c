@@ -190,28 +190,34 @@ static void add_node(struct row_index *index, uint32_t first, uint32_t count, ui
 	parent->upper_start = extent(index, &index->nodes.items[parent->upper], node.axis).low;
 }
 
+static void read_rows(struct row_index *index, const struct lines *lines, struct item_range range,
+		      struct arena *arena)
+{
+	index->rows = ARENA_ARRAY(arena, struct row, range.count);
+	index->row_count = range.count;
+	for (size_t i = 0; i < range.count; i++) {
+		struct row *row = &index->rows[i];
+
+		VEC_RESERVE(NULL, &index->coordinates, MAX_DIMENSIONS);
+		row->line = (line_index)(range.first + i);
+		row->point = index->coordinates.len;
+		row->dimensions =
+			(uint32_t)row_point(&index->coordinates.items[row->point],
+					    index->texts->matcher, line_at(lines, row->line));
+		index->coordinates.len += row->dimensions;
+	}
+	arena_defer(arena, free, index->coordinates.items);
+}
+
 struct row_index *row_index_new(const struct texts *texts, struct item_range actual,
 				struct arena *arena)
 {
 	struct row_index *index = ARENA_NEW(arena, struct row_index);
 
 	index->texts = texts;
-	index->rows = ARENA_ARRAY(arena, struct row, actual.count);
-	index->row_count = actual.count;
-	for (size_t i = 0; i < actual.count; i++) {
-		struct row *row = &index->rows[i];
-
-		VEC_RESERVE(NULL, &index->coordinates, MAX_DIMENSIONS);
-		row->line = (line_index)(actual.first + i);
-		row->point = index->coordinates.len;
-		row->dimensions =
-			(uint32_t)row_point(&index->coordinates.items[row->point], texts->matcher,
-					    line_at(&texts->actual, row->line));
-		index->coordinates.len += row->dimensions;
-	}
+	read_rows(index, &texts->actual, actual, arena);
 	if (actual.count > 0)
 		add_node(index, 0, (uint32_t)actual.count, 0);
-	arena_defer(arena, free, index->coordinates.items);
 	arena_defer(arena, free, index->intervals.items);
 	arena_defer(arena, free, index->nodes.items);
 	return index;
@@ -329,6 +335,92 @@ size_t row_index_search(struct row_index *index, struct row_search search)
 	if (index->row_count > 0)
 		search_node(index, 0, &search);
 	return wanted - search.wanted;
+}
+
+line_index row_index_take_at_home(struct row_index *index, struct row_set *set, uint32_t home)
+{
+	const struct node *const nodes = index->nodes.items;
+	line_index found = NO_LINE;
+
+	search_leaf(index, &nodes[home], &(struct row_search){ set, &found, 1, SIZE_MAX });
+	if (found == NO_LINE)
+		return NO_LINE;
+	for (size_t at = 0; at != home; at = home < nodes[at].upper ? at + 1 : nodes[at].upper)
+		set->taken[at]++;
+	set->taken[home]++;
+	return found;
+}
+
+/* A standard line on its way down the tree. */
+struct dealt_line {
+	double key;
+	uint32_t place; /* among the standard lines */
+};
+
+struct dealer {
+	const struct row_index *index;
+	struct row_index standard; /* only its rows and their coordinates */
+	uint32_t *homes;
+};
+
+/* Hoare's selection: put the `rank` lowest keys first. */
+static void select_lowest(struct dealt_line *lines, ptrdiff_t count, ptrdiff_t rank)
+{
+	for (ptrdiff_t low = 0, high = count - 1; low < high && rank < count;) {
+		const double pivot = lines[low + (high - low) * 3 / 7].key;
+		ptrdiff_t i = low, j = high;
+
+		while (i <= j) {
+			while (lines[i].key < pivot)
+				i++;
+			while (lines[j].key > pivot)
+				j--;
+			if (i > j)
+				break;
+			const struct dealt_line first = lines[i];
+
+			lines[i++] = lines[j];
+			lines[j--] = first;
+		}
+		low = j < rank ? i : low;
+		high = rank < i ? j : high;
+	}
+}
+
+static void deal(const struct dealer *dealer, size_t place, struct dealt_line *lines, size_t count)
+{
+	const struct node *const node = &dealer->index->nodes.items[place];
+
+	if (node->count <= LEAF_ROWS) {
+		for (size_t i = 0; i < count; i++)
+			dealer->homes[lines[i].place] = (uint32_t)place;
+		return;
+	}
+	const size_t lower = (count * node[1].count + node->count / 2) / node->count;
+
+	for (size_t i = 0; i < count; i++)
+		lines[i].key = coordinate_of(&dealer->standard,
+					     &dealer->standard.rows[lines[i].place], node->axis);
+	select_lowest(lines, (ptrdiff_t)count, (ptrdiff_t)lower);
+	deal(dealer, place + 1, lines, lower);
+	deal(dealer, node->upper, lines + lower, count - lower);
+}
+
+const uint32_t *row_index_deal(const struct row_index *index, struct item_range standard,
+			       struct arena *arena)
+{
+	struct arena *const scratch = arena_new();
+	struct dealer dealer = { index,
+				 { index->texts },
+				 ARENA_ARRAY(arena, uint32_t, standard.count) };
+	struct dealt_line *const lines = ARENA_ARRAY(scratch, struct dealt_line, standard.count);
+
+	read_rows(&dealer.standard, &index->texts->standard, standard, scratch);
+	for (uint32_t i = 0; i < standard.count; i++)
+		lines[i].place = i;
+	deal(&dealer, 0, lines, standard.count);
+	arena_free(scratch);
+	return dealer.homes;
 }
 
 size_t row_index_misses(const struct row_index *index)

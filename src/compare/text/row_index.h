@@ -19,6 +19,14 @@ struct row_set;
 struct row_set *row_set_new(const struct row_index *index, struct arena *arena);
 void row_set_refill(struct row_set *set, const struct row_index *index);
 
+/* Deal the standard lines out among the leaves of the tree by rank, so that each leaf gets about as
+ * many as it has rows.  Returns the home of each, for row_index_take_at_home(). */
+const uint32_t *row_index_deal(const struct row_index *index, struct item_range standard,
+			       struct arena *arena);
+
+/* Take a line that matches the target out of `set`, from that leaf alone.  NO_LINE if none does. */
+line_index row_index_take_at_home(struct row_index *index, struct row_set *set, uint32_t home);
+
 /* Choose the standard line that searches are for. */
 void row_index_set_target(struct row_index *index, size_t standard);
 

@@ -1,4 +1,5 @@
-/* The precheck and the linear and bounded searches, against the same pattern in a form that gets none. */
+/* The precheck and the linear and bounded searches, against the same pattern in a form that gets
+ * none. */
 #include "unit.h"
 
 #include "base/buffer.h"
@@ -64,11 +65,13 @@ static void shortcuts_change_no_result(void **state)
 		for (int i = 0; i < 20; i++) {
 			const struct slice line = random_line(&seed, *state);
 			size_t plain_matches = 0, quick_matches = 0;
-			const int expected = regex_each(plain, line, add_to_digest, &plain_matches, &err);
+			const int expected =
+				regex_each(plain, line, add_to_digest, &plain_matches, &err);
 
 			if (expected >= 0 && (regex_test(quick, line, &err) != expected ||
-			    regex_each(quick, line, add_to_digest, &quick_matches, &err) != expected ||
-			    quick_matches != plain_matches))
+					      regex_each(quick, line, add_to_digest, &quick_matches,
+							 &err) != expected ||
+					      quick_matches != plain_matches))
 				fail_msg("wrong about %s%s on \"%s\"", flag, body, line.ptr);
 		}
 		arena_reset(*state);
@@ -98,7 +101,9 @@ static void parts_between_gaps_are_sought_once(void **state)
 
 static void a_match_is_not_sought_beyond_its_last_part(void **state)
 {
-	static const struct { const char *pattern, *match; } cases[] = {
+	static const struct {
+		const char *pattern, *match;
+	} cases[] = {
 		{ ".*took.*ms\\.", "it took 5 ms." },
 		{ "took.*?ms\\.", "took 5 ms." },
 		{ "(.*)took (.*)s\\.\\s*", "it took 5 ms. " },
@@ -112,12 +117,14 @@ static void a_match_is_not_sought_beyond_its_last_part(void **state)
 	const struct slice line = buffer_finish(&text, *state);
 
 	for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
-		const struct slice match = { strstr(line.ptr, cases[i].match), strlen(cases[i].match) };
+		const struct slice match = { strstr(line.ptr, cases[i].match),
+					     strlen(cases[i].match) };
 		const struct regex *regex;
 		size_t expected = 0, found = 0;
 
 		add_to_digest(&expected, &match);
-		assert_succeeds(regex_compile(&regex, cases[i].pattern, NOWHERE, *state, &err), &err);
+		assert_succeeds(regex_compile(&regex, cases[i].pattern, NOWHERE, *state, &err),
+				&err);
 		assert_int_equal(regex_each(regex, line, add_to_digest, &found, &err), 1);
 		assert_int_equal(found, expected);
 	}
