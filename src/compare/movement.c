@@ -150,6 +150,7 @@ static unsigned add_number(struct movement *movement, const struct moved_value *
 	narrow_fits(movement, value);
 	movement->largest_magnitude = MAX(movement->largest_magnitude, magnitude);
 	movement->last_error = error;
+	movement->error_sum += error;
 	const bool changes_sign = value->standard != 0 && value->actual != 0 &&
 				  (value->standard < 0) != (value->actual < 0);
 
@@ -210,6 +211,7 @@ void movements_merge(struct movements *movements, const struct movement *later, 
 		narrow(&movement->factor, later->factor);
 		narrow(&movement->offset, later->offset);
 		movement->last_error = later->last_error;
+		movement->error_sum += later->error_sum;
 	}
 	movement->scale = MAX(movement->scale, later->scale);
 	movement->largest_magnitude = MAX(movement->largest_magnitude, later->largest_magnitude);

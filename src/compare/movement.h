@@ -78,7 +78,7 @@ struct movement {
 
 	/* Of the values that EXAMPLE_WORST counts */
 	struct fit factor, offset; /* as far as the printed digits tell */
-	double last_error, largest_magnitude;
+	double last_error, error_sum, largest_magnitude;
 
 	/* The caller's, for a column whose rows follow one another.  They are about EXAMPLE_FIRST.
 	 */

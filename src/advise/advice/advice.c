@@ -11,6 +11,7 @@ enum {
 	MAX_ROUNDS = 6, /* of new filter rules, and of further samples: each costs a diff */
 	MAX_FILTER_RULES = 20,
 	MAX_RULES = 3, /* more are no longer advice that one reads */
+	MAX_TIMES_MEAN = 30, /* a larger error may be unlike the others */
 	MAX_SAID_TWICE = 60,
 	MAX_WATCHED_BYTES = 2 << 20, /* to see every number costs several times a comparison */
 };
@@ -57,6 +58,23 @@ static size_t changed_lines(const struct difference *difference)
 	return count;
 }
 
+/* Examples are the extremes, so they cannot tell a drift from an outlier.  The mean error can. */
+static bool may_have_outlier(const struct movements *movements)
+{
+	double largest = 0, sum = 0, count = 0;
+
+	for (size_t i = 0; i < movements->len; i++) {
+		const struct movement *movement = movements->items[i];
+
+		count += (double)movement_count(movement);
+		if (movement->error_sum == 0)
+			continue;
+		largest = MAX(largest, movement->examples[EXAMPLE_LARGEST].size / movement->scale);
+		sum += movement->error_sum / movement->scale;
+	}
+	return largest * count > sum * MAX_TIMES_MEAN;
+}
+
 static bool add_examples(struct noise *noise, const struct advisor *advisor)
 {
 	const struct movements *movements = &advisor->filtered.movements;
@@ -81,7 +99,10 @@ static bool add_examples(struct noise *noise, const struct advisor *advisor)
 			noise_add(noise, &site, &sample);
 		}
 	}
-	return noise_judge(noise).change_count == 0;
+	const struct judgement judgement = noise_judge(noise);
+
+	return judgement.change_count == 0 &&
+	       (judgement.cutoff == 0 || !may_have_outlier(movements));
 }
 
 /* Survey the difference, and again under any filter rules that this finds.  False on trouble. */
