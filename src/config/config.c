@@ -29,6 +29,7 @@ struct config {
 	struct arena *arena;
 	unsigned generation; /* how many copies lie between this and a new config */
 	bool has_file_keys, keeps_case;
+	const char *test; /* the id by which to choose among keys with a TEST_SIGN; or NULL */
 	VEC_OF(struct stored_setting *);
 };
 
@@ -55,6 +56,7 @@ struct config *config_copy(const struct config *parent, struct arena *arena)
 	config->generation = parent->generation + 1;
 	config->has_file_keys = parent->has_file_keys;
 	config->keeps_case = parent->keeps_case;
+	config->test = parent->test;
 	VEC_RESERVE(arena, config, parent->len);
 	for (size_t i = 0; i < parent->len; i++)
 		VEC_PUSH(arena, config, parent->items[i]);
@@ -66,6 +68,15 @@ const struct config *config_keeping_case(const struct config *parent, struct are
 	struct config *config = config_copy(parent, arena);
 
 	config->keeps_case = true;
+	return config;
+}
+
+const struct config *config_for_test(const struct config *parent, const char *test,
+				     struct arena *arena)
+{
+	struct config *config = config_copy(parent, arena);
+
+	config->test = config->has_file_keys ? test : NULL;
 	return config;
 }
 
@@ -238,7 +249,7 @@ static bool matches(const struct config *config, const char *entry, const char *
 	return config->keeps_case ? glob_matches(entry, name) : glob_matches_any_case(entry, name);
 }
 
-bool config_entry_applies(const struct config *config, const char *entry, const char *name)
+static bool names_result(const struct config *config, const char *entry, const char *name)
 {
 	char stem[NAME_MAX + 1];
 
@@ -254,18 +265,41 @@ bool config_entry_applies(const struct config *config, const char *entry, const 
 	return matches(config, entry, stem);
 }
 
-/* The name itself says most, then another plain word, then a glob. */
-static int closeness(const struct config_entry *entry, const char *name)
+/* Where the name of the result ends in `entry`, if the rest names the config's test; else NULL. */
+static const char *test_sign_in(const struct config *config, const char *entry)
 {
+	const char *sign = config->test ? strchr(entry, TEST_SIGN) : NULL;
+
+	while (sign && !glob_matches(sign + 1, config->test))
+		sign = strchr(sign + 1, TEST_SIGN);
+	return sign;
+}
+
+bool config_entry_applies(const struct config *config, const char *entry, const char *name)
+{
+	const char *sign = test_sign_in(config, entry);
+	char result[PATH_MAX];
+
+	if (sign)
+		snprintf(result, sizeof(result), "%.*s", (int)(sign - entry), entry);
+	return (sign && names_result(config, result, name)) || names_result(config, entry, name);
+}
+
+/* A key for this test says most, then the name itself, another plain word, and a glob. */
+static int closeness(const struct config *config, const struct config_entry *entry,
+		     const char *name)
+{
+	if (test_sign_in(config, entry->name))
+		return strchr(entry->name, '*') ? 3 : 4;
 	return strcmp(entry->name, name) == 0 ? 2 : !is_glob(entry->name);
 }
 
-static bool overrules(const struct config_entry *later, const struct config_entry *earlier,
+static bool overrules(const struct config *config, const struct config_entry *later, const struct config_entry *earlier,
 		      const char *name)
 {
 	if (generation_of(later) != generation_of(earlier))
 		return generation_of(later) > generation_of(earlier);
-	return closeness(later, name) > closeness(earlier, name);
+	return closeness(config, later, name) > closeness(config, earlier, name);
 }
 
 const struct config_value *config_scalar_for(const struct config *config, const char *key,
@@ -278,7 +312,7 @@ const struct config_value *config_scalar_for(const struct config *config, const 
 		const struct config_entry *entry = entries->items[i];
 
 		if (config_entry_applies(config, entry->name, name) &&
-		    (!best || overrules(entry, best, name)))
+		    (!best || overrules(config, entry, best, name)))
 			best = entry;
 	}
 	return entries->len ? only_value(&(best ? best : entries->items[0])->values) : NULL;

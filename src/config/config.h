@@ -45,6 +45,11 @@ struct config *config_copy(const struct config *parent, struct arena *arena) NEV
 const struct config *config_keeping_case(const struct config *parent, struct arena *arena)
 	NEVER_NULL;
 
+/* A copy in which an entry such as "stdout@slow*" applies too, if its glob matches the id `test`. */
+#define TEST_SIGN '@'
+const struct config *config_for_test(const struct config *parent, const char *test,
+				     struct arena *arena) NEVER_NULL;
+
 struct arena *config_arena(const struct config *config);
 
 /* Set a scalar; or append to a list unless it is there, or apply a {CLEAR ...}.  A NULL `entry` is

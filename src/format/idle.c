@@ -88,18 +88,26 @@ static void settle(struct search *search, struct watched_setting *setting, bool 
 	search->pending -= was_pending && !is_pending(setting);
 }
 
-static void see_name(struct search *search, const char *name)
+static void see_name(struct search *search, const struct trial *trial, const char *name)
 {
-	if (map_get(&search->seen_names, slice_of(name)))
-		return;
-	name = arena_strdup(search->arena, name);
-	map_add(search->arena, &search->seen_names, slice_of(name));
-	strings_add(search->arena, &search->names, name);
+	const bool is_new = !map_get(&search->seen_names, slice_of(name));
+
+	if (is_new) {
+		name = arena_strdup(search->arena, name);
+		map_add(search->arena, &search->seen_names, slice_of(name));
+		strings_add(search->arena, &search->names, name);
+	}
 	for (size_t i = 0; i < search->settings.len; i++) {
 		struct watched_setting *setting = search->settings.items[i];
+		const struct config *config = setting->source->config;
 
-		if (setting->needs_result &&
-		    config_entry_applies(setting->source->config, setting->stem, name))
+		if (!setting->needs_result)
+			continue;
+		if (strchr(setting->stem, TEST_SIGN))
+			config = config_for_test(config, trial->test->id, trial->arena);
+		else if (!is_new)
+			continue;
+		if (config_entry_applies(config, setting->stem, name))
 			settle(search, setting, &setting->needs_result);
 	}
 }
@@ -149,7 +157,7 @@ static bool see_standards(struct search *search, const struct cases *cases,
 
 		is_complete &= suite_list_standards(&standards, &trial, &reported_by_the_test) == 0;
 		for (size_t j = 0; j < standards.len; j++) {
-			see_name(search, standards.items[j]->name);
+			see_name(search, &trial, standards.items[j]->name);
 			see_numbers(search, &trial, standards.items[j]);
 		}
 		arena_reset(scratch);

@@ -42,13 +42,23 @@ int rules_file_describe(struct output *output, const struct config *rules,
 	return compare_spec_from_config(&output->spec, rules, output->name, env, arena, err);
 }
 
-struct setting_place rules_file_place(const struct output *output, struct arena *arena)
+static const char *key_for(const char *name, struct arena *arena)
 {
-	char *key = arena_strdup(arena, output->name);
+	char *key = arena_strdup(arena, name);
 
 	/* These would be read as part of a glob, a variable, a comment or the line's own syntax. */
 	for (char *at = key; *at; at++)
 		if (strchr("*[:$\r\n", *at) || (at == key && strchr("# \t", *at)))
 			*at = '?';
-	return (struct setting_place){ &config_syntax, key, RULES_FILE_NAME };
+	return key;
+}
+
+struct setting_place rules_file_place(const struct output *output, struct arena *arena)
+{
+	return (struct setting_place){ &config_syntax, key_for(output->name, arena), RULES_FILE_NAME };
+}
+
+const char *rules_file_key_in_test(const char *key, const char *test, struct arena *arena)
+{
+	return arena_printf(arena, "%s%c%s", key, TEST_SIGN, key_for(test, arena));
 }

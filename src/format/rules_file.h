@@ -22,4 +22,7 @@ int rules_file_describe(struct output *output, const struct config *rules,
 
 struct setting_place rules_file_place(const struct output *output, struct arena *arena);
 
+/* `key`, narrowed to the test with that id. */
+const char *rules_file_key_in_test(const char *key, const char *test, struct arena *arena);
+
 #endif

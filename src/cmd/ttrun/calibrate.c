@@ -151,8 +151,32 @@ static void find_places(struct measured_output *out, const struct calibration *s
 		out->own.where = out->own.own_where;
 	else if (place_is_editable(&out->own))
 		out->own = rules_file_place(output, self->arena);
-	if (!is_whole_suite(&self->session->settings))
-		out->shared = out->own;
+}
+
+/* ttkit.rules would give every result of one name the tolerance of the noisiest.  If only some tests
+ * are chosen, those that are not may have that name too. */
+static void give_keys_of_their_own(const struct calibration *self)
+{
+	struct map first_by_key = { 0 }, is_repeated = { 0 };
+
+	for (size_t i = 0; i < self->outputs.len; i++) {
+		const struct slice key = slice_of(self->outputs.items[i]->own.key);
+
+		if (!map_add(self->arena, &first_by_key, key))
+			map_add(self->arena, &is_repeated, key);
+	}
+	for (size_t i = 0; i < self->outputs.len; i++) {
+		struct measured_output *output = self->outputs.items[i];
+		const bool is_whole = is_whole_suite(&self->session->settings);
+
+		if (strcmp(output->own.where, RULES_FILE_NAME) == 0 &&
+		    (map_get(&is_repeated, slice_of(output->own.key)) ||
+		     (!is_whole && strcmp(output->own.key, output->shared.key) == 0)))
+			output->own.key =
+				rules_file_key_in_test(output->own.key, output->test, self->arena);
+		if (!is_whole)
+			output->shared = output->own;
+	}
 }
 
 /* Count it, and note the first run in which it is sensitive. */
@@ -439,5 +463,6 @@ int run_calibrate(struct session *session, struct error *err)
 	    disturbances_run(&self.usual, &self.disturbances, session, err) < 0 ||
 	    add_tests(&self, err) < 0 || (self.suspects.len > 0 && judge_suspects(&self, err) < 0))
 		return -1;
+	give_keys_of_their_own(&self);
 	return conclude(&self, err);
 }

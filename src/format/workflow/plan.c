@@ -218,7 +218,12 @@ int workflow_plan(struct trial *trial, const struct workflow_entry *entry, size_
 {
 	struct builder *builder = builder_new(&trial->plan, entry, combination, trial->sandbox,
 					      trial->run->program_root, trial->arena, err);
+	struct draft_settings *own = ARENA_NEW(trial->arena, struct draft_settings);
 
+	*own = *builder->draft.settings;
+	if (own->has_rules)
+		own->rules = config_for_test(own->rules, trial->test->id, trial->arena);
+	builder->draft.settings = own;
 	builder->starts_nothing = trial->earlier || trial->run->writes_nothing;
 	builder->judges_outputs = !trial->run->has_no_standards || trial->run->lists_references;
 	return build(builder);
