@@ -177,9 +177,7 @@ static struct need need_of(const struct noise_sample *sample)
 	const bool keeps_digits = sizes.relative <= max_drift * MAX_UNITS ||
 				  (is_last_digit(sample) && sample->has_exponent);
 	const bool is_small = fabs(sample->standard) < sample->scale * smallest_large;
-	struct need need = { .largest_integer = sample->largest_integer,
-			     .kinds = kind_of(sample),
-			     .count = 1 };
+	struct need need = { .kinds = kind_of(sample), .count = 1 };
 
 	if (is_coarse || (keeps_digits && !(is_small && sample->is_scale_shared)))
 		need.large = sizes;
@@ -202,7 +200,6 @@ void need_merge(struct need *need, const struct need *more)
 	sizes_merge(&need->large, &more->large);
 	sizes_merge(&need->small, &more->small);
 	sizes_merge(&need->other, &more->other);
-	need->largest_integer = MAX(need->largest_integer, more->largest_integer);
 	need->kinds |= more->kinds;
 	need->count += more->count;
 }

@@ -26,7 +26,6 @@ struct noise_sample {
 	bool must_be_equal; /* they are integers, or the user has said so */
 	double scale; /* the largest magnitude in the standard's block, column, array or line */
 	bool is_scale_shared; /* a scaled tolerance for the whole file would use this `scale` */
-	double largest_integer; /* among those that a rule for its site might cover */
 	double file_scale; /* the largest in the file; needed only if noise_needs_file_scale() */
 };
 
@@ -47,7 +46,6 @@ struct need {
 	struct error_sizes large; /* numbers near their scale: a relative one */
 	struct error_sizes small; /* those far below it: a scaled one */
 	struct error_sizes other; /* an absolute one */
-	double largest_integer;
 	unsigned kinds; /* of enum noise_kind */
 	size_t count;
 };

@@ -14,7 +14,7 @@ struct watched_column {
 	struct noise_site site;
 	const char *name; /* for the user: "column energy", or the dataset */
 	struct part array; /* only its shape, if the column holds its elements */
-	double scale, largest_integer;
+	double scale;
 };
 
 struct failing_number {
@@ -61,7 +61,6 @@ static void add_waiting(struct watcher *watcher)
 		struct failing_number *number = &watcher->waiting.items[i];
 
 		number->sample.scale = number->column->scale;
-		number->sample.largest_integer = number->column->largest_integer;
 		number->sample.file_scale = watcher->file_scale;
 		struct discrepancy *outlier =
 			noise_add(watcher->noise, &number->column->site, &number->sample);
@@ -168,11 +167,11 @@ static void watch_cell(void *context, const struct compared_cell *cell)
 	struct watched_column *column = column_of(watcher, cell);
 	const double size = fabs(cell->standard);
 	struct decimal written;
+	const bool is_integer = size == floor(size) && cell->standard_text.ptr &&
+				decimal_parse(&written, cell->standard_text) &&
+				decimal_is_integer(&written);
 
-	if (size == floor(size) && cell->standard_text.ptr &&
-	    decimal_parse(&written, cell->standard_text) && decimal_is_integer(&written)) {
-		column->largest_integer = MAX(column->largest_integer, size);
-	} else if (isfinite(size)) {
+	if (!is_integer && isfinite(size)) {
 		column->scale = MAX(column->scale, size);
 		watcher->file_scale = MAX(watcher->file_scale, size);
 	}

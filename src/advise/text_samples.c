@@ -20,7 +20,6 @@ enum {
 struct scales {
 	const char *start; /* of the lines; NULL before the first are measured */
 	double all, columns[MAX_COLUMNS];
-	double largest_integer, integers[MAX_COLUMNS];
 };
 
 struct text_sampler {
@@ -110,15 +109,12 @@ static const struct scales *measure(struct scales *scales, struct slice text, en
 			break;
 		for (struct decimal number; scan_number(&scanner, &number); column++) {
 			const double size = fabs(decimal_estimate(&number));
-			const bool is_integer = decimal_is_integer(&number);
-			double *largest = is_integer ? &scales->largest_integer : &scales->all;
-			double *columns = is_integer ? scales->integers : scales->columns;
 
-			if (!isfinite(size))
+			if (decimal_is_integer(&number) || !isfinite(size))
 				continue;
-			*largest = MAX(*largest, size);
+			scales->all = MAX(scales->all, size);
 			if (column < MAX_COLUMNS)
-				columns[column] = MAX(columns[column], size);
+				scales->columns[column] = MAX(scales->columns[column], size);
 		}
 	}
 	return scales;
@@ -219,11 +215,8 @@ struct noise_sample text_sample(struct text_sampler *sampler, struct slice line,
 		const size_t column = numbers_before(line, at);
 
 		sample.scale = column < MAX_COLUMNS ? table->columns[column] : 0;
-		sample.largest_integer = column < MAX_COLUMNS ? table->integers[column] : 0;
 	} else if (label_of(slice_between(line.ptr, at)).len > 0) {
 		sample.scale = measure(&sampler->of_line, line, WHOLE_TEXT)->all;
-		sample.largest_integer =
-			measure(&sampler->of_file, text, WHOLE_TEXT)->largest_integer;
 	} else {
 		sample.scale = block_scale;
 	}
@@ -252,7 +245,8 @@ static void add_selector(struct buffer *selector, const struct text_sampler *sam
 /* All that a rule says but its amounts, which come last. */
 static void add_selector_of_rule(struct buffer *selector, const char *rule)
 {
-	static const char *const amounts[] = { "{ABS ", "{REL ", "{DIGITS ", "{SCALED " };
+	static const char *const amounts[] = { "{ABS ", "{REL ", "{DIGITS ", "{SCALED ",
+					       "{EXACT INTEGERS}" };
 	struct slice start = slice_of(rule);
 
 	for (size_t i = 0; i < ARRAY_LEN(amounts); i++) {

@@ -76,17 +76,19 @@ static void add_amount(struct buffer *rule, const char *key, const char *amount,
 		buffer_printf(rule, "{%s %.*s}", key, SLICE_ARG(in_force->written.text));
 }
 
+/* Rounding an amount up may double it. */
+static bool could_cover_integer(struct error_sizes errors, double margin)
+{
+	return errors.relative > 0 || errors.absolute * margin > 0.5;
+}
+
 /* A rule replaces the tolerance in force, so it repeats what it does not raise. */
 static struct proposal rule_for(const struct noisy_site *noisy, double margin, struct arena *arena)
 {
 	const struct tolerance *have = &noisy->site.in_force;
-	struct error_sizes errors = amounts_for(&noisy->need, false);
-	const double largest = fmax(noisy->need.large.absolute, noisy->need.small.absolute);
+	const struct error_sizes errors = amounts_for(&noisy->need, false);
 	struct buffer rule = { 0 };
 
-	/* [exact_integers] does not hold under a rule, but no integer moves by less than 1. */
-	if (errors.relative * margin * noisy->need.largest_integer > 0.5 && largest * margin <= 0.5)
-		errors = (struct error_sizes){ fmax(errors.absolute, largest) };
 	buffer_add_string(&rule, noisy->site.selector);
 	add_amount(&rule, "ABS", raised(errors.absolute, margin, &have->absolute, arena),
 		   &have->absolute);
@@ -94,6 +96,9 @@ static struct proposal rule_for(const struct noisy_site *noisy, double margin, s
 		   &have->relative);
 	add_amount(&rule, "DIGITS", NULL, &have->digits);
 	add_amount(&rule, "SCALED", NULL, &have->scaled);
+	if (could_cover_integer(errors, margin) ||
+	    (have->has_exact_integers && (have->relative.value > 0 || have->absolute.value >= 1)))
+		buffer_add_string(&rule, "{EXACT INTEGERS}");
 	return (struct proposal){ PROPOSE_TOLERANCE_RULE, buffer_finish(&rule, arena).ptr,
 				  errors.relative > 0 ?
 					  evidence_of(&noisy->need, errors.relative,
@@ -127,8 +132,7 @@ static void add_file_settings(struct proposals *out, const struct noisy_site *re
 						    evidence_of(&rest->need, amounts[i].error,
 								amounts[i].measure, arena) });
 	}
-	if (!have->has_exact_integers &&
-	    (errors.relative > 0 || errors.absolute * request.margin > 0.5))
+	if (!have->has_exact_integers && could_cover_integer(errors, request.margin))
 		VEC_PUSH(arena, out,
 			 (struct proposal){ PROPOSE_EXACT_INTEGERS, "true",
 					    "no count may change under this tolerance" });

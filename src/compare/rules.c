@@ -92,10 +92,13 @@ static int cut_tolerance(struct rule_parser *parser, struct tolerance_rule *out)
 
 	out->tolerance.admits_all = cut_flag(parser, "IGNORE");
 	out->allows_any_sign = cut_flag(parser, "ANYSIGN");
+	out->tolerance.has_exact_integers = cut_flag(parser, "EXACT INTEGERS");
 	const int bounds = cut_bounds(parser, &out->tolerance);
 
 	if (bounds < 0)
 		return -1;
+	if (out->tolerance.has_exact_integers && bounds == 0)
+		return refuse(parser, "has {EXACT INTEGERS}, but no amount for the other numbers");
 	const int kinds = is_exact + out->tolerance.admits_all + (bounds > 0);
 
 	out->keeps_tolerance = kinds == 0 && out->allows_any_sign;

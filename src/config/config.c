@@ -294,8 +294,8 @@ static int closeness(const struct config *config, const struct config_entry *ent
 	return strcmp(entry->name, name) == 0 ? 2 : !is_glob(entry->name);
 }
 
-static bool overrules(const struct config *config, const struct config_entry *later, const struct config_entry *earlier,
-		      const char *name)
+static bool overrules(const struct config *config, const struct config_entry *later,
+		      const struct config_entry *earlier, const char *name)
 {
 	if (generation_of(later) != generation_of(earlier))
 		return generation_of(later) > generation_of(earlier);

@@ -45,7 +45,8 @@ struct config *config_copy(const struct config *parent, struct arena *arena) NEV
 const struct config *config_keeping_case(const struct config *parent, struct arena *arena)
 	NEVER_NULL;
 
-/* A copy in which an entry such as "stdout@slow*" applies too, if its glob matches the id `test`. */
+/* A copy in which an entry such as "stdout@slow*" applies too, if its glob matches the id `test`.
+ */
 #define TEST_SIGN '@'
 const struct config *config_for_test(const struct config *parent, const char *test,
 				     struct arena *arena) NEVER_NULL;

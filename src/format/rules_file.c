@@ -55,7 +55,8 @@ static const char *key_for(const char *name, struct arena *arena)
 
 struct setting_place rules_file_place(const struct output *output, struct arena *arena)
 {
-	return (struct setting_place){ &config_syntax, key_for(output->name, arena), RULES_FILE_NAME };
+	return (struct setting_place){ &config_syntax, key_for(output->name, arena),
+				       RULES_FILE_NAME };
 }
 
 const char *rules_file_key_in_test(const char *key, const char *test, struct arena *arena)

@@ -58,7 +58,7 @@ class Ttdiff(ProgramTest):
 
     def test_a_rule_that_must_come_first(self):
         said = self.diff("e 2.000000\n", "e 2.000010\n", "-t", "^e{REL 1e-9}")
-        self.assertIn("before any other -t: -t '^e{WORD 2}{REL 1e-5}'\n", said)
+        self.assertIn("before any other -t: -t '^e{WORD 2}{REL 1e-5}{EXACT INTEGERS}'\n", said)
 
     def test_a_pipe_needs_its_side_filtered(self):
         self.write({"out": "a\n"})
@@ -89,8 +89,8 @@ class Ttdiff(ProgramTest):
                     "old/b.txt": "n 1\n", "new/b.txt": "n 2\n"})
         done = self.call("ttdiff", "--json", "-", "old", "new", status=1)
         self.assertEqual([file["advice"] for file in json.loads(done.stdout)["files"]], [
-            {"noise": ["last digit"], "options": ["-t", "^e{WORD 2}{REL 2e-5}"],
-             "config": ["[tolerance_rules]", "a:^e{WORD 2}{REL 2e-5}"]},
+            {"noise": ["last digit"], "options": ["-t", "^e{WORD 2}{REL 2e-5}{EXACT INTEGERS}"],
+             "config": ["[tolerance_rules]", "a:^e{WORD 2}{REL 2e-5}{EXACT INTEGERS}"]},
             {"noise": [], "options": [], "config": []}])
         self.assertIn("ttdiff: b.txt: this looks like a real change\n", done.stderr)
 
@@ -138,7 +138,7 @@ class Ttrun(ProgramTest):
                          "this looks like noise: last digit\n"
                          "it passes with these lines in the reference for new.txt in t:\n"
                          f"  # {MARGIN}\n"
-                         "  tolerance_rules:\n  - '^e{WORD 2}{REL 2e-5}'")
+                         "  tolerance_rules:\n  - '^e{WORD 2}{REL 2e-5}{EXACT INTEGERS}'")
 
     def test_tolerance_used(self):
         for config, share in (("[floating_point_tolerance]\nstdout:0.04\n", 50),

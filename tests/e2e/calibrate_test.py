@@ -144,7 +144,7 @@ class Measuring(CalibrationTest):
 # Add to ttkit.rules:
 [tolerance_rules]
 # measured in t:a: 3 differences, up to 7.6e-14 of the number
-a.out:^sum{WORD 2}{REL 8e-13}
+a.out:^sum{WORD 2}{REL 8e-13}{EXACT INTEGERS}
 [end]
 # 1 output of 1 test: 1 moved by noise
 """)
@@ -162,7 +162,8 @@ a.out:^sum{WORD 2}{REL 8e-13}
         self.plain("a", "b", "c", "long")
         self.write({"long.in": "export TERMS=1000000\n"})
         self.assertEqual(settings_in(self.calibrate()),
-                         ["*.out:^sum{WORD 2}{REL 8e-13}", "long.out:^sum{WORD 2}{REL 8e-10}"])
+                         ["*.out:^sum{WORD 2}{REL 8e-13}{EXACT INTEGERS}",
+                          "long.out:^sum{WORD 2}{REL 8e-10}{EXACT INTEGERS}"])
         self.approve()
         self.calibrate("--apply")
         self.move("a.expected", 1 + 1e-11)
@@ -175,10 +176,22 @@ a.out:^sum{WORD 2}{REL 8e-13}
         self.assert_measured("quiet.expected")
         self.assertIn("*.out:7e-9", settings_in(self.read("ttkit.rules")))
 
+    def test_results_of_one_name_do_not_get_the_tolerance_of_the_noisiest(self):
+        self.write({"a.in": "", "b.in": "", "long.in": "export TERMS=1000000\n",
+                    "solve": f"#!/bin/sh\n. ./$1.in\n{self.solver}\n",
+                    "ttkit.ini": "[tests.t]\neach = *.in\nrun = ./solve {name}\n"
+                                 "compare = stdout={name}.expected\n"})
+        self.approve()
+        self.assert_measured("a.expected")
+        self.assertEqual(settings_in(self.read("ttkit.rules")),
+                         ["stdout@t?long:^sum{WORD 2}{REL 8e-10}{EXACT INTEGERS}",
+                          "stdout:^sum{WORD 2}{REL 8e-13}{EXACT INTEGERS}"])
+
     def test_a_part_of_the_suite_loosens_no_other_test(self):
         self.plain("a", "b", "c")
         self.assertEqual(settings_in(self.calibrate("t:a", "t:b")),
-                         ["a.out:^sum{WORD 2}{REL 8e-13}", "b.out:^sum{WORD 2}{REL 8e-13}"])
+                         ["a.out:^sum{WORD 2}{REL 8e-13}{EXACT INTEGERS}",
+                          "b.out:^sum{WORD 2}{REL 8e-13}{EXACT INTEGERS}"])
 
     def test_reading_and_printing_are_not_noise(self):
         self.plain("echo")
@@ -187,13 +200,14 @@ a.out:^sum{WORD 2}{REL 8e-13}
     def test_threads_are_disturbed_too(self):
         self.plain("thread")
         self.assertEqual(settings_in(self.calibrate(status=None)),
-                         ["thread.out:^sum{WORD 2}{REL 8e-13}"])
+                         ["thread.out:^sum{WORD 2}{REL 8e-13}{EXACT INTEGERS}"])
 
     def test_the_ini_file_adds_disturbances(self):
         self.plain("a", more="[disturbance.other]\nenv = A=1 STEP=0.100000000001\n")
         done = self.call("ttrun", "--calibrate")
         self.assertIn("run 5 of 5: other\n", done.stderr)
-        self.assertEqual(settings_in(done.stdout), ["a.out:^sum{WORD 2}{REL 2e-10}"])
+        self.assertEqual(settings_in(done.stdout),
+                         ["a.out:^sum{WORD 2}{REL 2e-10}{EXACT INTEGERS}"])
 
     def test_a_bad_disturbance_is_refused(self):
         for line, message in (("env = THREADS", ":6: [disturbance.x] env: 'THREADS' is not NAME"),
@@ -225,7 +239,7 @@ class Dangers(CalibrationTest):
 #   t:far, far.out: under rounding upward, line 4, word 2 goes from 2.500500 to 2.502500
 #   t:word, word.out: under rounding upward, line 4 changes in more than its numbers
 """, shown)
-        self.assertEqual(settings_in(shown), ["*.out:^sum{WORD 2}{REL 8e-13}"])
+        self.assertEqual(settings_in(shown), ["*.out:^sum{WORD 2}{REL 8e-13}{EXACT INTEGERS}"])
 
     def test_a_loose_tolerance_does_not_hide_a_sensitive_result(self):
         self.write({"ttkit.rules": "[relative_float_tolerance]\ndefault:0.01\n"})
@@ -244,7 +258,7 @@ class Dangers(CalibrationTest):
         self.assertRegex(shown, "# These runs are left out:\n"
                                 "#   t:crash, rounding upward: .*KILL.*\n"
                                 "#   t:hang, rounding upward: .*time")
-        self.assertEqual(settings_in(shown), ["*.out:^sum{WORD 2}{REL 7e-13}"])
+        self.assertEqual(settings_in(shown), ["*.out:^sum{WORD 2}{REL 7e-13}{EXACT INTEGERS}"])
 
     def test_a_test_that_fails_to_run_is_trouble(self):
         self.plain("a", "b")
@@ -287,7 +301,8 @@ class Programs(CalibrationTest):
         self.call("gfortran", "sums.f90", "-o", "sums")
         self.plain("a", run=self.folder / "sums")
         self.assert_measured("a.expected")
-        self.assertEqual(settings_in(self.read("ttkit.rules")), ["a.out:^sum{WORD 2}{REL 8e-13}"])
+        self.assertEqual(settings_in(self.read("ttkit.rules")),
+                         ["a.out:^sum{WORD 2}{REL 8e-13}{EXACT INTEGERS}"])
 
     def test_python(self):
         self.write({"sums.py": "total = 0\nfor i in range(1, 1000):\n    total += 0.1 / i\n"
@@ -310,7 +325,7 @@ class Programs(CalibrationTest):
         self.call("cc", "-shared", "-fPIC", "own.c", "-o", "own.so")
         self.plain("a", more=f"env = LD_PRELOAD={self.folder}/own.so\n")
         self.assertEqual(settings_in(self.call(prefix / "ttrun", "--calibrate").stdout),
-                         ["a.out:^sum{WORD 2}{REL 8e-10}"])
+                         ["a.out:^sum{WORD 2}{REL 8e-10}{EXACT INTEGERS}"])
 
 
 class Formats(CalibrationTest):
@@ -322,7 +337,7 @@ class Formats(CalibrationTest):
         self.assert_measured("a/stdout.app")
         self.assertEqual(settings_in(self.read("config.app"))[2:], ["stdout:8e-13", "stdout:true"])
         self.assertEqual(settings_in(self.read("long/config.app"))[-1:],
-                         ["stdout:^sum{WORD 2}{REL 8e-10}"])
+                         ["stdout:^sum{WORD 2}{REL 8e-10}{EXACT INTEGERS}"])
 
     def assert_read_as(self, shape, rule):
         self.write({"ttkit.rules": f"[compare_format]\n*.out:{shape}\n"})
@@ -331,10 +346,10 @@ class Formats(CalibrationTest):
         self.assertEqual(settings_in(self.read("ttkit.rules"))[1:], [f"{shape}.out:{rule}"])
 
     def test_a_table(self):
-        self.assert_read_as("csv", "{COLUMN sum}{REL 8e-13}")
+        self.assert_read_as("csv", "{COLUMN sum}{REL 8e-13}{EXACT INTEGERS}")
 
     def test_a_tree(self):
-        self.assert_read_as("json", "{PATH sum}{REL 8e-13}")
+        self.assert_read_as("json", "{PATH sum}{REL 8e-13}{EXACT INTEGERS}")
 
     def workflow(self, keys):
         self.write({"solve": f"#!/bin/sh\n{self.solver} >result.txt\n", "t.yml": f"""\
@@ -380,12 +395,12 @@ class Applying(CalibrationTest):
         self.write({"ttkit.rules": old})
         self.plain("a")
         shown = self.assert_measured("a.expected")
-        self.assertIn("\n+a.out:^sum{WORD 2}{REL 8e-13}", shown)
+        self.assertIn("\n+a.out:^sum{WORD 2}{REL 8e-13}{EXACT INTEGERS}", shown)
         self.assertIn("# Changed 1 file, and checked the result with 3 comparisons.\n", shown)
         self.assertEqual(self.read("ttkit.rules"), old.replace(
             "{EXACT}\r\n", "{EXACT}\r\n"
             "# ttkit: measured in t:a: 3 differences, up to 7.6e-14 of the number\r\n"
-            "a.out:^sum{WORD 2}{REL 8e-13}\r\n"))
+            "a.out:^sum{WORD 2}{REL 8e-13}{EXACT INTEGERS}\r\n"))
 
     def test_a_rule_goes_before_one_that_is_too_tight(self):
         self.write({"ttkit.rules": "[tolerance_rules]\na.out:^sum{REL 1e-16}\n"})

@@ -57,6 +57,12 @@ class ApprovalTest(ProgramTest):
             self.write({"a.check": f"@Command 'cp new a.res'; @Precision 2; {tests} {more}"})
             self.ttrun("--recheck", status=status)
 
+    def test_advice_lets_no_count_change(self):
+        test = "@Test 'a.res' 'a.ref' 2;"
+        self.write({"a.ref": "0 5000000000\n1 2.5\n", "a.res": "0 5000000000\n1 2.50000001\n",
+                    "a.check": "@Precision 1e-20;" + test})
+        self.assertIn("\n      @Precision 2e-8;\n", self.ttrun(status=1).stdout)
+
     def test_advice_keeps_the_precision_in_force(self):
         for settings, value, lines in [
                 ("@TestType Relative; @Precision 1e-12;", "2.5000000001", "@Precision 8e-11;"),
@@ -65,8 +71,10 @@ class ApprovalTest(ProgramTest):
             with self.subTest(settings):
                 test = "@Test 'a.res' 'a.ref' 2;"
                 shown = self.fail_with(settings + test, OLD.replace("2.5", value)).stdout
-                self.assertIn("it passes with these lines above the @Test at a.check:2 (they hold "
-                              "for later ones too):\n      // the tolerance is twice the largest "
-                              f"error, rounded up\n      {lines}\n", shown)
+                self.assertIn("it passes with these lines above the @Test at a.check:2:\n"
+                              "      // the tolerance is twice the largest error, rounded up\n"
+                              f"      {lines}\n      // and below it, for any later @Test: "
+                              "@TestType ", shown)
+                self.assertIn(f" {settings}\n", shown)
                 self.write({"a.check": f"@Command 'cp new a.res'; {settings} {lines} {test}"})
                 self.ttrun(status=0)

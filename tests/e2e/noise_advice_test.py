@@ -36,7 +36,7 @@ class AdviceTest(ProgramTest):
 
 class Texts(AdviceTest):
     def test_a_short_number_gets_no_last_digit(self):
-        self.assert_advises("-t '^x{WORD 2}{REL 2e-5}'", "x 0.123457\nx 0.5\n",
+        self.assert_advises("-t '^x{WORD 2}{REL 2e-5}{EXACT INTEGERS}'", "x 0.123457\nx 0.5\n",
                             "x 0.123456\nx 0.5\n", "x 0.123457\nx 0.6\n")
 
     def test_a_count_stays_exact(self):
@@ -86,6 +86,11 @@ class Texts(AdviceTest):
         partial = self.advice(field(), "warning\n" + field(seed=1))["partial"]
         self.assertEqual((partial["noise_count"], partial["changes"]), (40, ["line 1"]))
 
+    def test_a_rule_covers_no_integer_however_far_down(self):
+        text = ("x {}\n" + "filler line\n" * 20000 + "x {}\n").format
+        self.assert_advises("-t '^x{WORD 2}{REL 2e-5}{EXACT INTEGERS}'", text(1.00001, 7000000),
+                            text(1.00002, 7000000), text(1.00002, 7000001))
+
     def test_a_large_text_hides_no_change_behind_its_sample(self):
         old, new = field(20000), field(20000, seed=1, noise=1e-12).splitlines(keepends=True)
         self.assertTrue(self.advice(old, "".join(new))["options"])
@@ -100,8 +105,8 @@ class Content(AdviceTest):
     def test_columns_of_a_table_get_their_own_rules(self):
         old, new, wrong = ("n,x,z\n" + field(separator=",", **how) for how in (
             {}, {"seed": 1, "noise": 1e-12}, {"seed": 1, "noise": 1e-12, "off": 1e-7}))
-        self.assert_advises("-t '{COLUMN x}{REL 2e-12}' -t '{COLUMN z}{ABS 4e-16}'", old, new,
-                            wrong, "--format", "csv")
+        self.assert_advises("-t '{COLUMN x}{REL 2e-12}{EXACT INTEGERS}' -t '{COLUMN z}{ABS 4e-16}'",
+                            old, new, wrong, "--format", "csv")
         self.assertRegex(self.advice(old, wrong, "--format", "csv")["partial"]["changes"][0],
                          r"^row 7, column x: 1\.\d+e\+00 became 1\.\d+e\+00$")
 
@@ -111,7 +116,8 @@ class Content(AdviceTest):
                                "force": [1.5, force]})
 
         old = tree(1.2500000001, 1e-20)
-        self.assert_advises("-t '{PATH force[*]}{ABS 6e-20}' -t '{PATH runs[*].e}{REL 5e-10}'", old,
+        self.assert_advises("-t '{PATH force[*]}{ABS 6e-20}' "
+                            "-t '{PATH runs[*].e}{REL 5e-10}{EXACT INTEGERS}'", old,
                             tree(1.2500000004, 4e-20), tree(1.2500000001, 1e-20, 3000001),
                             "--format", "json")
         partial = self.advice(old, tree(1.26, 4e-20), "--format", "json")["partial"]
@@ -134,9 +140,20 @@ class Content(AdviceTest):
                             "--format", "csv")
         self.assertIsNone(self.advice(old, wrong, "--format", "csv"))
 
+    def test_an_outlier_in_a_large_table_is_no_drift(self):
+        rows = [1 + row / 1e5 for row in range(130000)]
+
+        def table(error):
+            return "x\n" + "".join(f"{x * (1 + error(i)):.15f}\n" for i, x in enumerate(rows))
+        old = table(lambda i: 0)
+        self.assertIsNone(self.advice(old, table(lambda i: 1e-12 if i else 1e-7),
+                                      "--format", "csv"))
+        self.assertIn("general drift", self.advice(old, table(lambda i: 1e-7 * (i % 7 - 3)),
+                                                   "--format", "csv")["noise"])
+
     def test_tables_in_directories(self):
         self.write({"a/t.csv": "x\n1.00001\n", "b/t.csv": "x\n1.00002\n"})
-        self.assertIn("ttdiff: t.csv: it passes with: -t '{COLUMN x}{REL 2e-5}'\n",
+        self.assertIn("ttdiff: t.csv: it passes with: -t '{COLUMN x}{REL 2e-5}{EXACT INTEGERS}'\n",
                       self.call("ttdiff", "a", "b", status=1).stderr)
 
 

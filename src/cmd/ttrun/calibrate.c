@@ -153,8 +153,8 @@ static void find_places(struct measured_output *out, const struct calibration *s
 		out->own = rules_file_place(output, self->arena);
 }
 
-/* ttkit.rules would give every result of one name the tolerance of the noisiest.  If only some tests
- * are chosen, those that are not may have that name too. */
+/* ttkit.rules would give every result of one name the tolerance of the noisiest.  If only some
+ * tests are chosen, those that are not may have that name too. */
 static void give_keys_of_their_own(const struct calibration *self)
 {
 	struct map first_by_key = { 0 }, is_repeated = { 0 };

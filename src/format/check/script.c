@@ -145,16 +145,10 @@ static int read_method(struct sampling *out, struct tokens *tokens)
 
 static int read_test_type(struct reader *reader)
 {
-	static const char *const types[] = { [TEST_ABSOLUTE] = "Absolute",
-					     [TEST_RELATIVE] = "Relative",
-					     [TEST_RELATIVE_AND_ABSOLUTE] = "RelativeAndAbsolute",
-					     [TEST_MIXED] = "Mixed",
-					     [TEST_AREA] = "Area",
-					     NULL };
 	struct tokens *tokens = reader->tokens;
 	size_t type;
 
-	if (tokens_choice(&type, tokens, "test type", types) < 0)
+	if (tokens_choice(&type, tokens, "test type", test_type_names) < 0)
 		return -1;
 	reader->criterion.type = (enum test_type)type;
 	if (type != TEST_AREA)

@@ -140,7 +140,9 @@ static struct output *describe(const struct stored_file *stored, const struct st
 	*output = (struct output){ .name = stored->name,
 				   .standard = stored->standard,
 				   .destination = stored->destination };
-	if (rules_file_describe(output, config_for_test(test->suite->rules, test->test.id, trial->arena), env, trial->arena, err) < 0)
+	if (rules_file_describe(output,
+				config_for_test(test->suite->rules, test->test.id, trial->arena),
+				env, trial->arena, err) < 0)
 		return NULL;
 	output->spec.filter.test_path = test->test.sandbox;
 	return output;

@@ -69,7 +69,8 @@ static void measured_noise_has_no_outliers_but_spares_sensitive_sites(void **sta
 	const struct judgement judgement = noise_judge(noise);
 
 	assert_int_equal(judgement.change_count, 1);
-	assert_string_equal(settings_for(&judgement, 10, 3, *state), "^a{REL 5e-6}");
+	assert_string_equal(settings_for(&judgement, 10, 3, *state),
+			    "^a{REL 5e-6}{EXACT INTEGERS}");
 }
 
 static void the_noisiest_sites_of_many_files_get_the_rules(void **state)
@@ -87,9 +88,10 @@ static void the_noisiest_sites_of_many_files_get_the_rules(void **state)
 		judgement_merge(&all, &one, *state);
 	}
 	assert_string_equal(settings_for(&all, 2, 0, *state), "3e-6 true");
-	assert_string_equal(settings_for(&all, 2, 1, *state), "^b{REL 3e-6} 3e-9 true");
+	assert_string_equal(settings_for(&all, 2, 1, *state),
+			    "^b{REL 3e-6}{EXACT INTEGERS} 3e-9 true");
 	assert_string_equal(settings_for(&all, 2, 3, *state),
-			    "^b{REL 3e-6} ^d{REL 3e-9} 5e-12 true");
+			    "^b{REL 3e-6}{EXACT INTEGERS} ^d{REL 3e-9}{EXACT INTEGERS} 5e-12 true");
 }
 
 int main(void)

@@ -95,6 +95,33 @@ static size_t count_failing(const struct failure_noise *noise, const struct tole
 	return count;
 }
 
+/* A @Test cannot keep integers exact, so beside a large one only an absolute tolerance is safe. */
+static void spare_whole_values(struct need *need, double largest_whole)
+{
+	if (need->large.relative * NOISE_MARGIN * largest_whole <= 0.5)
+		return;
+	need->other.absolute =
+		fmax(need->other.absolute, fmax(need->large.absolute, need->small.absolute));
+	need->large = need->small = (struct error_sizes){ 0 };
+}
+
+static bool lets_change(const struct tolerance *tolerance, double whole)
+{
+	return whole > 0 && tolerance_admits(tolerance, whole + 1, whole, NULL);
+}
+
+/* Statements hold for all later tests too, whose columns may be counts. */
+static const char *restoring_comment(struct criterion criterion, struct arena *arena)
+{
+	const bool has_two = criterion.type != TEST_ABSOLUTE && criterion.type != TEST_RELATIVE;
+
+	return arena_printf(
+		arena, "// and below it, for any later @Test: @TestType %s; @Precision %s%s%s;",
+		test_type_names[criterion.type == TEST_MIXED_SUM ? TEST_MIXED : criterion.type],
+		precision_text(criterion.precision, arena), has_two ? " " : "",
+		has_two ? precision_text(criterion.second_precision, arena) : "");
+}
+
 const char *failure_advice(struct failure_noise *noise, double scale,
 			   const struct column_comparison *comparison, struct arena *arena)
 {
@@ -106,7 +133,11 @@ const char *failure_advice(struct failure_noise *noise, double scale,
 	const struct judgement judgement = noise_judge(noise->judged);
 
 	if (judgement.need.count > 0 && judgement.change_count <= MAX_CHANGES_AMONG_NOISE) {
+		const bool was_loose = lets_change(&tolerance, noise->largest_whole);
+
 		judgement.sites.items->site.in_force = tolerance;
+		if (!was_loose)
+			spare_whole_values(&judgement.sites.items->need, noise->largest_whole);
 		propose_tolerances(&remedy.proposals, &judgement,
 				   (struct tolerance_request){ NOISE_MARGIN, .lacks_scaled = true },
 				   arena);
@@ -114,10 +145,12 @@ const char *failure_advice(struct failure_noise *noise, double scale,
 		strings_add(arena, &remedy.config,
 			    statements_for(&tolerance, &remedy.proposals, comparison->criterion,
 					   arena));
+		strings_add(arena, &remedy.config, restoring_comment(comparison->criterion, arena));
 		remedy.where = arena_printf(
-			arena, "above the @Test at %s (they hold for later ones too)",
+			arena, "above the @Test at %s",
 			location_text(arena, AT_LINE(comparison->at.file, comparison->at.line)));
-		if (count_failing(noise, &tolerance) == judgement.change_count)
+		if (count_failing(noise, &tolerance) == judgement.change_count &&
+		    (was_loose || !lets_change(&tolerance, noise->largest_whole)))
 			advice = advice_of(&judgement, remedy, arena);
 	}
 	const struct strings lines = advice_lines(&advice, ADVICE_CONFIG, arena);

@@ -9,6 +9,7 @@
 /* The failing pairs so far.  Start with only `arena` set. */
 struct failure_noise {
 	struct arena *arena;
+	double largest_whole; /* among the values of the reference; the caller keeps it */
 	struct noise *judged; /* NULL until some have been */
 	struct {
 		VEC_OF(struct failing_pair);

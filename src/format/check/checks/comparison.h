@@ -24,6 +24,9 @@ enum test_type {
 	TEST_MIXED_SUM,
 };
 
+/* As @TestType spells them.  NULL ends them, in the place of TEST_MIXED_SUM. */
+extern const char *const test_type_names[];
+
 struct criterion {
 	enum test_type type;
 	double precision, second_precision;

@@ -2,6 +2,15 @@
 
 #include <math.h>
 
+const char *const test_type_names[] = {
+	[TEST_ABSOLUTE] = "Absolute",
+	[TEST_RELATIVE] = "Relative",
+	[TEST_RELATIVE_AND_ABSOLUTE] = "RelativeAndAbsolute",
+	[TEST_MIXED] = "Mixed",
+	[TEST_AREA] = "Area",
+	NULL,
+};
+
 struct tolerance criterion_tolerance(struct criterion criterion)
 {
 	static const enum tolerance_formula formulas[] = {
@@ -75,6 +84,12 @@ static inline bool is_unremarkable(const struct pair_tally *tally, const struct 
 	       limit < INFINITY;
 }
 
+/* Beyond 2^53 every double is whole, and none is a count. */
+static inline bool is_larger_whole(double size, double largest)
+{
+	return size < 0x1p53 && size == (double)(int64_t)size && size > largest;
+}
+
 void pair_tally_add(struct pair_tally *tally, const struct value_pair *pair)
 {
 	struct deviation deviation;
@@ -83,6 +98,8 @@ void pair_tally_add(struct pair_tally *tally, const struct value_pair *pair)
 		tally->first_line = pair->line;
 	if (fabs(pair->reference) > tally->scale && isfinite(pair->reference))
 		tally->scale = fabs(pair->reference);
+	if (is_larger_whole(fabs(pair->reference), tally->noise.largest_whole))
+		tally->noise.largest_whole = fabs(pair->reference);
 	if (is_unremarkable(tally, pair))
 		return;
 	if (admits(&tally->tolerance, pair, &deviation)) {
