@@ -330,9 +330,11 @@ static bool scan_token(struct number_scanner *scanner, struct decimal *out)
 	const char *const token = scanner->at++;
 
 	if (!decimal_read_body(out, slice_between(token, scanner->end))) {
-		if (*token == ESCAPE)
-			skip_escape(scanner);
-		return scan_imaginary(scanner, token, out) || scan_word(scanner, token, out);
+		if (*token != ESCAPE)
+			return scan_imaginary(scanner, token, out) ||
+			       scan_word(scanner, token, out);
+		skip_escape(scanner);
+		return false;
 	}
 	if (is_plainly_a_quantity(scanner, out)) {
 		scanner->at = slice_end(out->text);
