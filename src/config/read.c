@@ -117,6 +117,12 @@ static int object_to_unknown(const struct reading *reading, const char *what, co
 
 	if (!suggestion.best && reader->unknown == CONFIG_UNKNOWN_PASS_OVER)
 		return 0;
+	if (!suggestion.best && reader->unknown == CONFIG_UNKNOWN_REFUSE &&
+	    strcmp(what, "key") == 0)
+		return object(
+			reading, true, err,
+			"unknown key '%s'; a rule or a tolerance needs a section above it, such as [run_dependent_text]",
+			name);
 	return object(reading, suggests_deciding_key(reader, &suggestion), err, "unknown %s '%s'%s",
 		      what, name, suggestion_text(reading->arena, &suggestion));
 }

@@ -164,8 +164,8 @@ struct reporter *console_reporter(const struct console_settings *settings, struc
 
 /* Each follows a count, of one and of more. */
 static const char *const notice_wordings[NOTICE_KIND_COUNT][2] = {
-	[NOTICE_NOTHING_COMPARED] = { "test has standards of which the rules leave nothing",
-				      "tests have standards of which the rules leave nothing" },
+	[NOTICE_NOTHING_COMPARED] = { "test checks nothing, since the rules hide all of its standards",
+				      "tests check nothing, since the rules hide all of their standards" },
 	[NOTICE_UNLISTED_FOLDER] = { "test folder is in no testsuite file, and did not run",
 				     "test folders are in no testsuite file, and did not run" },
 	[NOTICE_SEVERAL_MATCHES] = { "test has a collate pattern that several files match",

@@ -91,7 +91,8 @@ void trial_explain(struct trial *trial)
 	}
 	if (trial->plan.error_log)
 		add_error_log(trial);
-	if (result->verdict >= VERDICT_FAIL)
+	/* A result that is judged again keeps the commands that were really run. */
+	if (result->verdict >= VERDICT_FAIL && !trial->earlier)
 		commands_record(trial);
 	if (!result->summary && result->verdict != VERDICT_PASS)
 		result->summary = trial_summary(trial);

@@ -53,7 +53,7 @@ class Audit(ProgramTest):
         self.assertIn(" 33%  app:one   (passes 1 of 1 wrong numbers)\n", shown)
 
     def test_a_test_that_checks_nothing_is_a_fault(self):
-        self.assertIn("the rules leave nothing (1)\n    app:one\n",
+        self.assertIn("the rules hide entirely (1)\n    app:one\n",
                       self.audit("[run_dependent_text]\nstdout:.*\n", status=1))
 
     def test_standards_that_no_testsuite_file_leads_to(self):

@@ -153,3 +153,13 @@ class CaseList(ProgramTest):
     def test_a_shell_operator_in_the_command_is_refused(self):
         self.assertRegex(self.run_case('"objective": 9', 2, command="sh {files} && false"),
                          "ttkit.ini:3: .*'&&'")
+
+
+class StrayRule(SuiteTest):
+    def test_a_rule_outside_any_section_is_told_that_it_needs_one(self):
+        self.write({"ttkit.ini": "[tests.t]\neach = *.in\nrun = true\n", "a.in": "",
+                    "ttkit.rules": "stdout:^pid\n"})
+        self.assertEqual(
+            self.call("ttrun", status=2).stderr,
+            f"ttrun: {self.folder}/ttkit.rules:1: unknown key 'stdout'; a rule or a tolerance "
+            "needs a section above it, such as [run_dependent_text]\n")

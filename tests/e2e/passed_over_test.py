@@ -105,7 +105,7 @@ class Counting(SuiteTest):
         done = self.ttrun()
         self.assertEqual(set(done.results.values()), {"pass"})
         self.assertEqual([line.split(" (")[0] for line in done.stdout.splitlines()[-3:]],
-                         ["1 test has standards of which the rules leave nothing",
+                         ["1 test checks nothing, since the rules hide all of its standards",
                           "1 test folder is in no testsuite file, and did not run",
                           "1 test has a collate pattern that several files match"])
 

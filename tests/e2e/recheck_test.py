@@ -26,17 +26,25 @@ class EveryFormat:
     def test_a_pass_with_nothing_kept_holds_until_it_could_be_judged_more_strictly(self):
         self.make_pair(1.005, 1.0)
         self.ttrun()
-        self.assertIn("2 tests had nothing kept, and no rule or standard of theirs is stricter\n",
-                      self.recheck(0).stdout)
+        self.assertIn("2 tests had no kept output; no standard has changed and no rule is "
+                      "stricter, so no new run is needed\n", self.recheck(0).stdout)
         self.write({self.standards["b"]: table(2.0)})
         done = self.recheck(2)
-        self.assertIn("2 tests had nothing kept; 1 of them must be run again\n", done.stdout)
+        self.assertIn("2 tests had no kept output; 1 must be run again\n", done.stdout)
         self.assertEqual(done.stderr, f"ttrun: {self.ids['b']}: nothing was kept, and its "
                          "standards have changed\n")
         self.write({self.standards["b"]: table(1.0)})
         self.recheck(0)
         self.define(0.001)
-        self.assertIn("2 of them must be run again", self.recheck(2).stdout)
+        self.assertIn("; 2 must be run again", self.recheck(2).stdout)
+
+    def test_a_failure_shows_the_commands_of_its_run_once(self):
+        def commands(done):
+            return sorted(line for line in done.stdout.splitlines() if " command: " in line)
+        self.make_pair(1.5, 1.0)
+        shown = commands(self.ttrun(status=1))
+        self.assertTrue(shown)
+        self.assertEqual(commands(self.recheck(1)), shown)
 
     def test_a_wider_tolerance_leaves_a_pass_with_nothing_kept(self):
         self.make_pair(1.5, 1.0)

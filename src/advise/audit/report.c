@@ -81,7 +81,7 @@ static struct strings hiding_lines(const struct writer *writer, const struct aud
 				files += audit->rules.items[j]->files_mostly_hidden;
 		strings_add(writer->arena, &lines,
 			    arena_printf(writer->arena,
-					 "%s   (%zu of %zu lines in %s; such files: %zu)",
+					 "%s   (%zu of %zu lines in %s; %zu such in all)",
 					 shown_rule(writer, &entry->rule), entry->worst_hidden,
 					 entry->worst_lines, shown_path(writer, entry->worst_file),
 					 files));
@@ -185,7 +185,7 @@ static double write_tests(struct writer *writer, struct audit *audit)
 		else if (percent > 0)
 			strings_add(arena, &blind, blindness_line(test, arena));
 	}
-	write_list(writer, "tests of whose standards the rules leave nothing", true, &wholly_blind);
+	write_list(writer, "tests whose standards the rules hide entirely", true, &wholly_blind);
 	write_list(writer, "tests that expect no text at all", false, &silent);
 	write_list(writer, "tests that would pass some wrong outputs, and what share", false,
 		   &blind);

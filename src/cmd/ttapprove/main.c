@@ -41,7 +41,7 @@ static struct request read_request(int argc, char **argv, struct arena *arena)
 	const struct option_row rows[] = {
 		{ .help = "Which results" },
 		{ "root", 'd', "DIR", "the suite's root", .text = &request.root },
-		{ "run-dir", 0, "DIR", "this run's, not each test's latest",
+		{ "run-dir", 0, "DIR", "review this run, and not each test's latest",
 		  .text = &request.run_dir },
 		{ .help = "Which changes" },
 		{ "all", 0, NULL, "approve every change without asking", .flag = &request.all },

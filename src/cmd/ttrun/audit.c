@@ -95,7 +95,8 @@ int run_audit(struct session *session, struct error *err)
 	if (others == cases->len)
 		return error_set(err, NOWHERE, "no chosen test has a standard file to audit");
 	if (others > 0)
-		printf("not audited, as they are skipped or have no standard files: %zu\n", others);
+		printf("tests that are skipped or have no standard, and were not audited: %zu\n",
+		       others);
 	fflush(stdout);
 	const struct audit_style style = { settings->palette, settings->request.root,
 					   settings->is_verbose };

@@ -138,9 +138,9 @@ static void report_unkept(const struct recheck *self)
 	const char *tests = counted(settings->arena, self->unkept_count, "test");
 
 	if (doubts)
-		printf("%s had nothing kept; %zu of them must be run again\n", tests, doubts);
+		printf("%s had no kept output; %zu must be run again\n", tests, doubts);
 	else if (self->unkept_count)
-		printf("%s had nothing kept, and no rule or standard of theirs is stricter\n",
+		printf("%s had no kept output; no standard has changed and no rule is stricter, so no new run is needed\n",
 		       tests);
 	fflush(stdout);
 	for (size_t i = 0; i < doubts && (i < MAX_DOUBTS_LISTED || settings->is_verbose); i++)

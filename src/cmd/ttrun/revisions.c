@@ -109,7 +109,7 @@ static int run_old_side(struct sides *sides, struct session *side, struct error 
 	if (opened)
 		return error_set(err, NOWHERE,
 				 "today's %s was opened while the old tree's tests ran, so they "
-				 "prove nothing; see [revision] in ttrun(1)",
+				 "prove nothing; see [revision] in ttkit-revisions(7)",
 				 opened);
 	return 0;
 }

@@ -156,9 +156,10 @@ static const char *search_path_fault(const struct old_side *side, const struct c
 		const char *folder = todays_folder(side, search_paths[i], command);
 
 		if (folder)
-			return arena_printf(side->arena,
-					    "%s leads to today's %s; see [revision] in ttrun(1)",
-					    search_paths[i], folder);
+			return arena_printf(
+				side->arena,
+				"%s leads to today's %s; see [revision] in ttkit-revisions(7)",
+				search_paths[i], folder);
 	}
 	return NULL;
 }
@@ -175,7 +176,8 @@ static const char *command_fault(struct old_side *side, const struct command *co
 		note_data(side, command->input.path);
 	if (program)
 		return arena_printf(side->arena,
-				    "it would run today's %s; see [revision] in ttrun(1)", program);
+				    "it would run today's %s; see [revision] in ttkit-revisions(7)",
+				    program);
 	if (lacking)
 		return arena_printf(side->arena, "the old tree has no %s", lacking);
 	return search_path_fault(side, command);
@@ -198,12 +200,13 @@ static const char *plan_fault(struct old_side *side, const struct plan *plan)
 	if (!side->has_other_data && side->has_old_data)
 		return arena_printf(
 			side->arena,
-			"the same %s would run on the same data on both sides; see [revision] in ttrun(1)",
+			"the same %s would run on the same data on both sides; see [revision] in ttkit-revisions(7)",
 			program);
 	if (!side->has_other_data)
-		return arena_printf(side->arena,
-				    "nothing leads %s to the old tree; see [revision] in ttrun(1)",
-				    program);
+		return arena_printf(
+			side->arena,
+			"nothing leads %s to the old tree; see [revision] in ttkit-revisions(7)",
+			program);
 	/* It may be an interpreter, and its data the code. */
 	if (!side->has_warned)
 		warning(NOWHERE,
