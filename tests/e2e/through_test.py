@@ -1,6 +1,7 @@
 """--through and [compare_through] compare what a command prints for each side."""
 
 import gzip
+import json
 
 from harness import ProgramTest
 from three_formats import CheckPair, PairTest, PlainPair, TextTestPair, WorkflowPair
@@ -80,6 +81,27 @@ class EveryFormat:
         self.approve("--all")
         self.assertEqual(self.read(self.standards["b"]), "new\n0.2 1\n")
         self.ttrun()
+
+    def test_a_command_in_a_record_is_never_run(self):
+        self.prepare()
+        run, page = self.home / "run", self.home / "page.html"
+        self.ttrun("--run-dir", run, "--html", page, status=1)
+        self.assertNotIn("is never run", page.read_text())
+        self.write({"other": f'#!/bin/sh\ntouch {self.home}/ran\ncat "$1"\n'})
+        record = next(run.rglob("ttkit-record.jsonl"))
+        record.write_text(record.read_text().replace("./forwards", "./other"))
+        self.ttrun("--merge", run, "--html", page, status=1)
+        self.approve("--run-dir", run, "--list", status=1)
+        self.approve("--list", status=1)
+        # A result with no test file is kept even if the suite lacks its test.
+        header, *results = map(json.loads, record.read_text().splitlines())
+        for result in results:
+            result["id"] += "-gone"
+            del result["test_file"]
+        record.write_text("".join(json.dumps(line, separators=(",", ":")) + "\n"
+                                  for line in (header, *results)))
+        self.approve("--run-dir", run, "--all", status=None)
+        self.assertFalse((self.home / "ran").exists())
 
     def test_a_failing_command_breaks_the_test(self):
         self.prepare("false {}")

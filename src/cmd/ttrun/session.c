@@ -146,7 +146,7 @@ int session_run(struct session *session, struct error *err)
 
 int session_record(struct record *out, const struct session *session, struct error *err)
 {
-	return record_read(out, session->settings.run.context.directory, NULL,
+	return record_read_this_run(out, session->settings.run.context.directory,
 			   session->settings.arena, err);
 }
 
