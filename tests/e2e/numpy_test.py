@@ -115,7 +115,8 @@ moved = x.copy()
 moved[100:400] += 0.25
 moved[350, 7] = 3
 rows = np.zeros(100000, "i4,f8")
-files = dict(standard=x, moved=moved, flipped=-x, rows=rows, fewer=rows[:60000])
+files = dict(standard=x, moved=moved, flipped=-x, rows=rows, fewer=rows[:60000],
+             z=[1 + 2j], negated=[-1 - 2j], conjugate=[1 - 2j])
 for name, values in files.items():
     np.savez_compressed(name, x=values)
     np.save(name, values)
@@ -138,6 +139,10 @@ for name, values in files.items():
             self.call("ttdiff", "--scaled", "0.0019", standard, moved, status=1)
             self.call("ttdiff", "-t", "{ANYSIGN}", standard, flipped)
             self.call("ttdiff", "-t", "{ANYSIGN}", moved, flipped, status=1)
+
+    def test_the_parts_of_a_complex_number_change_sign_together(self):
+        self.call("ttdiff", "-t", "{ANYSIGN}", "z.npy", "negated.npy")
+        self.call("ttdiff", "-t", "{ANYSIGN}", "z.npy", "conjugate.npy", status=1)
 
     def test_the_rows_that_one_table_lacks_are_counted(self):
         for suffix, name in (("npy", "array"), ("npz", "x")):

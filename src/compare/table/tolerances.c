@@ -187,12 +187,37 @@ static struct table_pair signed_columns(const struct table_pair *tables, struct 
 	return chosen;
 }
 
+/* Whether the column at `index` and the next are the parts of an array's complex numbers, as NumPy
+ * or h5py names them. */
+static bool starts_complex(const struct table_pair *tables, size_t index)
+{
+	if (!tables->array || index + 1 >= tables->columns.len)
+		return false;
+	const char *const first = tables->columns.items[index].standard->name;
+	const char *const second = tables->columns.items[index + 1].standard->name;
+	const char *const dot = strrchr(first, '.');
+	const size_t len = dot ? (size_t)(dot + 1 - first) : 0;
+
+	return strncmp(first, second, len) == 0 &&
+	       ((strcmp(first + len, "real") == 0 && strcmp(second + len, "imag") == 0) ||
+		(strcmp(first + len, "r") == 0 && strcmp(second + len, "i") == 0));
+}
+
+/* The parts of a complex number share their count, and so their sign, or a conjugate would pass. */
+static void share_misses(const struct table_pair *trial)
+{
+	for (size_t i = 0; i < trial->columns.len; i++)
+		if (starts_complex(trial, i))
+			trial->columns.items[i + 1].misses = trial->columns.items[i].misses;
+}
+
 int choose_signs(struct table_pair *tables, struct content_findings *findings)
 {
 	const struct table_pair trial = signed_columns(tables, findings->scratch);
 	size_t *const unchanged = ARENA_ARRAY(findings->scratch, size_t, trial.columns.len);
 	size_t total = 0;
 
+	share_misses(&trial);
 	if (trial.columns.len > 0 && try_rows(&trial, findings) < 0)
 		return -1;
 	for (size_t i = 0; i < trial.columns.len; i++) {
