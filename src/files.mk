@@ -253,6 +253,8 @@ libttkit_a_SOURCES = \
 	src/compare/tree/trees.h \
 	src/compare/tree/values.c \
 	src/compare/tree/walk.h \
+	src/compare/tree/yaml_skim.c \
+	src/compare/tree/yaml_skim.h \
 	src/compare/trouble_words.c \
 	src/compare/trouble_words.h \
 	src/compare/value/coverage.c \

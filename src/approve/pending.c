@@ -144,10 +144,11 @@ int pending_review(struct review *out, struct test_output subject, enum review_b
 				.store_filtered = output->store_filtered,
 				.store_whole = output->store_whole };
 	if (output->spec.through && subject.result->has_recorded_commands)
-		return error_set(err, NOWHERE,
-				 "%s: %s was compared through '%s', and a command that comes from a "
-				 "run record is never run",
-				 subject.result->id, output->name, output->spec.through);
+		return error_set(
+			err, NOWHERE,
+			"%s: %s was compared through '%s', and a command that comes from a "
+			"run record is never run",
+			subject.result->id, output->name, output->spec.through);
 	if (basis == BASIS_RUN) {
 		if (output->standard_copy &&
 		    read_side(&request->standard, output->standard_copy, arena, err) < 0)

@@ -5,8 +5,12 @@
 #include "compare/table/parts.h"
 #include "compare/table/tables.h"
 #include "compare/tree/trees.h"
+#include "compare/tree/yaml_skim.h"
 
 enum { MIN_BYTES_FOR_THREADS = 1 << 18 };
+
+/* Smaller YAML files fit in memory as trees, and two threads build those sooner. */
+enum { MIN_SKIMMED_YAML = 1 << 20 };
 
 /* One side, in an arena that goes when the comparison is over. */
 struct reading {
@@ -116,13 +120,27 @@ static int find_in_pieces(struct content_findings *findings, struct reading side
 	return find_in_lazy_files(findings, files[0], files[1]);
 }
 
+static bool can_skim_yaml(const struct content_findings *findings, const struct reading *standard)
+{
+	const struct content_job *const job = findings->job;
+	const struct compare_spec *const spec = findings->spec;
+
+	return standard->format == FORMAT_YAML && standard->side.text.len >= MIN_SKIMMED_YAML &&
+	       !job->rules->is_traced && !job->request->watch && !job->measures &&
+	       !spec->cap_absolute && spec->tolerance_rules.len == 0 && spec->ignored.len == 0 &&
+	       spec->tolerance_keys.len == 0;
+}
+
 static int find_in_files(struct content_findings *findings, struct reading sides[2])
 {
 	const struct compare_spec *const spec = findings->spec;
+	const bool needs_table = spec->columns.len > 0 || spec->row_tests.len > 0;
 
-	if (format_reader(sides[0].format)->open_lazily && spec->columns.len == 0 &&
-	    spec->row_tests.len == 0)
+	if (!needs_table && format_reader(sides[0].format)->open_lazily)
 		return find_in_pieces(findings, sides);
+	if (!needs_table && can_skim_yaml(findings, &sides[0]) &&
+	    skim_yaml(sides[0].side.text, sides[1].side.text, findings->job->tolerance))
+		return 0;
 	return read_sides(sides, findings->err) < 0 ? -1 : find_in_sides(findings, sides);
 }
 

@@ -86,6 +86,11 @@ class Xml(TreeTest):
            '<step n="1" dt="0.5" shape="1.5,2.5 3.5,4.5">E = 1.25 eV<u:mark/>é &lt;end&gt;</step>'
            '<step n="2" dt="0.25"><v>1.0 -200.0\n3.0</v></step></run>')
 
+    def test_a_space_between_a_letter_and_a_number_counts(self):
+        for standard, actual, status in (("C 2", "C2", 1), ("2 p", "2p", 1), ("C 2", "C  2", 0),
+                                         ("x= 2", "x=2", 0), ("x -2", "x-2", 0)):
+            self.diff(f"<a>{standard}</a>", f"<a>{actual}</a>", status=status)
+
     def test_how_it_is_written_does_not_count(self):
         root = ElementTree.fromstring(self.RUN)
         ElementTree.register_namespace("u", "urn:units")
@@ -231,6 +236,25 @@ class LargeTrees(TreeTest):
             for rule in ("-a0.2", "-t{PATH *a}{SCALED 0.1}"):
                 self.call("sh", "-c", 'ulimit -d 20000; exec "$@"', "-",
                           "ttdiff", "--format", form, rule, "a", "b")
+
+    @unittest.skipIf(IS_SANITIZED, "the sanitizer reserves terabytes")
+    def test_yaml_that_is_in_step_is_not_built(self):
+        self.write({"a": "- {a: 1.5, b: [2]}\n" * 100000, "b": "- {a: 1.6, b: [2]}\n" * 100000})
+        self.call("sh", "-c", "ulimit -d 20000; exec ttdiff --format yaml -a0.2 a b")
+
+    def test_large_yaml_gets_the_verdicts_of_small(self):
+        self.format = "yaml"
+        comment = f"# {'x' * 1000}\n" * 1100
+        for standard, actual, status in [
+                ("a: 1.5", "a: 1.6", 0), ("a: 1.5", "a: 1.8", 1), ("a: 1.5", "a: '1.5'", 1),
+                ("a: '1.5'", "a: '1.6'", 1), ("1.5: a", "1.6: a", 1), ("a: 010", "a: 10", 1),
+                ("a: !x 1", "a: !y 1", 1), ("!x {a: 1}", "!y {a: 1}", 1), ("!x [1]", "[1]", 1),
+                ("!!str 1.5", "!!str 1.6", 1), ("[1]", "[1, 2]", 1), ("1", "1\n---\n1", 1),
+                ("[&x 1, &y 2, *x]", "[&y 1, &x 2, *x]", 1), ("{a: 1, b: 2}", "{b: 2, a: 1}", 0),
+                ("%YAML 1.1\n--- no", "%YAML 1.2\n--- no", 1), ("[1.5", "[1.5", 2),
+                ("{a: 1, a: 1.5}", "{a: 1, a: 1.6}", 2), ("<<: 1", "<<: 1", 2), ("", "", 2)]:
+            for start in "", comment:
+                self.diff(start + standard, start + actual, "-a0.2", status=status)
 
     def test_a_key_is_not_repeated_unseen_in_a_large_map(self):
         self.format = "json"

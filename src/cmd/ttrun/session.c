@@ -147,7 +147,7 @@ int session_run(struct session *session, struct error *err)
 int session_record(struct record *out, const struct session *session, struct error *err)
 {
 	return record_read_this_run(out, session->settings.run.context.directory,
-			   session->settings.arena, err);
+				    session->settings.arena, err);
 }
 
 struct finished_run session_finished_run(const struct session *session)

@@ -1,5 +1,6 @@
 /* XML.  Attributes pair off by name, and an element's content in order.  A text is cut into numbers
  * and what stands between them. */
+#include "base/ascii.h"
 #include "base/utf8.h"
 #include "compare/tree/walk.h"
 #include "number/scan.h"
@@ -63,6 +64,15 @@ static void report_texts(struct walk *walk, const struct place *place, const str
 	report_nodes(walk, NULL, place->step, &standard, &actual);
 }
 
+/* Whether a letter stands right before or after the number, as in "C2" but not in "C 2". */
+static bool touches_word(const struct decimal *number, struct slice text)
+{
+	const char *const start = number->text.ptr, *const end = slice_end(number->text);
+
+	return (start > text.ptr && is_letter(start[-1]) && is_digit(*start)) ||
+	       (end < slice_end(text) && is_letter(*end));
+}
+
 /* Scan the next number, if there is one, and give the text before it, less the white space beside
  * any number. */
 static struct slice next_gap(struct number_scanner *scanner, struct decimal *number, bool *is_found)
@@ -90,7 +100,9 @@ static int walk_words(struct walk *walk, const struct place *place, const struct
 		const struct slice gaps[2] = { next_gap(&scanners[0], &numbers[0], &is_found[0]),
 					       next_gap(&scanners[1], &numbers[1], &is_found[1]) };
 
-		if (is_found[0] != is_found[1] || !strings_agree(gaps[0], gaps[1], walk->spec)) {
+		if (is_found[0] != is_found[1] || !strings_agree(gaps[0], gaps[1], walk->spec) ||
+		    (is_found[0] &&
+		     touches_word(&numbers[0], texts[0]) != touches_word(&numbers[1], texts[1]))) {
 			report_texts(walk, place, texts, gaps);
 			return 0;
 		}
