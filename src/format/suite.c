@@ -90,6 +90,35 @@ int suite_check_keys(const struct ini *settings, struct arena *arena, struct err
 	return 0;
 }
 
+struct strings suite_target_names(const struct ini *settings, struct arena *arena)
+{
+	struct strings all = { 0 };
+
+	for (const struct suite_format *const *format = suite_formats; *format; format++)
+		if ((*format)->target_names) {
+			const struct strings own = (*format)->target_names(settings, arena);
+
+			strings_extend(arena, &all, &own);
+		}
+	return all;
+}
+
+int suite_print_unlisted(FILE *out, const struct suite_request *request, struct arena *arena,
+			 struct error *err)
+{
+	int worst = 0;
+
+	for (const struct suite_format *const *format = suite_formats; *format; format++)
+		if ((*format)->print_unlisted) {
+			const int status = (*format)->print_unlisted(out, request, arena, err);
+
+			if (status < 0)
+				return -1;
+			worst = MAX(worst, status);
+		}
+	return worst;
+}
+
 int suite_report(const struct finished_run *run, struct error *err)
 {
 	for (const struct suite_format *const *format = suite_formats; *format; format++)

@@ -115,6 +115,13 @@ struct suite_format {
 	/* The end of an id that says on which target the test runs, after one separator. */
 	const char *(*target_of)(const char *id);
 
+	/* The names of the targets that the settings define. */
+	struct strings (*target_names)(const struct ini *settings, struct arena *arena);
+
+	/* Print the test files that no case names.  Returns 1 if that shows a fault, 0, or -1. */
+	int (*print_unlisted)(FILE *out, const struct suite_request *request, struct arena *arena,
+			      struct error *err);
+
 	/* Print the format's own report, which comes before the summary. */
 	int (*report)(const struct finished_run *run, struct error *err);
 
@@ -157,6 +164,11 @@ struct setting_place suite_editable_place_of(const struct test_case *test,
 
 /* What it says through `target_of`; or NULL. */
 const char *suite_target_of(const struct test_case *test);
+
+/* Call `target_names`, and `print_unlisted`, of each format. */
+struct strings suite_target_names(const struct ini *settings, struct arena *arena);
+int suite_print_unlisted(FILE *out, const struct suite_request *request, struct arena *arena,
+			 struct error *err);
 
 /* Call `report`, and `after_run`, of each format. */
 int suite_report(const struct finished_run *run, struct error *err);

@@ -211,7 +211,7 @@ static uint64_t program_fingerprint(const char *path)
 	return fingerprint;
 }
 
-uint64_t baseline_program(const struct trial *trial)
+static uint64_t baseline_program(const struct trial *trial)
 {
 	const struct strings files = program_files(trial);
 	struct buffer scratch = { 0 };

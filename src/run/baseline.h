@@ -13,8 +13,7 @@ void trial_mask_outputs(struct trial *trial);
 /* Fill in the result's baseline.  What cannot be noted is left out, and so counts as changed. */
 void baseline_note(struct trial *trial, bool keeps_outputs);
 
-/* The parts of a baseline, for a trial that has its plan. */
-uint64_t baseline_program(const struct trial *trial);
+/* The standards' part of a baseline, for a trial that has its plan. */
 uint64_t baseline_standards(const struct trial *trial);
 
 /* Whether the program or its command is no longer that of `trial->earlier`. */

@@ -11,8 +11,6 @@
 #include "cmd/ttrun/reports.h"
 #include "cmd/ttrun/revisions.h"
 #include "cmd/ttrun/start.h"
-#include "format/cases/target.h"
-#include "format/workflow/workflow.h"
 #include "model/history.h"
 #include "run/groups.h"
 #include "run/merge.h"
@@ -47,7 +45,7 @@ static int list_tests(struct session *session, struct error *err)
 
 static int list_targets(const struct settings *settings)
 {
-	const struct strings names = target_names(settings->request.settings, settings->arena);
+	const struct strings names = suite_target_names(settings->request.settings, settings->arena);
 
 	for (size_t i = 0; i < names.len; i++) {
 		escape_terminal(stdout, slice_of(names.items[i]));
@@ -182,7 +180,7 @@ static int run_mode(struct session *session, struct error *err)
 	if (settings->lists_targets)
 		return list_targets(settings);
 	if (settings->lists_unlisted)
-		return workflow_unlisted(stdout, &settings->request, settings->arena, err);
+		return suite_print_unlisted(stdout, &settings->request, settings->arena, err);
 	if (settings->plain_keys.each.len > 0)
 		return start_plain_suite(session, err) < 0 ? -1 : run_tests(session, err);
 	if (settings->typed_test.name)

@@ -223,5 +223,6 @@ const struct suite_format case_list_format = {
 	.own_sections = "target.",
 	.excludes_others = excludes_others,
 	.target_of = target_of,
+	.target_names = target_names,
 	.report = report,
 };

@@ -379,6 +379,7 @@ const struct suite_format workflow_format = {
 	.load = load,
 	.list_standards = list_standards,
 	.place_of = place_of,
+	.print_unlisted = workflow_unlisted,
 	.reads_rules_file = true,
 	.share_inputs = share_inputs,
 	.sandbox_layout = &sandbox_layout,

@@ -1,4 +1,4 @@
-/* workflow.h: what the command line needs of workflow files, besides suite.h's workflow_format. */
+/* workflow.h: what the hooks of `workflow_format` use from other files; see format/suite.h. */
 #ifndef FORMAT_WORKFLOW_WORKFLOW_H
 #define FORMAT_WORKFLOW_WORKFLOW_H
 

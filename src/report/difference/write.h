@@ -57,8 +57,7 @@ void difference_write_file(FILE *out, struct slice text, char sign,
 /* One JSON object, on one line. */
 void difference_write_json(FILE *out, const struct difference *difference);
 
-/* Parts of that JSON: one value; and the members "values", "total_values" and "worst". */
-void discrepancy_write_json(struct json *json, const char *key, const struct discrepancy *value);
+/* A part of that JSON: the members "values", "total_values" and "worst". */
 void discrepancies_write_json(struct json *json, const struct discrepancies *values, size_t max);
 
 #endif
