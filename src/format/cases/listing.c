@@ -5,7 +5,7 @@
 #include "base/ascii.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "format/workflow/checks/fields.h"
+#include "format/yaml_fields.h"
 #include "table/json.h"
 
 static bool is_comment(struct slice key)

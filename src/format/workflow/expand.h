@@ -4,7 +4,7 @@
 #ifndef FORMAT_WORKFLOW_EXPAND_H
 #define FORMAT_WORKFLOW_EXPAND_H
 
-#include "format/workflow/checks/fields.h"
+#include "format/yaml_fields.h"
 
 struct expansion {
 	const struct reading *reading;

@@ -2,7 +2,7 @@
 #ifndef FORMAT_WORKFLOW_MATRIX_H
 #define FORMAT_WORKFLOW_MATRIX_H
 
-#include "format/workflow/checks/fields.h"
+#include "format/yaml_fields.h"
 
 enum { MATRIX_MAX_CASES = 100000 };
 

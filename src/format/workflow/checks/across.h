@@ -4,7 +4,7 @@
 #define FORMAT_WORKFLOW_CHECKS_ACROSS_H
 
 #include "format/workflow/checks/equal.h"
-#include "format/workflow/checks/fields.h"
+#include "format/yaml_fields.h"
 
 enum behaviour { ACROSS_SHRINKS, ACROSS_SETTLES, ACROSS_AGREES, ACROSS_DIFFERS };
 

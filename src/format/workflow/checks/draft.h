@@ -5,7 +5,7 @@
 #define FORMAT_WORKFLOW_CHECKS_DRAFT_H
 
 #include "base/map.h"
-#include "format/workflow/checks/fields.h"
+#include "format/yaml_fields.h"
 #include "model/trial.h"
 #include "regex/regex.h"
 

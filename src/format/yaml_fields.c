@@ -1,4 +1,4 @@
-#include "format/workflow/checks/fields.h"
+#include "format/yaml_fields.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
-/* fields.h: read a mapping of a user's YAML by a table of its keys.  Results borrow the tree. */
-#ifndef FORMAT_WORKFLOW_CHECKS_FIELDS_H
-#define FORMAT_WORKFLOW_CHECKS_FIELDS_H
+/* yaml_fields.h: read a user's YAML mapping by a table of its keys.  Results borrow the tree. */
+#ifndef FORMAT_YAML_FIELDS_H
+#define FORMAT_YAML_FIELDS_H
 
 #include "base/error.h"
 #include "base/string_list.h"
