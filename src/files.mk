@@ -520,8 +520,6 @@ libttkit_a_SOURCES = \
 	src/format/workflow/checks/equal.c \
 	src/format/workflow/checks/equal.h \
 	src/format/workflow/checks/external.c \
-	src/format/workflow/checks/fields.c \
-	src/format/workflow/checks/fields.h \
 	src/format/workflow/checks/format.c \
 	src/format/workflow/checks/hdf5_datasets.c \
 	src/format/workflow/checks/log.c \
@@ -567,6 +565,8 @@ libttkit_a_SOURCES = \
 	src/format/workflow/variants.c \
 	src/format/workflow/variants.h \
 	src/format/workflow/workflow.h \
+	src/format/yaml_fields.c \
+	src/format/yaml_fields.h \
 	src/model/case.h \
 	src/model/codec.c \
 	src/model/codec.h \

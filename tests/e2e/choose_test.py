@@ -11,14 +11,11 @@ CHECK = '@Command "true";\n'
 
 
 class ChoosingTest(ScriptSuiteTest):
-    def listed(self, *arguments, **options):
-        return self.call("ttrun", "--list", *arguments, **options).stdout.splitlines()
-
     def test_the_root_is_found_from_below_and_the_path_only_selects(self):
         self.suite({"a": OK, "b": OK})
-        self.assertEqual(self.listed(cwd="b"), ["app:b"])
-        self.assertEqual(self.listed("a"), ["app:a"])
-        self.assertEqual(self.listed(cwd="/", env={"TEXTTEST_HOME": str(self.folder)}),
+        self.assertEqual(self.list_ids(cwd="b"), ["app:b"])
+        self.assertEqual(self.list_ids("a"), ["app:a"])
+        self.assertEqual(self.list_ids(cwd="/", env={"TEXTTEST_HOME": str(self.folder)}),
                          ["app:a", "app:b"])
         self.assertIn("nowhere: no such file", self.ttrun("nowhere", status=2).stderr)
 
@@ -40,12 +37,12 @@ class ChoosingTest(ScriptSuiteTest):
         self.write({"ttkit.ini": "[run]\nexclude = build/\n"})
         self.assertEqual(self.call("ttrun", "--list").stdout, "app:a\nmore/x.check\n")
         self.write({"ttkit.ini": "[run]\nformats = texttest\n"})
-        self.assertEqual(self.listed(), ["app:a"])
+        self.assertEqual(self.list_ids(), ["app:a"])
 
     def test_choosing_nothing_is_trouble(self):
         self.assertIn("found no test", self.ttrun(status=2).stderr)
         self.suite({"alpha": OK, "beta": OK})
-        self.assertEqual(self.listed("-k", "not ALPHA"), ["app:beta"])
+        self.assertEqual(self.list_ids("-k", "not ALPHA"), ["app:beta"])
         self.assertIn("none of its 2 tests", self.ttrun("-k", "gamma", status=2).stderr)
         self.assertIn("no test has the id", self.ttrun("--id", "app:bet", status=2).stderr)
 
@@ -61,7 +58,7 @@ class ChoosingTest(ScriptSuiteTest):
                                  ("-junit x", "two dashes"), ("--time 5", "--timeout"),
                                  ("--sbatch -N1", "need --engine slurm")):
             self.assertIn(complaint, self.ttrun(*words.split(), status=2).stderr)
-        self.assertEqual(self.listed("-j2", "-k", "a"), ["app:a"])
+        self.assertEqual(self.list_ids("-j2", "-k", "a"), ["app:a"])
 
     def test_failed_goes_by_the_latest_result_of_each_test(self):
         self.suite({"a": WRONG, "b": WRONG, "c": OK})

@@ -45,6 +45,10 @@ class ProgramTest(unittest.TestCase):
     def read(self, name):
         return (self.folder / name).read_bytes().decode("utf-8", "surrogateescape")
 
+    def file_contents(self):
+        """Return the bytes of every file in the folder, by its path."""
+        return {path: path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}
+
     def call(self, *command, status=0, stdin="", cwd=".", env=None):
         """Run COMMAND, check its exit status unless STATUS is None, and return it with its text."""
         done = subprocess.run([str(word) for word in command], cwd=self.folder / cwd,
@@ -55,6 +59,9 @@ class ProgramTest(unittest.TestCase):
         if status is not None:
             self.assertEqual(done.returncode, status, f"{command}\n{done.stdout}{done.stderr}")
         return done
+
+    def list_ids(self, *arguments, **options):
+        return self.call("ttrun", "--list", *arguments, **options).stdout.splitlines()
 
     def ttrun(self, *arguments, **options):
         """Call ttrun, adding .rows (each id's JSON object) and .results (each id's result)."""

@@ -112,14 +112,11 @@ class LearnFromRuns(ProgramTest):
                                   "filename_convention_scheme:standard\n",
                     **{f"{test}/options.app": "run" for test in tests}})
 
-    def files(self):
-        return {path: path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}
-
     def test_merged_lines_make_the_suite_pass_and_no_file_changes(self):
         self.suite(VARYING, "one", "two")
-        before = self.files()
+        before = self.file_contents()
         learned = self.call("ttrun", "--learn").stdout
-        self.assertEqual(self.files(), before)
+        self.assertEqual(self.file_contents(), before)
         self.assertTrue(learned.startswith("# Add to config.app:\n"), learned)
         self.assertIn("# 4 of 4 outputs agree in 3 runs, with these lines", learned)
         for kind in ("a date", "a process id", "a temporary path", "a duration"):

@@ -18,12 +18,6 @@ class PlainTest(ProgramTest):
         return {name: (row["result"], row.get("summary"))
                 for name, row in self.ttrun(*arguments, status=status).rows.items()}
 
-    def ids(self, *arguments, **options):
-        return self.call("ttrun", "--list", *arguments, **options).stdout.splitlines()
-
-    def files(self):
-        return {path: path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}
-
 
 class Finding(PlainTest):
     def test_globs(self):
@@ -35,7 +29,7 @@ class Finding(PlainTest):
                             ("x**c.in", "x/b.c x/y/c"), ("./a.in, a.*", "a"), ("*/", "x")]:
             with self.subTest(each):
                 self.suite("run = true", each=each)
-                self.assertEqual(self.ids(), [f"t:{name}" for name in found.split()])
+                self.assertEqual(self.list_ids(), [f"t:{name}" for name in found.split()])
 
     def test_each_and_match_agree_with_a_regular_expression(self):
         rng = random.Random(1)
@@ -50,7 +44,7 @@ class Finding(PlainTest):
             pattern = "b" + "".join(meanings.get(part, part) for part in parts) + r"\.x"
             wanted = sorted(f"t:{path[:-2]}" for path in paths if re.fullmatch(pattern, path))
             self.suite("run = true", each=glob)
-            self.assertEqual(sorted(self.ids(status=None)), wanted, glob)
+            self.assertEqual(sorted(self.list_ids(status=None)), wanted, glob)
             self.suite(f"run = true\n[override.o]\nmatch = {glob}\ncores = 7", each="**.x")
             needs = self.call("ttrun", "--list-needs", status=None).stdout
             self.assertEqual(sorted(re.findall(r"^7 \d+ (.*)", needs, re.M)), wanted, glob)
@@ -58,13 +52,13 @@ class Finding(PlainTest):
     def test_standards_settings_and_excluded_files_are_no_inputs(self):
         self.suite("run = true\n[run]\nexclude = README", each="*", files=dict.fromkeys(
             ["a.in", "a.expected", "a.expected.or-arm", "ttkit.rules", "README"], ""))
-        self.assertEqual(self.ids(), ["t:a"])
+        self.assertEqual(self.list_ids(), ["t:a"])
 
     def test_a_path_or_an_id_chooses(self):
         self.suite("run = true", dict.fromkeys(["a.in", "a.expected", "x/b.in"], ""), "**.in")
         for word, found in ("a.in", "t:a"), ("a.expected", "t:a"), ("x", "t:x/b"), ("t:a", "t:a"):
-            self.assertEqual(self.ids(word), [found])
-        self.assertEqual(self.ids(cwd="x"), ["t:x/b"])
+            self.assertEqual(self.list_ids(word), [found])
+        self.assertEqual(self.list_ids(cwd="x"), ["t:x/b"])
 
     def test_the_audit_names_a_standard_that_has_no_input(self):
         self.suite("run = true", dict.fromkeys(["a.in", "a.expected", "b.im", "b.expected"], "1\n"))
@@ -335,8 +329,8 @@ class Continuing(PlainTest):
     def test_the_other_test_runs_first_however_it_is_chosen(self):
         for arguments in [], ["read.in"], ["t:read"], ["-k", "read"], ["-j2"], ["--recheck"]:
             self.assertEqual(self.ttrun(*arguments).results.get("t:write", "pass"), "pass")
-        self.assertEqual(self.ids("t:read"), ["t:write", "t:read"])
-        self.assertEqual(sorted(len(self.ids("--shard", f"{part}/3")) for part in (1, 2, 3)),
+        self.assertEqual(self.list_ids("t:read"), ["t:write", "t:read"])
+        self.assertEqual(sorted(len(self.list_ids("--shard", f"{part}/3")) for part in (1, 2, 3)),
                          [0, 0, 2])
 
     def test_both_changes_are_approved_at_once(self):
@@ -378,12 +372,12 @@ class Adopting(PlainTest):
     def test_one_command_writes_the_section_and_touches_nothing_else(self):
         self.write({"a.inp": "1\n", "a.dat.ref": "1\n", "b.inp": "2\n", "b.dat.ref": "3\n",
                     "bin/ccx": "#!/bin/sh\ncp $1.inp $1.dat\n"})
-        before = self.files()
+        before = self.file_contents()
         done = self.ttrun("--init", "ccx", "--each", "*.inp", "--compare",
                           "{name}.dat={name}.dat.ref",
                           "--run", "bin/ccx", "{name}", status=1)
         self.assertEqual(done.results, {"ccx:a": "pass", "ccx:b": "fail"})
-        self.assertEqual(self.files(), {**before, self.folder / "ttkit.ini": (
+        self.assertEqual(self.file_contents(), {**before, self.folder / "ttkit.ini": (
             b"[tests.ccx]\neach = *.inp\nrun = bin/ccx {name}\n"
             b"compare = {name}.dat={name}.dat.ref\n")})
 
@@ -411,7 +405,7 @@ class Adopting(PlainTest):
 
     def test_mistakes_change_nothing(self):
         self.suite("run = true", {"a.in": "", "b.in": ""})
-        before = self.files()
+        before = self.file_contents()
         for arguments, message in [
                 ("--init t --each *.in --run true", "[tests.t]: exists already"),
                 ("--init u:v --each *.in --run true", "cannot start an id"),
@@ -432,4 +426,4 @@ class Adopting(PlainTest):
                            status=2)
         self.assertEqual(quoted.stderr, "ttrun: there is no program 'cat {file}' to run; "
                                         "put no quotes round the whole command\n")
-        self.assertEqual(self.files(), before)
+        self.assertEqual(self.file_contents(), before)

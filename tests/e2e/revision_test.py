@@ -47,11 +47,9 @@ class RevisionTest(ProgramTest):
 
     def against(self, *arguments, status):
         """Check that nothing in the repository changes, and return the output and the report."""
-        def files():
-            return {path: path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}
-        before = files()
+        before = self.file_contents()
         done = self.call("ttrun", "--against", "main", *arguments, status=status)
-        self.assertEqual(files(), before)
+        self.assertEqual(self.file_contents(), before)
         report = done.stdout.partition("report: ")[2].partition("\n")[0]
         return done.stdout + done.stderr, self.read(report) if report else None
 

@@ -45,7 +45,8 @@ static int list_tests(struct session *session, struct error *err)
 
 static int list_targets(const struct settings *settings)
 {
-	const struct strings names = suite_target_names(settings->request.settings, settings->arena);
+	const struct strings names =
+		suite_target_names(settings->request.settings, settings->arena);
 
 	for (size_t i = 0; i < names.len; i++) {
 		escape_terminal(stdout, slice_of(names.items[i]));

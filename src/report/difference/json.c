@@ -23,7 +23,8 @@ static void write_masked(struct json *json, const char *key, const char *text)
 	buffer_release(&masked);
 }
 
-static void discrepancy_write_json(struct json *json, const char *key, const struct discrepancy *value)
+static void discrepancy_write_json(struct json *json, const char *key,
+				   const struct discrepancy *value)
 {
 	json_open(json, key, '{');
 	write_masked(json, "where", value->where);
