@@ -37,6 +37,9 @@ class LearnFromFolders(ProgramTest):
                               ("mesh is valid", "mesh is not valid"), ("a\nforce {}.5", "a"),
                               ("a\nFinished normally", "a"), ("a", "a\nERROR in solver"),
                               ("cg gave {}.5", "lu gave {}.6"), ("x 1.{}000", "x 1.{}001"),
+                              ("phase solid", "phase liquid"), ("group C2v", "group C3v"),
+                              ("mode linear", "mode linear-fallback"), ("a\nmesh refined", "a"),
+                              ("job a took 1{} steps", "job b took 2{} steps"),
                               ("e -{}.250000000", "e -{}.250001000")):
             with self.subTest(before):
                 self.learn(lambda n: f"{before}\n".format(n), lambda n: f"{after}\n".format(n),
@@ -59,13 +62,29 @@ class LearnFromFolders(ProgramTest):
         self.assertFalse(self.passes("solver time 1.5 for 7 steps", "solver time 1.5 for 8 steps"))
 
     def test_a_mark_is_one_rule_that_spares_results(self):
-        text = "% host {0}\n% user {0}\n% input {0}\n% title {1}\n% total {2}\n".format
+        text = "% host {0}\n% user {0}\n% file {0}\n% title {1}\n% total {2}\n".format
         body = "line\n" * 9
         rules = self.learn(lambda n: text("a", "x", 1.5) + body,
                            lambda n: text("b", "x", 1.5) + body)
         self.assertEqual(len(rules), 1)
         self.assertTrue(self.passes(text("a", "x", 1.5), text("c", "y", 1.5)))
         self.assertFalse(self.passes(text("a", "x", 1.5), text("a", "x", 1.6)))
+
+    def test_a_mark_hides_no_count_and_no_word_that_changed(self):
+        text = ("% host {0}\n% user {0}\n% file {0}\n% {1}\n" + "line\n" * 9).format
+        for before, after in ("steps 1{}", "steps 2{}"), ("phase solid", "phase liquid"):
+            with self.subTest(before):
+                self.learn(lambda n: text("a", before.format(n)),
+                           lambda n: text("b", after.format(n)), status=1)
+                self.assertFalse(self.passes(text("a", before.format(1)),
+                                             text("a", after.format(1))))
+        self.learn(lambda n: text("a", "steps 12"), lambda n: text("b", "steps 12"))
+        self.assertFalse(self.passes(text("a", "steps 12"), text("a", "steps 13")))
+
+    def test_a_marked_setting_of_the_build_is_shown_in_a_rule_of_its_own(self):
+        text = ("% host {0}\n% user {0}\n% file {0}\n% lanes {1}\n" + "line\n" * 9).format
+        self.learn(lambda n: text("a", 4), lambda n: text("b", 8))
+        self.assertIn("alike in every test, in 8 of 8: % lanes 4\n", self.said)
 
     def test_a_timing_table_is_dropped_with_rows_that_were_not_seen(self):
         text = "Timing summary\nsolve | {0} | {0}\n{1} | 0.5 | {0}\n\nenergy {2}\n".format
@@ -102,8 +121,8 @@ class LearnFromFolders(ProgramTest):
 
     def test_a_name_in_several_subfolders_has_its_own_key(self):
         self.write({f"{side}/t{n}/stderr.app": "" for n in TESTS for side in (0, 1)})
-        rules = self.learn(lambda n: "on tern\n", lambda n: "on kite\n", name="t{}/log.app")
-        self.assertEqual(rules, [r"log:^(on)(?!\S).*{REPLACE \1 <text>}"])
+        rules = self.learn(lambda n: "host tern\n", lambda n: "host kite\n", name="t{}/log.app")
+        self.assertEqual(rules, [r"log:^(host)(?!\S).*{REPLACE \1 <text>}"])
 
     def test_a_file_without_a_partner_is_named(self):
         self.write({"0/lone": "a\n"})

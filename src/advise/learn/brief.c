@@ -18,7 +18,7 @@ static const char *name_regex(struct slice name, struct slice moment)
 	for (size_t i = 0; i < moment.len; i++)
 		is_distinct |= run_len(slice_skip(moment, i), is_digit) == strlen("2000");
 	if (name.len == 1)
-		return name.ptr[0] == 'T' ? "T" : "Z";
+		return name.ptr[0] == 'T' ? "T" : name.ptr[0] == 'h' ? "h" : "Z";
 	if (is_distinct ||
 	    word_is_among((struct slice){ name.ptr, 3 }, "mon tue wed thu fri sat sun"))
 		return "\\w+";

@@ -15,6 +15,8 @@ struct sample {
 	struct changes changes;
 };
 
+enum { MARK_COUNT = 128 };
+
 struct learner {
 	const struct output_pairs *pairs;
 	const struct syntax *syntax;
@@ -25,6 +27,7 @@ struct learner {
 	struct arena *scratch; /* holds the samples */
 	struct sample *samples; /* one for each pair */
 	size_t name_count;
+	bool is_run_mark[MARK_COUNT]; /* lines that start with this byte are about the run */
 	bool is_stale; /* the settings have changed since the samples were made */
 };
 

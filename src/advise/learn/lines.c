@@ -7,11 +7,15 @@
 
 enum { MAX_JUDGED = 2000, LEAST_KINDS_OF_A_MARK = 3, LEAST_NAMES_FOR_A_RESULT = 3 };
 
+/* Not the digits of a name, a version or a date. */
+#define A_NUMBER "[\\s=:,(\\[][-+]?\\.?\\d(?!\\d*([-./])\\d+\\1\\d)"
+
 /* The changes that one rule would hide. */
 struct line_kind {
 	struct judged_change judged;
 	const struct changed_line *example;
 	struct name_count names, names_in_one_build;
+	bool depends_on_test; /* some change is not that of `example` */
 };
 
 struct line_kinds {
@@ -21,6 +25,20 @@ struct line_kinds {
 static struct slice line_of(const struct changed_line *change)
 {
 	return change->first.ptr ? change->first : change->other;
+}
+
+/* A sign in the first column that starts no number, or a letter that stands alone there; else 0. */
+static char mark_of(struct slice line)
+{
+	if (line.len < 2 || line.ptr[0] <= ' ' || line.ptr[0] > '~' || is_digit(line.ptr[0]) ||
+	    is_digit(line.ptr[1]) || (is_letter(line.ptr[0]) && !is_blank(line.ptr[1])))
+		return 0;
+	return line.ptr[0];
+}
+
+static bool is_marked(const struct learner *learner, const struct changed_line *change)
+{
+	return learner->is_run_mark[(size_t)mark_of(line_of(change))];
 }
 
 static struct line_kinds kinds_of_changes(const struct learner *learner)
@@ -33,8 +51,11 @@ static struct line_kinds kinds_of_changes(const struct learner *learner)
 	     sample < learner->samples + learner->pairs->len; sample++) {
 		for (size_t i = 0; i < MIN(sample->changes.len, MAX_JUDGED); i++) {
 			const struct changed_line *change = &sample->changes.items[i];
-			const struct judged_change judged = judge_change(change, arena);
+			struct judged_change judged = judge_change(change, arena);
 
+			/* One rule does, whichever of the line's counts differs. */
+			if (judged.nature == CHANGE_OF_RUN_COUNT && is_marked(learner, change))
+				judged.rule = start_pattern(line_of(change), arena);
 			if (!judged.rule || slice_equal(change->first, change->other) ||
 			    (!sample->difference.text && !change->ignoring_rule))
 				continue;
@@ -48,6 +69,9 @@ static struct line_kinds kinds_of_changes(const struct learner *learner)
 			}
 			kind->judged.nature = MIN(kind->judged.nature, judged.nature);
 			kind->judged.is_verdict |= judged.is_verdict;
+			kind->depends_on_test |=
+				!slice_equal(change->first, kind->example->first) ||
+				!slice_equal(change->other, kind->example->other);
 			count_name(&kind->names, sample);
 			if (sample->pair->is_one_build && !change->has_moved)
 				count_name(&kind->names_in_one_build, sample);
@@ -73,8 +97,19 @@ static const char *reason_for(const struct line_kind *kind, const struct learner
 							       NULL;
 	case CHANGE_OF_SUFFIX:
 		return is_common(learner, names) ? "the same ending of a name" : NULL;
-	case CHANGE_OF_WORDS:
+	case CHANGE_OF_RUN:
 		return is_most(learner, names) ? "about the run" : NULL;
+	case CHANGE_OF_RUN_COUNT:
+		if (is_marked(learner, kind->example))
+			return "marked as about the run";
+		break;
+	case CHANGE_OF_INTEGERS:
+		/* A result would depend on the test's input. */
+		if (is_marked(learner, kind->example) && !kind->depends_on_test &&
+		    is_most(learner, names))
+			return "marked as about the run, and alike in every test";
+		break;
+	case CHANGE_OF_WORDS:
 	case CHANGE_OF_RESULT:
 	case CHANGE_OF_BLANKS:
 		break;
@@ -95,13 +130,15 @@ int learn_lines(struct learner *learner, struct error *err)
 		const struct line_kind *kind = kinds.items[i];
 		const char *reason = reason_for(kind, learner);
 		const bool is_by_content = kind->example->ignoring_rule;
+		const bool may_be_mostly_steady = kind->judged.nature == CHANGE_OF_SUFFIX ||
+						  (kind->judged.nature == CHANGE_OF_RUN_COUNT &&
+						   is_marked(learner, kind->example));
 		struct hits hits = { 0 };
 
 		if (reason && !is_by_content &&
 		    learner_hits(&hits, learner, kind->judged.rule, err) < 0)
 			return -1;
-		if (!reason ||
-		    (hits.steady.len > hits.changed && kind->judged.nature != CHANGE_OF_SUFFIX))
+		if (!reason || (hits.steady.len > hits.changed && !may_be_mostly_steady))
 			continue;
 		learner_add(learner,
 			    (struct proposal){
@@ -139,48 +176,40 @@ int learn_blanks(struct learner *learner, struct error *err)
 	return 0;
 }
 
-/* A sign in the first column that starts no number, or a letter that stands alone there; else 0. */
-static char mark_of(struct slice line)
+static bool has_number(struct slice line)
 {
-	if (line.len < 2 || line.ptr[0] <= ' ' || line.ptr[0] > '~' || is_digit(line.ptr[0]) ||
-	    is_digit(line.ptr[1]) || (is_letter(line.ptr[0]) && !is_blank(line.ptr[1])))
-		return 0;
-	return line.ptr[0];
+	for (size_t i = 1; i < line.len; i++)
+		if (is_digit(line.ptr[i]) && is_blank(line.ptr[i - 1]))
+			return true;
+	return false;
 }
 
-/* Where the mark also starts lines with decimals that may be results, the rule spares those. */
-static int propose_mark(struct learner *learner, char mark, const struct line_kinds *kinds,
-			size_t count, struct error *err)
+/* Lines with numbers may be results, so the rule spares them, but for amounts of memory. */
+static int propose_mark(struct learner *learner, char mark, size_t count, struct error *err)
 {
 	struct arena *arena = learner->scratch;
 	struct buffer sign = { 0 };
-	bool has_results = false;
 	struct hits hits;
 
 	add_as_regex(&sign, (struct slice){ &mark, 1 });
-	const char *rule = arena_printf(arena, "^%s%s", buffer_finish(&sign, arena).ptr,
-					is_letter(mark) ? "\\s" : "(?!\\.?\\d)");
+	const char *start = arena_printf(arena, "^%s%s", buffer_finish(&sign, arena).ptr,
+					 is_letter(mark) ? "(?=\\s)" : "(?!\\.?\\d)");
+	const char *memory = arena_printf(arena, "%s.*\\d ?[kMG](i?B|bytes)\\b", start);
 
-	if (learner_hits(&hits, learner, rule, err) < 0)
+	if (learner_hits(&hits, learner, memory, err) < 0)
 		return -1;
-	for (size_t i = 0; i < kinds->len; i++)
-		if (mark_of(line_of(kinds->items[i]->example)) == mark)
-			VEC_PUSH(arena, &hits.steady, line_of(kinds->items[i]->example));
-	for (size_t i = 0; i < hits.steady.len && !has_results; i++)
-		has_results = count_numbers(hits.steady.items[i]).decimals > 0 &&
-			      !speaks_of_usage(hits.steady.items[i]);
-	learner_add(
-		learner,
-		(struct proposal){
-			PROPOSE_RUN_DEPENDENT,
-			arena_printf(arena, "%s%s", rule,
-				     has_results ? "(?!.*[\\s=:,(\\[]-?\\d*\\.\\d+(?!\\.?\\d))" :
-						   ""),
-			arena_printf(arena,
-				     "%zu kinds of line about the run start with '%c', so this "
-				     "drops all that do%s",
-				     count, mark,
-				     has_results ? ", but for those with decimals" : "") });
+	learner->is_run_mark[(size_t)mark] = true;
+	learner_add(learner,
+		    (struct proposal){
+			    PROPOSE_RUN_DEPENDENT,
+			    arena_printf(arena, "%s(?!.*" A_NUMBER ")", start),
+			    arena_printf(arena,
+					 "%zu kinds of line about the run start with '%c', so this "
+					 "drops all that do, but for those with numbers",
+					 count, mark) });
+	if (hits.changed > 0)
+		learner_add(learner, (struct proposal){ PROPOSE_RUN_DEPENDENT, memory,
+							"and those that give a use of memory" });
 	return 0;
 }
 
@@ -188,8 +217,8 @@ int learn_marks(struct learner *learner, struct error *err)
 {
 	struct {
 		size_t kinds, lines;
-		bool is_in_most, has_verdict;
-	} marks[128] = { 0 };
+		bool is_in_most, has_result;
+	} marks[MARK_COUNT] = { 0 };
 	size_t lines = 0;
 
 	if (learner->pairs->len < 2 || learner_compare(learner, err) < 0)
@@ -200,10 +229,16 @@ int learn_marks(struct learner *learner, struct error *err)
 		const struct line_kind *kind = kinds.items[i];
 		const size_t mark = (size_t)mark_of(line_of(kind->example));
 
-		marks[mark].kinds += reason_for(kind, learner) != NULL;
+		marks[mark].kinds +=
+			reason_for(kind, learner) || (kind->judged.nature == CHANGE_OF_RUN_COUNT &&
+						      is_most(learner, kind->names));
 		marks[mark].is_in_most |=
 			reason_for(kind, learner) && is_most(learner, kind->names);
-		marks[mark].has_verdict |= kind->judged.is_verdict;
+		marks[mark].has_result |=
+			kind->judged.is_verdict ||
+			(kind->judged.nature == CHANGE_OF_WORDS && kind->example->first.ptr &&
+			 !has_number(kind->example->first) && is_most(learner, kind->names) &&
+			 !reason_for(kind, learner));
 	}
 	for (size_t i = 0; i < learner->pairs->len; i++)
 		for (struct slice line, rest = learner->samples[i].text;
@@ -212,8 +247,8 @@ int learn_marks(struct learner *learner, struct error *err)
 	/* A mark that most lines have tells none of them apart. */
 	for (size_t mark = 1; mark < ARRAY_LEN(marks); mark++)
 		if (marks[mark].kinds >= LEAST_KINDS_OF_A_MARK && marks[mark].is_in_most &&
-		    !marks[mark].has_verdict && 2 * marks[mark].lines <= lines &&
-		    propose_mark(learner, (char)mark, &kinds, marks[mark].kinds, err) < 0)
+		    !marks[mark].has_result && 2 * marks[mark].lines <= lines &&
+		    propose_mark(learner, (char)mark, marks[mark].kinds, err) < 0)
 			return -1;
 	return 0;
 }

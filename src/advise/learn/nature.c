@@ -11,6 +11,12 @@ static const char verdict_words[] =
 	"successful successfully done finished complete completed normally "
 	"converged convergence diverged unconverged true false yes no nan inf";
 
+/* A bug can change a word in every pair too, so evidence across pairs is not enough. */
+static const char run_words[] =
+	"host hostname machine computer platform os kernel user username login job pid running "
+	"version release revision commit git compiler compiled built build date started starting "
+	"file directory dir folder path cwd log";
+
 struct words {
 	VEC_OF(struct slice);
 };
@@ -78,6 +84,13 @@ bool speaks_of_usage(struct slice line)
 			return true;
 	}
 	return has_word_among(line, "cpu cputime walltime wallclock kbytes mbytes gbytes");
+}
+
+static enum change_nature nature_of_words(struct slice line, bool has_integers)
+{
+	if (has_word_among(line, run_words))
+		return has_integers ? CHANGE_OF_RUN_COUNT : CHANGE_OF_RUN;
+	return has_integers ? CHANGE_OF_INTEGERS : CHANGE_OF_WORDS;
 }
 
 /* Whether it has two letters in a row, and does not start as a number does. */
@@ -154,8 +167,9 @@ static const char *suffix_rule(struct slice a, struct slice b, struct arena *are
 		at++;
 	const struct slice suffix = { longer.ptr + at, longer.len - shorter.len };
 
-	if (at == 0 || suffix.len < 2 || !is_name_character(longer.ptr[at - 1]) ||
-	    !strchr("/-_.+", suffix.ptr[0]) ||
+	/* "linear" and "linear-fallback" are other words; "lj/cut" is a name. */
+	if (slice_leading(longer, is_letter).len >= at || suffix.len < 2 ||
+	    !is_name_character(longer.ptr[at - 1]) || !strchr("/-_.+", suffix.ptr[0]) ||
 	    slice_leading(slice_skip(suffix, 1), is_letter).len != suffix.len - 1 ||
 	    !slice_equal(slice_skip(shorter, at), slice_skip(longer, at + suffix.len)))
 		return NULL;
@@ -220,8 +234,9 @@ static struct judged_change judge_lone_line(struct slice line, struct arena *are
 {
 	const bool is_verdict = has_word_among(line, verdict_words);
 	const struct number_counts numbers = count_numbers(line);
-	const enum change_nature nature =
-		is_verdict || numbers.all ? CHANGE_OF_RESULT : CHANGE_OF_WORDS;
+	const enum change_nature nature = is_verdict || numbers.decimals ?
+						  CHANGE_OF_RESULT :
+						  nature_of_words(line, numbers.all > 0);
 
 	return (struct judged_change){ !is_verdict && numbers.decimals && speaks_of_usage(line) ?
 					       CHANGE_OF_USAGE :
@@ -239,12 +254,15 @@ struct judged_change judge_change(const struct changed_line *change, struct aren
 	const bool is_numeric = slice_equal(without_numbers(change->first, arena),
 					    without_numbers(change->other, arena));
 	const char *suffix = suffix_rule(edit.first, edit.other, arena);
-	struct judged_change judged = { CHANGE_OF_WORDS, .rule = change->ignoring_rule };
+	struct judged_change judged = { nature_of_words(change->first,
+							count_numbers(edit.first).all > 0 &&
+								count_numbers(edit.other).all > 0),
+					.rule = change->ignoring_rule };
 
 	judged.is_verdict = has_word_among(is_numeric ? slice_of("") : edit.first, verdict_words) ||
 			    has_word_among(edit.other, is_numeric ? "nan inf" : verdict_words) ||
 			    has_word_among(edit.first, "not") != has_word_among(edit.other, "not");
-	if (judged.is_verdict || is_numeric || decimals > 0)
+	if (judged.is_verdict || decimals > 0)
 		judged.nature = CHANGE_OF_RESULT;
 	if (judged.rule)
 		return judged;

@@ -5,11 +5,14 @@
 #include "advise/learn/changes.h"
 
 enum change_nature {
-	CHANGE_OF_RESULT, /* in numbers only, or in a line with decimals, or in a verdict */
+	CHANGE_OF_RESULT, /* in a line with decimals, or in a verdict */
+	CHANGE_OF_INTEGERS, /* and perhaps of words */
+	CHANGE_OF_WORDS, /* that may be a result, as "solid" is */
+	CHANGE_OF_RUN_COUNT, /* in the integers of a line that names a host, a file or the like */
 	CHANGE_OF_USAGE, /* in the decimals of a line that speaks of clocks or memory */
 	CHANGE_OF_SUFFIX, /* one name has gained or lost an ending, such as "-debug" */
 	CHANGE_OF_BLANKS, /* in their width alone; it has no rule */
-	CHANGE_OF_WORDS, /* any other; a line that only one side has, too */
+	CHANGE_OF_RUN, /* in the words of such a line */
 };
 
 struct judged_change {
