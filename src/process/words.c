@@ -43,6 +43,15 @@ static const char *read_word(struct buffer *word, struct slice *symbol, const ch
 	return quote ? NULL : text;
 }
 
+/* Whether the blanks that start `text` lead to a line that a shell would take for a new command.
+ * One that is indented, or starts with an option, plainly goes on with this one. */
+static bool starts_next_command(const char *text)
+{
+	const char *next = text + strspn(text, blanks);
+
+	return next > text && next[-1] == '\n' && *next && *next != '-';
+}
+
 static int split(struct strings *out, struct slice *symbol, const char *text, struct location at,
 		 struct arena *arena, struct error *err)
 {
@@ -50,6 +59,8 @@ static int split(struct strings *out, struct slice *symbol, const char *text, st
 		struct buffer word = { 0 };
 
 		rest = read_word(&word, symbol, rest);
+		if (rest && symbol->len == 0 && starts_next_command(rest))
+			*symbol = slice_of("\n");
 		strings_add(arena, out, buffer_finish(&word, arena).ptr);
 		if (!rest)
 			return error_set(err, at, "unclosed quote or final backslash in: %s", text);
@@ -70,6 +81,10 @@ int words_split_command(struct strings *out, const char *text, struct location a
 
 	if (split(out, &symbol, text, at, arena, err) < 0)
 		return -1;
+	if (symbol.len > 0 && *symbol.ptr == '\n')
+		return error_set(
+			err, at,
+			"no shell sees this command, so its next line would be part of its arguments; use sh -c '...', or indent that line if that is meant");
 	if (symbol.len > 0)
 		return error_set(
 			err, at,

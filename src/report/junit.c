@@ -8,6 +8,9 @@
 #include "report/file.h"
 #include "report/findings.h"
 
+/* TextTest may have written a batch session's earlier files. */
+#define OR_ANY_JUNIT "*<testsuite*"
+
 enum { MAX_FILE_STEM = 230 };
 
 static void write_attribute(FILE *out, const char *name, const char *value)
@@ -151,13 +154,24 @@ static int write_result(const struct batch_junit *report, struct result *result,
 	const char *whole = arena_printf(arena, "%s/%s", report->full_name, test);
 	const struct junit_case only = case_of(result, dotted(arena, path_folder(arena, whole)),
 					       path_base(test), report->root, arena);
-	/* TextTest may have written the earlier one. */
-	FILE *out = report_open(path, "*<testsuite*", err);
+	FILE *out = report_open(path, OR_ANY_JUNIT, err);
 
 	if (!out)
 		return -1;
 	junit_write_suite(out, dotted(arena, whole), &only, 1);
 	return stream_close(out, path, err);
+}
+
+void batch_junit_discard(const char *folder, struct arena *arena)
+{
+	struct entries entries = { 0 };
+	struct error absent;
+
+	folder_list(&entries, folder, arena, &absent);
+	for (size_t i = 0; i < entries.len; i++)
+		if (strcmp(path_suffix(entries.items[i].name), ".xml") == 0)
+			report_discard(path_join(arena, folder, entries.items[i].name),
+				       OR_ANY_JUNIT);
 }
 
 int batch_junit_write(const struct batch_junit *report, struct arena *arena, struct error *err)

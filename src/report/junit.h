@@ -20,6 +20,9 @@ struct batch_junit {
 /* As TextTest does, write `dotted.path.xml` for each.  A name that is taken gets "~2" and so on. */
 int batch_junit_write(const struct batch_junit *report, struct arena *arena, struct error *err);
 
+/* Empty the files that an earlier session left in such a folder. */
+void batch_junit_discard(const char *folder, struct arena *arena);
+
 /* For other layouts: a whole document. */
 struct junit_case {
 	const char *class_name, *name;

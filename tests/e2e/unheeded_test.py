@@ -6,6 +6,8 @@ from harness import ProgramTest
 
 SECRET = {"API_TOKEN": "sekret12345"}
 MASK = "[run_dependent_text]\ndefault:$API_TOKEN{REPLACE <token>}\n"
+TEXTTEST = {"config.app": "executable:/bin/true\n", "testsuite.app": "a\n", "a/output.app": "",
+            "a/errors.app": ""}
 
 
 class PlainSuite(ProgramTest):
@@ -50,6 +52,18 @@ class Settings(PlainSuite):
         self.assertEqual(self.ttrun(status=1).results, {"t:a": "fail"})
         self.call("ttrun", "--recheck", status=1)
 
+    def test_a_second_line_of_a_command(self):
+        entry = "applications:\n- test_name: w\n  command: |\n    true\n"
+        self.write({"w.yml": entry + "    false\n"})
+        self.assertIn("its next line would be part", self.call("ttrun", status=2).stdout)
+        self.write({"w.yml": entry + "    --option\n      word\n"})
+        self.call("ttrun")
+
+    def test_an_environment_file_in_the_syntax_of_a_shell(self):
+        self.write({**TEXTTEST, "a/environment.app": "PATH=/bin:/usr/bin\n"})
+        self.assertIn("app:1: 'PATH' is followed by '=', but this file takes NAME:value",
+                      self.call("ttrun", status=2).stdout)
+
 
 class Recheck(PlainSuite):
     def test_a_test_that_is_no_longer_skipped_has_not_run(self):
@@ -76,6 +90,27 @@ class Recheck(PlainSuite):
 
 
 class Files(PlainSuite):
+    def test_approval_does_not_take_inputs_or_settings_for_standards(self):
+        for pair, why in [("out={dir}", "the standard of out holds the input a.in"),
+                          ("stdout=ttkit.ini", "ttkit.ini cannot be a standard")]:
+            with self.subTest(pair):
+                self.suite(f"run = ./make\ncompare = {pair}",
+                           {"make": "#!/bin/sh\nmkdir out; echo 1 >out/r\n"})
+                self.assertIn(why, self.call("ttrun", "--approve", status=2).stdout)
+                self.assertEqual(self.read("a.in"), "1.0\n")
+                self.assertIn("[tests.t]", self.read("ttkit.ini"))
+
+    def test_junit_files_of_a_batch_do_not_outlive_the_program(self):
+        self.write({**TEXTTEST, "program": "#!/bin/sh\n",
+                    "config.app": f"executable:{self.folder}/program\n[batch_external_format]\n"
+                                  "default:junit\n[batch_external_folder]\n"
+                                  f"default:{self.folder}/j\n"})
+        self.call("ttrun", "-b")
+        self.assertIn("<testcase", self.read("j/app/a.xml"))
+        (self.folder / "program").unlink()
+        self.call("ttrun", "-b", status=2)
+        self.assertEqual(self.read("j/app/a.xml"), "")
+
     def test_a_patch_that_git_made_is_kept(self):
         mine = "diff --git a/x b/x\nindex 1234567..89abcde 100644\n--- a/x\n+++ b/x\n"
         self.suite("run = echo 2", {"mine.patch": mine})

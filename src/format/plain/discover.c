@@ -254,6 +254,31 @@ static void index_standards(const struct discovery *self, struct plain_test *tes
 	}
 }
 
+/* Approval deletes from a folder of standards whatever the program did not write. */
+static void refuse_unsafe_standards(const struct discovery *self, struct plain_test *test)
+{
+	const char *input = test->test.at.file;
+
+	for (size_t i = 0; i < test->standards.len; i++) {
+		const char *standard = test->standards.items[i];
+		const char *below = path_below(standard, input);
+		const char *name = path_below(self->shared->root, standard);
+
+		if (below && (*below || test->is_folder))
+			ini_error(
+				self->err, self->ini, test->section, "compare",
+				"the standard of %s holds the input %s; give it a folder of its own",
+				test->results.items[i], test->path);
+		else if (name &&
+			 (strcmp(name, INI_NAME) == 0 || strcmp(name, RULES_FILE_NAME) == 0))
+			ini_error(self->err, self->ini, test->section, "compare",
+				  "%s cannot be a standard", name);
+		else
+			continue;
+		test->test.broken_reason = arena_strdup(self->arena, self->err->message);
+	}
+}
+
 /* Of several inputs with one id, the first stands for all, and is broken. */
 static void index_tests(struct discovery *self)
 {
@@ -265,6 +290,7 @@ static void index_tests(struct discovery *self)
 		struct plain_test *other = map_get(&self->by_id, slice_of(test->test.id));
 
 		index_standards(self, test);
+		refuse_unsafe_standards(self, test);
 		if (other) {
 			ini_error(self->err, self->ini, test->section, "each",
 				  "%s and %s have the same id; rename one, or give each a section",

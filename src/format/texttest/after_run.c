@@ -59,13 +59,31 @@ static struct results results_of(const struct application *application, const st
 	return results;
 }
 
+/* NULL if the session writes no JUnit files, and empty if they go into the run directory. */
+static const char *junit_folder(const struct application *application)
+{
+	const char *format = application_batch_setting(application, "batch_external_format", "");
+
+	if (strcasecmp(format, "true") != 0 && strcasecmp(format, "junit") != 0)
+		return NULL;
+	return application_batch_setting(application, "batch_external_folder", "");
+}
+
+void texttest_discard_junit(const struct application *application)
+{
+	struct arena *arena = application->site->arena;
+	const char *folder = application->site->flags.batch ? junit_folder(application) : NULL;
+
+	if (folder && *folder)
+		batch_junit_discard(path_join(arena, folder, application->label), arena);
+}
+
 static int write_junit(const struct application *application, const struct record *record,
 		       struct arena *arena, struct error *err)
 {
-	const char *format = application_batch_setting(application, "batch_external_format", "");
-	const char *folder = application_batch_setting(application, "batch_external_folder", "");
+	const char *folder = junit_folder(application);
 
-	if (strcasecmp(format, "true") != 0 && strcasecmp(format, "junit") != 0)
+	if (!folder)
 		return 0;
 	if (!*folder)
 		folder = path_join(arena, record->directory, "junitreport");

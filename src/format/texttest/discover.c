@@ -8,6 +8,7 @@
 #include "base/utf8.h"
 #include "format/texttest/command.h"
 #include "format/texttest/homes.h"
+#include "format/texttest/hooks.h"
 
 struct discovery {
 	struct site *site;
@@ -49,8 +50,12 @@ static const struct application *add_application(struct discovery *discovery,
 
 	if (!map_add(arena, &discovery->labels, slice_of(label)))
 		return NULL;
-	if (application_load(&application, site, home->folder, home->name, requested, &err) < 0 ||
-	    (!site->runs_nothing && command_verify(application, &err) < 0)) {
+	const bool is_loaded = application_load(&application, site, home->folder, home->name,
+						requested, &err) == 0;
+
+	if (!is_loaded || (!site->runs_nothing && command_verify(application, &err) < 0)) {
+		if (is_loaded)
+			texttest_discard_junit(application);
 		strings_add(arena, discovery->problems,
 			    arena_printf(arena, "%s; so the application '%s' cannot run",
 					 err.message, application->label));

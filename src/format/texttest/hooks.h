@@ -10,4 +10,9 @@ int texttest_list_unattached(struct unattached *out, const struct suite *suite,
 /* Approve for -o and -n, or write a batch session's JUnit files. */
 int texttest_after_run(const struct finished_run *run, struct error *err);
 
+/* For an application that cannot run, so that its earlier JUnit files are not taken for new ones.
+ */
+struct application;
+void texttest_discard_junit(const struct application *application);
+
 #endif

@@ -1,5 +1,7 @@
 #include "format/texttest/variables.h"
 
+#include <ctype.h>
+
 #include "base/path.h"
 #include "process/environment.h"
 
@@ -54,6 +56,12 @@ static int apply_file(struct scope *scope, struct variables *variables, const ch
 		const struct definition_line *line = &lines->items[i - 1];
 		struct slice name, value;
 
+		if (line->text[strcspn(line->text, ":=")] == '=' &&
+		    isalpha((unsigned char)*line->text))
+			return error_set(
+				err, AT_LINE(path, line->number),
+				"'%.*s' is followed by '=', but this file takes NAME:value",
+				(int)strcspn(line->text, "="), line->text);
 		if (!slice_cut(slice_of(line->text), ':', &name, &value) || name.len == 0) {
 			site_warn(scope->application->site, AT_LINE(path, line->number),
 				  "'%s' is not NAME:value; the line is ignored", line->text);
