@@ -215,30 +215,6 @@ int tolerance_rules_compile(const struct tolerance_rules **out, const struct rul
 	return 0;
 }
 
-bool path_glob_covers(const char *glob, struct slice path)
-{
-	const char *const start = glob, *after_star = NULL;
-	size_t at = 0, star_end = 0;
-
-	for (;;) {
-		if (!*glob && (at == path.len || strchr(".[/@", path.ptr[at]) ||
-			       (glob > start && glob[-1] == '/')))
-			return true;
-		if (*glob == '*') {
-			after_star = ++glob;
-			star_end = at;
-		} else if (*glob && at < path.len && *glob == path.ptr[at]) {
-			glob++;
-			at++;
-		} else if (after_star && star_end < path.len) {
-			glob = after_star;
-			at = ++star_end;
-		} else {
-			return false;
-		}
-	}
-}
-
 bool depends_on_other_lines(const struct tolerance_rules *rules)
 {
 	for (size_t i = 0; rules && i < rules->len; i++) {

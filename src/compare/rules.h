@@ -49,9 +49,6 @@ static inline size_t rule_set_words(const struct tolerance_rules *rules)
 int tolerance_rules_compile(const struct tolerance_rules **out, const struct rule_texts *texts,
 			    struct arena *arena, struct error *err);
 
-/* Whether the glob of a {PATH} matches `path`, or the path of something that holds it. */
-bool path_glob_covers(const char *glob, struct slice path);
-
 /* Whether what some rule covers in a line depends on other lines.  `rules` may be NULL. */
 bool depends_on_other_lines(const struct tolerance_rules *rules);
 

@@ -122,7 +122,7 @@ void trial_mask_outputs(struct trial *trial)
 
 static uint64_t hash_number(uint64_t earlier, uint64_t number)
 {
-	return hash_more(earlier, (struct slice){ (const char *)&number, sizeof(number) });
+	return hash_more(earlier, BYTES_OF(number));
 }
 
 /* Reading a large file once more would slow down a pass, so its size and time stand for it. */

@@ -53,8 +53,7 @@ struct pairing {
 	struct {
 		VEC_OF(line_index);
 	} ends; /* of the listed edges, untested */
-	bool is_wary; /* an edge of the forest has proved false, so each is now tested as it is
-			 found */
+	bool tests_each_edge; /* as it is found, since one in the forest has proved false */
 };
 
 static line_index *owner_of(const struct pairing *pairing, size_t actual)
@@ -157,9 +156,9 @@ static bool is_true_path(const struct pairing *pairing, size_t branch, line_inde
 	return true;
 }
 
-enum growth { GROWTH_GOES_ON, GROWTH_GAINED, GROWTH_MISLED };
+enum growth { GROWTH_GOES_ON, GROWTH_GAINED, GROWTH_FALSE_EDGE };
 
-/* Follow edges that the index has given, but that nothing has tested unless it is wary. */
+/* Follow edges that the index has given.  They are untested, unless `tests_each_edge` is set. */
 static enum growth follow_edges(struct pairing *pairing, size_t branch, const line_index *ends,
 				size_t count)
 {
@@ -178,8 +177,8 @@ static enum growth follow_edges(struct pairing *pairing, size_t branch, const li
 				(struct branch){ owner, root, (line_index)branch };
 			continue;
 		}
-		if (!pairing->is_wary && !is_true_path(pairing, branch, ends[i]))
-			return GROWTH_MISLED;
+		if (!pairing->tests_each_edge && !is_true_path(pairing, branch, ends[i]))
+			return GROWTH_FALSE_EDGE;
 		shift_to_root(pairing, branch, ends[i]);
 		return GROWTH_GAINED;
 	}
@@ -189,7 +188,7 @@ static enum growth follow_edges(struct pairing *pairing, size_t branch, const li
 /* NULL if the index has to be asked. */
 static const struct edges *listed_edges(struct pairing *pairing, line_index standard)
 {
-	if (!pairing->edges || pairing->is_wary || pairing->ends.len > UINT32_MAX)
+	if (!pairing->edges || pairing->tests_each_edge || pairing->ends.len > UINT32_MAX)
 		return NULL;
 	struct edges *const edges = &pairing->edges[standard - pairing->part.standard.first];
 
@@ -213,7 +212,7 @@ static enum growth extend_branch(struct pairing *pairing, size_t branch)
 	const struct edges *const edges = listed_edges(pairing, pairing->forest[branch].line);
 	line_index found[SEARCH_BATCH];
 	const struct row_search search = { pairing->unvisited, found, SEARCH_BATCH, SIZE_MAX,
-					   !pairing->is_wary };
+					   !pairing->tests_each_edge };
 	enum growth growth = GROWTH_GOES_ON;
 
 	if (edges)
@@ -257,8 +256,8 @@ static bool grow_forest(struct pairing *pairing, struct item_range roots)
 	for (size_t branch = 0; branch < pairing->branches; branch++) {
 		prefetch_branches(pairing, branch);
 		if (pairing->partners[pairing->forest[branch].root] == NO_LINE &&
-		    extend_branch(pairing, branch) == GROWTH_MISLED) {
-			pairing->is_wary = true;
+		    extend_branch(pairing, branch) == GROWTH_FALSE_EDGE) {
+			pairing->tests_each_edge = true;
 			return grow_forest(pairing, roots) || pairing->pairs > pairs;
 		}
 	}
