@@ -56,19 +56,26 @@ int program_finish(int status)
 	return stream_close(stdout, "-", &err) < 0 ? error_report(&err) : status;
 }
 
+static size_t count_rows(const struct option_row *table)
+{
+	size_t count = 0;
+
+	for (; table->name || table->letter || table->help || table->key; table++)
+		count++;
+	return count;
+}
+
 static void add_rows(struct arena *arena, struct option_rows *rows, const struct option_row *table)
 {
-	for (; table->name || table->letter || table->help || table->key; table++)
-		VEC_PUSH(arena, rows, *table);
+	for (size_t i = 0, count = count_rows(table); i < count; i++)
+		VEC_PUSH(arena, rows, table[i]);
 }
 
 const struct option_row *options_keep(struct arena *arena, const struct option_row *table)
 {
-	struct option_rows rows = { 0 };
+	const size_t count = count_rows(table) + 1;
 
-	add_rows(arena, &rows, table);
-	VEC_PUSH(arena, &rows, (struct option_row){ 0 });
-	return rows.items;
+	return memcpy(ARENA_ARRAY(arena, struct option_row, count), table, count * sizeof(*table));
 }
 
 static void print_row(const struct option_row *row)
@@ -378,7 +385,12 @@ static struct option_rows rows_of(const struct program *program, struct general 
 		{ 0 },
 	};
 	struct option_rows rows = { 0 };
+	size_t count = count_rows(common);
 
+	/* Each step of growth would touch new pages, which shows in a program's start. */
+	for (const struct option_row *const *table = program->tables; *table; table++)
+		count += count_rows(*table);
+	VEC_RESERVE(arena, &rows, count);
 	for (const struct option_row *const *table = program->tables; *table; table++)
 		add_rows(arena, &rows, *table);
 	add_rows(arena, &rows, common);

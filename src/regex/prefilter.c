@@ -2,6 +2,9 @@
  * needles all fix, are hashed to find the few needles that are then compared in full. */
 #include "regex/prefilter.h"
 
+#include <stdlib.h>
+
+#include "base/alloc.h"
 #include "base/map.h"
 #include "regex/searcher.h"
 
@@ -46,7 +49,8 @@ struct prefilter_scan {
 	size_t tried_bytes, mistakes;
 	size_t line_stamp;
 	size_t *stamps; /* for each target, the stamp of the last line that held it */
-	struct searcher_hit candidates[CHUNK];
+	struct searcher_hit
+		*candidates; /* room for CHUNK; clearing it would cost more than a small text */
 };
 
 /* Where the rarest `width` bytes of a needle start. */
@@ -176,6 +180,8 @@ struct prefilter_scan *prefilter_scan_new(const struct prefilter *prefilter, str
 	scan->prefilter = prefilter;
 	scan->searcher = &prefilter->first;
 	scan->stamps = ARENA_ARRAY(arena, size_t, prefilter->len);
+	scan->candidates = xreallocarray(NULL, CHUNK, sizeof(*scan->candidates));
+	arena_defer(arena, free, scan->candidates);
 	return scan;
 }
 

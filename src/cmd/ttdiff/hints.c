@@ -113,10 +113,28 @@ static bool has_structure(enum format format, struct slice text)
 	return has_some;
 }
 
+/* A format is worth reading only if the text has a mark that gives it structure. */
+static const struct guess {
+	enum format format;
+	const char *marks[8];
+} guesses[] = {
+	{ FORMAT_JSON, { "{", "[" } },
+	{ FORMAT_XML, { "<" } },
+	{ FORMAT_CSV, { ",", ";", "\t", "|" } },
+	{ FORMAT_YAML, { ": ", ":\n", ":\r", "- ", "-\n", "{", "[" } },
+};
+
+static bool may_be(const struct guess *guess, struct slice text)
+{
+	for (const char *const *mark = guess->marks; *mark; mark++)
+		if (slice_find(text, slice_of(*mark)))
+			return has_structure(guess->format, text);
+	return false;
+}
+
 /* A format under which two texts that differ would agree, or FORMAT_NONE. */
 static enum format format_that_passes(const struct job *job)
 {
-	static const enum format guesses[] = { FORMAT_JSON, FORMAT_XML, FORMAT_CSV, FORMAT_YAML };
 	struct side standard = job->comparison.standard;
 	struct error unreadable;
 
@@ -127,9 +145,9 @@ static enum format format_that_passes(const struct job *job)
 	if (own)
 		return would_pass(job, job->request.filtered, format_name(own)) ? own : FORMAT_NONE;
 	for (size_t i = 0; i < ARRAY_LEN(guesses) && standard.text.len <= MAX_GUESSED_BYTES; i++)
-		if (has_structure(guesses[i], standard.text) &&
-		    would_pass(job, job->request.filtered, format_name(guesses[i])))
-			return guesses[i];
+		if (may_be(&guesses[i], standard.text) &&
+		    would_pass(job, job->request.filtered, format_name(guesses[i].format)))
+			return guesses[i].format;
 	return FORMAT_NONE;
 }
 
