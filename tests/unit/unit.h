@@ -49,4 +49,6 @@ static inline size_t random_below(uint64_t *seed, size_t bound)
 	return (size_t)(((*seed >> 32) * bound) >> 32);
 }
 
+#define PICK(seed, choices) ((choices)[random_below(seed, ARRAY_LEN(choices))])
+
 #endif

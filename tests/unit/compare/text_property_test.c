@@ -8,8 +8,6 @@
 #include "compare/text/row_point.h"
 #include "texts.h"
 
-#define PICK(seed, array) (array)[random_below(seed, ARRAY_LEN(array))]
-
 static const struct settings tolerances[] = {
 	{ .absolute = "1e-3" },
 	{ .absolute = "0.09" },

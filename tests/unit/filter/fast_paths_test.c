@@ -10,8 +10,6 @@
 #include "diff/scan.h"
 #include "filter/pipeline.h"
 
-#define PICK(seed, choices) ((choices)[random_below(seed, ARRAY_LEN(choices))])
-
 enum { ROUNDS = 1200 };
 
 static const struct filter_tuning plain = { .block_size = SIZE_MAX, .threads = 1 };

@@ -5,8 +5,6 @@
 #include "base/buffer.h"
 #include "regex/regex.h"
 
-#define PICK(seed, choices) ((choices)[random_below(seed, ARRAY_LEN(choices))])
-
 static const char *random_pattern(uint64_t *seed, struct arena *arena)
 {
 	static const char *const pieces[] = {

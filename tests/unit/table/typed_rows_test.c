@@ -4,8 +4,6 @@
 #include "table/delimited/split.h"
 #include "unit.h"
 
-#define PICK(seed, array) (array)[random_below(seed, ARRAY_LEN(array))]
-
 enum { MAX_COLUMNS = 45 };
 
 static struct table random_table(uint64_t *seed, struct arena *arena)
