@@ -23,7 +23,8 @@ class ChoosingTest(ScriptSuiteTest):
         self.suite({"a": OK}, "executable:${TEXTTEST_HOME}/bin/prog\n", folder="tests")
         self.write({"bin/prog": "#!/bin/sh\necho outer\n", "other.check": CHECK})
         done = self.ttrun("tests", status=1)
-        self.assertEqual(done.stdout.splitlines()[0], f"{self.folder}: 1 texttest")
+        self.assertEqual(done.stdout.splitlines()[0],
+                         f"{self.folder}: 1 test in the texttest format")
         self.call("ttapprove", "--all", cwd="tests")
         self.assertEqual(self.ttrun(cwd="tests/a").results, {"app:a": "pass"})
         self.write({"tests/bin/prog": "#!/bin/sh\necho inner\n"})

@@ -20,7 +20,7 @@ class SchedulingTest(ScriptSuiteTest):
         self.suite({"a": 'until [ -e "$NOTES/c" ]; do sleep 0.01; done; echo ok', "b": OK,
                     "c": 'touch "$NOTES/c"; echo ok'})
         lines = self.ttrun("--jobs", 2, "--timeout", 60).stdout.splitlines()
-        self.assertEqual(lines[:4], [f"{self.folder}: 3 texttest",
+        self.assertEqual(lines[:4], [f"{self.folder}: 3 tests in the texttest format",
                                      "pass   app:a", "pass   app:b", "pass   app:c"])
         self.assertRegex(lines[4], r"^3 passed, 0 failed in ")
 

@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "base/folder.h"
 #include "base/path.h"
+#include "base/plural.h"
 #include "cmd/ttrun/operands.h"
 #include "format/past_suites.h"
 #include "model/history.h"
@@ -87,7 +88,8 @@ void session_announce(const struct session *session)
 		const size_t count = session_count(session, *format);
 
 		if (count) {
-			printf("%s%zu %s", separator, count, (*format)->name);
+			printf("%s%zu test%s in the %s format", separator, count, plural(count),
+			       (*format)->name);
 			separator = ", ";
 		}
 	}
