@@ -264,14 +264,57 @@ static void name_setting(struct suite *suite, const struct search *search,
 		warning(at, "%s", text);
 }
 
+/* Returns what see_standards() does. */
+static bool search_suite(struct search *search, const struct suite *suite,
+			 const struct run_context *run, bool is_partial)
+{
+	for (size_t i = 0; i < suite->watched.len; i++)
+		watch_config(search, &suite->watched.items[i], is_partial);
+	return search->pending == 0 || see_standards(search, &suite->cases, run);
+}
+
+static bool has_doubtful_near_miss(const struct search *search)
+{
+	for (size_t i = 0; i < search->settings.len; i++) {
+		const struct watched_setting *setting = search->settings.items[i];
+
+		if (setting->needs_result && setting->is_partial && likely_stem(search, setting))
+			return true;
+	}
+	return false;
+}
+
+/* Only the tests that were left out can tell whether a near miss is theirs. */
+static void consult_whole_suite(struct search *search, const struct suite *part,
+				const struct run_context *run)
+{
+	struct search wide = { search->arena };
+	struct error no_answer;
+	struct suite whole;
+
+	if (suite_load_whole(&whole, part, search->arena, &no_answer) < 0)
+		return;
+	const bool is_complete = search_suite(&wide, &whole, run, false);
+
+	for (size_t i = 0; i < search->settings.len; i++) {
+		struct watched_setting *setting = search->settings.items[i];
+		const struct watched_setting *same = map_get(
+			&wide.by_line, slice_of(location_text(search->arena, setting->value.at)));
+
+		if (!same || !setting->is_partial)
+			continue;
+		setting->needs_result &= same->needs_result;
+		setting->is_partial = same->is_partial || !is_complete || !setting->needs_result;
+	}
+}
+
 void name_idle_settings(struct suite *suite, const struct run_context *run, bool is_partial)
 {
 	struct search search = { arena_new() };
+	const bool is_complete = search_suite(&search, suite, run, is_partial);
 
-	for (size_t i = 0; i < suite->watched.len; i++)
-		watch_config(&search, &suite->watched.items[i], is_partial);
-	const bool is_complete = search.pending == 0 || see_standards(&search, &suite->cases, run);
-
+	if (has_doubtful_near_miss(&search))
+		consult_whole_suite(&search, suite, run);
 	for (size_t i = 0; i < search.settings.len; i++) {
 		const struct watched_setting *setting = search.settings.items[i];
 

@@ -25,7 +25,8 @@ struct watched_configs {
 
 /* Warn of each idle setting of the suite's watched configs.  One whose stem is a near miss of a
  * result's becomes a problem of the suite.  If some tests are left out, here (`is_partial`) or in
- * loading, a setting may be theirs; then only a near miss is named, in a warning. */
+ * loading, a setting may be theirs; then the whole suite is loaded to judge a near miss, and
+ * without one nothing is named. */
 void name_idle_settings(struct suite *suite, const struct run_context *run, bool is_partial);
 
 #endif

@@ -12,6 +12,7 @@
 #include "format/plain/settings.h"
 #include "format/rules_file.h"
 #include "format/search.h"
+#include "format/texttest/flags.h"
 
 /* TextTest's comes first, since it claims the folders in which the others are not sought. */
 const struct suite_format *const suite_formats[] = { &texttest_format,	&plain_format,
@@ -353,7 +354,7 @@ int suite_load(struct suite *out, const struct suite_request *request, struct ar
 	const struct strings names =
 		strings_split(arena, lower_case(arena, listed ? listed : ""), " \t,");
 
-	*out = (struct suite){ .arena = arena };
+	*out = (struct suite){ .arena = arena, .request = *request };
 	for (size_t i = 0; i < names.len; i++)
 		if (check_format_name(request, names.items[i], arena, err) < 0)
 			return -1;
@@ -361,4 +362,17 @@ int suite_load(struct suite *out, const struct suite_request *request, struct ar
 		return -1;
 	watch_rules_file(out, request);
 	return check_ids(out, err);
+}
+
+int suite_load_whole(struct suite *out, const struct suite *part, struct arena *arena,
+		     struct error *err)
+{
+	struct suite_request *request = ARENA_NEW(arena, struct suite_request);
+
+	*request = part->request;
+	request->paths = (struct strings){ 0 };
+	request->runs_nothing = true;
+	if (request->texttest)
+		request->texttest = texttest_flags_choosing_all(request->texttest, arena);
+	return suite_load(out, request, arena, err);
 }

@@ -44,6 +44,7 @@ struct run_preferences {
 
 struct suite {
 	struct arena *arena; /* owns everything here */
+	struct suite_request request; /* what it was loaded for */
 	struct cases cases; /* in running order */
 	struct strings problems; /* what could not be loaded at all: the rest runs, then exit 2 */
 	struct notices notices;
@@ -175,6 +176,10 @@ int suite_report(const struct finished_run *run, struct error *err);
 int suite_after_run(const struct finished_run *run, struct error *err);
 
 int suite_check_keys(const struct ini *settings, struct arena *arena, struct error *err);
+
+/* Load what `part` would hold if no path or flag had left tests out.  Nothing of it can be run. */
+int suite_load_whole(struct suite *out, const struct suite *part, struct arena *arena,
+		     struct error *err);
 
 int suite_load(struct suite *out, const struct suite_request *request, struct arena *arena,
 	       struct error *err);

@@ -139,17 +139,24 @@ static struct result bare_copy(const struct result *earlier)
 				.run_started = earlier->run_started };
 }
 
-/* Whether what has been judged may pass where a new run would not. */
-static int verify_pass(const struct trial *trial, struct error *err)
+static int refuse_if_secret_removed(const struct result *earlier, struct error *err)
 {
-	const struct result *earlier = trial->earlier;
-
 	for (size_t i = 0; i < earlier->outputs.len; i++)
 		if (is_unmasked_refusal(earlier->outputs.items[i]->refusal))
 			return error_set(
 				err, NOWHERE,
 				"%s was kept without a secret that it held; run the test again",
 				earlier->outputs.items[i]->name);
+	return 0;
+}
+
+/* Whether what has been judged may pass where a new run would not. */
+static int verify_pass(const struct trial *trial, struct error *err)
+{
+	const struct result *earlier = trial->earlier;
+
+	if (refuse_if_secret_removed(earlier, err) < 0)
+		return -1;
 	if (earlier->baseline.checks && earlier->baseline.checks != baseline_checks(trial, true))
 		return error_set(err, NOWHERE,
 				 "a check that needs the program has changed; run the test again");
@@ -168,6 +175,9 @@ static int judge_again(struct trial *trial, struct error *err)
 		return -1;
 	if (trial->plan.expected_failure)
 		trial_excuse(trial, trial->plan.expected_failure);
+	/* What is left of such an output may no longer be readable. */
+	if (trial_verdict(trial) == VERDICT_BROKEN)
+		return refuse_if_secret_removed(earlier, err);
 	return trial_verdict(trial) < VERDICT_FAIL ? verify_pass(trial, err) : 0;
 }
 

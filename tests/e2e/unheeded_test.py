@@ -52,6 +52,16 @@ class Settings(PlainSuite):
         self.assertEqual(self.ttrun(status=1).results, {"t:a": "fail"})
         self.call("ttrun", "--recheck", status=1)
 
+    def test_a_misspelt_stem_is_refused_when_only_some_tests_run(self):
+        self.write({**TEXTTEST, "testsuite.app": "a\nb\n", "b/output.app": "", "b/errors.app": "",
+                    "config.app": "executable:/bin/true\n[relative_float_tolerance]\noutptu:1\n"})
+        choices = [["a"], ["app:a"], ["-t", "a"]]
+        for choice in choices:
+            self.assertIn("did you mean 'output'?", self.trouble(*choice))
+        self.write({"b/outptu.app": ""})
+        for choice in choices:
+            self.assertEqual(self.call("ttrun", *choice).stderr, "")
+
     def test_a_second_line_of_a_command(self):
         entry = "applications:\n- test_name: w\n  command: |\n    true\n"
         self.write({"w.yml": entry + "    false\n"})
@@ -137,7 +147,8 @@ class Secrets(PlainSuite):
             "ttkit.rules": MASK + "[compare_through]\nstdout:base64 -d {}\n"})
         self.call("ttrun", "--html", "page", status=1, env=SECRET)
         self.assertNotIn("sekret", self.read("page"))
-        self.call("ttapprove", "--all", status=2, env=SECRET)
+        self.assertIn("stdout was kept without a secret that it held",
+                      self.call("ttapprove", "--all", status=2, env=SECRET).stderr)
         self.call("ttdiff", "-c", "ttkit.rules", "-s", "stdout", "--approve", "a.expected", "--run",
                   "./encode", status=2, env=SECRET)
         self.assertEqual(self.read("a.expected"), stored.decode())

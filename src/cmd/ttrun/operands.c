@@ -125,6 +125,8 @@ static int add_by_id(struct suite *suite, struct strings *idle, const struct set
 		strings_add(arena, &named.ids, suite->cases.items[i]->id);
 	*idle = left;
 	*suite = all;
+	for (size_t i = 0; i < suite->watched.len; i++)
+		suite->watched.items[i].is_partial = true;
 	return cases_choose(&suite->cases, &named, arena, err);
 }
 

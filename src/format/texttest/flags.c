@@ -254,6 +254,19 @@ int texttest_flags_of_filter(struct texttest_flags *out, const struct strings *w
 	return 0;
 }
 
+const struct texttest_flags *texttest_flags_choosing_all(const struct texttest_flags *given,
+							 struct arena *arena)
+{
+	struct texttest_flags *all = ARENA_NEW(arena, struct texttest_flags);
+
+	*all = (struct texttest_flags){ .home = given->home,
+					.applications = given->applications,
+					.versions = given->versions,
+					.checkout = given->checkout,
+					.vanilla = given->vanilla };
+	return all;
+}
+
 const char *texttest_session(const struct texttest_flags *given)
 {
 	if (given->batch)

@@ -46,6 +46,10 @@ int texttest_flags_take(struct texttest_flags *out, int *argc, char **argv, stru
 int texttest_flags_of_filter(struct texttest_flags *out, const struct strings *words,
 			     struct location at, struct arena *arena, struct error *err);
 
+/* Of the `given` flags, those that say which applications there are and how they are set up. */
+const struct texttest_flags *texttest_flags_choosing_all(const struct texttest_flags *given,
+							 struct arena *arena);
+
 /* The batch session of -b or -bx, or NULL. */
 const char *texttest_session(const struct texttest_flags *given);
 
