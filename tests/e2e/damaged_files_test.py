@@ -15,6 +15,10 @@ np.save("v.npy", values)
 np.save("pickled.npy", np.array([{}]))
 np.savez_compressed("v.npz", values)
 fits.PrimaryHDU(values).writeto("v.fits")
+for name, last in ("gap", 3), ("other-gap", 4):
+    table = fits.BinTableHDU.from_columns([fits.Column("v", "PJ()", array=[[1], [2, last]])])
+    table.header["THEAP"] = 4000
+    fits.HDUList([fits.PrimaryHDU(), table, fits.ImageHDU(values)]).writeto(name + ".fits")
 for name, compression in ("v.h5", "gzip"), ("lzf.h5", "lzf"):
     with h5py.File(name, "w") as f:
         f.create_dataset("v", data=values, compression=compression)
@@ -53,6 +57,10 @@ class DamagedFiles(WrittenFilesTest):
                 self.compare(name, content, 0)
                 self.compare(name, content[:len(content) // 2], 2)
                 self.compare(name + ".gz", gzip.compress(content[:len(content) // 2]), 2)
+
+    def test_a_gap_before_the_heap_of_a_fits_table_is_no_damage(self):
+        self.call("ttdiff", "--format", "fits", "gap.fits", "gap.fits")
+        self.assertIn("standard 3, actual 4", self.differences("gap.fits", "other-gap.fits")[0])
 
     def test_a_corrupt_chunk_is_trouble(self):
         content = bytearray(self.written("v.h5"))

@@ -39,6 +39,24 @@ struct fits {
 	fitsfile *file;
 };
 
+/* cfitsio 4.2 counts a gap before a table's heap twice, though PCOUNT includes it. */
+static void correct_end_of_table(fitsfile *file)
+{
+	enum { BLOCK = 2880 };
+	FITSfile *const hdu = file->Fptr;
+	LONGLONG after_rows;
+	int status = 0;
+
+	if (hdu->hdutype != BINARY_TBL ||
+	    fits_read_key(file, TLONGLONG, "PCOUNT", &after_rows, NULL, &status) != 0)
+		return;
+	const double size = (double)hdu->rowlength * (double)hdu->numrows + (double)after_rows;
+
+	if (size > 0 && size <= (double)hdu->logfilesize && (double)hdu->heapstart <= size)
+		hdu->headstart[hdu->curhdu + 1] =
+			hdu->datastart + ((LONGLONG)size + BLOCK - 1) / BLOCK * BLOCK;
+}
+
 static int describe_hdu(struct opened_part *out, fitsfile *file, size_t *allowance,
 			struct arena *arena, struct error *err)
 {
@@ -46,6 +64,7 @@ static int describe_hdu(struct opened_part *out, fitsfile *file, size_t *allowan
 	int status = 0, type;
 
 	fits_get_hdu_type(file, &type, &status);
+	correct_end_of_table(file);
 	fits_get_hduaddrll(file, &header_start, &data_start, &end, &status);
 	if (fits_check(status, err) < 0)
 		return -1;

@@ -254,9 +254,11 @@ static void release_helper(void *helper)
 }
 
 /* The libraries open files by name.  A text is given to them as standard input. */
-static int file_in_memory(struct slice text, struct error *err)
+static int file_of_text(struct slice text, struct error *err)
 {
-	const int fd = memfd_create(HELPER, MFD_CLOEXEC);
+	enum { MAX_HELD_IN_MEMORY = 16 << 20 };
+	const int fd = text.len > MAX_HELD_IN_MEMORY ? file_scratch(err) :
+						       memfd_create(HELPER, MFD_CLOEXEC);
 
 	if (fd >= 0 && write_all(fd, text) == 0)
 		return fd;
@@ -307,7 +309,7 @@ int helper_open(struct parts *out, const char *job, const char *path, struct sli
 		return file_view(&helper->file, path, arena, err) < 0 ? -1 :
 									start_helper(helper, err);
 	}
-	const int input = file_in_memory(text, err);
+	const int input = file_of_text(text, err);
 
 	if (input < 0)
 		return -1;
