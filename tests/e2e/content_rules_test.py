@@ -82,6 +82,12 @@ class Tables(RulesTest):
         self.diff(*options, status=1)
         self.diff(*options, "--no-exact-integers", status=0)
 
+    def test_a_rule_can_keep_integers_exact(self):
+        for more in [], ["--key", "t"], ["--along", "t"]:
+            for rows, status in ("0,1.51\n1,700\n", 0), ("0,1.5\n1,701\n", 1):
+                self.diff("t,v\n0,1.5\n1,700\n", "t,v\n" + rows, *more,
+                          "-t", "{COLUMN v}{REL 0.1}{EXACT INTEGERS}", status=status)
+
     def test_codes_and_time_stamps_get_no_tolerance(self):
         self.assertEqual(len(self.places("a,b,c\n00501,20260301,20260301120000\n",
                                          "a,b,c\n00502,20260302,20260301120001\n", "-r0.1")), 3)

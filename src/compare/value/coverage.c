@@ -49,6 +49,7 @@ struct value_rules *value_rules_new(const struct comparison *request,
 		rule->is_found = !rule->path && !rule->column;
 		if (rule->is_found && !rules->general)
 			rules->general = rule;
+		rules->has_exact_integers |= rule->tolerance && rule->tolerance->has_exact_integers;
 		rules->has_blocks |= rule->allows_any_sign ||
 				     (rule->tolerance && rule->tolerance->scaled.value > 0);
 	}

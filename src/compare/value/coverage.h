@@ -27,6 +27,7 @@ struct value_rule {
 struct value_rules {
 	VEC_OF(struct value_rule);
 	struct value_rule *general; /* the first with neither a column nor a path */
+	bool has_exact_integers; /* some rule has */
 	bool has_blocks; /* some rule is scaled or allows any sign */
 	bool is_traced; /* even values that are written alike must be given their rule */
 	bool has_compared, has_ignored; /* some value */
