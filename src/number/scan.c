@@ -101,6 +101,25 @@ static const char *dashed_end(const struct number_scanner *scanner, const char *
 	return end;
 }
 
+/* The end of `2026/03/01` or `1/3/2026`, given its first number, or NULL. */
+static const char *slashed_date_end(const struct number_scanner *scanner, const struct decimal *first)
+{
+	const char *const middle = slice_end(first->body);
+
+	if (!digit_follows(scanner, middle, '/'))
+		return NULL;
+	const char *const last = skip_digits(scanner, middle + 1);
+
+	if (last - middle > 3 || !digit_follows(scanner, last, '/'))
+		return NULL;
+	const struct slice third = slice_between(last + 1, skip_digits(scanner, last + 1));
+	const struct slice year = first->body.len > 2 ? first->body : third;
+	const bool is_date = year.len == 4 && MIN(first->body.len, third.len) <= 2 &&
+			     (slice_starts_with(year, "19") || slice_starts_with(year, "20"));
+
+	return is_date && !goes_on_as_number(scanner, slice_end(third)) ? slice_end(third) : NULL;
+}
+
 /* If a body only opens a hex value, a version or a date, the end of that; else NULL. */
 static const char *label_end(const struct number_scanner *scanner, const struct decimal *number)
 {
@@ -110,7 +129,7 @@ static const char *label_end(const struct number_scanner *scanner, const struct 
 		return number->decimals > 0 ? dotted_end(scanner, at) : NULL;
 	if (number->body.len == 1 && number->significand == 0 && hex_end(scanner, at))
 		return hex_end(scanner, at);
-	return dashed_end(scanner, at);
+	return peek(scanner, at) == '/' ? slashed_date_end(scanner, number) : dashed_end(scanner, at);
 }
 
 static inline __attribute__((always_inline)) void take_exponent(
