@@ -4,6 +4,7 @@
 #include "advise/noise.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum {
 	MAX_UNITS = 2, /* of the last place */
@@ -212,6 +213,19 @@ void need_name_kinds(const struct need *need, struct strings *names, struct aren
 	for (size_t i = need->kinds & NOISE_DRIFT ? 1 : 0; i < ARRAY_LEN(words); i++)
 		if (need->kinds & 1U << i && !strings_contain(names, words[i]))
 			strings_add(arena, names, words[i]);
+}
+
+static int compare_doubles(const void *first, const void *second)
+{
+	const double a = *(const double *)first, b = *(const double *)second;
+
+	return (a > b) - (a < b);
+}
+
+double median_error(double *errors, size_t count)
+{
+	qsort(errors, count, sizeof(*errors), compare_doubles);
+	return count ? errors[(count - 1) / 2] : 0;
 }
 
 struct noise *noise_new(bool is_measured, struct arena *arena)

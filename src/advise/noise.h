@@ -57,6 +57,9 @@ void need_merge(struct need *need, const struct need *more);
 /* Add "last digit" and the like to `names`, each once. */
 void need_name_kinds(const struct need *need, struct strings *names, struct arena *arena);
 
+/* It sorts them.  0 if there are none. */
+double median_error(double *errors, size_t count);
+
 struct noisy_site {
 	struct noise_site site;
 	struct need need;

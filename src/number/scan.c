@@ -102,7 +102,8 @@ static const char *dashed_end(const struct number_scanner *scanner, const char *
 }
 
 /* The end of `2026/03/01` or `1/3/2026`, given its first number, or NULL. */
-static const char *slashed_date_end(const struct number_scanner *scanner, const struct decimal *first)
+static const char *slashed_date_end(const struct number_scanner *scanner,
+				    const struct decimal *first)
 {
 	const char *const middle = slice_end(first->body);
 
@@ -129,7 +130,8 @@ static const char *label_end(const struct number_scanner *scanner, const struct 
 		return number->decimals > 0 ? dotted_end(scanner, at) : NULL;
 	if (number->body.len == 1 && number->significand == 0 && hex_end(scanner, at))
 		return hex_end(scanner, at);
-	return peek(scanner, at) == '/' ? slashed_date_end(scanner, number) : dashed_end(scanner, at);
+	return peek(scanner, at) == '/' ? slashed_date_end(scanner, number) :
+					  dashed_end(scanner, at);
 }
 
 static inline __attribute__((always_inline)) void take_exponent(

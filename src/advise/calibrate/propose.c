@@ -1,7 +1,6 @@
 #include "advise/calibrate/propose.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { MAX_RULES = 8, MAX_SHARERS_FOR_EACH = 4 };
 
@@ -149,13 +148,6 @@ static double scaled_of(const struct member *member)
 	return member->noise.need.small.scaled;
 }
 
-static int compare_doubles(const void *first, const void *second)
-{
-	const double a = *(const double *)first, b = *(const double *)second;
-
-	return (a > b) - (a < b);
-}
-
 /* Of the members that have any; else 0. */
 static double median_of(const struct members *group, double (*size_of)(const struct member *),
 			struct arena *arena)
@@ -166,8 +158,7 @@ static double median_of(const struct members *group, double (*size_of)(const str
 	for (size_t i = 0; i < group->len; i++)
 		if (size_of(group->items[i]) > 0)
 			sizes[count++] = size_of(group->items[i]);
-	qsort(sizes, count, sizeof(*sizes), compare_doubles);
-	return count ? sizes[(count - 1) / 2] : 0;
+	return median_error(sizes, count);
 }
 
 /* An absolute tolerance has units, and would blind a test whose numbers are all small.  So it is

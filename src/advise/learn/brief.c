@@ -1,14 +1,5 @@
 #include "advise/learn/brief.h"
 
-static size_t run_len(struct slice text, bool (*is_of_kind)(char))
-{
-	size_t len = 0;
-
-	while (len < text.len && is_of_kind(text.ptr[len]))
-		len++;
-	return len;
-}
-
 /* Beside a year or a time of day, any word will do for a name; "Jan 3" alone is
  * too like "Job 3". */
 static const char *name_regex(struct slice name, struct slice moment)
@@ -16,7 +7,7 @@ static const char *name_regex(struct slice name, struct slice moment)
 	bool is_distinct = slice_find(moment, slice_of(":"));
 
 	for (size_t i = 0; i < moment.len; i++)
-		is_distinct |= run_len(slice_skip(moment, i), is_digit) == strlen("2000");
+		is_distinct |= slice_leading(slice_skip(moment, i), is_digit).len == strlen("2000");
 	if (name.len == 1)
 		return name.ptr[0] == 'T' ? "T" : name.ptr[0] == 'h' ? "h" : "Z";
 	if (is_distinct ||
@@ -28,14 +19,15 @@ static const char *name_regex(struct slice name, struct slice moment)
 /* How much of `rest` is the seconds of a time of day, with their fraction if they have one. */
 static size_t seconds_len(struct slice rest, struct slice before)
 {
-	const size_t whole = run_len(rest, is_digit);
+	const size_t whole = slice_leading(rest, is_digit).len;
 
 	if (before.len < strlen("0:00:") || slice_end(before)[-1] != ':' ||
 	    slice_end(before)[-4] != ':')
 		return 0;
 	rest = slice_skip(rest, whole);
-	return whole +
-	       (slice_starts_with(rest, ".") ? 1 + run_len(slice_skip(rest, 1), is_digit) : 0);
+	return whole + (slice_starts_with(rest, ".") ?
+				1 + slice_leading(slice_skip(rest, 1), is_digit).len :
+				0);
 }
 
 static size_t add_moment_part(struct buffer *out, struct slice moment, size_t at)
@@ -46,11 +38,11 @@ static size_t add_moment_part(struct buffer *out, struct slice moment, size_t at
 
 	if ((len = seconds_len(rest, before)) > 0)
 		buffer_add_string(out, "[\\d.]+");
-	else if ((len = run_len(rest, is_digit)) > 0)
+	else if ((len = slice_leading(rest, is_digit).len) > 0)
 		buffer_add_string(out, "\\d+");
-	else if ((len = run_len(rest, is_letter)) > 0)
+	else if ((len = slice_leading(rest, is_letter).len) > 0)
 		buffer_add_string(out, name_regex((struct slice){ rest.ptr, len }, moment));
-	else if ((len = run_len(rest, is_blank)) > 0)
+	else if ((len = slice_leading(rest, is_blank).len) > 0)
 		buffer_add_string(out, is_digit(rest.ptr[len]) ? " +" : " ");
 	else if (is_sign(byte) && slice_find(before, slice_of(":")))
 		buffer_add_string(out, "[-+]");

@@ -72,7 +72,7 @@ static struct slice without_numbers(struct slice line, struct arena *arena)
 	return buffer_finish(&rest, arena);
 }
 
-bool speaks_of_usage(struct slice line)
+static bool speaks_of_usage(struct slice line)
 {
 	static const char *const units[] = { "kB", "MB", "GB", "iB", "steps/s", "it/s" };
 

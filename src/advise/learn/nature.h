@@ -29,8 +29,6 @@ struct number_counts {
 
 struct number_counts count_numbers(struct slice line);
 
-bool speaks_of_usage(struct slice line);
-
 /* A pattern for the lines that start as this one does, up to its first number if that leaves a word
  * and else over four words.  NULL if it has no word. */
 const char *start_pattern(struct slice line, struct arena *arena);

@@ -1,7 +1,6 @@
 #include "advise/learn/rounding.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "advise/samples.h"
 #include "number/scan.h"
@@ -60,13 +59,6 @@ static void share_need(struct need *need, double most, bool by_blocks)
 	need->large = (struct error_sizes){ 0 };
 }
 
-static int compare_doubles(const void *first, const void *second)
-{
-	const double a = *(const double *)first, b = *(const double *)second;
-
-	return (a > b) - (a < b);
-}
-
 /* Share the needs of the noisy pairs, and give the loosest that is no outlier's.  A drift in only a
  * few pairs of many has nothing to vouch for it. */
 static double shared_limit(const struct judgement *judgements, size_t count,
@@ -97,8 +89,7 @@ static double shared_limit(const struct judgement *judgements, size_t count,
 	}
 	if (all.kinds & NOISE_DRIFT && learner->name_count > LEAST_NOISY_PAIRS)
 		count = MAX(count, MAX(learner->name_count / 2, LEAST_NOISY_PAIRS));
-	qsort(levels, count, sizeof(*levels), compare_doubles);
-	return fmin(fmax(levels[(MAX(count, 1) - 1) / 2] * outlier_gap,
+	return fmin(fmax(median_error(levels, count) * outlier_gap,
 			 by_blocks ? least_block_limit : least_limit),
 		    greatest_limit);
 }

@@ -65,15 +65,6 @@ static bool is_word_byte(char byte)
 	return is_name_character(byte) || (unsigned char)byte >= 0x80;
 }
 
-static size_t word_len(struct slice text)
-{
-	size_t len = 0;
-
-	while (len < text.len && is_word_byte(text.ptr[len]))
-		len++;
-	return len;
-}
-
 /* A full stop after it is no part of it, nor is a hyphen that joins it to a word. */
 static size_t number_len(struct slice text, bool follows_word)
 {
@@ -109,7 +100,7 @@ static void cut_plain(struct line_token *token, const struct line_tokens *before
 		before->len > 0 && token->padding.len == 0 && is_word_byte(token->text.ptr[-1]);
 	const size_t number =
 		token->is_in_temporary_path ? 0 : number_len(token->text, follows_word);
-	const size_t word = number ? 0 : word_len(token->text);
+	const size_t word = number ? 0 : slice_leading(token->text, is_word_byte).len;
 
 	token->type = number ? TOKEN_NUMBER : word ? TOKEN_WORD : TOKEN_MARK;
 	token->text.len = MAX(number + word, 1);

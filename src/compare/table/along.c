@@ -199,7 +199,8 @@ static int compare_row(struct content_findings *findings, const struct table_pai
 		       double x, struct sample *worst)
 {
 	const bool is_at_node =
-		(findings->spec->exact_integers || findings->job->rules->has_exact_integers || findings->job->rules->has_blocks) &&
+		(findings->spec->exact_integers || findings->job->rules->has_exact_integers ||
+		 findings->job->rules->has_blocks) &&
 		load_node(standard, &tables->standard, model, x);
 	char negated[NEGATED_TEXT_SIZE];
 	const struct cell abscissa = { CELL_NUMBER, false, DATATYPE_FLOAT64, x };
