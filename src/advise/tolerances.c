@@ -6,6 +6,7 @@
 
 #include "base/buffer.h"
 #include "base/plural.h"
+#include "number/scan.h"
 
 #define ORIGIN IN_FILE("the advice")
 
@@ -106,11 +107,36 @@ static struct proposal rule_for(const struct noisy_site *noisy, double margin, s
 					  evidence_of(&noisy->need, errors.absolute, "", arena) };
 }
 
+double largest_integer_in(struct slice text)
+{
+	struct number_scanner scanner = number_scanner_for(text);
+	double largest = 0;
+
+	for (struct decimal number; scan_number(&scanner, &number);)
+		if (decimal_is_integer(&number))
+			largest = fmax(largest, fabs(decimal_estimate(&number)));
+	return largest;
+}
+
+/* Beside a large integer that cannot be kept exact, only a small absolute tolerance is safe. */
+static struct error_sizes amounts_for_file(const struct need *need,
+					   struct tolerance_request request)
+{
+	struct error_sizes errors = amounts_for(need, !request.lacks_scaled);
+
+	if (errors.relative * request.margin * request.largest_integer > 0.5)
+		errors = (struct error_sizes){ fmax(
+			errors.absolute, fmax(need->large.absolute, need->small.absolute)) };
+	if (request.largest_integer > 0 && errors.absolute * request.margin > 0.5)
+		errors.absolute = 0;
+	return errors;
+}
+
 static void add_file_settings(struct proposals *out, const struct noisy_site *rest,
 			      struct tolerance_request request, struct arena *arena)
 {
 	const struct tolerance *have = &rest->site.in_force;
-	const struct error_sizes errors = amounts_for(&rest->need, !request.lacks_scaled);
+	const struct error_sizes errors = amounts_for_file(&rest->need, request);
 	const struct {
 		enum proposal_kind kind;
 		double error;

@@ -16,7 +16,12 @@ struct tolerance_request {
 	double margin; /* each amount is at least this many times the largest error */
 	size_t max_rules; /* the noisiest sites get a rule each, and the others share the file's */
 	bool lacks_scaled; /* the syntax cannot say a scaled tolerance for the file */
+	double largest_integer; /* that the file's tolerance would cover, if it cannot keep them
+				   exact */
 };
+
+/* The largest magnitude among the integers of a text. */
+double largest_integer_in(struct slice text);
 
 struct proposal {
 	enum proposal_kind kind;

@@ -62,6 +62,8 @@ class ApprovalTest(ProgramTest):
         self.write({"a.ref": "0 5000000000\n1 2.5\n", "a.res": "0 5000000000\n1 2.50000001\n",
                     "a.check": "@Precision 1e-20;" + test})
         self.assertIn("\n      @Precision 2e-8;\n", self.ttrun(status=1).stdout)
+        self.assertIn("\n@Precision 0 1e-7;\n// These hold for any later @Test too",
+                      self.call("ttrun", "--learn", "--from-standards").stdout)
 
     def test_advice_keeps_the_precision_in_force(self):
         for settings, value, lines in [

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "compare/sides.h"
+
 enum { MAX_RULES = 8, MAX_SHARERS_FOR_EACH = 4 };
 
 static const double near_factor = 2, alike_factor = 10, far_factor = 100;
@@ -116,6 +118,24 @@ static struct judgement noise_of(const struct members *group, struct arena *aren
 	return noise;
 }
 
+static double largest_integer_of(const struct members *group)
+{
+	struct arena *arena = arena_new();
+	double largest = 0;
+
+	for (size_t i = 0; i < group->len; i++) {
+		const struct measured_output *output = group->items[i]->output;
+		struct side usual = output->usual;
+		struct error reported_by_measure;
+
+		if (side_convert(&usual, output->spec, arena, &reported_by_measure) == 0)
+			largest = fmax(largest, largest_integer_in(usual.text));
+		arena_reset(arena);
+	}
+	arena_free(arena);
+	return largest;
+}
+
 /* Find for a place that all of `group` have what `noise` needs, and lay it over them. */
 static bool propose(const struct proposer *self, struct placed_proposals *placed,
 		    const struct members *group, const struct judgement *noise, size_t max_rules,
@@ -129,6 +149,8 @@ static bool propose(const struct proposer *self, struct placed_proposals *placed
 		!syntax || !syntax_can_say(syntax, PROPOSE_SCALED, self->arena)
 	};
 
+	if (syntax && !syntax_can_say(syntax, PROPOSE_EXACT_INTEGERS, self->arena))
+		request.largest_integer = largest_integer_of(group);
 	while (!propose_tolerances(&placed->proposals, noise, request, self->arena) ||
 	       !try_proposals(self, group, &placed->proposals, must_settle)) {
 		if (request.max_rules == 0)

@@ -200,6 +200,11 @@ static void add_tolerances(struct learner *learner, const struct judgement *judg
 	struct proposals proposals;
 
 	request.lacks_scaled = !syntax_can_say(learner->syntax, PROPOSE_SCALED, learner->arena);
+	if (!syntax_can_say(learner->syntax, PROPOSE_EXACT_INTEGERS, learner->arena))
+		for (size_t i = 0; i < learner->pairs->len; i++)
+			request.largest_integer =
+				fmax(request.largest_integer,
+				     largest_integer_in(learner->pairs->items[i].first.text));
 	if (propose_tolerances(&proposals, judgement, request, learner->arena))
 		for (size_t i = 0; i < proposals.len; i++)
 			if (!only_rules || proposals.items[i].kind == PROPOSE_TOLERANCE_RULE)

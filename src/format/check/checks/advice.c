@@ -95,16 +95,6 @@ static size_t count_failing(const struct failure_noise *noise, const struct tole
 	return count;
 }
 
-/* A @Test cannot keep integers exact, so beside a large one only an absolute tolerance is safe. */
-static void spare_whole_values(struct need *need, double largest_whole)
-{
-	if (need->large.relative * NOISE_MARGIN * largest_whole <= 0.5)
-		return;
-	need->other.absolute =
-		fmax(need->other.absolute, fmax(need->large.absolute, need->small.absolute));
-	need->large = need->small = (struct error_sizes){ 0 };
-}
-
 static bool lets_change(const struct tolerance *tolerance, double whole)
 {
 	return whole > 0 && tolerance_admits(tolerance, whole + 1, whole, NULL);
@@ -136,11 +126,12 @@ const char *failure_advice(struct failure_noise *noise, double scale,
 		const bool was_loose = lets_change(&tolerance, noise->largest_whole);
 
 		judgement.sites.items->site.in_force = tolerance;
-		if (!was_loose)
-			spare_whole_values(&judgement.sites.items->need, noise->largest_whole);
-		propose_tolerances(&remedy.proposals, &judgement,
-				   (struct tolerance_request){ NOISE_MARGIN, .lacks_scaled = true },
-				   arena);
+		propose_tolerances(
+			&remedy.proposals, &judgement,
+			(struct tolerance_request){ NOISE_MARGIN, .lacks_scaled = true,
+						    .largest_integer =
+							    was_loose ? 0 : noise->largest_whole },
+			arena);
 		need_name_kinds(&judgement.need, &remedy.kinds, arena);
 		strings_add(arena, &remedy.config,
 			    statements_for(&tolerance, &remedy.proposals, comparison->criterion,
@@ -149,8 +140,7 @@ const char *failure_advice(struct failure_noise *noise, double scale,
 		remedy.where = arena_printf(
 			arena, "above the @Test at %s",
 			location_text(arena, AT_LINE(comparison->at.file, comparison->at.line)));
-		if (count_failing(noise, &tolerance) == judgement.change_count &&
-		    (was_loose || !lets_change(&tolerance, noise->largest_whole)))
+		if (count_failing(noise, &tolerance) == judgement.change_count)
 			advice = advice_of(&judgement, remedy, arena);
 	}
 	const struct strings lines = advice_lines(&advice, ADVICE_CONFIG, arena);
@@ -170,7 +160,10 @@ static const char *word_precision(enum proposal_kind kind, const char *relative,
 struct setting_place check_place_of(const struct test_case *test, const struct output *output,
 				    const char *root, struct arena *arena)
 {
-	static const struct syntax statements = { "//", .setting = word_precision };
+	static const struct syntax statements = {
+		"//", "// These hold for any later @Test too, so give that its precision again.",
+		.setting = word_precision
+	};
 	const char *relative = output->spec.relative.text ? output->spec.relative.text : "0";
 	const char *absolute = output->spec.absolute.text ? output->spec.absolute.text : "0";
 
