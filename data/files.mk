@@ -1,15 +1,18 @@
 # The report's assets, and the examples.
 
 report_assets = \
+	data/report/address.js \
 	data/report/axes.js \
 	data/report/diff.js \
 	data/report/dom.js \
 	data/report/entries.js \
 	data/report/page.html \
 	data/report/page.js \
+	data/report/pictures.js \
 	data/report/plots.js \
 	data/report/run.js \
-	data/report/style.css
+	data/report/style.css \
+	data/report/text.js
 
 example_files = \
 	data/demo/rod.c \

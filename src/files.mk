@@ -372,6 +372,8 @@ libttkit_a_SOURCES = \
 	src/format/check/checks/match.h \
 	src/format/check/checks/output.c \
 	src/format/check/checks/output.h \
+	src/format/check/checks/plots.c \
+	src/format/check/checks/plots.h \
 	src/format/check/checks/references.c \
 	src/format/check/checks/references.h \
 	src/format/check/checks/rows.c \
@@ -579,6 +581,7 @@ libttkit_a_SOURCES = \
 	src/model/past_runs.c \
 	src/model/past_runs.h \
 	src/model/plan.h \
+	src/model/plot.h \
 	src/model/prune.c \
 	src/model/record.c \
 	src/model/record.h \
@@ -687,12 +690,16 @@ libttkit_a_SOURCES = \
 	src/report/html/details.h \
 	src/report/html/html.c \
 	src/report/html/html.h \
+	src/report/html/pictures.c \
+	src/report/html/pictures.h \
 	src/report/html/plots.c \
 	src/report/html/plots.h \
 	src/report/html/plots_content.c \
 	src/report/html/plots_text.c \
 	src/report/html/rows.c \
 	src/report/html/rows.h \
+	src/report/html/words.c \
+	src/report/html/words.h \
 	src/report/json_lines.c \
 	src/report/json_lines.h \
 	src/report/junit.c \

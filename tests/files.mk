@@ -163,6 +163,7 @@ test_files = \
 	tests/e2e/approval.py \
 	tests/e2e/browser.py \
 	tests/e2e/cluster.py \
+	tests/e2e/firefox.py \
 	tests/e2e/first_release/README \
 	tests/e2e/first_release/runs/console.04Jan181735.24247/app/changed/stderr.app \
 	tests/e2e/first_release/runs/console.04Jan181735.24247/app/changed/stdout.app \
@@ -201,6 +202,7 @@ test_files = \
 	tests/e2e/first_release/suite/versioned/stderr.app \
 	tests/e2e/first_release/suite/versioned/stdout.app \
 	tests/e2e/harness.py \
+	tests/e2e/page.py \
 	tests/e2e/run \
 	tests/e2e/scripts.py \
 	tests/e2e/suites.py \

@@ -101,6 +101,12 @@ class Chart {
       shape("title", {}, title)));
   }
 
+  // For a value that has no place on the scale: a stripe at its x, with a cross on top.
+  cross(x, title) {
+    const d = `M${this.x(x) - 4} 2l8 8m0-8l-8 8m4 0V${CHART.bottom}`;
+    this.node.append(shape("path", { class: "unplaced", d }, shape("title", {}, title)));
+  }
+
   // `keys` gives the legend's words for each kind of line or dot.
   panel(title, keys) {
     const legend = Object.entries(keys).map(

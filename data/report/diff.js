@@ -22,6 +22,15 @@ function diffRow(row) {
     diffSide("actual", actualNumber, actual));
 }
 
+// Why the two sides of these pairs differ, where they would look the same.
+function unseenDifferences(pairs) {
+  const sentences = unseenNames(pairs.flat().join(""));
+  if (pairs.some(([a, b]) => a && b && a !== b && a.normalize() === b.normalize())) {
+    sentences.push("Some differ only in how Unicode composes their letters.");
+  }
+  return sentences.length > 0 && element("p", { class: "unseen" }, sentences.join(" "));
+}
+
 function diffTable(rows) {
   const lastLine = Math.max(...rows.filter(Array.isArray).flatMap((row) => row.slice(0, 2)));
   const columns = [element("col", { style: `width: ${String(lastLine).length + 4}ch` }),
@@ -33,6 +42,7 @@ function diffTable(rows) {
       element("colgroup", {}, columns, columns.map((column) => column.cloneNode())),
       element("thead", {}, element("tr", {}, heading("Standard"), heading("Actual"))),
       element("tbody", {}, rows.map(diffRow)))),
+    unseenDifferences(changedLines(rows)),
     leftOut > 0 && remark(`This diff is cut: ${counted(leftOut, "changed line")} left out.`),
   ];
 }
@@ -48,10 +58,11 @@ function valueTable(values, count) {
   const side = (text) => (text === undefined ? "(none)" : text || '""');
   const rows = values.map((value) => [
     value.where, side(value.standard), side(value.actual),
-    ...(value.error > 0 ? errorAndLimit(value.error, value.limit) : ["", ""]),
+    ...(value.error > 0 ? distinctLabels(value.error, value.limit) : ["", ""]),
   ]);
   return [
     plainTable(["Where", "Standard", "Actual", "Error", "Limit"], rows),
+    unseenDifferences(values.map(({ standard, actual }) => [standard, actual])),
     count > values.length && remark(`The first ${values.length} of ${whole(count)} are listed.`),
   ];
 }

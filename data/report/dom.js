@@ -25,15 +25,6 @@ function button(attributes, label, onClick) {
 
 const remark = (...text) => element("p", { class: "quiet" }, text);
 
-// Spell out the characters that would not show, or that would reorder their neighbours.
-function visible(text) {
-  const unseen = /[\0-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff]/g;
-  return text.replace(unseen, (character) => {
-    const code = character.charCodeAt(0).toString(16);
-    return code.length > 2 ? `\\u${code}` : `\\x${code.padStart(2, "0")}`;
-  });
-}
-
 // Its content is made when it is first opened.
 function disclosure(attributes, summary, makeContent, isOpen = false) {
   const node = element("details", attributes, element("summary", {}, summary));
@@ -78,10 +69,10 @@ function rounded(value, digits = 3) {
 }
 
 // With as many digits as it takes to tell them apart.
-function errorAndLimit(error, limit) {
+function distinctLabels(a, b) {
   let digits = 3;
-  while (digits < 15 && rounded(error, digits) === rounded(limit, digits)) digits++;
-  return [rounded(error, digits), rounded(limit, digits)];
+  while (digits < 15 && rounded(a, digits) === rounded(b, digits)) digits++;
+  return [rounded(a, digits), rounded(b, digits)];
 }
 
 function duration(seconds) {

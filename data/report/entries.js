@@ -2,8 +2,9 @@
 
 const badge = (result) => element("span", { class: `badge ${result}` }, result);
 
-function commandBox(label, command) {
-  const text = element("code", {}, command);
+function commandBox(kind, label, command) {
+  // It must work when it is selected by hand, so only what would reorder it is spelled out.
+  const text = element("code", {}, new Text(command.replace(/\p{Bidi_Control}/gu, spelled)));
   const copy = button({ class: "copy", "aria-live": "polite" }, "Copy", async () => {
     getSelection().selectAllChildren(text);
     try {
@@ -14,7 +15,7 @@ function commandBox(label, command) {
     }
   });
   copy.addEventListener("blur", () => { copy.textContent = "Copy"; });
-  return element("div", { class: "command" },
+  return element("div", { class: `command ${kind}` },
     element("span", { class: "label" }, label), text, copy);
 }
 
@@ -23,19 +24,22 @@ function adviceBox({ advice }, label) {
     element("span", { class: "label" }, label), element("pre", {}, advice.trimEnd()));
 }
 
+const noteLines = (notes) => notes?.map((note) => element("p", {}, `Note: ${note}`));
+
 // All that a finding has to show, but for its heading.
 function evidence(finding) {
-  const { trouble, notes, summary, values, rows, detail, plots, series } = finding;
+  const { trouble, notes, summary, values, rows, detail, plots, pictures, series } = finding;
   const valueCount = finding.total_values;
   return [
     trouble && remark(`It could not be compared again for this report: ${trouble}`),
     finding.isCut && remark("The page has no room for more details. Run this test alone for them."),
-    notes?.map((note) => element("p", {}, `Note: ${note}`)),
+    noteLines(notes),
     whatMoved(summary),
     values?.length > 0 && valueTable(values, valueCount),
     rows && diffTable(rows),
     detail && detailText(detail),
     plots && columnPlots(finding),
+    pictures && arrayPictures(finding),
     series && convergencePlot(series),
   ];
 }
@@ -61,7 +65,7 @@ function testFacts({ attempts, assertions, toleranceUsed, sandbox }) {
 
 function testBody(test) {
   const details = detailsOf(test);
-  const { commands, findings, findingsLeftOut, measured, operand, refusal } = details;
+  const { commands, findings, findingsLeftOut, measured, operand, refusal, typedId } = details;
   const facts = testFacts(details);
   const body = [
     findings.map(findingBlock),
@@ -69,7 +73,8 @@ function testBody(test) {
     measured?.length > 0 &&
       plainTable(["Measured", "Value"], measured.map((pair) => pair.map(String))),
     commands?.map((command) => element("p", {}, "It ran ", element("code", {}, command))),
-    run.approve && operand && commandBox("Approve this test", `${run.approve} ${operand}`),
+    run.approve && operand && commandBox("approve", "Approve this test", `${run.approve} ${operand}`),
+    run.rerun && typedId && commandBox("rerun", "Run it again", `${run.rerun} --id ${typedId}`),
     refusal && remark(`Its output cannot be approved, since ${refusal}.`),
     facts && remark(facts),
   ].flat().filter(Boolean);
@@ -77,12 +82,12 @@ function testBody(test) {
 }
 
 function testEntry(test, isOpen = false) {
-  return disclosure({ class: "test" }, [
+  return addressed("test", test.id, disclosure({ class: "test" }, [
     badge(test.verdict), test.isFlaky && badge("flaky"),
     element("span", { class: "title" }, test.id),
     element("span", { class: "gist" }, test.summary),
     element("span", { class: "aside" }, duration(test.seconds)),
-  ], () => testBody(test), isOpen);
+  ], () => testBody(test), isOpen));
 }
 
 // The worst plot that has something wrong among these rows of a diff.
@@ -97,6 +102,7 @@ function hunkEvidence({ summary, rows }, finding) {
   return [
     whatMoved(summary),
     diffTable(rows),
+    noteLines(finding.notes),
     plot && columnPlot(plot),
   ];
 }
@@ -113,17 +119,17 @@ function changeBody(change) {
     adviceBox(finding, "Advice on that test's whole file"),
     rows ? hunkEvidence(change, finding) : evidence(finding),
     run.approve && (change.approvable ?
-      commandBox(`Approve in ${among}`, `${run.approve} --change ${change.id}`) :
+      commandBox("approve", `Approve in ${among}`, `${run.approve} --change ${change.id}`) :
       remark("It cannot be approved: there is no standard that could be written.")),
     pagedList(change.tests, (test) => testEntry(test), 5),
   ];
 }
 
 function changeEntry(change, isOpen) {
-  return disclosure({ class: "change" }, [
+  return addressed("change", change.id, disclosure({ class: "change" }, [
     element("span", { class: "badge fail" }, counted(change.tests.length, "test")),
     element("span", { class: "title" }, change.name),
     element("span", { class: "gist" }, change.gist),
     element("code", { class: "aside" }, change.id),
-  ], () => changeBody(change), isOpen);
+  ], () => changeBody(change), isOpen));
 }

@@ -10,7 +10,8 @@ function showSummary() {
     counted(run.planned, "test"),
     run.shard && `shard ${run.shard[0]} of ${run.shard[1]}`,
     duration(run.seconds),
-    started.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }),
+    started.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })
+      .replace(UNSEEN, " "),
     run.root,
   ].filter(Boolean).join(" · ")));
 
@@ -29,53 +30,98 @@ function showSection(section, shown, count, ...content) {
   section.querySelector(".list").replaceChildren(...content.filter(Boolean));
 }
 
-function showLists() {
-  const words = find("#search").value.toLowerCase().split(/\s+/).filter(Boolean);
-  const results = [...document.querySelectorAll("#filters [aria-pressed=true]")]
-    .map((filter) => filter.value);
-  const found = tests.filter((test) => testHolds(test, words) &&
-    (results.length === 0 || results.some((result) => hasResult(test, result))));
-  const isFound = new Set(found);
-  const foundChanges = changes.filter((change) => words.includes(change.id) ||
-    change.tests.some((test) => isFound.has(test)));
+const chosenResults = () => chosen("show").split(",").filter(Boolean);
 
-  // The first thing that needs attention starts open.
-  const first = foundChanges[0] ??
-    found.find((test) => test.verdict !== "pass" || found.length === 1);
+// The tests and changes that pass the search and the filters, and which of them starts open.
+function selection() {
+  const query = chosen("search").trim();
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const results = chosenResults();
+  const found = tests.filter(searchFor(words)).filter((test) => (
+    results.length === 0 || results.some((result) => hasResult(test, result))));
+  const named = found.find((test) => test.id === query);
+  if (named) {
+    const others = found.filter((test) => !test.id.includes(query));
+    return { found: [named, ...others], foundChanges: [], first: named };
+  }
+  const isFound = new Set(found);
+  const touched = changes.filter((change) => change.tests.some((test) => isFound.has(test)));
+  const byId = touched.filter((change) => words.some((word) => isIdOf(change, word)));
+  // A change is shown by its example, which the search may have left out.
+  const isSought = (change) => isFound.has(change.example) && (!query || found.length > 1);
+  return {
+    found,
+    foundChanges: byId.length > 0 ? byId : touched,
+    first: byId[0] ?? touched.find(isSought) ??
+      found.find((test) => test.verdict !== "pass" || found.length === 1),
+  };
+}
+
+// Returns whether the address names the entry that is open.
+function showLists() {
+  const { found, foundChanges, first } = selection();
+  const named = found.find((test) => test.id === chosen("test")) ??
+    foundChanges.find((change) => isIdOf(change, chosen("change")));
+  const open = named ?? first;
+  const list = (items, makeEntry, pageSize) => pagedList(items,
+    (item) => makeEntry(item, item === open), Math.max(pageSize, items.indexOf(open) + 1));
+
+  for (const filter of find("#filters").children) {
+    filter.setAttribute("aria-pressed", chosenResults().includes(filter.value));
+  }
   find("#changes").hidden = foundChanges.length === 0;
   showSection(find("#changes"), foundChanges.length, run.changeCount,
-    pagedList(foundChanges, (change) => changeEntry(change, change === first), 10),
+    list(foundChanges, changeEntry, 10),
     run.changeCount > changes.length &&
       remark(`These are the ${whole(changes.length)} most widespread; ttapprove lists all.`));
-  showSection(find("#tests"), found.length, tests.length, found.length === 0 ?
-    remark("No test matches.") : pagedList(found, (test) => testEntry(test, test === first), 100));
+  showSection(find("#tests"), found.length, tests.length,
+    found.length === 0 ? remark("No test matches.") : list(found, testEntry, 100));
+  return Boolean(named);
+}
+
+function narrow(choices) {
+  choose({ ...choices, test: "", change: "" });
+  showLists();
 }
 
 function addFilters() {
   for (const result of [...WORST_FIRST, "flaky"].filter(countOf)) {
     const label = [result, " ", element("span", { class: "count" }, whole(countOf(result)))];
-    const filter = button({ class: result, value: result, "aria-pressed": false }, label, () => {
-      filter.setAttribute("aria-pressed", filter.getAttribute("aria-pressed") !== "true");
-      showLists();
-    });
-    find("#filters").append(filter);
+    find("#filters").append(button({ class: result, value: result }, label, () => {
+      const results = new Set(chosenResults());
+      if (!results.delete(result)) results.add(result);
+      narrow({ show: [...results].join() });
+    }));
   }
 }
 
 function showAll() {
-  const filters = [...document.querySelectorAll("#filters [aria-pressed=true]")];
-  if (filters.length === 0 && !find("#search").value) return;
-  for (const filter of filters) filter.setAttribute("aria-pressed", false);
   find("#search").value = "";
-  showLists();
+  find("#search").blur();
+  if (chosen("search") || chosen("show")) narrow({ search: "", show: "" });
 }
 
-function setTheme(isDark) {
-  document.documentElement.dataset.theme = isDark ? "dark" : "light";
-  find("#theme").textContent = isDark ? "Light theme" : "Dark theme";
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+const isDark = () => (chosen("theme") ? chosen("theme") === "dark" : prefersDark.matches);
+
+function showTheme() {
+  document.documentElement.dataset.theme = isDark() ? "dark" : "light";
+  find("#theme").textContent = isDark() ? "Light theme" : "Dark theme";
 }
 
-const switchTheme = () => setTheme(document.documentElement.dataset.theme !== "dark");
+function switchTheme() {
+  choose({ theme: isDark() ? "light" : "dark" });
+  showTheme();
+}
+
+function followAddress() {
+  showTheme();
+  find("#search").value = chosen("search");
+  if (!showLists()) return;
+  const summary = find("details[open] > summary");
+  summary.focus();
+  summary.scrollIntoView();
+}
 
 // To the next entry after what has the focus, or the one before it.
 function moveFocus(isForward) {
@@ -101,13 +147,13 @@ function onKey(event) {
   actions[event.key]();
 }
 
-const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-setTheme(prefersDark.matches);
-prefersDark.addEventListener("change", () => setTheme(prefersDark.matches));
+history.scrollRestoration = "manual";
+prefersDark.addEventListener("change", showTheme);
 find("#theme").addEventListener("click", switchTheme);
-find("#search").addEventListener("input", showLists);
+find("#search").addEventListener("input", ({ target }) => narrow({ search: target.value }));
 document.addEventListener("keydown", onKey);
+window.addEventListener("hashchange", followAddress);
 showSummary();
 addFilters();
-showLists();
 find("#theme").hidden = find("main").hidden = false;
+followAddress();

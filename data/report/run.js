@@ -23,20 +23,39 @@ const hasResult = (test, result) => (result === "flaky" ? test.isFlaky : test.ve
 // The text of one side of a row of a diff; see src/report/html/rows.h.
 const lineText = (line) => (Array.isArray(line) ? line.join("") : line ?? "");
 
+const changedLines = (rows) => rows.filter((row) => Array.isArray(row) && typeof row[2] !== "string")
+  .map((row) => row.slice(2).map(lineText));
+
+// As the page shows them, and in lower case.
+const searchable = (texts) => visible(texts.flat(Infinity).join("\n")).toLowerCase();
+
 function findingTexts(finding) {
-  const { message, name, place, reason, advice, detail } = finding;
+  const { message, name, place, reason, advice, detail, notes, summary, words } = finding;
   return [
-    message, name, place, reason, advice, detail, finding.notes, finding.summary,
+    message, name, place, reason, advice, detail, notes, summary, words,
     finding.values?.map((value) => [value.where, value.standard, value.actual]),
     finding.rows?.filter(Array.isArray).map((row) => row.slice(2).map(lineText)),
   ];
 }
 
-function searchedText(test) {
-  test.searched ??= [test.id, test.summary, detailsOf(test).findings.map(findingTexts)]
-    .flat(Infinity).join("\n").toLowerCase();
-  return test.searched;
+// An id may be cut short, as for ttapprove.
+function isIdOf(change, word) {
+  return word.length >= 4 && change.ids.some((id) => id.startsWith(word));
 }
 
-// `words` are in lower case, and it must hold them all.
-const testHolds = (test, words) => words.every((word) => searchedText(test).includes(word));
+// The forms of a change differ in their numbers, so those of its example tell nothing of the rest.
+function changeHolds(change, word) {
+  change.searched ??= searchable([change.gist, changedLines(change.rows ?? [])]);
+  return isIdOf(change, word) ||
+    ((change.forms === 1 || !/\d/.test(word)) && change.searched.includes(word));
+}
+
+// Whether a test holds every word, in itself or in one of its changes.
+function searchFor(words) {
+  const holders = words.map((word) => new Set(
+    changes.filter((change) => changeHolds(change, word)).flatMap((change) => change.tests)));
+  return (test) => words.every((word, at) => {
+    test.searched ??= searchable([test.id, test.summary, detailsOf(test).findings.map(findingTexts)]);
+    return holders[at].has(test) || test.searched.includes(word);
+  });
+}

@@ -6,6 +6,7 @@
 
 #include "base/buffer.h"
 #include "compare/table/tables.h"
+#include "compare/value/path_globs.h"
 
 /* Beyond this many, numbers are judged against the scale that their column has so far. */
 enum { MAX_WAITING = 50000 };
@@ -73,20 +74,6 @@ static void add_waiting(struct watcher *watcher)
 	}
 	watcher->waiting.len = 0;
 	arena_reset(watcher->waiting_arena);
-}
-
-/* Every item of a list shares one selector. */
-static void add_path_glob(struct buffer *glob, const char *path)
-{
-	for (; *path; path++) {
-		const size_t digits = *path == '[' ? strspn(path + 1, "0123456789") : 0;
-
-		buffer_add_char(glob, *path);
-		if (digits > 0 && path[digits + 1] == ']') {
-			buffer_add_char(glob, '*');
-			path += digits;
-		}
-	}
 }
 
 static void add_selector(struct buffer *selector, const struct compared_cell *cell)

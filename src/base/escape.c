@@ -95,6 +95,14 @@ static const char *spell_for_json(uint32_t code, char scratch[SPELLING_SIZE])
 			      spell_for_json_bytes(code, scratch);
 }
 
+static const char *spell_for_json_surrogates(uint32_t code, char scratch[SPELLING_SIZE])
+{
+	if (code < STRAY_BYTE)
+		return spell_for_json(code, scratch);
+	snprintf(scratch, SPELLING_SIZE, "\\udc%02x", code - STRAY_BYTE);
+	return scratch;
+}
+
 void escape_terminal(FILE *out, struct slice text)
 {
 	struct buffer masked = { 0 };
@@ -119,6 +127,13 @@ void escape_json_bytes(FILE *out, struct slice text)
 {
 	fputc('"', out);
 	escape(out, text, spell_for_json_bytes);
+	fputc('"', out);
+}
+
+void escape_json_surrogates(FILE *out, struct slice text)
+{
+	fputc('"', out);
+	escape(out, text, spell_for_json_surrogates);
 	fputc('"', out);
 }
 

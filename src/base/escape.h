@@ -18,6 +18,9 @@ void escape_json(FILE *out, struct slice text);
 /* The same for text that we read back, which keeps every byte. */
 void escape_json_bytes(FILE *out, struct slice text);
 
+/* The same for a script that names stray bytes: each becomes U+DC00 plus the byte. */
+void escape_json_surrogates(FILE *out, struct slice text);
+
 /* One word, or a whole command, as a POSIX shell would need it typed. */
 const char *shell_word(struct arena *arena, const char *word);
 const char *shell_command(struct arena *arena, const struct strings *words);

@@ -40,7 +40,14 @@ void json_end_line(struct json *json)
 
 void json_slice(struct json *json, const char *key, struct slice text)
 {
-	(json->keeps_bytes ? escape_json_bytes : escape_json)(start_value(json, key), text);
+	FILE *out = start_value(json, key);
+
+	if (json->keeps_bytes)
+		escape_json_bytes(out, text);
+	else if (json->has_surrogates)
+		escape_json_surrogates(out, text);
+	else
+		escape_json(out, text);
 }
 
 void json_string(struct json *json, const char *key, const char *text)

@@ -16,6 +16,7 @@ struct json {
 	FILE *out;
 	bool is_spaced; /* a blank follows each comma and colon */
 	bool keeps_bytes; /* see escape_json_bytes() */
+	bool has_surrogates; /* see escape_json_surrogates() */
 	bool writes_null; /* for a NULL string, which is otherwise left out with its key */
 	size_t max_bytes; /* json_string() cuts a longer text, and says so */
 	const char *nan, *infinity, *minus_infinity; /* as they are written; NULL for null */

@@ -103,6 +103,41 @@ static const struct stored_field series_fields[] = {
 	{ 0 },
 };
 
+static const struct stored_field deviation_fields[] = {
+	{ FIELD(deviation, error, DOUBLE) },
+	{ FIELD(deviation, limit, DOUBLE) },
+	{ 0 },
+};
+
+static const struct stored_field plot_point_fields[] = {
+	{ FIELD(plot_point, row, SIZE) },
+	{ FIELD(plot_point, standard, DOUBLE) },
+	{ FIELD(plot_point, actual, DOUBLE) },
+	{ FIELD(plot_point, deviation, STRUCT), deviation_fields },
+	{ FIELD(plot_point, is_close, BOOL) },
+	{ FIELD(plot_point, x, DOUBLE) },
+	{ 0 },
+};
+
+static const struct stored_field plot_fields[] = {
+	{ FIELD(plot, name, TEXT) },
+	{ FIELD(plot, row_word, TEXT) },
+	{ FIELD(plot, abscissa, TEXT) },
+	{ FIELD(plot, count, SIZE) },
+	{ FIELD(plot, failures, SIZE) },
+	{ FIELD(plot, worst_row, SIZE) },
+	{ "points", FIELD_LIST, offsetof(struct plot, items),
+	  OF_STRUCT(plot_point, plot_point_fields) },
+	{ 0 },
+};
+
+static const struct stored_field plots_fields[] = {
+	{ "columns", FIELD_LIST, offsetof(struct plots, items), OF_STRUCT(plot, plot_fields) },
+	{ FIELD(plots, unplotted, SIZE) },
+	{ FIELD(plots, columns_seen, SIZE) },
+	{ 0 },
+};
+
 static const struct stored_field change_fields[] = {
 	{ FIELD(finding_change, family, HASH) },
 	{ FIELD(finding_change, id, HASH) },
@@ -129,6 +164,7 @@ static const struct stored_field finding_fields[] = {
 	{ FIELD(finding, is_repeatable, BOOL) },
 	{ FIELD(finding, output, SHARED), .size = offsetof(struct result, outputs) },
 	{ FIELD(finding, series, POINTER), OF_STRUCT(series, series_fields) },
+	{ FIELD(finding, plots, POINTER), OF_STRUCT(plots, plots_fields) },
 	{ FIELD(finding, changes, LIST), OF_STRUCT(finding_change, change_fields) },
 	{ 0 },
 };

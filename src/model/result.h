@@ -7,6 +7,7 @@
 #include "base/secrets.h"
 #include "compare/difference.h"
 #include "compare/spec.h"
+#include "model/plot.h"
 
 /* From best to worst.  A case gets the worst of its findings. */
 enum verdict { VERDICT_PASS, VERDICT_SKIP, VERDICT_KNOWN, VERDICT_FAIL, VERDICT_BROKEN };
@@ -85,6 +86,7 @@ struct finding {
 	bool is_repeatable; /* its check only reads, so a recheck makes the finding afresh */
 	const struct output *output; /* one of the result's, or NULL */
 	const struct series *series;
+	const struct plots *plots; /* if the output's spec would not judge as this check does */
 	struct finding_changes changes;
 	const struct difference *difference; /* not stored */
 };

@@ -75,13 +75,17 @@ class Browser:
     def happened(self, method):
         return [event["params"] for event in self.events if event["method"] == method]
 
-    def open(self, path, width=1200, height=900, scheme="light"):
+    def open(self, path, width=1200, height=900, scheme="light", address=""):
         self.send("Emulation.setDeviceMetricsOverride", width=width, height=height,
                   deviceScaleFactor=1, mobile=False)
         self.send("Emulation.setEmulatedMedia",
                   features=[{"name": "prefers-color-scheme", "value": scheme}])
+        self.load("about:blank")  # else another fragment of the same page would not be loaded
+        self.load(path.as_uri() + address)
+
+    def load(self, url):
         self.events.clear()
-        self.send("Page.navigate", url=path.as_uri())
+        self.send("Page.navigate", url=url)
         while not self.happened("Page.loadEventFired"):
             self.receive()
 
@@ -105,6 +109,9 @@ class Browser:
             const box = node.getBoundingClientRect();
             [box.x + box.width / 2, box.y + box.height / 2]
         }}""")
+        self.click_at(x, y)
+
+    def click_at(self, x, y):
         for kind in ("mousePressed", "mouseReleased"):
             self.send("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
 

@@ -10,66 +10,14 @@ import subprocess
 import time
 import unittest
 
-from approval import ApprovalTest
-from browser import CHROMIUM, Browser
 from harness import SOURCE
+from page import TEST_IDS, PageTest, needs_devtools, table
 
 MARKUP = "</script><!-- <script>document.title='x'</script><img src=x onerror=alert(1)>{{run}}&lt;"
-TEST_IDS = "#tests .title"
+OPEN = "[open] > summary .title"
 
 
-def table(values, separator=" "):
-    return "".join(f"{step}{separator}{value}\n" for step, value in
-                   [("step", "energy"), *((2 * row, value) for row, value in enumerate(values))])
-
-
-@unittest.skipUnless(CHROMIUM, "chromium is not installed")
-class PageTest(ApprovalTest):
-    @classmethod
-    def setUpClass(cls):
-        cls.browser = Browser()
-        cls.addClassCleanup(cls.browser.close)
-
-    def setUp(self):
-        super().setUp()
-        self.page = self.home / "report.html"
-        self.texts = self.browser.texts
-
-    def tearDown(self):
-        self.assertEqual(self.browser.complaints(), [])
-        requests = self.browser.happened("Network.requestWillBeSent")
-        self.assertEqual([sent["request"]["url"] for sent in requests], [self.page.as_uri()])
-
-    def report(self, *arguments, status=1, **options):
-        self.ttrun("--html", self.page, *arguments, status=status, **options)
-        self.browser.open(self.page)
-
-    def open_tests(self):
-        self.browser.evaluate("document.querySelectorAll('#tests details:not([open]) > summary')"
-                              ".forEach(summary => summary.click())")
-
-    def search(self, words):
-        self.browser.press("Escape", "/", *words)
-        self.browser.evaluate("document.activeElement.blur()")
-        return self.texts(TEST_IDS)
-
-    def focused(self):
-        return self.browser.evaluate("document.activeElement.querySelector('.title')?.textContent")
-
-    def obey(self, selector):
-        """Run the one command that the page shows there, from outside the suite."""
-        (command,) = self.texts(f"{selector} > .body > .command code")
-        self.call("sh", "-c", command, cwd=self.home)
-
-    def plots(self):
-        return self.browser.evaluate("detailsOf(tests[0]).findings[0].plots")
-
-    def mixed_suite(self, **options):
-        self.make_suite({"one": ("old name\nsame\nx 1.0\n", "new name\nsame\nx 1.5\n"),
-                         "two": ("old name\nsame\nx 2.0\n", "new name\nsame\nx 2.0\n"),
-                         "three": ("same\nx 5.8\n", "same\nx 9.0\n"),
-                         "fine": ("pid 1\n", "pid 2\n")}, **options)
-
+class ReportTest(PageTest):
     def test_summary_search_and_filters(self):
         self.mixed_suite()
         self.report()
@@ -107,8 +55,14 @@ class PageTest(ApprovalTest):
         self.assertNotEqual(dark, light)
         self.browser.click("#theme")
         self.assertEqual(background(), light)
+
+    @needs_devtools
+    def test_a_phone_in_dark_mode(self):
+        self.mixed_suite()
+        self.report()
         self.browser.open(self.page, width=360, scheme="dark")
-        self.assertEqual(background(), dark)
+        self.assertEqual(self.browser.evaluate("getComputedStyle(document.body).colorScheme"),
+                         "dark")
         self.assertLessEqual(self.browser.evaluate("document.documentElement.scrollWidth"), 360)
 
     def test_each_command_approves_just_what_it_is_shown_with(self):
@@ -138,7 +92,7 @@ class PageTest(ApprovalTest):
         self.report(cwd=root)
         self.open_tests()
         self.assertEqual(self.texts(TEST_IDS), [f"app:{name}", "app:new"])
-        self.assertEqual(self.texts("#tests .line.actual"), [MARKUP, "\\x1b[1m\\u202e\ufffd"])
+        self.assertEqual(self.texts("#tests .line.actual"), [MARKUP, "\\x1b[1m<U+202E>\\xff"])
         self.assertIn(MARKUP, self.texts("#tests .detail")[0])
         self.assertEqual(self.browser.evaluate("document.title"), f"2 failed · {root}")
         self.assertEqual(self.browser.evaluate("document.querySelectorAll('img, b, i').length"), 0)
@@ -198,7 +152,8 @@ class PageTest(ApprovalTest):
                                table(["nan", "inf", 2, -1e308, 1e308, 1]))})
         self.report()
         self.open_tests()
-        self.assertEqual(len(self.texts("#tests circle.offends")), 4)
+        self.assertEqual(len(self.texts("#tests .panel:first-child path.unplaced")), 4)
+        self.assertEqual(self.texts("#tests .key.unplaced"), ["NaN or huge"])
         self.assertIn("not finite", self.texts("#tests figcaption")[0])
 
     def test_what_is_cut_is_counted_and_the_worst_stays(self):
@@ -303,17 +258,96 @@ class PageTest(ApprovalTest):
         self.assertEqual(self.texts(TEST_IDS), [f"app:t{index}" for index in range(130)])
         self.assertEqual(self.focused(), "app:t100")
 
-    def test_details_have_a_budget(self):
-        line = "w" * 380
-        pair = ["".join(f"{side}{row}{line}\n" for row in range(1000)) for side in "ab"]
-        self.make_suite({f"t{index}": pair for index in range(20)})
+    def test_every_failure_gets_a_share_of_the_room_and_its_rerun_command(self):
+        def text(index, side):
+            return "".join(f"{side} in row {row} of t{index} {'w' * 300}\n" for row in range(300))
+        self.make_suite({f"t{index}": (text(index, "old"), text(index, "new").replace(
+            "row 200 ", "overflow ")) for index in range(100)})
         self.report()
-        self.assertLess(self.page.stat().st_size, 10 << 20)
-        self.browser.click("#tests .test:nth-child(20) > summary")
-        self.assertIn("no room for more details", self.texts("#tests .finding")[0])
-        self.obey("#tests .test:nth-child(20)")
-        self.assertEqual(self.standards("t19"), [pair[1]])
+        self.assertLess(self.page.stat().st_size, 13 << 20)
+        shown = [len(findings[0]["rows"]) for findings in self.data().values()]
+        self.assertGreater(min(shown), max(40, max(shown) / 3))
+        self.search("overflow")
+        self.assertEqual(self.texts("#tests h2"), ["Tests 100"])
+        self.search("app:t99")
+        (command,) = self.texts(".rerun code")
+        self.assertRegex(self.call("sh", "-c", command, status=1).stdout, r"(?s)app:t99.*1 failed")
 
+    def test_the_address_keeps_what_is_open_the_filters_and_the_theme(self):
+        self.mixed_suite()
+        self.report()
+
+        def send():
+            address = self.browser.evaluate("location.hash")
+            self.browser.open(self.page, address=address)
+            return address
+        self.browser.click("#tests .test:nth-child(2) > summary")
+        self.assertEqual(send(), "#test=app:three")
+        self.assertEqual((self.texts(OPEN), self.focused()), (["app:three"], "app:three"))
+        self.browser.click("#filters .fail")
+        self.browser.press("t", "/", "x")
+        self.browser.click(".change:nth-child(2) > summary")
+        change = self.texts(".change > summary .aside")[1]
+        self.assertEqual(send(), f"#show=fail&theme=dark&search=x&change={change}")
+        self.assertEqual(self.texts("[open] > summary .aside"), [change])
+        self.assertEqual(self.texts("[aria-pressed=true], #theme"), ["Light theme", "fail 3"])
+        self.assertEqual(self.browser.evaluate("document.querySelector('input').value"), "x")
+        self.browser.press("Enter")
+        self.assertEqual(send(), "#show=fail&theme=dark&search=x")
+        self.browser.evaluate("new Promise(done => { addEventListener('hashchange', () => done());"
+                              " location.hash = 'test=app:fine' })")
+        self.assertEqual(self.texts(OPEN), ["app:fine"])
+
+    def test_search_by_the_id_of_a_test_or_a_change(self):
+        self.make_suite({name: ("old\n", "new\n") for name in ("a", "t1", "t10")}
+                        | {"other": ("x\n", "y\n")})
+        self.report()
+        change = self.texts(".change > summary .aside")[0]
+        self.assertEqual(self.search(change[:6]), ["app:a", "app:t1", "app:t10"])
+        self.assertEqual(self.texts(".change > summary .aside"), [change])
+        for words, test in [("app:t1", "app:t1"), ("t10", "app:t10")]:
+            self.assertEqual((self.search(words), self.texts(OPEN)), ([test], [test]))
+            (command,) = self.texts(".approve code")
+            self.assertTrue(command.endswith(f" {test}"), command)
+
+    def test_escape_leaves_the_search_box(self):
+        self.mixed_suite()
+        self.report()
+        for typed in ("", "two"):
+            self.browser.press("/", *typed, "Escape", "j")
+            self.assertEqual(self.browser.evaluate("document.querySelector('input').value"), "")
+            self.assertEqual((len(self.texts(TEST_IDS)), self.focused()), (4, "stdout"))
+
+    def test_differences_that_would_not_show_are_spelled_and_named(self):
+        cases = {
+            "bytes": ("caf\udce9\n", "caf\udce8\n", "caf\\xe8",
+                      "\\xe9 or \\xe8 is a byte that is not UTF-8."),
+            "space": ("a b\n", "a\xa0b\n", "a<U+00A0>b", "<U+00A0> is a no-break space."),
+            "joiner": ("ab\n", "a\u200db\n", "a<U+200D>b", "<U+200D> is a zero-width joiner."),
+            "crlf": ("ab\n", "ab\r\n", "ab\\x0d",
+                     "\\x0d is a carriage return, as in a CRLF line end."),
+            "accent": ("\xe9\n", "e\u0301\n", "e\u0301",
+                       "Some differ only in how Unicode composes their letters."),
+        }
+        self.write({"ttkit.ini": "[tests.app]\neach = *.in\nrun = cat {file}\n"})
+        for name, (standard, actual, _, _) in cases.items():
+            self.write({f"{name}.expected": standard, f"{name}.in": actual})
+        self.report()
+        for name, (_, _, line, sentence) in cases.items():
+            with self.subTest(name):
+                self.search(f"app:{name}")
+                self.assertEqual(self.texts(".line.actual, .unseen"), [line, sentence])
+
+    @needs_devtools
+    def test_a_narrow_page_has_room_for_the_reason_beside_a_long_id(self):
+        self.make_suite({"a_long_name_" * 8: ("energy 1.0\n", "energy 2.0\n")})
+        self.report()
+        self.browser.open(self.page, width=400)
+        self.assertEqual(self.browser.evaluate(
+            "[...document.querySelectorAll('.gist, html')].map(node =>"
+            " node.clientWidth > 250 && node.scrollWidth <= node.clientWidth)"), [True] * 4)
+
+    @needs_devtools
     def test_copy_puts_the_command_on_the_clipboard_or_selects_it(self):
         self.mixed_suite()
         self.report()
@@ -345,7 +379,7 @@ class PageTest(ApprovalTest):
         self.assertEqual(self.texts("header.broken h1"), ["Incomplete run: 1 broken, 1 passed"])
         self.assertEqual(self.texts("#troubles li"), ["The run was interrupted.",
                                                       "There is no result for 1 of its 3 tests."])
-        self.assertEqual(self.texts(".command"), [])
+        self.assertEqual(self.texts(".approve"), [])
 
     def test_nor_is_one_that_checked_nothing(self):
         self.write({"skip.check": "@Requires {'absent'};"})

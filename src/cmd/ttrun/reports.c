@@ -44,9 +44,10 @@ static void write_junit(FILE *out, const struct session *session, const struct r
 
 static void write_html(FILE *out, const struct session *session, const struct record *record)
 {
-	html_write(out, &(struct html_report){
-				record, &session->totals, session->suite.problems,
-				.offers_approval = !session->settings.texttest.approve_failed });
+	html_write(out, &(struct html_report){ record, &session->totals, session->suite.problems,
+					       .offers_approval =
+						       !session->settings.texttest.approve_failed,
+					       .rerun = rerun_command(&session->settings) });
 }
 
 static void write_csv(FILE *out, const struct session *session, const struct record *record)
@@ -66,7 +67,7 @@ static const struct report_kind {
 	const char *bare; /* the FILE, if it may be left out */
 	bool is_rare;
 } kinds[] = {
-	{ "json", "write an object a line, as each test ends", .reporter = start_json },
+	{ "json", "write a line of JSON for each test", .reporter = start_json },
 	{ "junit", "write JUnit XML", .write = write_junit },
 	{ "html", "write one page with the diffs, plots and changes", .write = write_html },
 	{ "markdown", "write a summary for a CI job or a pull request", .write = write_markdown },

@@ -94,3 +94,16 @@ struct glob_state *path_globs_step(struct path_globs *globs, struct glob_state *
 	}
 	return state;
 }
+
+void add_path_glob(struct buffer *glob, const char *path)
+{
+	for (; *path; path++) {
+		const size_t digits = *path == '[' ? strspn(path + 1, "0123456789") : 0;
+
+		buffer_add_char(glob, *path);
+		if (digits > 0 && path[digits + 1] == ']') {
+			buffer_add_char(glob, '*');
+			path += digits;
+		}
+	}
+}

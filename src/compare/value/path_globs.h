@@ -8,6 +8,7 @@
 
 #include <stdint.h>
 
+#include "base/buffer.h"
 #include "base/map.h"
 #include "base/vec.h"
 
@@ -46,5 +47,8 @@ void path_globs_add(struct path_globs *globs, const char *glob, uint32_t number)
 struct glob_state *path_globs_start(struct path_globs *globs);
 struct glob_state *path_globs_step(struct path_globs *globs, struct glob_state *state,
 				   struct slice more);
+
+/* Append `path` with [*] for each index, so that all the items of a list share it. */
+void add_path_glob(struct buffer *glob, const char *path);
 
 #endif

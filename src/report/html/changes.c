@@ -10,6 +10,7 @@
 
 enum {
 	MAX_GROUPS = 1000,
+	MAX_FORM_IDS = 1000,
 	ROWS_IN_ALL = 20000,
 	MAX_ROWS = 200,
 	BYTES_IN_ALL = 4 << 20,
@@ -155,6 +156,16 @@ static bool write_tests(struct json *json, const struct changes *changes,
 	return is_approvable;
 }
 
+/* ttapprove knows each form of a change by an id of its own. */
+static void write_form_ids(struct json *json, const struct change_family *family)
+{
+	json_open(json, "ids", '[');
+	json_string(json, NULL, id_text(family->id).digits);
+	for (size_t i = 0; i < MIN(family->len, (size_t)MAX_FORM_IDS); i++)
+		json_string(json, NULL, id_text(family->items[i]->change.id).digits);
+	json_close(json, ']');
+}
+
 static void write_group(struct json *json, const struct changes *changes, const struct group *group)
 {
 	const struct change_family *family = group->family;
@@ -162,6 +173,7 @@ static void write_group(struct json *json, const struct changes *changes, const 
 
 	json_open(json, NULL, '{');
 	json_string(json, "id", id_text(family->len > 1 ? family->id : change->id).digits);
+	write_form_ids(json, family);
 	json_string(json, "kind", kind_names[change->kind]);
 	json_string(json, "name", example_of(group)->output->name);
 	json_count(json, "forms", family->len);

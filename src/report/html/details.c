@@ -8,26 +8,44 @@
 #include "base/write.h"
 #include "model/totals.h"
 #include "report/difference/write.h"
+#include "report/html/pictures.h"
 #include "report/html/plots.h"
 #include "report/html/rows.h"
+#include "report/html/words.h"
 
 enum {
-	BYTES_IN_ALL = 8 << 20, /* of evidence; later tests keep only their findings' words */
-	ROWS_IN_ALL = 100000,
-	MIN_ROWS = 12,
+	BYTES_IN_ALL = 8 << 20, /* of evidence */
+	MIN_SHARE = 512,
+	MAX_WORD_BYTES = 20000,
+	MIN_BYTES_PER_ROW = 20,
 	MAX_ROWS = 2000,
 	POINTS_PER_ROW = 2,
+	PIXELS_PER_ROW = 8,
 	MAX_FINDINGS = 200, /* of each verdict in one test */
+};
+
+/* Each finding that did not pass gets an equal share of what the earlier ones have left. */
+struct room {
+	size_t bytes, findings;
 };
 
 struct writer {
 	struct json *json;
 	const char *root;
 	struct changes *changes;
-	size_t max_rows; /* of one output */
-	size_t *evidence_bytes; /* written so far */
+	struct room *room;
 	struct comparer *comparer;
 	struct arena *scratch;
+};
+
+/* All that there is to show of one finding. */
+struct evidence {
+	const char *trouble, *detail, *words;
+	const struct plots *own_plots;
+	const struct difference *difference; /* NULL unless it is the check's own */
+	struct summary summary;
+	struct plotter plotter;
+	struct pictures pictures;
 };
 
 const char *typed_path(struct arena *arena, const char *path)
@@ -40,71 +58,132 @@ const char *typed_path(struct arena *arena, const char *path)
 	return *below ? arena_printf(arena, "~/%s", shell_word(arena, below)) : "~";
 }
 
-static void write_plots(const struct writer *writer, const struct review *review)
+static void gather_difference(struct evidence *out, const struct writer *writer,
+			      const struct review *review, size_t share)
 {
-	struct plots plots = { writer->scratch, writer->max_rows * POINTS_PER_ROW };
 	const struct difference *difference = &review->difference;
 	struct error err;
 
 	if (difference->text)
-		plots_from_text(&plots, difference->text);
-	else if (difference->shape == SHAPE_TABLE && difference->values.worst.where &&
-		 plots_from_content(&plots, &review->request, writer->comparer, &err) < 0)
-		json_string(writer->json, "trouble", err.message);
-	plots_write(writer->json, &plots);
+		plotter_add_text(&out->plotter, difference->text);
+	else if (difference->values.worst.where &&
+		 plotter_add_content(&out->plotter, &out->pictures, &review->request,
+				     writer->comparer, &err) < 0)
+		out->trouble = arena_strdup(writer->scratch, err.message);
+	/* The detail of such an output also has what only its check could know. */
+	if (review->store_whole ||
+	    (!difference->text && difference->notes.len + difference->values.total == 0))
+		return;
+	out->detail = NULL;
+	out->difference = difference;
+	out->summary = summary_of_difference(difference, SUMMARY_OF_ALL, writer->scratch);
+	if (difference->text)
+		out->words = changed_words(difference->text, MIN(share / 4, (size_t)MAX_WORD_BYTES),
+					   writer->scratch);
 }
 
-/* Returns whether that says all that the finding's own detail does. */
-static bool write_difference(const struct writer *writer, const struct review *review)
+static bool has_changed_output(const struct finding *finding)
 {
-	const struct difference *difference = &review->difference;
-	const struct text_difference *text = difference->text;
-	struct json *json = writer->json;
-
-	write_plots(writer, review);
-	/* Its check compared it in ways that the record does not hold. */
-	if (review->store_whole) {
-		json_flag(json, "plotsAreRough", true);
-		return false;
-	}
-	if (difference->notes.len > 0)
-		json_strings(json, "notes", &difference->notes);
-	const struct summary summary =
-		summary_of_difference(difference, SUMMARY_OF_ALL, writer->scratch);
-
-	if (summary.lines.len > 0)
-		json_strings(json, "summary", &summary.lines);
-	if (!text && difference->values.total > 0)
-		discrepancies_write_json(json, &difference->values, writer->max_rows);
-	if (text)
-		rows_write(json, "rows", text, (struct item_range){ 0, text->hunks.len },
-			   &summary.rows, writer->max_rows);
-	return text || difference->notes.len > 0 || difference->values.total > 0;
+	return finding->output && finding->output->state != OUTPUT_SAME;
 }
 
-static bool has_room(const struct writer *writer)
+static struct evidence evidence_of(const struct writer *writer, const struct result *result,
+				   const struct finding *finding, size_t index, size_t share)
 {
-	return *writer->evidence_bytes < BYTES_IN_ALL;
-}
-
-static bool write_output(const struct writer *writer, const struct result *result,
-			 const struct finding *finding, size_t index)
-{
-	const struct test_output subject = { result, finding->output };
-	struct review review;
+	struct arena *arena = writer->scratch;
+	struct evidence evidence = { .detail = finding->detail,
+				     .own_plots = finding->plots,
+				     .plotter = { arena },
+				     .pictures = { arena } };
+	struct review *review = ARENA_NEW(arena, struct review);
 	struct error err;
 
-	if (!finding->output || finding->output->state == OUTPUT_SAME ||
-	    (!has_room(writer) && !changes_want_example(writer->changes, finding)))
-		return false;
-	if (pending_review(&review, subject, BASIS_RUN, writer->comparer, writer->scratch, &err) <
-	    0) {
-		json_string(writer->json, "trouble", err.message);
-		return false;
+	if (!has_changed_output(finding))
+		return evidence;
+	if (pending_review(review, (struct test_output){ result, finding->output }, BASIS_RUN,
+			   writer->comparer, arena, &err) < 0) {
+		evidence.trouble = arena_strdup(arena, err.message);
+		return evidence;
 	}
-	changes_take_examples(writer->changes, finding, index, &review);
-	return has_room(writer) && finding->output->state == OUTPUT_DIFFERS &&
-	       write_difference(writer, &review);
+	changes_take_examples(writer->changes, finding, index, review);
+	if (finding->output->state == OUTPUT_DIFFERS && !finding->plots)
+		gather_difference(&evidence, writer, review, share);
+	return evidence;
+}
+
+static void write_difference(struct json *json, const struct evidence *evidence, size_t rows)
+{
+	const struct difference *difference = evidence->difference;
+	const struct text_difference *text = difference->text;
+
+	if (difference->notes.len > 0)
+		json_strings(json, "notes", &difference->notes);
+	if (evidence->summary.lines.len > 0)
+		json_strings(json, "summary", &evidence->summary.lines);
+	json_string(json, "words", evidence->words);
+	if (text)
+		rows_write(json, "rows", text, (struct item_range){ 0, text->hunks.len },
+			   &evidence->summary.rows, rows);
+	else if (difference->values.total > 0)
+		discrepancies_write_json(json, &difference->values, MAX(rows, (size_t)1));
+}
+
+/* The members that show it.  Without rows, they are only what no cut may hide. */
+static struct slice evidence_text(const struct writer *writer, const struct evidence *evidence,
+				  size_t rows, size_t share)
+{
+	struct json json = *writer->json;
+	struct memory_stream stream;
+
+	json.out = memory_stream_open(&stream);
+	json_string(&json, "trouble", evidence->trouble);
+	if (evidence->difference)
+		write_difference(&json, evidence, rows);
+	if (rows > 0) {
+		const struct plots plots =
+			evidence->own_plots ? *evidence->own_plots :
+					      plotter_plots(&evidence->plotter,
+							    rows * POINTS_PER_ROW, writer->scratch);
+
+		plots_write(&json, &plots);
+		pictures_write(&json, &evidence->pictures, rows * PIXELS_PER_ROW);
+	}
+	json_flag(&json, "isCut", rows == 0);
+	json.max_bytes = MIN(json.max_bytes, MAX(share / 2, (size_t)MIN_SHARE));
+	json_string(&json, "detail", evidence->detail);
+	return memory_stream_finish(&stream, writer->scratch);
+}
+
+static bool takes_share(const struct finding *finding)
+{
+	return has_changed_output(finding) || (finding->detail && finding->verdict != VERDICT_PASS);
+}
+
+static void write_evidence(const struct writer *writer, const struct result *result,
+			   const struct finding *finding, size_t index)
+{
+	struct room *room = writer->room;
+	const size_t share = MAX(room->bytes / room->findings, (size_t)MIN_SHARE);
+	const struct evidence evidence = evidence_of(writer, result, finding, index, share);
+	size_t rows = MIN(share / MIN_BYTES_PER_ROW, (size_t)MAX_ROWS);
+	struct slice text = evidence_text(writer, &evidence, rows, share);
+
+	while (text.len > share && rows > 0) {
+		rows = MIN(rows * share / text.len, rows * 2 / 3);
+		text = evidence_text(writer, &evidence, rows, share);
+	}
+	fwrite(text.ptr, 1, text.len, writer->json->out);
+	room->bytes -= MIN(room->bytes, text.len);
+	room->findings--;
+}
+
+/* That of a finding that passed gets what the failures, which come first, have left. */
+static void write_spare_detail(const struct writer *writer, const char *detail)
+{
+	if (detail && strlen(detail) < writer->room->bytes / (writer->room->findings + 1)) {
+		json_string(writer->json, "detail", detail);
+		writer->room->bytes -= strlen(detail);
+	}
 }
 
 static void write_series(struct json *json, const struct series *series)
@@ -137,24 +216,6 @@ static const char *place_of(const struct writer *writer, const struct finding *f
 	return location_text(writer->scratch, at);
 }
 
-static void write_evidence(const struct writer *writer, const struct result *result,
-			   const struct finding *finding, size_t index)
-{
-	struct writer into_memory = *writer;
-	struct json json = *writer->json;
-	struct memory_stream stream;
-
-	json.out = memory_stream_open(&stream);
-	into_memory.json = &json;
-	if (!write_output(&into_memory, result, finding, index) && has_room(writer))
-		json_string(&json, "detail", finding->detail);
-	json_flag(&json, "isCut", !has_room(writer));
-	const struct slice evidence = memory_stream_finish(&stream, writer->scratch);
-
-	fwrite(evidence.ptr, 1, evidence.len, writer->json->out);
-	*writer->evidence_bytes += evidence.len;
-}
-
 static void write_finding(const struct writer *writer, const struct result *result,
 			  const struct finding *finding, size_t index)
 {
@@ -170,8 +231,10 @@ static void write_finding(const struct writer *writer, const struct result *resu
 	json_string(json, "advice", finding->advice);
 	if (finding->series)
 		write_series(json, finding->series);
-	if (finding->detail || (finding->output && finding->output->state != OUTPUT_SAME))
+	if (takes_share(finding))
 		write_evidence(writer, result, finding, index);
+	else
+		write_spare_detail(writer, finding->detail);
 	json_close(json, '}');
 }
 
@@ -185,6 +248,8 @@ static void write_findings(const struct writer *writer, const struct result *res
 
 		if (seen[finding->verdict]++ < MAX_FINDINGS || finding->output)
 			write_finding(writer, result, finding, written++);
+		else
+			writer->room->findings -= takes_share(finding);
 		arena_reset(writer->scratch);
 	}
 	json_close(writer->json, ']');
@@ -249,6 +314,8 @@ static void write_result(const struct writer *writer, const struct result *resul
 	if (result->commands.len)
 		json_strings(json, "commands", &result->commands);
 	json_string(json, "operand", operand_for(result, writer->scratch));
+	if (result->verdict >= VERDICT_FAIL || result->is_flaky)
+		json_string(json, "typedId", shown_word(writer->scratch, result->id));
 	if (differing_outputs(result) > 0)
 		json_string(json, "refusal", why_not_approvable(result));
 	json_end_line(json);
@@ -258,14 +325,12 @@ static void write_result(const struct writer *writer, const struct result *resul
 void details_write(struct json *json, const struct results *results, const char *root,
 		   struct changes *changes)
 {
-	size_t outputs = 0, evidence_bytes = 0;
-	struct writer writer = { json,		 root,	     changes, MAX_ROWS, &evidence_bytes,
-				 comparer_new(), arena_new() };
+	struct room room = { BYTES_IN_ALL };
+	const struct writer writer = { json, root, changes, &room, comparer_new(), arena_new() };
 
 	for (size_t i = 0; i < results->len; i++)
-		outputs += differing_outputs(results->items[i]);
-	if (outputs > ROWS_IN_ALL / MAX_ROWS)
-		writer.max_rows = MAX(ROWS_IN_ALL / outputs, (size_t)MIN_ROWS);
+		for (size_t j = 0; j < results->items[i]->findings.len; j++)
+			room.findings += takes_share(results->items[i]->findings.items[j]);
 	for (size_t i = 0; i < results->len; i++)
 		write_result(&writer, results->items[i]);
 	arena_free(writer.scratch);

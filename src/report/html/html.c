@@ -146,6 +146,7 @@ static void write_run(const struct page *page)
 		json_string(json, "approve",
 			    arena_printf(page->arena, "ttapprove -d %s --run-dir %s", root,
 					 typed_path(page->arena, record->directory)));
+	json_string(json, "rerun", page->report->rerun);
 	json_strings(json, "troubles", &page->troubles);
 	changes_write(json, page->changes);
 	json_open(json, "tests", '[');
@@ -190,8 +191,12 @@ void html_write(FILE *out, const struct html_report *report)
 	const struct slice opening = slice_of("{{"), closing = slice_of("}}");
 	struct arena *arena = arena_new();
 	/* JavaScript's Number() reads these words. */
-	struct json json = { out, .max_bytes = MAX_TEXT_BYTES, .nan = "\"NaN\"",
-			     .infinity = "\"Infinity\"", .minus_infinity = "\"-Infinity\"" };
+	struct json json = { out,
+			     .has_surrogates = true,
+			     .max_bytes = MAX_TEXT_BYTES,
+			     .nan = "\"NaN\"",
+			     .infinity = "\"Infinity\"",
+			     .minus_infinity = "\"-Infinity\"" };
 	struct page page = { out,
 			     &json,
 			     report,

@@ -15,6 +15,7 @@ struct html_report {
 	const struct run_totals *totals;
 	struct strings problems; /* why some tests could not be loaded */
 	bool offers_approval;
+	const char *rerun; /* the command that, with "--id ID" after it, runs one test; or NULL */
 };
 
 /* The caller checks the stream. */

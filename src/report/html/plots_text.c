@@ -1,23 +1,32 @@
+#include "advise/summary/names.h"
 #include "base/hash.h"
 #include "base/map.h"
+#include "base/utf8.h"
 #include "compare/text/line_match.h"
 #include "report/html/plots.h"
-#include "table/header.h"
 
 struct line_number {
 	struct slice before;
 	struct decimal standard;
-	struct sample sample;
+	struct plot_point point;
 	bool is_judged;
 };
 
 /* A table is the lines of one shape: the same text round their numbers.  Rows of bare numbers must
- * also stand under the same header, which is the last line that had none. */
+ * also stand under the same header, or else the same title. */
 struct gathering {
-	struct plots *plots;
+	struct plotter *plotter;
 	const struct text_difference *text;
 	struct map changed_shapes, tables;
-	struct slice header;
+	struct namer namer;
+
+	/* The latest row of bare numbers. */
+	struct {
+		struct plotted_table *table;
+		uint64_t shape;
+		double first;
+		bool is_followed_by_gap;
+	} row;
 
 	/* The standard line in hand. */
 	uint64_t shape;
@@ -33,14 +42,12 @@ static bool may_start_name(char byte)
 	return (is_name_character(byte) && !is_digit(byte)) || (byte & 0x80);
 }
 
-/* From the first letter to the last; empty if there is none. */
-static struct slice words_of(struct slice text)
+static bool has_letter(struct slice text)
 {
-	while (text.len > 0 && !may_start_name(text.ptr[0]))
-		text = slice_skip(text, 1);
-	while (text.len > 0 && strchr(" \t=:,;(", text.ptr[text.len - 1]))
-		text.len--;
-	return text;
+	for (size_t i = 0; i < text.len; i++)
+		if (may_start_name(text.ptr[i]))
+			return true;
+	return false;
 }
 
 static void read_line(struct gathering *gathering, struct slice line)
@@ -57,16 +64,16 @@ static void read_line(struct gathering *gathering, struct slice line)
 		step = line_reader_next(&reader, &number.before, &number.standard);
 		gathering->shape =
 			hash_more(gathering->shape + step, without_padding(number.before));
-		gathering->has_words |= words_of(number.before).len > 0;
+		gathering->has_words |= has_letter(number.before);
 		if (step == STEP_NUMBER)
-			VEC_PUSH(gathering->plots->arena, &gathering->numbers, number);
+			VEC_PUSH(gathering->plotter->arena, &gathering->numbers, number);
 	} while (step != STEP_LINE_END);
 }
 
 static void note_changed_shape(void *context, const struct line_pair *lines)
 {
 	struct gathering *gathering = context;
-	struct arena *arena = gathering->plots->arena;
+	struct arena *arena = gathering->plotter->arena;
 
 	read_line(gathering, lines->standard);
 	if (gathering->numbers.len > 0 &&
@@ -75,51 +82,68 @@ static void note_changed_shape(void *context, const struct line_pair *lines)
 			arena_slice(arena, BYTES_OF(gathering->shape)));
 }
 
-static struct strings names_in(struct slice header, struct arena *arena)
+static const char *number_start(const struct gathering *gathering, size_t index)
 {
-	struct strings names = { 0 };
-	const char *separators[MAX_HEADER_SEPARATORS];
-	struct slice name;
-
-	header_separators(separators, header, NULL);
-	for (struct header_names rest = header_names_of(header, separators[0]);
-	     header_next_name(&rest, &name);)
-		if (name.len > 0)
-			strings_add(arena, &names, arena_string(arena, name));
-	return names;
+	return gathering->numbers.items[index].standard.text.ptr;
 }
 
-static struct plotted_table *new_table(const struct gathering *gathering)
+/* Its columns have the names that a summary gives them, and numbers where those are not enough. */
+static struct plotted_table *new_table(struct gathering *gathering, struct slice line)
 {
-	struct arena *arena = gathering->plots->arena;
+	struct arena *arena = gathering->plotter->arena;
 	struct plotted_table *table = ARENA_NEW(arena, struct plotted_table);
-	const struct strings names =
-		names_in(gathering->has_words ? slice_of("") : gathering->header, arena);
+	struct namer namer = gathering->namer;
+	const char *previous = "";
 
 	table->row_word = "line";
 	for (size_t i = 0; i < gathering->numbers.len; i++) {
-		const struct slice label = words_of(gathering->numbers.items[i].before);
-		const char *name = names.len == gathering->numbers.len ? names.items[i] :
-				   label.len > 0 ? arena_string(arena, label) :
-						   arena_printf(arena, "column %zu", i + 1);
+		const char *name = arena_string(
+			arena, name_of_number(&namer, line, number_start(gathering, i)));
+		const char *distinct = !*name ? arena_printf(arena, "column %zu", i + 1) :
+				       strcmp(name, previous) == 0 ?
+						arena_printf(arena, "%s, column %zu", name, i + 1) :
+						name;
 
-		VEC_PUSH(arena, table, plots_new_column(gathering->plots, table, name));
+		VEC_PUSH(arena, table, plotter_new_column(gathering->plotter, table, distinct));
+		previous = name;
 	}
 	return table;
 }
 
-static struct plotted_table *table_of_line(struct gathering *gathering)
+static struct plotted_table *table_with_key(struct gathering *gathering, uint64_t key,
+					    struct slice line)
 {
-	struct arena *arena = gathering->plots->arena;
-	const uint64_t key = gathering->has_words ? gathering->shape :
-						    hash_more(gathering->shape, gathering->header);
+	struct arena *arena = gathering->plotter->arena;
 	struct plotted_table *table = map_get(&gathering->tables, BYTES_OF(key));
 
 	if (!table) {
-		table = new_table(gathering);
+		table = new_table(gathering, line);
 		map_put(arena, &gathering->tables, arena_slice(arena, BYTES_OF(key)), table);
 	}
 	return table;
+}
+
+static struct plotted_table *table_of_line(struct gathering *gathering, struct slice line)
+{
+	const struct namer *namer = &gathering->namer;
+	const double first = decimal_to_double(&gathering->numbers.items[0].standard);
+
+	/* This finds the line's header and title. */
+	name_of_number(&gathering->namer, line, number_start(gathering, 0));
+	if (gathering->has_words)
+		return table_with_key(gathering, gathering->shape, line);
+	/* Words between two rows are a warning and no title, if the first column counts on. */
+	if (namer->is_under_header || !gathering->row.table || gathering->row.is_followed_by_gap ||
+	    gathering->row.shape != gathering->shape || !(first > gathering->row.first))
+		gathering->row.table = table_with_key(
+			gathering,
+			hash_more(gathering->shape,
+				  namer->is_under_header ? namer->header : namer->title),
+			line);
+	gathering->row.shape = gathering->shape;
+	gathering->row.first = first;
+	gathering->row.is_followed_by_gap = false;
+	return gathering->row.table;
 }
 
 static void take_partner(void *context, const struct number_pair *pair)
@@ -131,21 +155,21 @@ static void take_partner(void *context, const struct number_pair *pair)
 		number = &gathering->numbers.items[gathering->next++];
 	while (number->standard.text.ptr != pair->standard.text.ptr);
 	number->is_judged = true;
-	number->sample = (struct sample){ .standard = decimal_to_double(&pair->standard),
-					  .actual = decimal_to_double(&pair->actual),
-					  .deviation = pair->deviation,
-					  .is_close = pair->is_close };
+	number->point = (struct plot_point){ .standard = decimal_to_double(&pair->standard),
+					     .actual = decimal_to_double(&pair->actual),
+					     .deviation = pair->deviation,
+					     .is_close = pair->is_close };
 }
 
 /* Of a number that is written alike on both sides. */
-static struct sample equal_sample(const struct decimal *number, struct requirement requirement)
+static struct plot_point equal_point(const struct decimal *number, struct requirement requirement)
 {
 	const double value = decimal_to_double(number);
-	struct sample sample = { .standard = value, .actual = value, .is_close = true };
+	struct plot_point point = { .standard = value, .actual = value, .is_close = true };
 
 	requirement.sign = SIGN_KEPT;
-	requirement_admits(requirement, number, number, &sample.deviation);
-	return sample;
+	requirement_admits(requirement, number, number, &point.deviation);
+	return point;
 }
 
 static void gather_pair(void *context, const struct line_pair *lines)
@@ -155,27 +179,27 @@ static void gather_pair(void *context, const struct line_pair *lines)
 	struct line_tolerances tolerances;
 
 	read_line(gathering, lines->standard);
-	if (gathering->numbers.len == 0 && gathering->has_words)
-		gathering->header = lines->standard;
-	if (!map_get(&gathering->changed_shapes, BYTES_OF(gathering->shape)) ||
+	gathering->row.is_followed_by_gap |= trim_left(lines->standard).len == 0;
+	if (gathering->numbers.len == 0 ||
+	    !map_get(&gathering->changed_shapes, BYTES_OF(gathering->shape)) ||
 	    (!slice_equal(lines->standard, lines->actual) &&
 	     text_compare_lines(text, lines, take_partner, gathering) == LINES_DIFFER_IN_TEXT))
 		return;
-	const struct plotted_table *table = table_of_line(gathering);
+	const struct plotted_table *table = table_of_line(gathering, lines->standard);
 
 	line_tolerances_init(&tolerances, text->matcher,
 			     text->coverages ? text->coverages[lines->standard_index] : NULL,
 			     lines->standard);
 	for (size_t i = 0; i < MIN(table->len, gathering->numbers.len); i++) {
 		const struct line_number *number = &gathering->numbers.items[i];
-		struct sample sample =
+		struct plot_point point =
 			number->is_judged ?
-				number->sample :
-				equal_sample(&number->standard,
-					     requirement_for(&tolerances, &number->standard));
+				number->point :
+				equal_point(&number->standard,
+					    requirement_for(&tolerances, &number->standard));
 
-		sample.row = lines->standard_index + 1;
-		plots_add(gathering->plots, table->items[i], sample);
+		point.row = lines->standard_index + 1;
+		plotter_add(gathering->plotter, table->items[i], point);
 	}
 }
 
@@ -197,9 +221,11 @@ static void gather_matches(struct gathering *gathering, const struct hunk *last,
 	}
 }
 
-void plots_from_text(struct plots *plots, const struct text_difference *text)
+void plotter_add_text(struct plotter *plotter, const struct text_difference *text)
 {
-	struct gathering gathering = { .plots = plots, .text = text, .header = slice_of("") };
+	struct gathering gathering = { .plotter = plotter,
+				       .text = text,
+				       .namer = { text->standard } };
 	const struct hunk start = { 0 }, *last = &start;
 
 	for (size_t i = 0; i < text->hunks.len; i++)

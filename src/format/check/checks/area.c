@@ -108,6 +108,30 @@ static int check_abscissae(const struct match *match, bool are_shared, struct er
 	return 0;
 }
 
+/* No value has a limit of its own, so the watcher is told NaN. */
+static void show_curves(const struct match *match, const struct curve_pair *pair, bool are_shared)
+{
+	const struct kept_column *x = match->kept_abscissae[RESULTS];
+	const struct kept_column *reference = pair->values[REFERENCE];
+	struct curve curve = { 0 };
+
+	if (!are_shared)
+		curve = curve_through(match->kept_abscissae[REFERENCE]->items, reference->items,
+				      reference->len, match->comparison->sampling.method,
+				      match->arena);
+	for (size_t row = 0; row < x->len; row++) {
+		const struct value_pair values = { pair->values[RESULTS]->items[row],
+						   are_shared ? reference->items[row] :
+								value_or_end(&curve, x->items[row]),
+						   match->sources[RESULTS]->lines.items[row],
+						   pair->column };
+		const double error = fabs(values.result - values.reference);
+
+		match->watcher.see(match->watcher.context, &values,
+				   (struct deviation){ error, NAN }, error == 0);
+	}
+}
+
 int area_judge(struct difference *out, struct buffer *description, struct match *match,
 	       struct error *err)
 {
@@ -129,6 +153,8 @@ int area_judge(struct difference *out, struct buffer *description, struct match 
 			fmin(peak_of(pair->values[RESULTS]), peak_of(pair->values[REFERENCE]));
 		const double ratio = area == 0 ? 0 : area / peak;
 
+		if (match->watcher.see && !(ratio <= precision))
+			show_curves(match, pair, are_shared);
 		if (!(ratio <= worst.ratio)) {
 			worst.area = area;
 			worst.peak = peak;

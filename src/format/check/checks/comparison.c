@@ -9,6 +9,7 @@
 #include "format/check/checks/findings.h"
 #include "format/check/checks/freshness.h"
 #include "format/check/checks/match.h"
+#include "format/check/checks/plots.h"
 #include "format/check/checks/references.h"
 
 struct matches {
@@ -32,6 +33,7 @@ struct conclusion {
 	bool is_broken;
 	const char *detail, *advice;
 	struct strings warnings;
+	struct plots plots;
 	double seconds;
 };
 
@@ -70,6 +72,7 @@ static int match_start(struct match *match, struct error *err)
 	if (comparison->criterion.type == TEST_AREA)
 		return 0;
 	match->tally = pair_tally_for(comparison->criterion, match->arena);
+	match->tally.watcher = match->watcher;
 	return rows_compare_legends(match, err);
 }
 
@@ -277,6 +280,49 @@ static struct match *link_files(const struct column_comparisons *comparisons, st
 	return matches;
 }
 
+/* Make it ready to be compared once more.  False if its files cannot be read twice. */
+static bool match_rewind(struct match *match)
+{
+	*match = (struct match){ match->comparison,
+				 { match->sources[RESULTS], match->sources[REFERENCE] } };
+	for (int side = 0; side < SIDE_COUNT; side++) {
+		struct data_source *source = match->sources[side];
+
+		*source = (struct data_source){ source->name, source->path, source->conversion };
+	}
+	return is_regular_file(match->sources[RESULTS]->path) &&
+	       is_regular_file(match->sources[REFERENCE]->path);
+}
+
+/* The comparisons that failed are made again for their plots, so that a pass gathers nothing. */
+static void plot_group(struct conclusion *conclusions, const struct match *all,
+		       const struct matches *group, struct arena *arena)
+{
+	struct arena *scratch = arena_new();
+	struct matches failed = { 0 };
+
+	for (size_t i = 0; i < group->len; i++) {
+		struct match *match = group->items[i];
+		const struct difference *difference = &conclusions[match - all].difference;
+		const bool is_area = match->comparison->criterion.type == TEST_AREA;
+
+		if ((is_area ? !difference->same : difference->values.total > 0) &&
+		    match_rewind(match)) {
+			match_start_plots(match, scratch);
+			VEC_PUSH(scratch, &failed, match);
+		}
+	}
+	read_group(&failed, scratch);
+	for (size_t i = 0; i < failed.len; i++) {
+		struct conclusion *first = &conclusions[failed.items[i] - all];
+
+		if (conclude(failed.items[i], scratch).difference.values.total ==
+		    first->difference.values.total)
+			first->plots = match_plots(failed.items[i], arena);
+	}
+	arena_free(scratch);
+}
+
 /* `conclusions[i]` is for `all[i]`. */
 static void compare_group(struct conclusion *conclusions, const struct match *all,
 			  const struct matches *group, struct arena *arena)
@@ -312,6 +358,7 @@ static struct finding *add_findings(struct trial *trial, size_t number,
 	finding->seconds = conclusion->seconds;
 	finding->is_repeatable = !conclusion->is_broken;
 	finding->advice = conclusion->advice;
+	finding->plots = conclusion->difference.same ? NULL : &conclusion->plots;
 	if (conclusion->difference.same)
 		trial->result.tolerance_used = MAX(
 			trial->result.tolerance_used,
@@ -369,10 +416,14 @@ static int run(const struct check *check, struct trial *trial, struct error *err
 	struct finding **findings = ARENA_ARRAY(trial->arena, struct finding *, comparisons->len);
 
 	for (size_t i = 0; i < comparisons->len; i++) {
-		if (!conclusions[i].detail)
-			compare_group(conclusions, matches,
-				      &group_of(matches[i].sources[RESULTS])->matches,
-				      trial->arena);
+		if (!conclusions[i].detail) {
+			const struct matches *group =
+				&group_of(matches[i].sources[RESULTS])->matches;
+
+			compare_group(conclusions, matches, group, trial->arena);
+			if (trial->run->directory && !trial->run->has_no_standards)
+				plot_group(conclusions, matches, group, trial->arena);
+		}
 		refuse_stale(&conclusions[i], comparisons, i, trial->arena);
 		findings[i] = add_findings(trial, i + 1, &comparisons->items[i], &conclusions[i]);
 	}

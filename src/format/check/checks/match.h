@@ -27,6 +27,7 @@ struct match {
 	struct accessor abscissae[SIDE_COUNT]; /* if the comparison names them */
 
 	struct pair_tally tally;
+	struct pair_watcher watcher; /* for the tally */
 	struct abscissa_gap gap;
 	bool has_two_readings; /* of a column's number, and both were compared */
 	struct strings warnings;

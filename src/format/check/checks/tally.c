@@ -100,6 +100,11 @@ void pair_tally_add(struct pair_tally *tally, const struct value_pair *pair)
 		tally->scale = fabs(pair->reference);
 	if (is_larger_whole(fabs(pair->reference), tally->noise.largest_whole))
 		tally->noise.largest_whole = fabs(pair->reference);
+	if (tally->watcher.see) {
+		const bool is_close = admits(&tally->tolerance, pair, &deviation);
+
+		tally->watcher.see(tally->watcher.context, pair, deviation, is_close);
+	}
 	if (is_unremarkable(tally, pair))
 		return;
 	if (admits(&tally->tolerance, pair, &deviation)) {

@@ -13,6 +13,12 @@ struct value_pair {
 	size_t column; /* from 1, if several are compared; else 0 */
 };
 
+struct pair_watcher {
+	void (*see)(void *context, const struct value_pair *pair, struct deviation deviation,
+		    bool is_close); /* or NULL */
+	void *context;
+};
+
 struct pair_tally {
 	struct criterion criterion;
 	struct tolerance tolerance;
@@ -28,6 +34,7 @@ struct pair_tally {
 		VEC_OF(struct movement *);
 	} movements; /* by column, NULL where none failed; they are worded at the end */
 	unsigned long first_line;
+	struct pair_watcher watcher; /* the caller may set it */
 };
 
 struct pair_tally pair_tally_for(struct criterion criterion, struct arena *arena);
