@@ -13,7 +13,6 @@ struct builder {
 	struct expansion expansion;
 	const char *program_root;
 	const char *folder; /* in which programs run */
-	bool is_dry_run; /* only mistakes are sought: no file is read, and none is composed */
 	bool judges_outputs; /* else they need only be there, to be compared with another run's */
 	bool starts_nothing; /* not even a marker's skip_if */
 };

@@ -130,7 +130,7 @@ int builder_configure(const struct tree **out, struct builder *builder,
 		    rebase(&map->items[i], &builder->draft) < 0)
 			return -1;
 	*out = map;
-	return builder->is_dry_run ? 0 : copy_resources(out, builder);
+	return builder->draft.is_dry_run ? 0 : copy_resources(out, builder);
 }
 
 static int add_option(struct strings *argv, const struct reading *reading, const char *key,
@@ -188,7 +188,7 @@ int builder_pass_configuration(struct strings *argv, struct builder *builder,
 		strings_add(reading->arena, argv, arena_printf(reading->arena, "--%s", name));
 		return 0;
 	}
-	if (!builder->is_dry_run && compose_yaml(&text, configuration, reading) < 0)
+	if (!builder->draft.is_dry_run && compose_yaml(&text, configuration, reading) < 0)
 		return -1;
 	strings_add(reading->arena, argv, "--config");
 	strings_add(

@@ -67,7 +67,7 @@ static int add_outputs(struct builder *builder, const struct trees *outputs,
 	const struct strings *asked = &settings->variants;
 	struct arena *arena = builder->draft.reading.arena;
 
-	if (!variants_overlap(asked, own) && !builder->is_dry_run) {
+	if (!variants_overlap(asked, own) && !builder->draft.is_dry_run) {
 		if (builder->judges_outputs)
 			add_skip(builder,
 				 arena_printf(arena, "it ran, but its outputs are for %s %s",
@@ -166,7 +166,7 @@ static int build(struct builder *builder)
 	const struct strings own =
 		variants_in(builder->entry->settings, script.configuration, reading->arena);
 
-	if (!builder->is_dry_run && find_skip_reason(&skip_reason, builder, &own) < 0)
+	if (!builder->draft.is_dry_run && find_skip_reason(&skip_reason, builder, &own) < 0)
 		return -1;
 	if (skip_reason) {
 		add_skip(builder, skip_reason);
@@ -175,7 +175,7 @@ static int build(struct builder *builder)
 	if (builder_list_outputs(&outputs, builder, script.tests) < 0 ||
 	    builder_add_steps(builder, &script, &outputs) < 0)
 		return -1;
-	if (!builder->is_dry_run && builder->expansion.used_resources &&
+	if (!builder->draft.is_dry_run && builder->expansion.used_resources &&
 	    !is_folder(builder->expansion.resources))
 		return node_error(
 			reading, builder->entry->node,
@@ -235,6 +235,6 @@ int workflow_dry_plan(struct plan *out, const struct workflow_entry *entry, size
 	struct builder *builder = builder_new(out, entry, combination, "/{runs}/{scratch}",
 					      entry->settings->checks.root, arena, err);
 
-	builder->is_dry_run = builder->judges_outputs = true;
+	builder->draft.is_dry_run = builder->judges_outputs = true;
 	return build(builder);
 }

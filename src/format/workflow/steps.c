@@ -122,7 +122,7 @@ static int make_environment(const struct strings **out, const struct builder *bu
 		return 0;
 	struct strings *env = ARENA_NEW(arena, struct strings);
 
-	if (!builder->is_dry_run)
+	if (!builder->draft.is_dry_run)
 		*env = environment_inherit(arena);
 	for (size_t i = 0; i < settings->len; i++) {
 		struct slice name, value;

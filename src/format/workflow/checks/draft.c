@@ -18,6 +18,8 @@ void draft_add_check(struct draft *draft, const struct check_type *type, const c
 
 void draft_note_settings(struct draft *draft, const struct tree *node)
 {
+	if (draft->is_dry_run)
+		return;
 	draft->plan->checks.items[draft->plan->checks.len - 1].settings_hash =
 		hash_bytes(slice_of(json_text(draft->reading.arena, node)));
 }

@@ -46,6 +46,7 @@ struct draft {
 	const char *sandbox, *stdout_path, *stderr_path;
 	const struct tree *configuration; /* as the program gets it; NULL for none */
 	double timeout;
+	bool is_dry_run; /* only mistakes are sought: no file is read, and none is composed */
 	bool has_axes; /* so its checks serve other cases too */
 	struct map artifacts; /* by path */
 };
