@@ -19,7 +19,7 @@ enum {
 	SHARED_PATIENCE = 1 << 20,
 	LEAST_PATIENCE = 16,
 	SEARCH_BATCH = 256,
-	BUDGET_PER_GAP_LINE = COST_OF_TEST * 8, /* for a line between anchors */
+	BUDGET_PER_GAP_LINE = COST_OF_TEST * 64, /* for a line between anchors, once it matches */
 	MAX_SKIPPED = 32, /* lines of both sides, in the search for the next pair */
 };
 
@@ -48,6 +48,7 @@ struct attempt {
 	struct interval *standard_projections;
 	double *actual_projections;
 
+	size_t budget_per_line; /* gained when a standard line first matches */
 	bool is_over_budget;
 };
 
@@ -82,8 +83,8 @@ static bool are_equal(void *context, size_t standard_index, size_t actual_index)
 	if (!texts_match_at(alignment->texts, standard, actual))
 		return false;
 	/* A walk through lines that match is no waste. */
-	if (*last == NO_LINE && !alignment->candidates)
-		attempt->budget += BUDGET_PER_LINE;
+	if (*last == NO_LINE)
+		attempt->budget += attempt->budget_per_line;
 	*last = actual;
 	return true;
 }
@@ -121,7 +122,7 @@ static bool pair_if_cheap(const struct alignment *alignment, struct line_list st
 			  struct line_list actual, size_t budget)
 {
 	return pair_by_myers((struct attempt){
-		.alignment = alignment, .standard = standard, .actual = actual, .budget = budget });
+		.alignment = alignment, .standard = standard, .actual = actual, .budget = budget, .budget_per_line = alignment->candidates ? 0 : BUDGET_PER_LINE });
 }
 
 /* Move `s` and `a` over the fewest lines after which two match.  False if none are near. */
@@ -143,6 +144,7 @@ static bool skip_to_match(struct attempt *attempt, size_t *s, size_t *a)
 static void pair_greedily(struct attempt attempt)
 {
 	attempt.budget = SIZE_MAX;
+	attempt.budget_per_line = 0;
 	for (size_t s = 0, a = 0; s < attempt.standard.count && a < attempt.actual.count;) {
 		if (skip_to_match(&attempt, &s, &a)) {
 			attempt.alignment->partners[attempt.standard.lines[s++]] =
@@ -159,7 +161,7 @@ static size_t budget_of_gap(const struct alignment *alignment, size_t lines)
 {
 	const size_t all = alignment->part.standard.count + alignment->part.actual.count;
 
-	return lines * (SECOND_BUDGET / all + BUDGET_PER_GAP_LINE);
+	return lines * (SECOND_BUDGET / all + COST_OF_TEST);
 }
 
 static void pair_gap(const struct alignment *alignment, struct line_list standard,
@@ -176,8 +178,10 @@ static void pair_gap(const struct alignment *alignment, struct line_list standar
 		points[i] = row_point_projection(texts->matcher,
 						 line_at(&texts->actual, actual.lines[i]));
 	const size_t budget = budget_of_gap(alignment, standard.count + actual.count);
-	const struct attempt attempt = { alignment, standard, actual, budget, 0, boxes, points };
+	const struct attempt attempt = { alignment, standard, actual, budget, 0, boxes, points, BUDGET_PER_GAP_LINE };
 
+	for (size_t i = 0; i < standard.count; i++)
+		alignment->last_matched[standard.lines[i] - alignment->part.standard.first] = NO_LINE;
 	if (!pair_by_myers(attempt))
 		pair_greedily(attempt);
 	free(boxes);

@@ -15,10 +15,12 @@ enum {
 	MISSES_ALLOWED = 1 << 20,
 	MISSES_PER_LINE = 16,
 	SEARCH_BATCH = 16,
-	MAX_LISTED = 48, /* edges of one line */
+	MAX_LISTED = 128, /* edges of one line */
+	MEAN_LISTED = 56, /* over all lines, which bounds the memory */
 	STRIDE = 64,
 	LOOKAHEAD = 8,
 	SAMPLE_LINES = 16,
+	DENSE_EDGES = 32, /* with fewer, pairing by rank gains nothing */
 	/* Once it is known that not all lines can be paired, forests grow only while they are cheap
 	 * or the diff would be short enough to read. */
 	CHEAP_BRANCHES = 1 << 18,
@@ -193,6 +195,8 @@ static const struct edges *listed_edges(struct pairing *pairing, line_index stan
 	struct edges *const edges = &pairing->edges[standard - pairing->part.standard.first];
 
 	if (!edges->is_known) {
+		if (pairing->ends.len > MEAN_LISTED * pairing->part.standard.count)
+			return NULL;
 		VEC_RESERVE(NULL, &pairing->ends, MAX_LISTED);
 		row_index_set_target(pairing->index, standard);
 		const size_t count = row_index_search(
@@ -285,19 +289,19 @@ static bool pair_greedily(struct pairing *pairing)
 	return true;
 }
 
-/* Whether most lines are free, and most have too many edges to list. */
+/* Whether most lines are free, and most have many edges. */
 static bool is_dense(const struct pairing *pairing)
 {
 	const struct item_range lines = pairing->part.standard;
-	line_index found[MAX_LISTED];
-	const struct row_search search = { NULL, found, MAX_LISTED, SIZE_MAX, true };
+	line_index found[DENSE_EDGES];
+	const struct row_search search = { NULL, found, DENSE_EDGES, SIZE_MAX, true };
 	size_t crowded = 0;
 
 	if (pairing->pairs >= lines.count / 2)
 		return false;
 	for (size_t i = 0; i < SAMPLE_LINES; i++) {
 		row_index_set_target(pairing->index, lines.first + lines.count * i / SAMPLE_LINES);
-		crowded += row_index_search(pairing->index, search) == MAX_LISTED;
+		crowded += row_index_search(pairing->index, search) == DENSE_EDGES;
 	}
 	return crowded > SAMPLE_LINES / 2;
 }
