@@ -121,8 +121,12 @@ static bool pair_by_myers(struct attempt attempt)
 static bool pair_if_cheap(const struct alignment *alignment, struct line_list standard,
 			  struct line_list actual, size_t budget)
 {
-	return pair_by_myers((struct attempt){
-		.alignment = alignment, .standard = standard, .actual = actual, .budget = budget, .budget_per_line = alignment->candidates ? 0 : BUDGET_PER_LINE });
+	return pair_by_myers(
+		(struct attempt){ .alignment = alignment,
+				  .standard = standard,
+				  .actual = actual,
+				  .budget = budget,
+				  .budget_per_line = alignment->candidates ? 0 : BUDGET_PER_LINE });
 }
 
 /* Move `s` and `a` over the fewest lines after which two match.  False if none are near. */
@@ -178,10 +182,12 @@ static void pair_gap(const struct alignment *alignment, struct line_list standar
 		points[i] = row_point_projection(texts->matcher,
 						 line_at(&texts->actual, actual.lines[i]));
 	const size_t budget = budget_of_gap(alignment, standard.count + actual.count);
-	const struct attempt attempt = { alignment, standard, actual, budget, 0, boxes, points, BUDGET_PER_GAP_LINE };
+	const struct attempt attempt = { alignment, standard, actual, budget,
+					 0,	    boxes,    points, BUDGET_PER_GAP_LINE };
 
 	for (size_t i = 0; i < standard.count; i++)
-		alignment->last_matched[standard.lines[i] - alignment->part.standard.first] = NO_LINE;
+		alignment->last_matched[standard.lines[i] - alignment->part.standard.first] =
+			NO_LINE;
 	if (!pair_by_myers(attempt))
 		pair_greedily(attempt);
 	free(boxes);

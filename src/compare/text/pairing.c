@@ -101,6 +101,28 @@ static void pair_neighbours(struct pairing *pairing, bool only_identical)
 	}
 }
 
+/* Whether all that is free on one side is a single line that matches nothing, so that no pairing
+ * could be larger.  Trying each line once costs less than any index. */
+static bool lacks_only_a_stray(const struct pairing *pairing)
+{
+	const struct edit part = pairing->part;
+	size_t s = part.standard.first, a = part.actual.first;
+	bool is_standard_stray = pairing->pairs + 1 == part.standard.count;
+	bool is_actual_stray = pairing->pairs + 1 == part.actual.count;
+
+	while (is_standard_stray && pairing->partners[s] != NO_LINE)
+		s++;
+	while (is_actual_stray && *owner_of(pairing, a) != NO_LINE)
+		a++;
+	for (size_t i = 0; is_standard_stray && i < part.actual.count; i++)
+		is_standard_stray = !texts_match_at(pairing->texts, s, part.actual.first + i);
+	if (is_standard_stray)
+		return true;
+	for (size_t i = 0; is_actual_stray && i < part.standard.count; i++)
+		is_actual_stray = !texts_match_at(pairing->texts, part.standard.first + i, a);
+	return is_actual_stray;
+}
+
 /* Where no standard line has a choice, no pairing could be larger than this.  False otherwise. */
 static bool pair_only_candidates(struct pairing *pairing)
 {
@@ -407,7 +429,8 @@ void pair_lines(line_index *partners, const struct texts *texts, struct edit par
 	/* Identical lines go first, so that those left over are the ones that changed. */
 	pair_neighbours(&pairing, true);
 	pair_neighbours(&pairing, false);
-	if (!is_complete(&pairing) && !pair_only_candidates(&pairing) && !is_complete(&pairing))
+	if (!is_complete(&pairing) && !lacks_only_a_stray(&pairing) &&
+	    !pair_only_candidates(&pairing) && !is_complete(&pairing))
 		pair_by_index(&pairing, arena);
 	arena_free(arena);
 }

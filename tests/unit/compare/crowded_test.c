@@ -9,13 +9,13 @@ static double random_fraction(uint64_t *seed)
 	return (double)random_below(seed, 1000000) / 1e6;
 }
 
-static const char *curve(size_t count, double step, struct arena *arena)
+static const char *curve(size_t count, double step, double height, struct arena *arena)
 {
 	struct buffer text = { 0 };
 
 	for (size_t i = 0; i < count; i++)
 		buffer_printf(&text, "%.6f %.6f\n", 1 + (double)i * step,
-			      2 + sin((double)i * step));
+			      2 + height * sin((double)i * step));
 	return buffer_finish(&text, arena).ptr;
 }
 
@@ -46,11 +46,11 @@ static void assert_unchanged_lines_match(struct settings settings,
 
 static void a_finer_curve_shows_about_its_added_rows(void **state)
 {
-	enum { ROWS = 10000 };
+	enum { ROWS = 20000 };
 	const struct settings settings = { .relative = "1e-2" };
-	const char *coarse = curve(ROWS, 1e-3, *state), *fine = curve(2 * ROWS, 5e-4, *state);
+	const char *coarse = curve(ROWS, 1e-3, 1, *state), *fine = curve(2 * ROWS, 5e-4, 1, *state);
 	/* With these rows in front, the shorter side cannot be paired whole. */
-	const char *restarted = arena_printf(*state, "%s%s", curve(3, 0.05, *state), coarse);
+	const char *restarted = arena_printf(*state, "%s%s", curve(3, 0.05, 1, *state), coarse);
 	const struct {
 		const char *standard, *actual;
 		size_t most;
@@ -58,6 +58,8 @@ static void a_finer_curve_shows_about_its_added_rows(void **state)
 		{ coarse, fine, ROWS },
 		{ fine, coarse, ROWS },
 		{ restarted, fine, ROWS + ROWS / 10 },
+		/* This is too costly for Myers, and is paired greedily. */
+		{ coarse, curve(2 * ROWS, 5e-4, 1.05, *state), ROWS + ROWS / 2 },
 	};
 
 	for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
