@@ -110,6 +110,16 @@ class Files(PlainSuite):
                 self.assertEqual(self.read("a.in"), "1.0\n")
                 self.assertIn("[tests.t]", self.read("ttkit.ini"))
 
+    def test_the_report_of_a_stub_does_not_outlive_a_failed_start(self):
+        settings = "[target.s]\nsuffixes = .sh\ncommand = sh {files}\n"
+        self.write({"ttkit.ini": settings, "m.sh": "", "modellist.json": '[{"name": "m"}]'})
+        report = f"R-{self.folder.name}-linux-s.csv"
+        self.call("ttrun", "--target", "s", "--reportstub", "R")
+        self.assertIn("\nm,", self.read(report))
+        self.write({"ttkit.ini": settings + "[unclosed\n"})
+        self.trouble("--target", "s", "--reportstub", "R")
+        self.assertEqual(self.read(report), "")
+
     def test_junit_files_of_a_batch_do_not_outlive_the_program(self):
         self.write({**TEXTTEST, "program": "#!/bin/sh\n",
                     "config.app": f"executable:{self.folder}/program\n[batch_external_format]\n"

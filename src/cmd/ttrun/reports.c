@@ -10,6 +10,7 @@
 #include "base/write.h"
 #include "cmd/ttrun/rerun.h"
 #include "config/ini.h"
+#include "format/cases/target.h"
 #include "report/ci.h"
 #include "report/console.h"
 #include "report/file.h"
@@ -108,11 +109,26 @@ bool settings_have_reports(const struct settings *settings)
 	return settings->report_stub || settings->annotates;
 }
 
+/* STUB-DIR-PLATFORM-TARGETS.csv */
+static const char *stub_path(const struct settings *settings, const struct strings *targets)
+{
+	const struct strings *paths = &settings->request.paths;
+
+	return arena_printf(settings->arena, "%s-%s-linux-%s.csv", settings->report_stub,
+			    path_base(paths->len ? paths->items[0] : settings->request.root),
+			    strings_join(settings->arena, targets, "-"));
+}
+
 void reports_discard(const struct settings *settings)
 {
 	for (size_t i = 0; i < ARRAY_LEN(kinds); i++)
 		if (settings->report_files[i])
 			report_discard(settings->report_files[i], ONLY_REPORTS);
+	if (!settings->report_stub)
+		return;
+	const struct strings targets = targets_requested(&settings->request, settings->arena);
+
+	report_discard(stub_path(settings, &targets), ONLY_REPORTS);
 }
 
 static const char *likely_root(const struct settings *settings)
@@ -244,15 +260,10 @@ static void say_what_next(const struct session *session)
 	putchar('\n');
 }
 
-/* STUB-DIR-PLATFORM-TARGETS.csv */
 static int write_stub_report(const struct settings *settings, const struct grid *grid,
 			     struct error *err)
 {
-	const struct strings *paths = &settings->request.paths;
-	const char *path =
-		arena_printf(settings->arena, "%s-%s-linux-%s.csv", settings->report_stub,
-			     path_base(paths->len ? paths->items[0] : settings->request.root),
-			     strings_join(settings->arena, &grid->targets, "-"));
+	const char *path = stub_path(settings, &grid->targets);
 	FILE *out = report_open(path, ONLY_REPORTS, err);
 
 	if (!out)

@@ -41,10 +41,7 @@ static int read_targets(struct loader *loader, struct error *err)
 {
 	struct arena *arena = loader->suite->arena;
 	const struct suite_request *request = loader->request;
-	const char *usual = ini_text(request->settings, "run", "targets");
-	const char *given =
-		request->targets.len ? strings_join(arena, &request->targets, " ") : usual;
-	const struct strings names = strings_split(arena, given ? given : "", " \t,");
+	const struct strings names = targets_requested(request, arena);
 	struct map seen = { 0 };
 
 	for (size_t i = 0; i < names.len; i++) {

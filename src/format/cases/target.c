@@ -67,6 +67,14 @@ static const char *const *known_keys(struct arena *arena)
 	return keys.items;
 }
 
+struct strings targets_requested(const struct suite_request *request, struct arena *arena)
+{
+	const char *given = request->targets.len ? strings_join(arena, &request->targets, " ") :
+						   ini_text(request->settings, "run", "targets");
+
+	return strings_split(arena, given ? given : "", " \t,");
+}
+
 int targets_check_keys(const struct ini *settings, struct arena *arena, struct error *err)
 {
 	return ini_check_keys_of_all(settings, prefix, known_keys(arena), arena, err);

@@ -20,6 +20,9 @@ struct target {
 /* The names of the targets that there are. */
 struct strings target_names(const struct ini *settings, struct arena *arena);
 
+/* Those that --target names, or else ttkit.ini. */
+struct strings targets_requested(const struct suite_request *request, struct arena *arena);
+
 int targets_check_keys(const struct ini *settings, struct arena *arena, struct error *err);
 
 int target_read(struct target *out, const char *name, const struct suite_request *request,
