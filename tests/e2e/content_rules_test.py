@@ -197,7 +197,7 @@ class Folders(ProgramTest):
     def test_a_rule_that_applies_to_no_file_is_named(self):
         for side in ("old", "new"):
             self.write({f"{side}/t.csv": "x\n1.5\n", f"{side}/u.csv": "y\n1.5\n",
-                        f"{side}/unreadable.json": "{"})
+                        f"{side}/unreadable.json": "{{ name }}\n"})
         self.write({"config": "[tolerance_rules]\nt:{COLUMN y}{EXACT}\n*:{COLUMN x}{EXACT}\n"})
         self.assertEqual(self.call("ttdiff", "-c", "config", "--ignore", "z", "old", "new").stderr,
                          "ttdiff: warning: there is no column or path 'z' to ignore\n"
@@ -280,7 +280,7 @@ class BinaryFiles(ProgramTest):
         self.assertEqual(self.places("fits", "-a1"), {"PRIMARY, header DATE"})
         self.assertEqual(self.places("fits", "--ignore", "DATE"), {"PRIMARY[0]"})
 
-    def test_a_file_that_cannot_be_read_still_differs(self):
-        self.write({"a.h5": b"\x89HDF\r\n\x1a\n\0\1\0", "b.h5": b"\x89HDF\r\n\x1a\n\0\2\0"})
+    def test_a_file_with_a_misleading_suffix_still_differs(self):
+        self.write({"a.h5": b"no HDF5\0\1\0", "b.h5": b"no HDF5\0\2\0"})
         done = self.call("ttdiff", "a.h5", "b.h5", status=1)
         self.assertIn("the bytes were compared, not the content: a.h5: ", done.stderr)

@@ -215,8 +215,8 @@ struct element_places {
 static int walk_child(struct walk *walk, struct element_places places, struct step step,
 		      const struct tree *standard, const struct tree *actual)
 {
-	const struct place *const place =
-		(standard ? standard : actual)->is_lazy ? places.children : places.own;
+	const struct tree *const node = standard ? standard : actual;
+	const struct place *const place = node && node->is_lazy ? places.children : places.own;
 
 	return place ? walk_step(walk, place, step, standard, actual) : 0;
 }
@@ -227,6 +227,8 @@ static int pair_content(struct walk *walk, struct element_places places,
 	const struct place *const place = places.own ? places.own : places.children;
 	struct error *const err = walk->findings->err;
 
+	if (!place)
+		return 0;
 	for (unsigned used = BOTH_SIDES;;) {
 		if ((used & STANDARD_SIDE && advance(&sides[0], place, err) < 0) ||
 		    (used & ACTUAL_SIDE && advance(&sides[1], place, err) < 0))
