@@ -18,11 +18,12 @@ static struct setting_place place_of(const struct search *self, struct test_outp
 {
 	const struct past_suite *past = past_suite_of(self->offers->suites, subject.result->run);
 	const struct test_case *test = map_get(&past->by_id, slice_of(subject.result->id));
-	struct setting_place place = { 0 };
 
-	if (test)
-		place = suite_editable_place_of(test, subject.output, past->context.root,
-						self->arena);
+	if (!test)
+		return (struct setting_place){ .where = "", .key = "" };
+	struct setting_place place =
+		suite_editable_place_of(test, subject.output, past->context.root, self->arena);
+
 	if (place_is_editable(&place))
 		place.where = path_join(self->arena, past->context.root, place.where);
 	return place;

@@ -216,8 +216,9 @@ struct tiling tiling_for(const struct table *a, const struct table *b, const uin
 	const size_t row_size = MAX(row_size_of(a), row_size_of(b));
 	struct tiling tiling = { shape, rank, .threads = 1 };
 
-	if (product(shape, rank) == 0)
-		return tiling;
+	for (size_t axis = 0; axis < rank; axis++)
+		if (shape[axis] == 0)
+			return tiling;
 	for (size_t axis = 0; axis < rank; axis++)
 		tiling.tile[axis] = 1;
 	const size_t chunk_a = cover_chunk(&tiling, a), chunk_b = cover_chunk(&tiling, b);
