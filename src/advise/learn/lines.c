@@ -313,8 +313,9 @@ int learn_timing_tables(struct learner *learner, struct error *err)
 		    lines_hit(&lines, "(?i)\\btim(e|ers|ings?)\\b", sample->text, learner, err) < 0)
 			return -1;
 		for (size_t j = 0; j < MIN(lines.len, MAX_JUDGED); j++) {
-			struct slice heading,
-				rest = slice_between(lines.items[j].ptr, slice_end(sample->text));
+			struct slice heading = { "", 0 },
+				     rest = slice_between(lines.items[j].ptr,
+							  slice_end(sample->text));
 			struct hits hits;
 
 			slice_next_line(&rest, &heading);
