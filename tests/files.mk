@@ -83,6 +83,7 @@ program_tests = \
 	tests/e2e/every_format_test.py \
 	tests/e2e/faults_test.py \
 	tests/e2e/folders_test.py \
+	tests/e2e/html_plots_test.py \
 	tests/e2e/html_test.py \
 	tests/e2e/invariants_test.py \
 	tests/e2e/isolation_test.py \

@@ -25,7 +25,9 @@ function diffRow(row) {
 // Why the two sides of these pairs differ, where they would look the same.
 function unseenDifferences(pairs) {
   const sentences = unseenNames(pairs.flat().join(""));
-  if (pairs.some(([a, b]) => a && b && a !== b && a.normalize() === b.normalize())) {
+  // Firefox would normalise all stray bytes to one character, so they are spelled out first.
+  const composed = (text = "") => visible(text).normalize();
+  if (pairs.some(([a, b]) => a && a !== b && composed(a) === composed(b))) {
     sentences.push("Some differ only in how Unicode composes their letters.");
   }
   return sentences.length > 0 && element("p", { class: "unseen" }, sentences.join(" "));
@@ -63,7 +65,7 @@ function valueTable(values, count) {
   return [
     plainTable(["Where", "Standard", "Actual", "Error", "Limit"], rows),
     unseenDifferences(values.map(({ standard, actual }) => [standard, actual])),
-    count > values.length && remark(`The first ${values.length} of ${whole(count)} are listed.`),
+    count > values.length && remark(`Listed: ${values.length} of ${whole(count)} differences.`),
   ];
 }
 

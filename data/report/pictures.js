@@ -9,7 +9,8 @@ const NOT_FINITE_COLOUR = "#e83ce8";
 function colourAt(colours, place) {
   const steps = place * (colours.length - 1);
   const at = Math.min(Math.floor(steps), colours.length - 2);
-  return `color-mix(in srgb, ${colours[at + 1]} ${(100 * (steps - at)).toFixed(1)}%, ${colours[at]})`;
+  const share = (100 * (steps - at)).toFixed(1);
+  return `color-mix(in srgb, ${colours[at + 1]} ${share}%, ${colours[at]})`;
 }
 
 // A colour for each of `values`, and the legend that explains them.
@@ -81,7 +82,8 @@ function arrayPicture(picture) {
     element("figcaption", { class: "quiet" },
       element("strong", {}, name), `, ${size.join(" × ")}: `,
       `${whole(offences)} of ${counted(count, "value")} out of tolerance; `,
-      `the worst is at [${worst}], where the limit is ${rounded(limit)}. [0,0] is at the top left.`,
+      `[${worst}] is furthest past its limit, which is ${rounded(limit)}. `,
+      "[0,0] is at the top left.",
       block[0] * block[1] > 1 && ` Each pixel shows the worst of ${block.join(" × ")} values.`));
 }
 

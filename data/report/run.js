@@ -23,8 +23,10 @@ const hasResult = (test, result) => (result === "flaky" ? test.isFlaky : test.ve
 // The text of one side of a row of a diff; see src/report/html/rows.h.
 const lineText = (line) => (Array.isArray(line) ? line.join("") : line ?? "");
 
-const changedLines = (rows) => rows.filter((row) => Array.isArray(row) && typeof row[2] !== "string")
-  .map((row) => row.slice(2).map(lineText));
+function changedLines(rows) {
+  return rows.filter((row) => Array.isArray(row) && typeof row[2] !== "string")
+    .map((row) => row.slice(2).map(lineText));
+}
 
 // As the page shows them, and in lower case.
 const searchable = (texts) => visible(texts.flat(Infinity).join("\n")).toLowerCase();
@@ -55,7 +57,8 @@ function searchFor(words) {
   const holders = words.map((word) => new Set(
     changes.filter((change) => changeHolds(change, word)).flatMap((change) => change.tests)));
   return (test) => words.every((word, at) => {
-    test.searched ??= searchable([test.id, test.summary, detailsOf(test).findings.map(findingTexts)]);
+    test.searched ??= searchable(
+      [test.id, test.summary, detailsOf(test).findings.map(findingTexts)]);
     return holders[at].has(test) || test.searched.includes(word);
   });
 }

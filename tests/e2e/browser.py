@@ -10,7 +10,7 @@ import tempfile
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-         "--disable-background-networking", "--disable-component-update",
+         "--disable-background-networking", "--disable-component-update", "--hide-scrollbars",
          "--host-resolver-rules=MAP * ~NOTFOUND", "--remote-debugging-pipe"]
 SECONDS_PER_ANSWER = 120
 KEY_CODES = {"Enter": 13, "Escape": 27, "Tab": 9}

@@ -163,7 +163,9 @@ static void write_evidence(const struct writer *writer, const struct result *res
 			   const struct finding *finding, size_t index)
 {
 	struct room *room = writer->room;
-	const size_t share = MAX(room->bytes / room->findings, (size_t)MIN_SHARE);
+
+	room->findings--;
+	const size_t share = MAX(room->bytes / (room->findings + 1), (size_t)MIN_SHARE);
 	const struct evidence evidence = evidence_of(writer, result, finding, index, share);
 	size_t rows = MIN(share / MIN_BYTES_PER_ROW, (size_t)MAX_ROWS);
 	struct slice text = evidence_text(writer, &evidence, rows, share);
@@ -174,7 +176,6 @@ static void write_evidence(const struct writer *writer, const struct result *res
 	}
 	fwrite(text.ptr, 1, text.len, writer->json->out);
 	room->bytes -= MIN(room->bytes, text.len);
-	room->findings--;
 }
 
 /* That of a finding that passed gets what the failures, which come first, have left. */

@@ -1,4 +1,4 @@
-/* references.h: the data files of a .check test as outputs and standards, so that plots, approval,
+/* references.h: the data files of a .check test as outputs and standards, so that approval,
  * --learn and the audit work on them.  Their specs never decide a verdict: comparison.c does. */
 #ifndef FORMAT_CHECK_CHECKS_REFERENCES_H
 #define FORMAT_CHECK_CHECKS_REFERENCES_H
