@@ -195,6 +195,7 @@ static void read_rows(struct row_index *index, const struct lines *lines, struct
 {
 	index->rows = ARENA_ARRAY(arena, struct row, range.count);
 	index->row_count = range.count;
+	VEC_RESERVE(NULL, &index->coordinates, range.count + MAX_DIMENSIONS);
 	for (size_t i = 0; i < range.count; i++) {
 		struct row *row = &index->rows[i];
 
