@@ -75,6 +75,7 @@ program_tests = \
 	tests/e2e/choosing_lines_test.py \
 	tests/e2e/ci_reports_test.py \
 	tests/e2e/compressed_test.py \
+	tests/e2e/content_families_test.py \
 	tests/e2e/content_rules_test.py \
 	tests/e2e/content_test.py \
 	tests/e2e/damaged_files_test.py \

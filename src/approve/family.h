@@ -1,8 +1,9 @@
 /* family.h: what a change says, and which changes are alike enough to be approved as one.
  *
  * Hunks are of one family if their words are the same, and either all their differences are noise
- * of one size, or the same numbers moved by about as much.  That follows from each hunk and its own
- * file, so a family's id means the same whichever other tests are at hand. */
+ * of one size, or the same numbers moved by about as much.  Tables and trees are of one family if
+ * they have one name, and are all noise or list the same values.  That follows from each change and
+ * its own file, so a family's id means the same whichever other tests are at hand. */
 #ifndef APPROVE_FAMILY_H
 #define APPROVE_FAMILY_H
 

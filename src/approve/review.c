@@ -63,6 +63,12 @@ static int add_new_file(struct review *review, struct comparer *comparer, struct
 	return 0;
 }
 
+bool review_has_hunks(const struct review *review, const struct difference *difference)
+{
+	return difference->text && difference->text->hunks.len && !review->store_whole &&
+	       !review->request.spec->through;
+}
+
 void review_adopt(struct review *review, const struct difference *difference, struct arena *arena)
 {
 	const struct slice standard = review->request.standard.text;
@@ -71,8 +77,7 @@ void review_adopt(struct review *review, const struct difference *difference, st
 	review->difference = *difference;
 	if (review->store_whole ? slice_equal(standard, actual) : difference->same)
 		return;
-	if (difference->text && difference->text->hunks.len && !review->store_whole &&
-	    !review->request.spec->through)
+	if (review_has_hunks(review, difference))
 		add_hunks(review, arena);
 	else
 		add_only_change(review, CHANGE_WHOLE, hash_pair("whole", standard, actual), arena);

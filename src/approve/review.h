@@ -49,7 +49,10 @@ int review_unpack(struct review *review, struct arena *arena, struct error *err)
 int review_compare(struct review *review, struct comparer *comparer, struct arena *arena,
 		   struct error *err);
 
-/* The same after review_unpack(), where the request has been compared already. */
+/* Whether `difference` would be approved hunk by hunk, and not as a whole file. */
+bool review_has_hunks(const struct review *review, const struct difference *difference);
+
+/* As review_compare() after review_unpack(), where the request has been compared already. */
 void review_adopt(struct review *review, const struct difference *difference, struct arena *arena);
 
 #endif

@@ -21,6 +21,7 @@ enum { MAX_LISTED_VALUES = 100 }; /* of a table or a tree */
 struct discrepancies {
 	VEC_OF(struct discrepancy);
 	size_t total;
+	bool is_abridged; /* some of those listed are too large to be written out */
 	struct discrepancy worst; /* the number furthest past its limit; no `where` if none */
 };
 

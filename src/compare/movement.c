@@ -1,5 +1,8 @@
 #include "compare/movement.h"
 
+#include "base/hash.h"
+#include "compare/trouble_words.h"
+
 static const double near_zero_share = 1e-9;
 
 /* A solver leaves errors of about this share of the scale in every value, however small. */
@@ -83,6 +86,7 @@ static unsigned offer(struct movement *movement, enum example_kind kind,
 		return 0;
 	example->value = *value;
 	example->size = size;
+	example->where = NULL;
 	return 1U << kind;
 }
 
@@ -139,6 +143,21 @@ static bool has_numbers(const struct movement *movement)
 	return movement->examples[EXAMPLE_WORST].count > 0;
 }
 
+static void measure_places(struct movement *movement, const struct moved_value *value, double error)
+{
+	const double unit = MIN(value->standard_unit, value->actual_unit);
+
+	if (unit > 0) {
+		if (error > movement->most_places * unit)
+			movement->most_places = error / unit;
+		return;
+	}
+	movement->most_places = INFINITY;
+	if (error >= 1 && !movement->has_integers)
+		movement->has_integers = value->standard == floor(value->standard) &&
+					 value->actual == floor(value->actual);
+}
+
 static unsigned add_number(struct movement *movement, const struct moved_value *value)
 {
 	const double error = error_of(value), magnitude = magnitude_of(value);
@@ -151,6 +170,9 @@ static unsigned add_number(struct movement *movement, const struct moved_value *
 	movement->largest_magnitude = MAX(movement->largest_magnitude, magnitude);
 	movement->last_error = error;
 	movement->error_sum += error;
+	if (movement->examples[EXAMPLE_WORST].count < EARLY_VALUES)
+		movement->early_error = MAX(movement->early_error, error);
+	measure_places(movement, value, error);
 	const bool changes_sign = value->standard != 0 && value->actual != 0 &&
 				  (value->standard < 0) != (value->actual < 0);
 
@@ -174,12 +196,25 @@ unsigned movement_add(struct movement *movement, const struct moved_value *value
 	return add_number(movement, value);
 }
 
+unsigned movement_add_word(struct movement *movement, const struct moved_value *value,
+			   struct slice actual)
+{
+	const uint64_t word = hash_bytes(actual);
+	const unsigned kinds = offer(movement, EXAMPLE_WORD, value, 0);
+
+	if (kinds)
+		movement->first_word = word;
+	if (word == movement->first_word)
+		return kinds;
+	return offer(movement, EXAMPLE_OTHER_WORD, value, tells_of_trouble(actual));
+}
+
 size_t movement_count(const struct movement *movement)
 {
 	size_t count = 0;
 
 	for (enum example_kind kind = 0; kind <= EXAMPLE_WORST; kind++)
-		count += movement->examples[kind].count;
+		count += kind == EXAMPLE_OTHER_WORD ? 0 : movement->examples[kind].count;
 	return count;
 }
 
@@ -197,6 +232,22 @@ struct movement *movement_named(struct movements *movements, struct slice name, 
 	return movement;
 }
 
+/* Only which example is the other word is kept right, and not how many such there are. */
+static void merge_words(struct movement *movement, const struct movement *later)
+{
+	struct moved_example *const other = &movement->examples[EXAMPLE_OTHER_WORD];
+	struct moved_example first = later->examples[EXAMPLE_WORD];
+
+	if (movement->examples[EXAMPLE_WORD].count == 0)
+		movement->first_word = later->first_word;
+	merge_example(&movement->examples[EXAMPLE_WORD], &first);
+	if (first.count > 0 && later->first_word != movement->first_word) {
+		first.size = first.actual && tells_of_trouble(slice_of(first.actual));
+		merge_example(other, &first);
+	}
+	merge_example(other, &later->examples[EXAMPLE_OTHER_WORD]);
+}
+
 void movements_merge(struct movements *movements, const struct movement *later, struct arena *arena)
 {
 	struct movement *const movement = movement_named(movements, slice_of(later->name), arena);
@@ -206,6 +257,7 @@ void movements_merge(struct movements *movements, const struct movement *later, 
 		movement->offset = later->offset;
 		movement->starts_in_first_row = later->starts_in_first_row;
 		movement->row_before = later->row_before;
+		movement->early_error = later->early_error;
 	}
 	if (has_numbers(later)) {
 		narrow(&movement->factor, later->factor);
@@ -213,8 +265,11 @@ void movements_merge(struct movements *movements, const struct movement *later, 
 		movement->last_error = later->last_error;
 		movement->error_sum += later->error_sum;
 	}
+	merge_words(movement, later);
+	movement->most_places = MAX(movement->most_places, later->most_places);
+	movement->has_integers |= later->has_integers;
 	movement->scale = MAX(movement->scale, later->scale);
 	movement->largest_magnitude = MAX(movement->largest_magnitude, later->largest_magnitude);
-	for (enum example_kind kind = 0; kind < EXAMPLE_KINDS; kind++)
+	for (enum example_kind kind = EXAMPLE_NON_FINITE; kind < EXAMPLE_KINDS; kind++)
 		merge_example(&movement->examples[kind], &later->examples[kind]);
 }

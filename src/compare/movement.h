@@ -7,6 +7,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdint.h>
 
 #include "base/map.h"
 #include "base/vec.h"
@@ -21,6 +22,8 @@ struct moved_value {
 	bool is_word; /* it is no pair of numbers */
 	bool is_noise; /* if the caller can tell */
 };
+
+enum { EARLY_VALUES = 8 };
 
 struct moved_value moved_decimals(const struct decimal *standard, const struct decimal *actual);
 
@@ -38,6 +41,8 @@ double relative_change(const struct moved_value *value);
 
 enum example_kind {
 	EXAMPLE_WORD, /* the first */
+	EXAMPLE_OTHER_WORD, /* the first of them that becomes another word, or that tells of trouble
+			     */
 	EXAMPLE_NON_FINITE, /* the first that has become a NaN or an infinity, or else was one */
 	EXAMPLE_NOISE, /* the one with the largest relative change */
 	EXAMPLE_NEAR_ZERO, /* the largest error among values a billion times below the others */
@@ -55,7 +60,8 @@ struct moved_example {
 	struct moved_value value;
 	double size; /* by which it was chosen */
 
-	/* "Step 250" or "[3,4]", and the two values as written, NULL on a side that lacks it. */
+	/* "Step 250" or "[3,4]", and the two values as written, NULL on a side that lacks it.
+	 * `where` is NULL until this value has been described. */
 	const char *where, *standard, *actual;
 	char *room;
 	size_t room_size;
@@ -79,6 +85,11 @@ struct movement {
 	/* Of the values that EXAMPLE_WORST counts */
 	struct fit factor, offset; /* as far as the printed digits tell */
 	double last_error, error_sum, largest_magnitude;
+	double early_error; /* the largest among the first EARLY_VALUES */
+	double most_places; /* the largest error in units of the last place; infinite without one */
+	bool has_integers;
+
+	uint64_t first_word; /* a hash of what EXAMPLE_WORD has become */
 
 	/* The caller's, for a column whose rows follow one another.  They are about EXAMPLE_FIRST.
 	 */
@@ -88,6 +99,10 @@ struct movement {
 
 /* Returns a bit, 1 << kind, for each example that the value has become. */
 unsigned movement_add(struct movement *movement, const struct moved_value *value);
+
+/* The same for a value that is no pair of numbers, and has become `actual`. */
+unsigned movement_add_word(struct movement *movement, const struct moved_value *value,
+			   struct slice actual);
 
 size_t movement_count(const struct movement *movement);
 

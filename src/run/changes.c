@@ -1,5 +1,7 @@
 #include "run/changes.h"
 
+#include <sys/stat.h>
+
 #include "approve/family.h"
 #include "base/file.h"
 #include "base/hash.h"
@@ -13,15 +15,20 @@ enum {
 	MAX_WIDTH = 200,
 	MAX_FAMILIES = 8, /* a file with more, or with more hunks, counts as one change */
 	MAX_HUNKS = 2000,
+	MAX_HASHED_FILE = 64 << 20,
 };
 
 static const struct difference_style brief = {
 	.context = DEFAULT_CONTEXT, .harmless = true, .max_width = MAX_WIDTH, .max_lines = MAX_LINES
 };
 
-static void read_side(struct side *side, const char *path, struct arena *arena)
+/* A `max_size` of 0 sets no limit. */
+static void read_side(struct side *side, const char *path, off_t max_size, struct arena *arena)
 {
-	if (!path || !is_regular_file(path) ||
+	struct stat status;
+
+	if (!path || stat(path, &status) < 0 || !S_ISREG(status.st_mode) ||
+	    (max_size > 0 && status.st_size > max_size) ||
 	    file_view_unpacked(&side->text, path, arena, &(struct error){ 0 }) < 0)
 		side->text = (struct slice){ 0 };
 }
@@ -44,7 +51,7 @@ static void write_detail(struct finding *finding, const struct summary *summary,
 	} else if (finding->difference) {
 		difference_write_summed(out, finding->difference, summary, &style);
 	} else if (output->state == OUTPUT_NEW || output->state == OUTPUT_MISSING) {
-		read_side(&file, output->state == OUTPUT_NEW ? output->actual : output->standard,
+		read_side(&file, output->state == OUTPUT_NEW ? output->actual : output->standard, 0,
 			  arena);
 		style.max_lines = MAX_FILE_LINES;
 		if (file.text.len > 0)
@@ -62,8 +69,8 @@ static struct finding_change *change_of_family(struct finding_changes *changes, 
 	return NULL;
 }
 
-/* One for each family, with the text of its worst hunk.  False if there are too many. */
-static bool list_hunks(struct finding *finding, const struct review *review, struct arena *arena)
+/* One for each family, with the text of its worst change.  False if there are too many. */
+static bool list_families(struct finding *finding, const struct review *review, struct arena *arena)
 {
 	struct change_reader reader = { review, arena };
 	struct finding_changes changes = { 0 };
@@ -101,22 +108,36 @@ static bool list_hunks(struct finding *finding, const struct review *review, str
 	return true;
 }
 
-static bool lists_hunks(struct finding *finding, struct arena *arena)
+/* The id of a whole file's change takes its bytes, which are not read again if they are many. */
+static bool read_sides(struct comparison *request, const struct output *output, struct arena *arena)
 {
-	const struct text_difference *const text =
-		finding->difference ? finding->difference->text : NULL;
-	const struct output *const output = finding->output;
-
-	if (!text || !output || output->store_whole || output->spec.through ||
-	    text->hunks.len == 0 || text->hunks.len > MAX_HUNKS || is_large_difference(text))
-		return false;
-	struct review review = { .request.spec = &output->spec, .name = output->name };
-
-	review_adopt(&review, finding->difference, arena);
-	return list_hunks(finding, &review, arena);
+	read_side(&request->standard, output->standard, MAX_HASHED_FILE, arena);
+	read_side(&request->actual, output->actual, MAX_HASHED_FILE, arena);
+	return request->standard.text.ptr && request->actual.text.ptr;
 }
 
-/* The files are not read again for their id, so the failures that read alike are one group. */
+/* List the changes under the ids that ttapprove has for them, if that is cheap. */
+static bool lists_families(struct finding *finding, struct arena *arena)
+{
+	const struct output *const output = finding->output;
+
+	if (!finding->difference || !output)
+		return false;
+	const struct text_difference *const text = finding->difference->text;
+	struct review review = { .request.spec = &output->spec,
+				 .name = output->name,
+				 .store_whole = output->store_whole };
+
+	if (text && (text->hunks.len > MAX_HUNKS || is_large_difference(text)))
+		return false;
+	if (!review_has_hunks(&review, finding->difference) &&
+	    !read_sides(&review.request, output, arena))
+		return false;
+	review_adopt(&review, finding->difference, arena);
+	return review.changes.len > 0 && list_families(finding, &review, arena);
+}
+
+/* Where no id is known, the failures that read alike are one group. */
 static void list_as_whole(struct finding *finding, const struct summary *summary,
 			  struct arena *arena)
 {
@@ -143,7 +164,7 @@ void finding_describe(struct finding *finding, struct arena *arena)
 	if (finding->difference)
 		summary = summary_of_difference(finding->difference, SUMMARY_OF_ALL, arena);
 	write_detail(finding, &summary, arena);
-	if (!lists_hunks(finding, arena) &&
+	if (!lists_families(finding, arena) &&
 	    (summary.gist ||
 	     (output && (output->state == OUTPUT_NEW || output->state == OUTPUT_MISSING))))
 		list_as_whole(finding, &summary, arena);

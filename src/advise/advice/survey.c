@@ -7,6 +7,7 @@
 #include "base/line_ends.h"
 #include "base/utf8.h"
 #include "compare/text/line_match.h"
+#include "compare/text/words.h"
 #include "diff/scan.h"
 
 enum {
@@ -134,8 +135,12 @@ static bool hide_well_known(struct survey *survey, const struct line_pair *lines
 	return rules.len > 0;
 }
 
+/* No date, path or id explains unrelated lines, and the learner takes a while to find that. */
 static bool hide_either_way(struct survey *survey, const struct line_pair *lines, size_t count)
 {
+	for (size_t i = 0; i < count; i++)
+		if (lines_are_unrelated(&lines[i]))
+			return false;
 	return hide_well_known(survey, lines, count, false) ||
 	       hide_well_known(survey, lines, count, true);
 }
@@ -289,6 +294,16 @@ static size_t period_for(const struct text_difference *changes)
 	return MAX((bytes - MIN(bytes, STRETCH_BYTES)) / (STRETCHES - 1) + 1, STRETCH_BYTES);
 }
 
+/* The diff has counted those up to its last hunk. */
+static size_t standard_lines(const struct text_difference *text)
+{
+	const struct line_range last = text->hunks.len > 0 ?
+					       text->hunks.items[text->hunks.len - 1].standard :
+					       (struct line_range){ 0 };
+
+	return last.first + last.count + count_lines(slice_skip(text->standard, last.end));
+}
+
 /* Noise moves no line, so in equally long texts lines pair off by their places, even where a diff
  * of bytes has found other partners for them. */
 void survey_lines(struct survey *survey, const struct text_difference *changes)
@@ -300,7 +315,7 @@ void survey_lines(struct survey *survey, const struct text_difference *changes)
 	if (walk.is_first) {
 		survey->sampler = text_sampler_new(survey->text, survey->scratch);
 		survey->is_seen =
-			ARENA_ARRAY(survey->scratch, bool, count_lines(survey->text->standard) + 1);
+			ARENA_ARRAY(survey->scratch, bool, standard_lines(survey->text) + 1);
 	}
 	survey->is_sample = false;
 	while (next < end && !is_hopeless(survey)) {

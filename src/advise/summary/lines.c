@@ -47,12 +47,16 @@ const char *shortened_value(struct slice text, struct arena *arena)
 	return arena_printf(arena, "%.*s...", SLICE_ARG(text));
 }
 
-static bool is_noise_by_itself(const struct moved_value *value)
+/* The values of tables and trees were not judged one by one.  They are all noise if one would be
+ * that had both the worst relative change and the most places. */
+static bool is_noise_at_worst(const struct movement *movement)
 {
+	const struct moved_value *const value = &movement->examples[EXAMPLE_WORST].value;
 	struct noise_sample sample = sample_of_doubles(value->standard, value->actual);
 
-	sample.unit = MIN(value->standard_unit, value->actual_unit);
+	sample.unit = sample.error / movement->most_places;
 	sample.has_exponent = true;
+	sample.must_be_equal |= movement->has_integers;
 	return is_noise(&(struct judgement){ 0 }, &sample);
 }
 
@@ -75,14 +79,16 @@ static size_t finite_count(const struct movement *movement)
 	       count_of(movement, EXAMPLE_NEAR_ZERO);
 }
 
-/* The values of tables and trees were not judged one by one, but their worst tells. */
 static bool is_all_noise(const struct movement *movement)
 {
 	return count_of(movement, EXAMPLE_NEAR_ZERO) == 0 &&
 	       (count_of(movement, EXAMPLE_WORST) == 0 ||
-		(count_of(movement, EXAMPLE_SIGN) == 0 &&
-		 is_noise_by_itself(&movement->examples[EXAMPLE_WORST].value) &&
-		 is_noise_by_itself(&movement->examples[EXAMPLE_LARGEST].value)));
+		(count_of(movement, EXAMPLE_SIGN) == 0 && is_noise_at_worst(movement)));
+}
+
+static bool has_trouble(const struct movement *movement)
+{
+	return movement->examples[EXAMPLE_OTHER_WORD].size > 0;
 }
 
 void lines_add(struct summary_lines *lines, struct movement *movement, struct arena *arena)
@@ -106,7 +112,9 @@ void lines_add(struct summary_lines *lines, struct movement *movement, struct ar
 			 (struct summary_line){ LINE_NON_FINITE, 0, non_finite, movement });
 	if (words > 0)
 		VEC_PUSH(arena, lines,
-			 (struct summary_line){ LINE_WORDS, 0.5 / (double)words, words, movement });
+			 (struct summary_line){ LINE_WORDS,
+						has_trouble(movement) ? 1 : 0.5 / (double)words,
+						words, movement });
 }
 
 static double gravity_of(const struct summary_line *line)
@@ -304,7 +312,10 @@ static void say_trend(struct sentence *sentence)
 {
 	const struct movement *const movement = sentence->movement;
 	const struct moved_value *const start = &movement->examples[EXAMPLE_FIRST].value;
-	const double first = fabs(start->actual - start->standard);
+	/* Among many errors that scatter, the first may be small by chance. */
+	const double first = count_of(movement, EXAMPLE_WORST) > 3UL * EARLY_VALUES ?
+				     movement->early_error :
+				     fabs(start->actual - start->standard);
 	const double largest = movement->examples[EXAMPLE_LARGEST].size;
 	const bool grows = movement->last_error >= GROWTH * first && largest > first &&
 			   count_of(movement, EXAMPLE_WORST) >= MIN_FITTED &&
@@ -379,10 +390,23 @@ static const struct moved_example *example_of(const struct summary_line *line)
 {
 	const struct moved_example *const examples = line->movement->examples;
 
+	if (line->kind == LINE_WORDS && has_trouble(line->movement))
+		return &examples[EXAMPLE_OTHER_WORD];
 	return line->kind == LINE_WORDS	     ? &examples[EXAMPLE_WORD] :
 	       line->kind == LINE_NON_FINITE ? &examples[EXAMPLE_NON_FINITE] :
 	       line->kind == LINE_SIGN	     ? &examples[EXAMPLE_SIGN] :
 					       main_example(line->movement);
+}
+
+static void say_two_words(struct sentence *sentence)
+{
+	const struct moved_example *const examples = sentence->movement->examples;
+	const size_t count = examples[EXAMPLE_WORD].count;
+
+	say_named_example(sentence, &examples[EXAMPLE_WORD]);
+	say_example(sentence, "; but", &examples[EXAMPLE_OTHER_WORD]);
+	if (count > 2)
+		buffer_printf(&sentence->text, "; %zu differ in more than numbers", count);
 }
 
 static const char *line_text(const struct summary_line *line, struct arena *arena)
@@ -395,6 +419,8 @@ static const char *line_text(const struct summary_line *line, struct arena *aren
 
 	if (line->kind < LINE_SIGN || (line->kind == LINE_SIGN && line->count > 0)) {
 		say_numbers(&sentence, line);
+	} else if (line->kind == LINE_WORDS && count_of(line->movement, EXAMPLE_OTHER_WORD) > 0) {
+		say_two_words(&sentence);
 	} else {
 		say_named_example(&sentence, example);
 		if (example->count > 1)

@@ -177,8 +177,15 @@ static void start_line(struct namer *namer, struct slice line)
 /* Only the end of a long label, and the start of a long title, tell much. */
 static struct slice short_label(struct slice label)
 {
+	static const char *const links[] = { " at", " for", " in", " is",
+					     " of", " on",  " to", " with" };
 	struct slice word;
 
+	/* "Loop time of" */
+	for (size_t i = 0; i < ARRAY_LEN(links); i++)
+		if (slice_ends_with(label, links[i]))
+			label = trim_right(
+				(struct slice){ label.ptr, label.len - strlen(links[i]) });
 	while (label.len > MAX_NAME && slice_cut(label, ' ', &word, &label))
 		continue;
 	return trim_left(label);

@@ -264,6 +264,7 @@ static bool count_plainly(struct walk *walk, const struct line_pair *lines)
 	if (status < 0)
 		return false;
 	worst->count += count;
+	walk->further->most_places = INFINITY;
 	walk->further->factor = walk->further->offset = (struct fit){ INFINITY, -INFINITY };
 	return true;
 }

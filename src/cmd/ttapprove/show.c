@@ -147,8 +147,11 @@ int show_family(struct viewer *viewer, const struct change_family *family, struc
 
 	put_heading(viewer, family);
 	if (family->len > 1) {
-		printf(", in %zu ways that are %s; the worst is:", family->len,
-		       worst->is_noise ? "all noise" : "alike but for their numbers");
+		if (worst->change.kind == CHANGE_WHOLE && !worst->is_noise)
+			fputs(", with the same values in each:", stdout);
+		else
+			printf(", in %zu ways that are %s; the worst is:", family->len,
+			       worst->is_noise ? "all noise" : "alike but for their numbers");
 	} else {
 		fputs(": ", stdout);
 		put_tests(viewer, &worst->outputs, name_of(worst), MAX_TESTS);

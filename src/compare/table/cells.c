@@ -68,6 +68,13 @@ static void describe_cell(struct worker *worker, unsigned keep,
 		cell_shown(scratch, row_cell(&worker->actual, worker->columns->actual)));
 }
 
+static struct slice actual_word(const struct worker *worker)
+{
+	const struct slice text = row_cell(&worker->actual, worker->columns->actual).text;
+
+	return text.ptr ? text : slice_of("");
+}
+
 static void add_to_movement(struct worker *worker, const struct scalar_verdict *verdict)
 {
 	const struct table_pair *const tables = worker->tables;
@@ -85,7 +92,9 @@ static void add_to_movement(struct worker *worker, const struct scalar_verdict *
 			is_lone_column(tables) ? "" : worker->columns->standard->name);
 	value.row = worker->standard.index;
 	value.actual_row = worker->actual.index;
-	slot->unworded |= movement_add(slot->movement, &value);
+	slot->unworded |= value.is_word ?
+				  movement_add_word(slot->movement, &value, actual_word(worker)) :
+				  movement_add(slot->movement, &value);
 }
 
 /* Whether the rows in hand are known by their first cell, as by a step or a time. */
@@ -153,7 +162,8 @@ static void describe_movement(struct worker *worker, struct column_movement *fou
 	if (found->unworded & 1U << EXAMPLE_FIRST)
 		describe_start(worker, found->movement);
 	for (enum example_kind kind = 0; kind < EXAMPLE_KINDS; kind++)
-		if (found->unworded & 1U << kind && found->movement->examples[kind].count > 0)
+		if (found->unworded && found->movement->examples[kind].count > 0 &&
+		    !found->movement->examples[kind].where)
 			describe_example(worker, &found->movement->examples[kind]);
 	found->unworded = 0;
 }

@@ -186,6 +186,7 @@ static void report_lone_row(struct content_findings *findings, const struct tabl
 	const char *const standard = is_standard ? cells : NULL;
 	const char *const actual = is_standard ? NULL : cells;
 
+	findings->out->values.is_abridged |= side->table->column_count > MAX_CELLS_SHOWN;
 	findings_describe(findings, keep, &verdict, where, standard, actual);
 	if (is_example)
 		example_describe(&movement->examples[EXAMPLE_WORD], where, standard, actual,

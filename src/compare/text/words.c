@@ -1,7 +1,10 @@
 #include "compare/text/words.h"
 
+#include "base/ascii.h"
 #include "compare/text/line_match.h"
 #include "diff/scan.h"
+
+enum { MIN_UNRELATED_WORDS = 4 }; /* a date has fewer names */
 
 struct word_walk {
 	const struct line_matcher *matcher;
@@ -115,4 +118,24 @@ enum likeness text_compare_past_words(struct changed_words *words,
 	else
 		*words = changed_middle(walk.standard, walk.actual);
 	return likeness;
+}
+
+static bool is_plain_word(struct slice word)
+{
+	return word.len > 0 && slice_leading(word, is_letter).len == word.len;
+}
+
+bool lines_are_unrelated(const struct line_pair *lines)
+{
+	struct slice standard = lines->standard, actual = lines->actual;
+	size_t plain_words = 0;
+
+	while (standard.len > 0 || actual.len > 0) {
+		const struct slice old = take_word(&standard), new = take_word(&actual);
+
+		if (old.len > 0 && slice_equal(old, new))
+			return false;
+		plain_words += is_plain_word(old) || is_plain_word(new);
+	}
+	return plain_words >= MIN_UNRELATED_WORDS;
 }

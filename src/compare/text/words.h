@@ -20,4 +20,7 @@ enum likeness text_compare_past_words(struct changed_words *words,
 				      const struct line_pair *lines, number_visitor *visit,
 				      void *context);
 
+/* Whether the lines have several words of letters alone, and no word at the same place. */
+bool lines_are_unrelated(const struct line_pair *lines);
+
 #endif

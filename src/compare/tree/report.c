@@ -52,6 +52,16 @@ static const char *shown(const struct tree *tree, struct arena *arena)
 			    tree->tag + (is_standard ? strlen(TREE_TAG_PREFIX) : 0), text);
 }
 
+/* For the list of values. */
+static const char *listed(struct walk *walk, const struct tree *tree)
+{
+	const char *const text = shown(tree, walk->findings->scratch);
+
+	walk->findings->out->values.is_abridged |=
+		tree && !tree_is_scalar(tree) && *text != '{' && *text != '[';
+	return text;
+}
+
 static struct movement *movement_at(struct walk *walk, const struct step *step)
 {
 	struct content_findings *const findings = walk->findings;
@@ -70,7 +80,10 @@ static void add_to_movement(struct walk *walk, const struct scalar_verdict *verd
 	struct arena *const scratch = walk->findings->scratch;
 	struct movement *const movement = movement_at(walk, step);
 	const struct moved_value value = moved_value_of(walk->findings, verdict);
-	const unsigned kinds = movement_add(movement, &value);
+	const struct slice word =
+		actual && tree_is_scalar(actual) && actual->text.ptr ? actual->text : slice_of("");
+	const unsigned kinds = value.is_word ? movement_add_word(movement, &value, word) :
+					       movement_add(movement, &value);
 
 	if (!kinds)
 		return;
@@ -95,7 +108,6 @@ void report_nodes(struct walk *walk, const struct scalar_verdict *verdict, const
 		  const struct tree *standard, const struct tree *actual)
 {
 	static const struct scalar_verdict unlike;
-	struct arena *const scratch = walk->findings->scratch;
 
 	if (walk->pass != COMPARING)
 		return;
@@ -106,8 +118,8 @@ void report_nodes(struct walk *walk, const struct scalar_verdict *verdict, const
 	add_to_movement(walk, verdict, step, standard, actual);
 	if (keep & KEEP_LISTED)
 		findings_describe(walk->findings, KEEP_LISTED, verdict,
-				  where_is(walk, path_of(walk, step)), shown(standard, scratch),
-				  shown(actual, scratch));
+				  where_is(walk, path_of(walk, step)), listed(walk, standard),
+				  listed(walk, actual));
 	if (keep & KEEP_WORST) {
 		set_text(&walk->worst_path, path_of(walk, step));
 		set_text(&walk->worst_standard, standard->text.ptr);

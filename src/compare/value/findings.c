@@ -136,6 +136,7 @@ void findings_merge(struct content_findings *findings, const struct difference *
 	for (size_t i = 0; i < later->values.len && findings_has_room(findings); i++)
 		VEC_PUSH(findings->arena, values, later->values.items[i]);
 	values->total += later->values.total;
+	values->is_abridged |= later->values.is_abridged;
 	if (worst->is_numeric &&
 	    is_worst_yet(values, (struct deviation){ worst->error, worst->limit }))
 		values->worst = *worst;

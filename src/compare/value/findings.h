@@ -16,6 +16,7 @@ struct content_findings {
 	/* The last two numbers that were found to differ.  In the verdict, they would slow down the
 	 * pairs that pass. */
 	struct moved_value numbers;
+	bool is_failing; /* the last pair of decimals did, so the next one likely will */
 	bool has_explained_comma, has_explained_keys;
 };
 

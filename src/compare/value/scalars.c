@@ -42,23 +42,30 @@ static void measure(struct content_findings *findings, struct deviation deviatio
 			MAX(findings->out->tolerance_used, deviation_ratio(deviation));
 }
 
-static struct scalar_verdict compare_decimals(const struct decimal *standard,
+static struct scalar_verdict measure_decimals(const struct decimal *standard,
 					      const struct decimal *actual,
 					      const struct tolerance *tolerance,
 					      struct content_findings *findings)
 {
 	struct scalar_verdict verdict = { .is_numeric = true };
 
-	verdict.same = !findings->job->measures &&
-		       tolerance_admits_decimals(tolerance, standard, actual, NULL);
-	if (!verdict.same) {
-		verdict.same =
-			tolerance_admits_decimals(tolerance, standard, actual, &verdict.deviation);
-		measure(findings, verdict.deviation);
-	}
+	verdict.same = tolerance_admits_decimals(tolerance, standard, actual, &verdict.deviation);
+	measure(findings, verdict.deviation);
+	findings->is_failing = !verdict.same;
 	if (!verdict.same)
 		findings->numbers = moved_decimals(standard, actual);
 	return verdict;
+}
+
+static inline struct scalar_verdict compare_decimals(const struct decimal *standard,
+						     const struct decimal *actual,
+						     const struct tolerance *tolerance,
+						     struct content_findings *findings)
+{
+	if (!findings->job->measures && !findings->is_failing &&
+	    tolerance_admits_decimals(tolerance, standard, actual, NULL))
+		return (struct scalar_verdict){ .same = true, .is_numeric = true };
+	return measure_decimals(standard, actual, tolerance, findings);
 }
 
 /* Whether two short decimals differ only after their point, and by clearly less than the absolute
@@ -168,18 +175,40 @@ static const struct tolerance *fit_to_integers(struct tolerance *room,
 	return room;
 }
 
+/* The last place of two numbers that are laid out alike, as 12.345 or as 1.2345e+01; else 0. */
+static double common_unit(struct slice standard, struct slice actual)
+{
+	enum { EXPONENT_BYTES = 4 };
+	const size_t len = standard.len;
+	size_t point = 0, end = len;
+	long exponent = 0;
+
+	if (!standard.ptr || !actual.ptr || actual.len != len || len <= EXPONENT_BYTES)
+		return 0;
+	const char *const tail = slice_end(standard) - EXPONENT_BYTES;
+
+	if ((*tail | 0x20) == 'e' && !is_digit(tail[1]) &&
+	    memcmp(tail, slice_end(actual) - EXPONENT_BYTES, EXPONENT_BYTES) == 0) {
+		exponent = (tail[1] == '-' ? -1L : 1L) * ((tail[2] - '0') * 10 + (tail[3] - '0'));
+		end -= EXPONENT_BYTES;
+	} else if (!plain_decimal_point(standard) || !plain_decimal_point(actual)) {
+		return 0;
+	}
+	while (point < end && standard.ptr[point] != '.')
+		point++;
+	if (point == end || actual.ptr[point] != '.')
+		return 0;
+	return power_of_ten(exponent + (long)point + 1 - (long)end);
+}
+
 static struct moved_value moved_cells(struct cell standard, struct cell actual)
 {
-	const size_t point = standard.text.ptr ? plain_decimal_point(standard.text) : 0;
+	const double unit = common_unit(standard.text, actual.text);
 	struct decimal a, b;
 
-	/* Most are plain decimals of one width, which need not be read again. */
-	if (point && actual.text.len == standard.text.len &&
-	    plain_decimal_point(actual.text) == point) {
-		const double unit = power_of_ten((long)point + 1 - (long)standard.text.len);
-
+	/* Most need not be read again. */
+	if (unit > 0)
 		return (struct moved_value){ standard.number, actual.number, unit, unit };
-	}
 	if (read_decimal(&a, standard) && read_decimal(&b, actual))
 		return moved_decimals(&a, &b);
 	return moved_floats(standard.number, actual.number, standard.precision == DATATYPE_FLOAT32);

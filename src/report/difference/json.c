@@ -1,6 +1,7 @@
 #include <float.h>
 
 #include "advise/advice/advice.h"
+#include "advise/summary/summary.h"
 #include "base/secrets.h"
 #include "compare/text/difference.h"
 #include "report/difference/write.h"
@@ -101,6 +102,16 @@ static void write_advice(struct json *json, const struct advice *advice)
 	json_close(json, '}');
 }
 
+static void write_summary(struct json *json, const struct difference *difference)
+{
+	struct arena *const arena = arena_new();
+	const struct summary summary = summary_of_difference(difference, SUMMARY_OF_ALL, arena);
+
+	json_string(json, "gist", summary.gist);
+	json_strings(json, "summary", &summary.lines);
+	arena_free(arena);
+}
+
 static void write_object(struct json *json, const struct difference *difference)
 {
 	json_open(json, NULL, '{');
@@ -114,6 +125,8 @@ static void write_object(struct json *json, const struct difference *difference)
 	for (size_t i = 0; i < difference->notes.len; i++)
 		write_masked(json, NULL, difference->notes.items[i]);
 	json_close(json, ']');
+	if (!difference->same && !difference->trouble && difference->shape != SHAPE_FOLDER)
+		write_summary(json, difference);
 	if (difference->advice)
 		write_advice(json, difference->advice);
 	if (difference->same && difference->tolerance_used > 0)
