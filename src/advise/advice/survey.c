@@ -14,6 +14,7 @@ enum {
 	STRETCHES = 8, /* of the changed lines, evenly spread, make a sample */
 	STRETCH_BYTES = 8 * 1024,
 	NUMBERS_OF_LONG_LINE = 1000,
+	MAX_SAMPLED_LINE = 8 << 20, /* bytes, however few numbers they hold */
 	MAX_LEARNED_LINE = 4096,
 	MAX_LEARNED_LINES = 16,
 	MAX_NOISY_LINES_ASKED = 3,
@@ -181,6 +182,7 @@ static void count_others(struct survey *survey, size_t count, struct line_range 
 
 static struct slice first_numbers(struct slice line)
 {
+	line.len = MIN(line.len, MAX_SAMPLED_LINE);
 	struct number_scanner scanner = number_scanner_for(line);
 	struct decimal number;
 
