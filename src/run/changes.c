@@ -121,7 +121,9 @@ static bool lists_families(struct finding *finding, struct arena *arena)
 {
 	const struct output *const output = finding->output;
 
-	if (!finding->difference || !output)
+	/* One of several checks of a file does not show all that its id would approve. */
+	if (!finding->difference || !output || !finding->name ||
+	    strcmp(finding->name, output->name) != 0)
 		return false;
 	const struct text_difference *const text = finding->difference->text;
 	struct review review = { .request.spec = &output->spec,

@@ -72,6 +72,17 @@ class ContentFamilies(ProgramTest):
                             for name in "ab"})
         self.assertIn("; 1 more near zero, at k 0: 1e-18 → 3e-17", self.listing)
 
+    def test_one_check_of_a_file_does_not_offer_the_id_of_all_its_changes(self):
+        self.write({"a.ref": "0 1.1000001 5.0\n1 2.0000001 7.0\n",
+                    "a.src": "0 1.1000002 5.0\n1 2.0000002 99.0\n",
+                    "a.check": "@Command 'cp a.src a.res';\n@Precision 1e-12;\n"
+                               "@Test 'a.res' 'a.ref' 2 3;\n"})
+        console = self.call("ttrun", "--brief", status=1).stdout
+        self.assertIn("7 → 99", console)
+        self.assertNotRegex(console, r"change \w{12} in")
+        self.assertIn("\ncolumn 3 at row 2 (line 2): 7.0 → 99.0",
+                      self.call("ttapprove", "--list", status=1).stdout)
+
     def test_containers_that_are_only_counted_have_no_family(self):
         tests = {name: ('{"e": 1}', json.dumps({"e": [number] * 200}))
                  for name, number in (("a", 1), ("b", 2))}

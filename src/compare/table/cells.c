@@ -75,6 +75,18 @@ static struct slice actual_word(const struct worker *worker)
 	return text.ptr ? text : slice_of("");
 }
 
+/* A column without a header has only its number. */
+static const char *movement_name(const struct worker *worker)
+{
+	const char *const name = worker->columns->standard->name;
+
+	if (is_lone_column(worker->tables))
+		return "";
+	return *name && !name[strspn(name, "0123456789")] ?
+		       arena_printf(worker->findings.scratch, "column %s", name) :
+		       name;
+}
+
 static void add_to_movement(struct worker *worker, const struct scalar_verdict *verdict)
 {
 	const struct table_pair *const tables = worker->tables;
@@ -87,9 +99,7 @@ static void add_to_movement(struct worker *worker, const struct scalar_verdict *
 		&worker->movements[worker->columns - tables->columns.items];
 
 	if (!slot->movement)
-		slot->movement = findings_movement(
-			&worker->findings,
-			is_lone_column(tables) ? "" : worker->columns->standard->name);
+		slot->movement = findings_movement(&worker->findings, movement_name(worker));
 	value.row = worker->standard.index;
 	value.actual_row = worker->actual.index;
 	slot->unworded |= value.is_word ?
