@@ -86,6 +86,11 @@ class Texts(AdviceTest):
         partial = self.advice(field(), "warning\n" + field(seed=1))["partial"]
         self.assertEqual((partial["noise_count"], partial["changes"]), (40, ["line 1"]))
 
+    def test_a_ruler_may_grow_with_its_column(self):
+        old, new = " x   | y\n-----+--\n 1.5 | t\n", " x    | y\n------+--\n 1.50 | t\n"
+        self.assertIn("the width of a table", self.advice(old, new, "-r1e-9")["noise"])
+        self.assertEqual(self.advice("-----\n", "------\n")["noise"], [])
+
     def test_a_rule_covers_no_integer_however_far_down(self):
         text = ("x {}\n" + "filler line\n" * 20000 + "x {}\n").format
         self.assert_advises("-t '^x{WORD 2}{REL 2e-5}{EXACT INTEGERS}'", text(1.00001, 7000000),

@@ -96,6 +96,16 @@ static bool hide_spaces(struct survey *survey, struct slice standard, struct sli
 	return false;
 }
 
+/* As under the header of a table; dashes alone may be the bar of a chart. */
+static bool is_ruler(struct slice line)
+{
+	line = slice_chomp(line);
+	for (size_t i = 0; i < line.len; i++)
+		if (!is_sign(line.ptr[i]))
+			return false;
+	return slice_find(line, slice_of("-+-"));
+}
+
 static bool hide_layout(struct survey *survey, struct slice standard, struct slice actual)
 {
 	if (!survey->text->matcher->is_tolerant && has_cr(standard) != has_cr(actual))
@@ -105,6 +115,8 @@ static bool hide_layout(struct survey *survey, struct slice standard, struct sli
 	/* A line that a rule has rewritten always gets its LF. */
 	if (slice_ends_with(standard, "\n") != slice_ends_with(actual, "\n"))
 		return hide(survey, LINE_ENDINGS, "(?<!\\n)\\Z{REPLACE }");
+	if (is_ruler(standard) && is_ruler(actual))
+		return hide(survey, "the width of a table", "^[-+]*-\\+-[-+]*(?!.){REPLACE -+-}");
 	return hide_spaces(survey, slice_chomp(standard), slice_chomp(actual));
 }
 
