@@ -17,7 +17,7 @@ enum {
 	BYTES_IN_ALL = 8 << 20, /* of evidence */
 	MIN_SHARE = 512,
 	MAX_WORD_BYTES = 20000,
-	MIN_BYTES_PER_ROW = 20,
+	BYTES_PER_ROW = 100, /* a first guess, which is corrected if it is too low */
 	MAX_ROWS = 2000,
 	POINTS_PER_ROW = 2,
 	PIXELS_PER_ROW = 8,
@@ -167,7 +167,7 @@ static void write_evidence(const struct writer *writer, const struct result *res
 	room->findings--;
 	const size_t share = MAX(room->bytes / (room->findings + 1), (size_t)MIN_SHARE);
 	const struct evidence evidence = evidence_of(writer, result, finding, index, share);
-	size_t rows = MIN(share / MIN_BYTES_PER_ROW, (size_t)MAX_ROWS);
+	size_t rows = MIN(share / BYTES_PER_ROW, (size_t)MAX_ROWS);
 	struct slice text = evidence_text(writer, &evidence, rows, share);
 
 	while (text.len > share && rows > 0) {
