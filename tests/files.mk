@@ -64,6 +64,7 @@ program_tests = \
 	tests/e2e/audit_test.py \
 	tests/e2e/binary_details_test.py \
 	tests/e2e/binary_formats_test.py \
+	tests/e2e/binary_secrets_test.py \
 	tests/e2e/build_systems_test.py \
 	tests/e2e/calibrate_test.py \
 	tests/e2e/case_lists_test.py \

@@ -1,8 +1,10 @@
 #include "compare/mask.h"
 
 #include "base/unpack.h"
+#include "compare/binary.h"
 #include "compare/comparer.h"
 #include "compare/sides.h"
+#include "table/read.h"
 
 #define UNMASKED_START "holds the value of $"
 
@@ -74,6 +76,30 @@ static bool compares_alike(const struct masking *self, const struct compare_spec
 	       difference.same;
 }
 
+/* Such a file has lengths, offsets or checksums that an edit would make wrong.  is_binary() alone
+ * takes an archive of long texts for text. */
+static bool cannot_be_edited(struct slice text)
+{
+	return text.len > 0 && (memchr(text.ptr, '\0', text.len) || is_binary(text) ||
+				is_binary_format(format_of("", text)));
+}
+
+/* A copy with a star for each byte of a secret, so that all else stays in its place. */
+static struct slice overwrite_secrets(const struct secrets *secrets, struct slice text,
+				      struct arena *arena)
+{
+	char *copy = memcpy(ARENA_ARRAY(arena, char, text.len + 1), text.ptr, text.len);
+
+	for (size_t i = 0; i < secrets->len; i++) {
+		const struct slice value = slice_of(secrets->items[i].value);
+
+		for (const char *at = text.ptr;
+		     (at = slice_find(slice_between(at, slice_end(text)), value)); at += value.len)
+			memset(copy + (at - text.ptr), '*', value.len);
+	}
+	return (struct slice){ copy, text.len };
+}
+
 static int mask_plain(struct masked *out, struct comparer *comparer,
 		      const struct compare_spec *spec, const struct secrets *secrets,
 		      struct side file, struct slice standard, struct arena *arena,
@@ -89,6 +115,12 @@ static int mask_plain(struct masked *out, struct comparer *comparer,
 		return -1;
 	const struct secrets hidden = secrets_absent_from(secrets, standard, arena);
 
+	if (cannot_be_edited(file.text)) {
+		out->unmasked_name = secrets_find(&hidden, file.text);
+		if (out->unmasked_name)
+			out->text = overwrite_secrets(&hidden, file.text, arena);
+		return 0;
+	}
 	if (apply_rules(&ruled, &self, spec, true, file.text) < 0)
 		return -1;
 	const struct slice masked = without_secrets(&hidden, ruled, arena);
@@ -164,7 +196,7 @@ const char *unmasked_refusal(const char *secret_name, struct arena *arena)
 	return arena_printf(
 		arena,
 		UNMASKED_START
-		"%s, and would not pass without it; add or mend a rule that masks it there",
+		"%s, and would not pass without it; add or mend a rule that masks it there, or keep it out of the file if that is binary",
 		secret_name);
 }
 

@@ -9,8 +9,8 @@
 
 struct masked {
 	struct slice text; /* the very text that was given, if nothing had to go */
-	/* A secret that the rules would still compare, or NULL.  It is gone from `text` all the
-	 * same, which so cannot serve as a standard. */
+	/* A secret that the rules would still compare or that is in a binary file, or NULL.  It is
+	 * gone from `text` all the same, which so cannot serve as a standard. */
 	const char *unmasked_name;
 };
 

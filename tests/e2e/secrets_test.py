@@ -64,7 +64,8 @@ class Secrets(ProgramTest):
         self.run_with_reports()
         self.assertEqual(self.call("ttapprove", "--all", status=2).stderr,
                          "ttapprove: app:a: stderr holds the value of $API_TOKEN, and would not "
-                         "pass without it; add or mend a rule that masks it there\n")
+                         "pass without it; add or mend a rule that masks it there, or keep it "
+                         "out of the file if that is binary\n")
         self.write({"a/stderr.app": "0" * 185 + "<API_TOKEN>\n"})
         self.assertIn("stderr was kept without a secret that it held",
                       self.ttrun("--recheck", status=2).stdout)
