@@ -75,7 +75,7 @@ static bool list_families(struct finding *finding, const struct review *review, 
 	struct change_reader reader = { review, arena };
 	struct finding_changes changes = { 0 };
 	struct summary summaries[MAX_FAMILIES];
-	size_t worst[MAX_FAMILIES];
+	size_t worst[MAX_FAMILIES] = { 0 };
 
 	for (size_t i = 0; i < review->changes.len; i++) {
 		const struct change_summary found =

@@ -23,6 +23,8 @@ static inline bool is_word_letter(char byte)
 /* A header may be a million rows up, so the compiler must be able to vectorise this. */
 static const char *last_word_letter(struct slice text)
 {
+	if (!text.ptr)
+		return NULL;
 	for (; text.len >= CHUNK; text.len -= CHUNK) {
 		const char *const chunk = slice_end(text) - CHUNK;
 		unsigned char found = 0;

@@ -27,10 +27,10 @@ struct summary {
 	bool is_noise; /* all of it */
 
 	/* Of a text */
+	bool is_partial; /* under SUMMARY_OF_START, the changes were too many */
 	struct diff_rows {
 		VEC_OF(struct diff_row);
 	} rows; /* those that a cut diff must keep, in order */
-	bool is_partial; /* under SUMMARY_OF_START, the changes were too many */
 
 	/* Equal for two hunks only if the same numbers moved by about as much; 0 if the hunk is
 	 * too large to tell.  Noise may be in any of the numbers. */
