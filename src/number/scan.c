@@ -260,6 +260,19 @@ static bool starts_identifier(const struct number_scanner *scanner, const struct
 			      (is_hex && at - number->body.ptr >= MIN_HASH_LEN));
 }
 
+/* The `rc1` of `1.10rc1`, or the `-beta2` of `1.10-beta2`. */
+static bool release_tag_follows(const struct number_scanner *scanner, const char *at)
+{
+	static const char *const tags[] = { "rc", "alpha", "beta", "dev", "post" };
+
+	at += peek(scanner, at) == '-';
+	for (size_t i = 0; is_letter(peek(scanner, at)) && i < ARRAY_LEN(tags); i++)
+		if (slice_starts_with(slice_between(at, scanner->end), tags[i]) &&
+		    is_digit(peek(scanner, at + strlen(tags[i]))))
+			return true;
+	return false;
+}
+
 static bool is_quantity(const struct number_scanner *scanner, const struct decimal *number)
 {
 	if (has_prefix(scanner, number->text.ptr) && !prefix_allows(scanner, number))
@@ -268,7 +281,8 @@ static bool is_quantity(const struct number_scanner *scanner, const struct decim
 		return false;
 	if (number->has_point)
 		return !has_version_form(number) ||
-		       !ends_in_version_word(slice_between(scanner->start, number->text.ptr));
+		       !(ends_in_version_word(slice_between(scanner->start, number->text.ptr)) ||
+			 release_tag_follows(scanner, slice_end(number->text)));
 	if (has_spare_zero(number) && !is_clock_field(scanner, number))
 		return false;
 	return !starts_identifier(scanner, number);

@@ -179,6 +179,7 @@ class MisbehaviourTest(ScriptSuiteTest):
 
     def test_too_few_descriptors_never_give_a_pass(self):
         self.suite({f"t{index}": WRONG for index in range(8)})
+        self.env["LSAN_OPTIONS"] = "detect_leaks=0"  # that needs descriptors too
         for limit in range(4, 14):
             done = self.call("sh", "-c", f"ulimit -n {limit}; exec ttrun --jobs 8", status=None)
             self.assertIn(done.returncode, (1, 2), done.stderr)
