@@ -125,6 +125,7 @@ program_tests = \
 	tests/e2e/ttdiff_test.py \
 	tests/e2e/ttfilter_test.py \
 	tests/e2e/ttrun_start_test.py \
+	tests/e2e/unearned_pass_test.py \
 	tests/e2e/unheeded_test.py \
 	tests/e2e/upgrade_test.py \
 	tests/e2e/validators_test.py \

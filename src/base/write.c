@@ -64,6 +64,16 @@ int file_write(const char *path, struct slice text, struct error *err)
 	return 0;
 }
 
+int file_detach(const char *path)
+{
+	struct stat name, target;
+
+	if (lstat(path, &name) < 0 || (!S_ISLNK(name.st_mode) && name.st_nlink < 2) ||
+	    (stat(path, &target) == 0 && !S_ISREG(target.st_mode)))
+		return 0;
+	return unlink(path) < 0 && errno != ENOENT ? -1 : 0;
+}
+
 /* Unlike realpath(), this also follows a link to a file that is yet to be made. */
 static const char *follow_links(struct arena *arena, const char *path)
 {

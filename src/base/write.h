@@ -18,6 +18,11 @@ int copy_all(int from, int to);
 /* Create or overwrite a file in place: for files that can be made again. */
 int file_write(const char *path, struct slice text, struct error *err);
 
+/* Before writing to a name that is reserved for our output: if it is a symbolic or hard link,
+ * remove the name, so that no other file changes.  A link to a device stays.  Returns 0, or -1 with
+ * errno set. */
+int file_detach(const char *path);
+
 /* Give `path` this content by a rename, so that it is always either old or new, whole.  The mode is
  * kept and a symbolic link is followed.  Threads may call it at once. */
 int file_replace(const char *path, struct slice text, struct error *err);

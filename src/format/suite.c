@@ -291,7 +291,12 @@ static void name_inner_settings(struct suite *suite, const char *root, const cha
 	}
 	if (strcmp(path_base(path), INI_NAME) == 0 && ini_load(&ini, path, arena, &unread) == 0 &&
 	    has_sections(ini, TESTS_PREFIX, arena))
-		warning(IN_FILE(path), "is another suite, whose tests are not run from here");
+		strings_add(
+			arena, &suite->problems,
+			arena_printf(
+				arena,
+				"%s: is another suite, whose tests are not run from here; run that folder apart, and exclude it here",
+				path));
 }
 
 static bool is_inner_settings(const char *file)
@@ -324,6 +329,9 @@ static int load_formats(struct suite *suite, const struct suite_request *request
 		    format->load(suite, request, &files, err) < 0)
 			return -1;
 	}
+	/* The tests that ttkit.ini lists need no search, but another ttkit.ini may list more. */
+	if (!has_searched && has_sections(request->settings, TESTS_PREFIX, suite->arena))
+		found = suite_search(suite, request);
 	for (size_t i = 0; i < found.len; i++)
 		if (is_inner_settings(found.items[i]))
 			name_inner_settings(suite, request->root, found.items[i]);

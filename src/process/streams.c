@@ -42,6 +42,8 @@ static int open_input(const char *path, struct error *err)
 
 static int open_output(const struct stream *stream, pipe_owner owner, struct error *err)
 {
+	if (stream->kind == STREAM_FILE && file_detach(stream->path) < 0)
+		return error_errno(err, IN_FILE(stream->path), "cannot replace the link");
 	const int file =
 		stream->kind == STREAM_FILE ?
 			open(stream->path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666) :

@@ -78,9 +78,16 @@ int report_check(const char *path, const char *also, struct error *err)
 	return 0;
 }
 
+/* A reserved name says nothing about the file that a link of that name leads to. */
+static int detach_if_reserved(const char *path, const char *also)
+{
+	return strcmp(also, OR_ANY_FILE) == 0 ? file_detach(path) : 0;
+}
+
 void report_discard(const char *path, const char *also)
 {
-	if (has_content(path) && is_replaceable(path, also) && truncate(path, 0) < 0)
+	if (detach_if_reserved(path, also) < 0 ||
+	    (has_content(path) && is_replaceable(path, also) && truncate(path, 0) < 0))
 		warning(IN_FILE(path), "cannot empty the earlier report: %s", strerror(errno));
 }
 
@@ -116,6 +123,10 @@ FILE *report_open(const char *path, const char *also, struct error *err)
 
 	if (standard == stdout)
 		return stdout;
+	if (detach_if_reserved(path, also) < 0) {
+		error_errno(err, IN_FILE(path), "cannot replace the link");
+		return NULL;
+	}
 	if (report_check(path, also, err) < 0)
 		return NULL;
 	const int fd = standard ? fcntl(fileno(standard), F_DUPFD_CLOEXEC, 0) :

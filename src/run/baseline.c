@@ -243,6 +243,8 @@ uint64_t baseline_checks(const struct trial *trial, bool keeps_outputs)
 		const struct step *step = &plan->steps.items[i];
 
 		sum += step->expect == EXPECT_STATUS ? (uint64_t)step->status : 0;
+		sum += step->skip_status ? hash_number(1, (uint64_t)step->skip_status) : 0;
+		sum += step->command.errors.kind == STREAM_STDOUT ? hash_number(2, i) : 0;
 		sum += step->check ? step->check->settings_hash : 0;
 	}
 	for (size_t i = 0; i < plan->checks.len; i++) {

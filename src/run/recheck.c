@@ -230,6 +230,10 @@ const char *recheck_unkept(struct trial *trial)
 	if (make_plan(trial, &err) < 0 || (format->list_standards && baseline->specs &&
 					   format->list_standards(&standards, &listing, &err) < 0))
 		return arena_strdup(trial->arena, err.message);
+	if (trial->earlier->verdict == VERDICT_SKIP)
+		return baseline->checks == baseline_checks(trial, trial->earlier->sandbox != NULL) ?
+			       NULL :
+			       "it skipped itself, and its checks have changed";
 	if (!baseline->standards || trial->earlier->sandbox)
 		return "its rules and standards of the time are not known";
 	if (baseline->standards != baseline_standards(trial))

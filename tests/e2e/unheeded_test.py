@@ -43,9 +43,14 @@ class Settings(PlainSuite):
         self.write({"sub/ttkit.ini": "[check]\ndiscard_commands_failure = no\n"})
         self.assertIn("sub/ttkit.ini: is not read for sub/a.check", self.trouble())
 
-    def test_a_suite_below_the_root_is_named(self):
-        self.suite(files={"sub/ttkit.ini": "[tests.u]\neach = *.x\nrun = false\n"})
-        self.assertIn("is another suite, whose tests are not run", self.call("ttrun").stderr)
+    def test_a_suite_below_the_root_must_be_excluded(self):
+        for formats in ["", "formats = plain\n"]:
+            lines = "run = cat {file}\n[run]\n" + formats
+            self.suite(lines, {"sub/ttkit.ini": "[tests.u]\neach = *.x\nrun = false\n"})
+            self.assertIn("sub/ttkit.ini: is another suite, whose tests are not run from here; "
+                          "run that folder apart, and exclude it here", self.trouble())
+            self.suite(lines + "exclude = sub")
+            self.call("ttrun")
 
     def test_xfail_does_not_excuse_a_script_that_cannot_start_its_program(self):
         self.suite('run = sh -c ./absent\n[override.a]\nmatch = a\nxfail = a bug')

@@ -44,7 +44,7 @@ static const char *doubt_about(const struct recheck *self, const struct test_cas
 		return "it has not run";
 	if (earlier->verdict == VERDICT_BROKEN)
 		return "it was broken";
-	return earlier->verdict == VERDICT_SKIP ? NULL : recheck_unkept(&trial);
+	return recheck_unkept(&trial);
 }
 
 /* Leave in the suite the tests that have something to judge, or a failure to report again. */

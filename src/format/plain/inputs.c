@@ -1,5 +1,7 @@
 #include "format/plain/inputs.h"
 
+#include <sys/stat.h>
+
 #include "base/file.h"
 #include "base/path.h"
 #include "config/glob.h"
@@ -133,4 +135,41 @@ int plain_place_inputs(struct trial *trial, struct error *err)
 		if (place_named(&placing, named->items[i]) < 0)
 			return -1;
 	return 0;
+}
+
+/* A copy keeps the time of its source, or less where the file system is coarser. */
+static bool is_no_newer(const char *copy, const char *source)
+{
+	struct stat a, b;
+
+	if (stat(copy, &a) < 0 || stat(source, &b) < 0)
+		return false;
+	return a.st_mtim.tv_sec != b.st_mtim.tv_sec ? a.st_mtim.tv_sec < b.st_mtim.tv_sec :
+						      a.st_mtim.tv_nsec <= b.st_mtim.tv_nsec;
+}
+
+bool plain_is_copied_input(const struct trial *trial, const char *name)
+{
+	struct arena *arena = trial->arena;
+	const char *copy = path_join(arena, trial->sandbox, name);
+
+	for (const struct plain_test *test = trial->test->source; test; test = test->predecessor) {
+		struct trial start = { .arena = arena,
+				       .test = &test->test,
+				       .sandbox = trial->sandbox };
+		struct error unknown;
+
+		if (plain_place_inputs(&start, &unknown) < 0)
+			return true;
+		for (size_t i = 0; i < start.plan.placements.len; i++) {
+			const struct placement *placed = &start.plan.placements.items[i];
+			const char *below = path_below(placed->target, name);
+
+			if (below && placed->source &&
+			    is_no_newer(copy, *below ? path_join(arena, placed->source, below) :
+						       placed->source))
+				return true;
+		}
+	}
+	return false;
 }

@@ -8,4 +8,8 @@
  * Standards and old results are left out, but for one that `inputs` names without a glob. */
 int plain_place_inputs(struct trial *trial, struct error *err);
 
+/* Whether the test, or one that it continues, copies the file `name` of the sandbox from the suite,
+ * and no program has written it since. */
+bool plain_is_copied_input(const struct trial *trial, const char *name);
+
 #endif

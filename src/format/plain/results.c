@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/stamp.h"
+#include "format/plain/inputs.h"
 #include "format/rules_file.h"
 #include "format/standard.h"
 
@@ -349,28 +350,54 @@ static int stamp_old_results(const struct check *check, struct trial *trial, str
 	return 0;
 }
 
+/* In a result folder, these are the input itself, and what a continued test wrote in this run. */
+static bool may_stay_unwritten(const char *name, const struct trial *trial)
+{
+	const struct plain_test *test = trial->test->source;
+
+	if (test->is_folder ?
+		    strings_contain(&test->results, ".") &&
+			    file_exists(path_join(trial->arena, test->test.at.file, name)) :
+		    strcmp(name, test->file) == 0)
+		return true;
+	return test->predecessor && !plain_is_copied_input(trial, name);
+}
+
+static void refuse_old_result(const struct result_pair *pair, const char *name, struct trial *trial)
+{
+	trial_find(trial, VERDICT_FAIL,
+		   "%s was there at the start, and the program did not write it", name)
+		->name = pair->name;
+}
+
 static int refuse_old_results(const struct check *check, struct trial *trial, struct error *err)
 {
 	const struct result_pairs *pairs = check->data;
+	struct arena *arena = trial->arena;
 
 	for (size_t i = 0; i < pairs->len; i++) {
 		const struct result_pair *pair = &pairs->items[i];
 		struct strings files = { 0 };
+		const char *stale = NULL;
 
 		if (pair->old_files.len == 0)
 			continue;
-		if (files_of_result(&files, pair, trial->arena, err) < 0)
+		if (files_of_result(&files, pair, arena, err) < 0)
 			return -1;
 		bool is_written = files.len != pair->old_files.len;
 
-		for (size_t j = 0; !is_written && j < pair->old_files.len; j++)
-			is_written =
-				file_has_changed(pair->old_files.items[j], &pair->old_stamps[j]);
-		if (!is_written)
-			trial_find(trial, VERDICT_FAIL,
-				   "%s was there at the start, and the program did not write it",
-				   pair->name)
-				->name = pair->name;
+		for (size_t j = 0; j < pair->old_files.len; j++) {
+			const char *path = pair->old_files.items[j];
+			const char *name =
+				path_relative(arena, trial->sandbox, path_clean(arena, path));
+
+			if (file_has_changed(path, &pair->old_stamps[j]))
+				is_written = true;
+			else if (!stale && !may_stay_unwritten(name, trial))
+				stale = name;
+		}
+		if (!is_written || stale)
+			refuse_old_result(pair, is_written ? stale : pair->name, trial);
 	}
 	return 0;
 }

@@ -378,7 +378,15 @@ static void refuse_stale(struct conclusion *conclusion,
 	const struct roles roles = roles_of(comparisons, index, arena);
 	const char *results = comparisons->items[index].files[other_side(roles.stored)];
 
-	if (roles.is_stale && comparisons->earlier)
+	if (roles.is_link)
+		*conclusion = (struct conclusion){
+			.is_broken = true,
+			.detail = arena_printf(
+				arena,
+				"'%s' and its reference '%s' are links to one file, so the comparison proves nothing",
+				results, comparisons->items[index].files[roles.stored])
+		};
+	else if (roles.is_stale && comparisons->earlier)
 		*conclusion = (struct conclusion){
 			.detail = "the run kept no results for this comparison; run the test again"
 		};

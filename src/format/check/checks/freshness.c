@@ -146,12 +146,25 @@ static struct roles roles_by_writing(const struct column_comparisons *comparison
 								      files[REFERENCE])) };
 }
 
+/* A file that is named twice is compared with itself on purpose. */
+static bool are_linked(const char *folder, const char *const files[SIDE_COUNT], struct arena *arena)
+{
+	const char *results = path_join(arena, folder, files[RESULTS]);
+	const char *reference = path_join(arena, folder, files[REFERENCE]);
+
+	return paths_meet(results, reference) &&
+	       strcmp(path_clean(arena, results), path_clean(arena, reference)) != 0;
+}
+
 struct roles roles_of(const struct column_comparisons *comparisons, size_t index,
 		      struct arena *arena)
 {
 	const char *const *files = comparisons->items[index].files;
 	const struct roles roles = roles_by_writing(comparisons, files, arena);
 
+	if (comparisons->before.len > 0 && are_linked(comparisons->folder, files, arena))
+		return (struct roles){ roles.stored < 0 ? REFERENCE : roles.stored,
+				       .is_stale = true, .is_link = true };
 	/* A file that the test cleans up is no stored reference, so it too had to be written. */
 	if (roles.stored >= 0 && !roles.is_stale && comparisons->before.len > 0 &&
 	    strings_contain(comparisons->cleaned, files[roles.stored]))

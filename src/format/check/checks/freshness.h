@@ -23,6 +23,7 @@ const char *data_file_path(const struct column_comparisons *comparisons, const c
 struct roles {
 	int stored; /* the side of the stored reference; -1 if the commands wrote both files */
 	bool is_stale; /* there are commands, but they did not write the other side */
+	bool is_link; /* they left one file under both names, which is stale too */
 	bool has_overwritten_reference; /* they wrote both, and changed what seemed to be stored */
 };
 
