@@ -219,6 +219,28 @@ static bool is_no_stricter(const struct output *today, const struct outputs *ear
 	return false;
 }
 
+static bool has_same_checks(const struct trial *trial)
+{
+	return trial->earlier->baseline.checks == baseline_checks(trial, trial->earlier->sandbox != NULL);
+}
+
+/* Either it skipped itself, or the tests that it needs did, which gave it another plan. */
+static bool would_skip_again(struct trial *trial)
+{
+	const struct needs *needs = trial->test->needs;
+	struct result *skipped = ARENA_NEW(trial->arena, struct result);
+	struct error unplanned;
+
+	if (has_same_checks(trial))
+		return true;
+	*skipped = bare_copy(trial->earlier);
+	skipped->verdict = VERDICT_SKIP;
+	for (size_t i = 0; needs && i < needs->members.len; i++)
+		VEC_PUSH(trial->arena, &trial->members, skipped);
+	trial->plan = (struct plan){ 0 };
+	return make_plan(trial, &unplanned) == 0 && has_same_checks(trial);
+}
+
 const char *recheck_unkept(struct trial *trial)
 {
 	const struct suite_format *format = suite_format_named(trial->test->format);
@@ -231,9 +253,7 @@ const char *recheck_unkept(struct trial *trial)
 					   format->list_standards(&standards, &listing, &err) < 0))
 		return arena_strdup(trial->arena, err.message);
 	if (trial->earlier->verdict == VERDICT_SKIP)
-		return baseline->checks == baseline_checks(trial, trial->earlier->sandbox != NULL) ?
-			       NULL :
-			       "it skipped itself, and its checks have changed";
+		return would_skip_again(trial) ? NULL : "its checks have changed since it was skipped";
 	if (!baseline->standards || trial->earlier->sandbox)
 		return "its rules and standards of the time are not known";
 	if (baseline->standards != baseline_standards(trial))

@@ -1,4 +1,4 @@
-"""Old files, links and changed settings earn no pass, and a link leads no log into a user's file."""
+"""Old files, links and changed settings earn no pass, and no log is written through a link."""
 
 import os
 
@@ -49,6 +49,13 @@ class Recheck(ProgramTest):
     def test_a_removed_skip_status(self):
         self.write({"b.in": "", "b.expected": ""})
         self.needs_a_run("test -f b.in || exit 77", "skip_status = 77\n", "")
+
+    def test_a_skip_holds_for_the_test_that_continues(self):
+        self.write({"ttkit.ini": "[tests.t]\neach = *.in\nrun = test {name} = c\nskip_status = 1\n"
+                                 "[override.o]\nmatch = b\ncontinues = a\n",
+                    **{name + end: "" for name in "abc" for end in [".in", ".expected"]}})
+        self.assertEqual(self.ttrun().results, {"t:a": "skip", "t:b": "skip", "t:c": "pass"})
+        self.call("ttrun", "--recheck")
 
     def test_a_new_merge_stderr(self):
         self.needs_a_run("echo noise >&2", "", "merge_stderr = yes\n")
