@@ -221,7 +221,8 @@ static bool is_no_stricter(const struct output *today, const struct outputs *ear
 
 static bool has_same_checks(const struct trial *trial)
 {
-	return trial->earlier->baseline.checks == baseline_checks(trial, trial->earlier->sandbox != NULL);
+	return trial->earlier->baseline.checks ==
+	       baseline_checks(trial, trial->earlier->sandbox != NULL);
 }
 
 /* Either it skipped itself, or the tests that it needs did, which gave it another plan. */
@@ -253,7 +254,8 @@ const char *recheck_unkept(struct trial *trial)
 					   format->list_standards(&standards, &listing, &err) < 0))
 		return arena_strdup(trial->arena, err.message);
 	if (trial->earlier->verdict == VERDICT_SKIP)
-		return would_skip_again(trial) ? NULL : "its checks have changed since it was skipped";
+		return would_skip_again(trial) ? NULL :
+						 "its checks have changed since it was skipped";
 	if (!baseline->standards || trial->earlier->sandbox)
 		return "its rules and standards of the time are not known";
 	if (baseline->standards != baseline_standards(trial))
