@@ -746,6 +746,8 @@ libttkit_a_SOURCES = \
 	src/run/revision/differential.c \
 	src/run/revision/git.c \
 	src/run/revision/git.h \
+	src/run/revision/old_code.c \
+	src/run/revision/old_code.h \
 	src/run/revision/old_side.c \
 	src/run/revision/old_side.h \
 	src/run/revision/outputs.c \

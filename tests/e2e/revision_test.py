@@ -1,6 +1,7 @@
 """--against and --fails-on, in a git repository."""
 
 import os
+import re
 import shutil
 import subprocess
 import time
@@ -189,22 +190,46 @@ class RevisionTest(ProgramTest):
                       "suite/config.app": f"executable:{self.folder}/built\n"})
         self.assertIn("it would run today's", self.against("suite", status=2)[0])
 
-    def test_one_program_on_both_sides_with_the_old_data_gets_a_warning(self):
+    def test_an_installed_interpreter_runs_a_copy_of_the_old_script(self):
         self.on_main({"suite/config.app": "executable:/bin/sh\ncopy_test_path:script\n",
                       "suite/testsuite.app": "t\n", "suite/t/options.app": "script",
                       "suite/t/script": "echo 1\n"})
         self.write({"suite/t/script": "echo 2\n"})
-        self.assertIn("the same /bin/sh runs on both sides", self.against("suite", status=1)[0])
+        self.assertIn("changed app:t/output", self.against("suite", status=1)[0])
 
-    def test_one_program_with_the_same_data_on_both_sides_proves_nothing(self):
+    def test_one_program_on_both_sides_with_any_data_proves_nothing(self):
         self.on_main({"suite/config.app": "executable:/bin/cat\ncopy_test_path:data\n",
                       "suite/testsuite.app": "t\n", "suite/t/options.app": "data/x",
                       "suite/t/data/x": "1\n", "source": "old\n"})
         self.write({"source": "new\n"})
-        self.assertIn("the same /bin/cat would run on the same data on both sides",
+        self.assertIn("nothing leads /bin/cat to the old tree's code",
                       self.against("suite", status=2)[0])
         self.write({"suite/t/data/x": "2\n"})
-        self.against("suite", status=1)
+        self.against("suite", "--accept-changes", status=2)
+
+    def test_only_code_of_the_old_tree_counts(self):
+        self.write({"../installed/tool": "#!/bin/sh\necho 1\n", "../installed/tool.py": "print(1)",
+                    "../installed/mine": '#!/bin/sh\nsh "$1"\n'})
+        self.env.update(PATH=f"{self.home}/installed:{self.env['PATH']}",
+                        PYTHONDONTWRITEBYTECODE="1")
+        proving = ["sh {root}/a.sh", "python3 -B {root}/calc.py", "mine {root}/own", "{root}/a.sh",
+                   "env A=1 timeout 60 {root}/a.sh", "sh -c 'cd {root} && ./a.sh | tool'",
+                   "sh -c 'cd {root}; python3 -m calc'", "sh -c 'cp {root}/a.sh b; ./b'"]
+        idle = ["tool {root}/data", "tool --in={root}/data", "tool {root}/a.sh", "{root}/link",
+                "timeout 60 tool {root}/data", "sh -c 'tool {root}/data'",
+                f"python3 {self.home}/installed/tool.py {{root}}/data",
+                "python3 -m json.tool {root}/data", "tool"]
+        (self.folder / "link").symlink_to(self.home / "installed/tool")
+        self.on_main({"ttkit.ini": "", "a.sh": "#!/bin/sh\necho 1\n", "calc.py": "print(1)",
+                      "own": "#!/usr/bin/env mine\necho 1\n", "data": "1\n",
+                      "tests.yml": "applications:\n" + "".join(
+                          f'- {{test_name: t{i}, command: "{command}", differential_test: true, '
+                          'env: {DATA: "{root}/data"}}\n'
+                          for i, command in enumerate(proving + idle))})
+        output, _ = self.against(status=2)
+        self.assertEqual([command for i, command in enumerate(proving + idle)
+                          if re.search(f"broken  t{i}: .*nothing leads", output)], idle)
+        self.assertIn(f" unchanged, 0 changed, {len(idle)} not compared", output)
 
     def test_a_run_that_went_wrong_on_both_sides_is_not_unchanged(self):
         declared = "  integration_tests: [{test_outputs: [{file: a.csv}]}]\n  values"
@@ -302,7 +327,8 @@ class RevisionTest(ProgramTest):
         self.assertIn("2 unchanged, 0 changed", self.against("sub", status=0)[0])
 
     def test_an_installed_link_to_todays_code_proves_nothing(self):
-        self.on_main({"ttkit.ini": "", ".gitignore": ".venv\n__pycache__\n", "calc.py": "print(1)",
+        self.on_main({"ttkit.ini": "[revision]\npath = .\n",
+                      ".gitignore": ".venv\n__pycache__\n", "calc.py": "print(1)",
                       "tests.yml": WORKFLOW.replace("{root}/program", "calc {root}/source")})
         self.write({"calc.py": "print(2.5)"})
         launcher = f"#!/usr/bin/env python3\nimport sys\nsys.path[0] = '{self.folder}'\nimport calc"
@@ -317,8 +343,8 @@ class RevisionTest(ProgramTest):
             self.assertIn(complaint, done.stdout + done.stderr)
 
     def test_both_sides_may_read_todays_resources(self):
-        self.on_main({"static/in": "1\n",
-                      "tests.yml": WORKFLOW.replace("{root}/program", "cat {root}/source "
+        self.on_main({"static/in": "1\n", "source": 'cat "$1"\n',
+                      "tests.yml": WORKFLOW.replace("{root}/program", "sh {root}/source "
                                                                       "${static:in}")})
         self.write({"static/in": "2\n"})
         self.against(status=0)

@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "process/environment.h"
-#include "run/revision/watch.h"
+#include "run/revision/old_code.h"
 
 /* The variables by which programs find code. */
 static const char *const search_paths[] = {
@@ -17,48 +17,11 @@ struct old_side {
 	const struct tree_pair *trees;
 	const struct run_context *run;
 	struct arena *arena;
-	bool has_old_code, has_old_data, has_other_data; /* of the case at hand */
-	bool has_warned;
 };
 
 static bool names_old_tree(const struct old_side *side, const char *text)
 {
 	return text && strstr(text, side->trees->old.top);
-}
-
-static bool code_is_old(const struct old_side *side, const struct command *command)
-{
-	for (size_t i = 0; i < command->argv.len; i++)
-		if (names_old_tree(side, command->argv.items[i]))
-			return true;
-	return names_old_tree(side, command->folder);
-}
-
-/* TextTest's own variables lead to the suite, whichever program runs. */
-static bool variables_are_old(const struct old_side *side, const struct command *command)
-{
-	for (size_t i = 0; command->env && i < command->env->len; i++)
-		if (!slice_starts_with(slice_of(command->env->items[i]), "TEXTTEST_") &&
-		    names_old_tree(side, command->env->items[i]))
-			return true;
-	return false;
-}
-
-/* Note a file or folder that the test is given a copy of. */
-static void note_data(struct old_side *side, const char *path)
-{
-	const char *name = path ? path_below(side->trees->old.top, path) : NULL;
-	struct strings changed = { 0 };
-	struct error unread;
-
-	if (!name || side->has_old_code || side->has_other_data)
-		return;
-	const char *today = path_join(side->arena, side->trees->new.top, name);
-
-	side->has_old_data = true;
-	if (is_folder(path))
-		changed_files(&changed, path, today, side->arena, &unread);
-	side->has_other_data = changed.len > 0 || !file_exists(today) || files_differ(path, today);
 }
 
 /* What `path` has below the top of today's files, or NULL if it is none of them.  The old tree, or
@@ -164,16 +127,12 @@ static const char *search_path_fault(const struct old_side *side, const struct c
 	return NULL;
 }
 
-static const char *command_fault(struct old_side *side, const struct command *command)
+static const char *command_fault(const struct old_side *side, const struct command *command)
 {
 	const char *lacking = first_lacking(side, command);
 	/* With such variables, today's launcher may well load the old code. */
 	const char *program = side->trees->sets_variables ? NULL : todays_program(side, command);
 
-	side->has_old_code |= code_is_old(side, command);
-	side->has_other_data |= variables_are_old(side, command);
-	if (command->input.kind == STREAM_FILE)
-		note_data(side, command->input.path);
 	if (program)
 		return arena_printf(side->arena,
 				    "it would run today's %s; see [revision] in ttkit-revisions(7)",
@@ -183,44 +142,31 @@ static const char *command_fault(struct old_side *side, const struct command *co
 	return search_path_fault(side, command);
 }
 
-static const char *plan_fault(struct old_side *side, const struct plan *plan)
+static const char *plan_fault(const struct old_side *side, const struct trial *trial)
 {
+	const struct tree_pair *trees = side->trees;
+	const struct plan *plan = &trial->plan;
+
 	for (size_t i = 0; i < plan->steps.len; i++) {
 		const char *fault = command_fault(side, &plan->steps.items[i].command);
 
 		if (fault)
 			return fault;
 	}
-	for (size_t i = 0; i < plan->placements.len; i++)
-		note_data(side, plan->placements.items[i].source);
-	if (side->has_old_code || plan->steps.len == 0)
+	if (trees->path.len > 0 || trees->sets_variables || plan->steps.len == 0 ||
+	    runs_old_code(trial, trees->old.top))
 		return NULL;
-	const char *program = plan->steps.items[plan->steps.len - 1].command.argv.items[0];
-
-	if (!side->has_other_data && side->has_old_data)
-		return arena_printf(
-			side->arena,
-			"the same %s would run on the same data on both sides; see [revision] in ttkit-revisions(7)",
-			program);
-	if (!side->has_other_data)
-		return arena_printf(
-			side->arena,
-			"nothing leads %s to the old tree; see [revision] in ttkit-revisions(7)",
-			program);
-	/* It may be an interpreter, and its data the code. */
-	if (!side->has_warned)
-		warning(NOWHERE,
-			"the same %s runs on both sides; only its data and variables are the old tree's",
-			program);
-	side->has_warned = true;
-	return NULL;
+	return arena_printf(
+		side->arena,
+		"nothing leads %s to the old tree's code, so the same program would run on both sides; see [revision] in ttkit-revisions(7)",
+		plan->steps.items[plan->steps.len - 1].command.argv.items[0]);
 }
 
 void old_side_check(const struct cases *cases, const struct run_context *run,
 		    const struct tree_pair *trees, struct arena *arena)
 {
 	struct arena *scratch = arena_new();
-	struct old_side side = { trees, run, scratch };
+	const struct old_side side = { trees, run, scratch };
 
 	for (size_t i = 0; i < cases->len; i++) {
 		struct test_case *test = cases->items[i];
@@ -228,14 +174,12 @@ void old_side_check(const struct cases *cases, const struct run_context *run,
 
 		if (test->broken_reason || test->skip_reason)
 			continue;
-		side.has_old_code = trees->path.len > 0 || trees->sets_variables;
-		side.has_old_data = side.has_other_data = false;
 		const char *sandbox =
 			test->sandbox ? path_join(scratch, run->directory, test->sandbox) : NULL;
 		struct trial trial = { scratch, run, test, sandbox, .attempt = 1 };
 		const char *fault = test->make_plan(&trial, &ignored) < 0 ?
 					    NULL :
-					    plan_fault(&side, &trial.plan);
+					    plan_fault(&side, &trial);
 
 		if (fault)
 			test->broken_reason = arena_strdup(arena, fault);

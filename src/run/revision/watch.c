@@ -8,7 +8,7 @@
 #include "base/path.h"
 
 /* A file that cannot be read cannot be run either. */
-bool files_differ(const char *first, const char *second)
+static bool files_differ(const char *first, const char *second)
 {
 	struct arena *scratch = arena_new();
 	struct slice texts[2];
@@ -99,7 +99,7 @@ static bool is_below_any(const struct strings *folders, const char *path)
 }
 
 struct file_watch *watch_start(const struct strings *files, const struct strings *shared,
-			       struct arena *arena)
+			       struct arena *arena, struct error *err)
 {
 	struct file_watch *watch = ARENA_NEW(arena, struct file_watch);
 
@@ -113,10 +113,11 @@ struct file_watch *watch_start(const struct strings *files, const struct strings
 		if (strcmp(path_suffix(files->items[i]), ".py") == 0)
 			add_python_caches(watch, files->items[i], arena);
 	}
-	if (watch->failure)
-		warning(NOWHERE, "cannot watch whether the old tree's tests open today's files: %s",
-			strerror(watch->failure));
-	return watch;
+	if (!watch->failure || files->len == 0)
+		return watch;
+	error_format(err, NOWHERE, watch->failure,
+		     "cannot watch whether the old tree's tests open today's files");
+	return NULL;
 }
 
 const char *watch_opened(const struct file_watch *watch)
