@@ -276,7 +276,7 @@ static int read_lines(struct reading *reading, struct slice text, const char *na
 	reading->at = IN_FILE(arena_strdup(reading->arena, name));
 	for (struct slice line; slice_next_line(&text, &line);) {
 		reading->at.line++;
-		if (read_line(reading, trim(line), err) < 0)
+		if (read_line(reading, trim(line), err) < 0 && !reading->reader->skips_faults)
 			return -1;
 	}
 	return 0;

@@ -46,6 +46,7 @@ struct config_reader {
 	const struct config_key *const *tables; /* ends in NULL */
 	unsigned required_tags; /* a key that lacks one of these is not known */
 	enum config_unknown unknown;
+	bool skips_faults; /* read on after a line that is an error, and do not report it */
 	struct strings *warnings; /* "FILE:LINE: text", in the config's arena; NULL prints them */
 
 	/* Set `*path` to the file that an import names (already expanded), given `config` as it is

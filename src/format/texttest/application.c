@@ -237,14 +237,20 @@ int application_load(struct application **out, struct site *site, const char *fo
 	environment_set(arena, env, "TEXTTEST_HOME", site->home);
 	environment_set(arena, env, "TEXTTEST_PERSONAL_CONFIG", site->personal_folder);
 	environment_set(arena, env, "TEXTTEST_ROOT", folder);
-	if (cache_listing(&listing, &site->files, folder, err) < 0 ||
-	    layout_check_case(listing, application, arena, err) < 0 ||
-	    settings_read(application, err) < 0 || name_streams(application, err) < 0)
-		return -1;
+	const bool is_read = cache_listing(&listing, &site->files, folder, err) == 0 &&
+			     layout_check_case(listing, application, arena, err) == 0 &&
+			     settings_read(application, err) == 0 &&
+			     name_streams(application, err) == 0;
+
+	if (!is_read)
+		settings_salvage(application);
 	const char *history = application_setting(application, "default_texttest_tmp", NULL);
 
 	environment_set(arena, env, "TEXTTEST_TMP",
 			history_folder(arena, history ? path_with_home(arena, history) : NULL));
 	application->approval_extensions = approval_extensions(application);
-	return find_checkout(application, err);
+	if (is_read)
+		return find_checkout(application, err);
+	find_checkout(application, &(struct error){ 0 });
+	return -1;
 }

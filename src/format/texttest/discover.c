@@ -35,6 +35,42 @@ static const char *unregistered_version(const struct application *application)
 	return NULL;
 }
 
+static struct strings extra_versions(const struct application *application)
+{
+	struct arena *arena = application->site->arena;
+	const struct strings of_session =
+		application_batch_list(application, "batch_extra_version");
+	struct strings extras =
+		config_expand_all(arena, &application->environment,
+				  config_list(application->top.config, "extra_version"));
+
+	strings_extend(arena, &extras, &of_session);
+	for (size_t i = 0; i < extras.len; i++)
+		if (strings_contain(&application->requested, extras.items[i]))
+			return (struct strings){ 0 };
+	return extras;
+}
+
+/* The extra versions of an application that cannot run do not run either. */
+static void discard_reports(const struct application *rejected)
+{
+	struct site *site = rejected->site;
+	const struct strings extras = extra_versions(rejected);
+
+	texttest_discard_junit(rejected);
+	for (size_t i = 0; site->flags.batch && i < extras.len; i++) {
+		const struct strings added = strings_split(site->arena, extras.items[i], ".");
+		struct strings requested = { 0 };
+		struct application *extra;
+		struct error ignored;
+
+		strings_extend(site->arena, &requested, &rejected->requested);
+		strings_extend(site->arena, &requested, &added);
+		application_load(&extra, site, rejected->folder, rejected->name, requested, &ignored);
+		texttest_discard_junit(extra);
+	}
+}
+
 /* Returns NULL if it is rejected, left out, or there already. */
 static const struct application *add_application(struct discovery *discovery,
 						 const struct application_home *home,
@@ -50,12 +86,9 @@ static const struct application *add_application(struct discovery *discovery,
 
 	if (!map_add(arena, &discovery->labels, slice_of(label)))
 		return NULL;
-	const bool is_loaded = application_load(&application, site, home->folder, home->name,
-						requested, &err) == 0;
-
-	if (!is_loaded || (!site->runs_nothing && command_verify(application, &err) < 0)) {
-		if (is_loaded)
-			texttest_discard_junit(application);
+	if (application_load(&application, site, home->folder, home->name, requested, &err) < 0 ||
+	    (!site->runs_nothing && command_verify(application, &err) < 0)) {
+		discard_reports(application);
 		strings_add(arena, discovery->problems,
 			    arena_printf(arena, "%s; so the application '%s' cannot run",
 					 err.message, application->label));
@@ -71,22 +104,6 @@ static const struct application *add_application(struct discovery *discovery,
 	}
 	VEC_PUSH(arena, discovery->applications, application);
 	return application;
-}
-
-static struct strings extra_versions(const struct application *application)
-{
-	struct arena *arena = application->site->arena;
-	const struct strings of_session =
-		application_batch_list(application, "batch_extra_version");
-	struct strings extras =
-		config_expand_all(arena, &application->environment,
-				  config_list(application->top.config, "extra_version"));
-
-	strings_extend(arena, &extras, &of_session);
-	for (size_t i = 0; i < extras.len; i++)
-		if (strings_contain(&application->requested, extras.items[i]))
-			return (struct strings){ 0 };
-	return extras;
 }
 
 static void add_with_extras(struct discovery *discovery, const struct application_home *home,

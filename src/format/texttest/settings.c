@@ -9,7 +9,7 @@
 #include "filter/from_config.h"
 #include "format/texttest/keys.h"
 
-enum stage { FIRST_READING, SECOND_READING, OVERRIDING };
+enum stage { FIRST_READING, SECOND_READING, OVERRIDING, SALVAGING };
 
 struct loading {
 	const struct application *application;
@@ -100,7 +100,7 @@ static int check_line(void *context, struct config_line *line, struct error *err
 			  line->name);
 		return 0;
 	}
-	if (loading->stage == FIRST_READING)
+	if (loading->stage == FIRST_READING || loading->stage == SALVAGING)
 		return 1;
 	if (line->entry && is_late_key(line->entry)) {
 		error_format(err, NOWHERE, 0, "%s has no effect inside [%s]; put [end] before it",
@@ -123,11 +123,13 @@ static int check_line(void *context, struct config_line *line, struct error *err
 static int read_files(struct loading *loading, const struct candidates *files, struct error *err)
 {
 	const bool is_first = loading->stage == FIRST_READING;
+	const bool salvages = loading->stage == SALVAGING;
 	struct strings warnings = { 0 };
 	const struct config_reader reader = {
 		.tables = key_tables,
 		.required_tags = is_first ? KEY_EARLY : 0,
-		.unknown = is_first ? CONFIG_UNKNOWN_QUIET : CONFIG_UNKNOWN_WARN,
+		.unknown = is_first || salvages ? CONFIG_UNKNOWN_QUIET : CONFIG_UNKNOWN_WARN,
+		.skips_faults = salvages,
 		.warnings = &warnings,
 		.resolve = resolve_import,
 		.check_line = check_line,
@@ -135,7 +137,7 @@ static int read_files(struct loading *loading, const struct candidates *files, s
 	};
 	int status = 0;
 
-	for (size_t i = 0; status == 0 && i < files->len; i++)
+	for (size_t i = 0; (status == 0 || salvages) && i < files->len; i++)
 		if (files->items[i].kind != ENTRY_FOLDER)
 			status = config_read(loading->config, &reader, files->items[i].path, err);
 	for (size_t i = 0; i < warnings.len; i++)
@@ -296,6 +298,18 @@ int settings_read(struct application *application, struct error *err)
 	imply_interpreter(application, loading.config);
 	imply_database_data(loading.config, arena);
 	return check_settings(application->site, loading.config, err);
+}
+
+void settings_salvage(struct application *application)
+{
+	struct loading loading = { application, config_new(application->site->arena), SALVAGING };
+	struct error ignored;
+
+	application->top.config = loading.config;
+	config_read_text(loading.config, &(struct config_reader){ .tables = key_tables },
+			 slice_of(default_settings), "the default settings", &ignored);
+	read_until_settled(application, &loading, &ignored);
+	read_personal(application, &loading, &ignored);
 }
 
 int settings_override(struct node *node, const struct listing *listing, struct error *err)

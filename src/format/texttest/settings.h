@@ -7,6 +7,9 @@
 /* Fill in the application's config, and the versions that it makes apply. */
 int settings_read(struct application *application, struct error *err);
 
+/* The same after that has failed: pass over the lines and files that cannot be read. */
+void settings_salvage(struct application *application);
+
 /* Give `node`, which has its parent's config, a copy with the config files in `listing` applied. */
 int settings_override(struct node *node, const struct listing *listing, struct error *err);
 
