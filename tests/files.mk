@@ -92,6 +92,7 @@ program_tests = \
 	tests/e2e/learn_folders_test.py \
 	tests/e2e/learn_test.py \
 	tests/e2e/limits_test.py \
+	tests/e2e/load_reports_test.py \
 	tests/e2e/logs_test.py \
 	tests/e2e/manual_test.py \
 	tests/e2e/many_files_test.py \

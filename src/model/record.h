@@ -6,6 +6,7 @@
 #define MODEL_RECORD_H
 
 #include "base/buffer.h"
+#include "model/notice.h"
 #include "model/result.h"
 
 #define RECORD_NAME "ttkit-record.jsonl"
@@ -23,6 +24,7 @@ struct record {
 	uint64_t selection; /* a hash of the ids that the shards share out */
 	size_t planned; /* how many cases were chosen */
 	struct strings problems; /* why other tests could not even be loaded */
+	struct notices notices; /* those that were found while loading */
 	struct strings request; /* the options that say how the tests were read, as NAME=VALUE */
 	struct results results; /* in the order in which they ended */
 };

@@ -222,6 +222,12 @@ const struct stored_field result_fields[] = {
 	{ 0 },
 };
 
+static const struct stored_field notice_fields[] = {
+	{ FIELD(notice, kind, UNSIGNED) },
+	{ FIELD(notice, subject, TEXT) },
+	{ 0 },
+};
+
 const struct stored_field record_fields[] = {
 	{ FIELD(record, version, UNSIGNED) },
 	{ FIELD(record, root, NAME) },
@@ -233,6 +239,7 @@ const struct stored_field record_fields[] = {
 	{ FIELD(record, name, NAME) },
 
 	{ FIELD(record, problems, LIST), OF_TEXT },
+	{ FIELD(record, notices, LIST), OF_STRUCT(notice, notice_fields) },
 	{ FIELD(record, request, LIST), OF_TEXT },
 	{ 0 },
 };

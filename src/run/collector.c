@@ -45,6 +45,7 @@ int collector_open(struct collector *out, const struct cases *cases,
 		.selection = options->selection,
 		.planned = cases->len,
 		.problems = options->problems,
+		.notices = options->notices,
 		.request = options->request,
 	};
 	if (directory && (out->fd = record_create(&out->record, err)) < 0)

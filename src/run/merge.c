@@ -49,10 +49,25 @@ static int add_cases(struct merge *merge, const struct record *part, struct map 
 	return 0;
 }
 
+/* Each shard loads the whole suite, and so finds the same ones. */
+static void add_notices(struct merge *merge, const struct record *part, struct map *seen,
+			struct arena *arena)
+{
+	for (size_t i = 0; i < part->notices.len; i++) {
+		const struct notice notice = part->notices.items[i];
+
+		if (notice.subject &&
+		    map_add(arena, seen,
+			    slice_of(arena_printf(arena, "%u %s", (unsigned)notice.kind,
+						  notice.subject))))
+			VEC_PUSH(arena, &merge->notices, notice);
+	}
+}
+
 int merge_read(struct merge *out, const struct strings *folders, struct arena *arena,
 	       struct error *err)
 {
-	struct map ids = { 0 };
+	struct map ids = { 0 }, notices = { 0 };
 
 	*out = (struct merge){ 0 };
 	for (size_t i = 0; i < folders->len; i++) {
@@ -64,6 +79,7 @@ int merge_read(struct merge *out, const struct strings *folders, struct arena *a
 		for (size_t j = 0; j < part.problems.len; j++)
 			if (!strings_contain(&out->problems, part.problems.items[j]))
 				strings_add(arena, &out->problems, part.problems.items[j]);
+		add_notices(out, &part, &notices, arena);
 		if (check_part(out, i, err) < 0 || add_cases(out, &part, &ids, arena, err) < 0)
 			return -1;
 	}

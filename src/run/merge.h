@@ -9,6 +9,7 @@ struct merge {
 		VEC_OF(struct record);
 	} parts;
 	struct strings problems; /* of all the parts, each once */
+	struct notices notices; /* likewise */
 	struct cases cases; /* stand for their results, in the same order */
 };
 

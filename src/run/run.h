@@ -20,9 +20,10 @@ struct run_options {
 	unsigned jobs; /* at least 1 */
 	unsigned retries;
 	unsigned output_limit_mb; /* 0 for none */
-	unsigned shard, shard_count; /* these three lines are only noted in the record */
+	unsigned shard, shard_count; /* these four lines are only noted in the record */
 	uint64_t selection;
 	struct strings problems, request;
+	struct notices notices;
 	enum after_failure after_failure;
 	bool keep_sandboxes;
 	bool is_shared; /* other users may read the run directory, as far as the umask lets them */

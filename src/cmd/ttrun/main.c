@@ -144,6 +144,7 @@ static int merge_runs(struct session *session, struct error *err)
 	if (!settings->texttest.home && !suite_is_root(settings->arena, settings->request.root))
 		settings->request.root = settings->run.context.root = merge.parts.items[0].root;
 	session->suite.cases = merge.cases;
+	session->suite.notices = settings->run.notices = merge.notices;
 	session_set_problems(session, merge.problems);
 	if (reports_open(&reports, session, err) < 0)
 		return -1;

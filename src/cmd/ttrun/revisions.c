@@ -100,7 +100,8 @@ static int run_old_side(struct sides *sides, struct session *side, struct error 
 	const struct strings watched = has_own_tests ? sides->trees.changed : (struct strings){ 0 };
 
 	old_side_check(&side->suite.cases, &settings->run.context, &sides->trees, settings->arena);
-	const struct file_watch *watch = watch_start(&watched, &sides->shared, settings->arena, err);
+	const struct file_watch *watch =
+		watch_start(&watched, &sides->shared, settings->arena, err);
 
 	if (!watch || run_side(&sides->old, side, &sides->trees.old, err) < 0)
 		return -1;

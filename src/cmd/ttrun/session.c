@@ -45,6 +45,7 @@ int session_load(struct session *session, struct error *err)
 				      NULL;
 
 	session_set_problems(session, suite->problems);
+	run->notices = suite->notices;
 	if (status < 0)
 		return -1;
 	if (refusal)

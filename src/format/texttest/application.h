@@ -54,7 +54,8 @@ struct applications {
 	VEC_OF(struct application *);
 };
 
-/* Read its config files.  Failing rejects it, and leaves in `out` the settings that could be read. */
+/* Read its config files.  Failing rejects it, and leaves in `out` the settings that could be read.
+ */
 int application_load(struct application **out, struct site *site, const char *folder,
 		     const char *name, struct strings requested, struct error *err);
 

@@ -66,7 +66,8 @@ static void discard_reports(const struct application *rejected)
 
 		strings_extend(site->arena, &requested, &rejected->requested);
 		strings_extend(site->arena, &requested, &added);
-		application_load(&extra, site, rejected->folder, rejected->name, requested, &ignored);
+		application_load(&extra, site, rejected->folder, rejected->name, requested,
+				 &ignored);
 		texttest_discard_junit(extra);
 	}
 }

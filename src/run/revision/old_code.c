@@ -6,15 +6,15 @@
 
 /* Each list ends in NULL.  A version may follow a name, as in python3.12. */
 static const char *const shells[] = { "sh", "bash", "dash", "ksh", "zsh", "csh", "tcsh", NULL };
-static const char *const interpreters[] = {
-	"python", "pypy",   "pytest", "perl",	 "ruby",  "node",   "php",  "lua",
-	"luajit", "tclsh",  "R",      "Rscript", "julia", "octave", "java", "mono",
-	"dotnet", "gnuplot", "awk",   "gawk",	 "mawk",  ".",	    "source", NULL
-};
-static const char *const launchers[] = { "env",	     "exec",	 "time",   "timeout", "nice",
-					 "nohup",    "stdbuf",	 "taskset", "mpirun", "mpiexec",
-					 "srun",     "valgrind", "xvfb-run", "if",    "then",
-					 "else",     "do",	 NULL };
+static const char *const interpreters[] = { "python", "pypy",	 "pytest",  "perl",   "ruby",
+					    "node",   "php",	 "lua",	    "luajit", "tclsh",
+					    "R",      "Rscript", "julia",   "octave", "java",
+					    "mono",   "dotnet",	 "gnuplot", "awk",    "gawk",
+					    "mawk",   ".",	 "source",  NULL };
+static const char *const launchers[] = { "env",	  "exec",     "time",	  "timeout", "nice",
+					 "nohup", "stdbuf",   "taskset",  "mpirun",  "mpiexec",
+					 "srun",  "valgrind", "xvfb-run", "if",	     "then",
+					 "else",  "do",	      NULL };
 
 struct search {
 	const struct trial *trial;

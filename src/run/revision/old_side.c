@@ -177,9 +177,8 @@ void old_side_check(const struct cases *cases, const struct run_context *run,
 		const char *sandbox =
 			test->sandbox ? path_join(scratch, run->directory, test->sandbox) : NULL;
 		struct trial trial = { scratch, run, test, sandbox, .attempt = 1 };
-		const char *fault = test->make_plan(&trial, &ignored) < 0 ?
-					    NULL :
-					    plan_fault(&side, &trial);
+		const char *fault =
+			test->make_plan(&trial, &ignored) < 0 ? NULL : plan_fault(&side, &trial);
 
 		if (fault)
 			test->broken_reason = arena_strdup(arena, fault);
