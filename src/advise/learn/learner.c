@@ -141,7 +141,7 @@ int learner_hits(struct hits *out, struct learner *learner, const char *rule, st
 			for (; left > 0 && change->first.ptr && change->first.ptr < line.ptr;
 			     left--)
 				change++;
-			if (left > 0 && change->first.ptr == line.ptr &&
+			if (left > 0 && change->first.ptr && change->first.ptr == line.ptr &&
 			    !slice_equal(change->first, change->other))
 				out->changed++;
 			else

@@ -36,8 +36,9 @@ static void a_brief_diff_says_how_much_it_left_out(void **state)
 	assert_slice_is(brief(*state, difference, 0, 0),
 			"@@ -1,3 +1,3 @@\n-a\n-b\n+x\n+y\\x1b\n c\n");
 	assert_slice_is(brief(*state, difference, 3, 0), "@@ -1,2 +1,2 @@\n-a\n-b\n+x\n+y\\x1b\n");
-	assert_slice_is(brief(*state, compared(*state, "a\n", "b\nb\nb\nb\nb\nb\nb\n", NULL), 3, 0),
-			"@@ -1 +1,4 @@\n-a\n+b\n+b\n+b\n+b\n[3 more changed lines not shown]\n");
+	assert_slice_is(
+		brief(*state, compared(*state, "a\n", "b\nb\nb\nb\nb\nb\nb\n", NULL), 3, 0),
+		"@@ -1 +1,4 @@\n-a\n+b\n+b\n+b\n+b\n@@ -1,0 +7 @@\n+b\n[2 more changed lines not shown]\n");
 }
 
 static void a_long_line_is_cut_around_its_change_and_between_characters(void **state)
