@@ -24,6 +24,14 @@ static void write_masked(struct json *json, const char *key, const char *text)
 	buffer_release(&masked);
 }
 
+static void write_masked_list(struct json *json, const char *key, const struct strings *texts)
+{
+	json_open(json, key, '[');
+	for (size_t i = 0; i < texts->len; i++)
+		write_masked(json, NULL, texts->items[i]);
+	json_close(json, ']');
+}
+
 static void discrepancy_write_json(struct json *json, const char *key,
 				   const struct discrepancy *value)
 {
@@ -94,7 +102,7 @@ static void write_advice(struct json *json, const struct advice *advice)
 		write_remedy(json, &advice->partial);
 		json_count(json, "noise_count", advice->noise_count);
 		json_count(json, "change_count", advice->change_count);
-		json_strings(json, "changes", &advice->changes);
+		write_masked_list(json, "changes", &advice->changes);
 		json_close(json, '}');
 	}
 	if (advice->order_guess.len > 0)
@@ -107,8 +115,8 @@ static void write_summary(struct json *json, const struct difference *difference
 	struct arena *const arena = arena_new();
 	const struct summary summary = summary_of_difference(difference, SUMMARY_OF_ALL, arena);
 
-	json_string(json, "gist", summary.gist);
-	json_strings(json, "summary", &summary.lines);
+	write_masked(json, "gist", summary.gist);
+	write_masked_list(json, "summary", &summary.lines);
 	arena_free(arena);
 }
 
@@ -121,10 +129,7 @@ static void write_object(struct json *json, const struct difference *difference)
 		json_string(json, "name", difference->name);
 	if (difference->trouble)
 		json_string(json, "trouble", difference->trouble);
-	json_open(json, "notes", '[');
-	for (size_t i = 0; i < difference->notes.len; i++)
-		write_masked(json, NULL, difference->notes.items[i]);
-	json_close(json, ']');
+	write_masked_list(json, "notes", &difference->notes);
 	if (!difference->same && !difference->trouble && difference->shape != SHAPE_FOLDER)
 		write_summary(json, difference);
 	if (difference->advice)
