@@ -17,6 +17,7 @@ enum {
 	MARGIN_SIZE = 96,
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): members are grouped by subject. */
 struct summary {
 	/* One for each column, block or dataset, and a last one that counts what has no room.  A
 	 * text in which only words change has none, since its diff says as much. */

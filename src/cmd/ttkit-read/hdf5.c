@@ -61,7 +61,7 @@ static int read_attribute(const struct tree **out, hid_t attribute, const struct
 static herr_t add_attribute(hid_t owner, const char *name, const H5A_info_t *info, void *context)
 {
 	struct attributes *const all = context;
-	const struct tree *value;
+	const struct tree *value = NULL;
 
 	(void)info;
 	if (read_attribute(&value, hdf5_hold(all->arena, H5Aopen(owner, name, H5P_DEFAULT)), all) <

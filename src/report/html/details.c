@@ -163,9 +163,9 @@ static void write_evidence(const struct writer *writer, const struct result *res
 			   const struct finding *finding, size_t index)
 {
 	struct room *room = writer->room;
+	const size_t share = MAX(room->bytes / MAX(room->findings, (size_t)1), (size_t)MIN_SHARE);
 
 	room->findings--;
-	const size_t share = MAX(room->bytes / (room->findings + 1), (size_t)MIN_SHARE);
 	const struct evidence evidence = evidence_of(writer, result, finding, index, share);
 	size_t rows = MIN(share / BYTES_PER_ROW, (size_t)MAX_ROWS);
 	struct slice text = evidence_text(writer, &evidence, rows, share);

@@ -123,7 +123,7 @@ int json_read(const struct tree **out, struct slice text, struct location start,
 		.line = (unsigned)origin.line,
 		.arena = arena,
 	};
-	struct tree *root;
+	struct tree *root = NULL;
 	const int status = read_value(&root, &reader, 0);
 
 	buffer_release(&reader.decoded);

@@ -71,7 +71,7 @@ static void rotate(struct writer *writer, size_t first, size_t second, char sepa
 
 	buffer_add(&rotated, slice_skip(buffer_slice(actual), second + 1));
 	buffer_add_char(&rotated, separator);
-	buffer_add(&rotated, (struct slice){ actual->data + first, second - first });
+	buffer_add(&rotated, (struct slice){ buffer_slice(actual).ptr + first, second - first });
 	actual->len = first;
 	buffer_add(actual, buffer_slice(&rotated));
 	buffer_release(&rotated);
