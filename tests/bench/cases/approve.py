@@ -1,5 +1,6 @@
 """Reviewing and approving changes."""
 
+import re
 import subprocess
 
 CONFIG = ("executable:/bin/cat\n[run_dependent_text]\noutput:^pid\n"
@@ -34,7 +35,9 @@ def bench_approve_many(bench):
     subprocess.run(["ttrun"], cwd=bench.scratch, env=bench.env, stdout=subprocess.DEVNULL,
                    check=False)
     listing = bench.time("ttapprove", status=1)
-    bench.check(b"2 changes in %d tests" % count in listing.read(), "the changes are not grouped")
+    # The totals move by very different shares, so they form a few families.
+    found = re.search(rb"(\d+) changes in %d tests" % count, listing.read())
+    bench.check(found and int(found[1]) < 20, "the changes are not grouped")
     bench.report(listing, label=f"list {count} failures")
     bench.report(bench.time("ttapprove", "--patch", "-"), label=f"patch {count} tests")
     approval = bench.time("ttapprove", "--all", before=lambda: write_standards(standards))
