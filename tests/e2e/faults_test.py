@@ -84,6 +84,9 @@ class FaultTest(ProgramTest):
         for fault in faults:
             with self.subTest(command=job.command, fault=fault):
                 done = self.attempt(job, fault)
+                # A loader that is denied one glibc may try another, and then gives up with 1.
+                if "not found (required by" in done.stderr:
+                    done.returncode = 127
                 self.assertIn(done.returncode, (job.status, *trouble), done.stdout + done.stderr)
                 if done.returncode == job.status:
                     self.assertTrue(done.products == healthy.products, "a product is not whole")
